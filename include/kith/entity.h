@@ -1,0 +1,86 @@
+/** @file
+ * Entities and their components, one at a time.
+ *
+ * Look-ups answer "no" in silence for a null or dead entity and for an absent component, and
+ * report an unregistered type. Calls that change entities may be queued: see queue.h.
+ *
+ * A value that is passed in may lie in the world's own storage. A pointer into the world is good
+ * until a change of structure is applied or runs out of memory, or the collector runs; so it is
+ * good throughout an iteration. */
+#ifndef KITH_ENTITY_H
+#define KITH_ENTITY_H
+
+#include <kith/error.h>
+
+KITH_BEGIN_DECLS
+
+/** One component of a new entity. */
+typedef struct kith_value {
+    kith_id id;       /**< Which. */
+    const void *data; /**< The value to copy; NULL for the type's initial value. */
+    /** For kith_spawn_many(): the bytes from one entity's value to the next, at least the type's
+     * size; 0 gives all the same value. */
+    size_t stride;
+} kith_value;
+
+/** Makes an entity with no components. KITH_NULL on failure. */
+KITH_API kith_entity kith_create(kith_world *world);
+
+/** Makes an entity with these components, straight in its table. KITH_NULL on failure; an id
+ * given twice is KITH_ERR_EXISTS. */
+KITH_API kith_entity kith_spawn(kith_world *world, const kith_value *values, size_t value_count);
+
+/** Destroys an entity and drops its values. KITH_GLOBAL is KITH_ERR_ARGUMENT. */
+KITH_API kith_status kith_destroy(kith_world *world, kith_entity entity);
+
+/** Whether the handle names a living entity. It takes any number, and never reports. */
+KITH_API bool kith_alive(const kith_world *world, kith_entity entity);
+
+/** The living entity in a slot, or KITH_NULL. */
+KITH_API kith_entity kith_entity_in_slot(const kith_world *world, uint32_t slot);
+
+/** Adds a component with a copy of `value`, or with the initial value if that is NULL. If it is
+ * present the call is KITH_ERR_EXISTS, and the old value stays. */
+KITH_API kith_status kith_add(kith_world *world, kith_entity entity, kith_id id, const void *value);
+
+/** Adds a component or overwrites its value. NULL resets it to the initial value. */
+KITH_API kith_status kith_set(kith_world *world, kith_entity entity, kith_id id, const void *value);
+
+/** kith_set() without a copy. On success the world owns the value and `*value` is raw memory; on
+ * failure it is still the caller's. */
+KITH_API kith_status kith_set_move(kith_world *world, kith_entity entity, kith_id id, void *value);
+
+/** Removes a component and drops its value. KITH_ERR_MISSING if it is absent. */
+KITH_API kith_status kith_remove(kith_world *world, kith_entity entity, kith_id id);
+
+/** Whether the entity has the id. */
+KITH_API bool kith_has(const kith_world *world, kith_entity entity, kith_id id);
+
+/** The entity's value, to read. NULL if it is absent, and for a tag. */
+KITH_API const void *kith_get(const kith_world *world, kith_entity entity, kith_id id);
+
+/** The entity's value, to write. NULL if it is absent, and for a tag: it never adds. */
+KITH_API void *kith_get_mut(kith_world *world, kith_entity entity, kith_id id);
+
+/** The entity's value, to write, after adding the initial value if it was absent. NULL on
+ * failure, and for a tag. While changes are queued, an absent id gives the queued value, the same
+ * one each time, and what is written there arrives with the queue. */
+KITH_API void *kith_ensure(kith_world *world, kith_entity entity, kith_id id);
+
+/** Lists the living entities by slot, disabled ones too, without KITH_GLOBAL. It fills up to
+ * `capacity` items and returns how many there are. */
+KITH_API size_t kith_entities(const kith_world *world, kith_entity *out, size_t capacity);
+
+/** Lists an entity's ids in ascending order. It fills up to `capacity` items and returns how
+ * many there are. */
+KITH_API size_t kith_ids(const kith_world *world, kith_entity entity, kith_id *out,
+                         size_t capacity);
+
+/** Writes an entity as one line for people, such as `3v1 [Position, Frozen]`, as snprintf does:
+ * it returns the whole length, and ends what fits with a NUL. A dead entity gives "" and 0. */
+KITH_API size_t kith_describe(const kith_world *world, kith_entity entity, char *out,
+                              size_t capacity);
+
+KITH_END_DECLS
+
+#endif

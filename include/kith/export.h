@@ -1,0 +1,41 @@
+/** @file
+ * The library's version, and the marks that its declarations carry. */
+#ifndef KITH_EXPORT_H
+#define KITH_EXPORT_H
+
+#define KITH_VERSION_MAJOR 0 /**< The version of these headers: its first number. */
+#define KITH_VERSION_MINOR 1 /**< Its second number. */
+#define KITH_VERSION_PATCH 0 /**< Its third number. */
+
+/** Marks what the library exports. A program that links it statically on Windows defines
+ * `KITH_STATIC`; the meson dependency and the pkg-config file do so. */
+#if defined(_WIN32) && defined(KITH_STATIC)
+#define KITH_API
+#elif defined(_WIN32) && defined(KITH_BUILDING)
+#define KITH_API __declspec(dllexport)
+#elif defined(_WIN32)
+#define KITH_API __declspec(dllimport)
+#elif defined(__GNUC__)
+#define KITH_API __attribute__((visibility("default")))
+#else
+#define KITH_API
+#endif
+
+/** Marks a function that is defined in its header. The library exports it too, for bindings. */
+#ifdef KITH_EXPORT_INLINES
+#define KITH_INLINE KITH_API extern inline
+#elif defined(KITH_BUILDING)
+#define KITH_INLINE KITH_API inline
+#else
+#define KITH_INLINE static inline
+#endif
+
+#ifdef __cplusplus
+#define KITH_BEGIN_DECLS extern "C" {
+#define KITH_END_DECLS }
+#else
+#define KITH_BEGIN_DECLS /**< Opens C linkage, for C++. */
+#define KITH_END_DECLS   /**< Closes it. */
+#endif
+
+#endif

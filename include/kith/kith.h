@@ -1,0 +1,19 @@
+/** @file
+ * All of kith, an archetype ECS. */
+#ifndef KITH_H
+#define KITH_H
+
+#include <kith/allocator.h>
+#include <kith/bulk.h>
+#include <kith/entity.h>
+#include <kith/error.h>
+#include <kith/export.h>
+#include <kith/handle.h>
+#include <kith/iter.h>
+#include <kith/query.h>
+#include <kith/queue.h>
+#include <kith/type.h>
+#include <kith/typed.h>
+#include <kith/world.h>
+
+#endif

@@ -1,0 +1,33 @@
+/** @file
+ * The queue. While a query is iterated or kith_defer_begin() is open, calls that change entities
+ * are queued, and reads do not see them. When the outermost of these ends, the calls take effect
+ * as if they were made one by one, in order.
+ *
+ * - Writes through pointers are immediate. So is kith_set() of a value that is present, unless
+ *   the queue holds an `_all` call, or a call that removes something from that entity.
+ * - A new entity's handle is real at once, and later queued calls may use it. It is alive once
+ *   the queue is applied, or dead for good if its call fails then.
+ * - Queueing checks arguments and liveness only. Later, a call whose entity has died, or which
+ *   removes what is absent, is dropped in silence. Any other failure is reported, the remaining
+ *   calls still run, and whatever applied the queue returns the first failure. */
+#ifndef KITH_QUEUE_H
+#define KITH_QUEUE_H
+
+#include <kith/error.h>
+
+KITH_BEGIN_DECLS
+
+/** Starts queueing changes. Calls nest. */
+KITH_API void kith_defer_begin(kith_world *world);
+
+/** Ends one kith_defer_begin(), and applies the queue if nothing else holds it. With none open
+ * it is KITH_ERR_ARGUMENT. */
+KITH_API kith_status kith_defer_end(kith_world *world);
+
+/** After a longjmp or an exception out of a loop or a callback: closes every iteration and
+ * kith_defer_begin() that is open, and applies the queue. */
+KITH_API kith_status kith_unwind(kith_world *world);
+
+KITH_END_DECLS
+
+#endif

@@ -1,0 +1,131 @@
+/** @file
+ * Types: what entities can have, and how their values are kept. */
+#ifndef KITH_TYPE_H
+#define KITH_TYPE_H
+
+#include <kith/handle.h>
+
+KITH_BEGIN_DECLS
+
+#define KITH_MAX_TYPES 65000      /**< The most types that a world can register. */
+#define KITH_MAX_ALIGN 4096       /**< The largest alignment of a type. */
+#define KITH_MAX_SIZE 0x40000000U /**< The largest size of a type: 1 GiB. */
+
+/** Where a type's values live. Every call and query works on both; speed and order differ. */
+typedef enum kith_storage {
+    KITH_STORAGE_TABLE = 0,            /**< In the entity's table: fastest to iterate. */
+    KITH_STORAGE_SPARSE,               /**< In a set of its own: fastest to add and remove. */
+    KITH_STORAGE_MAX_ENUM = 0x7FFFFFFF /**< Fixes the enum's size. */
+} kith_storage;
+
+/** What the death of a pair's target does to its sources. */
+typedef enum kith_cleanup {
+    KITH_CLEANUP_REMOVE = 0,           /**< They lose the pair. */
+    KITH_CLEANUP_DESTROY,              /**< They die too. */
+    KITH_CLEANUP_MAX_ENUM = 0x7FFFFFFF /**< Fixes the enum's size. */
+} kith_cleanup;
+
+/** A source or sink of bytes. Each function returns how many bytes it moved; fewer than asked
+ * means the end, or a failure. */
+typedef struct kith_stream {
+    size_t (*read)(void *dst, size_t size, void *ctx);        /**< Fills `dst`. */
+    size_t (*write)(const void *src, size_t size, void *ctx); /**< Takes `src`. */
+    void *ctx;                                                /**< Passed to both. */
+} kith_stream;
+
+/** For values that own resources; all are optional. The first four work on `count` adjacent
+ * values and cannot fail. No hook may call the world.
+ *
+ * A type with `drop` and no `copy` is move-only: a call that would have to copy one of its values
+ * is KITH_ERR_TYPE. Use kith_set_move(). */
+typedef struct kith_hooks {
+    /** Makes initial values in raw memory. Default: zero bytes. */
+    void (*init)(void *dst, size_t count, void *ctx);
+    /** Copies into raw memory. Default: memcpy. */
+    void (*copy)(void *dst, const void *src, size_t count, void *ctx);
+    /** Moves into raw memory, leaving `src` raw: it is not dropped. Default: memcpy. */
+    void (*move)(void *dst, void *src, size_t count, void *ctx);
+    /** Ends values. Every value is dropped exactly once. */
+    void (*drop)(void *values, size_t count, void *ctx);
+    /** Reserved: this version writes no files. */
+    bool (*save)(const void *value, const kith_stream *out, void *ctx);
+    /** Reserved, likewise. */
+    bool (*load)(void *dst, const kith_stream *in, void *ctx);
+    void *ctx; /**< Passed to every hook. */
+} kith_hooks;
+
+/** What a member holds. */
+typedef enum kith_kind {
+    KITH_BOOL = 1,                  /**< bool */
+    KITH_I8,                        /**< int8_t */
+    KITH_I16,                       /**< int16_t */
+    KITH_I32,                       /**< int32_t */
+    KITH_I64,                       /**< int64_t */
+    KITH_U8,                        /**< uint8_t */
+    KITH_U16,                       /**< uint16_t */
+    KITH_U32,                       /**< uint32_t */
+    KITH_U64,                       /**< uint64_t */
+    KITH_F32,                       /**< float */
+    KITH_F64,                       /**< double */
+    KITH_CHARS,                     /**< Text in an array of `count` chars. */
+    KITH_ENTITY,                    /**< kith_entity */
+    KITH_STRUCT,                    /**< A value of the registered type kith_member::type. */
+    KITH_KIND_MAX_ENUM = 0x7FFFFFFF /**< Fixes the enum's size. */
+} kith_kind;
+
+/** One field of a component's struct. It must lie inside the type. */
+typedef struct kith_member {
+    const char *name; /**< Not empty, and unique in its type. */
+    kith_kind kind;   /**< What it holds. */
+    size_t offset;    /**< Where it starts. */
+    size_t count;     /**< The length of an array; 0 means one. */
+    kith_id type;     /**< For KITH_STRUCT alone. */
+} kith_member;
+
+/** How to register a type. A zero field means the default. */
+typedef struct kith_type_desc {
+    const char *name; /**< Required; copied. */
+    size_t size;      /**< 0 makes a tag, which has no value. */
+    /** A power of two that divides `size`. Default: the largest such, up to 16. */
+    size_t align;
+    /** A KITH_TYPE_ID() to pin, so that worlds or processes agree. Default: the lowest free. */
+    kith_id id;
+    kith_storage storage; /**< Where its values live. */
+    bool shared;          /**< Its values are objects, which entities hold by reference. */
+    bool exclusive;       /**< As a relation: at most one target for each entity. */
+    bool acyclic;         /**< As a relation: no entity reaches itself. */
+    /** Outside the simulation, like a sprite or a socket. It is always stored sparse, and can be
+     * neither shared nor cascading. */
+    bool transient;
+    kith_cleanup on_target_destroyed; /**< As a relation: what a target's death does. */
+    kith_hooks hooks;                 /**< For values that own resources. */
+    const kith_member *members;       /**< Optional; copied, with their names. */
+    size_t member_count;              /**< The length of `members`. */
+} kith_type_desc;
+
+/** Registers a type and returns its id, or KITH_NULL on failure.
+ *
+ * Registering a name again gives the same id. If that descriptor has any hook, it replaces them
+ * all, as a hot reload needs. It may leave out `align`, `id` and `members`, or bring the members
+ * that the type lacked; any other difference is KITH_ERR_TYPE. Pinning an id that another type
+ * has is KITH_ERR_EXISTS. */
+KITH_API kith_id kith_register(kith_world *world, const kith_type_desc *desc);
+
+/** The type with this name; KITH_NULL, in silence, if there is none. */
+KITH_API kith_id kith_find_type(const kith_world *world, const char *name);
+
+/** The name of an id's type, good as long as the world. An unregistered type is reported, and
+ * gives NULL. */
+KITH_API const char *kith_type_name(const kith_world *world, kith_id id);
+
+/** The descriptor of an id's type, with `id`, `align` and `storage` resolved; good as long as the
+ * world. An unregistered type is reported, and gives NULL. */
+KITH_API const kith_type_desc *kith_type_info(const kith_world *world, kith_id id);
+
+/** Lists the registered types by id, without the built-in ones. Like every listing, it fills up
+ * to `capacity` items and returns how many there are; `out` may be NULL if `capacity` is 0. */
+KITH_API size_t kith_types(const kith_world *world, kith_id *out, size_t capacity);
+
+KITH_END_DECLS
+
+#endif

@@ -1,0 +1,75 @@
+/** @file
+ * Worlds and their collector. Worlds share nothing, and the library has no global state. */
+#ifndef KITH_WORLD_H
+#define KITH_WORLD_H
+
+#include <kith/allocator.h>
+#include <kith/error.h>
+
+KITH_BEGIN_DECLS
+
+/** An engine's job system: calls `job(arg)` `count` times, on any threads, and returns when all
+ * have returned. */
+typedef void kith_dispatch_fn(void (*job)(void *arg), void *arg, uint32_t count, void *ctx);
+
+/** How to make a world. A zero field means the default. */
+typedef struct kith_world_desc {
+    const char *name;           /**< For messages; copied. Default: "world". */
+    kith_allocator allocator;   /**< Default: malloc, and mapped pages for large blocks. */
+    kith_error_fn *on_error;    /**< Default: one line on stderr. */
+    void *error_ctx;            /**< Passed to `on_error`. */
+    uint32_t threads;           /**< Reserved: this version works on the caller's thread. */
+    kith_dispatch_fn *dispatch; /**< Reserved, likewise. */
+    void *dispatch_ctx;         /**< Reserved, likewise. */
+    float fixed_dt;             /**< Reserved: this version has no clock. */
+    bool manual_gc;             /**< Reserved: this version collects only when asked. */
+} kith_world_desc;
+
+/** What a world holds. */
+typedef struct kith_stats {
+    size_t entities;       /**< Those alive, without KITH_GLOBAL. */
+    size_t types;          /**< Those registered, without the built-in ones. */
+    size_t tables;         /**< All tables, with the few that every world keeps. */
+    size_t empty_tables;   /**< The empty tables that the collector may free. */
+    size_t edges;          /**< Cached moves between tables; each serves an add and a remove. */
+    size_t queries;        /**< Those made and not freed. */
+    size_t bytes_used;     /**< `bytes_reserved` less the spare room for rows and queued calls. */
+    size_t bytes_reserved; /**< All that the world holds from its allocator. */
+} kith_stats;
+
+/** Makes a world; a NULL `desc` means all defaults. Returns NULL, and reports why, if the
+ * descriptor is bad or memory runs out. */
+KITH_API kith_world *kith_world_new(const kith_world_desc *desc);
+
+/** Drops every value, queued ones too, and frees the world with its queries. It allocates
+ * nothing. NULL is ignored. Do not call it from one of the world's callbacks. */
+KITH_API void kith_world_free(kith_world *world);
+
+/** Destroys every entity and empties KITH_GLOBAL. Types and queries stay. KITH_ERR_BUSY while
+ * changes are queued. */
+KITH_API kith_status kith_world_clear(kith_world *world);
+
+/** The world's name, good as long as the world. */
+KITH_API const char *kith_world_name(const kith_world *world);
+
+/** Counts what the world holds. It visits every table, so ask once a frame at most. */
+KITH_API kith_stats kith_world_stats(const kith_world *world);
+
+/** Checks every internal invariant, for tests. A broken one, which means a stray write or a bug
+ * in kith, is KITH_ERR_FORMAT with a message that names it. It allocates nothing. */
+KITH_API kith_status kith_world_validate(const kith_world *world);
+
+/** Gives the collector one slice; call it once a frame. It frees tables that have stayed empty
+ * for 32 slices, and shrinks storage that has stayed under a quarter full for as long.
+ *
+ * `budget` is in units of one table or 16 KB; 0 means 128. Returns true while work remains, even
+ * work that is not yet due. While changes are queued it does nothing, and returns false. */
+KITH_API bool kith_gc_step(kith_world *world, uint32_t budget);
+
+/** Frees every empty table, and shrinks all that is under half full, now. KITH_ERR_BUSY while
+ * changes are queued. KITH_ERR_MEMORY if a smaller block could not be had; the rest is done. */
+KITH_API kith_status kith_gc(kith_world *world);
+
+KITH_END_DECLS
+
+#endif
