@@ -1,0 +1,42 @@
+project(
+  'kith',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=0.63.0',
+  default_options: ['c_std=c11', 'warning_level=3', 'buildtype=release', 'b_ndebug=if-release'],
+)
+
+cc = meson.get_compiler('c')
+fs = import('fs')
+
+# Given to each target, never to the project: an engine's flags stay its own.
+strict_args = cc.get_supported_arguments(
+  '-Wconversion',
+  '-Wsign-conversion',
+  '-Wshadow',
+  '-Wstrict-prototypes',
+  '-Wmissing-prototypes',
+  '-Wcast-qual',
+  '-Wdouble-promotion',
+  '-Wformat=2',
+  '-Wundef',
+  '-Wvla',
+  '-Wwrite-strings',
+)
+
+public_includes = include_directories('include')
+subdir('src')
+
+if get_option('bench').disable_auto_if(meson.is_subproject()).allowed() and fs.exists('bench/meson.build')
+  subdir('bench')
+endif
+
+criterion_dep = dependency(
+  'criterion',
+  required: get_option('tests').disable_auto_if(meson.is_subproject()),
+  include_type: 'system',
+)
+if criterion_dep.found() and fs.exists('tests/meson.build')
+  subdir('tests')
+endif
