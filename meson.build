@@ -4,7 +4,13 @@ project(
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>=0.63.0',
-  default_options: ['c_std=c11', 'warning_level=3', 'buildtype=release', 'b_ndebug=if-release'],
+  default_options: [
+    'c_std=c11',
+    'warning_level=3',
+    'buildtype=release',
+    'b_ndebug=if-release',
+    'default_library=static',
+  ],
 )
 
 cc = meson.get_compiler('c')
@@ -28,6 +34,19 @@ strict_args = cc.get_supported_arguments(
 public_includes = include_directories('include')
 subdir('src')
 
+if not meson.is_subproject()
+  install_subdir('include/kith', install_dir: get_option('includedir'))
+  import('pkgconfig').generate(
+    kith_lib,
+    description: 'An archetype entity component system',
+    extra_cflags: link_kind_args,
+  )
+endif
+
+if get_option('examples').disable_auto_if(meson.is_subproject()).allowed()
+  subdir('examples')
+endif
+
 if get_option('bench').disable_auto_if(meson.is_subproject()).allowed() and fs.exists('bench/meson.build')
   subdir('bench')
 endif
@@ -39,4 +58,7 @@ criterion_dep = dependency(
 )
 if criterion_dep.found() and fs.exists('tests/meson.build')
   subdir('tests')
+endif
+if criterion_dep.found()
+  subdir('tests/embedding')
 endif

@@ -3,22 +3,28 @@ subdir('storage')
 subdir('query')
 subdir('world')
 
-# xxHash is inlined into one file, so only its header is needed, and nothing of it leaks.
-xxhash_dep = dependency('libxxhash', version: '>=0.8.0', include_type: 'system')
-xxhash_header_dep = xxhash_dep.partial_dependency(compile_args: true, includes: true)
+# xxHash is inlined into one file, so only its header is needed. A pkg-config dependency, even a
+# partial one, would be listed in kith.pc, so that kind is reduced to its folder.
+xxhash_dep = dependency('libxxhash', version: '>=0.8.0', fallback: ['xxhash', 'xxhash_dep'])
+if xxhash_dep.type_name() == 'pkgconfig'
+  xxhash_includes = include_directories(xxhash_dep.get_variable('includedir'), is_system: true)
+  xxhash_dep = declare_dependency(include_directories: xxhash_includes)
+endif
 
 private_includes = include_directories('.')
-link_kind_args = get_option('default_library') == 'static' ? ['-DKITH_STATIC'] : []
+is_static = get_option('default_library') == 'static'
+link_kind_args = is_static ? ['-DKITH_STATIC'] : []
 
 kith_lib = library(
   'kith',
   base_sources + storage_sources + query_sources + world_sources,
   c_args: strict_args + link_kind_args + ['-DKITH_BUILDING'],
   include_directories: [public_includes, private_includes],
-  dependencies: xxhash_header_dep,
+  dependencies: xxhash_dep.partial_dependency(compile_args: true, includes: true),
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
-  install: not meson.is_subproject(),
+  # An engine that embeds a shared kith needs it at run time.
+  install: not (meson.is_subproject() and is_static),
 )
 
 kith_dep = declare_dependency(
@@ -27,4 +33,3 @@ kith_dep = declare_dependency(
   compile_args: link_kind_args,
 )
 meson.override_dependency('kith', kith_dep)
-

@@ -1,0 +1,14 @@
+# An example is a folder, with its sources and the expected.txt that it must print.
+examples = {
+  'hello': files('hello/main.c'),
+}
+
+# A shell script, which a machine that only builds the examples may be unable to run.
+expect_output = find_program('../scripts/expect-output', required: false)
+
+foreach name, sources : examples
+  example = executable(name, sources, c_args: strict_args, dependencies: kith_dep)
+  if expect_output.found()
+    test(name, expect_output, args: [files(name / 'expected.txt'), example], suite: 'examples')
+  endif
+endforeach

@@ -1,0 +1,28 @@
+# shellcheck shell=bash
+# What the embedding tests share. Each runs in a temporary folder, with the compiler in $CC.
+source "$(dirname "${BASH_SOURCE[0]}")/../../scripts/common.sh"
+
+read -ra compiler <<<"${CC:-cc}"
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch" || exit
+
+skip() {
+    say "skipped: $*"
+    exit 77 # meson's status for a skipped test
+}
+
+run_cc() {
+    "${compiler[@]}" "$@"
+}
+
+# quietly COMMAND...: shows the output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1) || die "failed: $*"$'\n'"$output"
+}
+
+# same WHAT EXPECTED ACTUAL
+same() {
+    diff -u --label expected --label actual <(echo "$2") <(echo "$3") || die "wrong: $1"
+}

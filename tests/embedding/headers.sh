@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Usage: headers.sh c11|c++17
+# Each public header compiles alone, twice over, and without a warning; kith.h has them all.
+source "$(dirname "$0")/common.sh"
+
+standard=$1
+language=${standard%??}
+if [[ $language == c++ ]]; then
+    read -ra compiler <<<"${CXX:-c++}"
+    have "${compiler[0]}" || skip 'no C++ compiler'
+fi
+
+for path in "$root"/include/kith/*.h; do
+    header=kith/${path##*/}
+    printf '#include <%s>\n#include <%s>\nint main(void) {}\n' "$header" "$header" |
+        run_cc -x "$language" -std="$standard" -I "$root/include" -fsyntax-only \
+            -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wcast-qual -Wundef -Werror - ||
+        die "$header does not compile alone as $standard"
+    [[ $header == kith/kith.h ]] || grep -qF "<$header>" "$root/include/kith/kith.h" ||
+        die "kith.h does not include $header"
+done
