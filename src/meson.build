@@ -21,6 +21,7 @@ kith_lib = library(
   c_args: strict_args + link_kind_args + ['-DKITH_BUILDING'],
   include_directories: [public_includes, private_includes],
   dependencies: xxhash_dep.partial_dependency(compile_args: true, includes: true),
+  override_options: get_option('optimize') ? ['optimization=3', 'b_ndebug=true'] : [],
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
   # An engine that embeds a shared kith needs it at run time.

@@ -7,6 +7,12 @@ compile_flags() {
     ninja -C "$1" -t commands engine.p/main.c.o | tr -s ' ' '\n'
 }
 
+# check_flags_are_the_engines_own BUILD: they are as without kith, but for finding its headers.
+check_flags_are_the_engines_own() {
+    same "the engine's flags" "$(compile_flags alone)" \
+        "$(compile_flags "$1" | grep -vE "^'?(-I.*/kith/include|-DKITH_STATIC)'?$")"
+}
+
 cp -R "$root/tests/embedding/engine" engine
 mkdir engine/subprojects
 ln -s "$root" engine/subprojects/kith
@@ -23,5 +29,9 @@ same 'the tests' '[]' "$(meson introspect build --tests)"
 same 'what is installed' '{}' "$(meson introspect build --installed)"
 ! grep -iE 'dependency.*criterion.*found|C\+\+ compiler' build/meson-logs/meson-log.txt ||
     die 'kith looked for Criterion or C++'
-same "the engine's flags" "$(compile_flags alone)" \
-    "$(compile_flags build | grep -vE "^'?(-I.*/kith/include|-DKITH_STATIC)'?$")"
+check_flags_are_the_engines_own build
+
+quietly meson setup fast engine --force-fallback-for=kith -Dkith:optimize=true
+library_commands=$(ninja -C fast -t commands subprojects/kith/src/libkith.a)
+[[ $library_commands == *-O3* ]] || die 'kith:optimize does not optimise kith'
+check_flags_are_the_engines_own fast
