@@ -25,6 +25,7 @@ have() {
     libc6-dev) $cc -E - <<<'#include <stdio.h>' ;;
     ninja-build) command -v ninja ;;
     binutils) command -v nm ;;
+    llvm) command -v llvm-symbolizer ;; # names the frames in a sanitizer's report
     libxxhash-dev) pkg-config --atleast-version=0.8.0 libxxhash ;;
     libcriterion-dev) pkg-config --exists criterion ;;
     libclang-rt-dev) clang -fsanitize=address -xc -o /dev/null - <<<'int main(void) {}' ;;
