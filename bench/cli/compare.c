@@ -1,0 +1,82 @@
+/* The main command: a row for each layout at each workload. */
+#include "cli/commands.h"
+#include "run/catalog.h"
+#include "support/memory.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+static const sheet_column columns[] = {
+    {.key = "workload"},
+    {.key = "entities"},
+    {"layout", "layout", -16, 0},
+    {.key = "status"},
+    {"best", "best", 12, 2},
+    {"unit", "", -11, 0},
+    {"spread_percent", "spread %", 8, 0},
+    {"resident_kib", "memory KiB", 10, 0},
+    {"ratio", "x " REFERENCE_LAYOUT, 11, 2},
+    {.key = "checksum"},
+};
+
+static const char *const status_names[] = {
+    [NOT_APPLICABLE] = "n/a", [MEASURED] = "ok", [DISAGREES] = "disagrees", [FAILED] = "failed"};
+
+static const char *const unit_names[] = {
+    [NANOSECONDS] = "ns", [BYTES] = "bytes", [ALLOCATIONS] = "allocations"};
+
+static double reference_figure(const contest *results, size_t job) {
+    for (size_t i = 0; i < results->entries->layout_count; i++)
+        if (strcmp(results->entries->layouts[i]->name, REFERENCE_LAYOUT) == 0)
+            return contest_score(results, job, i)->best.figure;
+    return (double)NAN;
+}
+
+static void print_row(sheet *out, const contest *results, size_t job, size_t contestant) {
+    const workload *work = results->entries->workloads[job];
+    const score *result = contest_score(results, job, contestant);
+    const bool measured = result->status == MEASURED;
+    const char *status = status_names[result->status];
+    /* The table has no column for the status, and shows it in place of the figure. */
+    const bool status_for_figure = !measured && out->format == FORMAT_TABLE;
+    const double reference = reference_figure(results, job);
+    char checksum[17];
+    snprintf(checksum, sizeof checksum, "%016" PRIx64, result->best.checksum);
+
+    const cell cells[COUNT_OF(columns)] = {
+        {.text = work->name},
+        {.number = (double)entities_of(work, &results->chosen)},
+        {.text = results->entries->layouts[contestant]->name},
+        {.text = status},
+        {status_for_figure ? status : NULL, result->best.figure},
+        {.text = status_for_figure ? "" : unit_names[work->measured_in]},
+        {.number = spread_percent(result)},
+        {.number = result->best.resident / 1024},
+        {.number = reference > 0 ? result->best.figure / reference : (double)NAN},
+        {measured ? checksum : NULL, (double)NAN},
+    };
+    sheet_row(out, cells);
+}
+
+static void print_title(const workload *work, const settings *chosen) {
+    const size_t entities = entities_of(work, chosen);
+    printf("\n%s: %s", work->name, work->summary);
+    if (entities) printf(" (%zu entities)", entities);
+    putchar('\n');
+}
+
+bool compare_layouts(const options *given) {
+    const lineup *entries = &given->entries;
+    contest results = contest_run(entries, given->chosen);
+    sheet out = {.format = given->format, .columns = columns, .column_count = COUNT_OF(columns)};
+    for (size_t job = 0; job < entries->workload_count; job++) {
+        if (out.format == FORMAT_TABLE) print_title(entries->workloads[job], &given->chosen);
+        if (out.format == FORMAT_TABLE || job == 0) sheet_begin(&out);
+        for (size_t i = 0; i < entries->layout_count; i++) print_row(&out, &results, job, i);
+    }
+    sheet_end_rows(&out, &given->chosen);
+    sheet_close(&out);
+    contest_free(&results);
+    return results.sound;
+}

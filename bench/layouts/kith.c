@@ -1,0 +1,174 @@
+/* kith, through its public interface, once with each storage for the studied types. Statuses go
+ * unread because every failure reaches on_error, which ends the measurement. */
+#include "layouts/kith.h"
+
+#include "layouts/shared/change_loops.h"
+#include "support/memory.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+struct store {
+    kith_world *kith;
+};
+
+kith_world *kith_world_of(store *world) {
+    return world->kith;
+}
+
+static void fail_on_error(kith_status status, const char *message, void *context) {
+    (void)context;
+    fail("%s: %s", kith_status_name(status), message);
+}
+
+static void *counted_alloc(size_t size, size_t align, void *context) {
+    (void)context;
+    return allocate_aligned(size, align);
+}
+
+static void counted_free(void *block, size_t size, size_t align, void *context) {
+    (void)size, (void)align, (void)context;
+    free(block);
+}
+
+static store *open_world(bool counted) {
+    kith_world_desc desc = {.name = "bench", .on_error = fail_on_error};
+    if (counted) desc.allocator = (kith_allocator){.alloc = counted_alloc, .free = counted_free};
+    store *world = allocate_zeroed(1, sizeof(store));
+    world->kith = kith_world_new(&desc);
+    return world;
+}
+
+static void close_world(store *world) {
+    kith_world_free(world->kith);
+    free(world);
+}
+
+static void declare(store *world, type_id type, size_t size, kith_storage storage) {
+    char name[32];
+    snprintf(name, sizeof name, "type%u", type);
+    kith_register(
+        world->kith,
+        &(kith_type_desc){.name = name, .size = size, .id = kith_id_of(type), .storage = storage});
+}
+
+static void declare_in_tables(store *world, type_id type, size_t size, bool studied) {
+    (void)studied;
+    declare(world, type, size, KITH_STORAGE_TABLE);
+}
+
+static void declare_sparse(store *world, type_id type, size_t size, bool studied) {
+    declare(world, type, size, studied ? KITH_STORAGE_SPARSE : KITH_STORAGE_TABLE);
+}
+
+static void prepare_query(store *world, query *matches) {
+    kith_query_desc desc = {0};
+    for (size_t term = 0; term < matches->terms.count; term++) {
+        desc.terms[term].id = kith_id_of(matches->terms.ids[term]);
+        desc.terms[term].access = term == 0 ? KITH_WRITE : KITH_READ;
+    }
+    matches->prepared = kith_query_new(world->kith, &desc);
+}
+
+static void release_query(query *matches) {
+    kith_query_free(matches->prepared);
+}
+
+ALWAYS_INLINE const void *find(store *world, handle entity, type_id type) {
+    return kith_get(world->kith, entity, kith_id_of(type));
+}
+
+ALWAYS_INLINE void each(store *world, const query *matches, size_t terms, system_fn *body,
+                        void *context) {
+    const type_id *types = matches->terms.ids;
+    batch rows = {.terms = terms};
+    kith_iter it = kith_query_iter(world->kith, matches->prepared);
+    while (kith_next(&it)) {
+        rows.count = it.count;
+        rows.entities = it.entities;
+        rows.columns[0] = kith_column_mut(&it, 0, kith_id_of(types[0]));
+        for (size_t term = 1; term < terms; term++) {
+            /* A batch has one kind of pointer; systems only read these. */
+            const union {
+                const void *read_only;
+                void *plain;
+            } column = {kith_column(&it, term, kith_id_of(types[term]))};
+            rows.columns[term] = column.plain;
+        }
+        body(&rows, context);
+    }
+}
+
+ALWAYS_INLINE const kith_value *describe(const cohort *group, size_t first, kith_value *values) {
+    for (size_t column = 0; column < group->types.count; column++) {
+        const size_t size = group->sizes[column];
+        values[column] = (kith_value){.id = kith_id_of(group->types.ids[column]),
+                                      .data = size ? cohort_value(group, column, first) : NULL,
+                                      .stride = size};
+    }
+    return values;
+}
+
+ALWAYS_INLINE handle spawn_one(store *world, const cohort *group, size_t index) {
+    kith_value values[COUNT_OF(group->values)];
+    return kith_spawn(world->kith, describe(group, index, values), group->types.count);
+}
+
+ALWAYS_INLINE void destroy_one(store *world, handle entity) {
+    kith_destroy(world->kith, entity);
+}
+
+ALWAYS_INLINE void add_one(store *world, handle entity, change what) {
+    kith_add(world->kith, entity, kith_id_of(what.type), what.value);
+}
+
+ALWAYS_INLINE void remove_one(store *world, handle entity, type_id type) {
+    kith_remove(world->kith, entity, kith_id_of(type));
+}
+
+static void spawn_many(store *world, const cohort *group, handle *out) {
+    kith_value values[COUNT_OF(group->values)];
+    kith_spawn_many(world->kith, describe(group, 0, values), group->types.count, group->count, out);
+}
+
+static void destroy_many(store *world, const handle *entities, size_t count) {
+    kith_destroy_many(world->kith, entities, count);
+}
+
+static void add_all(store *world, const query *matches, change what) {
+    kith_add_all(world->kith, matches->prepared, kith_id_of(what.type), what.value);
+}
+
+static void remove_all(store *world, const query *matches, change what) {
+    kith_remove_all(world->kith, matches->prepared, kith_id_of(what.type));
+}
+
+static bool collect(store *world) {
+    return kith_gc_step(world->kith, 0);
+}
+
+static size_t table_count(store *world) {
+    return kith_world_stats(world->kith).tables;
+}
+
+#define EITHER_STORAGE \
+    .open = open_world, .close = close_world, .prepare_query = prepare_query, \
+    .release_query = release_query, .spawn_many = spawn_many, .destroy_visited = destroy_many, \
+    .add_all = add_all, .remove_all = remove_all, .collect = collect, READ_LOOPS, CHANGE_LOOPS
+
+const layout kith_layouts[] = {
+    {.name = "archetype",
+     .summary = "kith, with every component in tables",
+     .declare = declare_in_tables,
+     .table_count = table_count,
+     EITHER_STORAGE},
+    {.name = "sparse",
+     .summary = "kith, with the components that the workload studies in sparse storage",
+     .declare = declare_sparse,
+     EITHER_STORAGE},
+    {0},
+};
+
+bool is_kith(const layout *contestant) {
+    return contestant->open == open_world;
+}

@@ -1,0 +1,50 @@
+/* The components that workloads give their entities. */
+#ifndef BENCH_COMPONENTS_H
+#define BENCH_COMPONENTS_H
+
+#include <stddef.h>
+
+typedef struct vec3 {
+    float x, y, z;
+} vec3;
+
+typedef struct quaternion {
+    float x, y, z, w;
+} quaternion;
+
+typedef struct boost {
+    float x, y;
+} boost;
+
+enum { MAX_FORCES = 7, MAX_TAGS = 28, MAX_PAYLOADS = 32 };
+
+typedef unsigned type_id;
+enum {
+    POSITION,                                     /* vec3 */
+    VELOCITY,                                     /* vec3 */
+    ROTATION,                                     /* quaternion */
+    BOOST,                                        /* boost: the one that comes and goes */
+    LIFE,                                         /* float: the frames a particle has left */
+    FIRST_FORCE,                                  /* vec3, to widen a query */
+    FIRST_TAG = FIRST_FORCE + MAX_FORCES,         /* no value, to make many tables */
+    FIRST_PAYLOAD = FIRST_TAG + MAX_TAGS,         /* bytes, as many as the user says */
+    TYPE_COUNT = FIRST_PAYLOAD + MAX_PAYLOADS + 1 /* one more payload comes and goes */
+};
+
+typedef struct type_list {
+    size_t count;
+    type_id ids[MAX_PAYLOADS];
+} type_list;
+
+static inline size_t type_size(type_id type, size_t payload_size) {
+    if (type >= FIRST_PAYLOAD) return payload_size;
+    if (type >= FIRST_TAG) return 0;
+    switch (type) {
+    case ROTATION: return sizeof(quaternion);
+    case BOOST: return sizeof(boost);
+    case LIFE: return sizeof(float);
+    default: return sizeof(vec3);
+    }
+}
+
+#endif

@@ -1,0 +1,102 @@
+/* A layout: one way to store entities, and so one contestant.
+ *
+ * Each operation covers many entities and loops inside the layout, so that no entity costs an
+ * indirect call. One that is NULL makes the workloads that need it not applicable. None returns
+ * an error: it calls fail(). The headers of model/ also compile as C++. */
+#ifndef BENCH_LAYOUT_H
+#define BENCH_LAYOUT_H
+
+#include "model/systems.h"
+
+#include <stdbool.h>
+
+/* A layout's world. Each layout defines the struct in its own file. */
+typedef struct store store;
+
+/* Entities to make, all with the same types. */
+typedef struct cohort {
+    size_t count;
+    type_list types;
+    size_t sizes[MAX_PAYLOADS];
+    void *values[MAX_PAYLOADS]; /* for each of the types, an array of `count` values */
+} cohort;
+
+/* The entities that have all of these types, which are MAX_TERMS at most. */
+typedef struct query {
+    type_list terms;
+    void *prepared; /* the layout's own */
+} query;
+
+/* A component to add. Removals ignore the value. */
+typedef struct change {
+    type_id type;
+    const void *value;
+} change;
+
+typedef void spawn_fn(store *world, const cohort *group, handle *out);
+typedef void destroy_fn(store *world, const handle *entities, size_t count);
+typedef void change_listed_fn(store *world, const handle *entities, size_t count, change what);
+typedef void change_matches_fn(store *world, const query *matches, change what);
+
+typedef struct layout {
+    const char *name;
+    const char *summary;
+
+    /* With `counted`, all of its memory must come from support/memory.h. */
+    store *(*open)(bool counted);
+    void (*close)(store *world);
+    /* `studied` marks the types whose storage the workload is about. */
+    void (*declare)(store *world, type_id type, size_t size, bool studied);
+
+    spawn_fn *spawn; /* one at a time */
+    spawn_fn *spawn_many;
+    /* Destroys the entities that the latest system listed, which are in the order of its visits. */
+    destroy_fn *destroy_visited;
+    /* Looks each entity's value up, and sums the first 32 bits of them. */
+    uint64_t (*get)(store *world, const handle *entities, size_t count, type_id type);
+    void (*run)(store *world, const query *matches, system_id system, void *context);
+    /* Runs any function, at an indirect call for each batch: for checksums and heavy bodies. */
+    void (*visit)(store *world, const query *matches, system_fn *body, void *context);
+
+    /* The rest are optional. */
+
+    /* `close` frees the queries that were not released. */
+    void (*prepare_query)(store *world, query *matches);
+    void (*release_query)(query *matches);
+
+    destroy_fn *destroy; /* one at a time, in any order */
+    /* A layout that has `add` has all six of these. */
+    change_listed_fn *add, *remove;
+    change_matches_fn *add_in_loop, *remove_in_loop;
+    change_matches_fn *add_all, *remove_all;
+
+    /* One frame's share of housekeeping. Returns whether work remains. */
+    bool (*collect)(store *world);
+    /* Only for a layout that makes a table for each combination of the studied types. */
+    size_t (*table_count)(store *world);
+} layout;
+
+static inline bool can_destroy(const layout *contestant) {
+    return contestant->destroy != NULL;
+}
+
+static inline bool can_change(const layout *contestant) {
+    return contestant->add != NULL;
+}
+
+static inline query open_query(const layout *ops, store *world, type_list terms) {
+    query matches = {terms, NULL};
+    if (ops->prepare_query) ops->prepare_query(world, &matches);
+    return matches;
+}
+
+static inline void close_query(const layout *ops, query *matches) {
+    if (ops->release_query) ops->release_query(matches);
+}
+
+/* What an engine would call at the end of each frame. */
+static inline void end_frame(const layout *ops, store *world) {
+    if (ops->collect) ops->collect(world);
+}
+
+#endif

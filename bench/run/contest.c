@@ -1,0 +1,106 @@
+#include "run/contest.h"
+
+#include "run/isolate.h"
+#include "support/fail.h"
+#include "support/memory.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+score *contest_score(const contest *results, size_t job, size_t contestant) {
+    return &results->scores[job * results->entries->layout_count + contestant];
+}
+
+size_t entities_of(const workload *job, const settings *chosen) {
+    if (job->entities == NO_ENTITIES) return 0;
+    if (chosen->entities) return chosen->entities;
+    return job->entities ? job->entities : USUAL_ENTITIES;
+}
+
+double spread_percent(const score *result) {
+    if (result->rounds < 2 || result->best.figure <= 0) return (double)NAN;
+    return 100 * (result->worst_figure / result->best.figure - 1);
+}
+
+static score blank_score(standing status) {
+    return (score){.status = status, .best = {.figure = (double)NAN, .resident = (double)NAN}};
+}
+
+/* The cursor stays at the start of the line, so that any message overwrites it. */
+static void show_progress(const char *text) {
+    if (isatty(STDERR_FILENO)) fprintf(stderr, "\033[K%s\r", text);
+}
+
+/* The first layout that ran a workload sets the checksum, for the others and its own next rounds.
+ */
+static bool agrees(const contest *results, size_t job, size_t contestant, uint64_t checksum) {
+    const lineup *entries = results->entries;
+    for (size_t other = 0; other < entries->layout_count; other++) {
+        const score *first = contest_score(results, job, other);
+        if (!first->rounds) continue;
+        if (first->best.checksum == checksum) return true;
+        complain("checksums of %s disagree: %s has %016" PRIx64 ", but %s has %016" PRIx64,
+                 entries->workloads[job]->name, entries->layouts[other]->name, first->best.checksum,
+                 entries->layouts[contestant]->name, checksum);
+        return false;
+    }
+    return true;
+}
+
+static void record(score *result, outcome latest) {
+    if (!result->rounds || latest.figure < result->best.figure) result->best = latest;
+    if (latest.figure > result->worst_figure) result->worst_figure = latest.figure;
+    result->status = MEASURED;
+    result->rounds++;
+}
+
+static void take_turn(contest *results, size_t round, size_t job, size_t contestant) {
+    const workload *work = results->entries->workloads[job];
+    score *result = contest_score(results, job, contestant);
+    trial task = {.contestant = results->entries->layouts[contestant],
+                  .chosen = results->chosen,
+                  .variant = work->variant};
+    task.chosen.entities = entities_of(work, &results->chosen);
+    if (work->runs_on && !work->runs_on(task.contestant)) return;
+    /* Only times vary from round to round. */
+    if (round > 0 && (result->status != MEASURED || work->measured_in != NANOSECONDS)) return;
+
+    char progress[80];
+    snprintf(progress, sizeof progress, "round %zu of %zu: %s on %s", round + 1,
+             results->chosen.rounds, work->name, task.contestant->name);
+    show_progress(progress);
+
+    outcome latest;
+    if (!measure_in_child(work, &task, &latest)) {
+        *result = blank_score(FAILED);
+    } else if (!agrees(results, job, contestant, latest.checksum)) {
+        *result = blank_score(DISAGREES);
+    } else {
+        record(result, latest);
+    }
+    if (result->status != MEASURED) results->sound = false;
+}
+
+contest contest_run(const lineup *entries, settings chosen) {
+    const size_t score_count = entries->workload_count * entries->layout_count;
+    contest results = {.entries = entries,
+                       .chosen = chosen,
+                       .scores = allocate_zeroed(score_count, sizeof(score)),
+                       .sound = true};
+    for (size_t i = 0; i < score_count; i++) results.scores[i] = blank_score(NOT_APPLICABLE);
+
+    /* Rounds are outermost, so that a busy second on the machine spoils one round of each. */
+    for (size_t round = 0; round < chosen.rounds; round++)
+        for (size_t job = 0; job < entries->workload_count; job++)
+            for (size_t contestant = 0; contestant < entries->layout_count; contestant++)
+                take_turn(&results, round, job, contestant);
+    show_progress("");
+    return results;
+}
+
+void contest_free(contest *results) {
+    free(results->scores);
+}

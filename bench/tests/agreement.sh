@@ -1,0 +1,28 @@
+#!/bin/sh
+# Every layout agrees on every workload, and the seed alone decides the checksums.
+. "$(dirname "$0")/common.sh"
+
+checksums() {
+    run 0 --layout archetype --entities 50 --rounds 1 --format csv --seed "$1"
+    sed 1d "$out" | cut -d, -f1,10
+}
+
+for entities in 1 700; do
+    run 0 --entities "$entities" --rounds 1 --format csv
+    is_empty "$err"
+    has_exactly 0 "$out" ',archetype,n/a,'
+    has "$out" '^particles,.*,arrays,ok,'
+    has "$out" '^add-remove,.*,sparse,ok,'
+    has "$out" '^collector-step,.*,sparse-set,n/a,'
+done
+
+checksums 1 >"$scratch/first"
+checksums 1 >"$scratch/again"
+checksums 2 >"$scratch/other"
+cmp "$scratch/first" "$scratch/again" || fail 'one seed gave two checksums'
+if grep -Fx -f "$scratch/first" "$scratch/other"; then fail 'these ignore the seed'; fi
+
+# The count of allocations sees a layout that does allocate.
+run 0 --entities 100 --workload frame-allocations --layout objects,sparse-set --format csv
+has "$out" ',objects,ok,[1-9]'
+has "$out" ',sparse-set,ok,0,'

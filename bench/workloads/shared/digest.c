@@ -1,0 +1,40 @@
+#include "workloads/shared/digest.h"
+
+#include "support/memory.h"
+#include "support/random.h"
+
+typedef struct running_digest {
+    size_t sizes[MAX_TERMS];
+    uint64_t sum;
+} running_digest;
+
+static uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t size) {
+    for (size_t done = 0; done < size; done += sizeof(uint64_t)) {
+        uint64_t word = 0;
+        copy_value(&word, bytes + done, size - done < sizeof word ? size - done : sizeof word);
+        hash = mix(hash ^ word);
+    }
+    return hash;
+}
+
+static void digest_batch(const batch *rows, void *context) {
+    running_digest *running = context;
+    for (size_t i = 0; i < rows->count; i++) {
+        uint64_t hash = 1;
+        for (size_t term = 0; term < rows->terms; term++) {
+            const size_t size = running->sizes[term];
+            if (size) hash = hash_bytes(hash, (const char *)rows->columns[term] + i * size, size);
+        }
+        running->sum += hash;
+    }
+}
+
+uint64_t digest(const layout *ops, store *world, type_list terms, size_t payload_size) {
+    running_digest running = {0};
+    for (size_t term = 0; term < terms.count; term++)
+        running.sizes[term] = type_size(terms.ids[term], payload_size);
+    query matches = open_query(ops, world, terms);
+    ops->visit(world, &matches, digest_batch, &running);
+    close_query(ops, &matches);
+    return running.sum;
+}
