@@ -1,1 +1,10 @@
-base_sources = files()
+base_sources = files(
+  'arena.c',
+  'array.c',
+  'hash.c',
+  'heap.c',
+  'list.c',
+  'map.c',
+  'pages.c',
+  'text.c',
+)

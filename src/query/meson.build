@@ -1,1 +1,6 @@
-query_sources = files()
+query_sources = files(
+  'cache.c',
+  'check.c',
+  'cursor.c',
+  'plan.c',
+)

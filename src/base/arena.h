@@ -1,0 +1,59 @@
+/* Memory that is taken in pieces and given back all at once. One that is all zero is empty.
+ *
+ * A piece never moves. Rewinding keeps the chunks, so a steady frame allocates nothing. */
+#ifndef KITHI_BASE_ARENA_H
+#define KITHI_BASE_ARENA_H
+
+#include "base/compiler.h"
+#include "base/heap.h"
+
+#include <stdint.h>
+
+/* A position in an arena. */
+typedef struct kithi_arena_mark {
+    struct kithi_chunk *chunk;
+    char *next;
+    size_t room;
+} kithi_arena_mark;
+
+typedef struct kithi_arena {
+    kithi_arena_mark at;
+    kithi_arena_mark start; /* of its first chunk */
+    size_t bytes;           /* of all its chunks */
+} kithi_arena;
+
+/* Moves on to a chunk with room for the piece. False if memory runs out. */
+bool kithi_arena_advance(kithi_heap *heap, kithi_arena *arena, size_t size, size_t align);
+
+static inline size_t kithi_arena_padding(const kithi_arena *arena, size_t align) {
+    return (0 - (uintptr_t)arena->at.next) & (align - 1);
+}
+
+/* `size` is not zero. NULL if memory runs out. */
+KITHI_HOT void *kithi_arena_take(kithi_heap *heap, kithi_arena *arena, size_t size, size_t align) {
+    size_t padding = kithi_arena_padding(arena, align);
+    if (KITHI_UNLIKELY(size > arena->at.room || padding > arena->at.room - size)) {
+        if (!kithi_arena_advance(heap, arena, size, align)) return NULL;
+        padding = kithi_arena_padding(arena, align);
+    }
+    char *piece = arena->at.next + padding;
+    arena->at.next = piece + size;
+    arena->at.room -= padding + size;
+    return piece;
+}
+
+/* Gives back all that was taken since `mark` was read from `arena->at`. */
+static inline void kithi_arena_rewind(kithi_arena *arena, kithi_arena_mark mark) {
+    arena->at = mark.chunk ? mark : arena->start;
+}
+
+/* Whether it holds more than the one small chunk that a trim leaves. */
+bool kithi_arena_is_loose(const kithi_arena *arena);
+
+/* Rewinds it, and frees the chunks that were not used since the last whole trim. False if the
+ * budget, in bytes, ran out first. */
+bool kithi_arena_trim(kithi_heap *heap, kithi_arena *arena, size_t *budget);
+
+void kithi_arena_free(kithi_heap *heap, kithi_arena *arena);
+
+#endif

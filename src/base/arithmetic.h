@@ -1,0 +1,33 @@
+/* Small sums on sizes. */
+#ifndef KITHI_BASE_ARITHMETIC_H
+#define KITHI_BASE_ARITHMETIC_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+static inline size_t kithi_min(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+static inline size_t kithi_max(size_t a, size_t b) {
+    return a > b ? a : b;
+}
+
+/* `align` is a power of two. */
+static inline size_t kithi_align_up(size_t size, size_t align) {
+    return (size + align - 1) & ~(align - 1);
+}
+
+/* Saturates, so that an overflow becomes a size that the heap refuses. */
+static inline size_t kithi_bytes_for(size_t count, size_t size) {
+    const bool both_small = (count | size) >> (sizeof(size_t) * 4) == 0;
+    return both_small || size == 0 || count <= SIZE_MAX / size ? count * size : SIZE_MAX;
+}
+
+/* Takes `cost` from a budget, which stops at zero. */
+static inline void kithi_spend(size_t *budget, size_t cost) {
+    *budget -= kithi_min(*budget, cost);
+}
+
+#endif

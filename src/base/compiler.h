@@ -1,0 +1,36 @@
+/* Hints to the compiler. None changes what the code means. */
+#ifndef KITHI_BASE_COMPILER_H
+#define KITHI_BASE_COMPILER_H
+
+#include <stddef.h>
+
+#if defined(__GNUC__)
+#define KITHI_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define KITHI_HOT static inline __attribute__((always_inline))
+#define KITHI_COLD __attribute__((cold, noinline))
+#define KITHI_NOINLINE __attribute__((noinline))
+#define KITHI_PREFETCH(address) __builtin_prefetch(address)
+#else
+#define KITHI_UNLIKELY(condition) (condition)
+#define KITHI_HOT static inline
+#define KITHI_COLD
+#define KITHI_NOINLINE
+#define KITHI_PREFETCH(address) ((void)(address))
+#endif
+
+#define KITHI_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* The struct of type `T` whose `member` is at `pointer`. */
+#define KITHI_OWNER(pointer, T, member) \
+    ((T *)kithi_unconst((const char *)(pointer)-offsetof(T, member)))
+
+/* For an object that was not defined const, but is reached through a const pointer. */
+static inline void *kithi_unconst(const void *pointer) {
+    const union {
+        const void *given;
+        void *writable;
+    } cast = {pointer};
+    return cast.writable;
+}
+
+#endif

@@ -1,0 +1,11 @@
+#include "base/hash.h"
+
+#ifndef XXH_INLINE_ALL
+#define XXH_INLINE_ALL
+#endif
+#include <xxhash.h>
+
+uint64_t kithi_hash_key(const void *bytes, size_t size) {
+    const uint64_t hash = XXH3_64bits(bytes, size);
+    return hash ? hash : 1;
+}

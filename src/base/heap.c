@@ -1,0 +1,58 @@
+#include "base/heap.h"
+
+#include "base/compiler.h"
+#include "base/pages.h"
+
+#include <stdint.h>
+#include <string.h>
+
+static const size_t largest_block = SIZE_MAX / 2;
+
+kithi_heap kithi_heap_on(const kith_allocator *allocator) {
+    if (allocator->alloc) return (kithi_heap){.allocator = *allocator};
+    const kith_allocator pages = kithi_default_allocator();
+    return (kithi_heap){.allocator = pages, .shrinks_in_place = pages.resize != NULL};
+}
+
+void *kithi_alloc(kithi_heap *heap, size_t size, size_t align) {
+    if (size > largest_block) return NULL;
+    void *block = heap->allocator.alloc(size, align, heap->allocator.ctx);
+    if (block) heap->bytes += size;
+    return block;
+}
+
+void *kithi_alloc_zeroed(kithi_heap *heap, size_t size) {
+    void *block = kithi_alloc(heap, size, KITHI_ALIGN);
+    return block ? memset(block, 0, size) : NULL;
+}
+
+void kithi_free(kithi_heap *heap, const void *block, size_t size, size_t align) {
+    if (!block) return;
+    heap->bytes -= size;
+    heap->allocator.free(kithi_unconst(block), size, align, heap->allocator.ctx);
+}
+
+void *kithi_resize(kithi_heap *heap, void *block, size_t old_size, size_t new_size, size_t kept,
+                   size_t align) {
+    if (block && heap->allocator.resize && new_size <= largest_block) {
+        void *resized =
+            heap->allocator.resize(block, old_size, new_size, align, heap->allocator.ctx);
+        if (resized) heap->bytes = heap->bytes - old_size + new_size;
+        return resized;
+    }
+    void *moved = kithi_alloc(heap, new_size, align);
+    if (!moved) return NULL;
+    if (block) memcpy(moved, block, kept);
+    kithi_free(heap, block, old_size, align);
+    return moved;
+}
+
+char *kithi_string_copy(kithi_heap *heap, const char *string) {
+    const size_t size = strlen(string) + 1;
+    char *copy = kithi_alloc(heap, size, KITHI_ALIGN);
+    return copy ? memcpy(copy, string, size) : NULL;
+}
+
+void kithi_string_free(kithi_heap *heap, const char *string) {
+    if (string) kithi_free(heap, string, strlen(string) + 1, KITHI_ALIGN);
+}

@@ -1,0 +1,79 @@
+/* A hash map from 64-bit keys, never zero, to pointers or numbers. One that is all zero is empty.
+ *
+ * Open addressing with linear probing, at most three quarters full; a removal shifts its
+ * followers back, so there are no tombstones. A key may repeat, which lets a key be the hash of
+ * something larger: the caller walks its entries and compares each in full. */
+#ifndef KITHI_BASE_MAP_H
+#define KITHI_BASE_MAP_H
+
+#include "base/heap.h"
+
+#include <stdint.h>
+
+typedef struct kithi_map_entry {
+    uint64_t key;
+    union {
+        void *pointer;
+        uint64_t number;
+    };
+} kithi_map_entry;
+
+typedef struct kithi_map {
+    kithi_map_entry *entries;
+    uint32_t count;
+    uint8_t bits;  /* the capacity is 1 << bits, unless `entries` is NULL */
+    bool was_used; /* it has been an eighth full since the last trim */
+} kithi_map;
+
+static inline size_t kithi_map_capacity(const kithi_map *map) {
+    return map->entries ? (size_t)1 << map->bits : 0;
+}
+
+static inline size_t kithi_map_home(const kithi_map *map, uint64_t key) {
+    const uint64_t golden_ratio = 0x9E3779B97F4A7C15U;
+    const uint64_t mixed = (key ^ key >> 32) * golden_ratio;
+    return (uint32_t)(mixed >> (64 - map->bits));
+}
+
+static inline kithi_map_entry *kithi_map_probe(const kithi_map *map, uint64_t key, size_t from) {
+    const size_t mask = ((size_t)1 << map->bits) - 1;
+    for (size_t at = from;; at++) {
+        kithi_map_entry *entry = &map->entries[at & mask];
+        if (entry->key == key) return entry;
+        if (entry->key == 0) return NULL;
+    }
+}
+
+/* The first entry with this key, or NULL. It is good until the map changes. */
+static inline kithi_map_entry *kithi_map_find(const kithi_map *map, uint64_t key) {
+    return map->count ? kithi_map_probe(map, key, kithi_map_home(map, key)) : NULL;
+}
+
+/* The next entry with the same key, or NULL. */
+static inline kithi_map_entry *kithi_map_find_next(const kithi_map *map,
+                                                   const kithi_map_entry *entry) {
+    return kithi_map_probe(map, entry->key, (size_t)(entry - map->entries) + 1);
+}
+
+/* Makes room for `extra` more entries. False if memory runs out. */
+bool kithi_map_reserve(kithi_heap *heap, kithi_map *map, size_t extra);
+
+/* Takes reserved room, and returns the entry for its value to be set. */
+kithi_map_entry *kithi_map_insert(kithi_map *map, uint64_t key);
+
+void kithi_map_remove(kithi_map *map, kithi_map_entry *entry);
+
+/* Removes the entry, which must exist, that has this key and this pointer. */
+void kithi_map_remove_pointer(kithi_map *map, uint64_t key, const void *pointer);
+
+void kithi_map_clear(kithi_map *map);
+void kithi_map_free(kithi_heap *heap, kithi_map *map);
+
+/* Whether it is less than an eighth full, and big enough for that to matter. */
+bool kithi_map_is_loose(const kithi_map *map);
+
+/* Shrinks a map that has stayed loose since the last trim; with `now`, one that is loose or
+ * empty. False if memory runs out. */
+bool kithi_map_trim(kithi_heap *heap, kithi_map *map, bool now);
+
+#endif

@@ -1,0 +1,167 @@
+#include "storage/check.h"
+
+#include "storage/sparse_set.h"
+#include "storage/table_index.h"
+
+static const char *check_rows(const kithi_rows *rows) {
+    KITHI_INVARIANT(rows->count <= rows->capacity, "rows fit their capacity");
+    KITHI_INVARIANT(rows->count <= rows->peak, "rows are within their peak");
+    KITHI_INVARIANT(rows->incoming == 0, "no bulk call is half counted");
+    for (uint32_t i = 0; i < rows->column_count; i++) {
+        const kithi_column *column = &rows->columns[i];
+        KITHI_INVARIANT(i == 0 || column[-1].id < column->id, "columns are sorted");
+        KITHI_INVARIANT(column->size == column->type->desc.size, "a column has its type's size");
+        KITHI_INVARIANT((uintptr_t)column->data % column->type->desc.align == 0,
+                        "a column is aligned");
+        KITHI_INVARIANT(column->own_capacity >= rows->capacity || kithi_rows_are_packed(rows),
+                        "every column has the rows' capacity");
+    }
+    return NULL;
+}
+
+static const char *check_table_id(const kithi_store *store, const kithi_table *table,
+                                  const kithi_column *column) {
+    const kithi_table_links *links = kithi_table_links_of(table, column);
+    KITHI_INVARIANT(kithi_type_of(&store->types, column->id) == column->type && !column->type->set,
+                    "a table's ids are of table types");
+    KITHI_INVARIANT(kithi_table_column(table, column->id) == column,
+                    "a table finds each of its ids");
+
+    const kithi_table *prev = kithi_table_numbered(store, links->prev);
+    KITHI_INVARIANT(table == (prev ? kithi_next_table_with(store, prev, column->id)
+                                   : kithi_first_table_with(store, column->id)),
+                    "a table is listed under each of its ids");
+
+    const kithi_table *smaller = kithi_table_numbered(store, links->without);
+    if (!links->without) return NULL;
+    KITHI_INVARIANT(smaller && smaller->width + 1 == table->width &&
+                        !kithi_table_column(smaller, column->id),
+                    "an edge removes one id");
+    const kithi_map_entry *edge = kithi_map_find(&smaller->add_edges, column->id);
+    KITHI_INVARIANT(edge && edge->pointer == table, "an edge has both its ends");
+    return NULL;
+}
+
+static bool is_indexed(const kithi_map *by_hash, const kithi_table *table) {
+    const kithi_map_entry *entry = kithi_map_find(by_hash, table->hash);
+    while (entry && entry->pointer != table) entry = kithi_map_find_next(by_hash, entry);
+    return entry != NULL;
+}
+
+static const char *check_table(const kithi_store *store, const kithi_table *table) {
+    KITHI_INVARIANT(is_indexed(&store->tables.by_hash, table), "a table is found by its hash");
+    KITHI_INVARIANT(table->rows.count || table->is_pinned || kithi_is_linked(&table->rows.watch),
+                    "an empty table is watched");
+    for (uint32_t row = 0; row < table->rows.count; row++) {
+        const kithi_record *record =
+            kithi_living_record(&store->entities, kithi_row_entities(&table->rows)[row]);
+        KITHI_INVARIANT(record && record->table == table->number && record->row == row,
+                        "a row's entity is recorded there");
+    }
+    const char *broken = check_rows(&table->rows);
+    for (uint32_t i = 1; i < table->width && !broken; i++)
+        broken = check_table_id(store, table, &table->columns[i]);
+    return broken;
+}
+
+/* What the tables and sets hold, to be compared with what the records say. */
+typedef struct totals {
+    size_t entities, slot_cells;
+} totals;
+
+static const char *check_tables(const kithi_store *store, totals *held) {
+    const kithi_tables *tables = &store->tables;
+    size_t count = 0;
+    size_t add_edges = 0;
+    size_t remove_edges = 0;
+    size_t number = 0;
+    for (const kithi_table *table; (table = kithi_table_after(store, &number)); count++) {
+        KITHI_INVARIANT(table->number == number, "a table knows its number");
+        const char *broken = check_table(store, table);
+        if (broken) return broken;
+        held->entities += table->rows.count;
+        add_edges += table->add_edges.count;
+        for (uint32_t i = 1; i < table->width; i++)
+            remove_edges += kithi_table_links_of(table, &table->columns[i])->without != 0;
+    }
+    KITHI_INVARIANT(count == tables->by_hash.count, "the index holds only living tables");
+    KITHI_INVARIANT(KITHI_FIRST_TABLE + count + tables->free_numbers.count ==
+                        tables->by_number.count,
+                    "a table number is taken or free");
+    KITHI_INVARIANT(add_edges == tables->edge_count && remove_edges == tables->edge_count,
+                    "no edge leads to a freed table");
+    KITHI_INVARIANT(kithi_list_is_empty(&tables->fresh), "the queries have seen every table");
+    return NULL;
+}
+
+static const char *check_slot_map(const kithi_slot_map *map, size_t *cells) {
+    for (size_t i = 0; i < map->pages.count; i++) {
+        const kithi_slot_page *page = &map->pages.items[i];
+        size_t used = 0;
+        for (size_t at = 0; page->cells && at < KITHI_PAGE_SLOTS; at++)
+            used += page->cells[at].row != KITHI_NONE;
+        KITHI_INVARIANT(used == page->used, "a page counts its slots");
+        *cells += used;
+    }
+    return NULL;
+}
+
+static const char *check_set(const kithi_store *store, const kithi_sparse_set *set, totals *held) {
+    size_t cells = 0;
+    const char *broken = check_slot_map(&set->index, &cells);
+    if (broken) return broken;
+    KITHI_INVARIANT(cells == set->rows.count, "a sparse set indexes only its rows");
+    held->slot_cells += cells;
+    for (uint32_t row = 0; row < set->rows.count; row++) {
+        const kith_entity entity = kithi_row_entities(&set->rows)[row];
+        KITHI_INVARIANT(kithi_living_record(&store->entities, entity),
+                        "a sparse set's entities are alive");
+        KITHI_INVARIANT(kithi_slot_map_get(&set->index, entity) == row,
+                        "a sparse set finds each of its rows");
+    }
+    return check_rows(&set->rows);
+}
+
+static const char *check_chain(const kithi_store *store, kith_entity entity, size_t *cells_left) {
+    const kithi_slot_maps *maps = &store->slot_maps;
+    const kithi_slot_map *map = kithi_chain_first(maps, kithi_record_of(&store->entities, entity));
+    for (; map; map = kithi_chain_next(maps, map, entity)) {
+        KITHI_INVARIANT(kithi_slot_map_get(map, entity) != KITHI_NONE,
+                        "a chain passes through maps that have its slot");
+        KITHI_INVARIANT((*cells_left)-- > 0, "a chain ends");
+    }
+    return NULL;
+}
+
+static const char *check_records(const kithi_store *store, totals held) {
+    const kithi_entity_index *index = &store->entities;
+    size_t reusable = 0;
+    for (size_t slot = 0; slot < index->records.count; slot++) {
+        const kithi_record *record = &index->records.items[slot];
+        const kith_entity entity = kithi_entity_in_slot(index, slot);
+        KITHI_INVARIANT(entity || !record->chain, "a dead slot holds nothing");
+        KITHI_INVARIANT(!entity || held.entities-- > 0, "a living entity has a row");
+        reusable += record->table == KITHI_FREE_SLOT && record->generation != KITHI_LAST_GENERATION;
+        const char *broken = entity ? check_chain(store, entity, &held.slot_cells) : NULL;
+        if (broken) return broken;
+    }
+    KITHI_INVARIANT(held.slot_cells == 0, "every slot in a map is on its chain");
+    KITHI_INVARIANT(reusable == index->free_count, "the free slots are counted");
+    for (uint32_t slot = index->first_free; slot != KITHI_NONE;
+         slot = index->records.items[slot].row) {
+        KITHI_INVARIANT(slot < index->records.count &&
+                            index->records.items[slot].table == KITHI_FREE_SLOT && reusable-- > 0,
+                        "the free stack holds only free slots");
+    }
+    KITHI_INVARIANT(reusable == 0, "every free slot is on the stack");
+    KITHI_INVARIANT(kithi_living_record(index, KITH_GLOBAL), "KITH_GLOBAL is alive");
+    return NULL;
+}
+
+const char *kithi_check_store(const kithi_store *store) {
+    totals held = {0};
+    const char *broken = check_tables(store, &held);
+    for (size_t i = 1; i < store->slot_maps.count && !broken; i++)
+        broken = check_set(store, store->slot_maps.items[i]->type->set, &held);
+    return broken ? broken : check_records(store, held);
+}

@@ -1,0 +1,31 @@
+/* The edge graph: which table an entity moves to when it gains or loses one id.
+ *
+ * An edge is only a cache. It joins two tables that differ by one id, and both of its ends are
+ * made and cut together: the smaller table's map, and the larger table's link for that id. */
+#ifndef KITHI_STORAGE_EDGES_H
+#define KITHI_STORAGE_EDGES_H
+
+#include "storage/store.h"
+
+/* Finds or makes the table that differs from `from` by `id`, and the edge. NULL on failure. */
+kithi_table *kithi_make_edge(kithi_store *store, kithi_table *from, kith_id id, kithi_fault *fault);
+
+/* The table with `id` too, which `from` lacks. NULL on failure. */
+KITHI_HOT kithi_table *kithi_table_with(kithi_store *store, kithi_table *from, kith_id id,
+                                        kithi_fault *fault) {
+    const kithi_map_entry *edge = kithi_map_find(&from->add_edges, id);
+    return KITHI_UNLIKELY(!edge) ? kithi_make_edge(store, from, id, fault) : edge->pointer;
+}
+
+/* The table without this column of `from`. NULL on failure. */
+KITHI_HOT kithi_table *kithi_table_without(kithi_store *store, kithi_table *from,
+                                           const kithi_column *column, kithi_fault *fault) {
+    const uint32_t number = kithi_table_links_of(from, column)->without;
+    return KITHI_UNLIKELY(!number) ? kithi_make_edge(store, from, column->id, fault)
+                                   : kithi_table_numbered(store, number);
+}
+
+/* Cuts every edge of a table that is about to be freed. */
+void kithi_cut_edges(kithi_store *store, kithi_table *table);
+
+#endif

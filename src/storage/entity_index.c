@@ -1,0 +1,33 @@
+#include "storage/entity_index.h"
+
+#include "base/arithmetic.h"
+
+enum { FIRST_CAPACITY = 64 };
+
+kith_entity kithi_entity_in_slot(const kithi_entity_index *index, size_t slot) {
+    if (slot >= index->records.count) return KITH_NULL;
+    const kithi_record *record = &index->records.items[slot];
+    if (record->table < KITHI_FIRST_TABLE) return KITH_NULL;
+    return kithi_entity((uint32_t)slot, record->generation);
+}
+
+bool kithi_entity_index_grow(kithi_heap *heap, kithi_entity_index *index, size_t count,
+                             kithi_fault *fault) {
+    const size_t new_slots = count - index->free_count;
+    if (new_slots > KITHI_MAX_SLOTS - index->records.count) {
+        return KITHI_FAIL(fault, KITHI_FAULT_LIMIT, .text = "entities",
+                          .number = KITHI_MAX_SLOTS - 1);
+    }
+    const size_t doubled = kithi_max(index->records.capacity * 2, FIRST_CAPACITY);
+    const size_t capacity =
+        kithi_max(index->records.count + new_slots, kithi_min(doubled, KITHI_MAX_SLOTS));
+    return kithi_allocated(fault, KITHI_ARRAY_RESIZE(heap, &index->records, capacity));
+}
+
+uint32_t kithi_upcoming_slot(const kithi_entity_index *index, uint32_t slot) {
+    const uint32_t first_new = (uint32_t)index->records.count;
+    if (slot != KITHI_NONE && slot >= first_new) return slot + 1;
+    const uint32_t next_free =
+        slot == KITHI_NONE ? index->first_free : index->records.items[slot].row;
+    return next_free == KITHI_NONE ? first_new : next_free;
+}

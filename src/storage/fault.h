@@ -1,0 +1,78 @@
+/* Every way that a call can fail, each listed once, with its status and its message.
+ *
+ * A layer that finds a fault only fills in a record; world/report.c makes the message. There,
+ * each word in braces is a field of the record; {type} is the type of `id`, and {hex} is `number`.
+ */
+#ifndef KITHI_STORAGE_FAULT_H
+#define KITHI_STORAGE_FAULT_H
+
+#include <kith/error.h>
+
+// clang-format off
+#define KITHI_FAULTS(X) \
+    X(NULL_ARGUMENT,    ARGUMENT, "{text} is NULL") \
+    X(BAD_ARGUMENT,     ARGUMENT, "{text}") \
+    X(NOT_AN_ENTITY,    ARGUMENT, "{hex} is not an entity; are the entity and the id swapped?") \
+    X(NOT_AN_ID,        ARGUMENT, "{hex} is not an id; are the entity and the id swapped?") \
+    X(NULL_ID,          ARGUMENT, "the id is null; was its type registered?") \
+    X(BAD_PAIR,         ARGUMENT, "the id is a pair that was made of a null or malformed argument") \
+    X(PAIR,             ARGUMENT, "{id} is a pair or a wildcard, which this version cannot store") \
+    X(GLOBAL,           ARGUMENT, "KITH_GLOBAL cannot be {text}") \
+    X(SHORT_STRIDE,     ARGUMENT, "a stride of {number} is less than the size of {type}") \
+    X(DEAD,             DEAD,     "{entity} is not alive") \
+    X(DEAD_FOR_ID,      DEAD,     "{entity} is not alive, so it cannot gain or lose {id}") \
+    X(UNREGISTERED,     TYPE,     "{type} is not registered") \
+    X(UNREGISTERED_ON,  TYPE,     "{type} is not registered, so {entity} cannot have it") \
+    X(MOVE_ONLY,        TYPE,     "{type} has a drop hook and no copy hook, so it cannot be copied; use kith_set_move") \
+    X(EXISTS,           EXISTS,   "{entity} already has {id}; use kith_set to overwrite it") \
+    X(GIVEN_TWICE,      EXISTS,   "{id} is given twice") \
+    X(MISSING,          MISSING,  "{entity} does not have {id}") \
+    X(BAD_TYPE,         ARGUMENT, "type \"{name}\": {text}") \
+    X(BAD_MEMBER,       ARGUMENT, "type \"{name}\", member {number}: {text}") \
+    X(MEMBER_TYPE,      TYPE,     "type \"{name}\", member {number}: {type} is not registered, or is a tag") \
+    X(TYPE_CONFLICT,    TYPE,     "type \"{name}\": {text}") \
+    X(TYPE_DIFFERS,     TYPE,     "type \"{name}\" is already registered with another {text}") \
+    X(ID_TAKEN,         EXISTS,   "type \"{name}\": the id that it pins belongs to {type}") \
+    X(TYPE_LIMIT,       LIMIT,    "type \"{name}\": the limit on {text} is {number}") \
+    X(BAD_TERM,         ARGUMENT, "term {number}: {text}") \
+    X(BAD_QUERY,        ARGUMENT, "query \"{name}\" {text}") \
+    X(NO_SUCH_TERM,     ARGUMENT, "query \"{name}\" has no term {number}") \
+    X(WRONG_TERM_TYPE,  TYPE,     "query \"{name}\": term {number} is {other}, not {type}") \
+    X(WRONG_TERM_USE,   TYPE,     "query \"{name}\": term {number}, {id}, {text}") \
+    X(BUSY_LOOP,        BUSY,     "query \"{name}\" is still being iterated; a loop that ends early must call kith_iter_stop") \
+    X(BUSY,             BUSY,     "{text}") \
+    X(LIMIT,            LIMIT,    "the limit on {text} is {number}") \
+    X(MEMORY,           MEMORY,   "out of memory") \
+    X(MEMORY_FOR_ID,    MEMORY,   "out of memory while changing {id} of {entity}") \
+    X(BROKEN,           FORMAT,   "an invariant is broken: {text}")
+// clang-format on
+
+typedef enum kithi_fault_code {
+#define KITHI_FAULT_CODE(code, status, message) KITHI_FAULT_##code,
+    KITHI_FAULTS(KITHI_FAULT_CODE)
+#undef KITHI_FAULT_CODE
+} kithi_fault_code;
+
+typedef struct kithi_fault {
+    kithi_fault_code code;
+    kith_entity entity;
+    kith_id id, other;
+    const char *name; /* a user's string */
+    const char *text; /* a literal */
+    uint64_t number;
+} kithi_fault;
+
+/* Fills in a record and is false: `return KITHI_FAIL(fault, KITHI_FAULT_DEAD, .entity = e);` */
+#define KITHI_FAIL(fault, ...) kithi_fail(fault, (kithi_fault){.code = __VA_ARGS__})
+
+static inline bool kithi_fail(kithi_fault *fault, kithi_fault found) {
+    *fault = found;
+    return false;
+}
+
+/* Passes on how an allocation went, with its fault if it failed. */
+static inline bool kithi_allocated(kithi_fault *fault, bool succeeded) {
+    return succeeded || KITHI_FAIL(fault, KITHI_FAULT_MEMORY);
+}
+
+#endif

@@ -1,0 +1,18 @@
+/* The described members of a type. */
+#ifndef KITHI_STORAGE_MEMBERS_H
+#define KITHI_STORAGE_MEMBERS_H
+
+#include "storage/fault.h"
+#include "storage/types.h"
+
+/* Whether each is named once, is of a known kind, and lies inside the type. */
+bool kithi_check_members(const kithi_types *types, const kith_type_desc *desc, kithi_fault *fault);
+
+bool kithi_same_members(const kith_type_desc *a, const kith_type_desc *b);
+
+/* Gives `owner`, which has none, copies of the members of `desc`. False if memory runs out. */
+bool kithi_copy_members(kithi_heap *heap, kith_type_desc *owner, const kith_type_desc *desc);
+
+void kithi_free_members(kithi_heap *heap, kith_type_desc *owner);
+
+#endif

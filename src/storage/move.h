@@ -1,0 +1,52 @@
+/* Entities entering, leaving and moving between tables, with their records kept true.
+ *
+ * Room has been reserved, so nothing here fails. A move drops the values that the new table has
+ * no column for, and leaves its other columns for the caller to fill. */
+#ifndef KITHI_STORAGE_MOVE_H
+#define KITHI_STORAGE_MOVE_H
+
+#include "storage/store.h"
+
+/* Lists a table as stirred, because it is empty now or is about to stop being so. */
+void kithi_stir_table(kithi_store *store, kithi_table *table);
+
+KITHI_HOT void kithi_table_will_gain(kithi_store *store, kithi_table *table) {
+    if (KITHI_UNLIKELY(table->rows.count == 0)) kithi_stir_table(store, table);
+}
+
+KITHI_HOT void kithi_table_has_lost(kithi_store *store, kithi_table *table) {
+    if (KITHI_UNLIKELY(table->rows.count == 0)) kithi_stir_table(store, table);
+    kithi_watch_if_low(&store->watched_tables, &table->rows);
+}
+
+/* Counts in rows that the caller fills, and returns the first. */
+KITHI_HOT uint32_t kithi_table_append(kithi_store *store, kithi_table *table, uint32_t count) {
+    kithi_table_will_gain(store, table);
+    return kithi_rows_append(&table->rows, count);
+}
+
+/* Drops an entity's row. Its record is the caller's to change. */
+KITHI_HOT void kithi_table_remove(kithi_store *store, kithi_table *table, uint32_t row) {
+    kithi_record_of(&store->entities, kithi_rows_remove(&table->rows, row))->row = row;
+    kithi_table_has_lost(store, table);
+}
+
+KITHI_HOT void kithi_move_entity(kithi_store *store, kithi_record *record, kithi_table *from,
+                                 kithi_table *to) {
+    const uint32_t row = record->row;
+    const uint32_t new_row = to->rows.count;
+    kithi_table_will_gain(store, to);
+    kithi_record_of(&store->entities, kithi_rows_move(&to->rows, &from->rows, row))->row = row;
+    kithi_record_place(record, to->number, new_row);
+    kithi_table_has_lost(store, from);
+}
+
+/* As kithi_move_entity() on each in turn, but a column at a time. It stops at an entity that is
+ * not in `from` by then, and returns how many it moved. */
+uint32_t kithi_move_entities(kithi_store *store, const kith_entity *entities, uint32_t count,
+                             kithi_table *from, kithi_table *to);
+
+/* Moves every entity, in order. See kithi_rows_move_all(). */
+void kithi_move_table(kithi_store *store, kithi_table *from, kithi_table *to, bool swap_blocks);
+
+#endif

@@ -1,0 +1,140 @@
+#include "storage/register.h"
+
+#include "base/arithmetic.h"
+#include "storage/members.h"
+#include "storage/sparse_set.h"
+
+enum { LARGEST_DEFAULT_ALIGN = 16 };
+
+/* What makes a descriptor malformed; NULL if nothing does. */
+static const char *flaw_of(const kith_type_desc *desc) {
+    if (desc->align & (desc->align - 1)) return "its alignment is not a power of two";
+    if (desc->align && desc->align <= KITH_MAX_ALIGN && desc->size % desc->align)
+        return "its size is not a multiple of its alignment";
+    if ((unsigned)desc->storage > KITH_STORAGE_SPARSE) return "its storage is not a kith_storage";
+    if ((unsigned)desc->on_target_destroyed > KITH_CLEANUP_DESTROY)
+        return "on_target_destroyed is not a kith_cleanup";
+    if (kithi_is_pair(desc->id) || kithi_type_number(desc->id) >= KITHI_FIRST_BUILT_IN)
+        return "its id is not a KITH_TYPE_ID from 1 to 0xFEFF";
+    if (desc->member_count && !desc->members) return "it has a member_count, but members is NULL";
+    if (desc->transient && (desc->shared || desc->on_target_destroyed == KITH_CLEANUP_DESTROY))
+        return "a transient type can be neither shared nor cascading";
+    return NULL;
+}
+
+static bool fail_limit(kithi_fault *fault, const kith_type_desc *desc, const char *what,
+                       uint64_t limit) {
+    return KITHI_FAIL(fault, KITHI_FAULT_TYPE_LIMIT, .name = desc->name, .text = what,
+                      .number = limit);
+}
+
+static bool check_desc(const kithi_types *types, const kith_type_desc *desc, kithi_fault *fault) {
+    if (!desc->name || !desc->name[0])
+        return KITHI_FAIL(fault, KITHI_FAULT_BAD_ARGUMENT, .text = "a type needs a name");
+    const char *flaw = flaw_of(desc);
+    if (flaw) return KITHI_FAIL(fault, KITHI_FAULT_BAD_TYPE, .name = desc->name, .text = flaw);
+    if (desc->align > KITH_MAX_ALIGN) return fail_limit(fault, desc, "alignment", KITH_MAX_ALIGN);
+    if (desc->size > KITH_MAX_SIZE) return fail_limit(fault, desc, "size", KITH_MAX_SIZE);
+    return kithi_check_members(types, desc, fault);
+}
+
+static kith_storage storage_of(const kith_type_desc *desc) {
+    return desc->transient ? KITH_STORAGE_SPARSE : desc->storage;
+}
+
+static size_t align_of(const kith_type_desc *desc) {
+    if (desc->size == 0) return 1;
+    const size_t lowest_bit = desc->size & (0 - desc->size);
+    return desc->align ? desc->align : kithi_min(lowest_bit, LARGEST_DEFAULT_ALIGN);
+}
+
+/* The first field in which a second registration contradicts the first; NULL if none does. */
+static const char *difference(const kith_type_desc *old, const kith_type_desc *desc) {
+    if (desc->size != old->size) return "size";
+    if (desc->align && align_of(desc) != old->align) return "alignment";
+    if (desc->id && desc->id != old->id) return "id";
+    if (storage_of(desc) != old->storage) return "storage";
+    if (desc->shared != old->shared) return "value of shared";
+    if (desc->exclusive != old->exclusive) return "value of exclusive";
+    if (desc->acyclic != old->acyclic) return "value of acyclic";
+    if (desc->transient != old->transient) return "value of transient";
+    if (desc->on_target_destroyed != old->on_target_destroyed)
+        return "value of on_target_destroyed";
+    if (desc->member_count && old->member_count && !kithi_same_members(old, desc))
+        return "list of members";
+    return NULL;
+}
+
+static bool has_any_hook(const kith_hooks *hooks) {
+    return hooks->init || hooks->copy || hooks->move || hooks->drop || hooks->save || hooks->load;
+}
+
+static bool renew(kithi_heap *heap, kith_type_desc *old, const kith_type_desc *desc,
+                  kithi_fault *fault) {
+    const char *field = difference(old, desc);
+    if (field)
+        return KITHI_FAIL(fault, KITHI_FAULT_TYPE_DIFFERS, .name = desc->name, .text = field);
+    if (!old->member_count && !kithi_allocated(fault, kithi_copy_members(heap, old, desc)))
+        return false;
+    if (has_any_hook(&desc->hooks)) old->hooks = desc->hooks;
+    return true;
+}
+
+static bool check_room(const kithi_types *types, const kith_type_desc *desc, kithi_fault *fault) {
+    if (kithi_type_of(types, desc->id))
+        return KITHI_FAIL(fault, KITHI_FAULT_ID_TAKEN, .name = desc->name, .id = desc->id);
+    return types->user_count < KITH_MAX_TYPES || fail_limit(fault, desc, "types", KITH_MAX_TYPES);
+}
+
+kithi_type *kithi_register_type(kithi_store *store, const kith_type_desc *desc,
+                                kithi_fault *fault) {
+    if (!check_desc(&store->types, desc, fault)) return NULL;
+    kithi_type *type = kithi_type_named(&store->types, desc->name);
+    if (type) return renew(&store->heap, &type->desc, desc, fault) ? type : NULL;
+    if (!check_room(&store->types, desc, fault)) return NULL;
+
+    kith_type_desc resolved = *desc;
+    resolved.id = desc->id ? desc->id : kithi_free_type_id(&store->types);
+    resolved.align = align_of(desc);
+    resolved.storage = storage_of(desc);
+    return kithi_define_type(store, &resolved, fault);
+}
+
+static bool fill_type(kithi_heap *heap, kithi_type *type, const kith_type_desc *desc) {
+    type->desc = *desc;
+    type->desc.members = NULL;
+    type->desc.member_count = 0;
+    type->desc.name = kithi_string_copy(heap, desc->name);
+    if (!type->desc.name || !kithi_copy_members(heap, &type->desc, desc)) return false;
+    if (desc->storage == KITH_STORAGE_TABLE) return true;
+    type->set = kithi_sparse_set_new(heap, type);
+    return type->set != NULL;
+}
+
+static void number_slot_map(kithi_slot_maps *maps, kithi_slot_map *map) {
+    map->number = (uint32_t)maps->count;
+    maps->items[maps->count++] = map;
+}
+
+kithi_type *kithi_define_type(kithi_store *store, const kith_type_desc *desc, kithi_fault *fault) {
+    kithi_heap *heap = &store->heap;
+    kithi_type *type = kithi_alloc_zeroed(heap, sizeof *type);
+    if (!type || !fill_type(heap, type, desc) ||
+        !kithi_types_reserve(heap, &store->types, desc->id) ||
+        !KITHI_ARRAY_RESERVE(heap, &store->slot_maps, store->slot_maps.count + 1)) {
+        kithi_type_free(heap, type);
+        KITHI_FAIL(fault, KITHI_FAULT_MEMORY);
+        return NULL;
+    }
+    if (type->set) number_slot_map(&store->slot_maps, &type->set->index);
+    kithi_types_insert(&store->types, type);
+    return type;
+}
+
+void kithi_type_free(kithi_heap *heap, kithi_type *type) {
+    if (!type) return;
+    kithi_sparse_set_free(heap, type->set);
+    kithi_free_members(heap, &type->desc);
+    kithi_string_free(heap, type->desc.name);
+    kithi_free(heap, type, sizeof *type, KITHI_ALIGN);
+}

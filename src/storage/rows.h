@@ -1,0 +1,119 @@
+/* Rows: columns that grow, lose a row and move together. Tables and sparse sets are made of them.
+ *
+ * Columns are sorted by id, and the first, with id 0, holds the entities. A removal moves the
+ * last row into the hole. Everything here works in room that was reserved before, through
+ * capacity.h, so nothing here can fail. */
+#ifndef KITHI_STORAGE_ROWS_H
+#define KITHI_STORAGE_ROWS_H
+
+#include "base/list.h"
+#include "storage/value.h"
+
+typedef struct kithi_column {
+    kith_id id;
+    char *data;
+    const kithi_type *type;
+    uint32_t size;         /* of one value */
+    uint32_t own_capacity; /* of a block of its own; 0 if it has none, or shares one */
+} kithi_column;
+
+typedef struct kithi_rows {
+    kithi_column *columns;
+    uint32_t column_count;
+    uint32_t count;
+    uint32_t capacity; /* every column has room for this many */
+
+    /* For the collector, which watches rows that may hold more memory than they need. */
+    uint32_t peak; /* the highest count since `watched_at` */
+    uint32_t watched_at;
+    uint32_t incoming; /* zero, except while a bulk call adds up the room that it needs */
+    kithi_link watch;
+} kithi_rows;
+
+/* Rows in the order in which the collector began to watch them. */
+typedef struct kithi_watchlist {
+    kithi_link rows;
+    uint32_t now; /* counts the collector's slices, and may wrap */
+} kithi_watchlist;
+
+kithi_column kithi_entity_column(void);
+
+static inline kithi_column kithi_column_for(kith_id id, const kithi_type *type) {
+    return (kithi_column){.id = id, .type = type, .size = (uint32_t)type->desc.size};
+}
+
+/* Not for a tag's column. */
+static inline char *kithi_cell(const kithi_column *column, size_t row) {
+    return column->data + row * column->size;
+}
+
+static inline void *kithi_cell_or_null(const kithi_column *column, size_t row) {
+    return column->size ? kithi_cell(column, row) : NULL;
+}
+
+static inline kith_entity *kithi_row_entities(const kithi_rows *rows) {
+    return (kith_entity *)(void *)rows->columns[0].data;
+}
+
+/* Starts to watch the rows, or starts again. */
+void kithi_watch(kithi_watchlist *list, kithi_rows *rows);
+
+static inline void kithi_keep_watching(kithi_watchlist *list, kithi_rows *rows) {
+    if (!kithi_is_linked(&rows->watch)) kithi_watch(list, rows);
+}
+
+/* To be called when the count has fallen. */
+KITHI_HOT void kithi_watch_if_low(kithi_watchlist *list, kithi_rows *rows) {
+    if (rows->count <= rows->capacity / 4) kithi_keep_watching(list, rows);
+}
+
+/* Counts in rows that the caller fills, and returns the first. */
+KITHI_HOT uint32_t kithi_rows_append(kithi_rows *rows, uint32_t count) {
+    const uint32_t first = rows->count;
+    rows->count = first + count;
+    if (rows->peak < rows->count) rows->peak = rows->count;
+    return first;
+}
+
+/* Drops a row's values. Returns the entity that now has the row, which is its own if it was last.
+ */
+KITHI_HOT kith_entity kithi_rows_remove(kithi_rows *rows, uint32_t row) {
+    const uint32_t last = --rows->count;
+    const kithi_column *const end = rows->columns + rows->column_count;
+    for (const kithi_column *column = rows->columns + 1; column != end; column++) {
+        kithi_drop_values(column->type, kithi_cell(column, row), 1);
+        if (row != last)
+            kithi_move_values(column->type, kithi_cell(column, row), kithi_cell(column, last), 1);
+    }
+    kith_entity *entities = kithi_row_entities(rows);
+    return entities[row] = entities[last];
+}
+
+/* Drops every row. */
+void kithi_rows_clear(kithi_rows *rows);
+
+/* The moves below append to `to`. They drop the values that it has no column for, and leave its
+ * other columns for the caller to fill. */
+
+/* Returns the entity that now has the row, as kithi_rows_remove() does. */
+kith_entity kithi_rows_move(kithi_rows *to, kithi_rows *from, uint32_t row);
+
+/* Moves rows in turn: `rows[i]` is a row number as it stands after the moves before it. The
+ * caller has moved the entities already. */
+void kithi_rows_move_each(kithi_rows *to, kithi_rows *from, const uint32_t *rows, uint32_t count);
+
+/* Moves every row, in order. With `swap_blocks` (see kithi_rows_prepare_swap) nothing is copied. */
+void kithi_rows_move_all(kithi_rows *to, kithi_rows *from, bool swap_blocks);
+
+/* The column of `rows` with this id, or NULL. Ids are asked for in ascending order, and `*next`,
+ * which starts at 0, is where the search goes on. */
+static inline kithi_column *kithi_rows_seek(const kithi_rows *rows, kith_id id, uint32_t *next) {
+    while (*next < rows->column_count && rows->columns[*next].id < id) ++*next;
+    if (*next == rows->column_count || rows->columns[*next].id != id) return NULL;
+    return &rows->columns[(*next)++];
+}
+
+/* Sets `capacity` to the least that a column has of its own. */
+void kithi_rows_recount_capacity(kithi_rows *rows);
+
+#endif

@@ -1,0 +1,46 @@
+#include "storage/slot_map.h"
+
+#include "base/arithmetic.h"
+
+#include <string.h>
+
+static const size_t page_size = KITHI_PAGE_SLOTS * sizeof(kithi_slot_cell);
+
+bool kithi_slot_map_add_page(kithi_heap *heap, kithi_slot_map *map, kith_entity entity) {
+    const size_t page = kith_entity_slot(entity) / KITHI_PAGE_SLOTS;
+    if (!KITHI_ARRAY_EXTEND(heap, &map->pages, page + 1)) return false;
+    kithi_slot_cell *cells = kithi_alloc(heap, page_size, KITHI_ALIGN);
+    if (!cells) return false;
+    map->pages.items[page].cells = memset(cells, 0xFF, page_size);
+    return true;
+}
+
+void kithi_slot_map_bypass(const kithi_slot_maps *maps, const kithi_slot_map *map,
+                           const kithi_record *record, kith_entity entity) {
+    kithi_slot_cell *before = kithi_slot_cell_of(kithi_chain_first(maps, record), entity);
+    while (before->next != map->number)
+        before = kithi_slot_cell_of(maps->items[before->next], entity);
+    before->next = kithi_slot_cell_of(map, entity)->next;
+}
+
+bool kithi_slot_map_trim(kithi_heap *heap, kithi_slot_map *map, size_t *budget) {
+    for (size_t i = map->pages.count; i-- > 0;) {
+        kithi_slot_page *page = &map->pages.items[i];
+        if (page->used) continue;
+        if (page->cells) {
+            if (*budget == 0) return false;
+            kithi_spend(budget, page_size);
+            kithi_free(heap, page->cells, page_size, KITHI_ALIGN);
+            page->cells = NULL;
+        }
+        if (i + 1 == map->pages.count) map->pages.count = i;
+    }
+    if (map->pages.count == 0) KITHI_ARRAY_FREE(heap, &map->pages);
+    return true;
+}
+
+void kithi_slot_map_free(kithi_heap *heap, kithi_slot_map *map) {
+    for (size_t i = 0; i < map->pages.count; i++)
+        kithi_free(heap, map->pages.items[i].cells, page_size, KITHI_ALIGN);
+    KITHI_ARRAY_FREE(heap, &map->pages);
+}

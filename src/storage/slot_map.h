@@ -1,0 +1,103 @@
+/* A map from entity slots to rows, in pages that are made when they are first needed.
+ *
+ * All the slot maps that have one slot form a chain, from its record through their cells. So what
+ * an entity holds outside its table is found without looking at any other type. */
+#ifndef KITHI_STORAGE_SLOT_MAP_H
+#define KITHI_STORAGE_SLOT_MAP_H
+
+#include "storage/entity_index.h"
+#include "storage/type.h"
+
+enum { KITHI_PAGE_SLOTS = 512 };
+
+typedef struct kithi_slot_cell {
+    uint32_t row;  /* KITHI_NONE if the slot is absent */
+    uint32_t next; /* the number of the next map in the chain, or 0 */
+} kithi_slot_cell;
+
+typedef struct kithi_slot_page {
+    kithi_slot_cell *cells; /* may be NULL */
+    size_t used;
+} kithi_slot_page;
+
+typedef struct kithi_slot_map {
+    KITHI_ARRAY(kithi_slot_page) pages;
+    kithi_type *type;
+    uint32_t number; /* its place in kithi_slot_maps */
+} kithi_slot_map;
+
+/* Every slot map of a world, by number. The first is NULL. */
+typedef KITHI_ARRAY(kithi_slot_map *) kithi_slot_maps;
+
+/* NULL if the entity's page has not been made. */
+KITHI_HOT kithi_slot_cell *kithi_slot_cell_if_any(const kithi_slot_map *map, kith_entity entity) {
+    const uint32_t slot = kith_entity_slot(entity);
+    if (slot / KITHI_PAGE_SLOTS >= map->pages.count) return NULL;
+    kithi_slot_cell *cells = map->pages.items[slot / KITHI_PAGE_SLOTS].cells;
+    return cells ? &cells[slot % KITHI_PAGE_SLOTS] : NULL;
+}
+
+/* For an entity that is in the map, or has been reserved for. */
+KITHI_HOT kithi_slot_cell *kithi_slot_cell_of(const kithi_slot_map *map, kith_entity entity) {
+    const uint32_t slot = kith_entity_slot(entity);
+    return &map->pages.items[slot / KITHI_PAGE_SLOTS].cells[slot % KITHI_PAGE_SLOTS];
+}
+
+/* The row of a living entity, or KITHI_NONE. */
+KITHI_HOT uint32_t kithi_slot_map_get(const kithi_slot_map *map, kith_entity entity) {
+    const kithi_slot_cell *cell = kithi_slot_cell_if_any(map, entity);
+    return cell ? cell->row : KITHI_NONE;
+}
+
+bool kithi_slot_map_add_page(kithi_heap *heap, kithi_slot_map *map, kith_entity entity);
+
+/* Makes room for the entity's slot. False if memory runs out. */
+KITHI_HOT bool kithi_slot_map_reserve(kithi_heap *heap, kithi_slot_map *map, kith_entity entity) {
+    return !KITHI_UNLIKELY(!kithi_slot_cell_if_any(map, entity)) ||
+           kithi_slot_map_add_page(heap, map, entity);
+}
+
+KITHI_HOT void kithi_slot_map_insert(kithi_slot_map *map, kithi_record *record, kith_entity entity,
+                                     uint32_t row) {
+    kithi_slot_cell *cell = kithi_slot_cell_of(map, entity);
+    map->pages.items[kith_entity_slot(entity) / KITHI_PAGE_SLOTS].used++;
+    *cell = (kithi_slot_cell){.row = row, .next = record->chain};
+    record->chain = map->number & KITHI_LAST_SLOT_MAP;
+}
+
+/* Takes a map that is not the first out of an entity's chain. */
+void kithi_slot_map_bypass(const kithi_slot_maps *maps, const kithi_slot_map *map,
+                           const kithi_record *record, kith_entity entity);
+
+/* Returns the row that the entity had. */
+KITHI_HOT uint32_t kithi_slot_map_remove(const kithi_slot_maps *maps, kithi_slot_map *map,
+                                         kithi_record *record, kith_entity entity) {
+    kithi_slot_cell *cell = kithi_slot_cell_of(map, entity);
+    const uint32_t row = cell->row;
+    map->pages.items[kith_entity_slot(entity) / KITHI_PAGE_SLOTS].used--;
+    cell->row = KITHI_NONE;
+    if (record->chain == map->number) {
+        record->chain = cell->next & KITHI_LAST_SLOT_MAP;
+    } else {
+        kithi_slot_map_bypass(maps, map, record, entity);
+    }
+    return row;
+}
+
+/* Walks a chain: the first of an entity's maps, and the one after `map`. NULL ends it. */
+static inline kithi_slot_map *kithi_chain_first(const kithi_slot_maps *maps,
+                                                const kithi_record *record) {
+    return maps->items[record->chain];
+}
+
+static inline kithi_slot_map *kithi_chain_next(const kithi_slot_maps *maps,
+                                               const kithi_slot_map *map, kith_entity entity) {
+    return maps->items[kithi_slot_cell_of(map, entity)->next];
+}
+
+/* Frees the pages that are empty. False if the budget, in bytes, ran out first. */
+bool kithi_slot_map_trim(kithi_heap *heap, kithi_slot_map *map, size_t *budget);
+
+void kithi_slot_map_free(kithi_heap *heap, kithi_slot_map *map);
+
+#endif

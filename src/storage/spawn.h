@@ -1,0 +1,22 @@
+/* New entities, made straight in their table. Reserved and committed as in commit.h. */
+#ifndef KITHI_STORAGE_SPAWN_H
+#define KITHI_STORAGE_SPAWN_H
+
+#include "storage/store.h"
+
+typedef struct kithi_spawn {
+    kithi_value *values; /* sorted by id */
+    size_t value_count;
+    uint32_t count;             /* of entities; not 0 */
+    const kith_entity *claimed; /* their handles, if the queue has issued them already */
+    kithi_table *table;         /* set by reserving */
+} kithi_spawn;
+
+void kithi_sort_values(kithi_value *values, size_t count);
+
+bool kithi_reserve_spawn(kithi_store *store, kithi_spawn *spawn, kithi_fault *fault);
+
+/* Returns the entities, as they lie in their table. */
+const kith_entity *kithi_commit_spawn(kithi_store *store, const kithi_spawn *spawn);
+
+#endif

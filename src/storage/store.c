@@ -1,0 +1,76 @@
+#include "storage/store.h"
+
+#include "storage/capacity.h"
+#include "storage/move.h"
+#include "storage/register.h"
+#include "storage/table_index.h"
+
+static bool define_built_ins(kithi_store *store, kithi_fault *fault) {
+    static const kith_type_desc built_ins[] = {
+        {.name = "KITH_DISABLED", .id = KITH_DISABLED, .align = 1},
+        {.name = "KITH_PREFAB", .id = KITH_PREFAB, .align = 1},
+        {.name = "(global)", .id = KITHI_IS_GLOBAL, .align = 1},
+    };
+    for (size_t i = 0; i < KITHI_COUNT_OF(built_ins); i++) {
+        if (!kithi_define_type(store, &built_ins[i], fault)) return false;
+    }
+    return true;
+}
+
+/* It always has room for one row, so that KITH_GLOBAL can come back without an allocation. */
+static kithi_table *pin_table(kithi_store *store, kithi_signature signature, kithi_fault *fault) {
+    kithi_table *table = kithi_obtain_table(store, signature, fault);
+    if (!table ||
+        !kithi_allocated(fault, kithi_rows_reserve(&store->heap, &table->rows, 1, KITHI_NO_PINS)))
+        return NULL;
+    table->is_pinned = true;
+    kithi_unlink(&table->news);
+    kithi_unlink(&table->rows.watch);
+    return table;
+}
+
+bool kithi_store_init(kithi_store *store, kithi_fault *fault) {
+    kithi_heap *heap = &store->heap;
+    store->entities.first_free = KITHI_NONE;
+    kithi_list_init(&store->tables.fresh);
+    kithi_list_init(&store->tables.stirred);
+    kithi_list_init(&store->watched_tables.rows);
+    kithi_list_init(&store->watched_sets.rows);
+    if (!kithi_allocated(
+            fault, KITHI_ARRAY_EXTEND(heap, &store->slot_maps, 1) &&
+                       KITHI_ARRAY_EXTEND(heap, &store->tables.by_number, KITHI_FIRST_TABLE)) ||
+        !define_built_ins(store, fault) ||
+        !kithi_reserve_handles(heap, &store->entities, 1, fault)) {
+        return false;
+    }
+
+    const kith_id is_global = KITHI_IS_GLOBAL;
+    store->root = pin_table(store, (kithi_signature){&is_global, 0}, fault);
+    store->global_root =
+        store->root ? pin_table(store, (kithi_signature){&is_global, 1}, fault) : NULL;
+    if (!store->global_root) return false;
+    const uint32_t row = kithi_table_append(store, store->global_root, 1);
+    kithi_row_entities(&store->global_root->rows)[row] =
+        kithi_issue_handle(&store->entities, store->global_root->number, row);
+    return true;
+}
+
+void kithi_store_free(kithi_store *store) {
+    kithi_heap *heap = &store->heap;
+    kithi_tables *tables = &store->tables;
+    for (size_t i = 0; i < tables->by_number.count; i++) {
+        if (tables->by_number.items[i]) kithi_table_free(heap, tables->by_number.items[i]);
+    }
+    KITHI_ARRAY_FREE(heap, &tables->by_number);
+    KITHI_ARRAY_FREE(heap, &tables->free_numbers);
+    kithi_map_free(heap, &tables->by_hash);
+
+    for (size_t i = 0; i < store->types.by_place.count; i++)
+        kithi_type_free(heap, store->types.by_place.items[i]);
+    KITHI_ARRAY_FREE(heap, &store->types.by_place);
+    kithi_map_free(heap, &store->types.by_name);
+
+    KITHI_ARRAY_FREE(heap, &store->slot_maps);
+    KITHI_ARRAY_FREE(heap, &store->signature);
+    KITHI_ARRAY_FREE(heap, &store->entities.records);
+}

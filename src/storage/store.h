@@ -1,0 +1,50 @@
+/* The store: all the entities, types and values of a world. It knows nothing of queries.
+ *
+ * It never calls up. Instead it lists the tables that are fresh (just made) or stirred (just
+ * filled or emptied), and the world passes those on. */
+#ifndef KITHI_STORAGE_STORE_H
+#define KITHI_STORAGE_STORE_H
+
+#include "storage/slot_map.h"
+#include "storage/table.h"
+
+typedef struct kithi_tables {
+    KITHI_ARRAY(kithi_table *) by_number; /* NULL where there is none */
+    KITHI_ARRAY(uint32_t) free_numbers;   /* has room for every number */
+    kithi_map by_hash;
+    size_t edge_count;
+
+    kithi_link fresh;
+    kithi_link stirred; /* those that are not empty are in the order of `filled_at` */
+    uint64_t fill_clock;
+} kithi_tables;
+
+typedef struct kithi_store {
+    kithi_entity_index entities;
+    kithi_types types;
+    kithi_tables tables;
+    kithi_slot_maps slot_maps;
+    kithi_table *root;        /* the empty signature */
+    kithi_table *global_root; /* where KITH_GLOBAL lives when it has nothing */
+    kithi_watchlist watched_tables, watched_sets;
+    KITHI_ARRAY(kith_id) signature; /* room to build one in */
+    kithi_heap heap;
+} kithi_store;
+
+/* The store is all zero but for its heap, and must not move afterwards. Free it on failure too. */
+bool kithi_store_init(kithi_store *store, kithi_fault *fault);
+
+/* Drops every value. */
+void kithi_store_free(kithi_store *store);
+
+/* For a living entity. */
+KITHI_HOT kithi_table *kithi_table_of(const kithi_store *store, const kithi_record *record) {
+    return store->tables.by_number.items[record->table];
+}
+
+/* NULL for 0. */
+static inline kithi_table *kithi_table_numbered(const kithi_store *store, size_t number) {
+    return store->tables.by_number.items[number];
+}
+
+#endif

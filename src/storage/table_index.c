@@ -1,0 +1,126 @@
+#include "storage/table_index.h"
+
+#include "storage/edges.h"
+
+static kithi_table_links *links_in(const kithi_store *store, uint32_t number, kith_id id) {
+    const kithi_table *table = kithi_table_numbered(store, number);
+    return kithi_table_links_of(table, kithi_table_column(table, id));
+}
+
+static void list_under_id(kithi_store *store, const kithi_table *table,
+                          const kithi_column *column) {
+    kithi_type *type = kithi_type_of(&store->types, column->id);
+    kithi_table_links_of(table, column)->next = type->first_table;
+    if (type->first_table) links_in(store, type->first_table, column->id)->prev = table->number;
+    type->first_table = table->number;
+    type->table_count++;
+}
+
+static void unlist_under_id(kithi_store *store, const kithi_table *table,
+                            const kithi_column *column) {
+    kithi_type *type = kithi_type_of(&store->types, column->id);
+    const kithi_table_links *links = kithi_table_links_of(table, column);
+    if (links->next) links_in(store, links->next, column->id)->prev = links->prev;
+    if (links->prev) {
+        links_in(store, links->prev, column->id)->next = links->next;
+    } else {
+        type->first_table = links->next;
+    }
+    type->table_count--;
+}
+
+static bool reserve_number(kithi_heap *heap, kithi_tables *tables, kithi_fault *fault) {
+    if (tables->free_numbers.count) return true;
+    const size_t number = tables->by_number.count;
+    if (number > KITHI_LAST_TABLE)
+        return KITHI_FAIL(fault, KITHI_FAULT_LIMIT, .text = "tables",
+                          .number = number - KITHI_FIRST_TABLE);
+    if (!kithi_allocated(fault, KITHI_ARRAY_RESERVE(heap, &tables->free_numbers, number + 1) &&
+                                    KITHI_ARRAY_EXTEND(heap, &tables->by_number, number + 1)))
+        return false;
+    tables->free_numbers.items[tables->free_numbers.count++] = (uint32_t)number;
+    return true;
+}
+
+static kithi_table *add_table(kithi_store *store, kithi_signature signature, uint64_t hash,
+                              kithi_fault *fault) {
+    kithi_tables *tables = &store->tables;
+    if (!reserve_number(&store->heap, tables, fault) ||
+        !kithi_allocated(fault, kithi_map_reserve(&store->heap, &tables->by_hash, 1)))
+        return NULL;
+    kithi_table *table = kithi_table_new(&store->heap, &store->types, signature);
+    if (!kithi_allocated(fault, table != NULL)) return NULL;
+
+    table->hash = hash;
+    table->number = tables->free_numbers.items[--tables->free_numbers.count];
+    tables->by_number.items[table->number] = table;
+    kithi_map_insert(&tables->by_hash, hash)->pointer = table;
+    for (uint32_t i = 1; i < table->width; i++) list_under_id(store, table, &table->columns[i]);
+    kithi_list_append(&tables->fresh, &table->news);
+    kithi_watch(&store->watched_tables, &table->rows);
+    return table;
+}
+
+kithi_table *kithi_obtain_hashed_table(kithi_store *store, kithi_signature signature, uint64_t hash,
+                                       kithi_fault *fault) {
+    const kithi_map *by_hash = &store->tables.by_hash;
+    for (const kithi_map_entry *entry = kithi_map_find(by_hash, hash); entry;
+         entry = kithi_map_find_next(by_hash, entry)) {
+        if (kithi_table_has_signature(entry->pointer, signature)) return entry->pointer;
+    }
+    return add_table(store, signature, hash, fault);
+}
+
+void kithi_discard_table(kithi_store *store, kithi_table *table) {
+    kithi_tables *tables = &store->tables;
+    kithi_cut_edges(store, table);
+    for (uint32_t i = 1; i < table->width; i++) unlist_under_id(store, table, &table->columns[i]);
+    kithi_map_remove_pointer(&tables->by_hash, table->hash, table);
+    kithi_unlink(&table->news);
+    kithi_unlink(&table->rows.watch);
+    tables->by_number.items[table->number] = NULL;
+    tables->free_numbers.items[tables->free_numbers.count++] = table->number;
+    kithi_table_free(&store->heap, table);
+}
+
+kithi_table *kithi_first_table_with(const kithi_store *store, kith_id id) {
+    return kithi_table_numbered(store, kithi_type_of(&store->types, id)->first_table);
+}
+
+kithi_table *kithi_next_table_with(const kithi_store *store, const kithi_table *table, kith_id id) {
+    return kithi_table_numbered(store, links_in(store, table->number, id)->next);
+}
+
+kithi_table *kithi_table_after(const kithi_store *store, size_t *number) {
+    while (++*number < store->tables.by_number.count) {
+        kithi_table *table = kithi_table_numbered(store, *number);
+        if (table) return table;
+    }
+    return NULL;
+}
+
+bool kithi_table_index_is_loose(const kithi_tables *tables) {
+    return kithi_map_is_loose(&tables->by_hash);
+}
+
+/* A table keeps its number, so only the gaps at the end can go. The others are then reused
+ * lowest first, which lets more go next time. */
+static bool trim_numbers(kithi_heap *heap, kithi_tables *tables) {
+    while (!tables->by_number.items[tables->by_number.count - 1]) tables->by_number.count--;
+    const size_t count = tables->by_number.count;
+    tables->free_numbers.count = 0;
+    for (size_t number = count; number-- > KITHI_FIRST_TABLE;) {
+        if (!tables->by_number.items[number])
+            tables->free_numbers.items[tables->free_numbers.count++] = (uint32_t)number;
+    }
+    return count > tables->by_number.capacity / 4 ||
+           (KITHI_ARRAY_RESIZE(heap, &tables->by_number, count * 2) &&
+            KITHI_ARRAY_RESIZE(heap, &tables->free_numbers, count * 2));
+}
+
+bool kithi_table_index_trim(kithi_heap *heap, kithi_tables *tables, bool now) {
+    const size_t capacity = kithi_map_capacity(&tables->by_hash);
+    if (!kithi_map_trim(heap, &tables->by_hash, now)) return false;
+    const bool has_shrunk = kithi_map_capacity(&tables->by_hash) < capacity;
+    return !(now || has_shrunk) || trim_numbers(heap, tables);
+}

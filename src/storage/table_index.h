@@ -1,0 +1,36 @@
+/* The tables of a world, found by signature, by number, and by each id that they have.
+ *
+ * The key is the signature's XXH3. Equal hashes prove nothing: a hit is compared in full.
+ * Invariant: every table is here exactly once. */
+#ifndef KITHI_STORAGE_TABLE_INDEX_H
+#define KITHI_STORAGE_TABLE_INDEX_H
+
+#include "base/hash.h"
+#include "storage/store.h"
+
+kithi_table *kithi_obtain_hashed_table(kithi_store *store, kithi_signature signature, uint64_t hash,
+                                       kithi_fault *fault);
+
+/* The table of a signature. A new one is empty, watched, and listed as fresh. NULL on failure. */
+static inline kithi_table *kithi_obtain_table(kithi_store *store, kithi_signature signature,
+                                              kithi_fault *fault) {
+    const uint64_t hash = kithi_hash_key(signature.ids, signature.count * sizeof(kith_id));
+    return kithi_obtain_hashed_table(store, signature, hash, fault);
+}
+
+/* Frees a table that is empty and that no query knows, with its edges. */
+void kithi_discard_table(kithi_store *store, kithi_table *table);
+
+/* Walks the tables that have an id, in no useful order. NULL ends them. */
+kithi_table *kithi_first_table_with(const kithi_store *store, kith_id id);
+kithi_table *kithi_next_table_with(const kithi_store *store, const kithi_table *table, kith_id id);
+
+/* Walks all tables; `*number` starts at 0. NULL ends them. They may be discarded on the way. */
+kithi_table *kithi_table_after(const kithi_store *store, size_t *number);
+
+bool kithi_table_index_is_loose(const kithi_tables *tables);
+
+/* Shrinks the index, as kithi_map_trim() does a map. False if memory runs out. */
+bool kithi_table_index_trim(kithi_heap *heap, kithi_tables *tables, bool now);
+
+#endif

@@ -1,0 +1,42 @@
+/* The types of a world, found by id and by name. */
+#ifndef KITHI_STORAGE_TYPES_H
+#define KITHI_STORAGE_TYPES_H
+
+#include "base/array.h"
+#include "base/compiler.h"
+#include "base/map.h"
+#include "storage/id.h"
+#include "storage/type.h"
+
+typedef struct kithi_types {
+    /* By type number, rotated so that the built-ins come first and the array stays short. */
+    KITHI_ARRAY(kithi_type *) by_place;
+    kithi_map by_name;
+    size_t user_count;
+    uint16_t numbers_taken; /* every number from 1 to this one has a type */
+} kithi_types;
+
+static inline size_t kithi_type_place(kith_id id) {
+    return (uint16_t)(kithi_type_number(id) - KITHI_FIRST_BUILT_IN);
+}
+
+/* The type of any id; NULL if it is not registered. */
+KITHI_HOT kithi_type *kithi_type_of(const kithi_types *types, kith_id id) {
+    const size_t place = kithi_type_place(id);
+    return place < types->by_place.count ? types->by_place.items[place] : NULL;
+}
+
+kithi_type *kithi_type_named(const kithi_types *types, const char *name);
+
+/* The user's type with the lowest id above `after`; NULL if there is none. */
+kithi_type *kithi_next_user_type(const kithi_types *types, kith_id after);
+
+/* The lowest id that no type has. */
+kith_id kithi_free_type_id(kithi_types *types);
+
+/* Makes room for a type with this id. False if memory runs out. */
+bool kithi_types_reserve(kithi_heap *heap, kithi_types *types, kith_id id);
+
+void kithi_types_insert(kithi_types *types, kithi_type *type);
+
+#endif

@@ -1,0 +1,94 @@
+/* The life of a value: made, copied, moved and dropped, by its type's hooks or as plain bytes. */
+#ifndef KITHI_STORAGE_VALUE_H
+#define KITHI_STORAGE_VALUE_H
+
+#include "base/compiler.h"
+#include "storage/type.h"
+
+#include <string.h>
+
+/* Where the values of an id that is being added come from. */
+typedef struct kithi_value {
+    kith_id id;
+    kithi_type *type;
+    const void *data; /* NULL for the initial value, and always for a tag */
+    size_t stride;    /* from one entity's value to the next; 0: one serves all */
+    bool is_owned;    /* `data` is moved from, not copied; it is cleared when that has happened */
+} kithi_value;
+
+/* Most components are a few words, which two overlapping moves copy without a call. */
+KITHI_HOT void kithi_copy_bytes(void *dst, const void *src, size_t size) {
+    char *to = dst;
+    const char *from = src;
+    if (size >= 8 && size <= 16) {
+        memcpy(to, from, 8);
+        memcpy(to + size - 8, from + size - 8, 8);
+    } else if (size >= 4 && size < 8) {
+        memcpy(to, from, 4);
+        memcpy(to + size - 4, from + size - 4, 4);
+    } else if (size > 16 && size <= 32) {
+        memcpy(to, from, 16);
+        memcpy(to + size - 16, from + size - 16, 16);
+    } else {
+        memcpy(to, from, size);
+    }
+}
+
+/* These take one or more values of a type that is not a tag. `dst` is raw memory. */
+
+KITHI_HOT void kithi_copy_values(const kithi_type *type, void *dst, const void *src, size_t count) {
+    const kith_hooks *hooks = &type->desc.hooks;
+    if (KITHI_UNLIKELY(hooks->copy)) {
+        hooks->copy(dst, src, count, hooks->ctx);
+    } else {
+        kithi_copy_bytes(dst, src, count * type->desc.size);
+    }
+}
+
+KITHI_HOT void kithi_move_values(const kithi_type *type, void *dst, void *src, size_t count) {
+    const kith_hooks *hooks = &type->desc.hooks;
+    if (KITHI_UNLIKELY(hooks->move)) {
+        hooks->move(dst, src, count, hooks->ctx);
+    } else {
+        kithi_copy_bytes(dst, src, count * type->desc.size);
+    }
+}
+
+KITHI_HOT void kithi_drop_values(const kithi_type *type, void *values, size_t count) {
+    const kith_hooks *hooks = &type->desc.hooks;
+    if (KITHI_UNLIKELY(hooks->drop)) hooks->drop(values, count, hooks->ctx);
+}
+
+void kithi_init_values(const kithi_type *type, void *dst, size_t count);
+
+/* Makes one value at `dst`. An owned value serves later entities from there, as a copy. */
+KITHI_HOT void kithi_place_value(kithi_value *value, void *dst) {
+    if (!value->data) {
+        kithi_init_values(value->type, dst, 1);
+    } else if (value->is_owned) {
+        kithi_move_values(value->type, dst, kithi_unconst(value->data), 1);
+        value->data = dst;
+        value->is_owned = false;
+    } else {
+        kithi_copy_values(value->type, dst, value->data, 1);
+    }
+}
+
+/* Makes `count` adjacent values at `dst`. Owned values with a stride are adjacent too. */
+void kithi_place_values(kithi_value *value, void *dst, size_t count);
+
+/* Makes the value at `room` for now, and owns it there. */
+KITHI_HOT void kithi_stage_value(kithi_value *value, void *room) {
+    kithi_place_value(value, room);
+    value->data = room;
+    value->is_owned = true;
+}
+
+/* Drops `count` owned values that nobody took. */
+static inline void kithi_discard_values(kithi_value *value, size_t count) {
+    if (value->is_owned && value->data)
+        kithi_drop_values(value->type, kithi_unconst(value->data), count);
+    value->is_owned = false;
+}
+
+#endif

@@ -1,0 +1,117 @@
+/* The calls that make and destroy entities. Each vets, then queues or applies. */
+#include "world/change.h"
+#include "world/queue.h"
+#include "world/report.h"
+#include "world/vet.h"
+
+#include <kith/bulk.h>
+
+/* How far ahead a loop over entities asks for their records. */
+enum { LOOK_AHEAD = 8 };
+
+static bool vet_values(kith_world *world, const kith_value *given, kithi_spawn *spawn,
+                       kithi_call call) {
+    for (size_t i = 0; i < spawn->value_count; i++) {
+        kithi_value *value = &spawn->values[i];
+        if (!kithi_vet_value(world, given[i].id, given[i].data, value)) return false;
+        if (call != KITHI_SPAWN_MANY || !value->data) continue;
+        value->stride = given[i].stride;
+        if (value->stride && value->stride < value->type->desc.size)
+            return KITHI_FAIL(&world->fault, KITHI_FAULT_SHORT_STRIDE, .number = value->stride,
+                              .id = value->id);
+    }
+    return true;
+}
+
+static bool spawn_entities(kith_world *world, kithi_call call, const kith_value *values,
+                           size_t value_count, size_t count, kith_entity *out) {
+    if (!kithi_check_array(world, values, value_count, "values")) return false;
+    kithi_spawn spawn = {.value_count = value_count,
+                         .count = (uint32_t)kithi_min(count, KITHI_MAX_SLOTS)};
+    if (value_count) {
+        spawn.values = kithi_take(world, &world->scratch,
+                                  kithi_bytes_for(value_count, sizeof(kithi_value)), KITHI_ALIGN);
+        if (!spawn.values || !vet_values(world, values, &spawn, call)) return false;
+        kithi_sort_values(spawn.values, value_count);
+    }
+    if (count == 0) return true;
+
+    const kith_entity *entities = world->is_queueing ? kithi_queue_spawn(world, call, &spawn)
+                                                     : kithi_apply_spawn(world, &spawn);
+    if (entities && out) kithi_copy_bytes(out, entities, count * sizeof *out);
+    return entities != NULL;
+}
+
+static kith_status spawn_call(kith_world *world, kithi_call call, const kith_value *values,
+                              size_t value_count, size_t count, kith_entity *out) {
+    if (!world) return KITH_ERR_ARGUMENT;
+    const kithi_arena_mark mark = world->scratch.at;
+    const bool succeeded = spawn_entities(world, call, values, value_count, count, out);
+    kithi_arena_rewind(&world->scratch, mark);
+    return succeeded ? KITH_OK : kithi_report(world, kithi_call_name(call));
+}
+
+kith_entity kith_create(kith_world *world) {
+    kith_entity entity = KITH_NULL;
+    spawn_call(world, KITHI_CREATE, NULL, 0, 1, &entity);
+    return entity;
+}
+
+kith_entity kith_spawn(kith_world *world, const kith_value *values, size_t value_count) {
+    kith_entity entity = KITH_NULL;
+    spawn_call(world, KITHI_SPAWN, values, value_count, 1, &entity);
+    return entity;
+}
+
+kith_status kith_spawn_many(kith_world *world, const kith_value *values, size_t value_count,
+                            size_t count, kith_entity *out) {
+    return spawn_call(world, KITHI_SPAWN_MANY, values, value_count, count, out);
+}
+
+KITHI_HOT bool vet_victim(kith_world *world, kith_entity entity) {
+    if (entity == KITH_GLOBAL)
+        return KITHI_FAIL(&world->fault, KITHI_FAULT_GLOBAL, .text = "destroyed");
+    if (kithi_changeable_record(world, entity)) return true;
+    return kithi_vet_handle(entity, &world->fault) &&
+           KITHI_FAIL(&world->fault, KITHI_FAULT_DEAD, .entity = entity);
+}
+
+kith_status kith_destroy(kith_world *world, kith_entity entity) {
+    if (!world) return KITH_ERR_ARGUMENT;
+    if (!vet_victim(world, entity)) return kithi_report(world, __func__);
+    if (world->is_queueing)
+        return kithi_conclude(world, __func__,
+                              kithi_queue_bare(world, KITHI_DESTROY, entity, KITH_NULL));
+    kithi_commit_destroy(kithi_store_of(world), entity);
+    return KITH_OK;
+}
+
+static bool destroy_many(kith_world *world, const kith_entity *entities, size_t count) {
+    if (!kithi_check_array(world, entities, count, "entities")) return false;
+    for (size_t i = 0; i < count; i++) {
+        if (!vet_victim(world, entities[i])) return false;
+    }
+    if (count == 0) return true;
+    if (world->is_queueing) return kithi_queue_destroy_many(world, entities, count);
+
+    /* The list may lie in a value or a table that is about to change. */
+    kith_entity *victims = kithi_take(world, &world->scratch, count * sizeof *victims, KITHI_ALIGN);
+    if (!victims) return false;
+    memcpy(victims, entities, count * sizeof *victims);
+    kithi_store *store = kithi_store_of(world);
+    for (size_t i = 0; i < count; i++) {
+        if (i + LOOK_AHEAD < count)
+            kithi_prefetch_record(&store->entities, victims[i + LOOK_AHEAD]);
+        if (kithi_living_record(&store->entities, victims[i]))
+            kithi_commit_destroy(store, victims[i]);
+    }
+    return true;
+}
+
+kith_status kith_destroy_many(kith_world *world, const kith_entity *entities, size_t count) {
+    if (!world) return KITH_ERR_ARGUMENT;
+    const kithi_arena_mark mark = world->scratch.at;
+    const bool succeeded = destroy_many(world, entities, count);
+    kithi_arena_rewind(&world->scratch, mark);
+    return kithi_conclude(world, __func__, succeeded);
+}

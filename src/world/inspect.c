@@ -1,0 +1,70 @@
+/* The calls that look over a whole world: its statistics and its invariants. */
+#include "query/check.h"
+#include "storage/check.h"
+#include "storage/sparse_set.h"
+#include "storage/table_index.h"
+#include "world/report.h"
+
+static size_t spare_bytes(const kithi_rows *rows) {
+    size_t spare = 0;
+    for (uint32_t i = 0; i < rows->column_count; i++) {
+        const kithi_column *column = &rows->columns[i];
+        spare +=
+            (size_t)((column->own_capacity ? column->own_capacity : rows->capacity) - rows->count) *
+            column->size;
+    }
+    return spare;
+}
+
+kith_stats kith_world_stats(const kith_world *world) {
+    if (!world) return (kith_stats){0};
+    const kithi_store *store = kithi_store_of(world);
+    kith_stats stats = {.types = store->types.user_count,
+                        .edges = store->tables.edge_count,
+                        .bytes_reserved = store->heap.bytes};
+    size_t spare =
+        world->queue.arena.bytes + world->scratch.bytes +
+        (store->entities.records.capacity - store->entities.records.count) * sizeof(kithi_record);
+
+    size_t number = 0;
+    for (const kithi_table *table; (table = kithi_table_after(store, &number)); stats.tables++) {
+        stats.entities += table->rows.count;
+        stats.empty_tables += table->rows.count == 0 && !table->is_pinned;
+        spare += spare_bytes(&table->rows);
+    }
+    stats.entities--; /* KITH_GLOBAL */
+    for (size_t i = 1; i < store->slot_maps.count; i++)
+        spare += spare_bytes(&store->slot_maps.items[i]->type->set->rows);
+    const kithi_link *link = NULL;
+    KITHI_EACH_LINK (link, &world->core->queries.living) stats.queries++;
+    stats.bytes_used = stats.bytes_reserved - spare;
+    return stats;
+}
+
+static const char *check_queue(const kith_world *world) {
+    const kithi_entity_index *index = &kithi_store_of(world)->entities;
+    KITHI_INVARIANT(world->is_queueing ==
+                        (world->is_draining || world->defers || world->loops.count),
+                    "changes are queued exactly while something holds the queue");
+    KITHI_INVARIANT(world->is_queueing || !world->queue.first,
+                    "the queue is empty when nothing holds it");
+    size_t claimed = 0;
+    for (size_t slot = 0; slot < index->records.count; slot++)
+        claimed += index->records.items[slot].table == KITHI_CLAIMED_SLOT;
+    for (const kithi_command *command = world->queue.first; command; command = command->next) {
+        if (kithi_call_spawns(command->call)) claimed -= command->spawn->count;
+    }
+    KITHI_INVARIANT(claimed == 0, "every claimed handle has a spawn in the queue");
+    return NULL;
+}
+
+kith_status kith_world_validate(const kith_world *world) {
+    if (!world) return KITH_ERR_ARGUMENT;
+    const kithi_core *core = world->core;
+    const char *broken = kithi_check_store(&core->store);
+    if (!broken) broken = kithi_check_queries(&core->store, &core->queries);
+    if (!broken) broken = check_queue(world);
+    return kithi_conclude(
+        world, __func__,
+        !broken || KITHI_FAIL(kithi_fault_of(world), KITHI_FAULT_BROKEN, .text = broken));
+}

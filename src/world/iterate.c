@@ -1,0 +1,126 @@
+/* The calls that run a query: a cursor, with a hold on the queue for as long as it runs. */
+#include "query/cursor.h"
+#include "world/hold.h"
+#include "world/news.h"
+#include "world/report.h"
+#include "world/vet.h"
+
+/* An iterator that is all zero has ended. */
+enum { ENDED, READY, RUNNING };
+
+/* The cursor is large, and is left for kithi_cursor_start() to fill. */
+KITHI_HOT void prepare(kith_iter *it, kith_world *world, kith_query *query, const char *call) {
+    it->world = world;
+    it->entities = NULL;
+    it->count = 0;
+    it->dt = 0;
+    it->ctx = NULL;
+    it->status =
+        world ? kithi_conclude(world, call, kithi_vet_query(world, query)) : KITH_ERR_ARGUMENT;
+    it->priv.query = query;
+    it->priv.stage = it->status == KITH_OK ? READY : ENDED;
+    it->priv.term_count = 0;
+}
+
+kith_iter kith_query_iter(kith_world *world, kith_query *query) {
+    kith_iter it;
+    prepare(&it, world, query, __func__);
+    return it;
+}
+
+static void mark_ended(kith_iter *it) {
+    it->entities = NULL;
+    it->count = 0;
+    it->priv.stage = ENDED;
+    it->priv.term_count = 0;
+}
+
+/* Ends an iteration that cannot go on, and is false. */
+static bool fail(kith_iter *it, const char *call) {
+    mark_ended(it);
+    it->status = kithi_report(it->world, call);
+    return false;
+}
+
+static bool start(kith_iter *it, const char *call) {
+    kith_world *world = it->world;
+    if (!kithi_vet_query(world, it->priv.query)) return fail(it, call);
+    it->priv.ticket = kithi_open_loop(world, it->priv.query);
+    if (!kithi_allocated(&world->fault, it->priv.ticket != 0)) return fail(it, call);
+    it->priv.epoch = world->epoch;
+    it->priv.stage = RUNNING;
+    kithi_settle_tables(kithi_store_of(world));
+    kithi_cursor_start(it, kithi_store_of(world));
+    return true;
+}
+
+/* Starts an iteration, or makes sure that it is still open after another was closed. */
+static KITHI_NOINLINE bool can_go_on(kith_iter *it, const char *call) {
+    if (it->priv.stage != RUNNING) return it->priv.stage == READY && start(it, call);
+    it->priv.epoch = it->world->epoch;
+    if (kithi_loop_is_open(it->world, it->priv.ticket)) return true;
+    KITHI_FAIL(&it->world->fault, KITHI_FAULT_BAD_ARGUMENT,
+               .text = "this iteration has been closed, by kith_unwind or through a copy of it");
+    return fail(it, call);
+}
+
+KITHI_HOT bool advance(kith_iter *it, const char *call) {
+    const bool is_routine = it->priv.stage == RUNNING && it->priv.epoch == it->world->epoch;
+    return (is_routine || can_go_on(it, call)) && kithi_cursor_next(it, kithi_store_of(it->world));
+}
+
+bool kith_next(kith_iter *it) {
+    if (!it) return false;
+    if (advance(it, __func__)) return true;
+    kith_iter_stop(it);
+    return false;
+}
+
+void kith_iter_stop(kith_iter *it) {
+    if (!it) return;
+    const bool was_running = it->priv.stage == RUNNING;
+    mark_ended(it);
+    if (was_running) it->status = kithi_close_loops(it->world, it->priv.ticket, it->priv.ticket);
+}
+
+kith_status kith_query_run(kith_world *world, kith_query *query, kith_batch_fn *fn, void *ctx) {
+    if (!world) return KITH_ERR_ARGUMENT;
+    if (!fn) return kithi_conclude(world, __func__, kithi_check_given(world, NULL, "the function"));
+    kith_iter it;
+    prepare(&it, world, query, __func__);
+    it.ctx = ctx;
+    const uint64_t first_ticket = world->tickets + 1;
+    while (advance(&it, __func__)) fn(&it);
+
+    const kith_status closed = kithi_close_loops(world, first_ticket, UINT64_MAX);
+    return it.status == KITH_OK ? closed : it.status;
+}
+
+/* Why a term that has these uses refuses another. */
+static const char *refusal(unsigned uses, unsigned use) {
+    const bool wants_column = use & (KITH_USE_COLUMN | KITH_USE_COLUMN_MUT);
+    if (wants_column && (uses & KITH_USE_SINGLE)) return "is a single value; use kith_single";
+    if (!wants_column && (uses & KITH_USE_COLUMN)) return "is a column; use kith_column";
+    return uses ? "only reads; give it KITH_WRITE" : "only selects, and has no data";
+}
+
+void kith_iter_refuse(const kith_iter *it, size_t term, kith_id type, unsigned use,
+                      const char *call) {
+    if (!it || !it->world) return;
+    kithi_fault *fault = &it->world->fault;
+    const kith_query *query = it->priv.query;
+    if (it->priv.stage != RUNNING || !kithi_loop_is_open(it->world, it->priv.ticket)) {
+        KITHI_FAIL(fault, KITHI_FAULT_BAD_ARGUMENT,
+                   .text = "there is no batch; call it after kith_next has returned true");
+    } else if (term >= it->priv.term_count) {
+        KITHI_FAIL(fault, KITHI_FAULT_NO_SUCH_TERM, .name = query->name, .number = term);
+    } else if (it->priv.bindings[term].type != kithi_type_number(type)) {
+        KITHI_FAIL(fault, KITHI_FAULT_WRONG_TERM_TYPE, .name = query->name, .number = term,
+                   .id = type, .other = query->plan.terms[term].id);
+    } else {
+        KITHI_FAIL(fault, KITHI_FAULT_WRONG_TERM_USE, .name = query->name, .number = term,
+                   .id = query->plan.terms[term].id,
+                   .text = refusal(it->priv.bindings[term].uses, use));
+    }
+    kithi_report(it->world, call);
+}

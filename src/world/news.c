@@ -1,0 +1,30 @@
+#include "world/news.h"
+
+#include "storage/table_index.h"
+
+static kithi_table *take_first(kithi_link *list) {
+    if (kithi_list_is_empty(list)) return NULL;
+    kithi_table *table = KITHI_OWNER(list->next, kithi_table, news);
+    kithi_unlink(&table->news);
+    return table;
+}
+
+bool kithi_introduce_fresh_tables(kith_world *world) {
+    kithi_store *store = kithi_store_of(world);
+    bool has_memory = true;
+    for (kithi_table *table; (table = take_first(&store->tables.fresh));) {
+        has_memory = has_memory && kithi_queries_meet(&store->heap, &world->core->queries, table);
+        if (!has_memory) kithi_retire_table(store, table);
+    }
+    return kithi_allocated(&world->fault, has_memory);
+}
+
+void kithi_settle_tables(kithi_store *store) {
+    for (const kithi_table *table; (table = take_first(&store->tables.stirred));)
+        kithi_queries_refile(table);
+}
+
+void kithi_retire_table(kithi_store *store, kithi_table *table) {
+    kithi_queries_forget(&store->heap, table);
+    kithi_discard_table(store, table);
+}

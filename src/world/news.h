@@ -1,0 +1,22 @@
+/* Passes the store's news of its tables on to the queries. */
+#ifndef KITHI_WORLD_NEWS_H
+#define KITHI_WORLD_NEWS_H
+
+#include "world/view.h"
+
+bool kithi_introduce_fresh_tables(kith_world *world);
+
+/* The last step of reserving, whether the others succeeded or not: the queries meet the tables
+ * that were made on the way. Returns whether all went well. */
+KITHI_HOT bool kithi_finish_reserving(kith_world *world, bool reserved) {
+    const bool has_fresh = !kithi_list_is_empty(&kithi_store_of(world)->tables.fresh);
+    return (!KITHI_UNLIKELY(has_fresh) || kithi_introduce_fresh_tables(world)) && reserved;
+}
+
+/* Before a query is run: the queries learn which tables have filled or emptied. */
+void kithi_settle_tables(kithi_store *store);
+
+/* Frees an empty table. */
+void kithi_retire_table(kithi_store *store, kithi_table *table);
+
+#endif

@@ -1,0 +1,70 @@
+#include "world/queue.h"
+
+bool kithi_queue_destroy_many(kith_world *world, const kith_entity *entities, size_t count) {
+    kithi_queue *queue = &world->queue;
+    kithi_command *commands =
+        kithi_take(world, &queue->arena, kithi_bytes_for(count, sizeof *commands), KITHI_ALIGN);
+    if (!commands) return false;
+    for (size_t i = 0; i < count; i++) {
+        commands[i] = (kithi_command){.call = KITHI_DESTROY, .entity = entities[i]};
+        kithi_enqueue(queue, &commands[i]);
+    }
+    queue->has_removals = true;
+    return true;
+}
+
+/* A copy of a spawn, whose values have room for one each and are not yet made. */
+static kithi_spawn *room_for_spawn(kith_world *world, const kithi_spawn *spawn) {
+    kithi_arena *arena = &world->queue.arena;
+    kithi_spawn *copy = kithi_take(
+        world, arena, sizeof *copy + spawn->value_count * sizeof(kithi_value), KITHI_ALIGN);
+    if (!copy) return NULL;
+    *copy = *spawn;
+    copy->values = (kithi_value *)(copy + 1);
+    for (size_t i = 0; i < spawn->value_count; i++) {
+        kithi_value *value = &copy->values[i];
+        const kith_type_desc *desc = &spawn->values[i].type->desc;
+        *value = (kithi_value){.id = spawn->values[i].id, .type = spawn->values[i].type};
+        if (desc->size == 0) continue;
+        value->data =
+            kithi_take(world, arena, kithi_bytes_for(spawn->count, desc->size), desc->align);
+        value->stride = desc->size;
+        value->is_owned = true;
+        if (!value->data) return NULL;
+    }
+    return copy;
+}
+
+const kith_entity *kithi_queue_spawn(kith_world *world, kithi_call call, const kithi_spawn *spawn) {
+    kithi_store *store = kithi_store_of(world);
+    if (!kithi_reserve_handles(&store->heap, &store->entities, spawn->count, &world->fault))
+        return NULL;
+    kithi_command *command = kithi_new_command(world, call, KITH_NULL, NULL);
+    kithi_spawn *copy = command ? room_for_spawn(world, spawn) : NULL;
+    kith_entity *handles =
+        copy ? kithi_take(world, &world->queue.arena, spawn->count * sizeof *handles, KITHI_ALIGN)
+             : NULL;
+    if (!handles) return NULL;
+
+    for (uint32_t i = 0; i < spawn->count; i++)
+        handles[i] = kithi_issue_handle(&store->entities, KITHI_CLAIMED_SLOT, 0);
+    for (size_t i = 0; i < spawn->value_count; i++) {
+        void *room = kithi_unconst(copy->values[i].data);
+        if (room) kithi_place_values(&spawn->values[i], room, spawn->count);
+    }
+    copy->claimed = handles;
+    command->spawn = copy;
+    kithi_enqueue(&world->queue, command);
+    return handles;
+}
+
+bool kithi_queue_bulk(kith_world *world, kithi_call call, kith_query *query, kithi_value *value) {
+    kithi_command *command =
+        kithi_new_command(world, call, value->id, value->data ? value->type : NULL);
+    if (!command) return false;
+    command->query = query;
+    if (command->value) kithi_place_value(value, command->value);
+    world->queue.has_bulk_calls = true;
+    kithi_enqueue(&world->queue, command);
+    return true;
+}

@@ -1,0 +1,51 @@
+/* The calls that register types and look them up. */
+#include "storage/register.h"
+#include "storage/vet.h"
+#include "world/listing.h"
+
+kith_id kith_register(kith_world *world, const kith_type_desc *desc) {
+    if (!world) return KITH_NULL;
+    const kithi_type *type = kithi_check_given(world, desc, "the descriptor")
+                                 ? kithi_register_type(kithi_store_of(world), desc, &world->fault)
+                                 : NULL;
+    if (type) return type->desc.id;
+    kithi_report(world, __func__);
+    return KITH_NULL;
+}
+
+kith_id kith_find_type(const kith_world *world, const char *name) {
+    if (!world ||
+        kithi_conclude(world, __func__, kithi_check_given(world, name, "the name")) != KITH_OK)
+        return KITH_NULL;
+    const kithi_type *type = kithi_type_named(&kithi_store_of(world)->types, name);
+    return type ? type->desc.id : KITH_NULL;
+}
+
+static const kith_type_desc *desc_of(const kith_world *world, kith_id id, const char *call) {
+    if (!world) return NULL;
+    const kith_id plain = kith_id_type(id) ? kith_id_type(id) : id;
+    const kithi_type *type = kithi_vet_id(kithi_store_of(world), plain, kithi_fault_of(world));
+    if (type) return &type->desc;
+    kithi_report(world, call);
+    return NULL;
+}
+
+const char *kith_type_name(const kith_world *world, kith_id id) {
+    const kith_type_desc *desc = desc_of(world, id, __func__);
+    return desc ? desc->name : NULL;
+}
+
+const kith_type_desc *kith_type_info(const kith_world *world, kith_id id) {
+    return desc_of(world, id, __func__);
+}
+
+size_t kith_types(const kith_world *world, kith_id *out, size_t capacity) {
+    kithi_listing listing;
+    if (!kithi_begin_listing(&listing, world, __func__, out, capacity)) return 0;
+    const kithi_types *types = &kithi_store_of(world)->types;
+    for (const kithi_type *type = kithi_next_user_type(types, KITH_NULL); type;
+         type = kithi_next_user_type(types, type->desc.id)) {
+        kithi_list_item(&listing, type->desc.id);
+    }
+    return listing.count;
+}

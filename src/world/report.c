@@ -1,0 +1,98 @@
+#include "world/report.h"
+
+#include "world/spell.h"
+
+#include <stdio.h>
+
+enum { MESSAGE_SIZE = 1024, LONGEST_NAME = 100 };
+
+/* A switch and not a table of pointers, which a shared library would have to relocate. */
+static const char *pattern_of(kithi_fault_code code, kith_status *status) {
+    switch (code) {
+#define FAULT_CASE(name, its_status, message) \
+    case KITHI_FAULT_##name: *status = KITH_ERR_##its_status; return message;
+        KITHI_FAULTS(FAULT_CASE)
+#undef FAULT_CASE
+    }
+    return "";
+}
+
+static bool skip_word(const char **pattern, const char *word) {
+    const size_t length = strlen(word);
+    if (strncmp(*pattern, word, length) != 0) return false;
+    *pattern += length;
+    return true;
+}
+
+/* Writes the next field or character of a pattern, and steps over it. */
+static void write_next(kithi_text *text, const kithi_store *store, const kithi_fault *fault,
+                       const char **pattern) {
+    if (skip_word(pattern, "{entity}")) {
+        kithi_spell_entity(text, fault->entity);
+    } else if (skip_word(pattern, "{id}")) {
+        kithi_spell_id(text, store, fault->id);
+    } else if (skip_word(pattern, "{other}")) {
+        kithi_spell_id(text, store, fault->other);
+    } else if (skip_word(pattern, "{type}")) {
+        kithi_spell_id(text, store, kith_id_type(fault->id));
+    } else if (skip_word(pattern, "{name}")) {
+        kithi_text_name(text, fault->name);
+    } else if (skip_word(pattern, "{text}")) {
+        kithi_text_string(text, fault->text);
+    } else if (skip_word(pattern, "{number}")) {
+        kithi_text_number(text, fault->number, 10);
+    } else if (skip_word(pattern, "{hex}")) {
+        kithi_text_string(text, "0x");
+        kithi_text_number(text, fault->number, 16);
+    } else {
+        kithi_text_char(text, *(*pattern)++);
+    }
+}
+
+static kith_status write_message(char *out, const char *world_name, const char *call,
+                                 const kithi_store *store, const kithi_fault *fault) {
+    kithi_text text = kithi_text_into(out, MESSAGE_SIZE, LONGEST_NAME);
+    kithi_text_string(&text, "world \"");
+    kithi_text_name(&text, world_name);
+    kithi_text_string(&text, "\": ");
+    kithi_text_string(&text, call);
+    kithi_text_string(&text, ": ");
+    kith_status status = KITH_ERR_ARGUMENT;
+    for (const char *pattern = pattern_of(fault->code, &status); *pattern;)
+        write_next(&text, store, fault, &pattern);
+    return status;
+}
+
+kith_status kithi_report(const kith_world *world, const char *call) {
+    const kithi_core *core = world->core;
+    char message[MESSAGE_SIZE];
+    const kith_status status =
+        write_message(message, core->name, call, &core->store, &world->fault);
+    ((kith_world *)kithi_unconst(world))->last_error = status;
+    core->on_error(status, message, core->error_ctx);
+    return status;
+}
+
+void kithi_report_unborn(const kith_world_desc *desc, const kithi_fault *fault, const char *call) {
+    char message[MESSAGE_SIZE];
+    const kith_status status = write_message(message, desc->name, call, NULL, fault);
+    desc->on_error(status, message, desc->error_ctx);
+}
+
+void kithi_print_error(kith_status status, const char *message, void *ctx) {
+    (void)ctx;
+    (void)fprintf(stderr, "%s: %s\n", kith_status_name(status), message);
+}
+
+const char *kith_status_name(kith_status status) {
+    static const char names[][sizeof "KITH_ERR_ARGUMENT"] = {
+        "KITH_OK",         "KITH_ERR_ARGUMENT", "KITH_ERR_DEAD",   "KITH_ERR_TYPE",
+        "KITH_ERR_EXISTS", "KITH_ERR_MISSING",  "KITH_ERR_CYCLE",  "KITH_ERR_BUSY",
+        "KITH_ERR_LIMIT",  "KITH_ERR_MEMORY",   "KITH_ERR_FORMAT", "KITH_ERR_IO",
+    };
+    return (size_t)status < KITHI_COUNT_OF(names) ? names[status] : "(not a kith_status)";
+}
+
+kith_status kith_last_error(const kith_world *world) {
+    return world ? world->last_error : KITH_ERR_ARGUMENT;
+}

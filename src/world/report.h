@@ -1,0 +1,33 @@
+/* Turns a fault into a status and a message, and delivers it. */
+#ifndef KITHI_WORLD_REPORT_H
+#define KITHI_WORLD_REPORT_H
+
+#include "world/view.h"
+
+/* Reports the world's fault as a failure of `call`, and returns its status. The callback may use
+ * the world, so this is the last thing that a call does. */
+KITHI_COLD kith_status kithi_report(const kith_world *world, const char *call);
+
+/* The end of a public call: KITH_OK, or the report. */
+KITHI_HOT kith_status kithi_conclude(const kith_world *world, const char *call, bool succeeded) {
+    return KITHI_UNLIKELY(!succeeded) ? kithi_report(world, call) : KITH_OK;
+}
+
+/* For a world that could not be made. */
+void kithi_report_unborn(const kith_world_desc *desc, const kithi_fault *fault, const char *call);
+
+/* The default kith_error_fn: one line on stderr. */
+void kithi_print_error(kith_status status, const char *message, void *ctx);
+
+static inline bool kithi_check_given(const kith_world *world, const void *pointer,
+                                     const char *name) {
+    return pointer || KITHI_FAIL(kithi_fault_of(world), KITHI_FAULT_NULL_ARGUMENT, .text = name);
+}
+
+/* An array may be NULL when it has no items. */
+static inline bool kithi_check_array(const kith_world *world, const void *items, size_t count,
+                                     const char *name) {
+    return count == 0 || kithi_check_given(world, items, name);
+}
+
+#endif

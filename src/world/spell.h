@@ -1,0 +1,14 @@
+/* How entities and ids are written for people. Any number can be spelled. */
+#ifndef KITHI_WORLD_SPELL_H
+#define KITHI_WORLD_SPELL_H
+
+#include "base/text.h"
+#include "storage/store.h"
+
+/* Its slot and generation: `3v1`. */
+void kithi_spell_entity(kithi_text *text, kith_entity entity);
+
+/* `Position`, or `(Owes, 3v1)`. */
+void kithi_spell_id(kithi_text *text, const kithi_store *store, kith_id id);
+
+#endif
