@@ -41,7 +41,7 @@ static outcome wide_query(const trial *task) {
 
 #define QUERY_OF(terms) \
     .name = "query-" #terms, .summary = "visit an entity with a query of " #terms " x 12 bytes", \
-    .run = wide_query, .variant = (terms)
+    .run = wide_query, .entities = 20000, .variant = (terms)
 
 const workload iterate_workloads[] = {
     {.name = "iterate-small",
