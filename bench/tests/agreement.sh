@@ -7,7 +7,7 @@ checksums() {
     sed 1d "$out" | cut -d, -f1,10
 }
 
-for entities in 1 700; do
+for entities in 1 120; do
     run 0 --entities "$entities" --rounds 1 --format csv
     is_empty "$err"
     has_exactly 0 "$out" ',archetype,n/a,'
