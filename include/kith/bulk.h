@@ -17,7 +17,8 @@ KITH_BEGIN_DECLS
 KITH_API kith_status kith_spawn_many(kith_world *world, const kith_value *values,
                                      size_t value_count, size_t count, kith_entity *out);
 
-/** Destroys the entities, which may repeat. If one is dead already, the call is KITH_ERR_DEAD. */
+/** Destroys the entities, which may repeat or die with one another. If one is dead already, the
+ * call is KITH_ERR_DEAD. */
 KITH_API kith_status kith_destroy_many(kith_world *world, const kith_entity *entities,
                                        size_t count);
 
@@ -25,7 +26,8 @@ KITH_API kith_status kith_destroy_many(kith_world *world, const kith_entity *ent
 KITH_API kith_status kith_get_many(const kith_world *world, const kith_entity *entities,
                                    size_t count, kith_id id, const void **out);
 
-/** Adds the id to every match that lacks it. Those that have it keep their values. */
+/** Adds the id to every match that lacks it. Those that have it keep their values. One that has
+ * another target of an exclusive relation makes the call KITH_ERR_EXISTS. */
 KITH_API kith_status kith_add_all(kith_world *world, kith_query *query, kith_id id,
                                   const void *value);
 
@@ -33,7 +35,7 @@ KITH_API kith_status kith_add_all(kith_world *world, kith_query *query, kith_id 
 KITH_API kith_status kith_set_all(kith_world *world, kith_query *query, kith_id id,
                                   const void *value);
 
-/** Removes the id from every match that has it. */
+/** Removes the id, or all that a wildcard matches, from every match that has it. */
 KITH_API kith_status kith_remove_all(kith_world *world, kith_query *query, kith_id id);
 
 /** Destroys every match. */

@@ -30,7 +30,8 @@ KITH_API kith_entity kith_create(kith_world *world);
  * given twice is KITH_ERR_EXISTS. */
 KITH_API kith_entity kith_spawn(kith_world *world, const kith_value *values, size_t value_count);
 
-/** Destroys an entity and drops its values. KITH_GLOBAL is KITH_ERR_ARGUMENT. */
+/** Destroys an entity, with all that dies with it (see relation.h), and drops their values.
+ * KITH_GLOBAL is KITH_ERR_ARGUMENT. It needs memory only if the entity is a target. */
 KITH_API kith_status kith_destroy(kith_world *world, kith_entity entity);
 
 /** Whether the handle names a living entity. It takes any number, and never reports. */
@@ -50,10 +51,11 @@ KITH_API kith_status kith_set(kith_world *world, kith_entity entity, kith_id id,
  * failure it is still the caller's. */
 KITH_API kith_status kith_set_move(kith_world *world, kith_entity entity, kith_id id, void *value);
 
-/** Removes a component and drops its value. KITH_ERR_MISSING if it is absent. */
+/** Removes a component or a pair, or all that a wildcard matches, and drops the values.
+ * KITH_ERR_MISSING if there is none. */
 KITH_API kith_status kith_remove(kith_world *world, kith_entity entity, kith_id id);
 
-/** Whether the entity has the id. */
+/** Whether the entity has the id, or anything that a wildcard matches. */
 KITH_API bool kith_has(const kith_world *world, kith_entity entity, kith_id id);
 
 /** The entity's value, to read. NULL if it is absent, and for a tag. */
@@ -67,17 +69,18 @@ KITH_API void *kith_get_mut(kith_world *world, kith_entity entity, kith_id id);
  * one each time, and what is written there arrives with the queue. */
 KITH_API void *kith_ensure(kith_world *world, kith_entity entity, kith_id id);
 
-/** Lists the living entities by slot, disabled ones too, without KITH_GLOBAL. It fills up to
- * `capacity` items and returns how many there are. */
+/** Lists the living entities by slot, disabled ones and objects too, without KITH_GLOBAL. It fills
+ * up to `capacity` items and returns how many there are. */
 KITH_API size_t kith_entities(const kith_world *world, kith_entity *out, size_t capacity);
 
-/** Lists an entity's ids in ascending order. It fills up to `capacity` items and returns how
- * many there are. */
+/** Lists an entity's ids by type, each plain component before its pairs. It fills up to `capacity`
+ * items and returns how many there are. */
 KITH_API size_t kith_ids(const kith_world *world, kith_entity entity, kith_id *out,
                          size_t capacity);
 
-/** Writes an entity as one line for people, such as `3v1 [Position, Frozen]`, as snprintf does:
- * it returns the whole length, and ends what fits with a NUL. A dead entity gives "" and 0. */
+/** Writes an entity as one line for people, such as `bob (3v1) [Cash, (Owes, eve)]`, as snprintf
+ * does: it returns the whole length, and ends what fits with a NUL. A dead entity gives "" and 0.
+ */
 KITH_API size_t kith_describe(const kith_world *world, kith_entity entity, char *out,
                               size_t capacity);
 

@@ -66,6 +66,11 @@ typedef void kith_batch_fn(kith_iter *it);
  * no batch, and its `status` says why. */
 KITH_API kith_iter kith_query_iter(kith_world *world, kith_query *query);
 
+/** Before the first kith_next(): narrows a wildcard term to one target, which may be dead. A
+ * required term then finds its sources through the index. A term that is not a wildcard, or is
+ * KITH_WITHOUT, is KITH_ERR_ARGUMENT. On failure the iteration stays as it was. */
+KITH_API kith_status kith_iter_set_target(kith_iter *it, size_t term, kith_entity target);
+
 /** Moves to the next batch; the first call starts the iteration. When there is none it ends the
  * iteration, applies the queue if nothing else holds it, and returns false, then and ever after. */
 KITH_API bool kith_next(kith_iter *it);
@@ -107,7 +112,8 @@ KITH_INLINE void *kith_column_mut(const kith_iter *it, size_t term, kith_id type
     return kith_iter_data(it, term, type, KITH_USE_COLUMN_MUT, "kith_column_mut");
 }
 
-/** The one value that a term with `from` has for the whole batch; otherwise as kith_column(). */
+/** The one value that the whole batch has for a term with `via`, `from` or a shared type;
+ * otherwise as kith_column(). */
 KITH_INLINE const void *kith_single(const kith_iter *it, size_t term, kith_id type) {
     return kith_iter_data(it, term, type, KITH_USE_SINGLE, "kith_single");
 }
@@ -117,14 +123,16 @@ KITH_INLINE void *kith_single_mut(const kith_iter *it, size_t term, kith_id type
     return kith_iter_data(it, term, type, KITH_USE_SINGLE_MUT, "kith_single_mut");
 }
 
-/** The id that a term matched in this batch; KITH_NULL for an absent term. */
+/** The id that a term matched in this batch, whose kith_id_target() a wildcard loop wants;
+ * KITH_NULL for an absent term. */
 KITH_INLINE kith_id kith_matched(const kith_iter *it, size_t term) {
     if (it && term < it->priv.term_count) return it->priv.bindings[term].matched;
     kith_iter_refuse(it, term, KITH_NULL, 0, "kith_matched");
     return KITH_NULL;
 }
 
-/** The entity that a term's single value belongs to; KITH_NULL for a column or an absent term. */
+/** The entity or object that a term's single value belongs to; KITH_NULL for a column or an
+ * absent term. */
 KITH_INLINE kith_entity kith_owner(const kith_iter *it, size_t term) {
     if (it && term < it->priv.term_count) return it->priv.bindings[term].owner;
     kith_iter_refuse(it, term, KITH_NULL, 0, "kith_owner");

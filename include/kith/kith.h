@@ -10,8 +10,11 @@
 #include <kith/export.h>
 #include <kith/handle.h>
 #include <kith/iter.h>
+#include <kith/name.h>
+#include <kith/object.h>
 #include <kith/query.h>
 #include <kith/queue.h>
+#include <kith/relation.h>
 #include <kith/type.h>
 #include <kith/typed.h>
 #include <kith/world.h>

@@ -30,13 +30,23 @@ typedef enum kith_access {
     KITH_ACCESS_MAX_ENUM = 0x7FFFFFFF /**< Fixes the enum's size. */
 } kith_access;
 
-/** One condition of a query. */
+/** One condition of a query.
+ *
+ * A plain id matches the plain component only. A wildcard visits an entity once for each id that
+ * it matches, and several wildcards once for each combination; with KITH_FILTER or KITH_WITHOUT,
+ * or when absent, it visits once. KITH_ANY_TYPE, and a wildcard with KITH_ANY_OF, `via` or `from`,
+ * need KITH_FILTER or KITH_WITHOUT. A pair may name a dead target, and then matches nothing.
+ *
+ * A term gives a column, unless it has `via` or `from` or a shared type: those give a single
+ * value for the whole batch. */
 typedef struct kith_term {
-    kith_id id;         /**< What to look for. */
+    kith_id id;         /**< What to look for: a component, a pair or a wildcard. */
     kith_match match;   /**< Whether it must be there. */
     kith_access access; /**< What the loop does with it. */
-    kith_id via;        /**< Reserved: must be zero. */
-    /** Look on this one entity, and give a single value. While it is dead the term is absent. */
+    /** Look on the entity's target of this exclusive relation, even if that is disabled. It is one
+     * hop. With no target the term is absent. */
+    kith_id via;
+    /** Look on this one entity. While it is dead the term is absent. Not together with `via`. */
     kith_entity from;
     bool changed; /**< Reserved: must be false. */
 } kith_term;
@@ -44,8 +54,10 @@ typedef struct kith_term {
 /** How to make a query. With no terms it matches every entity. */
 typedef struct kith_query_desc {
     kith_term terms[KITH_MAX_TERMS]; /**< They end at the first zero id; all after it is zero. */
-    kith_id order_by_depth;          /**< Reserved: must be zero. */
-    const char *name;                /**< For messages; copied. */
+    /** An exclusive, acyclic relation: visit by depth, so targets before their sources. The order
+     * is kept between runs, and sorted again after any change of structure. */
+    kith_id order_by_depth;
+    const char *name; /**< For messages; copied. */
 } kith_query_desc;
 
 /** Makes a query. NULL on failure. */

@@ -10,6 +10,7 @@ KITH_BEGIN_DECLS
 #define KITH_MAX_TYPES 65000      /**< The most types that a world can register. */
 #define KITH_MAX_ALIGN 4096       /**< The largest alignment of a type. */
 #define KITH_MAX_SIZE 0x40000000U /**< The largest size of a type: 1 GiB. */
+#define KITH_MAX_NESTING 32       /**< How deep KITH_STRUCT members can lie in one another. */
 
 /** Where a type's values live. Every call and query works on both; speed and order differ. */
 typedef enum kith_storage {
@@ -91,7 +92,7 @@ typedef struct kith_type_desc {
     /** A KITH_TYPE_ID() to pin, so that worlds or processes agree. Default: the lowest free. */
     kith_id id;
     kith_storage storage; /**< Where its values live. */
-    bool shared;          /**< Its values are objects, which entities hold by reference. */
+    bool shared;          /**< Its values are objects (see object.h). It is always stored sparse. */
     bool exclusive;       /**< As a relation: at most one target for each entity. */
     bool acyclic;         /**< As a relation: no entity reaches itself. */
     /** Outside the simulation, like a sprite or a socket. It is always stored sparse, and can be

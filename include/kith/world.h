@@ -27,7 +27,7 @@ typedef struct kith_world_desc {
 
 /** What a world holds. */
 typedef struct kith_stats {
-    size_t entities;       /**< Those alive, without KITH_GLOBAL. */
+    size_t entities;       /**< Those alive, with objects, without KITH_GLOBAL. */
     size_t types;          /**< Those registered, without the built-in ones. */
     size_t tables;         /**< All tables, with the few that every world keeps. */
     size_t empty_tables;   /**< The empty tables that the collector may free. */
@@ -45,8 +45,8 @@ KITH_API kith_world *kith_world_new(const kith_world_desc *desc);
  * nothing. NULL is ignored. Do not call it from one of the world's callbacks. */
 KITH_API void kith_world_free(kith_world *world);
 
-/** Destroys every entity and empties KITH_GLOBAL. Types and queries stay. KITH_ERR_BUSY while
- * changes are queued. */
+/** Destroys every entity and object, and empties KITH_GLOBAL. Types and queries stay. KITH_ERR_BUSY
+ * while changes are queued. */
 KITH_API kith_status kith_world_clear(kith_world *world);
 
 /** The world's name, good as long as the world. */
@@ -60,7 +60,7 @@ KITH_API kith_stats kith_world_stats(const kith_world *world);
 KITH_API kith_status kith_world_validate(const kith_world *world);
 
 /** Gives the collector one slice; call it once a frame. It frees tables that have stayed empty
- * for 32 slices, and shrinks storage that has stayed under a quarter full for as long.
+ * for 32 to 64 slices, and shrinks storage that has stayed under a quarter full for as long.
  *
  * `budget` is in units of one table or 16 KB; 0 means 128. Returns true while work remains, even
  * work that is not yet due. While changes are queued it does nothing, and returns false. */
