@@ -1,0 +1,7 @@
+query_test_sources = files(
+  'batch_test.c',
+  'from_test.c',
+  'lifetime_test.c',
+  'loop_test.c',
+  'match_test.c',
+)

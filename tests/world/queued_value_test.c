@@ -1,0 +1,163 @@
+/* kith_set() and kith_ensure() while changes are queued: which value they reach. */
+#include "support/support.h"
+
+/* Expects that kith_ensure() gives a value with one number, and writes another there. */
+static void rewrite(kith_entity entity, int32_t found, int32_t written) {
+    Owned *value = kith_ensure(world, entity, Owned_id);
+    expect_eq(number_in(value, Owned_id), found);
+    value->number = written;
+}
+
+static void expect_after_the_queue(kith_entity entity, int32_t number) {
+    expect_ok(kith_defer_end(world));
+    expect_eq(number_of(entity, Owned_id), number);
+}
+
+WorldTest(queued_value, setting_a_present_value_is_immediate, EACH_STORAGE) {
+    const kith_entity *pair = SPAWN_CROWD(2, Owned_id);
+    kith_defer_begin(world);
+    expect_ok(kith_add(world, pair[0], Position_id, NULL));
+    expect_ok(kith_remove(world, pair[1], Owned_id));
+    expect_ok(kith_set(world, pair[0], Owned_id, NUMBER(7)));
+    expect_eq(number_of(pair[0], Owned_id), 7);
+    expect_after_the_queue(pair[0], 7);
+}
+
+WorldTest(queued_value, a_set_after_a_remove_waits_its_turn, EACH_STORAGE) {
+    const kith_entity entity = SPAWN(1, Owned_id);
+    kith_defer_begin(world);
+    expect_ok(kith_remove(world, entity, Owned_id));
+    expect_ok(kith_set(world, entity, Owned_id, NUMBER(2)));
+    expect_eq(number_of(entity, Owned_id), 1);
+    expect_after_the_queue(entity, 2);
+}
+
+WorldTest(queued_value, a_set_after_a_bulk_call_waits_its_turn, EACH_STORAGE) {
+    const kith_entity entity = SPAWN(1, Owned_id);
+    kith_defer_begin(world);
+    expect_ok(kith_set_all(world, EVERYTHING(), Owned_id, NUMBER(2)));
+    expect_ok(kith_set(world, entity, Owned_id, NUMBER(3)));
+    expect_eq(number_of(entity, Owned_id), 1);
+    expect_after_the_queue(entity, 3);
+}
+
+WorldTest(queued_value, a_set_is_immediate_again_in_the_next_queue, EACH_STORAGE) {
+    const kith_entity entity = SPAWN(1, Owned_id, Frozen_id);
+    kith_defer_begin(world);
+    expect_ok(kith_remove(world, entity, Frozen_id));
+    expect_ok(kith_add_all(world, EVERYTHING(), Position_id, NULL));
+    expect_after_the_queue(entity, 1);
+
+    kith_defer_begin(world);
+    expect_ok(kith_set(world, entity, Owned_id, NUMBER(2)));
+    expect_eq(number_of(entity, Owned_id), 2);
+    expect_after_the_queue(entity, 2);
+}
+
+WorldTest(queued_value, a_value_from_the_world_is_copied_when_the_call_is_made, EACH_STORAGE) {
+    const kith_entity *pair = SPAWN_CROWD(2, Position_id);
+    expect_ok(kith_add(world, pair[0], Owned_id, NUMBER(7)));
+    kith_defer_begin(world);
+    expect_ok(kith_destroy(world, pair[0]));
+    expect_ok(kith_add(world, pair[1], Owned_id, kith_get(world, pair[0], Owned_id)));
+    KITH_GET_MUT(world, pair[0], Owned)->number = 8;
+    expect_after_the_queue(pair[1], 7);
+}
+
+WorldTest(queued_value, ensure_gives_the_value_of_a_queued_add, EACH_STORAGE) {
+    const kith_entity entity = kith_create(world);
+    kith_defer_begin(world);
+    expect_ok(kith_add(world, entity, Owned_id, NUMBER(1)));
+    rewrite(entity, 1, 2);
+    expect_eq(number_of(entity, Owned_id), ABSENT);
+    expect_after_the_queue(entity, 2);
+}
+
+WorldTest(queued_value, ensure_gives_the_initial_value_of_a_queued_add_of_null, EACH_STORAGE) {
+    const kith_entity entity = kith_create(world);
+    kith_defer_begin(world);
+    expect_ok(kith_add(world, entity, Owned_id, NULL));
+    rewrite(entity, INITIAL_NUMBER, 2);
+    expect_after_the_queue(entity, 2);
+}
+
+WorldTest(queued_value, ensure_gives_the_value_of_the_latest_queued_set, EACH_STORAGE) {
+    const kith_entity entity = kith_create(world);
+    kith_defer_begin(world);
+    rewrite(entity, INITIAL_NUMBER, 1);
+    expect_ok(kith_set(world, entity, Owned_id, NUMBER(2)));
+    expect_ok(kith_set(world, entity, Owned_id, NUMBER(3)));
+    rewrite(entity, 3, 4);
+    expect_after_the_queue(entity, 4);
+}
+
+WorldTest(queued_value, ensure_gives_the_value_of_a_queued_spawn, EACH_STORAGE) {
+    kith_defer_begin(world);
+    const kith_entity entity = SPAWN(1, Position_id, Owned_id);
+    rewrite(entity, 1, 2);
+    expect_after_the_queue(entity, 2);
+}
+
+WorldTest(queued_value, ensure_gives_one_entitys_value_of_a_queued_bulk_spawn, EACH_STORAGE) {
+    kith_entity crowd[3];
+    kith_defer_begin(world);
+    expect_ok(kith_spawn_many(world, &(kith_value){Owned_id, NUMBER(1), 0}, 1, 3, crowd));
+    rewrite(crowd[0], 1, 0);
+    rewrite(crowd[2], 1, 2);
+    expect_ok(kith_defer_end(world));
+    expect_numbered(crowd, 3, Owned_id);
+}
+
+WorldTest(queued_value, ensure_starts_afresh_after_a_queued_add_is_removed, EACH_STORAGE) {
+    const kith_entity entity = kith_create(world);
+    kith_defer_begin(world);
+    expect_ok(kith_add(world, entity, Owned_id, NUMBER(1)));
+    expect_ok(kith_remove(world, entity, Owned_id));
+    rewrite(entity, INITIAL_NUMBER, 2);
+    expect_after_the_queue(entity, 2);
+}
+
+WorldTest(queued_value, ensure_brings_back_a_value_whose_removal_is_queued, EACH_STORAGE) {
+    const kith_entity entity = SPAWN(1, Owned_id);
+    kith_defer_begin(world);
+    expect_ok(kith_remove(world, entity, Owned_id));
+    rewrite(entity, INITIAL_NUMBER, 2);
+    expect_after_the_queue(entity, 2);
+}
+
+WorldTest(queued_value, what_is_written_through_ensure_outlasts_an_earlier_bulk_add, EACH_STORAGE) {
+    const kith_entity entity = kith_create(world);
+    kith_defer_begin(world);
+    expect_ok(kith_add_all(world, EVERYTHING(), Owned_id, NUMBER(1)));
+    ((Owned *)kith_ensure(world, entity, Owned_id))->number = 2;
+    expect_after_the_queue(entity, 2);
+}
+
+WorldTest(queued_value, ensure_brings_back_what_a_queued_bulk_call_removes, EACH_STORAGE) {
+    const kith_entity entity = SPAWN(1, Owned_id);
+    kith_defer_begin(world);
+    expect_ok(kith_remove_all(world, EVERYTHING(), Owned_id));
+    expect(kith_ensure(world, entity, Owned_id) != NULL);
+    expect_after_the_queue(entity, INITIAL_NUMBER);
+}
+
+WorldTest(queued_value, ensure_gives_a_present_value_in_place, EACH_STORAGE) {
+    const kith_entity entity = SPAWN(1, Owned_id, Frozen_id);
+    kith_defer_begin(world);
+    expect_ok(kith_remove(world, entity, Frozen_id));
+    rewrite(entity, 1, 2);
+    expect_eq(number_of(entity, Owned_id), 2);
+    expect_after_the_queue(entity, 2);
+}
+
+WorldTest(queued_value, an_ensured_pointer_outlasts_thousands_of_queued_calls, EACH_STORAGE) {
+    const kith_entity entity = kith_create(world);
+    kith_defer_begin(world);
+    Owned *value = kith_ensure(world, entity, Owned_id);
+    const kith_entity *crowd = SPAWN_CROWD(5000, Position_id);
+    for (int32_t i = 0; i < 5000; i++) rewrite(crowd[i], INITIAL_NUMBER, i);
+    expect(kith_ensure(world, entity, Owned_id) == value);
+    value->number = 7;
+    expect_after_the_queue(entity, 7);
+    expect_numbered(crowd, 5000, Owned_id);
+}

@@ -1,0 +1,120 @@
+/* Making, counting, clearing and freeing a world. */
+#include "support/support.h"
+
+#include <string.h>
+
+Test(world, a_null_descriptor_makes_an_empty_world_named_world) {
+    kith_world *plain = kith_world_new(NULL);
+    expect_text(kith_world_name(plain), "world");
+    expect_ok(kith_world_validate(plain));
+    const kith_stats counts = kith_world_stats(plain);
+    expect_eq(counts.entities + counts.types + counts.queries, 0);
+    expect_eq(counts.empty_tables + counts.edges, 0);
+    kith_world_free(plain);
+}
+
+Test(world, its_name_is_copied) {
+    char name[] = "moon";
+    kith_world *moon = kith_world_new(&(kith_world_desc){.name = name});
+    name[0] = 'n';
+    expect_text(kith_world_name(moon), "moon");
+    kith_world_free(moon);
+}
+
+WorldTest(world, half_an_allocator_is_refused, ONCE) {
+    const kith_allocator whole = heap_allocator(true);
+    const kith_allocator halves[] = {
+        {.alloc = whole.alloc}, {.free = whole.free}, {.resize = whole.resize}};
+    for (size_t i = 0; i < COUNT_OF(halves); i++) {
+        kith_world_desc desc = world_desc();
+        desc.allocator = halves[i];
+        expect(kith_world_new(&desc) == NULL);
+        expect_report(KITH_ERR_ARGUMENT, "kith_world_new");
+    }
+}
+
+WorldTest(world, two_worlds_share_nothing, EACH_ALLOCATOR) {
+    const kith_entity entity = SPAWN(1, Position_id);
+    const kith_world_desc desc = world_desc();
+    kith_world *other = kith_world_new(&desc);
+    expect(!kith_alive(other, entity));
+    expect_eq(kith_find_type(other, "Position"), KITH_NULL);
+
+    kith_defer_begin(other);
+    expect_eq(kith_destroy(other, entity), KITH_ERR_DEAD);
+    expect_report(KITH_ERR_DEAD, "kith_destroy");
+    expect_ok(kith_last_error(world));
+    expect(kith_alive(world, kith_create(world)));
+    kith_world_free(other);
+    expect_eq(number_of(entity, Position_id), 1);
+}
+
+WorldTest(world, its_statistics_follow_what_it_holds, ONCE) {
+    const kith_stats before = stats();
+    const kith_entity entity = SPAWN(1, Position_id);
+    expect_ok(kith_add(world, entity, Velocity_id, NULL));
+    kith_query *query = EVERYTHING();
+
+    expect_eq(stats().entities, 1);
+    expect_eq(stats().types, STANDARD_TYPES);
+    expect_eq(stats().tables, before.tables + 2);
+    expect_eq(stats().empty_tables, 1);
+    expect_eq(stats().edges, 1);
+    expect_eq(stats().queries, 1);
+    expect(stats().bytes_used > before.bytes_used);
+    kith_query_free(query);
+    expect_eq(stats().queries, 0);
+}
+
+WorldTest(world, clearing_destroys_every_entity_and_empties_the_global_one, EACH_STORAGE) {
+    const kith_entity entities[] = {kith_create(world), SPAWN(1, Position_id, Owned_id),
+                                    SPAWN(2, Wide_id, KITH_DISABLED), SPAWN(3, KITH_PREFAB)};
+    expect_ok(kith_add(world, KITH_GLOBAL, Owned_id, NULL));
+    expect_ok(kith_world_clear(world));
+
+    expect_eq(stats().entities, 0);
+    expect_eq(ledger.live, 0);
+    expect(kith_alive(world, KITH_GLOBAL));
+    expect_eq(kith_ids(world, KITH_GLOBAL, NULL, 0), 0);
+    SPAWN_CROWD(10, Position_id);
+    for (size_t i = 0; i < COUNT_OF(entities); i++) expect(!kith_alive(world, entities[i]));
+}
+
+WorldTest(world, clearing_keeps_types_and_queries, EACH_STORAGE) {
+    kith_query *query = QUERY(KITH_IN(Position));
+    SPAWN(1, Position_id);
+    expect_ok(kith_world_clear(world));
+    expect_no_matches(query);
+    expect_matches(query, SPAWN(2, Position_id));
+}
+
+/* The fixture does the freeing, and checks that every byte and value came back. */
+WorldTest(world, freeing_takes_queries_open_loops_and_queued_values_with_it, EACH_STORAGE) {
+    const kith_entity entity = SPAWN(1, Position_id, Owned_id);
+    expect_ok(kith_add(world, KITH_GLOBAL, Wide_id, NULL));
+    kith_query *freed = EVERYTHING();
+    kith_iter it;
+    start_loop(&it, QUERY(KITH_IN(Position), FROM(Wide, KITH_GLOBAL)));
+
+    SPAWN(2, Owned_id, Wide_id);
+    expect_ok(kith_add(world, entity, Wide_id, NUMBER(3)));
+    expect_ok(kith_set_all(world, freed, Owned_id, NUMBER(4)));
+    expect_ok(kith_spawn_many(world, &(kith_value){Owned_id, NUMBER(5), 0}, 1, 10, NULL));
+    expect(kith_ensure(world, entity, Unique_id) != NULL);
+    kith_query_free(freed);
+    expect(ledger.live > 2);
+}
+
+WorldTest(world, validation_notices_a_stray_write, ONCE) {
+    SPAWN_CROWD(2, Position_id);
+    kith_iter it;
+    start_loop(&it, QUERY(KITH_IN(Position)));
+    kith_entity *rows;
+    memcpy(&rows, &it.entities, sizeof rows); /* to be rid of the const */
+    kith_iter_stop(&it);
+
+    const kith_entity first = rows[0];
+    rows[0] = rows[1];
+    expect_error(kith_world_validate(world), KITH_ERR_FORMAT, "kith_world_validate");
+    rows[0] = first;
+}
