@@ -23,6 +23,7 @@ struct kith_binding {
     void *data;
     kith_id matched;
     kith_entity owner;
+    kith_id pattern; /* the term's id, as narrowed */
     const struct kithi_column *column;
     uint32_t row;
     uint16_t type;
@@ -35,12 +36,21 @@ struct kith_cursor {
     uint64_t ticket, epoch;
     uint32_t stage;
     uint32_t term_count; /* 0 outside a batch, so that every accessor refuses */
+
+    /* The driver, and the segment of entities that it yielded last. */
+    uint32_t driver, driver_term, position;
+    uint32_t row, end;
+    const kith_entity *entities;
+    const struct kithi_column *driver_values;
     const struct kithi_link *next_match;
     const struct kithi_table *table;
-    const struct kithi_rows *driver;
-    uint32_t row, end, driver_term;
+
+    /* Sets of terms, a bit for each. */
+    uint32_t narrowed, enumerated, probed;
     uint32_t fixed_present, table_present;
-    bool table_matches, checks_tables;
+
+    bool is_plain, looks_up_tables, table_matches;
+    bool table_has_more, has_more; /* a wildcard has another match to visit */
     struct kith_binding bindings[KITH_MAX_TERMS];
 };
 

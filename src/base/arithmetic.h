@@ -25,6 +25,24 @@ static inline size_t kithi_bytes_for(size_t count, size_t size) {
     return both_small || size == 0 || count <= SIZE_MAX / size ? count * size : SIZE_MAX;
 }
 
+/* The index of the lowest bit that is set; `bits` is not zero. */
+static inline uint32_t kithi_lowest_bit(uint32_t bits) {
+#if defined(__GNUC__)
+    return (uint32_t)__builtin_ctz(bits);
+#else
+    uint32_t index = 0;
+    while (!(bits >> index & 1)) index++;
+    return index;
+#endif
+}
+
+/* Takes the lowest bit out of a set that is not empty, and gives its index. */
+static inline uint32_t kithi_take_bit(uint32_t *bits) {
+    const uint32_t index = kithi_lowest_bit(*bits);
+    *bits &= *bits - 1;
+    return index;
+}
+
 /* Takes `cost` from a budget, which stops at zero. */
 static inline void kithi_spend(size_t *budget, size_t cost) {
     *budget -= kithi_min(*budget, cost);

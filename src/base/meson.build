@@ -6,5 +6,6 @@ base_sources = files(
   'list.c',
   'map.c',
   'pages.c',
+  'sort.c',
   'text.c',
 )

@@ -5,21 +5,24 @@
 /* The key of a query that requires no id of a table. */
 #define EVERY_TABLE KITH_ANY_TYPE
 
-/* The rarest id that the plan requires of a table. Of equals it takes the one registered last,
- * which tends to stay rarer. */
+/* How few tables a term can be expected to have: lower is rarer. */
+static uint64_t commonness(const kithi_term *term) {
+    if (kithi_is_wildcard(term->id)) return UINT64_MAX;
+    return kithi_is_pair(term->id) ? 0 : term->type->table_count + 1ULL;
+}
+
+/* The rarest id that the plan requires of a table; for a wildcard, its type with KITH_ANY. Of
+ * equals it takes the type registered last, which tends to stay rarer. */
 static kith_id key_of(const kithi_plan *plan) {
     const kithi_term *best = NULL;
-    for (uint32_t i = 0; i < plan->term_count; i++) {
-        const kithi_term *term = &plan->terms[i];
-        if (!((plan->required & plan->in_table.mask) >> i & 1)) continue;
-        if (!best || term->type->table_count < best->type->table_count ||
-            (term->type->table_count == best->type->table_count && term->id > best->id)) {
+    for (uint32_t terms = plan->required & plan->in_table; terms;) {
+        const kithi_term *term = &plan->terms[kithi_take_bit(&terms)];
+        if (!best || commonness(term) < commonness(best) ||
+            (commonness(term) == commonness(best) && term->id > best->id))
             best = term;
-        }
     }
-    if (best) return best->id;
-    /* A required sparse term can always drive the iteration. */
-    return plan->required & plan->probed.mask ? KITH_NULL : EVERY_TABLE;
+    if (best) return kithi_is_wildcard(best->id) ? KITH_PAIR(best->id, KITH_ANY) : best->id;
+    return plan->drivers ? KITH_NULL : EVERY_TABLE;
 }
 
 static void file(kithi_match *match) {
@@ -40,7 +43,7 @@ static bool offer(kithi_heap *heap, kith_query *query, kithi_table *table) {
 
 static bool offer_existing_tables(kithi_store *store, kith_query *query) {
     kithi_table *table = NULL;
-    if (query->key == EVERY_TABLE) {
+    if (kithi_is_wildcard(query->key)) {
         size_t number = 0;
         while ((table = kithi_table_after(store, &number)) && offer(&store->heap, query, table)) {
         }
@@ -124,6 +127,7 @@ void kithi_query_free(kithi_heap *heap, kithi_queries *queries, kith_query *quer
     free_matches(heap, &query->empty);
     unindex_by_key(queries, query);
     kithi_unlink(&query->link);
+    kithi_order_free(heap, &query->order);
     kithi_string_free(heap, query->name);
     kithi_free(heap, query, sizeof *query, KITHI_ALIGN);
 }
@@ -157,7 +161,13 @@ static bool offer_to_key(kithi_heap *heap, const kithi_queries *queries, kith_id
 
 bool kithi_queries_meet(kithi_heap *heap, const kithi_queries *queries, kithi_table *table) {
     for (uint32_t i = 1; i < table->width; i++) {
-        if (!offer_to_key(heap, queries, table->columns[i].id, table)) return false;
+        const kithi_column *column = &table->columns[i];
+        const bool is_first_of_type = column[-1].type != column->type;
+        if (!offer_to_key(heap, queries, column->id, table) ||
+            (is_first_of_type &&
+             !offer_to_key(heap, queries, KITH_PAIR(column->id, KITH_ANY), table))) {
+            return false;
+        }
     }
     return offer_to_key(heap, queries, EVERY_TABLE, table);
 }

@@ -6,6 +6,7 @@
 #ifndef KITHI_QUERY_CACHE_H
 #define KITHI_QUERY_CACHE_H
 
+#include "query/order.h"
 #include "query/plan.h"
 
 typedef struct kithi_match {
@@ -20,9 +21,10 @@ struct kith_query {
     bool is_freed;           /* it is waiting for the queue to be applied */
     kithi_link filled, empty;
     kithi_plan plan;
+    kithi_order order; /* for order_by_depth */
 
     kithi_link link; /* in one of the lists of kithi_queries */
-    kith_id key;     /* an id that all its tables have; KITH_NULL if it needs no tables */
+    kith_id key;     /* a pattern that all its tables match; KITH_NULL if a sparse term can drive */
     kith_query *next_with_key;
     const char *name;
 };

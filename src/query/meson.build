@@ -2,5 +2,9 @@ query_sources = files(
   'cache.c',
   'check.c',
   'cursor.c',
+  'driver.c',
+  'order.c',
   'plan.c',
+  'probe.c',
+  'stretch.c',
 )

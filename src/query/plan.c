@@ -7,6 +7,10 @@ static bool is_blank(const kith_term *term) {
            !term->changed;
 }
 
+static bool only_selects(const kith_term *term) {
+    return term->access == KITH_FILTER || term->match == KITH_WITHOUT;
+}
+
 /* What makes a term malformed; NULL if nothing does. */
 static const char *flaw_of(const kith_term *term) {
     if (!term->id)
@@ -14,50 +18,90 @@ static const char *flaw_of(const kith_term *term) {
     if ((unsigned)term->match > KITH_ANY_OF) return "its match is not a kith_match";
     if ((unsigned)term->access > KITH_FILTER) return "its access is not a kith_access";
     if (!kithi_is_handle(term->from)) return "its `from` is not an entity";
-    if (term->via || term->changed) return "this version has neither `via` nor `changed`";
-    return NULL;
+    if (term->via && term->from) return "it has both `via` and `from`";
+    if (term->changed) return "this version has no `changed`";
+    if (only_selects(term) || !kithi_is_wildcard(term->id)) return NULL;
+    if (kithi_spans_types(term->id)) return "KITH_ANY_TYPE needs KITH_FILTER";
+    return term->match == KITH_ANY_OF || term->via || term->from
+               ? "a wildcard with KITH_ANY_OF, `via` or `from` needs KITH_FILTER"
+               : NULL;
 }
 
 static bool check_form(const kith_query_desc *desc, uint32_t term_count, kithi_fault *fault) {
-    if (desc->order_by_depth)
-        return KITHI_FAIL(fault, KITHI_FAULT_BAD_ARGUMENT,
-                          .text = "this version has no order_by_depth");
     for (uint32_t i = 0; i < term_count; i++) {
-        const char *flaw = flaw_of(&desc->terms[i]);
+        const kith_term *term = &desc->terms[i];
+        const char *flaw = flaw_of(term);
         if (flaw) return KITHI_FAIL(fault, KITHI_FAULT_BAD_TERM, .number = i, .text = flaw);
-        if (!kithi_vet_id_form(desc->terms[i].id, fault)) return false;
+        if (!kithi_vet_id_form(term->id, KITHI_PATTERNS, fault) ||
+            (term->via && !kithi_vet_id_form(term->via, KITHI_PLAIN_IDS, fault)))
+            return false;
     }
-    return true;
+    return !desc->order_by_depth || kithi_vet_id_form(desc->order_by_depth, KITHI_PLAIN_IDS, fault);
+}
+
+/* Finds the type of a relation that is followed from source to target; a null id has none. */
+static bool find_relation(const kithi_store *store, kith_id id, bool needs_acyclic,
+                          const kithi_type **relation, kithi_fault *fault) {
+    if (!id) return true;
+    if (!kithi_vet_registered(store, id, fault)) return false;
+    const kithi_type *type = *relation = kithi_type_of(&store->types, id);
+    return (type->desc.exclusive && (type->desc.acyclic || !needs_acyclic)) ||
+           KITHI_FAIL(fault, KITHI_FAULT_BAD_RELATION, .id = id,
+                      .text = needs_acyclic ? "both exclusive and acyclic, as order_by_depth needs"
+                                            : "exclusive, as `via` needs");
 }
 
 static uint16_t uses_of(const kith_term *term, const kithi_type *type) {
     /* Asking for a tag's column is no mistake: it is NULL. */
-    if (term->access == KITH_FILTER || term->match == KITH_WITHOUT)
-        return kithi_is_tag(type) ? KITH_USE_COLUMN : 0;
-    if (term->from)
+    if (only_selects(term)) return type && kithi_is_tag(type) ? KITH_USE_COLUMN : 0;
+    if (term->from || term->via || type->desc.shared)
         return term->access == KITH_WRITE ? KITH_USE_SINGLE | KITH_USE_SINGLE_MUT : KITH_USE_SINGLE;
     return term->access == KITH_READ ? KITH_USE_COLUMN : KITH_USE_COLUMN | KITH_USE_COLUMN_MUT;
 }
 
-static void include(kithi_terms *terms, uint32_t index) {
-    terms->mask |= 1U << index;
-    terms->at[terms->count++] = (uint8_t)index;
+static void place_in_table(kithi_plan *plan, const kithi_term *term, uint32_t bit) {
+    const bool is_decided =
+        (plan->excluded & bit) || ((plan->required & bit) && !kithi_is_wildcard(term->id));
+    plan->in_table |= bit;
+    if (term->has_column) plan->columns |= bit;
+    if (term->has_column || !is_decided) plan->varying |= bit;
+    plan->skips &= (uint8_t)~kithi_hiding_of(
+        kith_id_target(term->id) == KITH_ANY ? kith_id_type(term->id) : term->id);
 }
 
-static void place_term(kithi_plan *plan, uint32_t index) {
-    const kithi_term *term = &plan->terms[index];
-    if (term->from) {
-        include(&plan->fixed, index);
-    } else if (term->type->set) {
-        include(&plan->probed, index);
-    } else {
-        const bool has_values = term->uses && !kithi_is_tag(term->type);
-        const bool is_decided = (plan->required | plan->excluded) >> index & 1;
-        include(&plan->in_table, index);
-        if (has_values || !is_decided) include(&plan->varying, index);
-        plan->reads_table_columns |= has_values;
-        plan->skips &= (uint8_t)~kithi_hiding_of(term->id);
+static void place_probed(kithi_plan *plan, kithi_term *term, uint32_t bit) {
+    plan->probed |= bit;
+    if (term->via) {
+        term->probe = KITHI_PROBE_VIA;
+        return;
     }
+    term->probe =
+        term->type && term->type->simple_id == term->id ? KITHI_PROBE_SET : KITHI_PROBE_FIND;
+    if (term->type) plan->drivers |= plan->required & bit;
+}
+
+static bool plan_term(const kithi_store *store, kithi_plan *plan, const kith_term *given,
+                      uint32_t index, kithi_fault *fault) {
+    const uint32_t bit = 1U << index;
+    kithi_term *term = &plan->terms[index];
+    if (!kithi_vet_registered(store, given->id, fault) ||
+        !find_relation(store, given->via, false, &term->via, fault))
+        return false;
+    term->id = given->id;
+    term->from = given->from;
+    term->type = kithi_type_of(&store->types, given->id);
+    term->uses = uses_of(given, term->type);
+    term->has_column = (term->uses & KITH_USE_COLUMN) && !kithi_is_tag(term->type);
+    if (kithi_is_wildcard(term->id) && !only_selects(given)) plan->enumerated |= bit;
+
+    if (term->from) {
+        plan->fixed |= bit;
+    } else if (term->via || !term->type || term->type->set) {
+        place_probed(plan, term, bit);
+    } else {
+        place_in_table(plan, term, bit);
+    }
+    return true;
 }
 
 static void gather_conditions(kithi_plan *plan, const kith_term *terms) {
@@ -88,21 +132,17 @@ bool kithi_make_plan(const kithi_store *store, const kith_query_desc *desc, kith
                          .skips = KITHI_HIDE_DISABLED | KITHI_HIDE_PREFAB | KITHI_HIDE_ALWAYS};
     gather_conditions(plan, desc->terms);
     for (uint32_t i = 0; i < count; i++) {
-        const kith_term *term = &desc->terms[i];
-        const kithi_type *type = kithi_vet_id(store, term->id, fault);
-        if (!type) return false;
-        plan->terms[i] = (kithi_term){term->id, type, term->from, uses_of(term, type)};
-        place_term(plan, i);
+        if (!plan_term(store, plan, &desc->terms[i], i, fault)) return false;
     }
-    return true;
+    return find_relation(store, desc->order_by_depth, true, &plan->ordered_by, fault);
 }
 
 bool kithi_plan_admits(const kithi_plan *plan, const kithi_table *table) {
     if (table->hidden & plan->skips) return false;
     uint32_t present = 0;
-    for (uint32_t i = 0; i < plan->in_table.count; i++) {
-        const uint32_t term = plan->in_table.at[i];
-        if (kithi_table_column(table, plan->terms[term].id)) present |= 1U << term;
+    for (uint32_t terms = plan->in_table; terms;) {
+        const uint32_t index = kithi_take_bit(&terms);
+        if (kithi_table_match(table, plan->terms[index].id)) present |= 1U << index;
     }
-    return kithi_plan_may_accept(plan, present, plan->in_table.mask);
+    return kithi_plan_may_accept(plan, present, plan->in_table);
 }

@@ -5,36 +5,43 @@
 #ifndef KITHI_QUERY_PLAN_H
 #define KITHI_QUERY_PLAN_H
 
+#include "base/arithmetic.h"
 #include "storage/store.h"
 
 #include <kith/iter.h>
 
+/* How a term that the table cannot answer is answered for one entity. */
+typedef enum kithi_probe {
+    KITHI_PROBE_SET,  /* a plain component in a sparse set */
+    KITHI_PROBE_FIND, /* any other pattern */
+    KITHI_PROBE_VIA   /* any pattern, on the entity's target */
+} kithi_probe;
+
 typedef struct kithi_term {
     kith_id id;
-    const kithi_type *type;
+    const kithi_type *type; /* NULL for KITH_ANY_TYPE */
+    const kithi_type *via;
     kith_entity from;
+    kithi_probe probe;
     uint16_t uses; /* KITH_USE_ bits */
+    bool has_column;
 } kithi_term;
 
-/* Some of a plan's terms, by index and as a mask. */
-typedef struct kithi_terms {
-    uint32_t mask;
-    uint32_t count;
-    uint8_t at[KITH_MAX_TERMS];
-} kithi_terms;
-
 typedef struct kithi_plan {
+    /* Sets of terms, a bit for each. */
     uint32_t required, excluded;
+    uint32_t fixed;      /* answered once, on another entity */
+    uint32_t in_table;   /* answered by the table */
+    uint32_t varying;    /* those of them whose answer differs between matching tables */
+    uint32_t columns;    /* those of them that give a column */
+    uint32_t probed;     /* answered for each entity */
+    uint32_t drivers;    /* those of them that are required, and can list their entities */
+    uint32_t enumerated; /* wildcards that visit an entity once for each match */
     uint32_t group_count;
     uint32_t groups[KITH_MAX_TERMS / 2]; /* of two or more ANY_OF terms */
-    uint8_t skips;                       /* KITHI_HIDE_ bits */
-    bool reads_table_columns;
 
-    kithi_terms fixed;    /* answered once, on another entity */
-    kithi_terms in_table; /* answered by the table */
-    kithi_terms varying;  /* those of them whose answer differs between matching tables */
-    kithi_terms probed;   /* answered for each entity */
-
+    uint8_t skips;                /* KITHI_HIDE_ bits */
+    const kithi_type *ordered_by; /* or NULL */
     uint32_t term_count;
     kithi_term terms[KITH_MAX_TERMS];
 } kithi_plan;

@@ -1,15 +1,88 @@
 #include "storage/access.h"
 
-kith_id kithi_next_id(const kithi_store *store, kith_entity entity, kith_id after) {
+static kithi_place in_pool(const kithi_pair_pool *pool, uint32_t row) {
+    return (kithi_place){row == KITHI_NONE ? NULL : kithi_pool_values(pool), row};
+}
+
+static kithi_place first_in_pool(const kithi_pair_pool *pool, kith_entity entity) {
+    return in_pool(pool, kithi_pool_first(pool, KITHI_SOURCE, entity));
+}
+
+/* The set of a shared type has its objects, and its holders are in `shares`. */
+static kithi_place sparse_plain(const kithi_type *type, kith_entity entity) {
+    const kithi_place own = kithi_place_in_set(type->set, entity);
+    return own.column || !type->shares ? own : first_in_pool(type->shares, entity);
+}
+
+/* `target` is a pattern's. */
+KITHI_HOT kithi_place find_in_type(const kithi_store *store, kith_entity entity,
+                                   const kithi_type *type, kith_entity target) {
+    if (!type->set) {
+        const kithi_record *record = kithi_record_of(&store->entities, entity);
+        return (kithi_place){
+            kithi_table_match(kithi_table_of(store, record), KITH_PAIR(type->desc.id, target)),
+            record->row};
+    }
+    if (target == KITH_NULL) return sparse_plain(type, entity);
+    if (kithi_is_handle(target))
+        return in_pool(type->pairs, kithi_pool_find(type->pairs, entity, target));
+    const kithi_place plain = target == KITH_ANY ? sparse_plain(type, entity) : (kithi_place){0};
+    return plain.column || !kithi_covers_pairs(target, type) ? plain
+                                                             : first_in_pool(type->pairs, entity);
+}
+
+static kithi_place next_in_type(kith_entity entity, kith_entity target, kithi_place last,
+                                const kithi_table *table) {
+    const kithi_type *type = last.column->type;
+    if (kithi_is_handle(target)) return (kithi_place){0};
+    if (!type->set) return (kithi_place){kithi_table_next_of_type(table, last.column), last.row};
+    if (last.column != kithi_pool_values(type->pairs)) return first_in_pool(type->pairs, entity);
+    return in_pool(type->pairs, kithi_pool_next(type->pairs, KITHI_SOURCE, last.row));
+}
+
+kithi_type *kithi_next_type(const kithi_store *store, kith_entity entity, kith_id after) {
     const kithi_record *record = kithi_record_of(&store->entities, entity);
-    const kithi_column *column = kithi_table_column_from(kithi_table_of(store, record), after + 1);
-    kith_id lowest = column ? column->id : KITHI_IS_GLOBAL;
+    const kithi_column *column = kithi_table_column_from(kithi_table_of(store, record),
+                                                         kith_id_type(after) + KITH_TYPE_ID(1));
+    kith_id lowest = column ? kith_id_type(column->id) : KITH_ANY_TYPE;
 
     const kithi_slot_maps *maps = &store->slot_maps;
     for (const kithi_slot_map *map = kithi_chain_first(maps, record); map;
          map = kithi_chain_next(maps, map, entity)) {
         const kith_id id = map->type->desc.id;
-        if (id > after && id < lowest) lowest = id;
+        if (!kithi_maps_targets(map) && id > after && id < lowest) lowest = id;
     }
-    return kithi_is_hidden(lowest) ? KITH_NULL : lowest;
+    return kithi_type_of(&store->types, lowest);
+}
+
+static kithi_place find_in_later_types(const kithi_store *store, kith_entity entity,
+                                       kith_id pattern, kith_id after) {
+    for (const kithi_type *type; (type = kithi_next_type(store, entity, after)) &&
+                                 kithi_covers_type(pattern, type->desc.id);
+         after = type->desc.id) {
+        const kithi_place place = find_in_type(store, entity, type, kith_id_target(pattern));
+        if (place.column) return place;
+    }
+    return (kithi_place){0};
+}
+
+kithi_place kithi_find(const kithi_store *store, kith_entity entity, kith_id pattern) {
+    const kithi_type *type = kithi_type_of(&store->types, pattern);
+    return type ? find_in_type(store, entity, type, kith_id_target(pattern))
+                : find_in_later_types(store, entity, pattern, KITH_NULL);
+}
+
+kithi_place kithi_find_next(const kithi_store *store, kith_entity entity, kith_id pattern,
+                            kithi_place last) {
+    const kithi_table *table =
+        last.column->type->set ? NULL
+                               : kithi_table_of(store, kithi_record_of(&store->entities, entity));
+    const kithi_place next = next_in_type(entity, kith_id_target(pattern), last, table);
+    if (next.column || !kithi_spans_types(pattern)) return next;
+    return find_in_later_types(store, entity, pattern, last.column->type->desc.id);
+}
+
+kithi_type *kithi_object_type(const kithi_store *store, kith_entity entity) {
+    const bool is_object = kithi_record_of(&store->entities, entity)->table == KITHI_OBJECT_TABLE;
+    return is_object ? kithi_next_type(store, entity, KITH_NULL) : NULL;
 }

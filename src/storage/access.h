@@ -1,27 +1,34 @@
-/* Reads what an entity has, whichever storage it is in. */
+/* Reads what an entity has, whichever storage it is in. The entity is always alive.
+ *
+ * A pattern is an id or a wildcard, whose type is registered or is a wildcard too. An entity's
+ * ids come by type, each plain component before its pairs. */
 #ifndef KITHI_STORAGE_ACCESS_H
 #define KITHI_STORAGE_ACCESS_H
 
+#include "storage/pair_pool.h"
 #include "storage/sparse_set.h"
-#include "storage/store.h"
 
-/* Where a value is. The column is NULL if it is absent; a tag has a column, but no value. */
+/* Where an id is. The column is NULL if it is absent; a tag has a column, but no value. */
 typedef struct kithi_place {
     const kithi_column *column;
     uint32_t row;
 } kithi_place;
 
+/* Not for a hold on an object: see kithi_value_of(). */
 static inline void *kithi_value_at(kithi_place place) {
     return place.column ? kithi_cell_or_null(place.column, place.row) : NULL;
 }
 
-/* `record` is that of `entity`, which is alive, and `type` that of `id`. */
+KITHI_HOT kithi_place kithi_place_in_set(const kithi_sparse_set *set, kith_entity entity) {
+    const uint32_t row = kithi_slot_map_get(&set->index, entity);
+    return (kithi_place){row == KITHI_NONE ? NULL : kithi_sparse_values(set), row};
+}
+
+/* The plain component of a type that is not shared. `record` is that of `entity`. */
 KITHI_HOT kithi_place kithi_locate(const kithi_store *store, const kithi_record *record,
                                    kith_entity entity, const kithi_type *type, kith_id id) {
-    if (!type->set)
-        return (kithi_place){kithi_table_column(kithi_table_of(store, record), id), record->row};
-    const uint32_t row = kithi_slot_map_get(&type->set->index, entity);
-    return (kithi_place){row == KITHI_NONE ? NULL : kithi_sparse_values(type->set), row};
+    if (type->set) return kithi_place_in_set(type->set, entity);
+    return (kithi_place){kithi_table_column(kithi_table_of(store, record), id), record->row};
 }
 
 /* A short cut for the commonest read: a value that the table's hint leads straight to. A hit
@@ -31,7 +38,66 @@ KITHI_HOT void *kithi_peek(const kithi_store *store, const kithi_record *record,
     return column->id == id && id != KITH_NULL ? kithi_cell_or_null(column, record->row) : NULL;
 }
 
-/* The lowest id of a living entity above `after`, hidden ones aside; KITH_NULL if there is none. */
-kith_id kithi_next_id(const kithi_store *store, kith_entity entity, kith_id after);
+/* The entity's first id that matches a pattern, and the one after `last`. */
+kithi_place kithi_find(const kithi_store *store, kith_entity entity, kith_id pattern);
+kithi_place kithi_find_next(const kithi_store *store, kith_entity entity, kith_id pattern,
+                            kithi_place last);
+
+/* The pool that a place is in; NULL if it is in a table or a set. */
+KITHI_HOT kithi_pair_pool *kithi_pool_at(kithi_place place) {
+    const kithi_sparse_set *set = place.column->type->set;
+    return set && place.column != kithi_sparse_values(set) ? kithi_pool_of_values(place.column)
+                                                           : NULL;
+}
+
+/* The id that is at a place; KITH_NULL for nowhere. */
+KITHI_HOT kith_id kithi_id_at(kithi_place place) {
+    if (!place.column) return KITH_NULL;
+    const kithi_pair_pool *pool = kithi_pool_at(place);
+    if (!pool || pool == place.column->type->shares) return place.column->id;
+    return KITH_PAIR(place.column->id, kithi_pool_node(pool, place.row)->target);
+}
+
+/* The object that is shared or linked at a place; else KITH_NULL. */
+KITHI_HOT kith_entity kithi_object_at(kithi_place place) {
+    const kithi_pair_pool *pool =
+        place.column && place.column->type->desc.shared ? kithi_pool_at(place) : NULL;
+    return pool ? kithi_pool_node(pool, place.row)->target : KITH_NULL;
+}
+
+/* The value that a place gives, which for a hold is its object's. */
+KITHI_HOT void *kithi_value_of(kithi_place place) {
+    const kith_entity object = kithi_object_at(place);
+    return kithi_value_at(object ? kithi_place_in_set(place.column->type->set, object) : place);
+}
+
+/* The entity's first target of a relation, or KITH_NULL. */
+KITHI_HOT kith_entity kithi_target_of(const kithi_store *store, kith_entity entity,
+                                      const kithi_type *relation) {
+    if (relation->pairs) {
+        const uint32_t row = kithi_pool_first(relation->pairs, KITHI_SOURCE, entity);
+        return row == KITHI_NONE ? KITH_NULL : kithi_pool_node(relation->pairs, row)->target;
+    }
+    const kithi_table *table = kithi_table_of(store, kithi_record_of(&store->entities, entity));
+    const kithi_column *column =
+        kithi_table_match(table, KITH_PAIR(relation->desc.id, KITH_ANY_TARGET));
+    return column ? kith_id_target(column->id) : KITH_NULL;
+}
+
+static inline kith_entity kithi_parent_of(const kithi_store *store, kith_entity entity) {
+    return kithi_target_of(store, entity, kithi_type_of(&store->types, KITH_CHILD_OF));
+}
+
+/* The entity's lowest type above `after`, built-in and hidden ones too; NULL if there is none. */
+kithi_type *kithi_next_type(const kithi_store *store, kith_entity entity, kith_id after);
+
+/* The type of an object; NULL for any other entity. */
+kithi_type *kithi_object_type(const kithi_store *store, kith_entity entity);
+
+/* Going through all slot maps, this gives the rows of each set and pool once, and else NULL. */
+static inline kithi_rows *kithi_rows_behind(const kithi_slot_map *map) {
+    if (map->role == KITHI_MAP_VALUES) return &map->type->set->rows;
+    return map->role == KITHI_MAP_SOURCES ? &kithi_pool_of_map(map)->rows : NULL;
+}
 
 #endif

@@ -1,9 +1,10 @@
 #include "storage/check.h"
 
-#include "storage/sparse_set.h"
+#include "storage/capacity.h"
+#include "storage/check_sparse.h"
 #include "storage/table_index.h"
 
-static const char *check_rows(const kithi_rows *rows) {
+const char *kithi_check_rows(const kithi_rows *rows) {
     KITHI_INVARIANT(rows->count <= rows->capacity, "rows fit their capacity");
     KITHI_INVARIANT(rows->count <= rows->peak, "rows are within their peak");
     KITHI_INVARIANT(rows->incoming == 0, "no bulk call is half counted");
@@ -22,8 +23,14 @@ static const char *check_rows(const kithi_rows *rows) {
 static const char *check_table_id(const kithi_store *store, const kithi_table *table,
                                   const kithi_column *column) {
     const kithi_table_links *links = kithi_table_links_of(table, column);
-    KITHI_INVARIANT(kithi_type_of(&store->types, column->id) == column->type && !column->type->set,
-                    "a table's ids are of table types");
+    const kithi_type *type = kithi_type_of(&store->types, column->id);
+    KITHI_INVARIANT(type && type == column->type && !type->set, "a table's ids are of table types");
+    KITHI_INVARIANT(!kithi_is_pair(column->id) ||
+                        kithi_living_record(&store->entities, kith_id_target(column->id)),
+                    "no table names a dead target");
+    KITHI_INVARIANT(!type->desc.exclusive || column[-1].type != type ||
+                        !kithi_is_pair(column[-1].id),
+                    "an exclusive relation has one target");
     KITHI_INVARIANT(kithi_table_column(table, column->id) == column,
                     "a table finds each of its ids");
 
@@ -58,7 +65,7 @@ static const char *check_table(const kithi_store *store, const kithi_table *tabl
         KITHI_INVARIANT(record && record->table == table->number && record->row == row,
                         "a row's entity is recorded there");
     }
-    const char *broken = check_rows(&table->rows);
+    const char *broken = kithi_check_rows(&table->rows);
     for (uint32_t i = 1; i < table->width && !broken; i++)
         broken = check_table_id(store, table, &table->columns[i]);
     return broken;
@@ -92,34 +99,6 @@ static const char *check_tables(const kithi_store *store, totals *held) {
                     "no edge leads to a freed table");
     KITHI_INVARIANT(kithi_list_is_empty(&tables->fresh), "the queries have seen every table");
     return NULL;
-}
-
-static const char *check_slot_map(const kithi_slot_map *map, size_t *cells) {
-    for (size_t i = 0; i < map->pages.count; i++) {
-        const kithi_slot_page *page = &map->pages.items[i];
-        size_t used = 0;
-        for (size_t at = 0; page->cells && at < KITHI_PAGE_SLOTS; at++)
-            used += page->cells[at].row != KITHI_NONE;
-        KITHI_INVARIANT(used == page->used, "a page counts its slots");
-        *cells += used;
-    }
-    return NULL;
-}
-
-static const char *check_set(const kithi_store *store, const kithi_sparse_set *set, totals *held) {
-    size_t cells = 0;
-    const char *broken = check_slot_map(&set->index, &cells);
-    if (broken) return broken;
-    KITHI_INVARIANT(cells == set->rows.count, "a sparse set indexes only its rows");
-    held->slot_cells += cells;
-    for (uint32_t row = 0; row < set->rows.count; row++) {
-        const kith_entity entity = kithi_row_entities(&set->rows)[row];
-        KITHI_INVARIANT(kithi_living_record(&store->entities, entity),
-                        "a sparse set's entities are alive");
-        KITHI_INVARIANT(kithi_slot_map_get(&set->index, entity) == row,
-                        "a sparse set finds each of its rows");
-    }
-    return check_rows(&set->rows);
 }
 
 static const char *check_chain(const kithi_store *store, kith_entity entity, size_t *cells_left) {
@@ -161,7 +140,6 @@ static const char *check_records(const kithi_store *store, totals held) {
 const char *kithi_check_store(const kithi_store *store) {
     totals held = {0};
     const char *broken = check_tables(store, &held);
-    for (size_t i = 1; i < store->slot_maps.count && !broken; i++)
-        broken = check_set(store, store->slot_maps.items[i]->type->set, &held);
+    if (!broken) broken = kithi_check_sparse(store, &held.slot_cells);
     return broken ? broken : check_records(store, held);
 }

@@ -11,4 +11,6 @@
 /* The first invariant that does not hold; NULL if all do. */
 const char *kithi_check_store(const kithi_store *store);
 
+const char *kithi_check_rows(const kithi_rows *rows);
+
 #endif

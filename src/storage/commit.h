@@ -1,4 +1,5 @@
-/* Changes to one entity, whichever storage they touch.
+/* Changes to one entity, whichever storage they touch. Adding and removing here are for simple
+ * ids (see vet.h); put.h and removal.h take any.
  *
  * Each comes in two steps. Reserving may fail, and changes nothing that a caller can see, though
  * it may leave fresh tables. Committing cannot fail. */
@@ -37,8 +38,9 @@ KITHI_HOT bool kithi_reserve_add(kithi_store *store, kithi_change *change, kithi
     return change->to && kithi_reserve_rows(store, &change->to->rows, 1, pins, fault);
 }
 
-KITHI_HOT void kithi_commit_sparse_add(kithi_record *record, kith_entity entity,
+KITHI_HOT void kithi_commit_sparse_add(kithi_store *store, kithi_record *record, kith_entity entity,
                                        kithi_sparse_set *set, kithi_value *value) {
+    store->version++;
     const uint32_t row = kithi_sparse_insert(set, record, entity);
     const kithi_column *column = kithi_sparse_values(set);
     if (column->size) kithi_place_value(value, kithi_cell(column, row));
@@ -47,7 +49,7 @@ KITHI_HOT void kithi_commit_sparse_add(kithi_record *record, kith_entity entity,
 KITHI_HOT void kithi_commit_add(kithi_store *store, kithi_change *change) {
     kithi_value *value = &change->value;
     if (!change->to) {
-        kithi_commit_sparse_add(change->record, change->entity, value->type->set, value);
+        kithi_commit_sparse_add(store, change->record, change->entity, value->type->set, value);
         return;
     }
     /* The value comes first, because it may lie in a row that the move disturbs. */
@@ -69,6 +71,7 @@ KITHI_HOT bool kithi_reserve_remove(kithi_store *store, kithi_change *change, ki
 
 KITHI_HOT void kithi_commit_sparse_remove(kithi_store *store, kithi_record *record,
                                           kith_entity entity, kithi_sparse_set *set) {
+    store->version++;
     kithi_sparse_remove(&store->slot_maps, set, record, entity);
     kithi_watch_if_low(&store->watched_sets, &set->rows);
 }
@@ -87,14 +90,27 @@ static inline void kithi_commit_overwrite(kithi_value *value, void *present, siz
     kithi_place_values(value, present, count);
 }
 
+/* The pool that a value goes into; NULL for a table or a set. */
+static inline kithi_pair_pool *kithi_pool_for(const kithi_value *value) {
+    if (!kithi_is_pair(value->id)) return NULL;
+    return value->is_share ? value->type->shares : value->type->pairs;
+}
+
 /* These need no memory. */
 
+/* Removes a pair or a hold from its pool. An object that nothing holds then dies. */
+void kithi_commit_unpair(kithi_store *store, kithi_pair_pool *pool, uint32_t row);
+
+void kithi_destroy_if_unheld(kithi_store *store, kith_entity object);
+
+/* No table names the entity. Its sources just lose their pairs: see cascade.h. */
 void kithi_commit_destroy(kithi_store *store, kith_entity entity);
 
 /* As kithi_commit_destroy() on each of its entities, in order. */
 void kithi_commit_destroy_table(kithi_store *store, kithi_table *table);
 
-/* Destroys every entity, and empties KITH_GLOBAL. */
+/* Destroys every entity, and empties KITH_GLOBAL. It frees the tables with pairs, which no query
+ * knows any more. */
 void kithi_commit_clear(kithi_store *store);
 
 #endif

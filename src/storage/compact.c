@@ -1,19 +1,19 @@
 #include "storage/compact.h"
 
 #include "base/arithmetic.h"
-#include "storage/sparse_set.h"
+#include "storage/access.h"
 #include "storage/table_index.h"
 
 /* A look at watched rows is much cheaper than freeing a table. */
 enum { GLANCE_BYTES = KITHI_UNIT_BYTES / 8 };
 
 static kithi_rows *first_watched(const kithi_watchlist *list, const kithi_sweep *sweep) {
-    if (sweep->budget == 0 || kithi_list_is_empty(&list->rows)) return NULL;
-    return KITHI_OWNER(list->rows.next, kithi_rows, watch);
+    if (sweep->budget == 0 || kithi_list_is_empty(&list->watched)) return NULL;
+    return KITHI_OWNER(list->watched.next, kithi_rows, watch);
 }
 
-static bool is_due(const kithi_watchlist *list, const kithi_rows *rows, const kithi_sweep *sweep) {
-    return sweep->is_full || list->now - rows->watched_at >= KITHI_GRACE_SLICES;
+static bool is_due(const kithi_watchlist *list, uint32_t watched_at, const kithi_sweep *sweep) {
+    return sweep->is_full || list->now - watched_at >= KITHI_GRACE_SLICES;
 }
 
 /* The capacity that rows should have if they need room for `needed`. */
@@ -79,7 +79,7 @@ kithi_table *kithi_compact_tables(kithi_store *store, kithi_sweep *sweep) {
             kithi_unlink(&rows->watch);
             continue;
         }
-        if (!is_due(list, rows, sweep)) break;
+        if (!is_due(list, rows->watched_at, sweep)) break;
 
         const size_t needed = kithi_max(rows_needed(rows, sweep), table->is_pinned);
         if (!shrink(&store->heap, rows, needed, sweep)) break;
@@ -94,30 +94,66 @@ kithi_table *kithi_compact_tables(kithi_store *store, kithi_sweep *sweep) {
     return NULL;
 }
 
-void kithi_compact_sets(kithi_store *store, kithi_sweep *sweep) {
+static void compact_sets(kithi_store *store, kithi_sweep *sweep) {
     kithi_watchlist *list = &store->watched_sets;
     for (kithi_rows *rows; (rows = first_watched(list, sweep));) {
-        kithi_sparse_set *set = KITHI_OWNER(rows, kithi_sparse_set, rows);
         kithi_spend(&sweep->budget, GLANCE_BYTES);
-        if (!sweep->is_full && !is_oversized(rows, rows->count, sweep)) {
-            kithi_unlink(&rows->watch);
-            continue;
-        }
-        if (!is_due(list, rows, sweep)) break;
-
-        const uint32_t needed = rows_needed(rows, sweep);
-        if (sweep->is_full || is_oversized(rows, needed, sweep)) {
-            if (!kithi_slot_map_trim(&store->heap, &set->index, &sweep->budget)) break;
-            if (!shrink(&store->heap, rows, needed, sweep)) break;
+        if (is_oversized(rows, rows->count, sweep) &&
+            (!is_due(list, rows->watched_at, sweep) ||
+             !shrink(&store->heap, rows, rows_needed(rows, sweep), sweep))) {
+            break;
         }
         watch_again_if(is_oversized(rows, rows->count, sweep), list, rows, sweep);
     }
+}
+
+/* Returns whether it might give back more later. */
+static bool trim_slot_map(kithi_store *store, kithi_slot_map *map, kithi_sweep *sweep) {
+    const uint32_t now = store->slot_maps.with_empty_pages.now;
+    const bool has_empty_pages = kithi_slot_map_trim(
+        &store->heap, map, now, sweep->is_full ? 0 : KITHI_GRACE_SLICES, &sweep->budget);
+    if (map->role != KITHI_MAP_SOURCES) return has_empty_pages;
+    kithi_map *by_pair = &kithi_pool_of_map(map)->by_pair;
+    if (!kithi_map_trim(&store->heap, by_pair, sweep->is_full)) sweep->ran_out_of_memory = true;
+    return has_empty_pages || (kithi_map_is_loose(by_pair) && !sweep->ran_out_of_memory);
+}
+
+static void compact_slot_maps(kithi_store *store, kithi_sweep *sweep) {
+    kithi_watchlist *list = &store->slot_maps.with_empty_pages;
+    while (sweep->budget && !kithi_list_is_empty(&list->watched)) {
+        kithi_slot_map *map = KITHI_OWNER(list->watched.next, kithi_slot_map, watch);
+        if (!is_due(list, map->watched_at, sweep)) break;
+        const bool might_shrink = trim_slot_map(store, map, sweep);
+        if (might_shrink && sweep->budget == 0) break;
+        kithi_spend(&sweep->budget, GLANCE_BYTES + map->pages.count * sizeof(kithi_slot_page));
+        kithi_unlink(&map->watch);
+        if (might_shrink && !sweep->is_full) kithi_keep_watching_map(&store->slot_maps, map);
+    }
+}
+
+void kithi_compact_the_rest(kithi_store *store, kithi_sweep *sweep) {
+    compact_sets(store, sweep);
+    compact_slot_maps(store, sweep);
+}
+
+void kithi_tick(kithi_store *store) {
+    store->slot_maps.with_empty_pages.now = store->watched_sets.now = ++store->watched_tables.now;
+}
+
+bool kithi_is_watching_anything(const kithi_store *store) {
+    return !kithi_list_is_empty(&store->watched_tables.watched) ||
+           !kithi_list_is_empty(&store->watched_sets.watched) ||
+           !kithi_list_is_empty(&store->slot_maps.with_empty_pages.watched);
 }
 
 void kithi_watch_everything(kithi_store *store) {
     size_t number = 0;
     for (kithi_table *table; (table = kithi_table_after(store, &number));)
         kithi_keep_watching(&store->watched_tables, &table->rows);
-    for (size_t i = 1; i < store->slot_maps.count; i++)
-        kithi_keep_watching(&store->watched_sets, &store->slot_maps.items[i]->type->set->rows);
+    for (size_t i = 1; i < store->slot_maps.all.count; i++) {
+        kithi_slot_map *map = store->slot_maps.all.items[i];
+        kithi_rows *rows = kithi_rows_behind(map);
+        kithi_keep_watching_map(&store->slot_maps, map);
+        if (rows) kithi_keep_watching(&store->watched_sets, rows);
+    }
 }

@@ -22,7 +22,13 @@ enum { KITHI_UNIT_BYTES = 16 * 1024 };
  * that one for the caller to discard; NULL if the budget is spent, or nothing more is due. */
 kithi_table *kithi_compact_tables(kithi_store *store, kithi_sweep *sweep);
 
-void kithi_compact_sets(kithi_store *store, kithi_sweep *sweep);
+/* Shrinks the sparse sets, pair pools and slot maps that are due. */
+void kithi_compact_the_rest(kithi_store *store, kithi_sweep *sweep);
+
+/* Moves the collector's clock on by one slice. */
+void kithi_tick(kithi_store *store);
+
+bool kithi_is_watching_anything(const kithi_store *store);
 
 /* Puts everything under watch, for a full sweep. */
 void kithi_watch_everything(kithi_store *store);

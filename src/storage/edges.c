@@ -2,19 +2,28 @@
 
 #include "storage/table_index.h"
 
-/* The signature of `table`, with `id` put in if it is absent and taken out if it is present. */
-static kithi_signature toggled(kith_id *ids, const kithi_table *table, kith_id id) {
-    const size_t count = table->width - 1;
-    kithi_table_write_signature(table, ids);
-    size_t at = 0;
-    while (at < count && ids[at] < id) at++;
-    if (at < count && ids[at] == id) {
-        memmove(ids + at, ids + at + 1, (count - at - 1) * sizeof *ids);
-        return (kithi_signature){ids, count - 1};
+kith_id *kithi_draft_signature(kithi_store *store, const kithi_table *table, kithi_fault *fault) {
+    if (!kithi_allocated(fault, KITHI_ARRAY_RESERVE(&store->heap, &store->signature, table->width)))
+        return NULL;
+    kithi_table_write_signature(table, store->signature.items);
+    return store->signature.items;
+}
+
+kithi_table *kithi_table_except(kithi_store *store, const kithi_table *from, kith_id pattern,
+                                kith_id added, kithi_fault *fault) {
+    kith_id *ids = kithi_draft_signature(store, from, fault);
+    if (!ids) return NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < from->width - 1; i++) {
+        if (!kithi_matches(pattern, ids[i], kithi_type_of(&store->types, ids[i])))
+            ids[count++] = ids[i];
     }
-    memmove(ids + at + 1, ids + at, (count - at) * sizeof *ids);
-    ids[at] = id;
-    return (kithi_signature){ids, count + 1};
+    if (added) {
+        size_t at = count++;
+        for (; at > 0 && ids[at - 1] > added; at--) ids[at] = ids[at - 1];
+        ids[at] = added;
+    }
+    return kithi_obtain_table(store, (kithi_signature){ids, count}, fault);
 }
 
 static kithi_table_links *links_for(const kithi_table *larger, kith_id id) {
@@ -31,13 +40,14 @@ static bool join(kithi_store *store, kithi_table *smaller, kithi_table *larger, 
 
 kithi_table *kithi_make_edge(kithi_store *store, kithi_table *from, kith_id id,
                              kithi_fault *fault) {
-    if (!kithi_allocated(fault, KITHI_ARRAY_RESERVE(&store->heap, &store->signature, from->width)))
-        return NULL;
-    kithi_table *to = kithi_obtain_table(store, toggled(store->signature.items, from, id), fault);
+    const bool adds = !kithi_table_column(from, id);
+    kithi_table *to = kithi_table_except(store, from, id, adds ? id : KITH_NULL, fault);
     if (!to) return NULL;
-    const bool joined =
-        to->width > from->width ? join(store, from, to, id) : join(store, to, from, id);
-    return kithi_allocated(fault, joined) ? to : NULL;
+    /* Many a pair is added only once, so its edge waits for a second use. */
+    if (adds && kithi_is_pair(id) && !to->filled_at) return to;
+    return kithi_allocated(fault, adds ? join(store, from, to, id) : join(store, to, from, id))
+               ? to
+               : NULL;
 }
 
 void kithi_cut_edges(kithi_store *store, kithi_table *table) {

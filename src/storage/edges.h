@@ -25,6 +25,14 @@ KITHI_HOT kithi_table *kithi_table_without(kithi_store *store, kithi_table *from
                                    : kithi_table_numbered(store, number);
 }
 
+/* The table without the ids that a pattern matches, and with `added` unless that is null. It
+ * makes no edge. NULL on failure. */
+kithi_table *kithi_table_except(kithi_store *store, const kithi_table *from, kith_id pattern,
+                                kith_id added, kithi_fault *fault);
+
+/* A table's ids, in the store's room for a signature, which has one to spare. NULL on failure. */
+kith_id *kithi_draft_signature(kithi_store *store, const kithi_table *table, kithi_fault *fault);
+
 /* Cuts every edge of a table that is about to be freed. */
 void kithi_cut_edges(kithi_store *store, kithi_table *table);
 

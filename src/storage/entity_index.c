@@ -31,3 +31,13 @@ uint32_t kithi_upcoming_slot(const kithi_entity_index *index, uint32_t slot) {
         slot == KITHI_NONE ? index->first_free : index->records.items[slot].row;
     return next_free == KITHI_NONE ? first_new : next_free;
 }
+
+void kithi_take_back_handle(kithi_entity_index *index, kith_entity entity, size_t slots_before) {
+    if (kith_entity_slot(entity) >= slots_before) {
+        index->records.count--;
+        return;
+    }
+    kithi_record_place(kithi_record_of(index, entity), KITHI_FREE_SLOT, index->first_free);
+    index->first_free = kith_entity_slot(entity);
+    index->free_count++;
+}

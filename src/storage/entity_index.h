@@ -15,6 +15,7 @@ enum {
     KITHI_FREE_SLOT = 0,    /* a record's table: no entity */
     KITHI_CLAIMED_SLOT = 1, /* ... its handle is issued, and its spawn is in the queue */
     KITHI_FIRST_TABLE = 2,
+    KITHI_OBJECT_TABLE = 2, /* next to those two, so that one comparison rules out all three */
     KITHI_LAST_TABLE = (1 << 26) - 1,
     KITHI_LAST_SLOT_MAP = (1 << 18) - 1
 };
@@ -50,12 +51,6 @@ KITHI_HOT kithi_record *kithi_current_record(const kithi_entity_index *index, ui
 KITHI_HOT kithi_record *kithi_living_record(const kithi_entity_index *index, uint64_t number) {
     kithi_record *record = kithi_current_record(index, number);
     return record && record->table >= KITHI_FIRST_TABLE ? record : NULL;
-}
-
-/* For a loop that knows what comes next. Any number will do. */
-static inline void kithi_prefetch_record(const kithi_entity_index *index, uint64_t number) {
-    if (kith_entity_slot(number) < index->records.count)
-        KITHI_PREFETCH(kithi_record_of(index, number));
 }
 
 static inline void kithi_record_place(kithi_record *record, uint32_t table, uint32_t row) {
@@ -104,5 +99,9 @@ KITHI_HOT void kithi_retire_handle(kithi_entity_index *index, kith_entity entity
     index->first_free = kith_entity_slot(entity);
     index->free_count++;
 }
+
+/* Undoes the latest kithi_issue_handle() that is not yet undone, for a handle that nobody has
+ * seen. `slots_before` is how many slots there were before any of them. */
+void kithi_take_back_handle(kithi_entity_index *index, kith_entity entity, size_t slots_before);
 
 #endif

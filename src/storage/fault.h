@@ -16,21 +16,34 @@
     X(NOT_AN_ID,        ARGUMENT, "{hex} is not an id; are the entity and the id swapped?") \
     X(NULL_ID,          ARGUMENT, "the id is null; was its type registered?") \
     X(BAD_PAIR,         ARGUMENT, "the id is a pair that was made of a null or malformed argument") \
-    X(PAIR,             ARGUMENT, "{id} is a pair or a wildcard, which this version cannot store") \
+    X(NOT_PLAIN,        ARGUMENT, "{id} is a pair, where a type is needed") \
+    X(WILDCARD,         ARGUMENT, "{id} is a wildcard, which this call cannot take") \
+    X(BAD_NAME,         ARGUMENT, "\"{name}\" cannot be a name: it is empty, or holds a /") \
     X(GLOBAL,           ARGUMENT, "KITH_GLOBAL cannot be {text}") \
     X(SHORT_STRIDE,     ARGUMENT, "a stride of {number} is less than the size of {type}") \
     X(DEAD,             DEAD,     "{entity} is not alive") \
     X(DEAD_FOR_ID,      DEAD,     "{entity} is not alive, so it cannot gain or lose {id}") \
+    X(DEAD_TARGET,      DEAD,     "the target of {id} is not alive") \
     X(UNREGISTERED,     TYPE,     "{type} is not registered") \
     X(UNREGISTERED_ON,  TYPE,     "{type} is not registered, so {entity} cannot have it") \
     X(MOVE_ONLY,        TYPE,     "{type} has a drop hook and no copy hook, so it cannot be copied; use kith_set_move") \
+    X(SHARED,           TYPE,     "{type} is shared; make an object, and use kith_share or kith_link") \
+    X(NOT_SHARED,       TYPE,     "{type} is not a shared type") \
+    X(OBJECT,           TYPE,     "{entity} is an object, so it cannot {text}") \
+    X(NOT_AN_OBJECT,    TYPE,     "{entity} is not an object") \
+    X(BAD_RELATION,     TYPE,     "{type} is not {text}") \
     X(EXISTS,           EXISTS,   "{entity} already has {id}; use kith_set to overwrite it") \
     X(GIVEN_TWICE,      EXISTS,   "{id} is given twice") \
+    X(HELD,             EXISTS,   "{entity} already holds {id}") \
+    X(EXCLUSIVE,        EXISTS,   "{entity} already has {id}, and {type} is exclusive") \
+    X(TWO_TARGETS,      EXISTS,   "{type} is exclusive, and is given two targets") \
+    X(NAME_TAKEN,       EXISTS,   "{entity} would have the same name as its sibling {other_entity}") \
+    X(CYCLE,            CYCLE,    "{entity} would reach itself through {id}, and {type} is acyclic") \
+    X(RELEASED,         MISSING,  "{entity} has already been released") \
     X(MISSING,          MISSING,  "{entity} does not have {id}") \
     X(BAD_TYPE,         ARGUMENT, "type \"{name}\": {text}") \
     X(BAD_MEMBER,       ARGUMENT, "type \"{name}\", member {number}: {text}") \
     X(MEMBER_TYPE,      TYPE,     "type \"{name}\", member {number}: {type} is not registered, or is a tag") \
-    X(TYPE_CONFLICT,    TYPE,     "type \"{name}\": {text}") \
     X(TYPE_DIFFERS,     TYPE,     "type \"{name}\" is already registered with another {text}") \
     X(ID_TAKEN,         EXISTS,   "type \"{name}\": the id that it pins belongs to {type}") \
     X(TYPE_LIMIT,       LIMIT,    "type \"{name}\": the limit on {text} is {number}") \
@@ -56,7 +69,8 @@ typedef enum kithi_fault_code {
 typedef struct kithi_fault {
     kithi_fault_code code;
     kith_entity entity;
-    kith_id id, other;
+    kith_id id;
+    uint64_t other;   /* a second id or entity */
     const char *name; /* a user's string */
     const char *text; /* a literal */
     uint64_t number;

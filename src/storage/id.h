@@ -20,8 +20,14 @@ enum {
 /* No slot, row or position. */
 #define KITHI_NONE UINT32_MAX
 
-/* A hidden tag that keeps KITH_GLOBAL in tables of its own, which no query matches. */
-#define KITHI_IS_GLOBAL KITH_TYPE_ID(0xFFF0)
+/* Hidden types, which no caller can name. A table with one matches no query. */
+#define KITHI_IS_GLOBAL KITH_TYPE_ID(0xFFF0)  /* a tag that gives KITH_GLOBAL tables of its own */
+#define KITHI_IS_OBJECT KITH_TYPE_ID(0xFFF1)  /* a tag that does so for objects */
+#define KITHI_UNRELEASED KITH_TYPE_ID(0xFFF2) /* a sparse tag: an object's maker still holds it */
+#define KITHI_NAME KITH_TYPE_ID(0xFFF3)
+
+/* A hidden wildcard: every id of an entity, with the built-in ones. */
+#define KITHI_EVERY_ID KITH_PAIR(KITH_TYPE_ID(0xFFFD), KITH_ANY)
 
 static inline kith_entity kithi_entity(uint32_t slot, uint32_t generation) {
     return (kith_entity)generation << KITHI_SLOT_BITS | slot;
@@ -47,6 +53,21 @@ static inline bool kithi_is_pair(kith_id id) {
 
 static inline bool kithi_is_hidden(kith_id id) {
     return id >= KITHI_IS_GLOBAL;
+}
+
+static inline bool kithi_spans_types(kith_id pattern) {
+    return pattern >= kith_id_type(KITHI_EVERY_ID);
+}
+
+static inline bool kithi_is_wildcard(kith_id id) {
+    return kithi_spans_types(id) || !kithi_is_handle(kith_id_target(id));
+}
+
+/* Whether a pattern could match ids of this type. */
+static inline bool kithi_covers_type(kith_id pattern, kith_id type) {
+    if (!kithi_spans_types(pattern)) return kith_id_type(pattern) == type;
+    return pattern == KITHI_EVERY_ID ? !kithi_is_hidden(type)
+                                     : kithi_type_number(type) < KITHI_FIRST_BUILT_IN;
 }
 
 #endif

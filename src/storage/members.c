@@ -93,3 +93,45 @@ void kithi_free_members(kithi_heap *heap, kith_type_desc *owner) {
     owner->members = NULL;
     owner->member_count = 0;
 }
+
+size_t kithi_nesting_of(const kithi_types *types, const kith_type_desc *desc) {
+    size_t nesting = 0;
+    for (size_t i = 0; i < desc->member_count; i++) {
+        const kith_member *member = &desc->members[i];
+        if (member->kind == KITH_STRUCT)
+            nesting = kithi_max(nesting, kithi_type_of(types, member->type)->nesting + 1U);
+    }
+    return nesting;
+}
+
+void kithi_settle_members(const kithi_types *types, kithi_type *type) {
+    type->nesting = (uint8_t)kithi_nesting_of(types, &type->desc);
+    for (size_t i = 0; i < type->desc.member_count; i++) {
+        const kith_member *member = &type->desc.members[i];
+        if (member->kind == KITH_STRUCT) kithi_type_of(types, member->type)->is_member = true;
+    }
+}
+
+static void remap_entity(char *field, const kithi_map *map) {
+    kith_entity entity = KITH_NULL;
+    memcpy(&entity, field, sizeof entity);
+    const kithi_map_entry *entry = entity ? kithi_map_find(map, entity) : NULL;
+    if (entry) memcpy(field, &entry->number, sizeof entity);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than KITH_MAX_NESTING */
+void kithi_remap_members(const kithi_types *types, const kithi_type *type, char *value,
+                         const kithi_map *map) {
+    for (size_t i = 0; i < type->desc.member_count; i++) {
+        const kith_member *member = &type->desc.members[i];
+        if (member->kind != KITH_ENTITY && member->kind != KITH_STRUCT) continue;
+        for (size_t at = 0; at < length_of(member); at++) {
+            char *field = value + member->offset + at * element_size(types, member);
+            if (member->kind == KITH_ENTITY) {
+                remap_entity(field, map);
+            } else {
+                kithi_remap_members(types, kithi_type_of(types, member->type), field, map);
+            }
+        }
+    }
+}

@@ -15,4 +15,14 @@ bool kithi_copy_members(kithi_heap *heap, kith_type_desc *owner, const kith_type
 
 void kithi_free_members(kithi_heap *heap, kith_type_desc *owner);
 
+/* How many levels of structs lie in a type with these members, which are valid. */
+size_t kithi_nesting_of(const kithi_types *types, const kith_type_desc *desc);
+
+/* For a type that has just got its members: those of the structs in it can no longer change. */
+void kithi_settle_members(const kithi_types *types, kithi_type *type);
+
+/* Replaces each KITH_ENTITY member of a value, in its structs too, by what `map` has for it. */
+void kithi_remap_members(const kithi_types *types, const kithi_type *type, char *value,
+                         const kithi_map *map);
+
 #endif

@@ -1,10 +1,12 @@
 #include "storage/move.h"
 
 #include "base/arithmetic.h"
+#include "storage/table_index.h"
 
 enum { ROWS_AT_ONCE = 256 };
 
-void kithi_stir_table(kithi_store *store, kithi_table *table) {
+void kithi_note_filling(kithi_store *store, kithi_table *table) {
+    if (table->has_pairs) kithi_list_first_under_pairs(store, table);
     table->filled_at = ++store->tables.fill_clock;
     kithi_list_append(&store->tables.stirred, &table->news);
 }

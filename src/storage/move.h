@@ -7,15 +7,18 @@
 
 #include "storage/store.h"
 
-/* Lists a table as stirred, because it is empty now or is about to stop being so. */
-void kithi_stir_table(kithi_store *store, kithi_table *table);
+/* For an empty table that is about to gain a row. */
+void kithi_note_filling(kithi_store *store, kithi_table *table);
 
 KITHI_HOT void kithi_table_will_gain(kithi_store *store, kithi_table *table) {
-    if (KITHI_UNLIKELY(table->rows.count == 0)) kithi_stir_table(store, table);
+    store->version++;
+    if (KITHI_UNLIKELY(table->rows.count == 0)) kithi_note_filling(store, table);
 }
 
 KITHI_HOT void kithi_table_has_lost(kithi_store *store, kithi_table *table) {
-    if (KITHI_UNLIKELY(table->rows.count == 0)) kithi_stir_table(store, table);
+    store->version++;
+    if (KITHI_UNLIKELY(table->rows.count == 0))
+        kithi_list_append(&store->tables.stirred, &table->news);
     kithi_watch_if_low(&store->watched_tables, &table->rows);
 }
 

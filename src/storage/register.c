@@ -2,9 +2,10 @@
 
 #include "base/arithmetic.h"
 #include "storage/members.h"
+#include "storage/pair_pool.h"
 #include "storage/sparse_set.h"
 
-enum { LARGEST_DEFAULT_ALIGN = 16 };
+enum { LARGEST_DEFAULT_ALIGN = 16, MOST_MAPS_OF_A_TYPE = 5 };
 
 /* What makes a descriptor malformed; NULL if nothing does. */
 static const char *flaw_of(const kith_type_desc *desc) {
@@ -35,11 +36,13 @@ static bool check_desc(const kithi_types *types, const kith_type_desc *desc, kit
     if (flaw) return KITHI_FAIL(fault, KITHI_FAULT_BAD_TYPE, .name = desc->name, .text = flaw);
     if (desc->align > KITH_MAX_ALIGN) return fail_limit(fault, desc, "alignment", KITH_MAX_ALIGN);
     if (desc->size > KITH_MAX_SIZE) return fail_limit(fault, desc, "size", KITH_MAX_SIZE);
-    return kithi_check_members(types, desc, fault);
+    if (!kithi_check_members(types, desc, fault)) return false;
+    return kithi_nesting_of(types, desc) <= KITH_MAX_NESTING ||
+           fail_limit(fault, desc, "nested structs", KITH_MAX_NESTING);
 }
 
 static kith_storage storage_of(const kith_type_desc *desc) {
-    return desc->transient ? KITH_STORAGE_SPARSE : desc->storage;
+    return desc->transient || desc->shared ? KITH_STORAGE_SPARSE : desc->storage;
 }
 
 static size_t align_of(const kith_type_desc *desc) {
@@ -69,18 +72,27 @@ static bool has_any_hook(const kith_hooks *hooks) {
     return hooks->init || hooks->copy || hooks->move || hooks->drop || hooks->save || hooks->load;
 }
 
-static bool renew(kithi_heap *heap, kith_type_desc *old, const kith_type_desc *desc,
+static bool renew(kithi_store *store, kithi_type *type, const kith_type_desc *desc,
                   kithi_fault *fault) {
-    const char *field = difference(old, desc);
+    kith_type_desc *old = &type->desc;
+    const bool brings_members = desc->member_count && !old->member_count;
+    const char *field =
+        brings_members && type->is_member ? "list of members" : difference(old, desc);
     if (field)
         return KITHI_FAIL(fault, KITHI_FAULT_TYPE_DIFFERS, .name = desc->name, .text = field);
-    if (!old->member_count && !kithi_allocated(fault, kithi_copy_members(heap, old, desc)))
-        return false;
+    if (brings_members) {
+        if (!kithi_allocated(fault, kithi_copy_members(&store->heap, old, desc))) return false;
+        kithi_settle_members(&store->types, type);
+    }
     if (has_any_hook(&desc->hooks)) old->hooks = desc->hooks;
     return true;
 }
 
-static bool check_room(const kithi_types *types, const kith_type_desc *desc, kithi_fault *fault) {
+static bool check_room(const kithi_store *store, const kith_type_desc *desc, kithi_fault *fault) {
+    const kithi_types *types = &store->types;
+    /* Only tens of thousands of shared types can use the numbers up. */
+    if (store->slot_maps.all.count + MOST_MAPS_OF_A_TYPE > KITHI_LAST_SLOT_MAP)
+        return fail_limit(fault, desc, "types, with so many shared ones,", types->user_count);
     if (kithi_type_of(types, desc->id))
         return KITHI_FAIL(fault, KITHI_FAULT_ID_TAKEN, .name = desc->name, .id = desc->id);
     return types->user_count < KITH_MAX_TYPES || fail_limit(fault, desc, "types", KITH_MAX_TYPES);
@@ -90,8 +102,8 @@ kithi_type *kithi_register_type(kithi_store *store, const kith_type_desc *desc,
                                 kithi_fault *fault) {
     if (!check_desc(&store->types, desc, fault)) return NULL;
     kithi_type *type = kithi_type_named(&store->types, desc->name);
-    if (type) return renew(&store->heap, &type->desc, desc, fault) ? type : NULL;
-    if (!check_room(&store->types, desc, fault)) return NULL;
+    if (type) return renew(store, type, desc, fault) ? type : NULL;
+    if (!check_room(store, desc, fault)) return NULL;
 
     kith_type_desc resolved = *desc;
     resolved.id = desc->id ? desc->id : kithi_free_type_id(&store->types);
@@ -106,27 +118,45 @@ static bool fill_type(kithi_heap *heap, kithi_type *type, const kith_type_desc *
     type->desc.member_count = 0;
     type->desc.name = kithi_string_copy(heap, desc->name);
     if (!type->desc.name || !kithi_copy_members(heap, &type->desc, desc)) return false;
-    if (desc->storage == KITH_STORAGE_TABLE) return true;
+    type->simple_id = desc->shared || kithi_is_hidden(desc->id) ? KITH_BAD_PAIR : desc->id;
+    if (desc->storage == KITH_STORAGE_TABLE) {
+        type->tables_by_target = kithi_alloc(heap, sizeof(kithi_slot_map), KITHI_ALIGN);
+        if (type->tables_by_target)
+            *type->tables_by_target = (kithi_slot_map){.type = type, .role = KITHI_MAP_TABLES};
+        return type->tables_by_target != NULL;
+    }
     type->set = kithi_sparse_set_new(heap, type);
-    return type->set != NULL;
+    type->pairs = type->set ? kithi_pool_new(heap, type) : NULL;
+    type->shares = type->pairs && desc->shared ? kithi_pool_new(heap, type) : NULL;
+    return desc->shared ? type->shares != NULL : type->pairs != NULL;
 }
 
-static void number_slot_map(kithi_slot_maps *maps, kithi_slot_map *map) {
-    map->number = (uint32_t)maps->count;
-    maps->items[maps->count++] = map;
+static void number_map(kithi_slot_maps *maps, kithi_slot_map *map) {
+    map->number = (uint32_t)maps->all.count;
+    maps->all.items[maps->all.count++] = map;
+}
+
+static void number_maps_of_pool(kithi_slot_maps *maps, kithi_pair_pool *pool) {
+    if (!pool) return;
+    number_map(maps, &pool->firsts[KITHI_SOURCE]);
+    number_map(maps, &pool->firsts[KITHI_TARGET]);
 }
 
 kithi_type *kithi_define_type(kithi_store *store, const kith_type_desc *desc, kithi_fault *fault) {
     kithi_heap *heap = &store->heap;
+    kithi_slot_maps *maps = &store->slot_maps;
     kithi_type *type = kithi_alloc_zeroed(heap, sizeof *type);
     if (!type || !fill_type(heap, type, desc) ||
         !kithi_types_reserve(heap, &store->types, desc->id) ||
-        !KITHI_ARRAY_RESERVE(heap, &store->slot_maps, store->slot_maps.count + 1)) {
+        !KITHI_ARRAY_RESERVE(heap, &maps->all, maps->all.count + MOST_MAPS_OF_A_TYPE)) {
         kithi_type_free(heap, type);
         KITHI_FAIL(fault, KITHI_FAULT_MEMORY);
         return NULL;
     }
-    if (type->set) number_slot_map(&store->slot_maps, &type->set->index);
+    number_map(maps, type->set ? &type->set->index : type->tables_by_target);
+    number_maps_of_pool(maps, type->shares);
+    number_maps_of_pool(maps, type->pairs);
+    kithi_settle_members(&store->types, type);
     kithi_types_insert(&store->types, type);
     return type;
 }
@@ -134,6 +164,10 @@ kithi_type *kithi_define_type(kithi_store *store, const kith_type_desc *desc, ki
 void kithi_type_free(kithi_heap *heap, kithi_type *type) {
     if (!type) return;
     kithi_sparse_set_free(heap, type->set);
+    kithi_pool_free(heap, type->pairs);
+    kithi_pool_free(heap, type->shares);
+    if (type->tables_by_target) kithi_slot_map_free(heap, type->tables_by_target);
+    kithi_free(heap, type->tables_by_target, sizeof(kithi_slot_map), KITHI_ALIGN);
     kithi_free_members(heap, &type->desc);
     kithi_string_free(heap, type->desc.name);
     kithi_free(heap, type, sizeof *type, KITHI_ALIGN);

@@ -9,7 +9,7 @@ kithi_column kithi_entity_column(void) {
 void kithi_watch(kithi_watchlist *list, kithi_rows *rows) {
     rows->peak = rows->count;
     rows->watched_at = list->now;
-    kithi_list_append(&list->rows, &rows->watch);
+    kithi_list_append(&list->watched, &rows->watch);
 }
 
 void kithi_rows_recount_capacity(kithi_rows *rows) {

@@ -6,8 +6,8 @@
 #ifndef KITHI_STORAGE_ROWS_H
 #define KITHI_STORAGE_ROWS_H
 
-#include "base/list.h"
 #include "storage/value.h"
+#include "storage/watch.h"
 
 typedef struct kithi_column {
     kith_id id;
@@ -29,12 +29,6 @@ typedef struct kithi_rows {
     uint32_t incoming; /* zero, except while a bulk call adds up the room that it needs */
     kithi_link watch;
 } kithi_rows;
-
-/* Rows in the order in which the collector began to watch them. */
-typedef struct kithi_watchlist {
-    kithi_link rows;
-    uint32_t now; /* counts the collector's slices, and may wrap */
-} kithi_watchlist;
 
 kithi_column kithi_entity_column(void);
 

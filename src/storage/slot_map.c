@@ -19,24 +19,36 @@ void kithi_slot_map_bypass(const kithi_slot_maps *maps, const kithi_slot_map *ma
                            const kithi_record *record, kith_entity entity) {
     kithi_slot_cell *before = kithi_slot_cell_of(kithi_chain_first(maps, record), entity);
     while (before->next != map->number)
-        before = kithi_slot_cell_of(maps->items[before->next], entity);
+        before = kithi_slot_cell_of(maps->all.items[before->next], entity);
     before->next = kithi_slot_cell_of(map, entity)->next;
 }
 
-bool kithi_slot_map_trim(kithi_heap *heap, kithi_slot_map *map, size_t *budget) {
+void kithi_keep_watching_map(kithi_slot_maps *maps, kithi_slot_map *map) {
+    if (kithi_is_linked(&map->watch)) return;
+    map->watched_at = maps->with_empty_pages.now;
+    kithi_list_append(&maps->with_empty_pages.watched, &map->watch);
+}
+
+bool kithi_slot_map_trim(kithi_heap *heap, kithi_slot_map *map, uint32_t now, uint32_t grace,
+                         size_t *budget) {
+    bool has_empty_pages = false;
     for (size_t i = map->pages.count; i-- > 0;) {
         kithi_slot_page *page = &map->pages.items[i];
         if (page->used) continue;
-        if (page->cells) {
-            if (*budget == 0) return false;
+        if (page->cells && *budget == 0) return true;
+        if (page->cells && now - page->emptied_at >= grace) {
             kithi_spend(budget, page_size);
             kithi_free(heap, page->cells, page_size, KITHI_ALIGN);
             page->cells = NULL;
         }
-        if (i + 1 == map->pages.count) map->pages.count = i;
+        if (page->cells) {
+            has_empty_pages = true;
+        } else if (i + 1 == map->pages.count) {
+            map->pages.count = i;
+        }
     }
     if (map->pages.count == 0) KITHI_ARRAY_FREE(heap, &map->pages);
-    return true;
+    return has_empty_pages;
 }
 
 void kithi_slot_map_free(kithi_heap *heap, kithi_slot_map *map) {

@@ -7,6 +7,7 @@
 
 #include "storage/entity_index.h"
 #include "storage/type.h"
+#include "storage/watch.h"
 
 enum { KITHI_PAGE_SLOTS = 512 };
 
@@ -17,17 +18,37 @@ typedef struct kithi_slot_cell {
 
 typedef struct kithi_slot_page {
     kithi_slot_cell *cells; /* may be NULL */
-    size_t used;
+    uint32_t used;
+    uint32_t emptied_at; /* on the collector's clock */
 } kithi_slot_page;
+
+/* What a map's rows are. */
+typedef enum kithi_map_role {
+    KITHI_MAP_VALUES,  /* a sparse set's */
+    KITHI_MAP_SOURCES, /* the first in a pair pool with this source */
+    KITHI_MAP_TARGETS, /* the first in a pair pool with this target */
+    KITHI_MAP_TABLES   /* the number of the first table that has a pair with this target */
+} kithi_map_role;
 
 typedef struct kithi_slot_map {
     KITHI_ARRAY(kithi_slot_page) pages;
-    kithi_type *type;
     uint32_t number; /* its place in kithi_slot_maps */
+    kithi_map_role role;
+    kithi_type *type;
+    kithi_link watch;
+    uint32_t watched_at;
 } kithi_slot_map;
 
-/* Every slot map of a world, by number. The first is NULL. */
-typedef KITHI_ARRAY(kithi_slot_map *) kithi_slot_maps;
+typedef struct kithi_slot_maps {
+    KITHI_ARRAY(kithi_slot_map *) all; /* by number; the first is NULL */
+    kithi_watchlist with_empty_pages;
+} kithi_slot_maps;
+
+static inline bool kithi_maps_targets(const kithi_slot_map *map) {
+    return map->role >= KITHI_MAP_TARGETS;
+}
+
+void kithi_keep_watching_map(kithi_slot_maps *maps, kithi_slot_map *map);
 
 /* NULL if the entity's page has not been made. */
 KITHI_HOT kithi_slot_cell *kithi_slot_cell_if_any(const kithi_slot_map *map, kith_entity entity) {
@@ -70,16 +91,20 @@ void kithi_slot_map_bypass(const kithi_slot_maps *maps, const kithi_slot_map *ma
                            const kithi_record *record, kith_entity entity);
 
 /* Returns the row that the entity had. */
-KITHI_HOT uint32_t kithi_slot_map_remove(const kithi_slot_maps *maps, kithi_slot_map *map,
+KITHI_HOT uint32_t kithi_slot_map_remove(kithi_slot_maps *maps, kithi_slot_map *map,
                                          kithi_record *record, kith_entity entity) {
     kithi_slot_cell *cell = kithi_slot_cell_of(map, entity);
     const uint32_t row = cell->row;
-    map->pages.items[kith_entity_slot(entity) / KITHI_PAGE_SLOTS].used--;
+    kithi_slot_page *page = &map->pages.items[kith_entity_slot(entity) / KITHI_PAGE_SLOTS];
     cell->row = KITHI_NONE;
     if (record->chain == map->number) {
         record->chain = cell->next & KITHI_LAST_SLOT_MAP;
     } else {
         kithi_slot_map_bypass(maps, map, record, entity);
+    }
+    if (KITHI_UNLIKELY(--page->used == 0)) {
+        page->emptied_at = maps->with_empty_pages.now;
+        kithi_keep_watching_map(maps, map);
     }
     return row;
 }
@@ -87,16 +112,18 @@ KITHI_HOT uint32_t kithi_slot_map_remove(const kithi_slot_maps *maps, kithi_slot
 /* Walks a chain: the first of an entity's maps, and the one after `map`. NULL ends it. */
 static inline kithi_slot_map *kithi_chain_first(const kithi_slot_maps *maps,
                                                 const kithi_record *record) {
-    return maps->items[record->chain];
+    return maps->all.items[record->chain];
 }
 
 static inline kithi_slot_map *kithi_chain_next(const kithi_slot_maps *maps,
                                                const kithi_slot_map *map, kith_entity entity) {
-    return maps->items[kithi_slot_cell_of(map, entity)->next];
+    return maps->all.items[kithi_slot_cell_of(map, entity)->next];
 }
 
-/* Frees the pages that are empty. False if the budget, in bytes, ran out first. */
-bool kithi_slot_map_trim(kithi_heap *heap, kithi_slot_map *map, size_t *budget);
+/* Frees the pages that have been empty for `grace` slices, as far as the budget, in bytes, goes.
+ * Returns whether any empty page is left. */
+bool kithi_slot_map_trim(kithi_heap *heap, kithi_slot_map *map, uint32_t now, uint32_t grace,
+                         size_t *budget);
 
 void kithi_slot_map_free(kithi_heap *heap, kithi_slot_map *map);
 

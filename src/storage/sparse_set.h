@@ -32,7 +32,7 @@ KITHI_HOT uint32_t kithi_sparse_insert(kithi_sparse_set *set, kithi_record *reco
     return row;
 }
 
-KITHI_HOT void kithi_sparse_remove(const kithi_slot_maps *maps, kithi_sparse_set *set,
+KITHI_HOT void kithi_sparse_remove(kithi_slot_maps *maps, kithi_sparse_set *set,
                                    kithi_record *record, kith_entity entity) {
     const uint32_t row = kithi_slot_map_remove(maps, &set->index, record, entity);
     const kith_entity moved = kithi_rows_remove(&set->rows, row);

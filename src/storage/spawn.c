@@ -1,5 +1,6 @@
 #include "storage/spawn.h"
 
+#include "base/arithmetic.h"
 #include "storage/commit.h"
 #include "storage/table_index.h"
 
@@ -26,6 +27,15 @@ void kithi_sort_values(kithi_value *values, size_t count) {
     }
 }
 
+/* Whether a value can stand beside the one that is sorted before it. */
+static bool check_neighbours(const kithi_value *before, const kithi_value *value,
+                             kithi_fault *fault) {
+    if (before->type != value->type || before->is_share || value->is_share) return true;
+    if (before->id == value->id) return KITHI_FAIL(fault, KITHI_FAULT_GIVEN_TWICE, .id = value->id);
+    return !value->type->desc.exclusive || !kithi_is_pair(before->id) ||
+           KITHI_FAIL(fault, KITHI_FAULT_TWO_TARGETS, .id = value->id);
+}
+
 static kithi_table *table_for(kithi_store *store, const kithi_spawn *spawn, kithi_fault *fault) {
     if (!kithi_allocated(fault,
                          KITHI_ARRAY_RESERVE(&store->heap, &store->signature, spawn->value_count)))
@@ -34,10 +44,7 @@ static kithi_table *table_for(kithi_store *store, const kithi_spawn *spawn, kith
     size_t count = 0;
     for (size_t i = 0; i < spawn->value_count; i++) {
         const kithi_value *value = &spawn->values[i];
-        if (i > 0 && value->id == value[-1].id) {
-            KITHI_FAIL(fault, KITHI_FAULT_GIVEN_TWICE, .id = value->id);
-            return NULL;
-        }
+        if (i > 0 && !check_neighbours(value - 1, value, fault)) return NULL;
         if (!value->type->set) ids[count++] = value->id;
     }
     return count ? kithi_obtain_table(store, (kithi_signature){ids, count}, fault) : store->root;
@@ -53,30 +60,75 @@ static bool reserve_slots(kithi_store *store, const kithi_spawn *spawn, kithi_sl
     return true;
 }
 
-bool kithi_reserve_spawn(kithi_store *store, kithi_spawn *spawn, kithi_fault *fault) {
-    const kithi_pins pins = {spawn->values, spawn->value_count};
+/* Makes room for a row of each entity, beside those that `earlier` values of the spawn need. */
+KITHI_HOT bool reserve_rows(kithi_heap *heap, const kithi_spawn *spawn, kithi_promises *promises,
+                            kithi_rows *rows, size_t earlier) {
+    size_t extra = kithi_bytes_for(earlier + 1, spawn->count);
+    if (KITHI_UNLIKELY(promises)) {
+        if (!KITHI_ARRAY_RESERVE(heap, promises, promises->count + 1)) return false;
+        if (!rows->incoming) promises->items[promises->count++] = rows;
+        extra = rows->incoming += spawn->count;
+    }
+    return kithi_rows_reserve(heap, rows, (uint32_t)kithi_min(extra, UINT32_MAX),
+                              (kithi_pins){spawn->values, spawn->value_count});
+}
+
+static bool reserve_outside_table(kithi_store *store, const kithi_spawn *spawn,
+                                  kithi_promises *promises, const kithi_value *value,
+                                  size_t earlier_of_type) {
+    kithi_heap *heap = &store->heap;
+    kithi_sparse_set *set = value->type->set;
+    kithi_pair_pool *pool = kithi_pool_for(value);
+    if (!pool)
+        return reserve_rows(heap, spawn, promises, &set->rows, 0) &&
+               reserve_slots(store, spawn, &set->index);
+    return reserve_rows(heap, spawn, promises, &pool->rows, earlier_of_type) &&
+           reserve_slots(store, spawn, &pool->firsts[KITHI_SOURCE]) &&
+           kithi_slot_map_reserve(heap, &pool->firsts[KITHI_TARGET], kith_id_target(value->id)) &&
+           (earlier_of_type < KITHI_SHORT_LIST ||
+            kithi_map_reserve(heap, &pool->by_pair,
+                              promises ? pool->rows.incoming : earlier_of_type * spawn->count));
+}
+
+bool kithi_reserve_spawn(kithi_store *store, kithi_spawn *spawn, kithi_promises *promises,
+                         kithi_fault *fault) {
     spawn->table = table_for(store, spawn, fault);
     if (!spawn->table) return false;
     if (!spawn->claimed &&
         !kithi_reserve_handles(&store->heap, &store->entities, spawn->count, fault))
         return false;
+    size_t earlier_of_type = 0;
     for (size_t i = 0; i < spawn->value_count; i++) {
-        kithi_sparse_set *set = spawn->values[i].type->set;
-        if (!set) continue;
-        if (!kithi_reserve_rows(store, &set->rows, spawn->count, pins, fault) ||
-            !kithi_allocated(fault, reserve_slots(store, spawn, &set->index))) {
+        const kithi_value *value = &spawn->values[i];
+        if (!value->type->set) continue;
+        earlier_of_type = i > 0 && value[-1].type == value->type ? earlier_of_type + 1 : 0;
+        if (!kithi_allocated(fault,
+                             reserve_outside_table(store, spawn, promises, value, earlier_of_type)))
             return false;
-        }
     }
-    return kithi_reserve_rows(store, &spawn->table->rows, spawn->count, pins, fault);
+    return kithi_allocated(fault,
+                           reserve_rows(&store->heap, spawn, promises, &spawn->table->rows, 0));
 }
 
-/* Returns the first of their rows. */
-static uint32_t insert_all(const kithi_store *store, kithi_sparse_set *set,
-                           const kith_entity *entities, uint32_t count) {
-    const uint32_t first = set->rows.count;
-    for (uint32_t i = 0; i < count; i++)
-        kithi_sparse_insert(set, kithi_record_of(&store->entities, entities[i]), entities[i]);
+void kithi_free_promises(kithi_heap *heap, kithi_promises *promises) {
+    for (size_t i = 0; i < promises->count; i++) promises->items[i]->incoming = 0;
+    KITHI_ARRAY_FREE(heap, promises);
+}
+
+/* Returns the place of the first entity's value. */
+static kithi_place insert_outside_table(kithi_store *store, const kithi_value *value,
+                                        const kith_entity *entities, uint32_t count) {
+    kithi_sparse_set *set = value->type->set;
+    kithi_pair_pool *pool = kithi_pool_for(value);
+    const kithi_place first = pool ? (kithi_place){kithi_pool_values(pool), pool->rows.count}
+                                   : (kithi_place){kithi_sparse_values(set), set->rows.count};
+    for (uint32_t i = 0; i < count; i++) {
+        if (pool) {
+            kithi_pool_insert(store, pool, entities[i], kith_id_target(value->id));
+        } else {
+            kithi_sparse_insert(set, kithi_record_of(&store->entities, entities[i]), entities[i]);
+        }
+    }
     return first;
 }
 
@@ -97,15 +149,14 @@ const kith_entity *kithi_commit_spawn(kithi_store *store, const kithi_spawn *spa
 
     for (size_t i = 0; i < spawn->value_count; i++) {
         kithi_value *value = &spawn->values[i];
-        kithi_sparse_set *set = value->type->set;
-        const kithi_place place =
-            set ? (kithi_place){kithi_sparse_values(set), insert_all(store, set, entities, count)}
-                : (kithi_place){kithi_table_column(table, value->id), first};
-        if (kithi_is_tag(value->type)) continue;
-        if (count == 1) {
-            kithi_place_value(value, kithi_value_at(place));
-        } else {
-            kithi_place_values(value, kithi_value_at(place), count);
+        const kithi_place place = value->type->set
+                                      ? insert_outside_table(store, value, entities, count)
+                                      : (kithi_place){kithi_table_column(table, value->id), first};
+        void *values = kithi_value_at(place);
+        if (values && count == 1) {
+            kithi_place_value(value, values);
+        } else if (values) {
+            kithi_place_values(value, values, count);
         }
     }
     return entities;

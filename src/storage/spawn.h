@@ -4,6 +4,9 @@
 
 #include "storage/store.h"
 
+/* The rows whose `incoming` counts what several spawns have reserved, to be committed together. */
+typedef KITHI_ARRAY(kithi_rows *) kithi_promises;
+
 typedef struct kithi_spawn {
     kithi_value *values; /* sorted by id */
     size_t value_count;
@@ -14,7 +17,12 @@ typedef struct kithi_spawn {
 
 void kithi_sort_values(kithi_value *values, size_t count);
 
-bool kithi_reserve_spawn(kithi_store *store, kithi_spawn *spawn, kithi_fault *fault);
+/* The targets of its pairs are alive or claimed. `promises` is NULL for a spawn on its own. */
+bool kithi_reserve_spawn(kithi_store *store, kithi_spawn *spawn, kithi_promises *promises,
+                         kithi_fault *fault);
+
+/* When all have been reserved, or one has failed. */
+void kithi_free_promises(kithi_heap *heap, kithi_promises *promises);
 
 /* Returns the entities, as they lie in their table. */
 const kith_entity *kithi_commit_spawn(kithi_store *store, const kithi_spawn *spawn);

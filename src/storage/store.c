@@ -2,14 +2,28 @@
 
 #include "storage/capacity.h"
 #include "storage/move.h"
+#include "storage/names.h"
 #include "storage/register.h"
 #include "storage/table_index.h"
 
 static bool define_built_ins(kithi_store *store, kithi_fault *fault) {
-    static const kith_type_desc built_ins[] = {
+    const kith_type_desc built_ins[] = {
+        {.name = "KITH_CHILD_OF",
+         .id = KITH_CHILD_OF,
+         .align = 1,
+         .storage = KITH_STORAGE_SPARSE,
+         .exclusive = true,
+         .acyclic = true,
+         .on_target_destroyed = KITH_CLEANUP_DESTROY},
         {.name = "KITH_DISABLED", .id = KITH_DISABLED, .align = 1},
         {.name = "KITH_PREFAB", .id = KITH_PREFAB, .align = 1},
         {.name = "(global)", .id = KITHI_IS_GLOBAL, .align = 1},
+        {.name = "(object)", .id = KITHI_IS_OBJECT, .align = 1},
+        {.name = "(unreleased)",
+         .id = KITHI_UNRELEASED,
+         .align = 1,
+         .storage = KITH_STORAGE_SPARSE},
+        kithi_name_type(store),
     };
     for (size_t i = 0; i < KITHI_COUNT_OF(built_ins); i++) {
         if (!kithi_define_type(store, &built_ins[i], fault)) return false;
@@ -34,17 +48,21 @@ bool kithi_store_init(kithi_store *store, kithi_fault *fault) {
     store->entities.first_free = KITHI_NONE;
     kithi_list_init(&store->tables.fresh);
     kithi_list_init(&store->tables.stirred);
-    kithi_list_init(&store->watched_tables.rows);
-    kithi_list_init(&store->watched_sets.rows);
+    kithi_list_init(&store->watched_tables.watched);
+    kithi_list_init(&store->watched_sets.watched);
+    kithi_list_init(&store->slot_maps.with_empty_pages.watched);
     if (!kithi_allocated(
-            fault, KITHI_ARRAY_EXTEND(heap, &store->slot_maps, 1) &&
+            fault, KITHI_ARRAY_EXTEND(heap, &store->slot_maps.all, 1) &&
                        KITHI_ARRAY_EXTEND(heap, &store->tables.by_number, KITHI_FIRST_TABLE)) ||
         !define_built_ins(store, fault) ||
         !kithi_reserve_handles(heap, &store->entities, 1, fault)) {
         return false;
     }
 
+    const kith_id is_object = KITHI_IS_OBJECT;
     const kith_id is_global = KITHI_IS_GLOBAL;
+    if (!pin_table(store, (kithi_signature){&is_object, 1}, fault))
+        return false; /* KITHI_OBJECT_TABLE */
     store->root = pin_table(store, (kithi_signature){&is_global, 0}, fault);
     store->global_root =
         store->root ? pin_table(store, (kithi_signature){&is_global, 1}, fault) : NULL;
@@ -70,7 +88,9 @@ void kithi_store_free(kithi_store *store) {
     KITHI_ARRAY_FREE(heap, &store->types.by_place);
     kithi_map_free(heap, &store->types.by_name);
 
-    KITHI_ARRAY_FREE(heap, &store->slot_maps);
+    KITHI_ARRAY_FREE(heap, &store->slot_maps.all);
+    kithi_map_free(heap, &store->names);
+    kithi_marks_trim(heap, &store->marks, true);
     KITHI_ARRAY_FREE(heap, &store->signature);
     KITHI_ARRAY_FREE(heap, &store->entities.records);
 }

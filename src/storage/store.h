@@ -5,6 +5,7 @@
 #ifndef KITHI_STORAGE_STORE_H
 #define KITHI_STORAGE_STORE_H
 
+#include "storage/marks.h"
 #include "storage/slot_map.h"
 #include "storage/table.h"
 
@@ -13,6 +14,7 @@ typedef struct kithi_tables {
     KITHI_ARRAY(uint32_t) free_numbers;   /* has room for every number */
     kithi_map by_hash;
     size_t edge_count;
+    size_t with_pairs; /* how many tables have one */
 
     kithi_link fresh;
     kithi_link stirred; /* those that are not empty are in the order of `filled_at` */
@@ -26,7 +28,11 @@ typedef struct kithi_store {
     kithi_slot_maps slot_maps;
     kithi_table *root;        /* the empty signature */
     kithi_table *global_root; /* where KITH_GLOBAL lives when it has nothing */
-    kithi_watchlist watched_tables, watched_sets;
+    kithi_map names;          /* the hash of a parent and a name, to the entity */
+    uint64_t version;         /* changes whenever an entity or one of its ids comes or goes */
+    kithi_watchlist watched_tables;
+    kithi_watchlist watched_sets; /* the rows of sparse sets and pair pools */
+    kithi_marks marks;
     KITHI_ARRAY(kith_id) signature; /* room to build one in */
     kithi_heap heap;
 } kithi_store;

@@ -17,6 +17,7 @@ static void append_columns(kithi_table *table, const kithi_types *types, kithi_s
         uint8_t *hint = &table->hints[kithi_type_number(id) % KITHI_HINTS];
         if (!*hint) *hint = (uint8_t)kithi_min(table->width, UINT8_MAX);
         table->hidden |= kithi_hiding_of(id);
+        table->has_pairs |= kithi_is_pair(id);
         table->columns[table->width++] = kithi_column_for(id, type);
     }
 }
@@ -90,4 +91,23 @@ const kithi_column *kithi_table_column_from(const kithi_table *table, kith_id id
     if (valued && valued->id == id) return valued;
     const kithi_column *tag = search(table->columns, table->rows.column_count, table->width, id);
     return valued && (!tag || valued->id < tag->id) ? valued : tag;
+}
+
+const kithi_column *kithi_table_search(const kithi_table *table, kith_id pattern) {
+    if (!kithi_is_wildcard(pattern)) return kithi_table_column(table, pattern);
+    if (kithi_spans_types(pattern)) {
+        for (const kithi_column *column = table->columns + 1;
+             column != table->columns + table->width; column++) {
+            if (kithi_matches(pattern, column->id, column->type)) return column;
+        }
+        return NULL;
+    }
+    const kithi_column *column = kithi_table_hint(table, pattern);
+    if (column == table->columns) return NULL;
+    /* A hint that is at its limit may point into the middle of a type. */
+    if (kith_id_type(column->id) != kith_id_type(pattern) || column[-1].type == column->type)
+        column = kithi_table_column_from(table, kith_id_type(pattern));
+    if (column && !kithi_is_pair(column->id) && kith_id_target(pattern) != KITH_ANY)
+        column = kithi_table_next_of_type(table, column);
+    return column && kithi_matches(pattern, column->id, column->type) ? column : NULL;
 }

@@ -37,6 +37,7 @@ typedef struct kithi_table {
     uint32_t number;
     uint32_t width; /* all its columns, with the tags */
     uint8_t hidden;
+    bool has_pairs;
     bool is_pinned; /* the collector never frees it */
     /* By the low bits of a type's number: the first column that may have it, or 0 if none does. */
     uint8_t hints[KITHI_HINTS];
@@ -68,6 +69,22 @@ KITHI_HOT const kithi_column *kithi_table_column(const kithi_table *table, kith_
     if (column == table->columns) return NULL;
     column = kithi_table_column_from(table, id);
     return column && column->id == id ? column : NULL;
+}
+
+const kithi_column *kithi_table_search(const kithi_table *table, kith_id pattern);
+
+/* The first column that a pattern matches; NULL if none does. */
+KITHI_HOT const kithi_column *kithi_table_match(const kithi_table *table, kith_id pattern) {
+    const kithi_column *column = kithi_table_hint(table, pattern);
+    return column->id == pattern ? column : kithi_table_search(table, pattern);
+}
+
+/* The next column of the same type, which is a pair's; NULL if there is none. */
+static inline const kithi_column *kithi_table_next_of_type(const kithi_table *table,
+                                                           const kithi_column *column) {
+    return column + 1 != table->columns + table->width && column[1].type == column->type
+               ? column + 1
+               : NULL;
 }
 
 static inline kithi_table_links *kithi_table_links_of(const kithi_table *table,

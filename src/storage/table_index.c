@@ -7,13 +7,36 @@ static kithi_table_links *links_in(const kithi_store *store, uint32_t number, ki
     return kithi_table_links_of(table, kithi_table_column(table, id));
 }
 
+/* The list of a plain id begins in its type, and that of a pair in a map of the targets. */
+static uint32_t first_with(const kithi_type *type, kith_id id) {
+    if (!kithi_is_pair(id)) return type->first_table;
+    const uint32_t first = kithi_slot_map_get(type->tables_by_target, kith_id_target(id));
+    return first == KITHI_NONE ? 0 : first;
+}
+
+static void set_first_with(kithi_store *store, kithi_type *type, kith_id id, uint32_t first) {
+    const kith_entity target = kith_id_target(id);
+    kithi_record *record = kithi_record_of(&store->entities, target);
+    if (!target) {
+        type->first_table = first;
+    } else if (!first) {
+        kithi_slot_map_remove(&store->slot_maps, type->tables_by_target, record, target);
+    } else if (!first_with(type, id)) {
+        kithi_slot_map_insert(type->tables_by_target, record, target, first);
+    } else {
+        kithi_slot_cell_of(type->tables_by_target, target)->row = first;
+    }
+}
+
 static void list_under_id(kithi_store *store, const kithi_table *table,
                           const kithi_column *column) {
     kithi_type *type = kithi_type_of(&store->types, column->id);
-    kithi_table_links_of(table, column)->next = type->first_table;
-    if (type->first_table) links_in(store, type->first_table, column->id)->prev = table->number;
-    type->first_table = table->number;
-    type->table_count++;
+    kithi_table_links *links = kithi_table_links_of(table, column);
+    links->prev = 0;
+    links->next = first_with(type, column->id);
+    if (links->next) links_in(store, links->next, column->id)->prev = table->number;
+    set_first_with(store, type, column->id, table->number);
+    type->table_count += !kithi_is_pair(column->id);
 }
 
 static void unlist_under_id(kithi_store *store, const kithi_table *table,
@@ -24,9 +47,30 @@ static void unlist_under_id(kithi_store *store, const kithi_table *table,
     if (links->prev) {
         links_in(store, links->prev, column->id)->next = links->next;
     } else {
-        type->first_table = links->next;
+        set_first_with(store, type, column->id, links->next);
     }
-    type->table_count--;
+    type->table_count -= !kithi_is_pair(column->id);
+}
+
+void kithi_list_first_under_pairs(kithi_store *store, const kithi_table *table) {
+    for (const kithi_column *column = table->columns + 1; column != table->columns + table->width;
+         column++) {
+        if (!kithi_is_pair(column->id) || !kithi_table_links_of(table, column)->prev) continue;
+        unlist_under_id(store, table, column);
+        list_under_id(store, table, column);
+    }
+}
+
+static bool reserve_lists(kithi_store *store, kithi_signature signature) {
+    for (size_t i = 0; i < signature.count; i++) {
+        const kith_id id = signature.ids[i];
+        if (kithi_is_pair(id) &&
+            !kithi_slot_map_reserve(&store->heap,
+                                    kithi_type_of(&store->types, id)->tables_by_target,
+                                    kith_id_target(id)))
+            return false;
+    }
+    return true;
 }
 
 static bool reserve_number(kithi_heap *heap, kithi_tables *tables, kithi_fault *fault) {
@@ -46,7 +90,8 @@ static kithi_table *add_table(kithi_store *store, kithi_signature signature, uin
                               kithi_fault *fault) {
     kithi_tables *tables = &store->tables;
     if (!reserve_number(&store->heap, tables, fault) ||
-        !kithi_allocated(fault, kithi_map_reserve(&store->heap, &tables->by_hash, 1)))
+        !kithi_allocated(fault, kithi_map_reserve(&store->heap, &tables->by_hash, 1) &&
+                                    reserve_lists(store, signature)))
         return NULL;
     kithi_table *table = kithi_table_new(&store->heap, &store->types, signature);
     if (!kithi_allocated(fault, table != NULL)) return NULL;
@@ -56,6 +101,7 @@ static kithi_table *add_table(kithi_store *store, kithi_signature signature, uin
     tables->by_number.items[table->number] = table;
     kithi_map_insert(&tables->by_hash, hash)->pointer = table;
     for (uint32_t i = 1; i < table->width; i++) list_under_id(store, table, &table->columns[i]);
+    tables->with_pairs += table->has_pairs;
     kithi_list_append(&tables->fresh, &table->news);
     kithi_watch(&store->watched_tables, &table->rows);
     return table;
@@ -71,11 +117,15 @@ kithi_table *kithi_obtain_hashed_table(kithi_store *store, kithi_signature signa
     return add_table(store, signature, hash, fault);
 }
 
-void kithi_discard_table(kithi_store *store, kithi_table *table) {
-    kithi_tables *tables = &store->tables;
+void kithi_unindex_table(kithi_store *store, kithi_table *table) {
     kithi_cut_edges(store, table);
     for (uint32_t i = 1; i < table->width; i++) unlist_under_id(store, table, &table->columns[i]);
-    kithi_map_remove_pointer(&tables->by_hash, table->hash, table);
+    kithi_map_remove_pointer(&store->tables.by_hash, table->hash, table);
+    store->tables.with_pairs -= table->has_pairs;
+}
+
+void kithi_free_unindexed_table(kithi_store *store, kithi_table *table) {
+    kithi_tables *tables = &store->tables;
     kithi_unlink(&table->news);
     kithi_unlink(&table->rows.watch);
     tables->by_number.items[table->number] = NULL;
@@ -84,7 +134,9 @@ void kithi_discard_table(kithi_store *store, kithi_table *table) {
 }
 
 kithi_table *kithi_first_table_with(const kithi_store *store, kith_id id) {
-    return kithi_table_numbered(store, kithi_type_of(&store->types, id)->first_table);
+    if (kithi_is_pair(id) && !kithi_living_record(&store->entities, kith_id_target(id)))
+        return NULL;
+    return kithi_table_numbered(store, first_with(kithi_type_of(&store->types, id), id));
 }
 
 kithi_table *kithi_next_table_with(const kithi_store *store, const kithi_table *table, kith_id id) {

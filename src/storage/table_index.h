@@ -18,10 +18,20 @@ static inline kithi_table *kithi_obtain_table(kithi_store *store, kithi_signatur
     return kithi_obtain_hashed_table(store, signature, hash, fault);
 }
 
-/* Frees a table that is empty and that no query knows, with its edges. */
-void kithi_discard_table(kithi_store *store, kithi_table *table);
+/* The two halves of discarding. In between, entities can still leave the table. */
+void kithi_unindex_table(kithi_store *store, kithi_table *table);
+void kithi_free_unindexed_table(kithi_store *store, kithi_table *table);
 
-/* Walks the tables that have an id, in no useful order. NULL ends them. */
+/* Frees a table that is empty and that no query knows, with its edges. */
+static inline void kithi_discard_table(kithi_store *store, kithi_table *table) {
+    kithi_unindex_table(store, table);
+    kithi_free_unindexed_table(store, table);
+}
+
+/* For a table that is being filled: the tables of a pair are kept latest first. */
+void kithi_list_first_under_pairs(kithi_store *store, const kithi_table *table);
+
+/* Walks the tables that have an id of a table type. NULL ends them. */
 kithi_table *kithi_first_table_with(const kithi_store *store, kith_id id);
 kithi_table *kithi_next_table_with(const kithi_store *store, const kithi_table *table, kith_id id);
 

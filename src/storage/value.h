@@ -14,6 +14,7 @@ typedef struct kithi_value {
     const void *data; /* NULL for the initial value, and always for a tag */
     size_t stride;    /* from one entity's value to the next; 0: one serves all */
     bool is_owned;    /* `data` is moved from, not copied; it is cleared when that has happened */
+    bool is_share;    /* `id` is (type, object), and stands for the plain component by reference */
 } kithi_value;
 
 /* Most components are a few words, which two overlapping moves copy without a call. */

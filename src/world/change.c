@@ -13,10 +13,3 @@ bool kithi_overwrite_owning(kith_world *world, kithi_value *value, void *present
     kithi_arena_rewind(&world->scratch, mark);
     return true;
 }
-
-const kith_entity *kithi_apply_spawn(kith_world *world, kithi_spawn *spawn) {
-    kithi_store *store = kithi_store_of(world);
-    if (!kithi_finish_reserving(world, kithi_reserve_spawn(store, spawn, &world->fault)))
-        return NULL;
-    return kithi_commit_spawn(store, spawn);
-}

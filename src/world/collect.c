@@ -11,22 +11,27 @@ enum { DEFAULT_BUDGET = 128 };
 static void sweep_storage(kithi_store *store, kithi_sweep *sweep) {
     for (kithi_table *table; (table = kithi_compact_tables(store, sweep));)
         kithi_retire_table(store, table);
-    kithi_compact_sets(store, sweep);
+    kithi_compact_the_rest(store, sweep);
 }
 
 static bool buffers_are_loose(const kith_world *world) {
     const kithi_queue *queue = &world->queue;
+    const kithi_store *store = kithi_store_of(world);
     return kithi_arena_is_loose(&queue->arena) || kithi_arena_is_loose(&world->scratch) ||
            kithi_map_is_loose(&queue->losers.map) || kithi_map_is_loose(&queue->values.map) ||
-           kithi_table_index_is_loose(&kithi_store_of(world)->tables);
+           kithi_table_index_is_loose(&store->tables) || kithi_map_is_loose(&store->names) ||
+           kithi_marks_are_loose(&store->marks);
 }
 
 static bool trim_maps(kith_world *world, bool now) {
-    kithi_heap *heap = kithi_heap_of(world);
+    kithi_store *store = kithi_store_of(world);
+    kithi_heap *heap = &store->heap;
     /* The queue's maps are empty, so they need no memory. */
     kithi_map_trim(heap, &world->queue.losers.map, now);
     kithi_map_trim(heap, &world->queue.values.map, now);
-    return kithi_table_index_trim(heap, &kithi_store_of(world)->tables, now);
+    kithi_marks_trim(heap, &store->marks, now);
+    const bool trimmed_names = kithi_map_trim(heap, &store->names, now);
+    return kithi_table_index_trim(heap, &store->tables, now) && trimmed_names;
 }
 
 /* Once in each grace period: gives back what was not used in the last one. */
@@ -45,13 +50,12 @@ static void trim_buffers(kith_world *world, kithi_sweep *sweep) {
 bool kith_gc_step(kith_world *world, uint32_t budget) {
     if (!world || world->is_queueing) return false;
     kithi_store *store = kithi_store_of(world);
-    store->watched_sets.now = ++store->watched_tables.now;
+    kithi_tick(store);
     kithi_sweep sweep = {.budget =
                              kithi_bytes_for(budget ? budget : DEFAULT_BUDGET, KITHI_UNIT_BYTES)};
     sweep_storage(store, &sweep);
     trim_buffers(world, &sweep);
-    return !kithi_list_is_empty(&store->watched_tables.rows) ||
-           !kithi_list_is_empty(&store->watched_sets.rows) ||
+    return kithi_is_watching_anything(store) ||
            (!sweep.ran_out_of_memory && buffers_are_loose(world));
 }
 
@@ -61,6 +65,9 @@ kith_status kith_gc(kith_world *world) {
     kithi_store *store = kithi_store_of(world);
     kithi_arena_free(&store->heap, &world->queue.arena);
     kithi_arena_free(&store->heap, &world->scratch);
+    const kithi_link *link = NULL;
+    KITHI_EACH_LINK (link, &world->core->queries.living)
+        kithi_order_free(&store->heap, &KITHI_OWNER(link, kith_query, link)->order);
     kithi_sweep sweep = {.is_full = true};
     kithi_watch_everything(store);
     do {

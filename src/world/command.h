@@ -8,29 +8,58 @@
 
 #include <kith/query.h>
 
-/* The public calls that can be queued. */
+/* The public calls that can be queued, with their names. The tests below rely on the order. */
+#define KITHI_CALLS(X) \
+    X(SET, "kith_set") \
+    X(SET_MOVE, "kith_set_move") \
+    X(SET_PARENT, "kith_set_parent") \
+    X(ADD, "kith_add") \
+    X(ENSURE, "kith_ensure")         /* its caller has the value, so it overwrites */ \
+    X(ENSURE_PRESENT, "kith_ensure") /* it only adds, in case a bulk call has removed the id */ \
+    X(REMOVE, "kith_remove") \
+    X(DETACH, "kith_set_parent") \
+    X(DESTROY, "kith_destroy") \
+    X(SHARE, "kith_share") \
+    X(LINK, "kith_link") \
+    X(RELEASE, "kith_object_release") \
+    X(SET_NAME, "kith_set_name") \
+    X(ENABLE, "kith_enable") \
+    X(DISABLE, "kith_enable") \
+    X(MAKE_PREFAB, "kith_make_prefab") \
+    X(CLONE, "kith_clone") \
+    X(CREATE, "kith_create") \
+    X(SPAWN, "kith_spawn") \
+    X(SPAWN_MANY, "kith_spawn_many") \
+    X(OBJECT_NEW, "kith_object_new") \
+    X(ADD_ALL, "kith_add_all") \
+    X(SET_ALL, "kith_set_all") \
+    X(REMOVE_ALL, "kith_remove_all") \
+    X(DESTROY_ALL, "kith_destroy_all")
+
 typedef enum kithi_call {
-    KITHI_ADD,
-    KITHI_SET,
-    KITHI_SET_MOVE,
-    KITHI_ENSURE,         /* its caller has the value, so it overwrites */
-    KITHI_ENSURE_PRESENT, /* it only adds: its caller has a value that the queue may remove */
-    KITHI_REMOVE,
-    KITHI_DESTROY,
-    KITHI_CREATE,
-    KITHI_SPAWN,
-    KITHI_SPAWN_MANY,
-    KITHI_ADD_ALL,
-    KITHI_SET_ALL,
-    KITHI_REMOVE_ALL,
-    KITHI_DESTROY_ALL
+#define KITHI_CALL(call, name) KITHI_##call,
+    KITHI_CALLS(KITHI_CALL)
+#undef KITHI_CALL
 } kithi_call;
 
-/* Its name, for messages. */
+/* For messages. */
 const char *kithi_call_name(kithi_call call);
 
+static inline bool kithi_call_sets(kithi_call call) {
+    return call <= KITHI_SET_PARENT;
+}
+
+static inline bool kithi_call_ensures(kithi_call call) {
+    return call == KITHI_ENSURE || call == KITHI_ENSURE_PRESENT;
+}
+
+/* To one entity. */
+static inline bool kithi_call_brings_a_value(kithi_call call) {
+    return call <= KITHI_ENSURE;
+}
+
 static inline bool kithi_call_spawns(kithi_call call) {
-    return call >= KITHI_CREATE && call <= KITHI_SPAWN_MANY;
+    return call >= KITHI_CREATE && call <= KITHI_OBJECT_NEW;
 }
 
 static inline bool kithi_call_is_bulk(kithi_call call) {
@@ -45,9 +74,25 @@ typedef struct kithi_command {
         kithi_spawn *spawn;
     };
     kith_id id;
-    void *value; /* the command owns it; NULL for a tag, and for the initial value */
+    union {
+        void *value;       /* if there is an id: owned; NULL for a tag and for the initial value */
+        const char *name;  /* KITHI_SET_NAME */
+        kith_entity other; /* the object to hold, or the handle that a clone was promised */
+    };
     kithi_call call;
 } kithi_command;
+
+static inline kithi_value kithi_value_of_command(const kithi_types *types,
+                                                 const kithi_command *command) {
+    const void *data = command->id ? command->value : NULL;
+    return (kithi_value){.id = command->id,
+                         .type = kithi_type_of(types, command->id),
+                         .data = data,
+                         .is_owned = data != NULL};
+}
+
+/* Whether it may take something off its entity. */
+bool kithi_command_removes(const kithi_types *types, const kithi_command *command);
 
 /* An index of the commands. It is brought up to date when it is asked, so that queueing pays
  * nothing for it. */
@@ -63,10 +108,11 @@ typedef struct kithi_queue {
     bool has_bulk_calls, has_removals;
     kithi_queue_index losers; /* the entities that something is removed from */
     kithi_queue_index values; /* the latest word on each (entity, id) */
+    size_t words;             /* how many that index has been told */
 } kithi_queue;
 
-/* Drops the values that a command still owns. */
-void kithi_discard_command(const kithi_types *types, const kithi_command *command);
+/* Drops the values that a queued spawn still owns. */
+void kithi_discard_spawn(const kithi_spawn *spawn);
 
 /* After commands were taken off its front: makes it fit to be added to and asked about. */
 void kithi_queue_forget_applied(kithi_queue *queue);

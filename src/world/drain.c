@@ -1,62 +1,35 @@
 #include "world/drain.h"
 
 #include "base/arithmetic.h"
-#include "world/bulk.h"
 #include "world/change.h"
+#include "world/execute.h"
 #include "world/report.h"
+#include "world/vet.h"
 
 /* A run is long enough to pay for its set-up, and short enough to stay in the cache. */
 enum { LONGEST_RUN = 256 };
 
-static kithi_value value_of(const kithi_store *store, const kithi_command *command) {
-    return (kithi_value){.id = command->id,
-                         .type = kithi_type_of(&store->types, command->id),
-                         .data = command->value,
-                         .is_owned = command->value != NULL};
-}
-
-/* Each of these takes over its command's values. */
-
-static bool apply_spawn(kith_world *world, const kithi_command *command) {
-    kithi_store *store = kithi_store_of(world);
-    kithi_spawn *spawn = command->spawn;
-    if (kithi_apply_spawn(world, spawn)) return true;
-    for (uint32_t i = 0; i < spawn->count; i++)
-        kithi_retire_handle(&store->entities, spawn->claimed[i]);
-    kithi_discard_command(&store->types, command);
-    return false;
-}
-
-static bool apply_bulk(kith_world *world, const kithi_command *command) {
-    kithi_value value = value_of(kithi_store_of(world), command);
-    const bool succeeded = kithi_apply_bulk(world, command->call, command->query, &value);
-    kithi_discard_values(&value, 1);
+static bool apply_to_value(kith_world *world, const kithi_command *command, kithi_value *value) {
+    const kithi_call call = command->call;
+    kithi_change change;
+    if (call > KITHI_REMOVE ||
+        !kithi_is_simple_change(world, command->entity, command->id, &change))
+        return kithi_execute(world, command, value);
+    change.value = *value;
+    const bool succeeded = call == KITHI_REMOVE ? kithi_apply_remove(world, &change)
+                                                : kithi_apply_put(world, &change, call);
+    *value = change.value;
     return succeeded;
 }
 
-static bool apply_to_entity(kith_world *world, const kithi_command *command) {
-    kithi_store *store = kithi_store_of(world);
-    kithi_change change = {.entity = command->entity,
-                           .record = kithi_living_record(&store->entities, command->entity),
-                           .value = value_of(store, command)};
-    bool succeeded = true;
-    if (!change.record) {
-        /* Its entity has died, which is nobody's mistake. */
-    } else if (command->call == KITHI_DESTROY) {
-        kithi_commit_destroy(store, change.entity);
-    } else if (command->call == KITHI_REMOVE) {
-        succeeded = kithi_apply_remove(world, &change) || world->fault.code == KITHI_FAULT_MISSING;
-    } else {
-        succeeded = kithi_apply_put(world, &change, command->call);
-    }
-    kithi_discard_values(&change.value, 1);
-    return succeeded;
-}
-
+/* It takes over the command's values. */
 static bool apply(kith_world *world, const kithi_command *command) {
-    if (kithi_call_spawns(command->call)) return apply_spawn(world, command);
-    return kithi_call_is_bulk(command->call) ? apply_bulk(world, command)
-                                             : apply_to_entity(world, command);
+    if (kithi_call_spawns(command->call)) return kithi_execute_spawn(world, command->spawn);
+    kithi_value value = kithi_value_of_command(&kithi_store_of(world)->types, command);
+    const bool succeeded = apply_to_value(world, command, &value);
+    kithi_discard_values(&value, 1);
+    /* By its turn, what a call removes may have gone, which is nobody's mistake. */
+    return succeeded || world->fault.code == KITHI_FAULT_MISSING;
 }
 
 static bool are_alike(const kithi_command *a, const kithi_command *b) {
@@ -78,8 +51,9 @@ static kithi_table *known_destination(const kithi_store *store, const kithi_tabl
 /* A loop tends to queue the same move for one entity after another. This applies such a run a
  * column at a time, and returns the command after it; `first` itself if there is no such run. */
 static kithi_command *apply_run_of_moves(kithi_store *store, kithi_command *first) {
-    if (first->call > KITHI_REMOVE || first->call == KITHI_ENSURE_PRESENT ||
-        !are_alike(first, first->next))
+    if (!are_alike(first, first->next) ||
+        (first->call != KITHI_REMOVE && !kithi_call_brings_a_value(first->call)) ||
+        !kithi_simple_type(store, first->id))
         return first;
     const kithi_record *record = kithi_living_record(&store->entities, first->entity);
     kithi_table *from = record ? kithi_table_of(store, record) : NULL;

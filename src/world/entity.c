@@ -1,13 +1,13 @@
 /* The calls that make and destroy entities. Each vets, then queues or applies. */
-#include "world/change.h"
+#include "storage/sources.h"
+#include "world/apply.h"
+#include "world/destroy.h"
+#include "world/execute.h"
 #include "world/queue.h"
 #include "world/report.h"
 #include "world/vet.h"
 
 #include <kith/bulk.h>
-
-/* How far ahead a loop over entities asks for their records. */
-enum { LOOK_AHEAD = 8 };
 
 static bool vet_values(kith_world *world, const kith_value *given, kithi_spawn *spawn,
                        kithi_call call) {
@@ -71,9 +71,7 @@ kith_status kith_spawn_many(kith_world *world, const kith_value *values, size_t 
 KITHI_HOT bool vet_victim(kith_world *world, kith_entity entity) {
     if (entity == KITH_GLOBAL)
         return KITHI_FAIL(&world->fault, KITHI_FAULT_GLOBAL, .text = "destroyed");
-    if (kithi_changeable_record(world, entity)) return true;
-    return kithi_vet_handle(entity, &world->fault) &&
-           KITHI_FAIL(&world->fault, KITHI_FAULT_DEAD, .entity = entity);
+    return kithi_vet_entity(world, entity);
 }
 
 kith_status kith_destroy(kith_world *world, kith_entity entity) {
@@ -82,7 +80,10 @@ kith_status kith_destroy(kith_world *world, kith_entity entity) {
     if (world->is_queueing)
         return kithi_conclude(world, __func__,
                               kithi_queue_bare(world, KITHI_DESTROY, entity, KITH_NULL));
-    kithi_commit_destroy(kithi_store_of(world), entity);
+    kithi_store *store = kithi_store_of(world);
+    if (kithi_is_target(store, entity))
+        return kithi_submit(world, (kithi_command){.call = KITHI_DESTROY, .entity = entity}, NULL);
+    kithi_commit_destroy(store, entity);
     return KITH_OK;
 }
 
@@ -96,16 +97,8 @@ static bool destroy_many(kith_world *world, const kith_entity *entities, size_t 
 
     /* The list may lie in a value or a table that is about to change. */
     kith_entity *victims = kithi_take(world, &world->scratch, count * sizeof *victims, KITHI_ALIGN);
-    if (!victims) return false;
-    memcpy(victims, entities, count * sizeof *victims);
-    kithi_store *store = kithi_store_of(world);
-    for (size_t i = 0; i < count; i++) {
-        if (i + LOOK_AHEAD < count)
-            kithi_prefetch_record(&store->entities, victims[i + LOOK_AHEAD]);
-        if (kithi_living_record(&store->entities, victims[i]))
-            kithi_commit_destroy(store, victims[i]);
-    }
-    return true;
+    return victims &&
+           kithi_destroy_entities(world, memcpy(victims, entities, count * sizeof *victims), count);
 }
 
 kith_status kith_destroy_many(kith_world *world, const kith_entity *entities, size_t count) {

@@ -16,8 +16,9 @@ static bool catch_up(kith_world *world, kithi_queue_index *index,
 
 static bool note_loser(kith_world *world, const kithi_command *command) {
     kithi_map *losers = &world->queue.losers.map;
-    const bool removes = command->call == KITHI_REMOVE || command->call == KITHI_DESTROY;
-    if (!removes || kithi_map_find(losers, command->entity)) return true;
+    if (!kithi_command_removes(&kithi_store_of(world)->types, command) ||
+        kithi_map_find(losers, command->entity))
+        return true;
     if (!kithi_map_reserve(kithi_heap_of(world), losers, 1)) return false;
     kithi_map_insert(losers, command->entity);
     return true;
@@ -31,41 +32,65 @@ bool kithi_queue_may_remove_from(kith_world *world, kith_entity entity) {
            kithi_map_find(&queue->losers.map, entity);
 }
 
-static uint64_t key_of(kith_entity entity, kith_id id) {
-    const uint64_t both[] = {entity, id};
+/* What one queued call says of an id of an entity, or of all that a wildcard matches. Each is
+ * filed under its entity and its id, the wildcards all under KITH_NULL. */
+typedef struct word {
+    kith_entity entity;
+    kith_id pattern;
+    kithi_forecast forecast;
+    size_t turn; /* a later word has a higher one */
+} word;
+
+static uint64_t key_of(kith_entity entity, kith_id pattern) {
+    const uint64_t both[] = {entity, kithi_is_wildcard(pattern) ? KITH_NULL : pattern};
     return kithi_hash_key(both, sizeof both);
 }
 
-static kithi_forecast *find_forecast(const kith_world *world, kith_entity entity, kith_id id) {
-    const kithi_map *map = &world->queue.values.map;
-    for (const kithi_map_entry *entry = kithi_map_find(map, key_of(entity, id)); entry;
-         entry = kithi_map_find_next(map, entry)) {
-        kithi_forecast *forecast = entry->pointer;
-        if (forecast->entity == entity && forecast->id == id) return forecast;
+/* The word that is filed for exactly this pattern, or NULL. */
+static word *find_word(const kithi_map *words, kith_entity entity, kith_id pattern) {
+    for (const kithi_map_entry *entry = kithi_map_find(words, key_of(entity, pattern)); entry;
+         entry = kithi_map_find_next(words, entry)) {
+        word *filed = entry->pointer;
+        if (filed->entity == entity && filed->pattern == pattern) return filed;
     }
     return NULL;
 }
 
-static bool record_forecast(kith_world *world, kithi_forecast latest) {
+static bool record(kith_world *world, kith_entity entity, kith_id pattern,
+                   kithi_forecast forecast) {
     kithi_queue *queue = &world->queue;
-    kithi_forecast *forecast = find_forecast(world, latest.entity, latest.id);
-    if (!forecast) {
+    word *filed = find_word(&queue->values.map, entity, pattern);
+    if (!filed) {
         if (!kithi_map_reserve(kithi_heap_of(world), &queue->values.map, 1)) return false;
-        forecast = kithi_take(world, &queue->arena, sizeof *forecast, KITHI_ALIGN);
-        if (!forecast) return false;
-        kithi_map_insert(&queue->values.map, key_of(latest.entity, latest.id))->pointer = forecast;
+        filed = kithi_take(world, &queue->arena, sizeof *filed, KITHI_ALIGN);
+        if (!filed) return false;
+        kithi_map_insert(&queue->values.map, key_of(entity, pattern))->pointer = filed;
     }
-    *forecast = latest;
+    *filed = (word){entity, pattern, forecast, ++queue->words};
     return true;
 }
 
-static bool will_be_present(const kith_world *world, kith_entity entity, kith_id id) {
+/* What the entity has now. */
+static kithi_forecast as_it_is(const kithi_store *store, kith_entity entity, kith_id id) {
+    const kithi_place place = kithi_living_record(&store->entities, entity)
+                                  ? kithi_find(store, entity, id)
+                                  : (kithi_place){0};
+    return (kithi_forecast){place.column != NULL, kithi_value_of(place)};
+}
+
+/* By the words that are filed so far. */
+static kithi_forecast latest_forecast(const kith_world *world, kith_entity entity, kith_id id) {
     const kithi_store *store = kithi_store_of(world);
-    const kithi_forecast *forecast = find_forecast(world, entity, id);
-    if (forecast) return forecast->is_present;
-    const kithi_record *record = kithi_living_record(&store->entities, entity);
-    return record &&
-           kithi_locate(store, record, entity, kithi_type_of(&store->types, id), id).column;
+    const kithi_map *words = &world->queue.values.map;
+    const word *latest = find_word(words, entity, id);
+    for (const kithi_map_entry *entry = kithi_map_find(words, key_of(entity, KITH_ANY_TYPE)); entry;
+         entry = kithi_map_find_next(words, entry)) {
+        const word *sweep = entry->pointer;
+        if (sweep->entity == entity && (!latest || sweep->turn > latest->turn) &&
+            kithi_matches(sweep->pattern, id, kithi_type_of(&store->types, id)))
+            latest = sweep;
+    }
+    return latest ? latest->forecast : as_it_is(store, entity, id);
 }
 
 static bool note_spawn(kith_world *world, const kithi_spawn *spawn) {
@@ -73,28 +98,37 @@ static bool note_spawn(kith_world *world, const kithi_spawn *spawn) {
         const kithi_value *value = &spawn->values[i];
         char *data = kithi_unconst(value->data);
         for (uint32_t at = 0; at < spawn->count; at++) {
-            const kithi_forecast forecast = {spawn->claimed[at], value->id, true,
-                                             data ? data + at * value->stride : NULL};
-            if (!record_forecast(world, forecast)) return false;
+            if (!record(world, spawn->claimed[at], value->id,
+                        (kithi_forecast){true, data ? data + at * value->stride : NULL}))
+                return false;
         }
     }
     return true;
 }
 
 static bool note_value(kith_world *world, const kithi_command *command) {
+    const kithi_types *types = &kithi_store_of(world)->types;
     const kithi_call call = command->call;
+    const kithi_forecast absent = {0};
     if (kithi_call_spawns(call)) return note_spawn(world, command->spawn);
-    if (kithi_call_is_bulk(call) || call == KITHI_DESTROY || call == KITHI_ENSURE_PRESENT)
+    if (call == KITHI_REMOVE || call == KITHI_DETACH)
+        return record(world, command->entity, command->id, absent);
+    if (!kithi_call_brings_a_value(call)) return true;
+    if (call == KITHI_ADD && latest_forecast(world, command->entity, command->id).is_present)
         return true;
-    if (call == KITHI_ADD && will_be_present(world, command->entity, command->id)) return true;
-    return record_forecast(world, (kithi_forecast){command->entity, command->id,
-                                                   call != KITHI_REMOVE, command->value});
+    if (kithi_command_removes(types, command) &&
+        !record(world, command->entity, KITH_PAIR(kith_id_type(command->id), KITH_ANY_TARGET),
+                absent))
+        return false;
+    return record(world, command->entity, command->id, (kithi_forecast){true, command->value});
 }
 
 bool kithi_forecast_for(kith_world *world, kith_entity entity, kith_id id,
-                        const kithi_forecast **forecast) {
+                        kithi_forecast *forecast) {
+    *forecast = as_it_is(kithi_store_of(world), entity, id);
+    if (forecast->is_present && !kithi_queue_may_remove_from(world, entity)) return true;
     if (!kithi_allocated(&world->fault, catch_up(world, &world->queue.values, note_value)))
         return false;
-    *forecast = find_forecast(world, entity, id);
+    *forecast = latest_forecast(world, entity, id);
     return true;
 }

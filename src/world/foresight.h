@@ -8,16 +8,14 @@
  * out it says yes, which is always safe. */
 bool kithi_queue_may_remove_from(kith_world *world, kith_entity entity);
 
-/* The latest word of the queue on one id of one entity. Bulk calls are left out. */
+/* One id of one entity, once the queue has been applied. Bulk calls and clones are left out. */
 typedef struct kithi_forecast {
-    kith_entity entity;
-    kith_id id;
     bool is_present;
-    void *value; /* the queued value, if it is present and not a tag */
+    void *value; /* the one that it will have, queued or not */
 } kithi_forecast;
 
-/* Sets `*forecast`, to NULL if the queue leaves the id as it is. False if memory runs out. */
+/* False if memory runs out. */
 bool kithi_forecast_for(kith_world *world, kith_entity entity, kith_id id,
-                        const kithi_forecast **forecast);
+                        kithi_forecast *forecast);
 
 #endif

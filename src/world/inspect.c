@@ -1,7 +1,7 @@
 /* The calls that look over a whole world: its statistics and its invariants. */
 #include "query/check.h"
+#include "storage/access.h"
 #include "storage/check.h"
-#include "storage/sparse_set.h"
 #include "storage/table_index.h"
 #include "world/report.h"
 
@@ -33,8 +33,10 @@ kith_stats kith_world_stats(const kith_world *world) {
         spare += spare_bytes(&table->rows);
     }
     stats.entities--; /* KITH_GLOBAL */
-    for (size_t i = 1; i < store->slot_maps.count; i++)
-        spare += spare_bytes(&store->slot_maps.items[i]->type->set->rows);
+    for (size_t i = 1; i < store->slot_maps.all.count; i++) {
+        const kithi_rows *rows = kithi_rows_behind(store->slot_maps.all.items[i]);
+        if (rows) spare += spare_bytes(rows);
+    }
     const kithi_link *link = NULL;
     KITHI_EACH_LINK (link, &world->core->queries.living) stats.queries++;
     stats.bytes_used = stats.bytes_reserved - spare;
@@ -53,6 +55,7 @@ static const char *check_queue(const kith_world *world) {
         claimed += index->records.items[slot].table == KITHI_CLAIMED_SLOT;
     for (const kithi_command *command = world->queue.first; command; command = command->next) {
         if (kithi_call_spawns(command->call)) claimed -= command->spawn->count;
+        claimed -= command->call == KITHI_CLONE;
     }
     KITHI_INVARIANT(claimed == 0, "every claimed handle has a spawn in the queue");
     return NULL;

@@ -8,7 +8,6 @@
 /* An iterator that is all zero has ended. */
 enum { ENDED, READY, RUNNING };
 
-/* The cursor is large, and is left for kithi_cursor_start() to fill. */
 KITHI_HOT void prepare(kith_iter *it, kith_world *world, kith_query *query, const char *call) {
     it->world = world;
     it->entities = NULL;
@@ -17,15 +16,39 @@ KITHI_HOT void prepare(kith_iter *it, kith_world *world, kith_query *query, cons
     it->ctx = NULL;
     it->status =
         world ? kithi_conclude(world, call, kithi_vet_query(world, query)) : KITH_ERR_ARGUMENT;
-    it->priv.query = query;
+    kithi_cursor_init(it, query);
     it->priv.stage = it->status == KITH_OK ? READY : ENDED;
-    it->priv.term_count = 0;
 }
 
 kith_iter kith_query_iter(kith_world *world, kith_query *query) {
     kith_iter it;
     prepare(&it, world, query, __func__);
     return it;
+}
+
+static bool narrow(kith_iter *it, size_t term, kith_entity target) {
+    kithi_fault *fault = &it->world->fault;
+    if (it->priv.stage != READY)
+        return KITHI_FAIL(fault, KITHI_FAULT_BAD_ARGUMENT,
+                          .text = "call it before the first kith_next");
+    const kith_query *query = it->priv.query;
+    if (term >= query->plan.term_count)
+        return KITHI_FAIL(fault, KITHI_FAULT_NO_SUCH_TERM, .name = query->name, .number = term);
+    const kith_id id = query->plan.terms[term].id;
+    if (kithi_is_handle(kith_id_target(id)) || (query->plan.excluded >> term & 1)) {
+        return KITHI_FAIL(fault, KITHI_FAULT_BAD_TERM, .number = term,
+                          .text = "it has no wildcard target, or is KITH_WITHOUT");
+    }
+    if (!kithi_vet_handle(target, fault)) return false;
+    if (target < KITH_GLOBAL) return KITHI_FAIL(fault, KITHI_FAULT_DEAD, .entity = target);
+    it->priv.narrowed |= 1U << term;
+    it->priv.bindings[term].pattern = KITH_PAIR(kith_id_type(id), target);
+    return true;
+}
+
+kith_status kith_iter_set_target(kith_iter *it, size_t term, kith_entity target) {
+    if (!it || !it->world) return KITH_ERR_ARGUMENT;
+    return kithi_conclude(it->world, __func__, narrow(it, term, target));
 }
 
 static void mark_ended(kith_iter *it) {
@@ -44,13 +67,13 @@ static bool fail(kith_iter *it, const char *call) {
 
 static bool start(kith_iter *it, const char *call) {
     kith_world *world = it->world;
-    if (!kithi_vet_query(world, it->priv.query)) return fail(it, call);
+    if (!kithi_vet_query(world, it->priv.query) ||
+        !kithi_begin_cursor(world, it, KITHI_VISIT_EVERY_MATCH))
+        return fail(it, call);
     it->priv.ticket = kithi_open_loop(world, it->priv.query);
     if (!kithi_allocated(&world->fault, it->priv.ticket != 0)) return fail(it, call);
     it->priv.epoch = world->epoch;
     it->priv.stage = RUNNING;
-    kithi_settle_tables(kithi_store_of(world));
-    kithi_cursor_start(it, kithi_store_of(world));
     return true;
 }
 

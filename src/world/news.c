@@ -19,9 +19,16 @@ bool kithi_introduce_fresh_tables(kith_world *world) {
     return kithi_allocated(&world->fault, has_memory);
 }
 
-void kithi_settle_tables(kithi_store *store) {
+bool kithi_begin_cursor(kith_world *world, kith_iter *it, kithi_visits visits) {
+    kithi_store *store = kithi_store_of(world);
+    kith_query *query = it->priv.query;
     for (const kithi_table *table; (table = take_first(&store->tables.stirred));)
         kithi_queries_refile(table);
+    const bool is_ordered = query->plan.ordered_by && visits != KITHI_VISIT_ONCE_UNORDERED;
+    if (is_ordered && !kithi_allocated(&world->fault, kithi_refresh_order(store, query)))
+        return false;
+    kithi_cursor_start(it, store, visits);
+    return true;
 }
 
 void kithi_retire_table(kithi_store *store, kithi_table *table) {

@@ -2,6 +2,7 @@
 #ifndef KITHI_WORLD_NEWS_H
 #define KITHI_WORLD_NEWS_H
 
+#include "query/cursor.h"
 #include "world/view.h"
 
 bool kithi_introduce_fresh_tables(kith_world *world);
@@ -13,8 +14,9 @@ KITHI_HOT bool kithi_finish_reserving(kith_world *world, bool reserved) {
     return (!KITHI_UNLIKELY(has_fresh) || kithi_introduce_fresh_tables(world)) && reserved;
 }
 
-/* Before a query is run: the queries learn which tables have filled or emptied. */
-void kithi_settle_tables(kithi_store *store);
+/* Starts a cursor, once the queries have learnt which tables have filled or emptied. It can fail
+ * only if it has to sort by depth. */
+bool kithi_begin_cursor(kith_world *world, kith_iter *it, kithi_visits visits);
 
 /* Frees an empty table. */
 void kithi_retire_table(kithi_store *store, kithi_table *table);

@@ -34,9 +34,9 @@ size_t kith_query_count(kith_world *world, kith_query *query) {
         return 0;
     kithi_store *store = kithi_store_of(world);
     kith_iter it;
-    it.priv.query = query;
-    kithi_settle_tables(store);
+    kithi_cursor_init(&it, query);
+    kithi_begin_cursor(world, &it, KITHI_VISIT_ONCE_UNORDERED);
     size_t count = 0;
-    for (kithi_cursor_start(&it, store); kithi_cursor_next(&it, store);) count += it.count;
+    while (kithi_cursor_next(&it, store)) count += it.count;
     return count;
 }

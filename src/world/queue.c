@@ -58,13 +58,38 @@ const kith_entity *kithi_queue_spawn(kith_world *world, kithi_call call, const k
     return handles;
 }
 
-bool kithi_queue_bulk(kith_world *world, kithi_call call, kith_query *query, kithi_value *value) {
-    kithi_command *command =
-        kithi_new_command(world, call, value->id, value->data ? value->type : NULL);
+bool kithi_queue_clone(kith_world *world, kith_entity original, kith_entity *copy) {
+    kithi_store *store = kithi_store_of(world);
+    if (!kithi_reserve_handles(&store->heap, &store->entities, 1, &world->fault)) return false;
+    kithi_command *command = kithi_new_command(world, KITHI_CLONE, KITH_NULL, NULL);
     if (!command) return false;
-    command->query = query;
-    if (command->value) kithi_place_value(value, command->value);
-    world->queue.has_bulk_calls = true;
+    command->entity = original;
+    command->other = *copy = kithi_issue_handle(&store->entities, KITHI_CLAIMED_SLOT, 0);
     kithi_enqueue(&world->queue, command);
+    return true;
+}
+
+static bool keep_name(kith_world *world, kithi_command *command) {
+    if (command->call != KITHI_SET_NAME || !command->name) return true;
+    const size_t size = strlen(command->name) + 1;
+    char *copy = kithi_take(world, &world->queue.arena, size, 1);
+    if (copy) command->name = memcpy(copy, command->name, size);
+    return copy != NULL;
+}
+
+bool kithi_queue_command(kith_world *world, const kithi_command *given, kithi_value *value) {
+    kithi_queue *queue = &world->queue;
+    const bool has_value =
+        value->data || (kithi_call_brings_a_value(given->call) && !kithi_is_tag(value->type));
+    kithi_command *command =
+        kithi_new_command(world, given->call, given->id, has_value ? value->type : NULL);
+    if (!command) return false;
+    void *room = command->value;
+    *command = *given;
+    if (!keep_name(world, command)) return false;
+    if (has_value) kithi_place_value(value, command->value = room);
+    queue->has_bulk_calls |= kithi_call_is_bulk(command->call);
+    queue->has_removals |= kithi_command_removes(&kithi_store_of(world)->types, command);
+    kithi_enqueue(queue, command);
     return true;
 }

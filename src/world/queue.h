@@ -53,6 +53,10 @@ bool kithi_queue_destroy_many(kith_world *world, const kith_entity *entities, si
 /* Issues the handles now, and returns them; NULL on failure. */
 const kith_entity *kithi_queue_spawn(kith_world *world, kithi_call call, const kithi_spawn *spawn);
 
-bool kithi_queue_bulk(kith_world *world, kithi_call call, kith_query *query, kithi_value *value);
+/* Issues the copy's handle now. */
+bool kithi_queue_clone(kith_world *world, kith_entity original, kith_entity *copy);
+
+/* Any other call. */
+bool kithi_queue_command(kith_world *world, const kithi_command *given, kithi_value *value);
 
 #endif

@@ -1,8 +1,8 @@
 /* The look-ups on entities. They see the world as it is, without its queue. */
+#include "world/read.h"
+
 #include "storage/access.h"
-#include "storage/vet.h"
 #include "world/listing.h"
-#include "world/report.h"
 #include "world/spell.h"
 
 #include <kith/bulk.h>
@@ -15,40 +15,62 @@ kith_entity kith_entity_in_slot(const kith_world *world, uint32_t slot) {
     return world ? kithi_entity_in_slot(&kithi_store_of(world)->entities, slot) : KITH_NULL;
 }
 
-/* A dead entity is no mistake; a malformed argument or an unregistered type is. */
-static KITHI_COLD void report_any_mistake(const kith_world *world, kith_entity entity, kith_id id,
-                                          const char *call) {
+bool kithi_can_read(const kith_world *world, kith_entity entity, const char *call) {
+    return world &&
+           kithi_conclude(world, call, kithi_vet_handle(entity, kithi_fault_of(world))) ==
+               KITH_OK &&
+           kithi_living_record(&kithi_store_of(world)->entities, entity);
+}
+
+bool kithi_can_read_id(const kith_world *world, kith_entity entity, kith_id id,
+                       kithi_id_kinds kinds, const char *call) {
+    if (!world) return false;
     kithi_fault *fault = kithi_fault_of(world);
-    kithi_conclude(world, call,
-                   kithi_vet_handle(entity, fault) &&
-                       kithi_vet_id(kithi_store_of(world), id, fault));
-}
-
-KITHI_HOT kithi_place look_up(const kith_world *world, kith_entity entity, kith_id id,
-                              const char *call) {
     const kithi_store *store = kithi_store_of(world);
-    const kithi_record *record = kithi_living_record(&store->entities, entity);
-    const kithi_type *type = kithi_plain_type(store, id);
-    if (record && type) return kithi_locate(store, record, entity, type, id);
-    if (!type || !kithi_is_handle(entity)) report_any_mistake(world, entity, id, call);
-    return (kithi_place){0};
+    return kithi_conclude(world, call,
+                          kithi_vet_handle(entity, fault) &&
+                              kithi_vet_id(store, id, kinds, fault)) == KITH_OK &&
+           kithi_living_record(&store->entities, entity);
 }
 
-static KITHI_NOINLINE void *look_up_value(const kith_world *world, kith_entity entity, kith_id id,
-                                          const char *call) {
-    return kithi_value_at(look_up(world, entity, id, call));
+static KITHI_NOINLINE kithi_place look_up_any(const kith_world *world, kith_entity entity,
+                                              kith_id id, kithi_id_kinds kinds, const char *call) {
+    return kithi_can_read_id(world, entity, id, kinds, call)
+               ? kithi_find(kithi_store_of(world), entity, id)
+               : (kithi_place){0};
+}
+
+static KITHI_NOINLINE void *get_any(const kith_world *world, kith_entity entity, kith_id id,
+                                    const char *call) {
+    return kithi_value_of(look_up_any(world, entity, id, KITHI_EXACT_IDS, call));
+}
+
+static KITHI_NOINLINE void *get_without_hint(const kith_world *world, const kithi_record *record,
+                                             kith_entity entity, kith_id id, const char *call) {
+    const kithi_store *store = kithi_store_of(world);
+    const kithi_type *type = kithi_simple_type(store, id);
+    return type ? kithi_value_at(kithi_locate(store, record, entity, type, id))
+                : get_any(world, entity, id, call);
 }
 
 KITHI_HOT void *get(const kith_world *world, kith_entity entity, kith_id id, const char *call) {
     if (!world) return NULL;
     const kithi_store *store = kithi_store_of(world);
     const kithi_record *record = kithi_living_record(&store->entities, entity);
-    void *value = record ? kithi_peek(store, record, id) : NULL;
-    return value ? value : look_up_value(world, entity, id, call);
+    if (!record) return get_any(world, entity, id, call);
+    void *value = kithi_peek(store, record, id);
+    return value ? value : get_without_hint(world, record, entity, id, call);
 }
 
 bool kith_has(const kith_world *world, kith_entity entity, kith_id id) {
-    return world && look_up(world, entity, id, __func__).column;
+    if (!world) return false;
+    const kithi_store *store = kithi_store_of(world);
+    const kithi_record *record = kithi_living_record(&store->entities, entity);
+    const kithi_type *type = kithi_simple_type(store, id);
+    const kithi_place place = record && type
+                                  ? kithi_locate(store, record, entity, type, id)
+                                  : look_up_any(world, entity, id, KITHI_PATTERNS, __func__);
+    return place.column != NULL;
 }
 
 const void *kith_get(const kith_world *world, kith_entity entity, kith_id id) {
@@ -68,19 +90,14 @@ static bool vet_get_many(const kith_world *world, const kith_entity *entities, s
     for (size_t i = 0; i < count; i++) {
         if (!kithi_vet_handle(entities[i], fault)) return false;
     }
-    return kithi_vet_id(kithi_store_of(world), id, fault) != NULL;
+    return kithi_vet_id(kithi_store_of(world), id, KITHI_EXACT_IDS, fault);
 }
 
 kith_status kith_get_many(const kith_world *world, const kith_entity *entities, size_t count,
                           kith_id id, const void **out) {
     if (!world) return KITH_ERR_ARGUMENT;
     if (!vet_get_many(world, entities, count, id, out)) return kithi_report(world, __func__);
-    const kithi_store *store = kithi_store_of(world);
-    const kithi_type *type = kithi_type_of(&store->types, id);
-    for (size_t i = 0; i < count; i++) {
-        const kithi_record *record = kithi_living_record(&store->entities, entities[i]);
-        out[i] = record ? kithi_value_at(kithi_locate(store, record, entities[i], type, id)) : NULL;
-    }
+    for (size_t i = 0; i < count; i++) out[i] = get(world, entities[i], id, __func__);
     return KITH_OK;
 }
 
@@ -95,20 +112,16 @@ size_t kith_entities(const kith_world *world, kith_entity *out, size_t capacity)
     return listing.count;
 }
 
-/* Whether it is alive. Only a number that is no entity at all is reported. */
-static bool is_listable(const kith_world *world, kith_entity entity, const char *call) {
-    return kithi_conclude(world, call, kithi_vet_handle(entity, kithi_fault_of(world))) ==
-               KITH_OK &&
-           kith_alive(world, entity);
-}
-
 size_t kith_ids(const kith_world *world, kith_entity entity, kith_id *out, size_t capacity) {
     kithi_listing listing;
     if (!kithi_begin_listing(&listing, world, __func__, out, capacity) ||
-        !is_listable(world, entity, __func__))
+        !kithi_can_read(world, entity, __func__))
         return 0;
-    for (kith_id id = KITH_NULL; (id = kithi_next_id(kithi_store_of(world), entity, id));)
-        kithi_list_item(&listing, id);
+    const kithi_store *store = kithi_store_of(world);
+    for (kithi_place place = kithi_find(store, entity, KITHI_EVERY_ID); place.column;
+         place = kithi_find_next(store, entity, KITHI_EVERY_ID, place)) {
+        kithi_list_item(&listing, kithi_id_at(place));
+    }
     return listing.count;
 }
 
@@ -117,15 +130,17 @@ size_t kith_describe(const kith_world *world, kith_entity entity, char *out, siz
     if (!world ||
         kithi_conclude(world, __func__, kithi_check_array(world, out, capacity, "out")) !=
             KITH_OK ||
-        !is_listable(world, entity, __func__))
+        !kithi_can_read(world, entity, __func__))
         return 0;
     const kithi_store *store = kithi_store_of(world);
-    kithi_spell_entity(&text, entity);
+    kithi_spell_entity(&text, store, entity);
     kithi_text_string(&text, " [");
     const char *separator = "";
-    for (kith_id id = KITH_NULL; (id = kithi_next_id(store, entity, id)); separator = ", ") {
+    for (kithi_place place = kithi_find(store, entity, KITHI_EVERY_ID); place.column;
+         place = kithi_find_next(store, entity, KITHI_EVERY_ID, place)) {
         kithi_text_string(&text, separator);
-        kithi_spell_id(&text, store, id);
+        kithi_spell_id(&text, store, kithi_id_at(place));
+        separator = ", ";
     }
     kithi_text_char(&text, ']');
     return text.length;

@@ -24,8 +24,9 @@ kith_id kith_find_type(const kith_world *world, const char *name) {
 static const kith_type_desc *desc_of(const kith_world *world, kith_id id, const char *call) {
     if (!world) return NULL;
     const kith_id plain = kith_id_type(id) ? kith_id_type(id) : id;
-    const kithi_type *type = kithi_vet_id(kithi_store_of(world), plain, kithi_fault_of(world));
-    if (type) return &type->desc;
+    const kithi_store *store = kithi_store_of(world);
+    if (kithi_vet_id(store, plain, KITHI_PLAIN_IDS, kithi_fault_of(world)))
+        return &kithi_type_of(&store->types, plain)->desc;
     kithi_report(world, call);
     return NULL;
 }

@@ -28,7 +28,9 @@ static bool skip_word(const char **pattern, const char *word) {
 static void write_next(kithi_text *text, const kithi_store *store, const kithi_fault *fault,
                        const char **pattern) {
     if (skip_word(pattern, "{entity}")) {
-        kithi_spell_entity(text, fault->entity);
+        kithi_spell_entity(text, store, fault->entity);
+    } else if (skip_word(pattern, "{other_entity}")) {
+        kithi_spell_entity(text, store, fault->other);
     } else if (skip_word(pattern, "{id}")) {
         kithi_spell_id(text, store, fault->id);
     } else if (skip_word(pattern, "{other}")) {

@@ -1,4 +1,5 @@
 #include "world/spell.h"
+#include "storage/names.h"
 
 static const char *special_name(kith_entity entity) {
     switch (entity) {
@@ -12,7 +13,7 @@ static const char *special_name(kith_entity entity) {
     }
 }
 
-void kithi_spell_entity(kithi_text *text, kith_entity entity) {
+static void spell_handle(kithi_text *text, kith_entity entity) {
     const char *special = special_name(entity);
     if (special) {
         kithi_text_string(text, special);
@@ -21,6 +22,20 @@ void kithi_spell_entity(kithi_text *text, kith_entity entity) {
     kithi_text_number(text, kith_entity_slot(entity), 10);
     kithi_text_char(text, 'v');
     kithi_text_number(text, kithi_generation(entity), 10);
+}
+
+static const kithi_name *name_if_any(const kithi_store *store, kith_entity entity) {
+    return kithi_living_record(&store->entities, entity) ? kithi_name_of(store, entity) : NULL;
+}
+
+void kithi_spell_entity(kithi_text *text, const kithi_store *store, kith_entity entity) {
+    const kithi_name *name = name_if_any(store, entity);
+    if (name) {
+        kithi_text_name(text, name->text);
+        kithi_text_string(text, " (");
+    }
+    spell_handle(text, entity);
+    if (name) kithi_text_char(text, ')');
 }
 
 static void spell_type(kithi_text *text, const kithi_store *store, kith_id id) {
@@ -43,6 +58,11 @@ void kithi_spell_id(kithi_text *text, const kithi_store *store, kith_id id) {
     kithi_text_char(text, '(');
     spell_type(text, store, id);
     kithi_text_string(text, ", ");
-    kithi_spell_entity(text, kith_id_target(id));
+    const kithi_name *name = name_if_any(store, kith_id_target(id));
+    if (name) {
+        kithi_text_name(text, name->text);
+    } else {
+        spell_handle(text, kith_id_target(id));
+    }
     kithi_text_char(text, ')');
 }

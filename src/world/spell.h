@@ -5,10 +5,10 @@
 #include "base/text.h"
 #include "storage/store.h"
 
-/* Its slot and generation: `3v1`. */
-void kithi_spell_entity(kithi_text *text, kith_entity entity);
+/* Its slot and generation, `3v1`, after any name: `bob (3v1)`. */
+void kithi_spell_entity(kithi_text *text, const kithi_store *store, kith_entity entity);
 
-/* `Position`, or `(Owes, 3v1)`. */
+/* `Position`, or `(Owes, eve)`. */
 void kithi_spell_id(kithi_text *text, const kithi_store *store, kith_id id);
 
 #endif

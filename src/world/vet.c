@@ -2,14 +2,58 @@
 
 #include "world/report.h"
 
-void kithi_diagnose_change(kith_world *world, kith_entity entity, kith_id id) {
+static bool vet_target(kith_world *world, kith_id id) {
+    return !kithi_is_pair(id) || kithi_is_usable(world, kith_id_target(id)) ||
+           KITHI_FAIL(&world->fault, KITHI_FAULT_DEAD_TARGET, .id = id);
+}
+
+bool kithi_vet_new_id(kith_world *world, kith_id id, kithi_value *value) {
+    const kithi_store *store = kithi_store_of(world);
     kithi_fault *fault = &world->fault;
-    if (!kithi_vet_handle(entity, fault) || !kithi_vet_id_form(id, fault)) return;
-    if (kithi_changeable_record(world, entity)) {
-        KITHI_FAIL(fault, KITHI_FAULT_UNREGISTERED_ON, .entity = entity, .id = id);
-    } else {
-        KITHI_FAIL(fault, KITHI_FAULT_DEAD_FOR_ID, .entity = entity, .id = id);
-    }
+    if (!kithi_vet_id_form(id, KITHI_EXACT_IDS, fault) || !vet_target(world, id) ||
+        !kithi_vet_registered(store, id, fault))
+        return false;
+    value->type = kithi_type_of(&store->types, id);
+    return !value->type->desc.shared || KITHI_FAIL(fault, KITHI_FAULT_SHARED, .id = id);
+}
+
+static bool vet_entity_and_form(kith_world *world, kith_entity entity, kith_id id,
+                                kithi_id_kinds kinds) {
+    kithi_fault *fault = &world->fault;
+    return kithi_vet_handle(entity, fault) && kithi_vet_id_form(id, kinds, fault) &&
+           (kithi_is_usable(world, entity) ||
+            KITHI_FAIL(fault, KITHI_FAULT_DEAD_FOR_ID, .entity = entity, .id = id));
+}
+
+static bool vet_registered_on(kith_world *world, kith_entity entity, kith_id id) {
+    return kithi_vet_registered(kithi_store_of(world), id, &world->fault) ||
+           KITHI_FAIL(&world->fault, KITHI_FAULT_UNREGISTERED_ON, .entity = entity, .id = id);
+}
+
+bool kithi_vet_addition(kith_world *world, kith_entity entity, kith_id id, kithi_value *value) {
+    if (!vet_entity_and_form(world, entity, id, KITHI_EXACT_IDS) || !vet_target(world, id) ||
+        !vet_registered_on(world, entity, id))
+        return false;
+    *value = (kithi_value){.id = id, .type = kithi_type_of(&kithi_store_of(world)->types, id)};
+    return kithi_vet_source(world, entity, value);
+}
+
+bool kithi_vet_removal(kith_world *world, kith_entity entity, kith_id pattern) {
+    return vet_entity_and_form(world, entity, pattern, KITHI_PATTERNS) &&
+           vet_registered_on(world, entity, pattern);
+}
+
+bool kithi_vet_source(kith_world *world, kith_entity entity, const kithi_value *value) {
+    const bool cascades = kithi_is_pair(value->id) && !value->is_share &&
+                          value->type->desc.on_target_destroyed == KITH_CLEANUP_DESTROY;
+    return entity != KITH_GLOBAL || !cascades ||
+           KITHI_FAIL(&world->fault, KITHI_FAULT_GLOBAL,
+                      .text = "the source of a pair that would destroy it");
+}
+
+bool kithi_vet_ordinary(kith_world *world, kith_entity entity, const char *what) {
+    return kithi_record_of(&kithi_store_of(world)->entities, entity)->table != KITHI_OBJECT_TABLE ||
+           KITHI_FAIL(&world->fault, KITHI_FAULT_OBJECT, .entity = entity, .text = what);
 }
 
 bool kithi_vet_query(kith_world *world, const kith_query *query) {

@@ -6,25 +6,27 @@
 #include "storage/vet.h"
 #include "world/view.h"
 
-/* The record of an entity that a change may name: one that is alive, or whose spawn is queued.
- * Else NULL. */
-KITHI_HOT kithi_record *kithi_changeable_record(const kith_world *world, kith_entity entity) {
-    kithi_record *record = kithi_current_record(&kithi_store_of(world)->entities, entity);
-    return record && record->table != KITHI_FREE_SLOT ? record : NULL;
+/* Whether a call may name the entity: it is alive, or its spawn is queued. */
+KITHI_HOT bool kithi_is_usable(const kith_world *world, kith_entity entity) {
+    const kithi_record *record = kithi_current_record(&kithi_store_of(world)->entities, entity);
+    return record && record->table != KITHI_FREE_SLOT;
 }
 
-/* Finds what is wrong with an entity and an id, one of which was refused. */
-KITHI_COLD void kithi_diagnose_change(kith_world *world, kith_entity entity, kith_id id);
+KITHI_HOT bool kithi_vet_entity(kith_world *world, kith_entity entity) {
+    return kithi_is_usable(world, entity) ||
+           (kithi_vet_handle(entity, &world->fault) &&
+            KITHI_FAIL(&world->fault, KITHI_FAULT_DEAD, .entity = entity));
+}
 
-/* Vets the entity and the id, and describes the change, with no value yet. */
-KITHI_HOT bool kithi_vet_change(kith_world *world, kith_entity entity, kith_id id,
-                                kithi_change *change) {
+/* The fast path of the single calls: a living entity that is not an object, and a simple id. If
+ * they are such, it describes the change, with no data yet. It finds no faults. */
+KITHI_HOT bool kithi_is_simple_change(const kith_world *world, kith_entity entity, kith_id id,
+                                      kithi_change *change) {
+    const kithi_store *store = kithi_store_of(world);
     change->entity = entity;
-    change->record = kithi_changeable_record(world, entity);
-    change->value = (kithi_value){.id = id, .type = kithi_plain_type(kithi_store_of(world), id)};
-    if (change->record && change->value.type) return true;
-    kithi_diagnose_change(world, entity, id);
-    return false;
+    change->record = kithi_current_record(&store->entities, entity);
+    change->value = (kithi_value){.id = id, .type = kithi_simple_type(store, id)};
+    return change->record && change->record->table > KITHI_OBJECT_TABLE && change->value.type;
 }
 
 /* Gives a vetted value the caller's data, which is to be copied unless it `is_owned`. */
@@ -36,14 +38,28 @@ KITHI_HOT bool kithi_vet_data(kith_world *world, kithi_value *value, const void 
     return is_owned || kithi_vet_copy(value->type, data, &world->fault);
 }
 
+/* An id that is to be added, of any kind. */
+bool kithi_vet_new_id(kith_world *world, kith_id id, kithi_value *value);
+
 /* An id and its data, for a call on many entities. */
 KITHI_HOT bool kithi_vet_value(kith_world *world, kith_id id, const void *data,
                                kithi_value *value) {
-    const kithi_store *store = kithi_store_of(world);
-    *value = (kithi_value){.id = id, .type = kithi_plain_type(store, id)};
-    if (KITHI_UNLIKELY(!value->type)) value->type = kithi_vet_id(store, id, &world->fault);
-    return value->type && kithi_vet_data(world, value, data, false);
+    *value = (kithi_value){.id = id, .type = kithi_simple_type(kithi_store_of(world), id)};
+    return (value->type || kithi_vet_new_id(world, id, value)) &&
+           kithi_vet_data(world, value, data, false);
 }
+
+/* An entity, and an id that it is to gain. */
+bool kithi_vet_addition(kith_world *world, kith_entity entity, kith_id id, kithi_value *value);
+
+/* An entity, and a pattern that it is to lose. */
+bool kithi_vet_removal(kith_world *world, kith_entity entity, kith_id pattern);
+
+/* KITH_GLOBAL must never die with a target. */
+bool kithi_vet_source(kith_world *world, kith_entity entity, const kithi_value *value);
+
+/* Whether a living entity is not an object, which cannot do `what`. */
+bool kithi_vet_ordinary(kith_world *world, kith_entity entity, const char *what);
 
 bool kithi_vet_query(kith_world *world, const kith_query *query);
 

@@ -1,4 +1,5 @@
 /* The calls that make, clear and free a world. */
+#include "storage/table_index.h"
 #include "world/report.h"
 #include "world/vet.h"
 
@@ -65,7 +66,12 @@ void kith_world_free(kith_world *world) {
 kith_status kith_world_clear(kith_world *world) {
     if (!world) return KITH_ERR_ARGUMENT;
     if (!kithi_vet_idle(world)) return kithi_report(world, __func__);
-    kithi_commit_clear(kithi_store_of(world));
+    kithi_store *store = kithi_store_of(world);
+    size_t number = 0;
+    for (kithi_table *table; (table = kithi_table_after(store, &number));) {
+        if (table->has_pairs) kithi_queries_forget(&store->heap, table);
+    }
+    kithi_commit_clear(store);
     return KITH_OK;
 }
 

@@ -1,0 +1,41 @@
+/* Drivers: where the entities that a cursor looks at come from. Each yields every match at least
+ * once, in segments that lie side by side in memory. */
+#ifndef KITHI_QUERY_DRIVER_H
+#define KITHI_QUERY_DRIVER_H
+
+#include "query/probe.h"
+
+typedef enum kithi_driver {
+    KITHI_DRIVE_TABLES,      /* the query's tables */
+    KITHI_DRIVE_PAIR_TABLES, /* the tables with the pair that a term was narrowed to */
+    KITHI_DRIVE_PLAIN,       /* a sparse type's plain values, and then its pairs for KITH_ANY */
+    KITHI_DRIVE_PAIRS,       /* a sparse type's pairs */
+    KITHI_DRIVE_SOURCES,     /* the sources of one sparse pair */
+    KITHI_DRIVE_ORDER,       /* the query's matches by depth */
+    KITHI_DRIVE_NOTHING
+} kithi_driver;
+
+/* Picks the driver with the fewest entities to look at. The choice depends only on the entities,
+ * so the order does too. */
+void kithi_choose_driver(kith_cursor *cursor, const kithi_store *store, bool is_ordered);
+
+/* Sets `entities`, `row` and `end` to the next segment, which may be empty. False at the end. */
+bool kithi_next_segment(kith_cursor *cursor, const kithi_store *store);
+
+/* The query's next table; NULL at the end. */
+KITHI_HOT const kithi_table *kithi_take_table(kith_cursor *cursor) {
+    const kithi_link *end = &cursor->query->filled;
+    const kithi_link *link = cursor->next_match;
+    if (link == end) return NULL;
+    cursor->next_match = link->next;
+    if (link->next != end) {
+        const kithi_table *next = kithi_match_at(link->next)->table;
+        KITHI_PREFETCH(link->next->next);
+        KITHI_PREFETCH(&next->rows);
+        KITHI_PREFETCH(next->hints);
+        KITHI_PREFETCH(&next->columns[1]);
+    }
+    return kithi_match_at(link)->table;
+}
+
+#endif

@@ -1,0 +1,22 @@
+/* The matches of a query with order_by_depth, sorted. It is derived from the store, and made
+ * again when that has changed. */
+#ifndef KITHI_QUERY_ORDER_H
+#define KITHI_QUERY_ORDER_H
+
+#include "storage/store.h"
+
+#include <kith/query.h>
+
+typedef struct kithi_order {
+    KITHI_ARRAY(kith_entity) entities; /* by depth, then in the query's own order */
+    kithi_map depths;                  /* of the targets that were met while sorting */
+    uint64_t version;                  /* the store's, when it was made; 0: not made */
+} kithi_order;
+
+/* The queries have seen every stirred table. False if memory runs out. */
+bool kithi_refresh_order(kithi_store *store, kith_query *query);
+
+/* It can be made again afterwards. */
+void kithi_order_free(kithi_heap *heap, kithi_order *order);
+
+#endif

@@ -1,0 +1,74 @@
+/* Probes: they answer terms for a table or for one entity, and bind them to what they found. */
+#ifndef KITHI_QUERY_PROBE_H
+#define KITHI_QUERY_PROBE_H
+
+#include "query/cache.h"
+#include "storage/access.h"
+
+typedef struct kith_cursor kith_cursor;
+typedef struct kith_binding kith_binding;
+
+/* `holder` is the entity that was looked on, if it is not the batch's own; else KITH_NULL. */
+KITHI_HOT void kithi_bind(kith_binding *binding, kithi_place place, kith_entity holder) {
+    const kith_entity object = kithi_object_at(place);
+    binding->column = place.column;
+    binding->row = place.row;
+    binding->matched = kithi_id_at(place);
+    binding->data = kithi_value_of(place);
+    binding->owner = KITH_NULL;
+    if (place.column && (binding->uses & KITH_USE_SINGLE))
+        binding->owner = object ? object : holder;
+}
+
+static inline kithi_place kithi_bound_place(const kith_binding *binding) {
+    return (kithi_place){binding->column, binding->row};
+}
+
+/* Answers the terms of a table, and sets `table_matches` to whether any entity of it could match.
+ * Of a table that the query knows, only the terms that vary need an answer. */
+KITHI_HOT void kithi_enter_table(kith_cursor *cursor, const kithi_table *table, bool is_known) {
+    const kithi_plan *plan = &cursor->query->plan;
+    uint32_t terms = is_known ? plan->varying : plan->in_table;
+    uint32_t present = cursor->fixed_present | (plan->in_table & plan->required & ~terms);
+    cursor->table_has_more = false;
+    while (terms) {
+        const uint32_t index = kithi_take_bit(&terms);
+        kith_binding *binding = &cursor->bindings[index];
+        const kithi_column *column = binding->column = kithi_table_match(table, binding->pattern);
+        binding->data = column ? column->data : NULL;
+        binding->matched = column ? column->id : KITH_NULL;
+        if (!column) continue;
+        present |= 1U << index;
+        if (cursor->enumerated >> index & 1)
+            cursor->table_has_more |= kithi_table_next_of_type(table, column) != NULL;
+    }
+    cursor->table = table;
+    cursor->table_present = present;
+    cursor->table_matches =
+        !(table->hidden & plan->skips) && kithi_plan_may_accept(plan, present, ~cursor->probed);
+}
+
+/* Binds a term to what an entity has, which may be dead. Returns whether it is present. */
+bool kithi_probe_other(kith_binding *binding, const kithi_store *store, kith_entity other);
+
+/* Answers the terms in `probed` for an entity, and returns those that are present. */
+uint32_t kithi_probe_entity(kith_cursor *cursor, const kithi_store *store, kith_entity entity);
+
+/* Binds the driver's term to the driver's row. False if the entity is to be passed by here,
+ * because a wildcard is visited at the row of its first match. */
+bool kithi_probe_driver(kith_cursor *cursor, const kithi_store *store, kith_entity entity);
+
+/* Whether an enumerated term has a match after the one at `place`. */
+static inline bool kithi_has_more(const kith_cursor *cursor, const kithi_store *store,
+                                  uint32_t index, kith_entity entity, kithi_place place) {
+    return (cursor->enumerated >> index & 1) && place.column &&
+           kithi_find_next(store, entity, cursor->bindings[index].pattern, place).column;
+}
+
+/* Whether a pool's row is all that its source can match of a wildcard. */
+KITHI_HOT bool kithi_is_sole_match(const kithi_pair_pool *pool, uint32_t row, kith_id wildcard) {
+    return kithi_pool_node(pool, row)->links[KITHI_SOURCE].next == row &&
+           kith_id_target(wildcard) != KITH_ANY;
+}
+
+#endif

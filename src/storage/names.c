@@ -1,0 +1,104 @@
+#include "storage/names.h"
+
+#include "base/hash.h"
+#include "storage/commit.h"
+
+static uint64_t key_of(kith_entity parent, uint64_t text_hash) {
+    const uint64_t both[] = {parent, text_hash};
+    return kithi_hash_key(both, sizeof both);
+}
+
+static void unfile(kithi_store *store, const kithi_name *name) {
+    kithi_map_entry *entry = kithi_map_find(&store->names, key_of(name->parent, name->text_hash));
+    while (entry && entry->number != name->owner) entry = kithi_map_find_next(&store->names, entry);
+    if (entry) kithi_map_remove(&store->names, entry);
+}
+
+void kithi_file_name(kithi_store *store, const kithi_name *name) {
+    kithi_map_insert(&store->names, key_of(name->parent, name->text_hash))->number = name->owner;
+}
+
+static void drop_names(void *values, size_t count, void *ctx) {
+    kithi_store *store = ctx;
+    const kithi_name *names = values;
+    for (size_t i = 0; i < count; i++) {
+        unfile(store, &names[i]);
+        kithi_string_free(&store->heap, names[i].text);
+    }
+}
+
+kith_type_desc kithi_name_type(kithi_store *store) {
+    return (kith_type_desc){.name = "(name)",
+                            .id = KITHI_NAME,
+                            .size = sizeof(kithi_name),
+                            .align = KITHI_ALIGN,
+                            .storage = KITH_STORAGE_SPARSE,
+                            .hooks = {.drop = drop_names, .ctx = store}};
+}
+
+kithi_name *kithi_name_of(const kithi_store *store, kith_entity entity) {
+    const kithi_sparse_set *set = kithi_type_of(&store->types, KITHI_NAME)->set;
+    const uint32_t row = kithi_slot_map_get(&set->index, entity);
+    return row == KITHI_NONE ? NULL : (void *)kithi_cell(kithi_sparse_values(set), row);
+}
+
+kith_entity kithi_child_named(const kithi_store *store, kith_entity parent, const char *text,
+                              size_t length) {
+    const kithi_map_entry *entry =
+        kithi_map_find(&store->names, key_of(parent, kithi_hash_key(text, length)));
+    for (; entry; entry = kithi_map_find_next(&store->names, entry)) {
+        const kithi_name *name = kithi_name_of(store, entry->number);
+        if (name->parent == parent && strncmp(name->text, text, length) == 0 && !name->text[length])
+            return name->owner;
+    }
+    return KITH_NULL;
+}
+
+void kithi_refile_name(kithi_store *store, kith_entity entity, kith_entity parent) {
+    kithi_name *name = store->names.count ? kithi_name_of(store, entity) : NULL;
+    if (!name) return;
+    unfile(store, name);
+    name->parent = parent;
+    kithi_file_name(store, name);
+}
+
+kithi_name kithi_make_name(kithi_heap *heap, const char *text, kith_entity owner,
+                           kith_entity parent) {
+    return (kithi_name){kithi_string_copy(heap, text), kithi_hash_key(text, strlen(text)), owner,
+                        parent};
+}
+
+static bool give_name(kithi_store *store, kithi_change *change, kithi_name *old, const char *text,
+                      kithi_fault *fault) {
+    const kith_entity parent = kithi_parent_of(store, change->entity);
+    const kith_entity namesake = kithi_child_named(store, parent, text, strlen(text));
+    if (namesake)
+        return namesake == change->entity ||
+               KITHI_FAIL(fault, KITHI_FAULT_NAME_TAKEN, .entity = change->entity,
+                          .other = namesake);
+    if (!old && !(kithi_allocated(fault, kithi_map_reserve(&store->heap, &store->names, 1)) &&
+                  kithi_reserve_add(store, change, fault)))
+        return false;
+    const kithi_name name = kithi_make_name(&store->heap, text, change->entity, parent);
+    if (!kithi_allocated(fault, name.text != NULL)) return false;
+
+    change->value.data = &name;
+    if (old) {
+        kithi_commit_overwrite(&change->value, old, 1);
+    } else {
+        kithi_commit_add(store, change);
+    }
+    kithi_file_name(store, &name);
+    return true;
+}
+
+bool kithi_rename(kithi_store *store, kith_entity entity, const char *text, kithi_fault *fault) {
+    kithi_change change = {
+        .entity = entity,
+        .record = kithi_record_of(&store->entities, entity),
+        .value = {.id = KITHI_NAME, .type = kithi_type_of(&store->types, KITHI_NAME)}};
+    kithi_name *old = kithi_name_of(store, entity);
+    if (text) return give_name(store, &change, old, text, fault);
+    if (old) kithi_commit_remove(store, &change);
+    return true;
+}

@@ -1,0 +1,159 @@
+#include "storage/pair_pool.h"
+
+kithi_pair_pool *kithi_pool_new(kithi_heap *heap, kithi_type *type) {
+    static const kithi_type node = {
+        .desc = {.size = sizeof(kithi_pair_node), .align = KITHI_ALIGN}};
+    kithi_pair_pool *pool = kithi_alloc_zeroed(heap, sizeof *pool);
+    if (!pool) return NULL;
+    pool->firsts[KITHI_SOURCE] = (kithi_slot_map){.type = type, .role = KITHI_MAP_SOURCES};
+    pool->firsts[KITHI_TARGET] = (kithi_slot_map){.type = type, .role = KITHI_MAP_TARGETS};
+    pool->columns[0] = kithi_entity_column();
+    pool->columns[1] = kithi_column_for(1, &node);
+    pool->columns[2] = kithi_column_for(type->desc.id, type);
+    if (type->desc.shared) pool->columns[2].size = 0;
+    pool->rows.columns = pool->columns;
+    pool->rows.column_count = pool->columns[2].size ? 3 : 2;
+    return pool;
+}
+
+void kithi_pool_free(kithi_heap *heap, kithi_pair_pool *pool) {
+    if (!pool) return;
+    kithi_rows_clear(&pool->rows);
+    kithi_rows_release(heap, &pool->rows);
+    kithi_slot_map_free(heap, &pool->firsts[KITHI_SOURCE]);
+    kithi_slot_map_free(heap, &pool->firsts[KITHI_TARGET]);
+    kithi_map_free(heap, &pool->by_pair);
+    kithi_free(heap, pool, sizeof *pool, KITHI_ALIGN);
+}
+
+static uint64_t pair_key(kith_entity source, kith_entity target) {
+    return ((uint64_t)kith_entity_slot(source) << KITHI_SLOT_BITS | kith_entity_slot(target)) + 1;
+}
+
+static uint64_t key_of_row(const kithi_pair_pool *pool, uint32_t row) {
+    return pair_key(kithi_pool_end(pool, KITHI_SOURCE, row),
+                    kithi_pool_end(pool, KITHI_TARGET, row));
+}
+
+/* The row at a position in a source's list; KITHI_NONE if the list is shorter. */
+static uint32_t row_at(const kithi_pair_pool *pool, kith_entity source, uint32_t position) {
+    uint32_t row = kithi_pool_first(pool, KITHI_SOURCE, source);
+    for (; position > 0 && row != KITHI_NONE; position--)
+        row = kithi_pool_next(pool, KITHI_SOURCE, row);
+    return row;
+}
+
+bool kithi_pool_list_is_long(const kithi_pair_pool *pool, kith_entity source) {
+    return row_at(pool, source, KITHI_SHORT_LIST - 1) != KITHI_NONE;
+}
+
+uint32_t kithi_pool_find(const kithi_pair_pool *pool, kith_entity source, kith_entity target) {
+    uint32_t row = kithi_pool_first(pool, KITHI_SOURCE, source);
+    for (uint32_t position = 0; row != KITHI_NONE && position < KITHI_SHORT_LIST; position++) {
+        if (kithi_pool_node(pool, row)->target == target) return row;
+        row = kithi_pool_next(pool, KITHI_SOURCE, row);
+    }
+    const kithi_map_entry *entry =
+        row == KITHI_NONE ? NULL : kithi_map_find(&pool->by_pair, pair_key(source, target));
+    return entry && kithi_pool_node(pool, (uint32_t)entry->number)->target == target
+               ? (uint32_t)entry->number
+               : KITHI_NONE;
+}
+
+/* Makes a row's neighbours point at it. */
+KITHI_HOT void tell_neighbours(const kithi_pair_pool *pool, kithi_side side, uint32_t row) {
+    const kithi_pair_node *node = kithi_pool_node(pool, row);
+    kithi_pool_node(pool, node->links[side].prev)->links[side].next = row;
+    kithi_pool_node(pool, node->links[side].next)->links[side].prev = row;
+}
+
+KITHI_HOT void join_list(kithi_store *store, kithi_pair_pool *pool, kithi_side side, uint32_t row) {
+    const kith_entity entity = kithi_pool_end(pool, side, row);
+    const uint32_t first = kithi_slot_cell_of(&pool->firsts[side], entity)->row;
+    kithi_pair_node *node = kithi_pool_node(pool, row);
+    if (first == KITHI_NONE) {
+        node->links[side].prev = node->links[side].next = row;
+        kithi_slot_map_insert(&pool->firsts[side], kithi_record_of(&store->entities, entity),
+                              entity, row);
+        return;
+    }
+    node->links[side].prev = kithi_pool_node(pool, first)->links[side].prev;
+    node->links[side].next = first;
+    tell_neighbours(pool, side, row);
+}
+
+KITHI_HOT void leave_list(kithi_store *store, kithi_pair_pool *pool, kithi_side side,
+                          uint32_t row) {
+    const kith_entity entity = kithi_pool_end(pool, side, row);
+    const uint32_t prev = kithi_pool_node(pool, row)->links[side].prev;
+    const uint32_t next = kithi_pool_node(pool, row)->links[side].next;
+    if (next == row) {
+        kithi_slot_map_remove(&store->slot_maps, &pool->firsts[side],
+                              kithi_record_of(&store->entities, entity), entity);
+        return;
+    }
+    kithi_pool_node(pool, prev)->links[side].next = next;
+    kithi_pool_node(pool, next)->links[side].prev = prev;
+    kithi_slot_cell *cell = kithi_slot_cell_of(&pool->firsts[side], entity);
+    if (cell->row == row) cell->row = next;
+}
+
+/* The pair that was in row `was` is now in `row`. */
+KITHI_HOT void follow_move(kithi_pair_pool *pool, kithi_side side, uint32_t was, uint32_t row) {
+    kithi_pair_node *node = kithi_pool_node(pool, row);
+    if (node->links[side].next == was) node->links[side].prev = node->links[side].next = row;
+    tell_neighbours(pool, side, row);
+    kithi_slot_cell *cell =
+        kithi_slot_cell_of(&pool->firsts[side], kithi_pool_end(pool, side, row));
+    if (cell->row == was) cell->row = row;
+}
+
+uint32_t kithi_pool_insert(kithi_store *store, kithi_pair_pool *pool, kith_entity source,
+                           kith_entity target) {
+    const uint32_t row = kithi_rows_append(&pool->rows, 1);
+    if (kithi_pool_list_is_long(pool, source))
+        kithi_map_insert(&pool->by_pair, pair_key(source, target))->number = row;
+    kithi_row_entities(&pool->rows)[row] = source;
+    kithi_pool_node(pool, row)->target = target;
+    join_list(store, pool, KITHI_SOURCE, row);
+    join_list(store, pool, KITHI_TARGET, row);
+    store->version++;
+    return row;
+}
+
+void kithi_pool_retarget(kithi_store *store, kithi_pair_pool *pool, uint32_t row,
+                         kith_entity target) {
+    leave_list(store, pool, KITHI_TARGET, row);
+    kithi_pool_node(pool, row)->target = target;
+    join_list(store, pool, KITHI_TARGET, row);
+    store->version++;
+}
+
+/* A long list loses one entry: the row's own, or that of the pair which moves up into the short
+ * part in its place. */
+static void unhash(kithi_store *store, kithi_pair_pool *pool, uint32_t row) {
+    const uint32_t first_hashed =
+        row_at(pool, kithi_pool_end(pool, KITHI_SOURCE, row), KITHI_SHORT_LIST);
+    if (first_hashed == KITHI_NONE) return;
+    kithi_map_entry *own = kithi_map_find(&pool->by_pair, key_of_row(pool, row));
+    kithi_map_remove(&pool->by_pair,
+                     own ? own : kithi_map_find(&pool->by_pair, key_of_row(pool, first_hashed)));
+    if (kithi_map_is_loose(&pool->by_pair))
+        kithi_keep_watching_map(&store->slot_maps, &pool->firsts[KITHI_SOURCE]);
+}
+
+void kithi_pool_remove(kithi_store *store, kithi_pair_pool *pool, uint32_t row) {
+    if (pool->by_pair.count) unhash(store, pool, row);
+    leave_list(store, pool, KITHI_SOURCE, row);
+    leave_list(store, pool, KITHI_TARGET, row);
+    kithi_rows_remove(&pool->rows, row);
+    const uint32_t was = pool->rows.count;
+    if (row != was) {
+        follow_move(pool, KITHI_SOURCE, was, row);
+        follow_move(pool, KITHI_TARGET, was, row);
+        kithi_map_entry *entry = kithi_map_find(&pool->by_pair, key_of_row(pool, row));
+        if (entry) entry->number = row;
+    }
+    kithi_watch_if_low(&store->watched_sets, &pool->rows);
+    store->version++;
+}

@@ -1,0 +1,91 @@
+/* A pair pool: the pairs of one type that is kept out of the tables, one row each.
+ *
+ * Every row is in two circular lists, its source's and its target's, in the order of arrival. So
+ * both directions cost what they return. A pair is found by walking the first few of its source's
+ * list; those beyond are in `by_pair` too, so a long list is never scanned. */
+#ifndef KITHI_STORAGE_PAIR_POOL_H
+#define KITHI_STORAGE_PAIR_POOL_H
+
+#include "storage/capacity.h"
+#include "storage/store.h"
+
+typedef enum kithi_side { KITHI_SOURCE, KITHI_TARGET } kithi_side;
+
+/* How many of a source's pairs are found without `by_pair`. */
+enum { KITHI_SHORT_LIST = 4 };
+
+typedef struct kithi_pair_node {
+    kith_entity target;
+    struct {
+        uint32_t prev, next;
+    } links[2]; /* by kithi_side */
+} kithi_pair_node;
+
+typedef struct kithi_pair_pool {
+    kithi_slot_map firsts[2]; /* by kithi_side: the first row of an entity's list */
+    kithi_rows rows;
+    kithi_column columns[3]; /* sources, nodes, values; a tag or a shared type has no values */
+    kithi_map by_pair;
+} kithi_pair_pool;
+
+/* Empty, and not yet numbered. NULL if memory runs out. */
+kithi_pair_pool *kithi_pool_new(kithi_heap *heap, kithi_type *type);
+
+/* Drops its values too. Ignores NULL. */
+void kithi_pool_free(kithi_heap *heap, kithi_pair_pool *pool);
+
+static inline const kithi_column *kithi_pool_values(const kithi_pair_pool *pool) {
+    return &pool->columns[2];
+}
+
+static inline kithi_pair_pool *kithi_pool_of_values(const kithi_column *values) {
+    return KITHI_OWNER(values - 2, kithi_pair_pool, columns);
+}
+
+/* For a map of sources or of targets. */
+static inline kithi_pair_pool *kithi_pool_of_map(const kithi_slot_map *map) {
+    return KITHI_OWNER(map->role == KITHI_MAP_TARGETS ? map - 1 : map, kithi_pair_pool, firsts);
+}
+
+static inline kithi_pair_node *kithi_pool_node(const kithi_pair_pool *pool, uint32_t row) {
+    return (kithi_pair_node *)(void *)pool->columns[1].data + row;
+}
+
+static inline kith_entity kithi_pool_end(const kithi_pair_pool *pool, kithi_side side,
+                                         uint32_t row) {
+    return side == KITHI_SOURCE ? kithi_row_entities(&pool->rows)[row]
+                                : kithi_pool_node(pool, row)->target;
+}
+
+/* The first row of a living entity's list, or KITHI_NONE. */
+KITHI_HOT uint32_t kithi_pool_first(const kithi_pair_pool *pool, kithi_side side,
+                                    kith_entity entity) {
+    return kithi_slot_map_get(&pool->firsts[side], entity);
+}
+
+/* The row after this one in its list, or KITHI_NONE. */
+KITHI_HOT uint32_t kithi_pool_next(const kithi_pair_pool *pool, kithi_side side, uint32_t row) {
+    const uint32_t next = kithi_pool_node(pool, row)->links[side].next;
+    if (next == row) return KITHI_NONE;
+    return next == kithi_slot_cell_of(&pool->firsts[side], kithi_pool_end(pool, side, row))->row
+               ? KITHI_NONE
+               : next;
+}
+
+/* The row of a living source's pair, or KITHI_NONE. The target may be dead. */
+uint32_t kithi_pool_find(const kithi_pair_pool *pool, kith_entity source, kith_entity target);
+
+/* Whether a new pair of this source would go into `by_pair`. */
+bool kithi_pool_list_is_long(const kithi_pair_pool *pool, kith_entity source);
+
+/* Adds a pair in reserved room, and returns its row for its value to be made. */
+uint32_t kithi_pool_insert(kithi_store *store, kithi_pair_pool *pool, kith_entity source,
+                           kith_entity target);
+
+/* Points a source's only pair at another target, as the last of that one's list. */
+void kithi_pool_retarget(kithi_store *store, kithi_pair_pool *pool, uint32_t row,
+                         kith_entity target);
+
+void kithi_pool_remove(kithi_store *store, kithi_pair_pool *pool, uint32_t row);
+
+#endif

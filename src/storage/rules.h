@@ -1,0 +1,16 @@
+/* The rules that a change to relations must keep: exclusive, acyclic, and unique names. */
+#ifndef KITHI_STORAGE_RULES_H
+#define KITHI_STORAGE_RULES_H
+
+#include "storage/put.h"
+
+/* Whether a living entity may be the target of an id that is being added. */
+bool kithi_check_target(const kithi_store *store, const kithi_value *value, kithi_fault *fault);
+
+/* The value is a pair, whose target is alive. */
+bool kithi_check_put(kithi_store *store, const kithi_put *put, kithi_fault *fault);
+
+bool kithi_check_removal(kithi_store *store, const kithi_run *runs, kith_id pattern,
+                         kithi_fault *fault);
+
+#endif

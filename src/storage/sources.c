@@ -1,0 +1,50 @@
+#include "storage/sources.h"
+
+#include "storage/table_index.h"
+
+kithi_span kithi_take_sources(const kithi_store *store, const kithi_slot_map *map,
+                              kith_entity target, uint32_t *position) {
+    if (map->role == KITHI_MAP_TABLES) {
+        const kithi_table *table = kithi_table_numbered(store, *position);
+        const kithi_table *next =
+            kithi_next_table_with(store, table, KITH_PAIR(map->type->desc.id, target));
+        *position = next ? next->number : KITHI_NONE;
+        return (kithi_span){&table->rows, 0, table->rows.count};
+    }
+    const kithi_pair_pool *pool = kithi_pool_of_map(map);
+    const uint32_t list_start = kithi_slot_cell_of(map, target)->row;
+    kithi_span span = {&pool->rows, *position, 0};
+    uint32_t next = span.first;
+    do {
+        next = kithi_pool_node(pool, next)->links[KITHI_TARGET].next;
+        span.count++;
+    } while (next == span.first + span.count && next != list_start);
+    *position = next == list_start ? KITHI_NONE : next;
+    return span;
+}
+
+bool kithi_mark_sources(kithi_store *store, const kithi_slot_map *map, kith_entity target) {
+    for (uint32_t position = kithi_slot_map_get(map, target); position != KITHI_NONE;) {
+        const kithi_span span = kithi_take_sources(store, map, target, &position);
+        if (!kithi_mark(&store->heap, &store->marks, kithi_span_entities(span), span.count))
+            return false;
+    }
+    return true;
+}
+
+bool kithi_mark_tree(kithi_store *store, kith_entity root) {
+    const kithi_slot_map *children = kithi_targets_map(kithi_type_of(&store->types, KITH_CHILD_OF));
+    bool has_memory = kithi_mark(&store->heap, &store->marks, &root, 1);
+    for (size_t i = 0; has_memory && i < store->marks.list.count; i++)
+        has_memory = kithi_mark_sources(store, children, store->marks.list.items[i]);
+    return has_memory;
+}
+
+const kithi_slot_map *kithi_next_targets_map(const kithi_store *store, const kithi_slot_map *map,
+                                             kith_entity entity) {
+    const kithi_slot_maps *maps = &store->slot_maps;
+    map = map ? kithi_chain_next(maps, map, entity)
+              : kithi_chain_first(maps, kithi_record_of(&store->entities, entity));
+    while (map && !kithi_maps_targets(map)) map = kithi_chain_next(maps, map, entity);
+    return map;
+}

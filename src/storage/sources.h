@@ -1,0 +1,43 @@
+/* The other direction: from a target to its sources, whichever storage their pairs are in. */
+#ifndef KITHI_STORAGE_SOURCES_H
+#define KITHI_STORAGE_SOURCES_H
+
+#include "storage/pair_pool.h"
+
+/* Sources that lie side by side, in a table or a pool. It may be empty. */
+typedef struct kithi_span {
+    const kithi_rows *rows;
+    uint32_t first, count;
+} kithi_span;
+
+static inline const kith_entity *kithi_span_entities(kithi_span span) {
+    return span.count ? kithi_row_entities(span.rows) + span.first : NULL;
+}
+
+/* The map that leads from the targets of a type to their sources. */
+static inline const kithi_slot_map *kithi_targets_map(const kithi_type *type) {
+    return type->pairs ? &type->pairs->firsts[KITHI_TARGET] : type->tables_by_target;
+}
+
+/* Gives the span at `*position` and moves that on, to KITHI_NONE at the end. The first position
+ * is what the map has for the target. The order owes nothing to the collector. */
+kithi_span kithi_take_sources(const kithi_store *store, const kithi_slot_map *map,
+                              kith_entity target, uint32_t *position);
+
+/* Appends the sources of a living target to the marks. False if memory runs out. */
+bool kithi_mark_sources(kithi_store *store, const kithi_slot_map *map, kith_entity target);
+
+/* Marks a living entity and its descendants, level by level, with siblings in order. */
+bool kithi_mark_tree(kithi_store *store, kith_entity root);
+
+/* The next map, after `map` or from the start if that is NULL, in which a living entity is a
+ * target. NULL ends them. Their order is not one that a caller may see. */
+const kithi_slot_map *kithi_next_targets_map(const kithi_store *store, const kithi_slot_map *map,
+                                             kith_entity entity);
+
+KITHI_HOT bool kithi_is_target(const kithi_store *store, kith_entity entity) {
+    return kithi_record_of(&store->entities, entity)->chain &&
+           kithi_next_targets_map(store, NULL, entity);
+}
+
+#endif

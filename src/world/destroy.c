@@ -1,0 +1,71 @@
+#include "world/destroy.h"
+
+#include "storage/cascade.h"
+#include "storage/commit.h"
+#include "storage/sources.h"
+#include "world/news.h"
+
+static bool has_a_target(const kithi_store *store, const kith_entity *entities, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (kithi_is_target(store, entities[i])) return true;
+    }
+    return false;
+}
+
+static bool doom_all(kithi_store *store, const kith_entity *entities, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (!kithi_doom(store, entities[i])) return false;
+    }
+    return true;
+}
+
+/* `all_doomed` is false if memory ran out while they were being marked. */
+static bool destroy_the_doomed(kith_world *world, bool all_doomed) {
+    kithi_store *store = kithi_store_of(world);
+    kithi_run *dying_tables = NULL;
+    const bool succeeded =
+        kithi_allocated(&world->fault, all_doomed) &&
+        kithi_finish_reserving(
+            world, kithi_reserve_cascade(store, &world->scratch, &dying_tables, &world->fault));
+    if (succeeded) {
+        for (const kithi_run *run = dying_tables; run; run = run->next)
+            kithi_queries_forget(&store->heap, run->table);
+        kithi_commit_cascade(store, dying_tables);
+    }
+    kithi_clear_marks(&store->marks);
+    return succeeded;
+}
+
+static void destroy_each(kithi_store *store, const kith_entity *entities, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (kithi_living_record(&store->entities, entities[i]))
+            kithi_commit_destroy(store, entities[i]);
+    }
+}
+
+bool kithi_destroy_entities(kith_world *world, const kith_entity *entities, size_t count) {
+    kithi_store *store = kithi_store_of(world);
+    if (has_a_target(store, entities, count))
+        return destroy_the_doomed(world, doom_all(store, entities, count));
+    destroy_each(store, entities, count);
+    return true;
+}
+
+bool kithi_destroy_runs(kith_world *world, const kithi_run *runs) {
+    kithi_store *store = kithi_store_of(world);
+    const kithi_run *run = runs;
+    while (run && !has_a_target(store, kithi_run_entities(run), run->count)) run = run->next;
+    if (run) {
+        run = runs;
+        while (run && doom_all(store, kithi_run_entities(run), run->count)) run = run->next;
+        return destroy_the_doomed(world, run == NULL);
+    }
+    for (run = runs; run; run = run->next) {
+        if (run->entities) {
+            destroy_each(store, run->entities, run->count);
+        } else {
+            kithi_commit_destroy_table(store, run->table);
+        }
+    }
+    return true;
+}

@@ -1,0 +1,49 @@
+/* kith_ensure(), which must give out a value even while its arrival is queued. */
+#include "world/change.h"
+#include "world/execute.h"
+#include "world/foresight.h"
+#include "world/queue.h"
+#include "world/report.h"
+#include "world/vet.h"
+
+#include <kith/entity.h>
+
+static bool ensure_now(kith_world *world, kith_entity entity, kithi_value *value, void **data) {
+    kithi_change change;
+    const bool succeeded =
+        kithi_is_simple_change(world, entity, value->id, &change)
+            ? kithi_apply_put(world, &change, KITHI_ENSURE_PRESENT)
+            : kithi_execute(
+                  world,
+                  &(kithi_command){.call = KITHI_ENSURE_PRESENT, .entity = entity, .id = value->id},
+                  value);
+    if (succeeded) *data = kithi_value_of(kithi_find(kithi_store_of(world), entity, value->id));
+    return succeeded;
+}
+
+/* Gives the value that the entity will have once the queue is applied. */
+static bool ensure_queued(kith_world *world, kith_entity entity, kithi_value *value, void **data) {
+    kithi_forecast forecast;
+    if (!kithi_forecast_for(world, entity, value->id, &forecast)) return false;
+    if (forecast.is_present) {
+        *data = forecast.value;
+        return !world->queue.has_bulk_calls || value->type->desc.shared ||
+               kithi_queue_bare(world, KITHI_ENSURE_PRESENT, entity, value->id);
+    }
+    if (value->type->desc.shared)
+        return KITHI_FAIL(&world->fault, KITHI_FAULT_SHARED, .id = value->id);
+    const kithi_command *command = kithi_queue_put(world, KITHI_ENSURE, entity, value);
+    if (command) *data = command->value;
+    return command != NULL;
+}
+
+void *kith_ensure(kith_world *world, kith_entity entity, kith_id id) {
+    if (!world) return NULL;
+    kithi_value value;
+    void *data = NULL;
+    const bool succeeded =
+        kithi_vet_addition(world, entity, id, &value) &&
+        ((world->is_queueing ? ensure_queued : ensure_now)(world, entity, &value, &data) ||
+         kithi_fail_reserving(world, entity, id));
+    return kithi_conclude(world, __func__, succeeded) == KITH_OK ? data : NULL;
+}

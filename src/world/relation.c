@@ -1,0 +1,79 @@
+/* The look-ups that follow relations, in either direction. */
+#include "storage/access.h"
+#include "storage/sources.h"
+#include "world/listing.h"
+#include "world/read.h"
+
+#include <kith/relation.h>
+
+static kith_entity first_target(const kith_world *world, kith_entity source, kith_id relation,
+                                const char *call) {
+    if (!kithi_can_read_id(world, source, relation, KITHI_TYPE_PATTERNS, call)) return KITH_NULL;
+    return kith_id_target(kithi_id_at(
+        kithi_find(kithi_store_of(world), source, KITH_PAIR(relation, KITH_ANY_TARGET))));
+}
+
+kith_entity kith_target(const kith_world *world, kith_entity source, kith_id relation) {
+    return first_target(world, source, relation, __func__);
+}
+
+kith_entity kith_parent(const kith_world *world, kith_entity child) {
+    return kithi_can_read(world, child, __func__) ? kithi_parent_of(kithi_store_of(world), child)
+                                                  : KITH_NULL;
+}
+
+size_t kith_targets(const kith_world *world, kith_entity source, kith_id relation, kith_entity *out,
+                    size_t capacity) {
+    kithi_listing listing;
+    if (!kithi_begin_listing(&listing, world, __func__, out, capacity) ||
+        !kithi_can_read_id(world, source, relation, KITHI_TYPE_PATTERNS, __func__))
+        return 0;
+    const kithi_store *store = kithi_store_of(world);
+    const kith_id pairs = KITH_PAIR(relation, KITH_ANY_TARGET);
+    for (kithi_place place = kithi_find(store, source, pairs); place.column;
+         place = kithi_find_next(store, source, pairs, place)) {
+        kithi_list_item(&listing, kith_id_target(kithi_id_at(place)));
+    }
+    return listing.count;
+}
+
+/* The lowest type above `after` that the pattern covers and of which the entity is a target. */
+static const kithi_type *next_relation_to(const kithi_store *store, kith_entity target,
+                                          kith_id pattern, kith_id after) {
+    const kithi_type *lowest = NULL;
+    for (const kithi_slot_map *map = NULL; (map = kithi_next_targets_map(store, map, target));) {
+        const kith_id id = map->type->desc.id;
+        if (id > after && kithi_covers_type(pattern, id) && (!lowest || id < lowest->desc.id))
+            lowest = map->type;
+    }
+    return lowest;
+}
+
+static size_t list_sources(const kith_world *world, kith_entity target, kith_id relation,
+                           kith_entity *out, size_t capacity, const char *call) {
+    kithi_listing listing;
+    if (!kithi_begin_listing(&listing, world, call, out, capacity) ||
+        !kithi_can_read_id(world, target, relation, KITHI_TYPE_PATTERNS, call))
+        return 0;
+    const kithi_store *store = kithi_store_of(world);
+    for (const kithi_type *type = next_relation_to(store, target, relation, KITH_NULL); type;
+         type = next_relation_to(store, target, relation, type->desc.id)) {
+        const kithi_slot_map *map = kithi_targets_map(type);
+        for (uint32_t position = kithi_slot_map_get(map, target); position != KITHI_NONE;) {
+            const kithi_span span = kithi_take_sources(store, map, target, &position);
+            for (uint32_t i = 0; i < span.count; i++)
+                kithi_list_item(&listing, kithi_span_entities(span)[i]);
+        }
+    }
+    return listing.count;
+}
+
+size_t kith_sources(const kith_world *world, kith_entity target, kith_id relation, kith_entity *out,
+                    size_t capacity) {
+    return list_sources(world, target, relation, out, capacity, __func__);
+}
+
+size_t kith_children(const kith_world *world, kith_entity parent, kith_entity *out,
+                     size_t capacity) {
+    return list_sources(world, parent, KITH_CHILD_OF, out, capacity, __func__);
+}
