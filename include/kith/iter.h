@@ -38,7 +38,7 @@ struct kith_cursor {
     uint32_t term_count; /* 0 outside a batch, so that every accessor refuses */
 
     /* The driver, and the segment of entities that it yielded last. */
-    uint32_t driver, driver_term, position;
+    uint32_t path, driver, driver_term, position;
     uint32_t row, end;
     const kith_entity *entities;
     const struct kithi_column *driver_values;
@@ -49,7 +49,7 @@ struct kith_cursor {
     uint32_t narrowed, enumerated, probed;
     uint32_t fixed_present, table_present;
 
-    bool is_plain, looks_up_tables, table_matches;
+    bool looks_up_tables, table_matches;
     bool table_has_more, has_more; /* a wildcard has another match to visit */
     struct kith_binding bindings[KITH_MAX_TERMS];
 };

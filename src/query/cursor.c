@@ -3,6 +3,20 @@
 #include "query/driver.h"
 #include "query/stretch.h"
 
+/* The two commonest shapes of query have paths of their own, with nothing to probe. */
+enum { WHOLE_TABLES, LONE_SET, PROBED_RUNS };
+
+enum { LOOK_AHEAD = 8 };
+
+static uint32_t choose_path(const kith_cursor *cursor) {
+    const kithi_plan *plan = &cursor->query->plan;
+    if (cursor->probed || cursor->narrowed) return PROBED_RUNS;
+    if (cursor->driver == KITHI_DRIVE_TABLES) return WHOLE_TABLES;
+    const bool is_lone_set = cursor->driver == KITHI_DRIVE_PLAIN &&
+                             plan->terms[cursor->driver_term].probe == KITHI_PROBE_SET;
+    return is_lone_set && plan->columns ? LONE_SET : PROBED_RUNS;
+}
+
 static void bind_initially(kith_cursor *cursor, const kithi_store *store) {
     const kithi_plan *plan = &cursor->query->plan;
     cursor->fixed_present = 0;
@@ -37,12 +51,12 @@ void kithi_cursor_start(kith_iter *it, const kithi_store *store, kithi_visits vi
         kithi_choose_driver(cursor, store,
                             plan->ordered_by && visits != KITHI_VISIT_ONCE_UNORDERED);
     cursor->table_present = cursor->fixed_present;
-    cursor->is_plain = cursor->driver == KITHI_DRIVE_TABLES && !cursor->probed && !cursor->narrowed;
+    cursor->path = choose_path(cursor);
+    if (cursor->path == LONE_SET) kithi_next_segment(cursor, store);
 }
 
 /* Turns the wildcards of a batch like an odometer. False when all are back at their first. */
-static KITHI_NOINLINE bool next_combination(kith_cursor *cursor, const kithi_store *store,
-                                            kith_entity first) {
+static bool next_combination(kith_cursor *cursor, const kithi_store *store, kith_entity first) {
     for (uint32_t index = cursor->term_count; index-- > 0;) {
         kith_binding *binding = &cursor->bindings[index];
         if (!(cursor->enumerated >> index & 1) || !binding->column) continue;
@@ -65,12 +79,58 @@ static bool yield(kith_iter *it, const kith_entity *entities, uint32_t count) {
     return true;
 }
 
-static bool next_whole_table(kith_iter *it) {
+static KITHI_NOINLINE bool next_whole_table(kith_iter *it) {
     kith_cursor *cursor = &it->priv;
     for (const kithi_table *table; (table = kithi_take_table(cursor));) {
         kithi_enter_table(cursor, table, true);
         if (cursor->table_matches)
             return yield(it, kithi_row_entities(&table->rows), table->rows.count);
+    }
+    return false;
+}
+
+static KITHI_NOINLINE void enter_other_table(kith_cursor *cursor, const kithi_table *table) {
+    kithi_enter_table(cursor, table, false);
+}
+
+/* Under a driver that yields no tables: whether the entity with this record could match. */
+KITHI_HOT bool table_matches(kith_cursor *cursor, const kithi_store *store,
+                             const kithi_record *record) {
+    const kithi_table *table = kithi_table_of(store, record);
+    if (KITHI_UNLIKELY(table != cursor->table)) enter_other_table(cursor, table);
+    return cursor->table_matches;
+}
+
+KITHI_HOT void aim_table_columns(kith_cursor *cursor, uint32_t table_row) {
+    for (uint32_t terms = cursor->query->plan.columns; terms;) {
+        kith_binding *binding = &cursor->bindings[kithi_take_bit(&terms)];
+        if (binding->column) binding->data = kithi_cell(binding->column, table_row);
+    }
+}
+
+/* One sparse component beside table columns. Its batches tend to be single entities, so this asks
+ * for the records of the entities ahead. */
+static KITHI_NOINLINE bool next_run_of_lone_set(kith_iter *it, const kithi_store *store) {
+    kith_cursor *cursor = &it->priv;
+    const kith_entity *const entities = cursor->entities;
+    const uint32_t end = cursor->end;
+    for (uint32_t first = cursor->row; first < end; first++) {
+        const kithi_record *record = kithi_record_of(&store->entities, entities[first]);
+        if (!table_matches(cursor, store, record)) continue;
+        uint32_t next = first + 1;
+        for (; next < end; next++) {
+            const kithi_record *follower = kithi_record_of(&store->entities, entities[next]);
+            if (follower->row - record->row != next - first ||
+                kithi_record_table(follower) != kithi_record_table(record))
+                break;
+        }
+        if (next + LOOK_AHEAD < end)
+            KITHI_PREFETCH(kithi_record_of(&store->entities, entities[next + LOOK_AHEAD]));
+        aim_table_columns(cursor, record->row);
+        cursor->bindings[cursor->driver_term].data =
+            kithi_cell_or_null(cursor->driver_values, first);
+        cursor->row = next;
+        return yield(it, entities + first, next - first);
     }
     return false;
 }
@@ -82,9 +142,7 @@ KITHI_HOT bool row_matches(kith_cursor *cursor, const kithi_store *store, uint32
     *table_row = cursor->row;
     if (cursor->looks_up_tables) {
         const kithi_record *record = kithi_record_of(&store->entities, entity);
-        const kithi_table *table = kithi_table_of(store, record);
-        if (KITHI_UNLIKELY(table != cursor->table)) kithi_enter_table(cursor, table, false);
-        if (!cursor->table_matches) return false;
+        if (!table_matches(cursor, store, record)) return false;
         *table_row = record->row;
     }
     if (cursor->driver_values && !kithi_probe_driver(cursor, store, entity)) return false;
@@ -102,20 +160,23 @@ static KITHI_NOINLINE bool next_probed_run(kith_iter *it, const kithi_store *sto
         }
         if (row_matches(cursor, store, &table_row)) break;
     }
-    for (uint32_t terms = cursor->query->plan.columns; terms;) {
-        kith_binding *binding = &cursor->bindings[kithi_take_bit(&terms)];
-        if (binding->column) binding->data = kithi_cell(binding->column, table_row);
-    }
+    aim_table_columns(cursor, table_row);
     const uint32_t first = cursor->row;
     cursor->row += cursor->has_more ? 1 : kithi_stretch(cursor, store, table_row);
     return yield(it, cursor->entities + first, cursor->row - first);
 }
 
+KITHI_HOT bool next_batch(kith_iter *it, const kithi_store *store) {
+    if (it->priv.path == WHOLE_TABLES) return next_whole_table(it);
+    return it->priv.path == LONE_SET ? next_run_of_lone_set(it, store) : next_probed_run(it, store);
+}
+
+static KITHI_NOINLINE bool repeat_batch_or_go_on(kith_iter *it, const kithi_store *store) {
+    it->priv.has_more = next_combination(&it->priv, store, it->entities[0]);
+    return it->priv.has_more || next_batch(it, store);
+}
+
 bool kithi_cursor_next(kith_iter *it, const kithi_store *store) {
-    kith_cursor *cursor = &it->priv;
-    if (KITHI_UNLIKELY(cursor->has_more)) {
-        if (next_combination(cursor, store, it->entities[0])) return true;
-        cursor->has_more = false;
-    }
-    return cursor->is_plain ? next_whole_table(it) : next_probed_run(it, store);
+    return KITHI_UNLIKELY(it->priv.has_more) ? repeat_batch_or_go_on(it, store)
+                                             : next_batch(it, store);
 }

@@ -67,8 +67,9 @@ bool kithi_refresh_order(kithi_store *store, kith_query *query) {
     if (count)
         kithi_sort_by_bits(entities, entities + count, count, KITHI_SLOT_BITS, KITHI_MAX_SLOTS - 1);
     for (size_t i = 0; i < count; i++)
-        entities[i] = kithi_entity(kith_entity_slot(entities[i]),
-                                   kithi_record_of(&store->entities, entities[i])->generation);
+        entities[i] =
+            kithi_entity(kith_entity_slot(entities[i]),
+                         kithi_record_generation(kithi_record_of(&store->entities, entities[i])));
     order->version = store->version;
 
     /* A hierarchy that has shrunk gives its room back; failing to is harmless. */

@@ -128,12 +128,11 @@ bool kithi_rows_grow(kithi_heap *heap, kithi_rows *rows, uint32_t extra, kithi_p
 
 bool kithi_rows_prepare_swap(kithi_heap *heap, kithi_rows *to, const kithi_rows *from) {
     if (kithi_rows_are_packed(to)) kithi_rows_release(heap, to);
-    uint32_t next = 0;
+    kithi_seeker twins = kithi_seek_in(from);
     bool has_room = true;
     for (uint32_t i = 0; i < to->column_count && has_room; i++) {
         kithi_column *column = &to->columns[i];
-        if (kithi_rows_seek(from, column->id, &next) || column->own_capacity >= from->count)
-            continue;
+        if (kithi_seek(&twins, column->id) || column->own_capacity >= from->count) continue;
         has_room = give_own_block(heap, column, 0, from->capacity, KITHI_NO_PINS);
     }
     kithi_rows_recount_capacity(to);

@@ -62,7 +62,7 @@ static const char *check_table(const kithi_store *store, const kithi_table *tabl
     for (uint32_t row = 0; row < table->rows.count; row++) {
         const kithi_record *record =
             kithi_living_record(&store->entities, kithi_row_entities(&table->rows)[row]);
-        KITHI_INVARIANT(record && record->table == table->number && record->row == row,
+        KITHI_INVARIANT(record && kithi_record_table(record) == table->number && record->row == row,
                         "a row's entity is recorded there");
     }
     const char *broken = kithi_check_rows(&table->rows);
@@ -118,9 +118,10 @@ static const char *check_records(const kithi_store *store, totals held) {
     for (size_t slot = 0; slot < index->records.count; slot++) {
         const kithi_record *record = &index->records.items[slot];
         const kith_entity entity = kithi_entity_in_slot(index, slot);
-        KITHI_INVARIANT(entity || !record->chain, "a dead slot holds nothing");
+        KITHI_INVARIANT(entity || !kithi_record_chain(record), "a dead slot holds nothing");
         KITHI_INVARIANT(!entity || held.entities-- > 0, "a living entity has a row");
-        reusable += record->table == KITHI_FREE_SLOT && record->generation != KITHI_LAST_GENERATION;
+        reusable += kithi_record_table(record) == KITHI_FREE_SLOT &&
+                    kithi_record_generation(record) != KITHI_LAST_GENERATION;
         const char *broken = entity ? check_chain(store, entity, &held.slot_cells) : NULL;
         if (broken) return broken;
     }
@@ -129,7 +130,8 @@ static const char *check_records(const kithi_store *store, totals held) {
     for (uint32_t slot = index->first_free; slot != KITHI_NONE;
          slot = index->records.items[slot].row) {
         KITHI_INVARIANT(slot < index->records.count &&
-                            index->records.items[slot].table == KITHI_FREE_SLOT && reusable-- > 0,
+                            kithi_record_table(&index->records.items[slot]) == KITHI_FREE_SLOT &&
+                            reusable-- > 0,
                         "the free stack holds only free slots");
     }
     KITHI_INVARIANT(reusable == 0, "every free slot is on the stack");

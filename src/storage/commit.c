@@ -50,14 +50,14 @@ static KITHI_NOINLINE void strip(kithi_store *store, kithi_record *record, kith_
 
 void kithi_commit_destroy(kithi_store *store, kith_entity entity) {
     kithi_record *record = kithi_record_of(&store->entities, entity);
-    if (record->chain) strip(store, record, entity);
+    if (kithi_record_chain(record)) strip(store, record, entity);
     kithi_table_remove(store, kithi_table_of(store, record), record->row);
     kithi_retire_handle(&store->entities, entity);
 }
 
 static void retire(kithi_store *store, kith_entity entity) {
     kithi_record *record = kithi_record_of(&store->entities, entity);
-    if (record->chain) strip(store, record, entity);
+    if (kithi_record_chain(record)) strip(store, record, entity);
     kithi_retire_handle(&store->entities, entity);
 }
 

@@ -7,8 +7,8 @@ enum { FIRST_CAPACITY = 64 };
 kith_entity kithi_entity_in_slot(const kithi_entity_index *index, size_t slot) {
     if (slot >= index->records.count) return KITH_NULL;
     const kithi_record *record = &index->records.items[slot];
-    if (record->table < KITHI_FIRST_TABLE) return KITH_NULL;
-    return kithi_entity((uint32_t)slot, record->generation);
+    if (kithi_record_table(record) < KITHI_FIRST_TABLE) return KITH_NULL;
+    return kithi_entity((uint32_t)slot, kithi_record_generation(record));
 }
 
 bool kithi_entity_index_grow(kithi_heap *heap, kithi_entity_index *index, size_t count,

@@ -20,15 +20,37 @@ enum {
     KITHI_LAST_SLOT_MAP = (1 << 18) - 1
 };
 
-/* Twelve bytes: most of what a random access costs is the miss on its record. */
+/* Twelve bytes: most of what a random access costs is the miss on its record. The fields share a
+ * word by hand, because compilers read bit-fields of this width a byte at a time.
+ *
+ *   | generation (20) | chain (18) | table (26) |
+ *
+ * The chain is the first slot map that has this slot, or 0: see slot_map.h. */
 #pragma pack(push, 4)
 typedef struct kithi_record {
-    uint64_t table : 26;
-    uint64_t generation : 20;
-    uint64_t chain : 18; /* the first slot map that has this slot, or 0: see slot_map.h */
+    uint64_t word;
     uint32_t row;
 } kithi_record;
 #pragma pack(pop)
+
+enum { KITHI_CHAIN_SHIFT = 26, KITHI_GENERATION_SHIFT = 44 };
+
+static inline uint32_t kithi_record_table(const kithi_record *record) {
+    return record->word & KITHI_LAST_TABLE;
+}
+
+static inline uint32_t kithi_record_chain(const kithi_record *record) {
+    return record->word >> KITHI_CHAIN_SHIFT & KITHI_LAST_SLOT_MAP;
+}
+
+static inline uint32_t kithi_record_generation(const kithi_record *record) {
+    return (uint32_t)(record->word >> KITHI_GENERATION_SHIFT);
+}
+
+static inline void kithi_record_set_chain(kithi_record *record, uint32_t chain) {
+    const uint64_t others = record->word & ~((uint64_t)KITHI_LAST_SLOT_MAP << KITHI_CHAIN_SHIFT);
+    record->word = others | (uint64_t)chain << KITHI_CHAIN_SHIFT;
+}
 
 typedef struct kithi_entity_index {
     KITHI_ARRAY(kithi_record) records;
@@ -44,17 +66,17 @@ static inline kithi_record *kithi_record_of(const kithi_entity_index *index, kit
 KITHI_HOT kithi_record *kithi_current_record(const kithi_entity_index *index, uint64_t number) {
     if (kith_entity_slot(number) >= index->records.count) return NULL;
     kithi_record *record = kithi_record_of(index, number);
-    return record->generation == kithi_generation(number) ? record : NULL;
+    return kithi_record_generation(record) == kithi_generation(number) ? record : NULL;
 }
 
 /* The record of any number that is a living entity; else NULL. */
 KITHI_HOT kithi_record *kithi_living_record(const kithi_entity_index *index, uint64_t number) {
     kithi_record *record = kithi_current_record(index, number);
-    return record && record->table >= KITHI_FIRST_TABLE ? record : NULL;
+    return record && kithi_record_table(record) >= KITHI_FIRST_TABLE ? record : NULL;
 }
 
 static inline void kithi_record_place(kithi_record *record, uint32_t table, uint32_t row) {
-    record->table = table & KITHI_LAST_TABLE;
+    record->word = (record->word & ~(uint64_t)KITHI_LAST_TABLE) | table;
     record->row = row;
 }
 
@@ -77,7 +99,7 @@ uint32_t kithi_upcoming_slot(const kithi_entity_index *index, uint32_t slot);
 /* Issues a reserved handle, for an entity at this place. */
 KITHI_HOT kith_entity kithi_issue_handle(kithi_entity_index *index, uint32_t table, uint32_t row) {
     uint32_t slot = index->first_free;
-    kithi_record record = {.generation = 1};
+    kithi_record record = {.word = (uint64_t)1 << KITHI_GENERATION_SHIFT};
     if (slot == KITHI_NONE) {
         slot = (uint32_t)index->records.count++;
     } else {
@@ -87,14 +109,14 @@ KITHI_HOT kith_entity kithi_issue_handle(kithi_entity_index *index, uint32_t tab
     }
     kithi_record_place(&record, table, row);
     index->records.items[slot] = record;
-    return kithi_entity(slot, record.generation);
+    return kithi_entity(slot, kithi_record_generation(&record));
 }
 
 /* Ends a handle for good. Its slot is in no slot map. */
 KITHI_HOT void kithi_retire_handle(kithi_entity_index *index, kith_entity entity) {
     const uint64_t generation = kithi_generation(entity) + 1;
     *kithi_record_of(index, entity) =
-        (kithi_record){.generation = generation & KITHI_LAST_GENERATION, .row = index->first_free};
+        (kithi_record){.word = generation << KITHI_GENERATION_SHIFT, .row = index->first_free};
     if (KITHI_UNLIKELY(generation == KITHI_LAST_GENERATION)) return;
     index->first_free = kith_entity_slot(entity);
     index->free_count++;

@@ -23,7 +23,7 @@ static uint32_t move_records(const kithi_store *store, const kith_entity *entiti
     uint32_t last = from->rows.count;
     for (uint32_t i = 0; i < count; i++) {
         kithi_record *record = &records[kith_entity_slot(entities[i])];
-        if (record->table != from_number) return i;
+        if (kithi_record_table(record) != from_number) return i;
         const uint32_t row = record->row;
         const kith_entity filler = staying[--last];
         rows[i] = row;

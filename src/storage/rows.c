@@ -27,50 +27,66 @@ void kithi_rows_clear(kithi_rows *rows) {
     rows->count = 0;
 }
 
+void kithi_vacate_by_hooks(const kithi_type *type, char *out, char *hole, char *last) {
+    if (out) {
+        kithi_move_values(type, out, hole, 1);
+    } else {
+        kithi_drop_values(type, hole, 1);
+    }
+    if (hole != last) kithi_move_values(type, hole, last, 1);
+}
+
 kith_entity kithi_rows_move(kithi_rows *to, kithi_rows *from, uint32_t row) {
     const uint32_t last = --from->count;
     const uint32_t new_row = kithi_rows_append(to, 1);
-    const kithi_column *const end = from->columns + from->column_count;
-    uint32_t next = 1;
-    for (const kithi_column *column = from->columns + 1; column != end; column++) {
-        const kithi_column *twin = kithi_rows_seek(to, column->id, &next);
-        char *hole = kithi_cell(column, row);
-        if (twin) {
-            kithi_move_values(column->type, kithi_cell(twin, new_row), hole, 1);
-        } else {
-            kithi_drop_values(column->type, hole, 1);
-        }
-        if (row != last) kithi_move_values(column->type, hole, kithi_cell(column, last), 1);
-    }
-    kith_entity *entities = kithi_row_entities(from);
+    kith_entity *const entities = kithi_row_entities(from);
     kithi_row_entities(to)[new_row] = entities[row];
-    return entities[row] = entities[last];
+    const kith_entity filler = entities[row] = entities[last];
+
+    kithi_seeker twins = kithi_seek_in(to);
+    const kithi_column *const end = from->columns + from->column_count;
+    for (const kithi_column *column = from->columns + 1; column != end; column++) {
+        const kithi_column *twin = kithi_seek(&twins, column->id);
+        kithi_vacate(column, twin ? kithi_cell(twin, new_row) : NULL, row, last);
+    }
+    return filler;
 }
 
-/* One column's part of kithi_rows_move_each(). `out` is NULL to drop the values. */
-static void move_each_value(char *out, const kithi_column *column, uint32_t last,
-                            const uint32_t *rows, uint32_t count) {
-    const kithi_type *type = column->type;
-    const size_t size = column->size;
-    char *const values = column->data;
-    for (uint32_t i = 0; i < count; i++, last--) {
-        char *hole = values + rows[i] * size;
-        if (out) {
-            kithi_move_values(type, out + i * size, hole, 1);
-        } else {
-            kithi_drop_values(type, hole, 1);
-        }
-        if (rows[i] != last) kithi_move_values(type, hole, values + last * size, 1);
+/* The rows that leave one column, in turn. */
+typedef struct exodus {
+    const uint32_t *rows;
+    uint32_t count;
+    uint32_t last; /* of the column, at the start */
+} exodus;
+
+KITHI_HOT void vacate_each_of_size(size_t size, char *out, char *values, exodus leaving) {
+    for (size_t i = 0; i < leaving.count; i++) {
+        kithi_vacate_bytes(size, out ? out + i * size : NULL, values + leaving.rows[i] * size,
+                           values + (leaving.last - i) * size);
     }
+}
+
+/* With the size a constant, the loop for each of the commonest is a few instructions. */
+static void vacate_each(const kithi_column *column, char *out, exodus leaving) {
+    switch (kithi_has_hooks_to_vacate(column->type) ? 0 : column->size) {
+    case 4: vacate_each_of_size(4, out, column->data, leaving); return;
+    case 8: vacate_each_of_size(8, out, column->data, leaving); return;
+    case 12: vacate_each_of_size(12, out, column->data, leaving); return;
+    case 16: vacate_each_of_size(16, out, column->data, leaving); return;
+    default: break;
+    }
+    for (uint32_t i = 0; i < leaving.count; i++)
+        kithi_vacate(column, out ? out + (size_t)i * column->size : NULL, leaving.rows[i],
+                     leaving.last - i);
 }
 
 void kithi_rows_move_each(kithi_rows *to, kithi_rows *from, const uint32_t *rows, uint32_t count) {
     const uint32_t first = kithi_rows_append(to, count);
-    uint32_t next = 1;
+    kithi_seeker twins = kithi_seek_in(to);
     for (uint32_t i = 1; i < from->column_count; i++) {
-        const kithi_column *twin = kithi_rows_seek(to, from->columns[i].id, &next);
-        move_each_value(twin ? kithi_cell(twin, first) : NULL, &from->columns[i], from->count - 1,
-                        rows, count);
+        const kithi_column *twin = kithi_seek(&twins, from->columns[i].id);
+        vacate_each(&from->columns[i], twin ? kithi_cell(twin, first) : NULL,
+                    (exodus){rows, count, from->count - 1});
     }
     from->count -= count;
 }
@@ -78,10 +94,10 @@ void kithi_rows_move_each(kithi_rows *to, kithi_rows *from, const uint32_t *rows
 void kithi_rows_move_all(kithi_rows *to, kithi_rows *from, bool swap_blocks) {
     const uint32_t count = from->count;
     const uint32_t first = kithi_rows_append(to, count);
-    uint32_t next = 0;
+    kithi_seeker twins = kithi_seek_in(to);
     for (uint32_t i = 0; i < from->column_count; i++) {
         kithi_column *column = &from->columns[i];
-        kithi_column *twin = kithi_rows_seek(to, column->id, &next);
+        kithi_column *twin = kithi_seek(&twins, column->id);
         if (!twin) {
             kithi_drop_values(column->type, column->data, count);
         } else if (swap_blocks) {

@@ -69,16 +69,36 @@ KITHI_HOT uint32_t kithi_rows_append(kithi_rows *rows, uint32_t count) {
     return first;
 }
 
+/* Takes the value out of `hole`, to `out` or, if that is NULL, to its end. Then `last` fills the
+ * hole, unless it is the hole. */
+void kithi_vacate_by_hooks(const kithi_type *type, char *out, char *hole, char *last);
+
+KITHI_HOT bool kithi_has_hooks_to_vacate(const kithi_type *type) {
+    return (type->desc.hooks.move != NULL) | (type->desc.hooks.drop != NULL);
+}
+
+KITHI_HOT void kithi_vacate_bytes(size_t size, char *out, char *hole, const char *last) {
+    if (out) kithi_copy_bytes(out, hole, size);
+    kithi_copy_bytes(hole, last, size);
+}
+
+KITHI_HOT void kithi_vacate(const kithi_column *column, char *out, uint32_t row, uint32_t last) {
+    char *const hole = kithi_cell(column, row);
+    char *const filler = kithi_cell(column, last);
+    if (KITHI_UNLIKELY(kithi_has_hooks_to_vacate(column->type))) {
+        kithi_vacate_by_hooks(column->type, out, hole, filler);
+    } else {
+        kithi_vacate_bytes(column->size, out, hole, filler);
+    }
+}
+
 /* Drops a row's values. Returns the entity that now has the row, which is its own if it was last.
  */
 KITHI_HOT kith_entity kithi_rows_remove(kithi_rows *rows, uint32_t row) {
     const uint32_t last = --rows->count;
     const kithi_column *const end = rows->columns + rows->column_count;
-    for (const kithi_column *column = rows->columns + 1; column != end; column++) {
-        kithi_drop_values(column->type, kithi_cell(column, row), 1);
-        if (row != last)
-            kithi_move_values(column->type, kithi_cell(column, row), kithi_cell(column, last), 1);
-    }
+    for (const kithi_column *column = rows->columns + 1; column != end; column++)
+        kithi_vacate(column, NULL, row, last);
     kith_entity *entities = kithi_row_entities(rows);
     return entities[row] = entities[last];
 }
@@ -99,12 +119,22 @@ void kithi_rows_move_each(kithi_rows *to, kithi_rows *from, const uint32_t *rows
 /* Moves every row, in order. With `swap_blocks` (see kithi_rows_prepare_swap) nothing is copied. */
 void kithi_rows_move_all(kithi_rows *to, kithi_rows *from, bool swap_blocks);
 
-/* The column of `rows` with this id, or NULL. Ids are asked for in ascending order, and `*next`,
- * which starts at 0, is where the search goes on. */
-static inline kithi_column *kithi_rows_seek(const kithi_rows *rows, kith_id id, uint32_t *next) {
-    while (*next < rows->column_count && rows->columns[*next].id < id) ++*next;
-    if (*next == rows->column_count || rows->columns[*next].id != id) return NULL;
-    return &rows->columns[(*next)++];
+/* Finds the columns of some rows by id, when they are asked for in ascending order. */
+typedef struct kithi_seeker {
+    kithi_column *next, *end;
+} kithi_seeker;
+
+static inline kithi_seeker kithi_seek_in(const kithi_rows *rows) {
+    return (kithi_seeker){rows->columns, rows->columns + rows->column_count};
+}
+
+/* NULL if there is none. */
+KITHI_HOT kithi_column *kithi_seek(kithi_seeker *seeker, kith_id id) {
+    for (; seeker->next != seeker->end; seeker->next++) {
+        if (seeker->next->id == id) return seeker->next++;
+        if (seeker->next->id > id) break;
+    }
+    return NULL;
 }
 
 /* Sets `capacity` to the least that a column has of its own. */

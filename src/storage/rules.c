@@ -20,7 +20,7 @@ static kith_entity next_entity(walk *entities) {
 bool kithi_check_target(const kithi_store *store, const kithi_value *value, kithi_fault *fault) {
     const kith_entity target = kith_id_target(value->id);
     return value->type->desc.shared ||
-           kithi_record_of(&store->entities, target)->table != KITHI_OBJECT_TABLE ||
+           kithi_record_table(kithi_record_of(&store->entities, target)) != KITHI_OBJECT_TABLE ||
            KITHI_FAIL(fault, KITHI_FAULT_OBJECT, .entity = target,
                       .text = "be the target of an ordinary pair");
 }

@@ -82,8 +82,8 @@ KITHI_HOT void kithi_slot_map_insert(kithi_slot_map *map, kithi_record *record, 
                                      uint32_t row) {
     kithi_slot_cell *cell = kithi_slot_cell_of(map, entity);
     map->pages.items[kith_entity_slot(entity) / KITHI_PAGE_SLOTS].used++;
-    *cell = (kithi_slot_cell){.row = row, .next = record->chain};
-    record->chain = map->number & KITHI_LAST_SLOT_MAP;
+    *cell = (kithi_slot_cell){.row = row, .next = kithi_record_chain(record)};
+    kithi_record_set_chain(record, map->number);
 }
 
 /* Takes a map that is not the first out of an entity's chain. */
@@ -97,8 +97,8 @@ KITHI_HOT uint32_t kithi_slot_map_remove(kithi_slot_maps *maps, kithi_slot_map *
     const uint32_t row = cell->row;
     kithi_slot_page *page = &map->pages.items[kith_entity_slot(entity) / KITHI_PAGE_SLOTS];
     cell->row = KITHI_NONE;
-    if (record->chain == map->number) {
-        record->chain = cell->next & KITHI_LAST_SLOT_MAP;
+    if (kithi_record_chain(record) == map->number) {
+        kithi_record_set_chain(record, cell->next);
     } else {
         kithi_slot_map_bypass(maps, map, record, entity);
     }
@@ -112,7 +112,7 @@ KITHI_HOT uint32_t kithi_slot_map_remove(kithi_slot_maps *maps, kithi_slot_map *
 /* Walks a chain: the first of an entity's maps, and the one after `map`. NULL ends it. */
 static inline kithi_slot_map *kithi_chain_first(const kithi_slot_maps *maps,
                                                 const kithi_record *record) {
-    return maps->all.items[record->chain];
+    return maps->all.items[kithi_record_chain(record)];
 }
 
 static inline kithi_slot_map *kithi_chain_next(const kithi_slot_maps *maps,

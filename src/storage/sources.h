@@ -36,7 +36,7 @@ const kithi_slot_map *kithi_next_targets_map(const kithi_store *store, const kit
                                              kith_entity entity);
 
 KITHI_HOT bool kithi_is_target(const kithi_store *store, kith_entity entity) {
-    return kithi_record_of(&store->entities, entity)->chain &&
+    return kithi_record_chain(kithi_record_of(&store->entities, entity)) &&
            kithi_next_targets_map(store, NULL, entity);
 }
 

@@ -45,7 +45,7 @@ void kithi_store_free(kithi_store *store);
 
 /* For a living entity. */
 KITHI_HOT kithi_table *kithi_table_of(const kithi_store *store, const kithi_record *record) {
-    return store->tables.by_number.items[record->table];
+    return store->tables.by_number.items[kithi_record_table(record)];
 }
 
 /* NULL for 0. */

@@ -17,21 +17,26 @@ typedef struct kithi_value {
     bool is_share;    /* `id` is (type, object), and stands for the plain component by reference */
 } kithi_value;
 
-/* Most components are a few words, which two overlapping moves copy without a call. */
+/* Copies `width` to twice `width` bytes with two moves, which may overlap. `dst` may be `src`. */
+KITHI_HOT void kithi_copy_ends(char *dst, const char *src, size_t size, size_t width) {
+    char head[16];
+    char tail[16];
+    memcpy(head, src, width);
+    memcpy(tail, src + size - width, width);
+    memcpy(dst, head, width);
+    memcpy(dst + size - width, tail, width);
+}
+
+/* Most components are a few words, which need no call. `dst` may be `src`. */
 KITHI_HOT void kithi_copy_bytes(void *dst, const void *src, size_t size) {
-    char *to = dst;
-    const char *from = src;
-    if (size >= 8 && size <= 16) {
-        memcpy(to, from, 8);
-        memcpy(to + size - 8, from + size - 8, 8);
+    if (!KITHI_UNLIKELY(size < 8 || size > 16)) {
+        kithi_copy_ends(dst, src, size, 8);
     } else if (size >= 4 && size < 8) {
-        memcpy(to, from, 4);
-        memcpy(to + size - 4, from + size - 4, 4);
+        kithi_copy_ends(dst, src, size, 4);
     } else if (size > 16 && size <= 32) {
-        memcpy(to, from, 16);
-        memcpy(to + size - 16, from + size - 16, 16);
+        kithi_copy_ends(dst, src, size, 16);
     } else {
-        memcpy(to, from, size);
+        memmove(dst, src, size);
     }
 }
 

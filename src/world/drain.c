@@ -9,27 +9,28 @@
 /* A run is long enough to pay for its set-up, and short enough to stay in the cache. */
 enum { LONGEST_RUN = 256 };
 
-static bool apply_to_value(kith_world *world, const kithi_command *command, kithi_value *value) {
-    const kithi_call call = command->call;
-    kithi_change change;
-    if (call > KITHI_REMOVE ||
-        !kithi_is_simple_change(world, command->entity, command->id, &change))
-        return kithi_execute(world, command, value);
-    change.value = *value;
-    const bool succeeded = call == KITHI_REMOVE ? kithi_apply_remove(world, &change)
-                                                : kithi_apply_put(world, &change, call);
-    *value = change.value;
-    return succeeded;
+/* By its turn, what a call removes may have gone, which is nobody's mistake. */
+static bool only_found_nothing(const kith_world *world) {
+    return world->fault.code == KITHI_FAULT_MISSING;
 }
 
 /* It takes over the command's values. */
-static bool apply(kith_world *world, const kithi_command *command) {
+static KITHI_NOINLINE bool apply_any(kith_world *world, const kithi_command *command) {
     if (kithi_call_spawns(command->call)) return kithi_execute_spawn(world, command->spawn);
     kithi_value value = kithi_value_of_command(&kithi_store_of(world)->types, command);
-    const bool succeeded = apply_to_value(world, command, &value);
+    const bool succeeded = kithi_execute(world, command, &value);
     kithi_discard_values(&value, 1);
-    /* By its turn, what a call removes may have gone, which is nobody's mistake. */
-    return succeeded || world->fault.code == KITHI_FAULT_MISSING;
+    return succeeded || only_found_nothing(world);
+}
+
+KITHI_HOT bool apply_simple(kith_world *world, const kithi_command *command, kithi_change *change) {
+    if (command->call == KITHI_REMOVE)
+        return kithi_apply_remove(world, change) || only_found_nothing(world);
+    change->value.data = command->value;
+    change->value.is_owned = true;
+    const bool succeeded = kithi_apply_put(world, change, command->call);
+    kithi_discard_values(&change->value, 1);
+    return succeeded;
 }
 
 static bool are_alike(const kithi_command *a, const kithi_command *b) {
@@ -50,26 +51,19 @@ static kithi_table *known_destination(const kithi_store *store, const kithi_tabl
 
 /* A loop tends to queue the same move for one entity after another. This applies such a run a
  * column at a time, and returns the command after it; `first` itself if there is no such run. */
-static kithi_command *apply_run_of_moves(kithi_store *store, kithi_command *first) {
-    if (!are_alike(first, first->next) ||
-        (first->call != KITHI_REMOVE && !kithi_call_brings_a_value(first->call)) ||
-        !kithi_simple_type(store, first->id))
-        return first;
-    const kithi_record *record = kithi_living_record(&store->entities, first->entity);
-    kithi_table *from = record ? kithi_table_of(store, record) : NULL;
-    kithi_table *to = from ? known_destination(store, from, first) : NULL;
-    if (!to) return first;
-
+static KITHI_NOINLINE kithi_command *apply_run_of_moves(kithi_store *store, kithi_command *first,
+                                                        kithi_table *from) {
+    kithi_table *to = known_destination(store, from, first);
+    /* Growth, which can fail, is left to the single call. */
+    const size_t room = to ? kithi_min(to->rows.capacity - to->rows.count, LONGEST_RUN) : 0;
     kith_entity entities[LONGEST_RUN];
     uint32_t count = 0;
-    for (const kithi_command *command = first; count < LONGEST_RUN && are_alike(first, command);
+    for (const kithi_command *command = first; count < room && are_alike(first, command);
          command = command->next) {
-        record = kithi_current_record(&store->entities, command->entity);
-        if (!record || record->table != from->number) break;
+        const kithi_record *record = kithi_current_record(&store->entities, command->entity);
+        if (!record || kithi_record_table(record) != from->number) break;
         entities[count++] = command->entity;
     }
-    /* Growth, which can fail, is left to the single call. */
-    count = (uint32_t)kithi_min(count, to->rows.capacity - to->rows.count);
     if (count < 2) return first;
 
     uint32_t row = to->rows.count;
@@ -83,19 +77,30 @@ static kithi_command *apply_run_of_moves(kithi_store *store, kithi_command *firs
     return command;
 }
 
+/* Applies the first command, or a run from it, and takes that off the queue. */
+KITHI_HOT bool apply_first(kith_world *world, kithi_queue *queue) {
+    kithi_store *store = kithi_store_of(world);
+    kithi_command *command = queue->first;
+    kithi_change change;
+    const bool is_simple =
+        (kithi_call_brings_a_value(command->call) || command->call == KITHI_REMOVE) &&
+        kithi_is_simple_change(world, command->entity, command->id, &change);
+    if (is_simple && !change.value.type->set && are_alike(command, command->next)) {
+        queue->first = apply_run_of_moves(store, command, kithi_table_of(store, change.record));
+        if (queue->first != command) return true;
+    }
+    queue->first = command->next;
+    return is_simple ? apply_simple(world, command, &change) : apply_any(world, command);
+}
+
 kith_status kithi_drain(kith_world *world) {
     kithi_queue *queue = &world->queue;
-    kithi_store *store = kithi_store_of(world);
     kith_status first_failure = KITH_OK;
     while (queue->first) {
-        kithi_command *command = queue->first;
-        queue->first = apply_run_of_moves(store, command);
-        if (queue->first != command) continue;
-
-        queue->first = command->next;
-        if (apply(world, command)) continue;
+        const kithi_call call = queue->first->call;
+        if (apply_first(world, queue)) continue;
         kithi_queue_forget_applied(queue);
-        const kith_status status = kithi_report(world, kithi_call_name(command->call));
+        const kith_status status = kithi_report(world, kithi_call_name(call));
         if (first_failure == KITH_OK) first_failure = status;
     }
     kithi_queue_reset(queue);

@@ -52,7 +52,7 @@ static const char *check_queue(const kith_world *world) {
                     "the queue is empty when nothing holds it");
     size_t claimed = 0;
     for (size_t slot = 0; slot < index->records.count; slot++)
-        claimed += index->records.items[slot].table == KITHI_CLAIMED_SLOT;
+        claimed += kithi_record_table(&index->records.items[slot]) == KITHI_CLAIMED_SLOT;
     for (const kithi_command *command = world->queue.first; command; command = command->next) {
         if (kithi_call_spawns(command->call)) claimed -= command->spawn->count;
         claimed -= command->call == KITHI_CLONE;

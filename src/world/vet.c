@@ -52,7 +52,8 @@ bool kithi_vet_source(kith_world *world, kith_entity entity, const kithi_value *
 }
 
 bool kithi_vet_ordinary(kith_world *world, kith_entity entity, const char *what) {
-    return kithi_record_of(&kithi_store_of(world)->entities, entity)->table != KITHI_OBJECT_TABLE ||
+    return kithi_record_table(kithi_record_of(&kithi_store_of(world)->entities, entity)) !=
+               KITHI_OBJECT_TABLE ||
            KITHI_FAIL(&world->fault, KITHI_FAULT_OBJECT, .entity = entity, .text = what);
 }
 

@@ -9,7 +9,7 @@
 /* Whether a call may name the entity: it is alive, or its spawn is queued. */
 KITHI_HOT bool kithi_is_usable(const kith_world *world, kith_entity entity) {
     const kithi_record *record = kithi_current_record(&kithi_store_of(world)->entities, entity);
-    return record && record->table != KITHI_FREE_SLOT;
+    return record && kithi_record_table(record) != KITHI_FREE_SLOT;
 }
 
 KITHI_HOT bool kithi_vet_entity(kith_world *world, kith_entity entity) {
@@ -26,7 +26,8 @@ KITHI_HOT bool kithi_is_simple_change(const kith_world *world, kith_entity entit
     change->entity = entity;
     change->record = kithi_current_record(&store->entities, entity);
     change->value = (kithi_value){.id = id, .type = kithi_simple_type(store, id)};
-    return change->record && change->record->table > KITHI_OBJECT_TABLE && change->value.type;
+    return change->record && kithi_record_table(change->record) > KITHI_OBJECT_TABLE &&
+           change->value.type;
 }
 
 /* Gives a vetted value the caller's data, which is to be copied unless it `is_owned`. */
