@@ -1,5 +1,6 @@
 # An example is a folder, with its sources and the expected.txt that it must print.
 examples = {
+  'debts': files('debts/main.c'),
   'hello': files('hello/main.c'),
 }
 
