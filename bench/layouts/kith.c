@@ -2,7 +2,9 @@
  * unread because every failure reaches on_error, which ends the measurement. */
 #include "layouts/kith.h"
 
+#include "layouts/kith_relations.h"
 #include "layouts/shared/change_loops.h"
+#include "layouts/shared/kith_terms.h"
 #include "support/memory.h"
 
 #include <stdio.h>
@@ -62,11 +64,7 @@ static void declare_sparse(store *world, type_id type, size_t size, bool studied
 }
 
 static void prepare_query(store *world, query *matches) {
-    kith_query_desc desc = {0};
-    for (size_t term = 0; term < matches->terms.count; term++) {
-        desc.terms[term].id = kith_id_of(matches->terms.ids[term]);
-        desc.terms[term].access = term == 0 ? KITH_WRITE : KITH_READ;
-    }
+    const kith_query_desc desc = describe_query(&matches->terms);
     matches->prepared = kith_query_new(world->kith, &desc);
 }
 
@@ -80,38 +78,17 @@ ALWAYS_INLINE const void *find(store *world, handle entity, type_id type) {
 
 ALWAYS_INLINE void each(store *world, const query *matches, size_t terms, system_fn *body,
                         void *context) {
-    const type_id *types = matches->terms.ids;
     batch rows = {.terms = terms};
     kith_iter it = kith_query_iter(world->kith, matches->prepared);
     while (kith_next(&it)) {
-        rows.count = it.count;
-        rows.entities = it.entities;
-        rows.columns[0] = kith_column_mut(&it, 0, kith_id_of(types[0]));
-        for (size_t term = 1; term < terms; term++) {
-            /* A batch has one kind of pointer; systems only read these. */
-            const union {
-                const void *read_only;
-                void *plain;
-            } column = {kith_column(&it, term, kith_id_of(types[term]))};
-            rows.columns[term] = column.plain;
-        }
+        bind_batch(&rows, &it, matches);
         body(&rows, context);
     }
 }
 
-ALWAYS_INLINE const kith_value *describe(const cohort *group, size_t first, kith_value *values) {
-    for (size_t column = 0; column < group->types.count; column++) {
-        const size_t size = group->sizes[column];
-        values[column] = (kith_value){.id = kith_id_of(group->types.ids[column]),
-                                      .data = size ? cohort_value(group, column, first) : NULL,
-                                      .stride = size};
-    }
-    return values;
-}
-
 ALWAYS_INLINE handle spawn_one(store *world, const cohort *group, size_t index) {
     kith_value values[COUNT_OF(group->values)];
-    return kith_spawn(world->kith, describe(group, index, values), group->types.count);
+    return kith_spawn(world->kith, describe_values(group, index, values), group->types.count);
 }
 
 ALWAYS_INLINE void destroy_one(store *world, handle entity) {
@@ -128,7 +105,8 @@ ALWAYS_INLINE void remove_one(store *world, handle entity, type_id type) {
 
 static void spawn_many(store *world, const cohort *group, handle *out) {
     kith_value values[COUNT_OF(group->values)];
-    kith_spawn_many(world->kith, describe(group, 0, values), group->types.count, group->count, out);
+    kith_spawn_many(world->kith, describe_values(group, 0, values), group->types.count,
+                    group->count, out);
 }
 
 static void destroy_many(store *world, const handle *entities, size_t count) {
@@ -161,10 +139,12 @@ const layout kith_layouts[] = {
      .summary = "kith, with every component in tables",
      .declare = declare_in_tables,
      .table_count = table_count,
+     .relations = &table_relations,
      EITHER_STORAGE},
     {.name = "sparse",
      .summary = "kith, with the components that the workload studies in sparse storage",
      .declare = declare_sparse,
+     .relations = &sparse_relations,
      EITHER_STORAGE},
     {0},
 };

@@ -20,14 +20,15 @@ enum { MAX_FORCES = 7, MAX_TAGS = 28, MAX_PAYLOADS = 32 };
 
 typedef unsigned type_id;
 enum {
-    POSITION,                                     /* vec3 */
-    VELOCITY,                                     /* vec3 */
-    ROTATION,                                     /* quaternion */
-    BOOST,                                        /* boost: the one that comes and goes */
-    LIFE,                                         /* float: the frames a particle has left */
-    FIRST_FORCE,                                  /* vec3, to widen a query */
-    FIRST_TAG = FIRST_FORCE + MAX_FORCES,         /* no value, to make many tables */
-    FIRST_PAYLOAD = FIRST_TAG + MAX_TAGS,         /* bytes, as many as the user says */
+    POSITION,                             /* vec3 */
+    VELOCITY,                             /* vec3 */
+    ROTATION,                             /* quaternion */
+    BOOST,                                /* boost: the one that comes and goes */
+    LIFE,                                 /* float: the frames a particle has left */
+    WORLD_POSITION,                       /* vec3: a node's POSITION plus those of its ancestors */
+    FIRST_FORCE,                          /* vec3, to widen a query */
+    FIRST_TAG = FIRST_FORCE + MAX_FORCES, /* no value, to make many tables */
+    FIRST_PAYLOAD = FIRST_TAG + MAX_TAGS, /* bytes, as many as the user says */
     TYPE_COUNT = FIRST_PAYLOAD + MAX_PAYLOADS + 1 /* one more payload comes and goes */
 };
 

@@ -21,6 +21,10 @@ typedef struct cohort {
     void *values[MAX_PAYLOADS]; /* for each of the types, an array of `count` values */
 } cohort;
 
+static inline const void *cohort_value(const cohort *group, size_t column, size_t index) {
+    return (const char *)group->values[column] + index * group->sizes[column];
+}
+
 /* The entities that have all of these types, which are MAX_TERMS at most. */
 typedef struct query {
     type_list terms;
@@ -74,6 +78,9 @@ typedef struct layout {
     bool (*collect)(store *world);
     /* Only for a layout that makes a table for each combination of the studied types. */
     size_t (*table_count)(store *world);
+
+    /* From model/relations.h, with every member set. It needs `destroy` too. */
+    const struct relation_ops *relations;
 } layout;
 
 static inline bool can_destroy(const layout *contestant) {

@@ -13,6 +13,8 @@ for entities in 1 120; do
     has_exactly 0 "$out" ',archetype,n/a,'
     has "$out" '^particles,.*,arrays,ok,'
     has "$out" '^add-remove,.*,sparse,ok,'
+    has_exactly 10 "$out" '^(pair|few|tree)-.*,sparse,ok,'
+    has_exactly 10 "$out" '^(pair|few|tree)-.*,sparse-set,n/a,'
     has "$out" '^collector-step,.*,sparse-set,n/a,'
 done
 

@@ -13,13 +13,28 @@ fails() {
 for workload in spawn spawn-bulk resident; do
     fails short "$workload" disagrees "checksums of $workload disagree: archetype .* short "
 done
-for workload in destroy get add-remove add-remove-queued add-remove-all iterate-small \
+for workload in destroy add-remove add-remove-queued add-remove-all iterate-small \
     iterate-large iterate-tables iterate-half query-1 query-8 particles frame-allocations \
-    resident-after; do
+    resident-after pair-destroy pair-turnover few-retarget few-iterate tree-propagate tree-destroy; do
     fails lazy "$workload" disagrees "checksums of $workload disagree: archetype .* lazy "
 done
+for workload in pair-add pair-bytes few-iterate tree-build; do
+    fails astray "$workload" disagrees "checksums of $workload disagree: archetype .* astray "
+done
+fails skimming get disagrees 'checksums of get disagree: archetype .* skimming '
+fails lazy pair-iterate failed 'did not read each pair once'
+fails astray pair-iterate failed 'did not read each pair once'
+fails hoarding pair-turnover failed 'dead targets left 1000 tables'
 
 fails dying get failed 'get on dying died of signal 9'
 fails greedy get failed 'out of memory'
 fails misusing get failed 'KITH_ERR_DEAD: .*kith_destroy'
 fails lazy collector-step failed 'freed 99 of 100 dead tables'
+
+# A look-up pass of `slow` takes 20 ms. The table scales long times, and CSV does not.
+run 0 --layout slow --workload get --rounds 1 --entities 1
+has "$out" '^  slow +[0-9]{2,4}\.[0-9]+ +ms '
+run 0 --layout slow --workload get --rounds 1 --entities 1000
+has "$out" '^  slow +[0-9]{2,4}\.[0-9]+ +us '
+run 0 --layout slow --workload get --rounds 1 --entities 1000 --format csv
+has "$out" ',slow,ok,[0-9]{5,}[.0-9]*,ns,'

@@ -1,10 +1,12 @@
 /* In place of the catalog's layouts: `archetype`, and copies of it with faults. */
 #include "layouts/kith.h"
+#include "model/relations.h"
 #include "run/catalog.h"
 #include "support/memory.h"
 
 #include <signal.h>
 #include <stdlib.h>
+#include <time.h>
 
 extern const layout kith_layouts[];
 static const layout *const sound = &kith_layouts[0];
@@ -35,6 +37,45 @@ static void change_no_matches(store *world, const query *matches, change what) {
     (void)world, (void)matches, (void)what;
 }
 
+static void relate_nothing(store *world, relation type, const pair_list *pairs) {
+    (void)world, (void)type, (void)pairs;
+}
+
+static void run_no_pairs(store *world, const query *matches, pair_system_id system, void *context) {
+    (void)world, (void)matches, (void)system, (void)context;
+}
+
+static void propagate_nothing(store *world, const query *nodes, vec3 origin) {
+    (void)world, (void)nodes, (void)origin;
+}
+
+static void add_self_pairs(store *world, relation type, const pair_list *pairs) {
+    pair_list wrong = *pairs;
+    wrong.targets = pairs->sources;
+    sound->relations->add(world, type, &wrong);
+}
+
+static void spawn_orphans(store *world, relation parent, const cohort *nodes, handle *out) {
+    (void)parent;
+    sound->spawn(world, nodes, out);
+}
+
+static size_t tables_hoarded;
+
+static void destroy_and_hoard(store *world, const handle *entities, size_t count) {
+    tables_hoarded += count;
+    sound->destroy(world, entities, count);
+}
+
+static size_t count_with_hoard(store *world) {
+    return sound->table_count(world) + tables_hoarded;
+}
+
+static uint64_t get_slowly(store *world, const handle *entities, size_t count, type_id type) {
+    nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
+    return sound->get(world, entities, count, type);
+}
+
 static store *open_and_die(bool counted) {
     raise(SIGKILL);
     return sound->open(counted);
@@ -57,21 +98,41 @@ static layout *copy_of_sound(layout *copy, const char *name) {
     return copy;
 }
 
+static relation_ops *own_relations(layout *owner, relation_ops *copy) {
+    *copy = *sound->relations;
+    owner->relations = copy;
+    return copy;
+}
+
 const layout *layout_at(size_t index) {
-    enum { SOUND, LAZY, SHORT, DYING, GREEDY, MISUSING, LAYOUTS };
+    enum { SOUND, LAZY, SHORT, SKIMMING, ASTRAY, HOARDING, SLOW, DYING, GREEDY, MISUSING, LAYOUTS };
     static layout all[LAYOUTS];
+    static relation_ops relations[LAYOUTS];
     copy_of_sound(&all[SOUND], sound->name);
     copy_of_sound(&all[DYING], "dying")->open = open_and_die;
     copy_of_sound(&all[GREEDY], "greedy")->open = open_too_large;
     copy_of_sound(&all[MISUSING], "misusing")->open = open_and_misuse;
+    copy_of_sound(&all[SKIMMING], "skimming")->get = get_one_short;
+    copy_of_sound(&all[SLOW], "slow")->get = get_slowly;
 
     layout *lazy = copy_of_sound(&all[LAZY], "lazy");
     lazy->run = run_nothing;
-    lazy->get = get_one_short;
     lazy->destroy = destroy_one_short;
     lazy->add = lazy->remove = change_none_listed;
     lazy->add_in_loop = lazy->remove_in_loop = change_no_matches;
     lazy->add_all = lazy->remove_all = change_no_matches;
+    relation_ops *idle = own_relations(lazy, &relations[LAZY]);
+    idle->retarget = relate_nothing;
+    idle->run = run_no_pairs;
+    idle->propagate = propagate_nothing;
+
+    relation_ops *astray = own_relations(copy_of_sound(&all[ASTRAY], "astray"), &relations[ASTRAY]);
+    astray->add = add_self_pairs;
+    astray->spawn_tree = spawn_orphans;
+
+    layout *hoarding = copy_of_sound(&all[HOARDING], "hoarding");
+    hoarding->destroy = destroy_and_hoard;
+    hoarding->table_count = count_with_hoard;
 
     layout *one_short = copy_of_sound(&all[SHORT], "short");
     one_short->spawn = one_short->spawn_many = spawn_one_short;

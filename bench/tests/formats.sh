@@ -11,9 +11,13 @@ report() {
 
 report
 has "$out" '^get: .* \(100 entities\)$'
-has_exactly 2 "$out" '^  layout +best +spread % +memory KiB +x archetype$'
-has_exactly 2 "$out" "^  archetype +$number +ns +$number +($number|-) +1.00\$"
-has_exactly 1 "$out" '^  arrays +n/a '
+has_exactly 1 "$out" '^  layout +best +spread % +memory KiB +x archetype$'
+has_exactly 2 "$out" "^  archetype +$number +[num]s +$number +($number|-) +1.00\$"
+has_exactly 1 "$out" "^  arrays +$number "
+has_exactly 1 "$out" '^  n/a: arrays$'
+
+run 0 --entities 10 --rounds 1 --workload tree-build --layout objects,sparse,arrays
+has_exactly 1 "$out" '^  n/a: objects, arrays$'
 
 report --format csv
 has_exactly 5 "$out" ''

@@ -19,19 +19,13 @@ static outcome spawn_in_bulk(const trial *task) {
     return time_spawn(task, task->contestant->spawn_many);
 }
 
-static void time_destroy(scene *stage, size_t first, size_t end) {
-    scene_start_clock(stage);
-    stage->ops->destroy(stage->world, stage->entities + first, end - first);
-    scene_stop_clock(stage);
-}
-
 static outcome destroy(const trial *task) {
     scene stage = scene_populated(task, (scene_plan){.steady = BODY});
     const size_t half = stage.group.count / 2;
     scene_shuffle(&stage);
-    time_destroy(&stage, 0, half);
+    scene_time_destroy(&stage, stage.entities, half);
     scene_digest(&stage, ROTATION); /* an empty store could not show that the right ones died */
-    time_destroy(&stage, half, stage.group.count);
+    scene_time_destroy(&stage, stage.entities + half, stage.group.count - half);
     return scene_close(&stage, scene_ns_each(&stage, 1));
 }
 

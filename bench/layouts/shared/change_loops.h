@@ -12,10 +12,6 @@ ALWAYS_INLINE void destroy_one(store *world, handle entity);
 ALWAYS_INLINE void add_one(store *world, handle entity, change what);
 ALWAYS_INLINE void remove_one(store *world, handle entity, type_id type);
 
-static inline const void *cohort_value(const cohort *group, size_t column, size_t index) {
-    return (const char *)group->values[column] + index * group->sizes[column];
-}
-
 static void spawn_loop(store *world, const cohort *group, handle *out) {
     for (size_t i = 0; i < group->count; i++) out[i] = spawn_one(world, group, i);
 }

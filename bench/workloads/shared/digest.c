@@ -38,3 +38,27 @@ uint64_t digest(const layout *ops, store *world, type_list terms, size_t payload
     close_query(ops, &matches);
     return running.sum;
 }
+
+typedef struct running_pair_digest {
+    const layout *ops;
+    store *world;
+    uint64_t sum;
+} running_pair_digest;
+
+static void digest_pair_batch(const pair_batch *pairs, void *context) {
+    running_pair_digest *running = context;
+    const vec3 *positions = pairs->sources.columns[0];
+    const uint64_t target = mix(running->ops->get(running->world, &pairs->target, 1, POSITION));
+    for (size_t i = 0; i < pairs->sources.count; i++) {
+        const uint64_t ends = hash_bytes(target, (const char *)&positions[i], sizeof(vec3));
+        running->sum += hash_bytes(ends, (const char *)&pairs->offsets[i], sizeof(offset));
+    }
+}
+
+uint64_t digest_pairs(const layout *ops, store *world, relation type) {
+    running_pair_digest running = {.ops = ops, .world = world};
+    query matches = ops->relations->open_pair_query(world, type, (type_list){1, {POSITION}});
+    ops->relations->visit(world, &matches, digest_pair_batch, &running);
+    close_query(ops, &matches);
+    return running.sum;
+}

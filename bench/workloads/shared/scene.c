@@ -6,11 +6,15 @@
 
 #include <stdlib.h>
 
-static void *random_values(rng *random, size_t count, size_t size) {
+void *random_values(rng *random, size_t count, size_t size) {
     const size_t floats_each = (size + sizeof(float) - 1) / sizeof(float);
     float *values = reallocate(NULL, count, floats_each * sizeof(float));
     for (size_t i = 0; i < count * floats_each; i++) values[i] = random_float(random);
     return values;
+}
+
+handle *resident_handles(size_t count) {
+    return memset(reallocate(NULL, count, sizeof(handle)), 0xFF, count * sizeof(handle));
 }
 
 static void declare_all(scene *stage, const type_list *types, bool studied) {
@@ -32,12 +36,11 @@ scene scene_open(const trial *task, scene_plan plan) {
         stage.group.values[i] = random_values(&stage.random, count, stage.group.sizes[i]);
     }
     stage.spare = random_values(&stage.random, 1, sizeof(quaternion) + stage.payload_size);
-    stage.entities = reallocate(NULL, count, sizeof(handle));
-    memset(stage.entities, 0xFF, count * sizeof(handle)); /* brings its pages in */
+    stage.entities = resident_handles(count);
 
     stage.resident_before = resident_bytes();
     stage.world = stage.ops->open(plan.counted);
-    declare_all(&stage, &plan.steady, plan.changing.count == 0);
+    declare_all(&stage, &plan.steady, plan.changing.count == 0 && !plan.studies_relation);
     declare_all(&stage, &plan.changing, true);
     return stage;
 }
@@ -62,7 +65,10 @@ outcome scene_close(scene *stage, double figure) {
 void scene_digest(scene *stage, type_id type) {
     const type_id key = stage->plan.steady.ids[0];
     const type_list terms = type == key ? TYPES(key) : TYPES(key, type);
-    const uint64_t sum = digest(stage->ops, stage->world, terms, stage->payload_size);
+    scene_record(stage, digest(stage->ops, stage->world, terms, stage->payload_size));
+}
+
+void scene_record(scene *stage, uint64_t sum) {
     stage->checksum = mix(stage->checksum + sum + 1);
 }
 
@@ -80,6 +86,12 @@ void scene_start_clock(scene *stage) {
 
 void scene_stop_clock(scene *stage) {
     stage->elapsed_ns += now_ns() - stage->started_ns;
+}
+
+void scene_time_destroy(scene *stage, const handle *entities, size_t count) {
+    scene_start_clock(stage);
+    stage->ops->destroy(stage->world, entities, count);
+    scene_stop_clock(stage);
 }
 
 double scene_ns_each(const scene *stage, size_t passes) {

@@ -14,9 +14,10 @@
 
 /* The studied types are the changing ones; where there are none, the steady ones. */
 typedef struct scene_plan {
-    type_list steady;   /* every entity has these */
-    type_list changing; /* some have these, or have them at times */
-    bool counted;       /* as for layout::open */
+    type_list steady;      /* every entity has these */
+    type_list changing;    /* some have these, or have them at times */
+    bool studies_relation; /* then none of the components is studied */
+    bool counted;          /* as for layout::open */
 } scene_plan;
 
 typedef struct scene {
@@ -47,6 +48,9 @@ outcome scene_close(scene *stage, double figure);
 /* Adds to the checksum which entities have the type, and with what values. */
 void scene_digest(scene *stage, type_id type);
 
+/* Adds a digest to the checksum. */
+void scene_record(scene *stage, uint64_t sum);
+
 /* Puts scene::entities in random order. */
 void scene_shuffle(scene *stage);
 
@@ -57,11 +61,18 @@ double scene_resident(const scene *stage);
 void scene_start_clock(scene *stage);
 void scene_stop_clock(scene *stage);
 
+/* Destroys entities one at a time, on the clock. */
+void scene_time_destroy(scene *stage, const handle *entities, size_t count);
+
 /* The elapsed time for each entity, in each of `passes` over them all. */
 double scene_ns_each(const scene *stage, size_t passes);
 
 /* How often to repeat a pass over so many entities, for it to be long enough to time. */
 size_t passes_over(size_t entities);
+
+/* Arrays whose pages are in RAM already. Give them back with free(). */
+void *random_values(rng *random, size_t count, size_t size);
+handle *resident_handles(size_t count);
 
 /* Appends `count` consecutive types to a list. */
 type_list with_types(type_list list, type_id first, size_t count);

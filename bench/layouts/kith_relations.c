@@ -1,0 +1,119 @@
+/* kith's pairs and trees. The two storages differ only in how the relation is declared. */
+#include "layouts/kith_relations.h"
+
+#include "layouts/shared/kith_terms.h"
+#include "support/memory.h"
+
+#include <assert.h>
+
+/* The id after those of the components. */
+#define RELATION_ID kith_id_of(TYPE_COUNT)
+
+static relation declare(store *world, relation_kind kind, kith_storage storage) {
+    const bool is_parent = kind == PARENT;
+    const kith_type_desc desc = {
+        .name = "relation",
+        .size = is_parent ? 0 : sizeof(offset),
+        .id = RELATION_ID,
+        .storage = storage,
+        .exclusive = kind != ANY_TARGETS,
+        .acyclic = is_parent,
+        .on_target_destroyed = is_parent ? KITH_CLEANUP_DESTROY : KITH_CLEANUP_REMOVE,
+    };
+    return kith_register(kith_world_of(world), &desc);
+}
+
+static relation declare_in_tables(store *world, relation_kind kind) {
+    return declare(world, kind, KITH_STORAGE_TABLE);
+}
+
+static relation declare_sparse(store *world, relation_kind kind) {
+    return kind == PARENT ? KITH_CHILD_OF : declare(world, kind, KITH_STORAGE_SPARSE);
+}
+
+static void add(store *world, relation type, const pair_list *pairs) {
+    kith_world *kith = kith_world_of(world);
+    for (size_t i = 0; i < pairs->count; i++)
+        kith_add(kith, pairs->sources[i], kith_pair(type, pairs->targets[i]), &pairs->offsets[i]);
+}
+
+static void retarget(store *world, relation type, const pair_list *pairs) {
+    kith_world *kith = kith_world_of(world);
+    for (size_t i = 0; i < pairs->count; i++)
+        kith_set(kith, pairs->sources[i], kith_pair(type, pairs->targets[i]), &pairs->offsets[i]);
+}
+
+static query open_pair_query(store *world, relation type, type_list terms) {
+    kith_query_desc desc = describe_query(&terms);
+    desc.terms[terms.count] =
+        (kith_term){.id = kith_pair(type, KITH_ANY_TARGET), .access = KITH_READ};
+    return (query){terms, kith_query_new(kith_world_of(world), &desc)};
+}
+
+/* `terms` repeats the query's count as a constant. The pair's term follows them. */
+ALWAYS_INLINE void each_pair(store *world, const query *matches, size_t terms, pair_system_fn *body,
+                             void *context) {
+    pair_batch pairs = {.sources.terms = terms};
+    kith_iter it = kith_query_iter(kith_world_of(world), matches->prepared);
+    while (kith_next(&it)) {
+        bind_batch(&pairs.sources, &it, matches);
+        pairs.offsets = kith_column(&it, terms, RELATION_ID);
+        pairs.target = kith_id_target(kith_matched(&it, terms));
+        body(&pairs, context);
+    }
+}
+
+/* Flattened: the compiler would otherwise leave some systems as a call for each batch. */
+__attribute__((flatten)) static void run(store *world, const query *matches, pair_system_id system,
+                                         void *context) {
+    switch (system) {
+    case SYSTEM_TALLY: each_pair(world, matches, 0, tally_system, context); break;
+    case SYSTEM_DRIFT: each_pair(world, matches, 2, drift_system, context); break;
+    }
+}
+
+static void visit(store *world, const query *matches, pair_system_fn *body, void *context) {
+    each_pair(world, matches, matches->terms.count, body, context);
+}
+
+static void spawn_tree(store *world, relation parent, const cohort *nodes, handle *out) {
+    kith_world *kith = kith_world_of(world);
+    kith_value values[COUNT_OF(nodes->values) + 1];
+    for (size_t i = 0; i < nodes->count; i++) {
+        size_t count = nodes->types.count;
+        if (i > 0) values[count++] = (kith_value){.id = kith_pair(parent, out[parent_index(i)])};
+        out[i] = kith_spawn(kith, describe_values(nodes, i, values), count);
+    }
+}
+
+enum { PARENT_TERM = 2 };
+
+static query open_tree_query(store *world, relation parent) {
+    const type_list terms = {PARENT_TERM, {WORLD_POSITION, POSITION}};
+    kith_query_desc desc = describe_query(&terms);
+    desc.terms[PARENT_TERM] = (kith_term){.id = kith_id_of(WORLD_POSITION),
+                                          .match = KITH_OPTIONAL,
+                                          .access = KITH_READ,
+                                          .via = parent};
+    desc.order_by_depth = parent;
+    return (query){terms, kith_query_new(kith_world_of(world), &desc)};
+}
+
+static void propagate(store *world, const query *nodes, vec3 origin) {
+    batch siblings = {.terms = PARENT_TERM};
+    kith_iter it = kith_query_iter(kith_world_of(world), nodes->prepared);
+    while (kith_next(&it)) {
+        const vec3 *parent = kith_single(&it, PARENT_TERM, kith_id_of(WORLD_POSITION));
+        bind_batch(&siblings, &it, nodes);
+        assert(siblings.columns[0] && siblings.columns[1]); /* a refusal ends the process */
+        place_system(&siblings, parent ? *parent : origin);
+    }
+}
+
+#define EITHER_STORAGE \
+    .add = add, .retarget = retarget, .open_pair_query = open_pair_query, .run = run, \
+    .visit = visit, .spawn_tree = spawn_tree, .open_tree_query = open_tree_query, \
+    .propagate = propagate
+
+const relation_ops table_relations = {.declare = declare_in_tables, EITHER_STORAGE};
+const relation_ops sparse_relations = {.declare = declare_sparse, EITHER_STORAGE};
