@@ -1,7 +1,10 @@
 query_test_sources = files(
   'batch_test.c',
+  'depth_test.c',
   'from_test.c',
   'lifetime_test.c',
   'loop_test.c',
   'match_test.c',
+  'via_test.c',
+  'wildcard_test.c',
 )

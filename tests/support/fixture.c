@@ -75,6 +75,17 @@ void restart_world(void) {
     open_world();
 }
 
+void fail_each_allocation(bool (*attempt)(size_t grants, Outage outage)) {
+    for (Outage outage = FAIL_ONCE; outage <= FAIL_FOR_GOOD; outage++) {
+        size_t grants = 0;
+        do {
+            restart_world();
+            note("after %zu grants, failing %s", grants, outage == FAIL_ONCE ? "once" : "for good");
+        } while (attempt(grants++, outage));
+        expect(grants > 1);
+    }
+}
+
 static size_t allocators_in(unsigned variants) {
     if (variants & EACH_ALLOCATOR) return COUNT_OF(allocators);
     return variants & EACH_HEAP ? DEFAULT_ALLOCATOR : 1;

@@ -12,6 +12,7 @@
 #ifndef KITH_TESTS_FIXTURE_H
 #define KITH_TESTS_FIXTURE_H
 
+#include "support/heap.h"
 #include "support/reports.h"
 
 #include <kith/kith.h>
@@ -47,6 +48,10 @@ void run_variants(void (*body)(void), unsigned variants);
 
 /* Ends the world, with all the checks, and makes another in the same variant. */
 void restart_world(void);
+
+/* Runs `attempt` in a fresh world with its first allocation failing, then its second, and so on,
+ * until one runs to its end. An attempt starts the outage itself, and says if it met it. */
+void fail_each_allocation(bool (*attempt)(size_t grants, Outage outage));
 
 /* How the variant's world is made, for a test that needs a second one. */
 kith_world_desc world_desc(void);

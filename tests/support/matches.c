@@ -2,6 +2,7 @@
 
 #include "support/components.h"
 #include "support/fixture.h"
+#include "support/relations.h"
 
 kith_query *query_from(const kith_query_desc *desc) {
     kith_query *query = kith_query_new(world, desc);
@@ -40,11 +41,5 @@ int32_t number_at(const kith_iter *it, size_t term, kith_id id, size_t row) {
 
 void expect_matches_at(const char *place, kith_query *query, const kith_entity *expected) {
     const Matches matches = matches_of(query);
-    size_t count = 0;
-    for (; expected[count]; count++) {
-        size_t visits = 0;
-        for (size_t i = 0; i < matches.count; i++) visits += matches.entities[i] == expected[count];
-        if (visits != 1) fail_at(place, "%s has %zu visits", LABEL(expected[count]), visits);
-    }
-    expect_eq_at(place, "the number of matches", (int64_t)matches.count, (int64_t)count);
+    expect_set_at(place, (Listing){matches.entities, matches.count}, expected);
 }

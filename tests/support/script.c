@@ -1,113 +1,139 @@
 #include "support/script.h"
 
-#include "support/components.h"
+#include "support/dice.h"
+#include "support/model.h"
+#include "support/player.h"
+#include "support/support.h"
 
-enum { DISABLED_INDEX = SCRIPT_TYPES - 1, MAX_SCRIPT_TERMS = 4 };
-
-/* A verb is as likely as it is frequent here. Adds become sets where the component is present. */
-static const Verb verbs[] = {
-    DO_SPAWN,   DO_SPAWN,   DO_SPAWN,        DO_SPAWN_MANY, DO_DESTROY,     DO_DESTROY,
-    DO_DESTROY, DO_ADD,     DO_DESTROY_MANY, DO_ADD,        DO_ADD,         DO_ADD,
-    DO_SET,     DO_SET,     DO_SET_MOVE,     DO_ENSURE,     DO_REMOVE,      DO_REMOVE,
-    DO_REMOVE,  DO_ADD_ALL, DO_SET_ALL,      DO_REMOVE_ALL, DO_DESTROY_ALL, DO_REMOVE,
+/* A verb is as likely as it is frequent here. */
+static const Verb core_verbs[] = {
+    DO_SPAWN,   DO_SPAWN,  DO_SPAWN,        DO_SPAWN,       DO_SPAWN_MANY,    DO_DESTROY,
+    DO_DESTROY, DO_ADD,    DO_DESTROY_MANY, DO_ADD,         DO_ADD,           DO_ADD,
+    DO_SET,     DO_SET,    DO_SET,          DO_SET,         DO_SET_MOVE,      DO_ENSURE,
+    DO_ENSURE,  DO_REMOVE, DO_REMOVE,       DO_REMOVE,      DO_REMOVE,        DO_ADD_ALL,
+    DO_SET_ALL, DO_REMOVE, DO_REMOVE_ALL,   DO_DESTROY_ALL, DO_REPLACE_QUERY, DO_REPLACE_QUERY,
+};
+static const Verb relation_verbs[] = {
+    DO_SET_PARENT, DO_SET_PARENT, DO_SET_PARENT,  DO_SET_PARENT, DO_SET_NAME, DO_SET_NAME,
+    DO_SET_NAME,   DO_ENABLE,     DO_ENABLE,      DO_DISABLE,    DO_CLONE,    DO_CLONE,
+    DO_NEW_OBJECT, DO_SET_OBJECT, DO_MAKE_PREFAB, DO_RELEASE,    DO_SHARE,    DO_SHARE,
+    DO_LINK,       DO_LINK,       DO_LINK,
 };
 
-static uint64_t script_state;
+/* So few that they collide. */
+static const char *const names[] = {"ash", "birch", "cedar", "a name too long to be kept inline",
+                                    NULL};
 
-uint32_t random_below(uint64_t *state, size_t bound) {
-    *state = *state * 6364136223846793005U + 1442695040888963407U;
-    return (uint32_t)((*state >> 32) * bound >> 32);
-}
-
-static uint32_t below(size_t bound) {
-    return random_below(&script_state, bound);
-}
-
-kith_id script_type(size_t index) {
-    const kith_id types[SCRIPT_TYPES] = {Position_id, Velocity_id, Health_id,    Frozen_id,
-                                         Owned_id,    Wide_id,     KITH_DISABLED};
-    return types[index];
-}
-
-static kith_query_desc random_query(void) {
-    static const kith_match matches[] = {KITH_WITH,     KITH_WITH,   KITH_WITH,  KITH_WITHOUT,
-                                         KITH_OPTIONAL, KITH_ANY_OF, KITH_ANY_OF};
-    kith_query_desc desc = {0};
-    const size_t first = below(SCRIPT_TYPES);
-    const size_t step = 1 + below(SCRIPT_TYPES - 1); /* the count is prime, so no type repeats */
-    const size_t term_count = 1 + below(MAX_SCRIPT_TERMS);
-    for (size_t i = 0; i < term_count; i++) {
-        const size_t type = (first + i * step) % SCRIPT_TYPES;
-        desc.terms[i].id = script_type(type);
-        desc.terms[i].match = matches[below(COUNT_OF(matches))];
-        if (type != DISABLED_INDEX && below(8) == 0) desc.terms[i].from = KITH_GLOBAL;
-    }
-    return desc;
-}
-
-void script_start(uint64_t seed) {
-    script_state = seed;
+void script_start(uint64_t seed, Repertoire repertoire) {
+    if (repertoire == WITH_RELATIONS) register_relations();
+    dice_start(seed, repertoire);
     model_start();
-    /* Query 0 has no terms. */
-    for (size_t i = 1; i < SCRIPT_QUERIES; i++) model.queries[i] = random_query();
+    for (size_t i = 0; i < SCRIPT_QUERIES; i++) model.queries[i] = random_query();
     player_start();
 }
 
-/* The first living entity from a random birth on, or else KITH_GLOBAL's. */
-static size_t random_living(void) {
-    size_t birth = below(model.births);
-    while (birth < model.births && !model.alive[birth]) birth++;
-    return birth % model.births;
+static bool choose_newborns(Call *call, size_t count) {
+    for (size_t i = 0; i < count; i++) call->entities[i] = model.end + i;
+    call->entity_count = count;
+    return true;
 }
 
-static bool choose_newborns(Call *call) {
-    call->type_set = below(1U << (below(8) == 0 ? SCRIPT_TYPES : DISABLED_INDEX));
-    call->birth_count = call->verb == DO_SPAWN ? 1 : 1 + below(MAX_GROUP);
-    for (size_t i = 0; i < call->birth_count; i++) call->births[i] = model.births + i;
-    expect(model.births + call->birth_count <= MAX_BIRTHS);
-    return true;
+static bool choose_spawn(Call *call) {
+    const size_t id_count = below(MAX_SPAWNED + 1);
+    for (size_t i = 0; i < id_count; i++) call->spawned[i] = random_id();
+    const size_t most = dice_relate() ? MAX_GROUP / 3 : MAX_GROUP;
+    return choose_newborns(call, call->verb == DO_SPAWN ? 1 : 1 + below(most));
 }
 
 static bool choose_victims(Call *call) {
-    call->birth_count = call->verb == DO_DESTROY ? 1 : 1 + below(MAX_GROUP / 4);
-    for (size_t i = 0; i < call->birth_count; i++) {
-        call->births[i] = random_living();
-        if (call->births[i] == 0) return false;
+    call->entity_count = call->verb == DO_DESTROY ? 1 : 1 + below(MAX_GROUP / 6);
+    for (size_t i = 0; i < call->entity_count; i++) {
+        call->entities[i] = one_in(8) ? random_object() : random_entity();
+        if (call->entities[i] <= KITH_GLOBAL) return false;
     }
     return true;
 }
 
-static bool choose_holder(Call *call) {
-    const size_t birth = below(10) == 0 ? 0 : random_living();
-    const bool has = model.numbers[birth][call->type] != ABSENT;
-    call->births[call->birth_count++] = birth;
-    if (call->verb == DO_ADD && has) call->verb = DO_SET;
-    if (call->verb == DO_SET_MOVE) return script_type(call->type) == Owned_id && call->number != 0;
-    if (call->verb == DO_ENSURE) return !is_tag(script_type(call->type));
-    return call->verb != DO_REMOVE || has;
+/* Often an id that the entity has, which the dice would seldom hit. */
+static kith_id id_for(kith_entity entity, kith_id otherwise) {
+    const Being *holder = being(entity);
+    return holder->fact_count > 0 && one_in(3) ? holder->facts[below(holder->fact_count)].id
+                                               : otherwise;
 }
 
-/* Returns whether the call that came of it is valid. */
-static bool choose(Call *call) {
-    *call = (Call){.verb = verbs[below(COUNT_OF(verbs))]};
-    call->query = below(SCRIPT_QUERIES);
-    call->type = below(SCRIPT_TYPES);
-    call->number = below(8) == 0 ? 0 : 1 + (int32_t)below(1000000);
+static bool choose_write(Call *call) {
+    call->id = id_for(call->entities[0], call->id);
+    const kith_type_desc *type = kith_type_info(world, call->id);
+    if (type->shared) return false;
+    if (call->verb == DO_SET_MOVE) return type->size == sizeof(Owned) && call->number != 0;
+    return call->verb != DO_ENSURE || type->size > 0;
+}
+
+static bool choose_object(Call *call) {
+    const kith_entity object = random_object();
+    if (!object) return false;
+    call->id = being(object)->object_type;
+    if (call->verb == DO_SHARE || call->verb == DO_LINK) {
+        call->id = KITH_PAIR(call->id, object);
+    } else {
+        call->entities[0] = object;
+    }
+    return true;
+}
+
+/* Returns whether the arguments that came of it will do. */
+static bool choose_arguments(Call *call) {
+    const kith_entity entity = call->entities[0];
     switch (call->verb) {
     case DO_SPAWN:
-    case DO_SPAWN_MANY: return choose_newborns(call);
+    case DO_SPAWN_MANY: return choose_spawn(call);
     case DO_DESTROY:
     case DO_DESTROY_MANY: return choose_victims(call);
+    case DO_ADD:
+    case DO_SET:
+    case DO_SET_MOVE:
+    case DO_ENSURE: return choose_write(call);
+    case DO_REMOVE: call->id = id_for(entity, random_pattern()); return true;
     case DO_ADD_ALL:
-    case DO_SET_ALL: return call->type != DISABLED_INDEX || below(4) == 0;
-    case DO_REMOVE_ALL: return true;
-    case DO_DESTROY_ALL: return below(2) == 0;
-    default: return choose_holder(call);
+    case DO_SET_ALL: return true;
+    case DO_REMOVE_ALL: call->id = random_pattern(); return true;
+    case DO_DESTROY_ALL: return one_in(3);
+    case DO_REPLACE_QUERY: call->desc = random_query(); return true;
+    case DO_SET_PARENT:
+        call->id = PAIR(ChildOf, one_in(6) ? KITH_NULL : random_target());
+        return entity != KITH_GLOBAL;
+    case DO_SET_NAME: call->name = ONE_OF(names); return entity != KITH_GLOBAL;
+    case DO_ENABLE:
+    case DO_CLONE: return entity != KITH_GLOBAL;
+    case DO_DISABLE:
+    case DO_MAKE_PREFAB: return entity != KITH_GLOBAL && one_in(3);
+    case DO_NEW_OBJECT: call->id = one_in(3) ? Skin_id : Mesh_id; return choose_newborns(call, 1);
+    default: return choose_object(call);
     }
+}
+
+static bool choose(Call *call) {
+    *call =
+        (Call){.verb = dice_relate() && one_in(3) ? ONE_OF(relation_verbs) : ONE_OF(core_verbs)};
+    if (!works_on_matches(call)) call->entities[call->entity_count++] = random_entity();
+    call->query = below(SCRIPT_QUERIES);
+    call->id = random_id();
+    call->number = one_in(8) ? 0 : 1 + (int32_t)below(1000000);
+    if (!choose_arguments(call)) return false;
+
+    call->verdict = model_judge(call);
+    if (call->verdict == KITH_ERR_EXISTS) return one_in(3);
+    return call->verdict == KITH_OK || call->verdict == KITH_ERR_CYCLE;
 }
 
 Call script_next(void) {
     Call call;
     while (!choose(&call)) continue;
+    return call;
+}
+
+Call script_next_accepted(void) {
+    Call call = script_next();
+    while (call.verdict != KITH_OK) call = script_next();
     return call;
 }

@@ -1,13 +1,15 @@
-/* Seeded random calls, and the plain model that says what they should do.
+/* Seeded random calls. model.h says what they should do, and player.h makes them.
  *
- * A script names entities by their order of birth, not by handle, so the same seed makes the same
- * calls however the world is driven. Every call that it makes is valid. */
+ * A script names an entity by an alias, KITH_GLOBAL plus its order of birth, so the same seed makes
+ * the same calls however the world is driven. Its pairs hold aliases too. */
 #ifndef KITH_TESTS_SCRIPT_H
 #define KITH_TESTS_SCRIPT_H
 
 #include <kith/kith.h>
 
-enum { SCRIPT_TYPES = 7, SCRIPT_QUERIES = 6, MAX_BIRTHS = 2048, MAX_GROUP = 24 };
+enum { SCRIPT_QUERIES = 6, MAX_GROUP = 24, MAX_SPAWNED = 6 };
+
+typedef enum Repertoire { COMPONENTS_ONLY, WITH_RELATIONS } Repertoire;
 
 typedef enum Verb {
     DO_SPAWN,
@@ -23,64 +25,45 @@ typedef enum Verb {
     DO_SET_ALL,
     DO_REMOVE_ALL,
     DO_DESTROY_ALL,
+    DO_REPLACE_QUERY,
+    DO_SET_PARENT,
+    DO_SET_NAME,
+    DO_ENABLE,
+    DO_DISABLE,
+    DO_MAKE_PREFAB,
+    DO_CLONE,
+    DO_NEW_OBJECT,
+    DO_SET_OBJECT,
+    DO_RELEASE,
+    DO_SHARE,
+    DO_LINK,
 } Verb;
 
 typedef struct Call {
     Verb verb;
-    size_t births[MAX_GROUP]; /* the entities that it makes or changes */
-    size_t birth_count;
-    size_t query;      /* for the `_all` calls, which name no entities */
-    size_t type;       /* an index for script_type() */
-    uint32_t type_set; /* for a spawn: a bit for each such index */
-    int32_t number;    /* of the value; 0 passes NULL */
+    kith_entity entities[MAX_GROUP]; /* those that it makes or changes */
+    size_t entity_count;
+    size_t query;                     /* for the `_all` calls, which name no entities */
+    kith_query_desc desc;             /* what replaces that query */
+    kith_id id;                       /* its target is the parent or the object, if one is passed */
+    kith_id spawned[MAX_SPAWNED + 1]; /* they end with a zero */
+    int32_t number;                   /* of the value; 0 passes NULL */
+    const char *name;
+    kith_status verdict; /* KITH_OK, or why the world must refuse it */
 } Call;
 
-typedef struct Model {
-    size_t births; /* birth 0 is KITH_GLOBAL */
-    bool alive[MAX_BIRTHS];
-    int32_t numbers[MAX_BIRTHS][SCRIPT_TYPES];
-    kith_query_desc queries[SCRIPT_QUERIES];
-} Model;
+/* Starts a script in the fixture's world, which has only the standard types yet. */
+void script_start(uint64_t seed, Repertoire repertoire);
 
-extern Model model;
-
-/* script.c: chooses the calls. */
-
-/* A number below `bound`, from a generator whose whole state is `*state`. */
-uint32_t random_below(uint64_t *state, size_t bound);
-
-/* Starts a script in the fixture's world, which has no entities yet. */
-void script_start(uint64_t seed);
-
-/* Chooses a call, which is valid once the model has followed those before it. */
+/* Chooses a call that suits the model as it stands. Its arguments are valid and alive, but it may
+ * be refused for what exists, or for a cycle. */
 Call script_next(void);
 
-kith_id script_type(size_t index);
+/* The same, leaving out those that would be refused. */
+Call script_next_accepted(void);
 
-/* model.c: follows them. */
-
-void model_start(void);
-void model_follow(const Call *call);
-bool model_matches(size_t query, size_t birth);
-
-/* player.c: makes them. */
-
-typedef struct Digest {
-    uint64_t handles; /* of every birth so far */
-    uint64_t order;   /* in which each query visits the births */
-} Digest;
-
-void player_start(void);
-kith_status play(const Call *call);
-
-/* Makes a bulk call as a loop of single calls. It is never queued, for it has to read the world. */
-void play_one_by_one(const Call *call);
-
-/* Frees the queries and makes them anew. */
-void renew_queries(void);
-
-/* Expects that entities, values and matches are as in the model, and sums up what it leaves open.
- */
-Digest compare_with_model(void);
+static inline bool works_on_matches(const Call *call) {
+    return call->verb >= DO_ADD_ALL && call->verb <= DO_DESTROY_ALL;
+}
 
 #endif

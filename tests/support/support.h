@@ -8,6 +8,7 @@
 #include "support/heap.h"
 #include "support/ledger.h"
 #include "support/matches.h"
+#include "support/relations.h"
 #include "support/reports.h"
 
 #endif

@@ -1,16 +1,29 @@
 /* Random scripts: the world does what the model does, however it is driven. */
-#include "support/script.h"
+#include "support/dice.h"
+#include "support/model.h"
+#include "support/player.h"
 #include "support/support.h"
 
-enum { SEEDS = 8, ROUNDS = 40, CALLS_IN_ROUND = 8 };
+enum { SEEDS = 6, ROUNDS = 40, CALLS_IN_ROUND = 8 };
+
+/* What two ways of driving the world must agree on, beyond the model. */
+enum { SAME_HANDLES = 1, SAME_ORDER = 2 };
 
 /* Drives the world through one round of the script. */
 typedef void Driver(void);
 
+typedef struct Run {
+    Digest rounds[ROUNDS];
+} Run;
+
 static uint64_t whim;
 
 static void make(Call call) {
-    expect_ok(play(&call));
+    if (call.verdict == KITH_OK) {
+        expect_ok(play(&call));
+    } else {
+        expect_error(play(&call), call.verdict, "kith_");
+    }
     model_follow(&call);
 }
 
@@ -18,27 +31,52 @@ static void plainly(void) {
     for (int i = 0; i < CALLS_IN_ROUND; i++) make(script_next());
 }
 
-static void through_the_queue(void) {
-    bool holds_bulk_call = false;
+/* What the open queue holds. */
+static struct {
+    kith_status refusals[CALLS_IN_ROUND];
+    size_t refusal_count;
+    bool is_foreseeable;
+} queue;
+
+static void open_queue(void) {
+    queue.refusal_count = 0;
+    queue.is_foreseeable = true;
     kith_defer_begin(world);
+}
+
+static void apply_queue(void) {
+    expect_ok(kith_world_validate(world));
+    expect_eq(kith_defer_end(world), queue.refusal_count > 0 ? queue.refusals[0] : KITH_OK);
+    for (size_t i = 0; i < queue.refusal_count; i++) expect_report(queue.refusals[i], "kith_");
+    expect_no_reports();
+}
+
+static void through_the_queue(void) {
+    open_queue();
     for (int i = 0; i < CALLS_IN_ROUND; i++) {
         const Call call = script_next();
-        /* kith_ensure() cannot foresee what a queued bulk call will match. */
-        if (call.verb == DO_ENSURE && holds_bulk_call) {
-            expect_ok(kith_defer_end(world));
-            kith_defer_begin(world);
+        /* kith_ensure() cannot foresee what a bulk call will match, nor which calls will fail. */
+        if (call.verb == DO_ENSURE && !queue.is_foreseeable) {
+            apply_queue();
+            open_queue();
         }
-        holds_bulk_call |= call.verb == DO_ADD_ALL || call.verb == DO_SET_ALL;
-        make(call);
+        expect_ok(play(&call));
+        model_follow(&call);
+        if (call.verdict != KITH_OK) queue.refusals[queue.refusal_count++] = call.verdict;
+        if (call.verdict != KITH_OK || works_on_matches(&call)) queue.is_foreseeable = false;
+        /* Later calls may name the descendants of a clone, which have no handles until then. */
+        if (call.verb == DO_CLONE) {
+            apply_queue();
+            open_queue();
+        }
     }
-    expect_ok(kith_world_validate(world));
-    expect_ok(kith_defer_end(world));
+    apply_queue();
 }
 
 static void without_bulk_calls(void) {
     for (int i = 0; i < CALLS_IN_ROUND; i++) {
         const Call call = script_next();
-        play_one_by_one(&call);
+        if (call.verdict == KITH_OK) play_one_by_one(&call);
         model_follow(&call);
     }
 }
@@ -56,54 +94,95 @@ static void with_late_queries(void) {
     if (random_below(&whim, 3) == 0) renew_queries();
 }
 
-static void run_script(uint64_t seed, Driver *driver, Digest digests[ROUNDS]) {
+/* The order of a query's matches, and so what an `_all` call does first, depends on the storage. */
+static void without_calls_on_matches(void) {
+    for (int i = 0; i < CALLS_IN_ROUND; i++) {
+        const Call call = script_next();
+        if (!works_on_matches(&call)) make(call);
+    }
+}
+
+static Run run_script(uint64_t seed, Repertoire repertoire, Driver *driver) {
+    Run run;
     restart_world();
-    script_start(seed);
+    script_start(seed, repertoire);
     for (int round = 0; round < ROUNDS; round++) {
         note("seed %d, round %d", (int)seed, round);
         driver();
-        digests[round] = compare_with_model();
+        run.rounds[round] = compare_with_model();
+    }
+    return run;
+}
+
+static void expect_same(uint64_t seed, const Run *actual, const Run *expected, unsigned same) {
+    for (int i = 0; i < ROUNDS; i++) {
+        note("seed %d, round %d", (int)seed, i);
+        if (same & SAME_HANDLES) expect_eq(actual->rounds[i].handles, expected->rounds[i].handles);
+        if (same & SAME_ORDER) expect_eq(actual->rounds[i].order, expected->rounds[i].order);
     }
 }
 
 /* Each test has seeds of its own, so that together they cover more. */
-static void expect_same_as_plainly(Driver *driver, uint64_t first_seed) {
+static void expect_same_as_plainly(Driver *driver, Repertoire repertoire, uint64_t first_seed,
+                                   unsigned same) {
     for (uint64_t seed = first_seed; seed < first_seed + SEEDS; seed++) {
-        Digest expected[ROUNDS];
-        Digest actual[ROUNDS];
-        run_script(seed, plainly, expected);
-        run_script(seed, driver, actual);
-        for (int round = 0; round < ROUNDS; round++) {
-            note("seed %d, round %d", (int)seed, round);
-            expect_eq(actual[round].order, expected[round].order);
-            /* A queued spawn takes its handle before the destroys ahead of it free theirs. */
-            if (driver == through_the_queue) continue;
-            expect_eq(actual[round].handles, expected[round].handles);
-        }
+        const Run expected = run_script(seed, repertoire, plainly);
+        const Run actual = run_script(seed, repertoire, driver);
+        expect_same(seed, &actual, &expected, same);
     }
 }
 
-WorldTest(random, every_call_does_what_the_model_does, EACH_STORAGE | EACH_ALLOCATOR) {
-    script_start(++whim);
-    for (int step = 0; step < 200; step++) {
+static void expect_same_as_model(Driver *driver, uint64_t first_seed) {
+    for (uint64_t seed = first_seed; seed < first_seed + 2 * (uint64_t)SEEDS; seed++) {
+        run_script(seed, WITH_RELATIONS, driver);
+    }
+}
+
+static void compare_after_every_call(Repertoire repertoire) {
+    script_start(++whim, repertoire);
+    for (int step = 0; step < 250; step++) {
         note("seed %d, step %d", (int)whim, step);
         make(script_next());
         compare_with_model();
     }
 }
 
-WorldTest(random, queued_calls_end_as_immediate_ones_do, EACH_STORAGE) {
-    expect_same_as_plainly(through_the_queue, 100);
+WorldTest(random, every_call_does_what_the_model_does, EACH_STORAGE | EACH_ALLOCATOR) {
+    compare_after_every_call(COMPONENTS_ONLY);
 }
 
+WorldTest(random, every_call_on_relations_does_what_the_model_does, EACH_STORAGE | EACH_ALLOCATOR) {
+    compare_after_every_call(WITH_RELATIONS);
+}
+
+/* A queued spawn takes its handle before the destroys ahead of it free theirs. Handles differ,
+ * then, and with them the order of the tables that name them. */
+WorldTest(random, queued_calls_end_as_immediate_ones_do, EACH_STORAGE) {
+    expect_same_as_plainly(through_the_queue, COMPONENTS_ONLY, 100, SAME_ORDER);
+    expect_same_as_model(through_the_queue, 150);
+}
+
+/* Entities that die together need not free their slots in the order of a loop of destroys. */
 WorldTest(random, bulk_calls_end_as_loops_of_single_calls_do, EACH_STORAGE) {
-    expect_same_as_plainly(without_bulk_calls, 200);
+    expect_same_as_plainly(without_bulk_calls, COMPONENTS_ONLY, 200, SAME_HANDLES | SAME_ORDER);
+    expect_same_as_model(without_bulk_calls, 250);
 }
 
 WorldTest(random, collecting_changes_neither_handles_nor_order, EACH_STORAGE) {
-    expect_same_as_plainly(collecting_at_random, 300);
+    expect_same_as_plainly(collecting_at_random, WITH_RELATIONS, 300, SAME_HANDLES | SAME_ORDER);
 }
 
 WorldTest(random, making_queries_late_changes_neither_handles_nor_order, EACH_STORAGE) {
-    expect_same_as_plainly(with_late_queries, 400);
+    expect_same_as_plainly(with_late_queries, WITH_RELATIONS, 400, SAME_HANDLES | SAME_ORDER);
+}
+
+WorldTest(random, every_storage_gives_the_same_world_with_the_same_handles, EACH_STORAGE) {
+    static Run in_first_storage[SEEDS];
+    static bool is_first = true;
+    for (uint64_t i = 0; i < SEEDS; i++) {
+        const Run run = run_script(500 + i, WITH_RELATIONS, without_calls_on_matches);
+        if (is_first) in_first_storage[i] = run;
+        expect_same(500 + i, &run, &in_first_storage[i], SAME_HANDLES);
+    }
+    is_first = false;
 }

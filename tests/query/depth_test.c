@@ -1,0 +1,96 @@
+/* Queries that visit targets before their sources. */
+#include "support/support.h"
+
+#define expect_order(query, ...) expect_sequence(visits_of(query), __VA_ARGS__)
+
+static Listing visits_of(kith_query *query) {
+    const Matches matches = matches_of(query);
+    return (Listing){matches.entities, matches.count};
+}
+
+static kith_query *healthy_by_depth(kith_id relation) {
+    return query_from(&(kith_query_desc){{KITH_IN(Health)}, .order_by_depth = relation});
+}
+
+/* Healthy entities, each the source of the next: the reverse of the order of their rows. */
+static const kith_entity *spawn_chain(size_t length, kith_id relation) {
+    const kith_entity *chain = SPAWN_CROWD(length, Health_id);
+    for (size_t i = 1; i < length; i++) {
+        expect_ok(kith_add(world, chain[i - 1], kith_pair(relation, chain[i]), NULL));
+    }
+    return chain;
+}
+
+WorldTest(depth, one_pass_carries_a_value_down_a_tree, EACH_STORAGE) {
+    const kith_entity *chain = spawn_chain(5, ChildOf_id);
+    kith_query *query = query_from(&(kith_query_desc){
+        {KITH_INOUT(Health), {Health_id, .via = ChildOf_id}}, .order_by_depth = ChildOf_id});
+    for (kith_iter it = kith_query_iter(world, query); kith_next(&it);) {
+        Health *own = KITH_COLUMN_MUT(&it, Health, 0);
+        for (size_t i = 0; i < it.count; i++) own[i].points += KITH_SINGLE(&it, Health, 1)->points;
+    }
+    expect_eq(number_of(chain[0], Health_id), 4 + 3 + 2 + 1);
+}
+
+RelationTest(depth, the_order_follows_every_change_of_structure, EACH_STORAGE | EACH_TIMING) {
+    kith_query *query = healthy_by_depth(Inside_id);
+    const kith_entity *chain = spawn_chain(3, Inside_id);
+    expect_order(query, chain[2], chain[1], chain[0]);
+
+    apply(kith_remove(world, chain[1], PAIR(Inside, KITH_ANY)));
+    apply(kith_set(world, chain[2], PAIR(Inside, chain[0]), NULL));
+    expect_order(query, chain[1], chain[0], chain[2]);
+    apply(kith_enable(world, chain[0], false));
+    expect_order(query, chain[1], chain[2]);
+    apply(kith_destroy(world, chain[1]));
+    expect_ok(kith_gc(world));
+    expect_order(query, chain[2]);
+    expect_ok(kith_world_clear(world));
+    expect_no_matches(query);
+}
+
+WorldTest(depth, ancestors_that_do_not_match_count_too, EACH_STORAGE) {
+    const kith_entity root = kith_create(world);
+    const kith_entity deep = SPAWN(1, Health_id, PAIR(ChildOf, node(root, NULL)));
+    const kith_entity shallow = SPAWN(2, Health_id, PAIR(ChildOf, root));
+    expect_order(healthy_by_depth(ChildOf_id), shallow, deep);
+}
+
+WorldTest(depth, iterations_of_one_query_nest, EACH_STORAGE) {
+    const kith_entity *chain = spawn_chain(3, ChildOf_id);
+    kith_query *query = healthy_by_depth(ChildOf_id);
+    size_t left = 3;
+    for (kith_iter it = kith_query_iter(world, query); kith_next(&it);) {
+        expect_eq(it.entities[0], chain[left - 1]);
+        left -= it.count;
+        expect_ok(kith_set_parent(world, it.entities[0], KITH_NULL));
+        expect_order(query, chain[2], chain[1], chain[0]);
+    }
+    expect_eq(left, 0);
+}
+
+static bool attempt_sort(size_t grants, Outage outage) {
+    kith_query *query = healthy_by_depth(ChildOf_id);
+    const kith_entity *chain = spawn_chain(3, ChildOf_id);
+    heap_fail_after(grants, outage);
+    kith_iter it = kith_query_iter(world, query);
+    size_t visits = 0;
+    while (kith_next(&it)) visits += it.count;
+    const bool met_outage = heap_recover();
+    if (it.status != KITH_OK) expect_error(it.status, KITH_ERR_MEMORY, "kith_");
+    expect_eq(visits, it.status == KITH_OK ? 3 : 0);
+    expect_order(query, chain[2], chain[1], chain[0]);
+    return met_outage;
+}
+
+WorldTest(depth, a_loop_that_cannot_be_sorted_visits_nothing_and_says_why, EACH_STORAGE) {
+    fail_each_allocation(attempt_sort);
+}
+
+RelationTest(depth, the_relation_is_exclusive_and_acyclic, ONCE) {
+    const kith_id relations[] = {Follows_id, Needs_id, UNREGISTERED};
+    for (size_t i = 0; i < COUNT_OF(relations); i++) {
+        const kith_query_desc desc = {.order_by_depth = relations[i]};
+        expect_refusal(kith_query_new(world, &desc), KITH_ERR_TYPE, "kith_query_new");
+    }
+}
