@@ -7,22 +7,22 @@
 
 /* A verb is as likely as it is frequent here. */
 static const Verb core_verbs[] = {
-    DO_SPAWN,   DO_SPAWN,  DO_SPAWN,        DO_SPAWN,       DO_SPAWN_MANY,    DO_DESTROY,
-    DO_DESTROY, DO_ADD,    DO_DESTROY_MANY, DO_ADD,         DO_ADD,           DO_ADD,
-    DO_SET,     DO_SET,    DO_SET,          DO_SET,         DO_SET_MOVE,      DO_ENSURE,
-    DO_ENSURE,  DO_REMOVE, DO_REMOVE,       DO_REMOVE,      DO_REMOVE,        DO_ADD_ALL,
-    DO_SET_ALL, DO_REMOVE, DO_REMOVE_ALL,   DO_DESTROY_ALL, DO_REPLACE_QUERY, DO_REPLACE_QUERY,
+    DO_SPAWN,   DO_SPAWN,        DO_SPAWN,      DO_SPAWN,       DO_SPAWN_MANY,    DO_DESTROY,
+    DO_DESTROY, DO_DESTROY_MANY, DO_ADD,        DO_ADD,         DO_ADD,           DO_ADD,
+    DO_SET,     DO_SET,          DO_SET,        DO_SET,         DO_SET_MOVE,      DO_ENSURE,
+    DO_ENSURE,  DO_REMOVE,       DO_REMOVE,     DO_REMOVE,      DO_REMOVE,        DO_REMOVE,
+    DO_ADD_ALL, DO_SET_ALL,      DO_REMOVE_ALL, DO_DESTROY_ALL, DO_REPLACE_QUERY, DO_REPLACE_QUERY,
 };
 static const Verb relation_verbs[] = {
-    DO_SET_PARENT, DO_SET_PARENT, DO_SET_PARENT,  DO_SET_PARENT, DO_SET_NAME, DO_SET_NAME,
-    DO_SET_NAME,   DO_ENABLE,     DO_ENABLE,      DO_DISABLE,    DO_CLONE,    DO_CLONE,
-    DO_NEW_OBJECT, DO_SET_OBJECT, DO_MAKE_PREFAB, DO_RELEASE,    DO_SHARE,    DO_SHARE,
-    DO_LINK,       DO_LINK,       DO_LINK,
+    DO_SET_PARENT, DO_SET_PARENT, DO_SET_PARENT, DO_SET_PARENT, DO_SET_PARENT,
+    DO_SET_NAME,   DO_SET_NAME,   DO_SET_NAME,   DO_SET_NAME,   DO_SET_NAME,
+    DO_SET_NAME,   DO_ENABLE,     DO_ENABLE,     DO_DISABLE,    DO_MAKE_PREFAB,
+    DO_CLONE,      DO_CLONE,      DO_NEW_OBJECT, DO_SET_OBJECT, DO_RELEASE,
+    DO_SHARE,      DO_SHARE,      DO_LINK,       DO_LINK,       DO_LINK,
 };
 
 /* So few that they collide. */
-static const char *const names[] = {"ash", "birch", "cedar", "a name too long to be kept inline",
-                                    NULL};
+static const char *const names[] = {"ash", "birch", "a rather longer name than those", NULL};
 
 void script_start(uint64_t seed, Repertoire repertoire) {
     if (repertoire == WITH_RELATIONS) register_relations();
@@ -43,6 +43,11 @@ static bool choose_spawn(Call *call) {
     for (size_t i = 0; i < id_count; i++) call->spawned[i] = random_id();
     const size_t most = dice_relate() ? MAX_GROUP / 3 : MAX_GROUP;
     return choose_newborns(call, call->verb == DO_SPAWN ? 1 : 1 + below(most));
+}
+
+/* Cascades would leave no time for trees to grow, if destroys were as frequent with them. */
+static bool may_destroy(void) {
+    return !dice_relate() || one_in(3);
 }
 
 static bool choose_victims(Call *call) {
@@ -88,7 +93,7 @@ static bool choose_arguments(Call *call) {
     case DO_SPAWN:
     case DO_SPAWN_MANY: return choose_spawn(call);
     case DO_DESTROY:
-    case DO_DESTROY_MANY: return choose_victims(call);
+    case DO_DESTROY_MANY: return may_destroy() && choose_victims(call);
     case DO_ADD:
     case DO_SET:
     case DO_SET_MOVE:
@@ -97,7 +102,7 @@ static bool choose_arguments(Call *call) {
     case DO_ADD_ALL:
     case DO_SET_ALL: return true;
     case DO_REMOVE_ALL: call->id = random_pattern(); return true;
-    case DO_DESTROY_ALL: return one_in(3);
+    case DO_DESTROY_ALL: return may_destroy() && one_in(3);
     case DO_REPLACE_QUERY: call->desc = random_query(); return true;
     case DO_SET_PARENT:
         call->id = PAIR(ChildOf, one_in(6) ? KITH_NULL : random_target());

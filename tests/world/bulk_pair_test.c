@@ -61,14 +61,16 @@ static bool attempt_cascade(size_t grants, Outage outage) {
     const kith_entity *parts = SPAWN_CROWD(20, Owned_id, PAIR(PartOf, ship));
     const kith_id *tags = register_tags(5);
     for (size_t i = 0; i < 20; i++) SPAWN(i, Wide_id, tags[i % 5], PAIR(Owes, parts[i]));
+    const kith_entity victims[] = {SPAWN(0, Owned_id), ship};
     heap_fail_after(grants, outage);
-    const kith_status status = APPLIED(kith_destroy_many(world, &ship, 1));
+    const kith_status status = APPLIED(kith_destroy_many(world, victims, COUNT_OF(victims)));
     const bool met_outage = heap_recover();
     if (status != KITH_OK) {
         expect_error(status, KITH_ERR_MEMORY, "kith_destroy");
         expect_ok(kith_world_validate(world));
-        expect_eq(ledger.live, 80);
-        apply(kith_destroy(world, kith_find(world, "ship")));
+        expect_eq(ledger.live, 81);
+        expect_eq(kith_find(world, "ship"), ship);
+        apply(kith_destroy_many(world, victims, COUNT_OF(victims)));
     }
     expect_eq(stats().entities, 20);
     expect_eq(ledger.live, 20);

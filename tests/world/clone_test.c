@@ -162,6 +162,15 @@ WorldTest(clone, a_queued_one_copies_what_is_there_at_its_turn, EACH_STORAGE) {
     expect_eq(number_of(ship, Owned_id), 1);
 }
 
+WorldTest(clone, ensuring_a_value_that_it_copies_does_not_reset_it, EACH_STORAGE | EACH_TIMING) {
+    const kith_entity ship = SPAWN(7, Owned_id);
+    begin_changes();
+    const kith_entity copy = clone_of(ship);
+    expect(kith_ensure(world, copy, Owned_id) != NULL);
+    expect_ok(end_changes());
+    expect_eq(number_of(copy, Owned_id), 7);
+}
+
 WorldTest(clone, a_queued_one_of_an_entity_that_has_died_is_never_made, ONCE) {
     const kith_entity ship = kith_create(world);
     kith_defer_begin(world);

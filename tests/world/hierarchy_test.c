@@ -42,13 +42,11 @@ WorldTest(hierarchy, a_child_takes_its_descendants_to_a_new_parent, EACH_TIMING)
 
 WorldTest(hierarchy, no_entity_becomes_its_own_ancestor, EACH_TIMING) {
     const kith_entity root = kith_create(world);
-    const kith_entity entity = node(root, NULL);
-    const kith_entity grandchild = node(node(entity, NULL), NULL);
-    expect_error(APPLIED(kith_set_parent(world, entity, entity)), KITH_ERR_CYCLE,
-                 "kith_set_parent");
-    expect_error(APPLIED(kith_set_parent(world, entity, grandchild)), KITH_ERR_CYCLE,
-                 LABEL(entity));
-    expect_children(root, entity);
+    const kith_entity child = node(root, NULL);
+    const kith_entity grandchild = node(node(child, NULL), NULL);
+    expect_error(APPLIED(kith_set_parent(world, child, child)), KITH_ERR_CYCLE, "kith_set_parent");
+    expect_error(APPLIED(kith_set_parent(world, child, grandchild)), KITH_ERR_CYCLE, LABEL(child));
+    expect_children(root, child);
     expect_children(grandchild, KITH_NULL);
 }
 

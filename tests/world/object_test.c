@@ -79,6 +79,16 @@ RelationTest(object, an_entity_shares_one_of_a_type_and_links_any_number, EACH_T
     expect_sources(first, Mesh_id, holder);
 }
 
+RelationTest(object, ensure_gives_the_value_of_a_hold_and_makes_none, EACH_TIMING) {
+    const kith_entity mesh = object_of(Mesh_id, 1);
+    const kith_entity holder = kith_create(world);
+    expect_error(APPLIED(failure_if(!kith_ensure(world, holder, Mesh_id))), KITH_ERR_TYPE, "Mesh");
+    begin_changes();
+    expect_ok(kith_share(world, holder, mesh));
+    expect(kith_ensure(world, holder, Mesh_id) == kith_get(world, mesh, Mesh_id));
+    expect_ok(end_changes());
+}
+
 RelationTest(object, an_exclusive_type_takes_one_link, EACH_TIMING) {
     const kith_entity holder = kith_create(world);
     const kith_entity other = object_of(Skin_id, 2);

@@ -116,30 +116,22 @@ RelationTest(queued_pair, a_value_written_after_a_wildcard_removal_arrives, EACH
     expect_eq(number_of(debtors[1], debt), 8);
 }
 
-RelationTest(queued_pair, a_replaced_target_can_be_set_back, EACH_STORAGE) {
+RelationTest(queued_pair, a_replaced_target_comes_back_with_a_new_value, EACH_STORAGE) {
     const kith_id in_box = PAIR(Inside, kith_create(world));
     const kith_id in_bag = PAIR(Inside, kith_create(world));
-    const kith_entity coin = SPAWN(1, in_box);
+    const kith_entity *coins = SPAWN_CROWD(2, in_box);
     kith_defer_begin(world);
-    expect_ok(kith_set(world, coin, in_bag, NUMBER(2)));
-    expect_ok(kith_set(world, coin, in_box, NUMBER(3)));
-    expect_eq(*ensured_number(coin, in_box), 3);
-    expect_eq(number_of(coin, in_box), 1);
+    for (int i = 0; i < 2; i++) expect_ok(kith_set(world, coins[i], in_bag, NUMBER(2)));
+    expect_ok(kith_set(world, coins[0], in_box, NUMBER(3)));
+    expect_eq(*ensured_number(coins[0], in_box), 3);
+    expect_ok(kith_remove(world, coins[1], in_bag));
+    expect_eq(*ensured_number(coins[1], in_box), INITIAL_NUMBER);
+    expect_numbered(coins, 2, in_box);
     expect_ok(kith_defer_end(world));
-    expect_eq(number_of(coin, in_box), 3);
-    expect_eq(number_of(coin, in_bag), ABSENT);
-}
 
-RelationTest(queued_pair, ensure_does_not_hand_out_a_value_that_was_replaced, EACH_STORAGE) {
-    const kith_id in_box = PAIR(Inside, kith_create(world));
-    const kith_id in_bag = PAIR(Inside, kith_create(world));
-    const kith_entity coin = SPAWN(1, in_box);
-    kith_defer_begin(world);
-    expect_ok(kith_set(world, coin, in_bag, NUMBER(2)));
-    expect_ok(kith_remove(world, coin, in_bag));
-    expect_eq(*ensured_number(coin, in_box), INITIAL_NUMBER);
-    expect_ok(kith_defer_end(world));
-    expect_eq(number_of(coin, in_box), INITIAL_NUMBER);
+    expect_eq(number_of(coins[0], in_box), 3);
+    expect_eq(number_of(coins[1], in_box), INITIAL_NUMBER);
+    expect_no_matches(QUERY({.id = in_bag}));
 }
 
 RelationTest(queued_pair, ensure_adds_and_so_replaces_no_exclusive_target,

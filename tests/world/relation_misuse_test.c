@@ -1,20 +1,20 @@
 /* Null, stale and swapped arguments to the calls on relations, objects and names. */
 #include "support/support.h"
 
-static void expect_calls_on_entity_fail(kith_entity entity, kith_status status) {
+static void expect_calls_on_entity_fail(kith_entity bad, kith_status status) {
     const kith_entity bob = kith_create(world);
     const kith_entity mesh = object_of(Mesh_id, 1);
-    expect_error(APPLIED(kith_set_parent(world, entity, bob)), status, "kith_set_parent");
-    expect_error(APPLIED(kith_set_parent(world, entity, KITH_NULL)), status, "kith_set_parent");
-    expect_error(APPLIED(kith_enable(world, entity, true)), status, "kith_enable");
-    expect_error(APPLIED(kith_make_prefab(world, entity)), status, "kith_make_prefab");
-    expect_error(APPLIED(failure_if(!kith_clone(world, entity))), status, "kith_clone");
-    expect_error(APPLIED(kith_set_name(world, entity, "bob")), status, "kith_set_name");
-    expect_error(APPLIED(kith_object_release(world, entity)), status, "kith_object_release");
-    expect_error(APPLIED(kith_share(world, entity, mesh)), status, "kith_share");
-    expect_error(APPLIED(kith_share(world, bob, entity)), status, "kith_share");
-    expect_error(APPLIED(kith_link(world, entity, mesh)), status, "kith_link");
-    expect_error(APPLIED(kith_link(world, bob, entity)), status, "kith_link");
+    expect_error(APPLIED(kith_set_parent(world, bad, bob)), status, "kith_set_parent");
+    expect_error(APPLIED(kith_set_parent(world, bad, KITH_NULL)), status, "kith_set_parent");
+    expect_error(APPLIED(kith_enable(world, bad, true)), status, "kith_enable");
+    expect_error(APPLIED(kith_make_prefab(world, bad)), status, "kith_make_prefab");
+    expect_error(APPLIED(failure_if(!kith_clone(world, bad))), status, "kith_clone");
+    expect_error(APPLIED(kith_set_name(world, bad, "bob")), status, "kith_set_name");
+    expect_error(APPLIED(kith_object_release(world, bad)), status, "kith_object_release");
+    expect_error(APPLIED(kith_share(world, bad, mesh)), status, "kith_share");
+    expect_error(APPLIED(kith_share(world, bob, bad)), status, "kith_share");
+    expect_error(APPLIED(kith_link(world, bad, mesh)), status, "kith_link");
+    expect_error(APPLIED(kith_link(world, bob, bad)), status, "kith_link");
 }
 
 RelationTest(relation_misuse, a_dead_or_null_entity_is_refused, EACH_TIMING) {
