@@ -56,6 +56,19 @@ WorldTest(depth, ancestors_that_do_not_match_count_too, EACH_STORAGE) {
     expect_order(healthy_by_depth(ChildOf_id), shallow, deep);
 }
 
+RelationTest(depth, every_visit_of_a_target_comes_before_any_of_its_source, EACH_STORAGE) {
+    const kith_entity *banks = create_crowd(2);
+    const kith_entity *family = SPAWN_CROWD(2, PAIR(Owes, banks[0]), PAIR(Owes, banks[1]));
+    expect_ok(kith_set_parent(world, family[1], family[0]));
+    kith_query *query = query_from(
+        &(kith_query_desc){{{.id = PAIR(Owes, KITH_ANY_TARGET)}}, .order_by_depth = ChildOf_id});
+    size_t visits = 0;
+    for (kith_iter it = kith_query_iter(world, query); kith_next(&it);) {
+        for (size_t i = 0; i < it.count; i++) expect_eq(it.entities[i], family[visits++ / 2]);
+    }
+    expect_eq(visits, 4);
+}
+
 WorldTest(depth, iterations_of_one_query_nest, EACH_STORAGE) {
     const kith_entity *chain = spawn_chain(3, ChildOf_id);
     kith_query *query = healthy_by_depth(ChildOf_id);

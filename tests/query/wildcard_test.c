@@ -7,7 +7,7 @@ enum { MAX_VISITS = 16 };
 static Listing targets_in(kith_iter it, size_t term) {
     Listing seen = {.entities = scratch(MAX_VISITS, sizeof(kith_entity))};
     while (kith_next(&it)) {
-        const kith_entity target = kith_id_target(kith_matched(&it, term));
+        const kith_entity target = kith_matched_target(&it, term);
         for (size_t row = 0; row < it.count; row++) {
             expect(seen.count < MAX_VISITS);
             seen.entities[seen.count++] = target ? target : it.entities[row];
@@ -151,7 +151,7 @@ RelationTest(wildcard, a_loop_may_destroy_the_targets_that_it_visits, EACH_STORA
     kith_query *debts = QUERY({.id = PAIR(Owes, KITH_ANY_TARGET)});
     size_t visits = 0;
     for (kith_iter it = kith_query_iter(world, debts); kith_next(&it); visits += it.count) {
-        expect_ok(kith_destroy(world, kith_id_target(kith_matched(&it, 0))));
+        expect_ok(kith_destroy(world, kith_matched_target(&it, 0)));
     }
     expect_eq(visits, 6);
     expect_no_matches(debts);

@@ -66,7 +66,7 @@ static bool attempt_cascade(size_t grants, Outage outage) {
     const kith_status status = APPLIED(kith_destroy_many(world, victims, COUNT_OF(victims)));
     const bool met_outage = heap_recover();
     if (status != KITH_OK) {
-        expect_error(status, KITH_ERR_MEMORY, "kith_destroy");
+        expect_error(status, KITH_ERR_MEMORY, "kith_destroy_many");
         expect_ok(kith_world_validate(world));
         expect_eq(ledger.live, 81);
         expect_eq(kith_find(world, "ship"), ship);

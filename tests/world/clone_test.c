@@ -101,6 +101,18 @@ WorldTest(clone, entity_members_are_remapped_in_arrays_and_nested_structs,
     expect_wiring(kith_get(world, ship, wiring), value);
 }
 
+WorldTest(clone, members_are_remapped_in_a_value_that_was_ensured_meanwhile,
+          EACH_STORAGE | EACH_TIMING) {
+    const kith_id wiring = register_wiring();
+    const kith_entity ship = kith_create(world);
+    expect_ok(kith_add(world, ship, wiring, &(Wiring){.owner = ship}));
+    begin_changes();
+    const kith_entity copy = clone_of(ship);
+    ((Wiring *)kith_ensure(world, copy, wiring))->sockets[0].serial = 7;
+    expect_ok(end_changes());
+    expect_wiring(kith_get(world, copy, wiring), (Wiring){copy, {{.serial = 7}}});
+}
+
 WorldTest(clone, a_member_that_holds_no_handle_is_left_alone, EACH_STORAGE) {
     const kith_id wiring = register_wiring();
     const kith_entity ship = kith_create(world);
@@ -144,41 +156,6 @@ WorldTest(clone, a_move_only_value_anywhere_in_the_tree_fails_it_all, EACH_STORA
                  "Unique");
     expect_eq(stats().entities, 2);
     expect_eq(ledger.live, 2);
-}
-
-WorldTest(clone, a_queued_one_copies_what_is_there_at_its_turn, EACH_STORAGE) {
-    kith_defer_begin(world);
-    const kith_entity ship = SPAWN(1, Owned_id);
-    node(ship, "early");
-    const kith_entity copy = clone_of(ship);
-    node(ship, "late");
-    expect_ok(kith_set_name(world, copy, "copy"));
-    expect_ok(kith_set(world, copy, Owned_id, NUMBER(2)));
-    expect_dead(copy);
-    expect_ok(kith_defer_end(world));
-
-    expect_children(copy, kith_find(world, "copy/early"));
-    expect_eq(number_of(copy, Owned_id), 2);
-    expect_eq(number_of(ship, Owned_id), 1);
-}
-
-WorldTest(clone, ensuring_a_value_that_it_copies_does_not_reset_it, EACH_STORAGE | EACH_TIMING) {
-    const kith_entity ship = SPAWN(7, Owned_id);
-    begin_changes();
-    const kith_entity copy = clone_of(ship);
-    expect(kith_ensure(world, copy, Owned_id) != NULL);
-    expect_ok(end_changes());
-    expect_eq(number_of(copy, Owned_id), 7);
-}
-
-WorldTest(clone, a_queued_one_of_an_entity_that_has_died_is_never_made, ONCE) {
-    const kith_entity ship = kith_create(world);
-    kith_defer_begin(world);
-    expect_ok(kith_destroy(world, ship));
-    const kith_entity copy = clone_of(ship);
-    expect_ok(kith_defer_end(world));
-    expect_dead(copy);
-    expect_eq(stats().entities, 0);
 }
 
 static bool attempt_clone(size_t grants, Outage outage) {

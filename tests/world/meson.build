@@ -18,6 +18,7 @@ world_test_sources = files(
   'out_of_memory_test.c',
   'pair_test.c',
   'queue_test.c',
+  'queued_clone_test.c',
   'queued_pair_test.c',
   'queued_value_test.c',
   'random_outage_test.c',

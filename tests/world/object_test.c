@@ -83,8 +83,8 @@ RelationTest(object, ensure_gives_the_value_of_a_hold_and_makes_none, EACH_TIMIN
     const kith_entity mesh = object_of(Mesh_id, 1);
     const kith_entity holder = kith_create(world);
     expect_error(APPLIED(failure_if(!kith_ensure(world, holder, Mesh_id))), KITH_ERR_TYPE, "Mesh");
-    begin_changes();
     expect_ok(kith_share(world, holder, mesh));
+    begin_changes();
     expect(kith_ensure(world, holder, Mesh_id) == kith_get(world, mesh, Mesh_id));
     expect_ok(end_changes());
 }

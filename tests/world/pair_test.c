@@ -26,6 +26,16 @@ RelationTest(pair, adding_twice_keeps_the_value_and_setting_overwrites_it,
     expect_eq(number_of(bob, debt), INITIAL_NUMBER);
 }
 
+WorldTest(pair, the_typed_shorthands_add_set_and_get_one, EACH_STORAGE | EACH_TIMING) {
+    const kith_entity bob = kith_create(world);
+    const kith_entity eve = kith_create(world);
+    apply(KITH_ADD_PAIR(world, bob, Position, eve, {1, 2}));
+    expect_eq(KITH_GET_PAIR(world, bob, Position, eve)->y, 2);
+    apply(KITH_SET_PAIR(world, bob, Position, eve, {3, 4}));
+    expect_eq(KITH_GET_PAIR(world, bob, Position, eve)->y, 4);
+    expect(KITH_GET_PAIR(world, bob, Position, bob) == NULL);
+}
+
 RelationTest(pair, a_value_may_be_copied_from_the_storage_that_grows, EACH_STORAGE | EACH_TIMING) {
     const kith_entity *targets = create_crowd(40);
     const kith_entity bob = SPAWN(7, PAIR(Owes, targets[0]));
