@@ -52,7 +52,7 @@ static kith_query *new_debt_query(kith_world *world) {
 static void print_debts(kith_world *world, kith_query *debts) {
     for (kith_iter it = kith_query_iter(world, debts); kith_next(&it);) {
         const Owes *owes = KITH_COLUMN(&it, Owes, 0);
-        const kith_entity creditor = kith_id_target(kith_matched(&it, 0)); /* one for a batch */
+        const kith_entity creditor = kith_matched_target(&it, 0); /* one for a batch */
         for (size_t i = 0; i < it.count; i++) {
             printf("  %s owes %s %g\n", kith_name(world, it.entities[i]),
                    kith_name(world, creditor), owes[i].amount);
@@ -124,15 +124,15 @@ int main(void) {
     puts("bob has two components and two pairs:");
     KITH_ADD(world, bob, Cash, {3.25});
     KITH_ADD(world, bob, Height, {1.85});
-    kith_add(world, bob, kith_pair(Owes_id, alice), &(Owes){10});
-    kith_add(world, bob, kith_pair(Owes_id, eve), &(Owes){23});
+    KITH_ADD_PAIR(world, bob, Owes, alice, {10});
+    KITH_ADD_PAIR(world, bob, Owes, eve, {23});
     print_entity(world, bob);
     printf("  cash %g, height %g\n", KITH_GET(world, bob, Cash)->amount,
            KITH_GET(world, bob, Height)->metres);
     print_debts(world, debts);
 
     puts("He cannot owe eve twice:");
-    kith_add(world, bob, kith_pair(Owes_id, eve), &(Owes){7});
+    KITH_ADD_PAIR(world, bob, Owes, eve, {7});
 
     puts("But he can owe her more:");
     borrow(world, bob, eve, 7);

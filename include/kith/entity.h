@@ -67,7 +67,8 @@ KITH_API void *kith_get_mut(kith_world *world, kith_entity entity, kith_id id);
 /** The entity's value, to write, after adding the initial value if it was absent. NULL on
  * failure, and for a tag. While changes are queued, an absent id gives the queued value, the same
  * one each time, and what is written there arrives with the queue, over any value that a queued
- * `_all` call or clone gave the entity. */
+ * `_all` call gave the entity. For a queued clone it starts as a copy of the original's. A hold
+ * that is only queued is not seen. */
 KITH_API void *kith_ensure(kith_world *world, kith_entity entity, kith_id id);
 
 /** Lists the living entities by slot, disabled ones and objects too, without KITH_GLOBAL. It fills

@@ -24,7 +24,8 @@ typedef uint64_t kith_id;
 
 /** No entity, and no id. */
 #define KITH_NULL ((uint64_t)0)
-/** The entity that holds singletons. It is always alive, and no query or listing yields it. */
+/** The entity that holds singletons. It is always alive, and neither a query nor kith_entities()
+ * yields it. */
 #define KITH_GLOBAL ((kith_entity)1 << 28)
 /** The id of type number `n`, from 1 to 0xFEFF, for kith_type_desc::id. */
 #define KITH_TYPE_ID(n) ((kith_id)(n) << 48)

@@ -133,12 +133,16 @@ KITH_INLINE void *kith_single_mut(const kith_iter *it, size_t term, kith_id type
     return kith_iter_data(it, term, type, KITH_USE_SINGLE_MUT, "kith_single_mut");
 }
 
-/** The id that a term matched in this batch, whose kith_id_target() a wildcard loop wants;
- * KITH_NULL for an absent term. */
+/** The id that a term matched in this batch; KITH_NULL for an absent term. */
 KITH_INLINE kith_id kith_matched(const kith_iter *it, size_t term) {
     if (it && term < it->priv.term_count) return it->priv.bindings[term].matched;
     kith_iter_refuse(it, term, KITH_NULL, 0, "kith_matched");
     return KITH_NULL;
+}
+
+/** The target of the pair that a term matched in this batch; else KITH_NULL. */
+KITH_INLINE kith_entity kith_matched_target(const kith_iter *it, size_t term) {
+    return kith_id_target(kith_matched(it, term));
 }
 
 /** The entity or object that a term's single value belongs to; KITH_NULL for a column or an

@@ -4,7 +4,8 @@
  * as if they were made one by one, in order.
  *
  * - Writes through pointers are immediate. So is kith_set() of a value that is present, unless
- *   the queue holds an `_all` call, or a call that removes something from that entity.
+ *   the queue holds an `_all` call, an enabling of a tree, or a call that removes something from
+ *   that entity.
  * - A new entity's handle is real at once, and later queued calls may use it. It is alive once
  *   the queue is applied, or dead for good if its call fails then.
  * - Queueing checks arguments and liveness only. Later, a call whose entity has died, or which

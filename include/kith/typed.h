@@ -23,6 +23,16 @@
 /** kith_get_mut(), as a `T *`. */
 #define KITH_GET_MUT(world, e, T) ((T *)kith_get_mut(world, e, T##_id))
 
+/** KITH_ADD() of the pair (T, target): `KITH_ADD_PAIR(world, bob, Owes, eve, {23})`. */
+#define KITH_ADD_PAIR(world, e, T, target, ...) \
+    kith_add(world, e, kith_pair(T##_id, target), &(T)__VA_ARGS__)
+/** KITH_SET() of the pair (T, target). */
+#define KITH_SET_PAIR(world, e, T, target, ...) \
+    kith_set(world, e, kith_pair(T##_id, target), &(T)__VA_ARGS__)
+/** KITH_GET() of the pair (T, target). */
+#define KITH_GET_PAIR(world, e, T, target) \
+    ((const T *)kith_get(world, e, kith_pair(T##_id, target)))
+
 // clang-format off
 /** The initialiser of a kith_value, with a value in braces. */
 #define KITH_VALUE(T, ...) {.id = T##_id, .data = &(T)__VA_ARGS__}

@@ -3,6 +3,7 @@
 #define KITHI_BASE_COMPILER_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #if defined(__GNUC__)
 #define KITHI_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
@@ -21,16 +22,15 @@
 #define KITHI_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* The struct of type `T` whose `member` is at `pointer`. */
-#define KITHI_OWNER(pointer, T, member) \
-    ((T *)kithi_unconst((const char *)(pointer)-offsetof(T, member)))
+#define KITHI_OWNER(pointer, T, member) ((T *)kithi_step_back(pointer, offsetof(T, member)))
 
 /* For an object that was not defined const, but is reached through a const pointer. */
 static inline void *kithi_unconst(const void *pointer) {
-    const union {
-        const void *given;
-        void *writable;
-    } cast = {pointer};
-    return cast.writable;
+    return (void *)(uintptr_t)pointer; /* NOLINT(performance-no-int-to-ptr): it only drops const */
+}
+
+static inline void *kithi_step_back(const void *member, size_t offset) {
+    return (char *)kithi_unconst(member) - offset;
 }
 
 #endif

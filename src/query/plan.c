@@ -44,7 +44,7 @@ static bool find_relation(const kithi_store *store, kith_id id, bool needs_acycl
                           const kithi_type **relation, kithi_fault *fault) {
     if (!id) return true;
     if (!kithi_vet_registered(store, id, fault)) return false;
-    const kithi_type *type = *relation = kithi_type_of(&store->types, id);
+    const kithi_type *type = *relation = kithi_known_type(&store->types, id);
     return (type->desc.exclusive && (type->desc.acyclic || !needs_acyclic)) ||
            KITHI_FAIL(fault, KITHI_FAULT_BAD_RELATION, .id = id,
                       .text = needs_acyclic ? "both exclusive and acyclic, as order_by_depth needs"

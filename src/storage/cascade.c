@@ -116,9 +116,9 @@ bool kithi_reserve_cascade(kithi_store *store, kithi_arena *arena, kithi_run **d
     kithi_run **end = dying_tables;
     const kithi_link *link = NULL;
     KITHI_EACH_LINK (link, &list) {
-        *end = run_at(link);
-        if (!route_survivors(store, *end, fault)) return false;
-        end = &(*end)->next;
+        kithi_run *run = *end = run_at(link);
+        end = &run->next;
+        if (!route_survivors(store, run, fault)) return false;
     }
     *end = NULL;
     return kithi_allocated(fault, kithi_reserve_moves(&store->heap, *dying_tables, KITHI_NO_PINS));

@@ -96,7 +96,7 @@ static const char *check_objects(const kithi_store *store) {
 }
 
 static const char *check_names(const kithi_store *store) {
-    const kithi_rows *named = &kithi_type_of(&store->types, KITHI_NAME)->set->rows;
+    const kithi_rows *named = &kithi_known_type(&store->types, KITHI_NAME)->set->rows;
     KITHI_INVARIANT(named->count == store->names.count,
                     "the index of names holds only living names");
     for (uint32_t row = 0; row < named->count; row++) {

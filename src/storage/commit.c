@@ -4,7 +4,7 @@
 #include "storage/table_index.h"
 
 void kithi_destroy_if_unheld(kithi_store *store, kith_entity object) {
-    kithi_sparse_set *unreleased = kithi_type_of(&store->types, KITHI_UNRELEASED)->set;
+    kithi_sparse_set *unreleased = kithi_known_type(&store->types, KITHI_UNRELEASED)->set;
     if (kithi_place_in_set(unreleased, object).column || kithi_is_target(store, object)) return;
     kithi_record *record = kithi_record_of(&store->entities, object);
     kithi_commit_sparse_remove(store, record, object, kithi_object_type(store, object)->set);

@@ -20,6 +20,9 @@ enum {
 /* No slot, row or position. */
 #define KITHI_NONE UINT32_MAX
 
+/* A handle that is never alive: its slot is KITH_GLOBAL's for good. */
+#define KITHI_NOBODY (KITH_GLOBAL * 2)
+
 /* Hidden types, which no caller can name. A table with one matches no query. */
 #define KITHI_IS_GLOBAL KITH_TYPE_ID(0xFFF0)  /* a tag that gives KITH_GLOBAL tables of its own */
 #define KITHI_IS_OBJECT KITH_TYPE_ID(0xFFF1)  /* a tag that does so for objects */

@@ -99,7 +99,7 @@ size_t kithi_nesting_of(const kithi_types *types, const kith_type_desc *desc) {
     for (size_t i = 0; i < desc->member_count; i++) {
         const kith_member *member = &desc->members[i];
         if (member->kind == KITH_STRUCT)
-            nesting = kithi_max(nesting, kithi_type_of(types, member->type)->nesting + 1U);
+            nesting = kithi_max(nesting, kithi_known_type(types, member->type)->nesting + 1U);
     }
     return nesting;
 }
@@ -108,7 +108,7 @@ void kithi_settle_members(const kithi_types *types, kithi_type *type) {
     type->nesting = (uint8_t)kithi_nesting_of(types, &type->desc);
     for (size_t i = 0; i < type->desc.member_count; i++) {
         const kith_member *member = &type->desc.members[i];
-        if (member->kind == KITH_STRUCT) kithi_type_of(types, member->type)->is_member = true;
+        if (member->kind == KITH_STRUCT) kithi_known_type(types, member->type)->is_member = true;
     }
 }
 

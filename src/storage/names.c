@@ -37,7 +37,7 @@ kith_type_desc kithi_name_type(kithi_store *store) {
 }
 
 kithi_name *kithi_name_of(const kithi_store *store, kith_entity entity) {
-    const kithi_sparse_set *set = kithi_type_of(&store->types, KITHI_NAME)->set;
+    const kithi_sparse_set *set = kithi_known_type(&store->types, KITHI_NAME)->set;
     const uint32_t row = kithi_slot_map_get(&set->index, entity);
     return row == KITHI_NONE ? NULL : (void *)kithi_cell(kithi_sparse_values(set), row);
 }
@@ -88,6 +88,7 @@ static bool give_name(kithi_store *store, kithi_change *change, kithi_name *old,
     } else {
         kithi_commit_add(store, change);
     }
+    change->value.data = NULL;
     kithi_file_name(store, &name);
     return true;
 }

@@ -12,8 +12,17 @@ static int by_id(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
+static int by_type_and_turn(const void *a, const void *b) {
+    const kithi_value *first = a;
+    const kithi_value *second = b;
+    return first->type != second->type
+               ? by_id(a, b)
+               : (first->turn > second->turn) - (first->turn < second->turn);
+}
+
 void kithi_sort_values(kithi_value *values, size_t count) {
     enum { FEW = 16 };
+    for (size_t i = 0; i < count; i++) values[i].turn = (uint32_t)i;
     if (count > FEW) {
         qsort(values, count, sizeof *values, by_id);
         return;
@@ -98,14 +107,19 @@ bool kithi_reserve_spawn(kithi_store *store, kithi_spawn *spawn, kithi_promises 
         !kithi_reserve_handles(&store->heap, &store->entities, spawn->count, fault))
         return false;
     size_t earlier_of_type = 0;
+    bool repeats_a_sparse_type = false;
     for (size_t i = 0; i < spawn->value_count; i++) {
         const kithi_value *value = &spawn->values[i];
         if (!value->type->set) continue;
         earlier_of_type = i > 0 && value[-1].type == value->type ? earlier_of_type + 1 : 0;
+        repeats_a_sparse_type |= earlier_of_type > 0;
         if (!kithi_allocated(fault,
                              reserve_outside_table(store, spawn, promises, value, earlier_of_type)))
             return false;
     }
+    /* A pool keeps pairs in the order in which they are committed. */
+    if (repeats_a_sparse_type)
+        qsort(spawn->values, spawn->value_count, sizeof *spawn->values, by_type_and_turn);
     return kithi_allocated(fault,
                            reserve_rows(&store->heap, spawn, promises, &spawn->table->rows, 0));
 }

@@ -8,13 +8,14 @@
 typedef KITHI_ARRAY(kithi_rows *) kithi_promises;
 
 typedef struct kithi_spawn {
-    kithi_value *values; /* sorted by id */
+    kithi_value *values; /* sorted by id; reserving may reorder those of one type */
     size_t value_count;
     uint32_t count;             /* of entities; not 0 */
     const kith_entity *claimed; /* their handles, if the queue has issued them already */
     kithi_table *table;         /* set by reserving */
 } kithi_spawn;
 
+/* Notes their turns first. */
 void kithi_sort_values(kithi_value *values, size_t count);
 
 /* The targets of its pairs are alive or claimed. `promises` is NULL for a spawn on its own. */

@@ -66,7 +66,7 @@ static bool reserve_lists(kithi_store *store, kithi_signature signature) {
         const kith_id id = signature.ids[i];
         if (kithi_is_pair(id) &&
             !kithi_slot_map_reserve(&store->heap,
-                                    kithi_type_of(&store->types, id)->tables_by_target,
+                                    kithi_known_type(&store->types, id)->tables_by_target,
                                     kith_id_target(id)))
             return false;
     }

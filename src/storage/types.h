@@ -8,6 +8,8 @@
 #include "storage/id.h"
 #include "storage/type.h"
 
+#include <assert.h>
+
 typedef struct kithi_types {
     /* By type number, rotated so that the built-ins come first and the array stays short. */
     KITHI_ARRAY(kithi_type *) by_place;
@@ -24,6 +26,12 @@ static inline size_t kithi_type_place(kith_id id) {
 KITHI_HOT kithi_type *kithi_type_of(const kithi_types *types, kith_id id) {
     const size_t place = kithi_type_place(id);
     return place < types->by_place.count ? types->by_place.items[place] : NULL;
+}
+
+/* The type of an id that has been vetted, or is in the store. */
+KITHI_HOT kithi_type *kithi_known_type(const kithi_types *types, kith_id id) {
+    assert(kithi_type_of(types, id));
+    return types->by_place.items[kithi_type_place(id)];
 }
 
 kithi_type *kithi_type_named(const kithi_types *types, const char *name);

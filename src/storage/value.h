@@ -15,6 +15,7 @@ typedef struct kithi_value {
     size_t stride;    /* from one entity's value to the next; 0: one serves all */
     bool is_owned;    /* `data` is moved from, not copied; it is cleared when that has happened */
     bool is_share;    /* `id` is (type, object), and stands for the plain component by reference */
+    uint32_t turn;    /* in a spawn: where its caller listed it */
 } kithi_value;
 
 /* Copies `width` to twice `width` bytes with two moves, which may overlap. `dst` may be `src`. */

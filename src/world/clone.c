@@ -163,17 +163,20 @@ static void abandon(const cloning *clone, kith_entity root_copy, size_t slots_be
     }
 }
 
-bool kithi_apply_clone(kith_world *world, kith_entity original, kith_entity *copy) {
+bool kithi_apply_clone(kith_world *world, kithi_clone_order *order) {
+    const kith_entity original = order->original;
     kithi_store *store = kithi_store_of(world);
     const size_t slots_before = store->entities.records.count;
     cloning clone = {.world = world, .store = store};
     bool succeeded = kithi_vet_ordinary(world, original, "be cloned") &&
-                     list_tree(&clone, original) && claim_handles(&clone, *copy);
+                     list_tree(&clone, original) && claim_handles(&clone, order->copy);
     if (succeeded && kithi_finish_reserving(world, reserve_spawns(&clone))) {
         for (size_t i = 0; i < clone.count; i++) commit_twin(&clone, &clone.twins[i]);
-        *copy = clone.twins[0].copy;
+        for (const kithi_heirloom *given = order->heirlooms; given; given = given->next)
+            kithi_remap_members(&store->types, given->type, given->value, &clone.copy_of);
+        order->copy = clone.twins[0].copy;
     } else if (succeeded) {
-        abandon(&clone, *copy, slots_before);
+        abandon(&clone, order->copy, slots_before);
         succeeded = false;
     }
     kithi_map_free(&store->heap, &clone.copy_of);

@@ -4,8 +4,8 @@
 
 #include "world/view.h"
 
-/* Clones a living entity now, all or nothing. `*copy` is a claimed handle for the root's copy, or
- * KITH_NULL to have one issued. It takes from the scratch arena. */
-bool kithi_apply_clone(kith_world *world, kith_entity original, kith_entity *copy);
+/* Clones a living entity now, all or nothing. The order's `copy` is a claimed handle, or KITH_NULL
+ * to have one issued. It takes from the scratch arena. */
+bool kithi_apply_clone(kith_world *world, kithi_clone_order *order);
 
 #endif

@@ -13,7 +13,7 @@ bool kithi_command_removes(const kithi_types *types, const kithi_command *comman
     if (!kithi_call_sets(command->call))
         return command->call == KITHI_REMOVE || command->call == KITHI_DETACH ||
                command->call == KITHI_DESTROY;
-    return kithi_is_pair(command->id) && kithi_type_of(types, command->id)->desc.exclusive;
+    return kithi_is_pair(command->id) && kithi_known_type(types, command->id)->desc.exclusive;
 }
 
 void kithi_discard_spawn(const kithi_spawn *spawn) {

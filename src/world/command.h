@@ -19,6 +19,7 @@
     X(REMOVE, "kith_remove") \
     X(DETACH, "kith_set_parent") \
     X(DESTROY, "kith_destroy") \
+    X(DESTROY_MANY, "kith_destroy_many") \
     X(SHARE, "kith_share") \
     X(LINK, "kith_link") \
     X(RELEASE, "kith_object_release") \
@@ -66,29 +67,43 @@ static inline bool kithi_call_is_bulk(kithi_call call) {
     return call >= KITHI_ADD_ALL;
 }
 
+/* A value that kith_ensure() gave out for a clone that is still queued. It is a copy of the
+ * original's, so the clone has to remap it as it does its own. */
+typedef struct kithi_heirloom {
+    struct kithi_heirloom *next;
+    const kithi_type *type;
+    void *value;
+} kithi_heirloom;
+
+typedef struct kithi_clone_order {
+    kith_entity original, copy;
+    kithi_heirloom *heirlooms;
+} kithi_clone_order;
+
 typedef struct kithi_command {
     struct kithi_command *next;
     union {
         kith_entity entity;
         kith_query *query;
         kithi_spawn *spawn;
+        kithi_clone_order *clone;
+        kith_entity *victims;
     };
     kith_id id;
     union {
-        void *value;       /* if there is an id: owned; NULL for a tag and for the initial value */
-        const char *name;  /* KITHI_SET_NAME */
-        kith_entity other; /* the object to hold, or the handle that a clone was promised */
+        void *value;        /* if there is an id: owned; NULL for a tag and for the initial value */
+        const char *name;   /* KITHI_SET_NAME */
+        kith_entity object; /* to hold */
+        size_t victim_count;
     };
     kithi_call call;
 } kithi_command;
 
 static inline kithi_value kithi_value_of_command(const kithi_types *types,
                                                  const kithi_command *command) {
-    const void *data = command->id ? command->value : NULL;
-    return (kithi_value){.id = command->id,
-                         .type = kithi_type_of(types, command->id),
-                         .data = data,
-                         .is_owned = data != NULL};
+    kithi_type *type = kithi_type_of(types, command->id);
+    const void *data = type ? command->value : NULL;
+    return (kithi_value){.id = command->id, .type = type, .data = data, .is_owned = data != NULL};
 }
 
 /* Whether it may take something off its entity. */

@@ -21,20 +21,37 @@ static bool ensure_now(kith_world *world, kith_entity entity, kithi_value *value
     return succeeded;
 }
 
+/* Queues a value that starts as the initial one, or as what a queued clone is going to copy. */
+static bool queue_value(kith_world *world, kith_entity entity, kithi_value *value,
+                        kithi_forecast forecast, void **data) {
+    kithi_heirloom *heirloom = NULL;
+    if (forecast.is_present && forecast.value && !kithi_is_move_only(value->type)) {
+        heirloom = kithi_take(world, &world->queue.arena, sizeof *heirloom, KITHI_ALIGN);
+        if (!heirloom) return false;
+        value->data = forecast.value;
+    }
+    const kithi_command *command = kithi_queue_put(world, KITHI_ENSURE, entity, value);
+    if (!command) return false;
+    *data = command->value;
+    if (heirloom) {
+        *heirloom = (kithi_heirloom){forecast.through->heirlooms, value->type, command->value};
+        forecast.through->heirlooms = heirloom;
+    }
+    return true;
+}
+
 /* Gives the value that the entity will have once the queue is applied. */
 static bool ensure_queued(kith_world *world, kith_entity entity, kithi_value *value, void **data) {
+    const bool is_shared = value->type->desc.shared;
     kithi_forecast forecast;
     if (!kithi_forecast_for(world, entity, value->id, &forecast)) return false;
-    if (forecast.is_present) {
+    if (forecast.is_present && (is_shared || !forecast.through)) {
         *data = forecast.value;
-        return !world->queue.has_bulk_calls || value->type->desc.shared ||
+        return !world->queue.has_bulk_calls || is_shared ||
                kithi_queue_bare(world, KITHI_ENSURE_PRESENT, entity, value->id);
     }
-    if (value->type->desc.shared)
-        return KITHI_FAIL(&world->fault, KITHI_FAULT_SHARED, .id = value->id);
-    const kithi_command *command = kithi_queue_put(world, KITHI_ENSURE, entity, value);
-    if (command) *data = command->value;
-    return command != NULL;
+    return is_shared ? KITHI_FAIL(&world->fault, KITHI_FAULT_SHARED, .id = value->id)
+                     : queue_value(world, entity, value, forecast, data);
 }
 
 void *kith_ensure(kith_world *world, kith_entity entity, kith_id id) {

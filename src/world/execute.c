@@ -18,7 +18,7 @@ static bool has_lost_its_target(const kith_world *world, const kithi_value *valu
 }
 
 static bool dies_with_its_target(const kithi_value *value) {
-    return value->type->desc.on_target_destroyed == KITH_CLEANUP_DESTROY;
+    return value->type && value->type->desc.on_target_destroyed == KITH_CLEANUP_DESTROY;
 }
 
 static bool put_on_entity(kith_world *world, const kithi_command *command, kithi_value *value) {
@@ -28,11 +28,11 @@ static bool put_on_entity(kith_world *world, const kithi_command *command, kithi
 }
 
 static bool hold_object(kith_world *world, const kithi_command *command) {
-    if (!is_alive(world, command->other)) return true;
-    kithi_type *type = kithi_object_type(kithi_store_of(world), command->other);
+    if (!is_alive(world, command->object)) return true;
+    kithi_type *type = kithi_object_type(kithi_store_of(world), command->object);
     if (!type)
-        return KITHI_FAIL(&world->fault, KITHI_FAULT_NOT_AN_OBJECT, .entity = command->other);
-    kithi_value hold = {.id = KITH_PAIR(type->desc.id, command->other),
+        return KITHI_FAIL(&world->fault, KITHI_FAULT_NOT_AN_OBJECT, .entity = command->object);
+    kithi_value hold = {.id = KITH_PAIR(type->desc.id, command->object),
                         .type = type,
                         .is_share = command->call == KITHI_SHARE};
     return kithi_vet_source(world, command->entity, &hold) &&
@@ -41,7 +41,7 @@ static bool hold_object(kith_world *world, const kithi_command *command) {
 
 static bool release_object(kith_world *world, kith_entity object) {
     kithi_store *store = kithi_store_of(world);
-    kithi_sparse_set *unreleased = kithi_type_of(&store->types, KITHI_UNRELEASED)->set;
+    kithi_sparse_set *unreleased = kithi_known_type(&store->types, KITHI_UNRELEASED)->set;
     if (!kithi_object_type(store, object))
         return KITHI_FAIL(&world->fault, KITHI_FAULT_NOT_AN_OBJECT, .entity = object);
     if (!kithi_place_in_set(unreleased, object).column)
@@ -90,12 +90,19 @@ static bool change_matches(kith_world *world, const kithi_command *command, kith
     return kithi_put_on_runs(world, runs, value, command->call == KITHI_SET_ALL);
 }
 
-static bool clone_as_promised(kith_world *world, const kithi_command *command) {
-    kith_entity copy = command->other;
-    const bool has_original = is_alive(world, command->entity);
-    if (has_original && kithi_apply_clone(world, command->entity, &copy)) return true;
-    kithi_retire_handle(&kithi_store_of(world)->entities, copy);
+static bool clone_as_promised(kith_world *world, kithi_clone_order *clone) {
+    const bool has_original = is_alive(world, clone->original);
+    if (has_original && kithi_apply_clone(world, clone)) return true;
+    kithi_retire_handle(&kithi_store_of(world)->entities, clone->copy);
     return !has_original;
+}
+
+static bool destroy_those_alive(kith_world *world, kith_entity *victims, size_t count) {
+    size_t alive = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (is_alive(world, victims[i])) victims[alive++] = victims[i];
+    }
+    return kithi_destroy_entities(world, victims, alive);
 }
 
 bool kithi_execute(kith_world *world, const kithi_command *command, kithi_value *value) {
@@ -104,7 +111,9 @@ bool kithi_execute(kith_world *world, const kithi_command *command, kithi_value 
     if (kithi_call_is_bulk(command->call)) {
         succeeded = change_matches(world, command, value);
     } else if (command->call == KITHI_CLONE) {
-        succeeded = clone_as_promised(world, command);
+        succeeded = clone_as_promised(world, command->clone);
+    } else if (command->call == KITHI_DESTROY_MANY) {
+        succeeded = destroy_those_alive(world, command->victims, command->victim_count);
     } else if (is_alive(world, command->entity)) {
         succeeded = change_entity(world, command, value);
     }

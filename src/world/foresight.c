@@ -14,14 +14,20 @@ static bool catch_up(kith_world *world, kithi_queue_index *index,
     return true;
 }
 
-static bool note_loser(kith_world *world, const kithi_command *command) {
+static bool note_losers(kith_world *world, const kith_entity *entities, size_t count) {
     kithi_map *losers = &world->queue.losers.map;
-    if (!kithi_command_removes(&kithi_store_of(world)->types, command) ||
-        kithi_map_find(losers, command->entity))
-        return true;
-    if (!kithi_map_reserve(kithi_heap_of(world), losers, 1)) return false;
-    kithi_map_insert(losers, command->entity);
+    if (!kithi_map_reserve(kithi_heap_of(world), losers, count)) return false;
+    for (size_t i = 0; i < count; i++) {
+        if (!kithi_map_find(losers, entities[i])) kithi_map_insert(losers, entities[i]);
+    }
     return true;
+}
+
+static bool note_loser(kith_world *world, const kithi_command *command) {
+    if (command->call == KITHI_DESTROY_MANY)
+        return note_losers(world, command->victims, command->victim_count);
+    return !kithi_command_removes(&kithi_store_of(world)->types, command) ||
+           note_losers(world, &command->entity, 1);
 }
 
 bool kithi_queue_may_remove_from(kith_world *world, kith_entity entity) {
@@ -75,11 +81,11 @@ static kithi_forecast as_it_is(const kithi_store *store, kith_entity entity, kit
     const kithi_place place = kithi_living_record(&store->entities, entity)
                                   ? kithi_find(store, entity, id)
                                   : (kithi_place){0};
-    return (kithi_forecast){place.column != NULL, kithi_value_of(place)};
+    return (kithi_forecast){.is_present = place.column != NULL, .value = kithi_value_of(place)};
 }
 
-/* By the words that are filed so far. */
-static kithi_forecast latest_forecast(const kith_world *world, kith_entity entity, kith_id id) {
+/* By the words that are filed so far. For a clone it may be only the way to its original. */
+static kithi_forecast own_forecast(const kith_world *world, kith_entity entity, kith_id id) {
     const kithi_store *store = kithi_store_of(world);
     const kithi_map *words = &world->queue.values.map;
     const word *latest = find_word(words, entity, id);
@@ -93,13 +99,23 @@ static kithi_forecast latest_forecast(const kith_world *world, kith_entity entit
     return latest ? latest->forecast : as_it_is(store, entity, id);
 }
 
+static kithi_forecast latest_forecast(const kith_world *world, kith_entity entity, kith_id id) {
+    kithi_forecast forecast = own_forecast(world, entity, id);
+    kithi_clone_order *const through = forecast.through;
+    while (forecast.through) forecast = own_forecast(world, forecast.through->original, id);
+    if (through && id == KITH_PREFAB) forecast.is_present = false;
+    forecast.through = through;
+    return forecast;
+}
+
 static bool note_spawn(kith_world *world, const kithi_spawn *spawn) {
     for (size_t i = 0; i < spawn->value_count; i++) {
         const kithi_value *value = &spawn->values[i];
         char *data = kithi_unconst(value->data);
         for (uint32_t at = 0; at < spawn->count; at++) {
             if (!record(world, spawn->claimed[at], value->id,
-                        (kithi_forecast){true, data ? data + at * value->stride : NULL}))
+                        (kithi_forecast){.is_present = true,
+                                         .value = data ? data + at * value->stride : NULL}))
                 return false;
         }
     }
@@ -111,6 +127,9 @@ static bool note_value(kith_world *world, const kithi_command *command) {
     const kithi_call call = command->call;
     const kithi_forecast absent = {0};
     if (kithi_call_spawns(call)) return note_spawn(world, command->spawn);
+    if (call == KITHI_CLONE)
+        return record(world, command->clone->copy, KITHI_EVERY_ID,
+                      (kithi_forecast){.through = command->clone});
     if (call == KITHI_REMOVE || call == KITHI_DETACH)
         return record(world, command->entity, command->id, absent);
     if (!kithi_call_brings_a_value(call)) return true;
@@ -120,7 +139,8 @@ static bool note_value(kith_world *world, const kithi_command *command) {
         !record(world, command->entity, KITH_PAIR(kith_id_type(command->id), KITH_ANY_TARGET),
                 absent))
         return false;
-    return record(world, command->entity, command->id, (kithi_forecast){true, command->value});
+    return record(world, command->entity, command->id,
+                  (kithi_forecast){.is_present = true, .value = command->value});
 }
 
 bool kithi_forecast_for(kith_world *world, kith_entity entity, kith_id id,

@@ -8,10 +8,11 @@
  * out it says yes, which is always safe. */
 bool kithi_queue_may_remove_from(kith_world *world, kith_entity entity);
 
-/* One id of one entity, once the queue has been applied. Bulk calls and clones are left out. */
+/* One id of one entity, once the queue has been applied. Bulk calls and holds are left out. */
 typedef struct kithi_forecast {
     bool is_present;
-    void *value; /* the one that it will have, queued or not */
+    void *value;                /* the one that it will have, queued or not */
+    kithi_clone_order *through; /* if set, `value` is an original's, which this clone will copy */
 } kithi_forecast;
 
 /* False if memory runs out. */

@@ -26,6 +26,12 @@ kith_iter kith_query_iter(kith_world *world, kith_query *query) {
     return it;
 }
 
+static bool covers(const kithi_store *store, kith_entity wildcard, kith_entity target) {
+    const bool is_object =
+        kithi_living_record(&store->entities, target) && kithi_object_type(store, target);
+    return wildcard != (is_object ? KITH_ANY_ENTITY : KITH_ANY_OBJECT);
+}
+
 static bool narrow(kith_iter *it, size_t term, kith_entity target) {
     kithi_fault *fault = &it->world->fault;
     if (it->priv.stage != READY)
@@ -42,7 +48,9 @@ static bool narrow(kith_iter *it, size_t term, kith_entity target) {
     if (!kithi_vet_handle(target, fault)) return false;
     if (target < KITH_GLOBAL) return KITHI_FAIL(fault, KITHI_FAULT_DEAD, .entity = target);
     it->priv.narrowed |= 1U << term;
-    it->priv.bindings[term].pattern = KITH_PAIR(kith_id_type(id), target);
+    it->priv.bindings[term].pattern = KITH_PAIR(
+        kith_id_type(id),
+        covers(kithi_store_of(it->world), kith_id_target(id), target) ? target : KITHI_NOBODY);
     return true;
 }
 

@@ -12,7 +12,7 @@ static bool vet_shared_type(const kith_world *world, kith_id type) {
     const kithi_store *store = kithi_store_of(world);
     kithi_fault *fault = kithi_fault_of(world);
     return kithi_vet_id(store, type, KITHI_PLAIN_IDS, fault) &&
-           (kithi_type_of(&store->types, type)->desc.shared ||
+           (kithi_known_type(&store->types, type)->desc.shared ||
             KITHI_FAIL(fault, KITHI_FAULT_NOT_SHARED, .id = type));
 }
 
@@ -50,7 +50,7 @@ static kith_status hold(kith_world *world, kithi_call call, kith_entity entity,
     if (!kithi_vet_handle(object, &world->fault) || !kithi_vet_entity(world, entity) ||
         !kithi_vet_entity(world, object))
         return kithi_report(world, kithi_call_name(call));
-    return kithi_submit(world, (kithi_command){.call = call, .entity = entity, .other = object},
+    return kithi_submit(world, (kithi_command){.call = call, .entity = entity, .object = object},
                         NULL);
 }
 

@@ -1,15 +1,15 @@
 #include "world/queue.h"
 
 bool kithi_queue_destroy_many(kith_world *world, const kith_entity *entities, size_t count) {
-    kithi_queue *queue = &world->queue;
-    kithi_command *commands =
-        kithi_take(world, &queue->arena, kithi_bytes_for(count, sizeof *commands), KITHI_ALIGN);
-    if (!commands) return false;
-    for (size_t i = 0; i < count; i++) {
-        commands[i] = (kithi_command){.call = KITHI_DESTROY, .entity = entities[i]};
-        kithi_enqueue(queue, &commands[i]);
-    }
-    queue->has_removals = true;
+    kithi_command *command = kithi_new_command(world, KITHI_DESTROY_MANY, KITH_NULL, NULL);
+    kith_entity *victims =
+        command ? kithi_take(world, &world->queue.arena, count * sizeof *victims, KITHI_ALIGN)
+                : NULL;
+    if (!victims) return false;
+    command->victims = memcpy(victims, entities, count * sizeof *victims);
+    command->victim_count = count;
+    world->queue.has_removals = true;
+    kithi_enqueue(&world->queue, command);
     return true;
 }
 
@@ -24,7 +24,9 @@ static kithi_spawn *room_for_spawn(kith_world *world, const kithi_spawn *spawn) 
     for (size_t i = 0; i < spawn->value_count; i++) {
         kithi_value *value = &copy->values[i];
         const kith_type_desc *desc = &spawn->values[i].type->desc;
-        *value = (kithi_value){.id = spawn->values[i].id, .type = spawn->values[i].type};
+        *value = (kithi_value){.id = spawn->values[i].id,
+                               .type = spawn->values[i].type,
+                               .turn = spawn->values[i].turn};
         if (desc->size == 0) continue;
         value->data =
             kithi_take(world, arena, kithi_bytes_for(spawn->count, desc->size), desc->align);
@@ -62,9 +64,12 @@ bool kithi_queue_clone(kith_world *world, kith_entity original, kith_entity *cop
     kithi_store *store = kithi_store_of(world);
     if (!kithi_reserve_handles(&store->heap, &store->entities, 1, &world->fault)) return false;
     kithi_command *command = kithi_new_command(world, KITHI_CLONE, KITH_NULL, NULL);
-    if (!command) return false;
-    command->entity = original;
-    command->other = *copy = kithi_issue_handle(&store->entities, KITHI_CLAIMED_SLOT, 0);
+    kithi_clone_order *clone =
+        command ? kithi_take(world, &world->queue.arena, sizeof *clone, KITHI_ALIGN) : NULL;
+    if (!clone) return false;
+    *copy = kithi_issue_handle(&store->entities, KITHI_CLAIMED_SLOT, 0);
+    *clone = (kithi_clone_order){.original = original, .copy = *copy};
+    command->clone = clone;
     kithi_enqueue(&world->queue, command);
     return true;
 }
@@ -88,7 +93,7 @@ bool kithi_queue_command(kith_world *world, const kithi_command *given, kithi_va
     *command = *given;
     if (!keep_name(world, command)) return false;
     if (has_value) kithi_place_value(value, command->value = room);
-    queue->has_bulk_calls |= kithi_call_is_bulk(command->call);
+    queue->has_bulk_calls |= kithi_call_is_bulk(command->call) || command->call == KITHI_ENABLE;
     queue->has_removals |= kithi_command_removes(&kithi_store_of(world)->types, command);
     kithi_enqueue(queue, command);
     return true;

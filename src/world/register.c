@@ -26,7 +26,7 @@ static const kith_type_desc *desc_of(const kith_world *world, kith_id id, const 
     const kith_id plain = kith_id_type(id) ? kith_id_type(id) : id;
     const kithi_store *store = kithi_store_of(world);
     if (kithi_vet_id(store, plain, KITHI_PLAIN_IDS, kithi_fault_of(world)))
-        return &kithi_type_of(&store->types, plain)->desc;
+        return &kithi_known_type(&store->types, plain)->desc;
     kithi_report(world, call);
     return NULL;
 }

@@ -27,7 +27,9 @@ static bool clone(kith_world *world, kith_entity original, kith_entity *copy) {
     if (!kithi_vet_entity(world, original)) return false;
     if (world->is_queueing) return kithi_queue_clone(world, original, copy);
     const kithi_arena_mark mark = world->scratch.at;
-    const bool succeeded = kithi_apply_clone(world, original, copy);
+    kithi_clone_order order = {.original = original};
+    const bool succeeded = kithi_apply_clone(world, &order);
+    *copy = order.copy;
     kithi_arena_rewind(&world->scratch, mark);
     return succeeded;
 }

@@ -1,0 +1,1 @@
+base_test_sources = files('arena_test.c', 'map_test.c', 'order_test.c', 'text_test.c')
