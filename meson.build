@@ -47,7 +47,7 @@ if get_option('examples').disable_auto_if(meson.is_subproject()).allowed()
   subdir('examples')
 endif
 
-if get_option('bench').disable_auto_if(meson.is_subproject()).allowed() and fs.exists('bench/meson.build')
+if get_option('bench').disable_auto_if(meson.is_subproject()).allowed()
   subdir('bench')
 endif
 
@@ -56,9 +56,7 @@ criterion_dep = dependency(
   required: get_option('tests').disable_auto_if(meson.is_subproject()),
   include_type: 'system',
 )
-if criterion_dep.found() and fs.exists('tests/meson.build')
-  subdir('tests')
-endif
 if criterion_dep.found()
+  subdir('tests')
   subdir('tests/embedding')
 endif
