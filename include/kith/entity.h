@@ -31,7 +31,8 @@ KITH_API kith_entity kith_create(kith_world *world);
 KITH_API kith_entity kith_spawn(kith_world *world, const kith_value *values, size_t value_count);
 
 /** Destroys an entity, with all that dies with it (see relation.h), and drops their values.
- * KITH_GLOBAL is KITH_ERR_ARGUMENT. It needs memory only if the entity is a target. */
+ * KITH_GLOBAL is KITH_ERR_ARGUMENT. It needs memory only if the entity is a target, or is observed.
+ */
 KITH_API kith_status kith_destroy(kith_world *world, kith_entity entity);
 
 /** Whether the handle names a living entity. It takes any number, and never reports. */
@@ -61,7 +62,8 @@ KITH_API bool kith_has(const kith_world *world, kith_entity entity, kith_id id);
 /** The entity's value, to read. NULL if it is absent, and for a tag. */
 KITH_API const void *kith_get(const kith_world *world, kith_entity entity, kith_id id);
 
-/** The entity's value, to write. NULL if it is absent, and for a tag: it never adds. */
+/** The entity's value, to write, which marks it changed. NULL if it is absent, and for a tag: it
+ * never adds. */
 KITH_API void *kith_get_mut(kith_world *world, kith_entity entity, kith_id id);
 
 /** The entity's value, to write, after adding the initial value if it was absent. NULL on

@@ -19,7 +19,7 @@ typedef enum kith_status {
     KITH_ERR_EXISTS,   /**< It is there already. */
     KITH_ERR_MISSING,  /**< It is not there. */
     KITH_ERR_CYCLE,    /**< The pair would close a cycle in an acyclic relation. */
-    KITH_ERR_BUSY,     /**< Not allowed while changes are queued. */
+    KITH_ERR_BUSY,     /**< Not allowed while changes are queued, or in a parallel run. */
     KITH_ERR_LIMIT,    /**< It would pass one of the library's limits. */
     KITH_ERR_MEMORY,   /**< The allocator returned NULL. */
     KITH_ERR_FORMAT,   /**< Stored data is not valid. */

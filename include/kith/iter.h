@@ -62,8 +62,8 @@ typedef struct kith_iter {
     kith_world *world;           /**< Make changes through this one. */
     const kith_entity *entities; /**< The batch's entities. */
     size_t count;                /**< How many there are. */
-    float dt;                    /**< 0 unless you set it. */
-    void *ctx;                   /**< What was given to kith_query_run(). */
+    float dt;                    /**< A system's time step, in seconds; else 0. */
+    void *ctx;                   /**< What was given with the function that runs it. */
     /** Once the loop has ended: why it could not run, or how its queue fared. */
     kith_status status;
     struct kith_cursor priv; /**< Not yours to read or write. */

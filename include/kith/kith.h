@@ -12,9 +12,12 @@
 #include <kith/iter.h>
 #include <kith/name.h>
 #include <kith/object.h>
+#include <kith/observer.h>
+#include <kith/parallel.h>
 #include <kith/query.h>
 #include <kith/queue.h>
 #include <kith/relation.h>
+#include <kith/system.h>
 #include <kith/type.h>
 #include <kith/typed.h>
 #include <kith/world.h>

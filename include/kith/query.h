@@ -48,7 +48,13 @@ typedef struct kith_term {
     kith_id via;
     /** Look on this one entity. While it is dead the term is absent. Not together with `via`. */
     kith_entity from;
-    bool changed; /**< Reserved: must be false. */
+    /** Visit only where the value may have been written since the query last ran to its end. That
+     * never misses an entity that newly matches, a `set`, a kith_get_mut(), a kith_ensure() or a
+     * writing visit by another query; it may include other entities of the same table. Several
+     * such terms mean any of them. It is for the entity's own value: not with `via`, `from`,
+     * KITH_WITHOUT, KITH_ANY_TYPE or a shared type. The `_all` calls and kith_query_count() refuse
+     * such a query, with KITH_ERR_ARGUMENT. */
+    bool changed;
 } kith_term;
 
 /** How to make a query. With no terms it matches every entity. */

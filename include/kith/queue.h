@@ -1,7 +1,7 @@
 /** @file
- * The queue. While a query is iterated or kith_defer_begin() is open, calls that change entities
- * are queued, and reads do not see them. When the outermost of these ends, the calls take effect
- * as if they were made one by one, in order.
+ * The queue. While a query is iterated, a system or an observer runs, or kith_defer_begin() is
+ * open, calls that change entities are queued, and reads do not see them. When the outermost of
+ * these ends, the calls take effect as if they were made one by one, in order.
  *
  * - Writes through pointers are immediate. So is kith_set() of a value that is present, unless
  *   the queue holds an `_all` call, an enabling of a tree, or a call that removes something from
@@ -26,7 +26,8 @@ KITH_API void kith_defer_begin(kith_world *world);
 KITH_API kith_status kith_defer_end(kith_world *world);
 
 /** After a longjmp or an exception out of a loop or a callback: closes every iteration and
- * kith_defer_begin() that is open, and applies the queue. */
+ * kith_defer_begin() that is open, ends any step, and applies the queue. Call it where the jump
+ * landed, outside every system and observer. */
 KITH_API kith_status kith_unwind(kith_world *world);
 
 KITH_END_DECLS

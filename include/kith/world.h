@@ -8,21 +8,27 @@
 
 KITH_BEGIN_DECLS
 
-/** An engine's job system: calls `job(arg)` `count` times, on any threads, and returns when all
- * have returned. */
+#define KITH_MAX_THREADS 64 /**< A world that is given more uses this many. */
+
+/** An engine's job system: calls `job(arg)` `count` times, on any threads, at once or one after
+ * another, and returns when all have returned. */
 typedef void kith_dispatch_fn(void (*job)(void *arg), void *arg, uint32_t count, void *ctx);
 
 /** How to make a world. A zero field means the default. */
 typedef struct kith_world_desc {
-    const char *name;           /**< For messages; copied. Default: "world". */
-    kith_allocator allocator;   /**< Default: malloc, and mapped pages for large blocks. */
-    kith_error_fn *on_error;    /**< Default: one line on stderr. */
-    void *error_ctx;            /**< Passed to `on_error`. */
-    uint32_t threads;           /**< Reserved: this version works on the caller's thread. */
-    kith_dispatch_fn *dispatch; /**< Reserved, likewise. */
-    void *dispatch_ctx;         /**< Reserved, likewise. */
-    float fixed_dt;             /**< Reserved: this version has no clock. */
-    bool manual_gc;             /**< Reserved: this version collects only when asked. */
+    const char *name;         /**< For messages; copied. Default: "world". */
+    kith_allocator allocator; /**< Default: malloc, and mapped pages for large blocks. */
+    kith_error_fn *on_error;  /**< Default: one line on stderr. */
+    void *error_ctx;          /**< Passed to `on_error`. */
+    /** How many threads a parallel run may use, with the caller's, up to KITH_MAX_THREADS; 0 means
+     * 1. If some cannot be started, it goes on with fewer. */
+    uint32_t threads;
+    /** Runs the jobs of a parallel run when `threads` is more than 1. Default: a pool of the
+     * world's own, which is started when it is first needed and sleeps in between. */
+    kith_dispatch_fn *dispatch;
+    void *dispatch_ctx; /**< Passed to `dispatch`. */
+    float fixed_dt;     /**< The step of KITH_PHASE_FIXED, in seconds. Default: 1/60. */
+    bool manual_gc;     /**< kith_step() does not collect. */
 } kith_world_desc;
 
 /** What a world holds. */
@@ -32,7 +38,7 @@ typedef struct kith_stats {
     size_t tables;         /**< All tables, with the few that every world keeps. */
     size_t empty_tables;   /**< The empty tables that the collector may free. */
     size_t edges;          /**< Cached moves between tables; each serves an add and a remove. */
-    size_t queries;        /**< Those made and not freed. */
+    size_t queries;        /**< Those made and not freed, with those of systems. */
     size_t bytes_used;     /**< `bytes_reserved` less the spare room for rows and queued calls. */
     size_t bytes_reserved; /**< All that the world holds from its allocator. */
 } kith_stats;
@@ -41,11 +47,13 @@ typedef struct kith_stats {
  * descriptor is bad or memory runs out. */
 KITH_API kith_world *kith_world_new(const kith_world_desc *desc);
 
-/** Drops every value, queued ones too, and frees the world with its queries. It allocates
- * nothing. NULL is ignored. Do not call it from one of the world's callbacks. */
+/** Drops every value, queued ones too, and frees the world with its queries, observers,
+ * systems and threads. It allocates nothing. NULL is ignored. Do not call it from one of the
+ * world's callbacks. */
 KITH_API void kith_world_free(kith_world *world);
 
-/** Destroys every entity and object, and empties KITH_GLOBAL. Types and queries stay. KITH_ERR_BUSY
+/** Destroys every entity and object, and empties KITH_GLOBAL. Types, queries, observers and
+ * systems stay. KITH_ERR_BUSY
  * while changes are queued. */
 KITH_API kith_status kith_world_clear(kith_world *world);
 
@@ -59,8 +67,9 @@ KITH_API kith_stats kith_world_stats(const kith_world *world);
  * in kith, is KITH_ERR_FORMAT with a message that names it. It allocates nothing. */
 KITH_API kith_status kith_world_validate(const kith_world *world);
 
-/** Gives the collector one slice; call it once a frame. It frees tables that have stayed empty
- * for 32 to 64 slices, and shrinks storage that has stayed under a quarter full for as long.
+/** Gives the collector one slice; kith_step() does so once a frame. It frees tables that have
+ * stayed empty for 32 to 64 slices, and shrinks storage that has stayed under a quarter full for as
+ * long.
  *
  * `budget` is in units of one table or 16 KB; 0 means 128. Returns true while work remains, even
  * work that is not yet due. While changes are queued it does nothing, and returns false. */

@@ -1,0 +1,92 @@
+/** @file
+ * Systems: functions that the world runs over a query in each step.
+ *
+ * They run by phase, then in the order in which they were made. Each one's queue is applied before
+ * the next runs, and what it left open (iterations, kith_defer_begin()) is closed. One that is
+ * made during a step first runs in the next. */
+#ifndef KITH_SYSTEM_H
+#define KITH_SYSTEM_H
+
+#include <kith/iter.h>
+
+KITH_BEGIN_DECLS
+
+#define KITH_MAX_FIXED_STEPS 16 /**< The most times that one step runs KITH_PHASE_FIXED. */
+
+/** A system. It belongs to one world. */
+typedef struct kith_system kith_system;
+
+/** When in a step a system runs. Any other number is a phase too, and runs once in each step. */
+typedef enum kith_phase {
+    KITH_PHASE_START = -300, /**< Once, in the first step after the system was made. */
+    KITH_PHASE_INPUT = -200, /**< Before the simulation. */
+    KITH_PHASE_FIXED = -100, /**< Zero or more times a step, with kith_world_desc::fixed_dt. */
+    KITH_PHASE_UPDATE = 0,   /**< The default. */
+    KITH_PHASE_LATE = 100,   /**< After the simulation. */
+    KITH_PHASE_RENDER = 200, /**< Last. */
+    KITH_PHASE_MAX_ENUM = 0x7FFFFFFF /**< Fixes the enum's size. */
+} kith_phase;
+
+/** How to make a system. A zero field means the default. */
+typedef struct kith_system_desc {
+    /** Optional; copied. Making a name again replaces that system, in its place, as a hot reload
+     * needs. It stays enabled or disabled, and a KITH_PHASE_START system never runs twice. */
+    const char *name;
+    kith_query_desc query; /**< With no terms, `fn` is called once, with a count of 0. */
+    kith_batch_fn *fn;     /**< Required. It finds the time step in kith_iter::dt. */
+    void *ctx;             /**< Passed as kith_iter::ctx. */
+    int phase;             /**< A kith_phase, or any other number. */
+    bool parallel;         /**< Run it as kith_query_run_parallel() does. */
+    bool immediate;        /**< Only without terms: its changes are not queued. */
+} kith_system_desc;
+
+/** What a system is and has cost, for a profiler. */
+typedef struct kith_system_stats {
+    const char *name;     /**< Good until the system is freed; NULL if it has none. */
+    int phase;            /**< When it runs. */
+    bool enabled;         /**< Whether it does. */
+    uint64_t runs;        /**< How often it has run, whether or not anything matched. */
+    double last_seconds;  /**< Its latest run, with applying its queue; 0 if nothing matched. */
+    double total_seconds; /**< All its runs. */
+} kith_system_stats;
+
+/** Makes a system, enabled, or returns the one of that name, replaced. NULL on failure. */
+KITH_API kith_system *kith_system_new(kith_world *world, const kith_system_desc *desc);
+
+/** Frees a system; the world frees those that are left. It is not run again, and may be freed
+ * from its own function. NULL is ignored. */
+KITH_API void kith_system_free(kith_system *system);
+
+/** Says whether steps run the system. NULL is ignored. */
+KITH_API void kith_system_enable(kith_system *system, bool enabled);
+
+/** A system's figures; all zero for NULL. */
+KITH_API kith_system_stats kith_system_info(const kith_system *system);
+
+/** Lists the systems in the order in which they run. It fills up to `capacity` items and returns
+ * how many there are. */
+KITH_API size_t kith_systems(const kith_world *world, kith_system **out, size_t capacity);
+
+/** Runs one frame of `dt` seconds, then gives the collector a slice unless the world has
+ * `manual_gc`. KITH_PHASE_FIXED runs once for each `fixed_dt` that is owed; past
+ * KITH_MAX_FIXED_STEPS the rest of that time is dropped.
+ *
+ * Every system runs, and the first failure of their queues is returned. A negative or non-finite
+ * `dt` is KITH_ERR_ARGUMENT. Inside a system, or while changes are queued, it is KITH_ERR_BUSY. */
+KITH_API kith_status kith_step(kith_world *world, float dt);
+
+/** For an engine that owns the loop: runs the phases from `first` to `last`, each once, with this
+ * `dt`. It leaves the clock and the collector alone; otherwise it is as kith_step(). */
+KITH_API kith_status kith_run_phases(kith_world *world, int first, int last, float dt);
+
+/** Steps with the time that has really passed, and sleeps to `target_fps` in between (0: it does
+ * not sleep), until kith_quit(). It goes on after a step has failed, and returns the first such
+ * failure. */
+KITH_API kith_status kith_play(kith_world *world, float target_fps);
+
+/** Makes the kith_play() that is running return after its current step. Any thread may call it. */
+KITH_API void kith_quit(kith_world *world);
+
+KITH_END_DECLS
+
+#endif
