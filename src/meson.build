@@ -2,6 +2,7 @@ subdir('base')
 subdir('storage')
 subdir('query')
 subdir('world')
+subdir('schedule')
 
 # xxHash is inlined into one file, so only its header is needed. A pkg-config dependency, even a
 # partial one, would be listed in kith.pc, so that kind is reduced to its folder.
@@ -11,16 +12,19 @@ if xxhash_dep.type_name() == 'pkgconfig'
   xxhash_dep = declare_dependency(include_directories: xxhash_includes)
 endif
 
+threads_dep = get_option('threads') ? dependency('threads') : dependency('', required: false)
+thread_args = threads_dep.found() ? [] : ['-DKITHI_NO_THREADS']
+
 private_includes = include_directories('.')
 is_static = get_option('default_library') == 'static'
 link_kind_args = is_static ? ['-DKITH_STATIC'] : []
 
 kith_lib = library(
   'kith',
-  base_sources + storage_sources + query_sources + world_sources,
-  c_args: strict_args + link_kind_args + ['-DKITH_BUILDING'],
+  base_sources + storage_sources + query_sources + world_sources + schedule_sources,
+  c_args: strict_args + link_kind_args + thread_args + ['-DKITH_BUILDING'],
   include_directories: [public_includes, private_includes],
-  dependencies: xxhash_dep.partial_dependency(compile_args: true, includes: true),
+  dependencies: [xxhash_dep.partial_dependency(compile_args: true, includes: true), threads_dep],
   override_options: get_option('optimize') ? ['optimization=3', 'b_ndebug=true'] : [],
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
@@ -32,5 +36,6 @@ kith_dep = declare_dependency(
   link_with: kith_lib,
   include_directories: public_includes,
   compile_args: link_kind_args,
+  dependencies: threads_dep.partial_dependency(link_args: true),
 )
 meson.override_dependency('kith', kith_dep)
