@@ -44,8 +44,11 @@ bool kithi_arena_advance(kithi_heap *heap, kithi_arena *arena, size_t size, size
     }
     kithi_chunk *next = arena->at.chunk->next;
     if (!next || next->size < needed) {
-        next =
-            new_chunk(heap, arena, kithi_max(needed, kithi_min(arena->bytes, LARGEST_CHUNK)), next);
+        /* One that is too small makes way, and a piece that keeps growing gets room to. */
+        if (next) free_chunk(heap, arena, &arena->at.chunk->next);
+        next = new_chunk(heap, arena,
+                         kithi_max(needed + needed / 4, kithi_min(arena->bytes, LARGEST_CHUNK)),
+                         arena->at.chunk->next);
         if (!next) return false;
         arena->at.chunk->next = next;
     }

@@ -72,7 +72,7 @@ static bool next_combination(kith_cursor *cursor, const kithi_store *store, kith
     return false;
 }
 
-static bool yield(kith_iter *it, const kith_entity *entities, uint32_t count) {
+static bool yield_batch(kith_iter *it, const kith_entity *entities, uint32_t count) {
     it->entities = entities;
     it->count = count;
     it->priv.has_more |= it->priv.table_has_more;
@@ -84,7 +84,7 @@ static KITHI_NOINLINE bool next_whole_table(kith_iter *it) {
     for (const kithi_table *table; (table = kithi_take_table(cursor));) {
         kithi_enter_table(cursor, table, true);
         if (cursor->table_matches)
-            return yield(it, kithi_row_entities(&table->rows), table->rows.count);
+            return yield_batch(it, kithi_row_entities(&table->rows), table->rows.count);
     }
     return false;
 }
@@ -130,7 +130,7 @@ static KITHI_NOINLINE bool next_run_of_lone_set(kith_iter *it, const kithi_store
         cursor->bindings[cursor->driver_term].data =
             kithi_cell_or_null(cursor->driver_values, first);
         cursor->row = next;
-        return yield(it, entities + first, next - first);
+        return yield_batch(it, entities + first, next - first);
     }
     return false;
 }
@@ -163,7 +163,7 @@ static KITHI_NOINLINE bool next_probed_run(kith_iter *it, const kithi_store *sto
     aim_table_columns(cursor, table_row);
     const uint32_t first = cursor->row;
     cursor->row += cursor->has_more ? 1 : kithi_stretch(cursor, store, table_row);
-    return yield(it, cursor->entities + first, cursor->row - first);
+    return yield_batch(it, cursor->entities + first, cursor->row - first);
 }
 
 KITHI_HOT bool next_batch(kith_iter *it, const kithi_store *store) {

@@ -11,7 +11,7 @@ typedef enum kithi_driver {
     KITHI_DRIVE_PLAIN,       /* a sparse type's plain values, and then its pairs for KITH_ANY */
     KITHI_DRIVE_PAIRS,       /* a sparse type's pairs */
     KITHI_DRIVE_SOURCES,     /* the sources of one sparse pair */
-    KITHI_DRIVE_ORDER,       /* the query's matches by depth */
+    KITHI_DRIVE_ORDER,       /* the query's matches, a depth at a time */
     KITHI_DRIVE_NOTHING
 } kithi_driver;
 

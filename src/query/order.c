@@ -47,12 +47,29 @@ static bool add_batch(sorter *sort, const kith_iter *it) {
     return true;
 }
 
+/* Notes where the depth changes, and gives the entities their generations back. */
+static bool split_into_levels(kithi_store *store, kithi_order *order) {
+    kith_entity *entities = order->entities.items;
+    const size_t count = order->entities.count;
+    order->level_ends.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (i + 1 == count || kithi_generation(entities[i]) != kithi_generation(entities[i + 1])) {
+            if (!KITHI_ARRAY_RESERVE(&store->heap, &order->level_ends, order->level_ends.count + 1))
+                return false;
+            order->level_ends.items[order->level_ends.count++] = (uint32_t)i + 1;
+        }
+        entities[i] = kithi_entity_in_slot(&store->entities, kith_entity_slot(entities[i]));
+    }
+    return true;
+}
+
 bool kithi_refresh_order(kithi_store *store, kith_query *query) {
     kithi_order *order = &query->order;
+    order->was_used = true;
     if (order->version == store->version) return true;
     order->version = 0;
     order->entities.count = 0;
-    kithi_map_clear(&order->depths);
+    kithi_map_clear(&store->heap, &order->depths);
 
     sorter sort = {.store = store, .relation = query->plan.ordered_by, .order = order};
     kith_iter it;
@@ -66,10 +83,7 @@ bool kithi_refresh_order(kithi_store *store, kith_query *query) {
     const size_t count = order->entities.count;
     if (count)
         kithi_sort_by_bits(entities, entities + count, count, KITHI_SLOT_BITS, KITHI_MAX_SLOTS - 1);
-    for (size_t i = 0; i < count; i++)
-        entities[i] =
-            kithi_entity(kith_entity_slot(entities[i]),
-                         kithi_record_generation(kithi_record_of(&store->entities, entities[i])));
+    if (!split_into_levels(store, order)) return false;
     order->version = store->version;
 
     /* A hierarchy that has shrunk gives its room back; failing to is harmless. */
@@ -81,6 +95,13 @@ bool kithi_refresh_order(kithi_store *store, kith_query *query) {
 
 void kithi_order_free(kithi_heap *heap, kithi_order *order) {
     KITHI_ARRAY_FREE(heap, &order->entities);
+    KITHI_ARRAY_FREE(heap, &order->level_ends);
     kithi_map_free(heap, &order->depths);
     order->version = 0;
+}
+
+void kithi_order_trim(kithi_store *store, kithi_order *order, bool now) {
+    if (now || (!order->was_used && order->version != store->version))
+        kithi_order_free(&store->heap, order);
+    order->was_used = false;
 }

@@ -1,9 +1,7 @@
 #include "query/probe.h"
 
 bool kithi_probe_other(kith_binding *binding, const kithi_store *store, kith_entity other) {
-    const bool is_alive = kithi_living_record(&store->entities, other) != NULL;
-    kithi_bind(binding, is_alive ? kithi_find(store, other, binding->pattern) : (kithi_place){0},
-               other);
+    kithi_bind(binding, kithi_find_if_alive(store, other, binding->pattern), other);
     return binding->column != NULL;
 }
 

@@ -83,7 +83,5 @@ kithi_place kithi_find_next(const kithi_store *store, kith_entity entity, kith_i
 }
 
 kithi_type *kithi_object_type(const kithi_store *store, kith_entity entity) {
-    const bool is_object =
-        kithi_record_table(kithi_record_of(&store->entities, entity)) == KITHI_OBJECT_TABLE;
-    return is_object ? kithi_next_type(store, entity, KITH_NULL) : NULL;
+    return kithi_is_object(store, entity) ? kithi_next_type(store, entity, KITH_NULL) : NULL;
 }

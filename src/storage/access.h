@@ -43,6 +43,12 @@ kithi_place kithi_find(const kithi_store *store, kith_entity entity, kith_id pat
 kithi_place kithi_find_next(const kithi_store *store, kith_entity entity, kith_id pattern,
                             kithi_place last);
 
+/* The same, of an entity that may be dead or not yet spawned, and then has nothing. */
+static inline kithi_place kithi_find_if_alive(const kithi_store *store, kith_entity entity,
+                                              kith_id pattern) {
+    return kithi_is_alive(store, entity) ? kithi_find(store, entity, pattern) : (kithi_place){0};
+}
+
 /* The pool that a place is in; NULL if it is in a table or a set. */
 KITHI_HOT kithi_pair_pool *kithi_pool_at(kithi_place place) {
     const kithi_sparse_set *set = place.column->type->set;

@@ -97,6 +97,7 @@ static const char *check_tables(const kithi_store *store, totals *held) {
                     "a table number is taken or free");
     KITHI_INVARIANT(add_edges == tables->edge_count && remove_edges == tables->edge_count,
                     "no edge leads to a freed table");
+    KITHI_INVARIANT(store->global_root->rows.capacity, "KITH_GLOBAL has room to come back to");
     KITHI_INVARIANT(kithi_list_is_empty(&tables->fresh), "the queries have seen every table");
     return NULL;
 }

@@ -109,7 +109,7 @@ static void compact_sets(kithi_store *store, kithi_sweep *sweep) {
 
 /* Returns whether it might give back more later. */
 static bool trim_slot_map(kithi_store *store, kithi_slot_map *map, kithi_sweep *sweep) {
-    const uint32_t now = store->slot_maps.with_empty_pages.now;
+    const uint32_t now = store->slot_maps.with_spare_room.now;
     const bool has_empty_pages = kithi_slot_map_trim(
         &store->heap, map, now, sweep->is_full ? 0 : KITHI_GRACE_SLICES, &sweep->budget);
     if (map->role != KITHI_MAP_SOURCES) return has_empty_pages;
@@ -119,7 +119,7 @@ static bool trim_slot_map(kithi_store *store, kithi_slot_map *map, kithi_sweep *
 }
 
 static void compact_slot_maps(kithi_store *store, kithi_sweep *sweep) {
-    kithi_watchlist *list = &store->slot_maps.with_empty_pages;
+    kithi_watchlist *list = &store->slot_maps.with_spare_room;
     while (sweep->budget && !kithi_list_is_empty(&list->watched)) {
         kithi_slot_map *map = KITHI_OWNER(list->watched.next, kithi_slot_map, watch);
         if (!is_due(list, map->watched_at, sweep)) break;
@@ -137,13 +137,13 @@ void kithi_compact_the_rest(kithi_store *store, kithi_sweep *sweep) {
 }
 
 void kithi_tick(kithi_store *store) {
-    store->slot_maps.with_empty_pages.now = store->watched_sets.now = ++store->watched_tables.now;
+    store->slot_maps.with_spare_room.now = store->watched_sets.now = ++store->watched_tables.now;
 }
 
 bool kithi_is_watching_anything(const kithi_store *store) {
     return !kithi_list_is_empty(&store->watched_tables.watched) ||
            !kithi_list_is_empty(&store->watched_sets.watched) ||
-           !kithi_list_is_empty(&store->slot_maps.with_empty_pages.watched);
+           !kithi_list_is_empty(&store->slot_maps.with_spare_room.watched);
 }
 
 void kithi_watch_everything(kithi_store *store) {

@@ -23,11 +23,10 @@
     X(SHORT_STRIDE,     ARGUMENT, "a stride of {number} is less than the size of {type}") \
     X(DEAD,             DEAD,     "{entity} is not alive") \
     X(DEAD_FOR_ID,      DEAD,     "{entity} is not alive, so it cannot gain or lose {id}") \
-    X(DEAD_TARGET,      DEAD,     "the target of {id} is not alive") \
-    X(UNREGISTERED,     TYPE,     "{type} is not registered") \
-    X(UNREGISTERED_ON,  TYPE,     "{type} is not registered, so {entity} cannot have it") \
-    X(MOVE_ONLY,        TYPE,     "{type} has a drop hook and no copy hook, so it cannot be copied; use kith_set_move") \
-    X(SHARED,           TYPE,     "{type} is shared; make an object, and use kith_share or kith_link") \
+    X(DEAD_TARGET,      DEAD,     "{for_entity}the target of {id} is not alive") \
+    X(UNREGISTERED,     TYPE,     "{for_entity}{type} is not registered") \
+    X(MOVE_ONLY,        TYPE,     "{for_entity}{type} has a drop hook and no copy hook, so it cannot be copied; use kith_set_move") \
+    X(SHARED,           TYPE,     "{for_entity}{type} is shared; make an object, and use kith_share or kith_link") \
     X(NOT_SHARED,       TYPE,     "{type} is not a shared type") \
     X(OBJECT,           TYPE,     "{entity} is an object, so it cannot {text}") \
     X(NOT_AN_OBJECT,    TYPE,     "{entity} is not an object") \

@@ -1,6 +1,7 @@
 #include "storage/pair_pool.h"
 
 kithi_pair_pool *kithi_pool_new(kithi_heap *heap, kithi_type *type) {
+    const kith_id node_id = 1; /* sorts between the sources and the values */
     static const kithi_type node = {
         .desc = {.size = sizeof(kithi_pair_node), .align = KITHI_ALIGN}};
     kithi_pair_pool *pool = kithi_alloc_zeroed(heap, sizeof *pool);
@@ -8,7 +9,7 @@ kithi_pair_pool *kithi_pool_new(kithi_heap *heap, kithi_type *type) {
     pool->firsts[KITHI_SOURCE] = (kithi_slot_map){.type = type, .role = KITHI_MAP_SOURCES};
     pool->firsts[KITHI_TARGET] = (kithi_slot_map){.type = type, .role = KITHI_MAP_TARGETS};
     pool->columns[0] = kithi_entity_column();
-    pool->columns[1] = kithi_column_for(1, &node);
+    pool->columns[1] = kithi_column_for(node_id, &node);
     pool->columns[2] = kithi_column_for(type->desc.id, type);
     if (type->desc.shared) pool->columns[2].size = 0;
     pool->rows.columns = pool->columns;

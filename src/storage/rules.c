@@ -1,5 +1,6 @@
 #include "storage/rules.h"
 
+#include "base/arithmetic.h"
 #include "storage/access.h"
 #include "storage/names.h"
 #include "storage/sources.h"
@@ -19,8 +20,7 @@ static kith_entity next_entity(walk *entities) {
 
 bool kithi_check_target(const kithi_store *store, const kithi_value *value, kithi_fault *fault) {
     const kith_entity target = kith_id_target(value->id);
-    return value->type->desc.shared ||
-           kithi_record_table(kithi_record_of(&store->entities, target)) != KITHI_OBJECT_TABLE ||
+    return value->type->desc.shared || !kithi_is_object(store, target) ||
            KITHI_FAIL(fault, KITHI_FAULT_OBJECT, .entity = target,
                       .text = "be the target of an ordinary pair");
 }
@@ -40,8 +40,8 @@ static bool check_exclusive(const kithi_store *store, const kithi_put *put, kith
 /* Whether the names stay unique when the entities get this parent; with `only_from`, only those
  * whose pair it matches do. They may also clash with one another, so each is filed there on trial,
  * and all are filed back. */
-static bool check_names(kithi_store *store, const kithi_run *runs, kith_entity parent,
-                        kith_id only_from, kithi_fault *fault) {
+static bool try_names_under(kithi_store *store, const kithi_run *runs, kith_entity parent,
+                            kith_id only_from, kithi_fault *fault) {
     kith_entity clashing = KITH_NULL;
     walk movers = {runs, 0};
     for (kith_entity entity; !clashing && (entity = next_entity(&movers));) {
@@ -64,40 +64,96 @@ static bool check_names(kithi_store *store, const kithi_run *runs, kith_entity p
     return !clashing;
 }
 
-/* Marks the entity and all that it leads to. False if memory runs out. */
-static bool mark_targets(kithi_store *store, kith_entity start, kith_id pairs) {
-    kithi_marks *marks = &store->marks;
-    if (!kithi_mark(&store->heap, marks, &start, 1)) return false;
-    for (size_t i = 0; i < marks->list.count; i++) {
-        const kith_entity source = marks->list.items[i];
+/* A search through a relation that gives up after some steps. It leaves what it found marked. */
+typedef struct search {
+    kithi_store *store;
+    const kithi_type *relation;
+    size_t steps_left;
+    bool ran_out_of_memory;
+} search;
+
+/* False if the search must end. */
+static bool reach(search *along, const kith_entity *entities, size_t count) {
+    if (count >= along->steps_left) return false;
+    along->steps_left -= kithi_max(count, 1);
+    along->ran_out_of_memory =
+        !kithi_mark(&along->store->heap, &along->store->marks, entities, count);
+    return !along->ran_out_of_memory;
+}
+
+/* Each of these returns whether it found all there is. */
+
+static bool search_targets(search *along, kith_entity start) {
+    const kithi_store *store = along->store;
+    const kith_id pairs = KITH_PAIR(along->relation->desc.id, KITH_ANY_TARGET);
+    if (!reach(along, &start, 1)) return false;
+    for (size_t i = 0; i < store->marks.list.count; i++) {
+        const kith_entity source = store->marks.list.items[i];
         for (kithi_place place = kithi_find(store, source, pairs); place.column;
              place = kithi_find_next(store, source, pairs, place)) {
             const kith_entity target = kith_id_target(kithi_id_at(place));
-            if (!kithi_mark(&store->heap, marks, &target, 1)) return false;
+            if (!reach(along, &target, 1)) return false;
         }
     }
     return true;
 }
 
-/* A pair closes a cycle if its target leads to its source. A source that nothing points at needs
- * no search, so adding a leaf costs the same at any depth. */
+static bool search_sources(search *along, const kithi_run *starts) {
+    const kithi_store *store = along->store;
+    const kithi_slot_map *map = kithi_targets_map(along->relation);
+    for (const kithi_run *run = starts; run; run = run->next) {
+        if (!reach(along, kithi_run_entities(run), run->count)) return false;
+    }
+    for (size_t i = 0; i < store->marks.list.count; i++) {
+        const kith_entity target = store->marks.list.items[i];
+        for (uint32_t position = kithi_slot_map_get(map, target); position != KITHI_NONE;) {
+            const kithi_span span =
+                kithi_take_sources(store, map, target, &position, along->steps_left);
+            if (!reach(along, kithi_span_entities(span), span.count)) return false;
+        }
+    }
+    return true;
+}
+
+static bool only_adds_leaves(const kithi_put *put) {
+    const kithi_slot_map *targets = kithi_targets_map(put->value->type);
+    walk sources = {put->runs, 0};
+    for (kith_entity source; (source = next_entity(&sources));) {
+        if (source == kith_id_target(put->value->id) ||
+            kithi_slot_map_get(targets, source) != KITHI_NONE)
+            return false;
+    }
+    return true;
+}
+
+static kith_entity first_marked(const kithi_store *store, const kithi_run *runs) {
+    walk entities = {runs, 0};
+    kith_entity entity = next_entity(&entities);
+    while (entity && !kithi_is_marked(&store->marks, entity)) entity = next_entity(&entities);
+    return entity;
+}
+
+/* A pair closes a cycle if its target leads to its source. Both ends are searched by turns, with
+ * more steps each time, so the cost is the lesser of what lies above and what lies below. */
 static bool check_acyclic(kithi_store *store, const kithi_put *put, kithi_fault *fault) {
     const kith_id id = put->value->id;
-    const kithi_slot_map *targets = kithi_targets_map(put->value->type);
-    bool succeeded = true;
-    walk sources = {put->runs, 0};
-    for (kith_entity source; succeeded && (source = next_entity(&sources));) {
-        if (source != kith_id_target(id) && kithi_slot_map_get(targets, source) == KITHI_NONE)
-            continue;
-        if (store->marks.list.count == 0)
-            succeeded =
-                kithi_allocated(fault, mark_targets(store, kith_id_target(id),
-                                                    KITH_PAIR(kith_id_type(id), KITH_ANY_TARGET)));
-        if (succeeded && kithi_is_marked(&store->marks, source))
-            succeeded = KITHI_FAIL(fault, KITHI_FAULT_CYCLE, .entity = source, .id = id);
+    bool is_settled = only_adds_leaves(put);
+    kith_entity closer = KITH_NULL;
+    for (size_t steps = 8; !is_settled; steps = kithi_bytes_for(steps, 4)) {
+        search down = {store, put->value->type, steps, false};
+        search up = down;
+        is_settled =
+            search_sources(&down, put->runs) && !kithi_is_marked(&store->marks, kith_id_target(id));
+        kithi_clear_marks(&store->marks);
+        if (!is_settled && search_targets(&up, kith_id_target(id))) {
+            is_settled = true;
+            closer = first_marked(store, put->runs);
+        }
+        kithi_clear_marks(&store->marks);
+        if (down.ran_out_of_memory || up.ran_out_of_memory)
+            return KITHI_FAIL(fault, KITHI_FAULT_MEMORY);
     }
-    if (store->marks.list.count) kithi_clear_marks(&store->marks);
-    return succeeded;
+    return !closer || KITHI_FAIL(fault, KITHI_FAULT_CYCLE, .entity = closer, .id = id);
 }
 
 bool kithi_check_put(kithi_store *store, const kithi_put *put, kithi_fault *fault) {
@@ -107,7 +163,7 @@ bool kithi_check_put(kithi_store *store, const kithi_put *put, kithi_fault *faul
     return kithi_check_target(store, value, fault) &&
            (!desc->exclusive || put->overwrites || check_exclusive(store, put, fault)) &&
            (desc->id != KITH_CHILD_OF || !store->names.count ||
-            check_names(store, put->runs, kith_id_target(value->id), KITH_NULL, fault)) &&
+            try_names_under(store, put->runs, kith_id_target(value->id), KITH_NULL, fault)) &&
            (!desc->acyclic || check_acyclic(store, put, fault));
 }
 
@@ -115,5 +171,5 @@ bool kithi_check_removal(kithi_store *store, const kithi_run *runs, kith_id patt
                          kithi_fault *fault) {
     if (kith_id_type(pattern) != KITH_CHILD_OF || !kithi_is_pair(pattern) || !store->names.count)
         return true;
-    return check_names(store, runs, KITH_NULL, pattern, fault);
+    return try_names_under(store, runs, KITH_NULL, pattern, fault);
 }

@@ -2,11 +2,12 @@
 
 #include "storage/move.h"
 
-/* A whole table that has an empty one to itself hands its blocks over, and copies nothing. */
+/* A whole table that has an empty one to itself hands its blocks over, and copies nothing. Not
+ * KITH_GLOBAL's: readying a swap would take away the room that it is promised. */
 static bool can_swap_blocks(const kithi_run *run) {
     const kithi_rows *to = &run->to->rows;
-    return !run->entities && to->count == 0 && to->incoming == run->count &&
-           !kithi_rows_are_packed(&run->table->rows);
+    return !run->entities && !(run->to->hidden & KITHI_HIDE_ALWAYS) && to->count == 0 &&
+           to->incoming == run->count && !kithi_rows_are_packed(&run->table->rows);
 }
 
 /* Several runs may go to one table, so their counts are added up first. */

@@ -25,8 +25,8 @@ void kithi_slot_map_bypass(const kithi_slot_maps *maps, const kithi_slot_map *ma
 
 void kithi_keep_watching_map(kithi_slot_maps *maps, kithi_slot_map *map) {
     if (kithi_is_linked(&map->watch)) return;
-    map->watched_at = maps->with_empty_pages.now;
-    kithi_list_append(&maps->with_empty_pages.watched, &map->watch);
+    map->watched_at = maps->with_spare_room.now;
+    kithi_list_append(&maps->with_spare_room.watched, &map->watch);
 }
 
 bool kithi_slot_map_trim(kithi_heap *heap, kithi_slot_map *map, uint32_t now, uint32_t grace,

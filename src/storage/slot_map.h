@@ -41,7 +41,7 @@ typedef struct kithi_slot_map {
 
 typedef struct kithi_slot_maps {
     KITHI_ARRAY(kithi_slot_map *) all; /* by number; the first is NULL */
-    kithi_watchlist with_empty_pages;
+    kithi_watchlist with_spare_room;
 } kithi_slot_maps;
 
 static inline bool kithi_maps_targets(const kithi_slot_map *map) {
@@ -103,7 +103,7 @@ KITHI_HOT uint32_t kithi_slot_map_remove(kithi_slot_maps *maps, kithi_slot_map *
         kithi_slot_map_bypass(maps, map, record, entity);
     }
     if (KITHI_UNLIKELY(--page->used == 0)) {
-        page->emptied_at = maps->with_empty_pages.now;
+        page->emptied_at = maps->with_spare_room.now;
         kithi_keep_watching_map(maps, map);
     }
     return row;

@@ -3,7 +3,7 @@
 #include "storage/table_index.h"
 
 kithi_span kithi_take_sources(const kithi_store *store, const kithi_slot_map *map,
-                              kith_entity target, uint32_t *position) {
+                              kith_entity target, uint32_t *position, size_t most) {
     if (map->role == KITHI_MAP_TABLES) {
         const kithi_table *table = kithi_table_numbered(store, *position);
         const kithi_table *next =
@@ -18,14 +18,14 @@ kithi_span kithi_take_sources(const kithi_store *store, const kithi_slot_map *ma
     do {
         next = kithi_pool_node(pool, next)->links[KITHI_TARGET].next;
         span.count++;
-    } while (next == span.first + span.count && next != list_start);
+    } while (next == span.first + span.count && next != list_start && span.count < most);
     *position = next == list_start ? KITHI_NONE : next;
     return span;
 }
 
 bool kithi_mark_sources(kithi_store *store, const kithi_slot_map *map, kith_entity target) {
     for (uint32_t position = kithi_slot_map_get(map, target); position != KITHI_NONE;) {
-        const kithi_span span = kithi_take_sources(store, map, target, &position);
+        const kithi_span span = kithi_take_sources(store, map, target, &position, SIZE_MAX);
         if (!kithi_mark(&store->heap, &store->marks, kithi_span_entities(span), span.count))
             return false;
     }

@@ -20,9 +20,10 @@ static inline const kithi_slot_map *kithi_targets_map(const kithi_type *type) {
 }
 
 /* Gives the span at `*position` and moves that on, to KITHI_NONE at the end. The first position
- * is what the map has for the target. The order owes nothing to the collector. */
+ * is what the map has for the target. A pool's span is cut at `most`, which is not 0. The order
+ * owes nothing to the collector. */
 kithi_span kithi_take_sources(const kithi_store *store, const kithi_slot_map *map,
-                              kith_entity target, uint32_t *position);
+                              kith_entity target, uint32_t *position, size_t most);
 
 /* Appends the sources of a living target to the marks. False if memory runs out. */
 bool kithi_mark_sources(kithi_store *store, const kithi_slot_map *map, kith_entity target);

@@ -69,13 +69,25 @@ static bool reserve_slots(kithi_store *store, const kithi_spawn *spawn, kithi_sl
     return true;
 }
 
+typedef struct kithi_promise {
+    struct kithi_promise *next;
+    kithi_rows *rows;
+} kithi_promise;
+
+static bool promise(kithi_heap *heap, kithi_promises *promises, kithi_rows *rows) {
+    kithi_promise *made = kithi_arena_take(heap, promises->arena, sizeof *made, KITHI_ALIGN);
+    if (!made) return false;
+    *made = (kithi_promise){promises->first, rows};
+    promises->first = made;
+    return true;
+}
+
 /* Makes room for a row of each entity, beside those that `earlier` values of the spawn need. */
 KITHI_HOT bool reserve_rows(kithi_heap *heap, const kithi_spawn *spawn, kithi_promises *promises,
                             kithi_rows *rows, size_t earlier) {
     size_t extra = kithi_bytes_for(earlier + 1, spawn->count);
     if (KITHI_UNLIKELY(promises)) {
-        if (!KITHI_ARRAY_RESERVE(heap, promises, promises->count + 1)) return false;
-        if (!rows->incoming) promises->items[promises->count++] = rows;
+        if (!rows->incoming && !promise(heap, promises, rows)) return false;
         extra = rows->incoming += spawn->count;
     }
     return kithi_rows_reserve(heap, rows, (uint32_t)kithi_min(extra, UINT32_MAX),
@@ -124,9 +136,9 @@ bool kithi_reserve_spawn(kithi_store *store, kithi_spawn *spawn, kithi_promises 
                            reserve_rows(&store->heap, spawn, promises, &spawn->table->rows, 0));
 }
 
-void kithi_free_promises(kithi_heap *heap, kithi_promises *promises) {
-    for (size_t i = 0; i < promises->count; i++) promises->items[i]->incoming = 0;
-    KITHI_ARRAY_FREE(heap, promises);
+void kithi_forget_promises(const kithi_promises *promises) {
+    for (const kithi_promise *made = promises->first; made; made = made->next)
+        made->rows->incoming = 0;
 }
 
 /* Returns the place of the first entity's value. */

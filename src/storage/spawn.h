@@ -2,10 +2,14 @@
 #ifndef KITHI_STORAGE_SPAWN_H
 #define KITHI_STORAGE_SPAWN_H
 
+#include "base/arena.h"
 #include "storage/store.h"
 
 /* The rows whose `incoming` counts what several spawns have reserved, to be committed together. */
-typedef KITHI_ARRAY(kithi_rows *) kithi_promises;
+typedef struct kithi_promises {
+    kithi_arena *arena; /* holds the list */
+    struct kithi_promise *first;
+} kithi_promises;
 
 typedef struct kithi_spawn {
     kithi_value *values; /* sorted by id; reserving may reorder those of one type */
@@ -23,7 +27,7 @@ bool kithi_reserve_spawn(kithi_store *store, kithi_spawn *spawn, kithi_promises 
                          kithi_fault *fault);
 
 /* When all have been reserved, or one has failed. */
-void kithi_free_promises(kithi_heap *heap, kithi_promises *promises);
+void kithi_forget_promises(const kithi_promises *promises);
 
 /* Returns the entities, as they lie in their table. */
 const kith_entity *kithi_commit_spawn(kithi_store *store, const kithi_spawn *spawn);

@@ -50,7 +50,7 @@ bool kithi_store_init(kithi_store *store, kithi_fault *fault) {
     kithi_list_init(&store->tables.stirred);
     kithi_list_init(&store->watched_tables.watched);
     kithi_list_init(&store->watched_sets.watched);
-    kithi_list_init(&store->slot_maps.with_empty_pages.watched);
+    kithi_list_init(&store->slot_maps.with_spare_room.watched);
     if (!kithi_allocated(
             fault, KITHI_ARRAY_EXTEND(heap, &store->slot_maps.all, 1) &&
                        KITHI_ARRAY_EXTEND(heap, &store->tables.by_number, KITHI_FIRST_TABLE)) ||
@@ -59,11 +59,12 @@ bool kithi_store_init(kithi_store *store, kithi_fault *fault) {
         return false;
     }
 
+    const kith_id no_ids[1] = {0};
     const kith_id is_object = KITHI_IS_OBJECT;
     const kith_id is_global = KITHI_IS_GLOBAL;
     if (!pin_table(store, (kithi_signature){&is_object, 1}, fault))
         return false; /* KITHI_OBJECT_TABLE */
-    store->root = pin_table(store, (kithi_signature){&is_global, 0}, fault);
+    store->root = pin_table(store, (kithi_signature){no_ids, 0}, fault);
     store->global_root =
         store->root ? pin_table(store, (kithi_signature){&is_global, 1}, fault) : NULL;
     if (!store->global_root) return false;

@@ -48,6 +48,15 @@ KITHI_HOT kithi_table *kithi_table_of(const kithi_store *store, const kithi_reco
     return store->tables.by_number.items[kithi_record_table(record)];
 }
 
+static inline bool kithi_is_alive(const kithi_store *store, kith_entity entity) {
+    return kithi_living_record(&store->entities, entity) != NULL;
+}
+
+/* For a living entity. */
+static inline bool kithi_is_object(const kithi_store *store, kith_entity entity) {
+    return kithi_record_table(kithi_record_of(&store->entities, entity)) == KITHI_OBJECT_TABLE;
+}
+
 /* NULL for 0. */
 static inline kithi_table *kithi_table_numbered(const kithi_store *store, size_t number) {
     return store->tables.by_number.items[number];

@@ -44,7 +44,7 @@ static bool check_kind(kith_world *world, kithi_call call, kith_entity entity,
         return false;
     return !value->type->desc.shared || holds || is_own_value ||
            (present.column && kithi_call_ensures(call)) ||
-           KITHI_FAIL(&world->fault, KITHI_FAULT_SHARED, .id = value->id);
+           KITHI_FAIL(&world->fault, KITHI_FAULT_SHARED, .entity = entity, .id = value->id);
 }
 
 bool kithi_put_on_entity(kith_world *world, kithi_call call, kith_entity entity,

@@ -22,7 +22,7 @@ typedef struct cloning {
     kithi_store *store;
     twin *twins;
     size_t count;
-    kithi_map copy_of, original_of;
+    kithi_map *copy_of, *original_of;
 } cloning;
 
 static kith_entity mapped(const kithi_map *map, kith_entity entity) {
@@ -51,19 +51,19 @@ static bool claim_handles(cloning *clone, kith_entity root_copy) {
     kithi_store *store = clone->store;
     kithi_fault *fault = &clone->world->fault;
     if (!kithi_allocated(fault,
-                         kithi_map_reserve(&store->heap, &clone->copy_of, clone->count) &&
-                             kithi_map_reserve(&store->heap, &clone->original_of, clone->count)) ||
+                         kithi_map_reserve(&store->heap, clone->copy_of, clone->count) &&
+                             kithi_map_reserve(&store->heap, clone->original_of, clone->count)) ||
         !kithi_reserve_handles(&store->heap, &store->entities,
                                clone->count - (root_copy != KITH_NULL), fault)) {
         return false;
     }
     for (size_t i = 0; i < clone->count; i++) {
-        twin *pair = &clone->twins[i];
-        pair->copy = i == 0 && root_copy
-                         ? root_copy
-                         : kithi_issue_handle(&store->entities, KITHI_CLAIMED_SLOT, 0);
-        kithi_map_insert(&clone->copy_of, pair->original)->number = pair->copy;
-        kithi_map_insert(&clone->original_of, pair->copy)->number = pair->original;
+        twin *member = &clone->twins[i];
+        member->copy = i == 0 && root_copy
+                           ? root_copy
+                           : kithi_issue_handle(&store->entities, KITHI_CLAIMED_SLOT, 0);
+        kithi_map_insert(clone->copy_of, member->original)->number = member->copy;
+        kithi_map_insert(clone->original_of, member->copy)->number = member->original;
     }
     return true;
 }
@@ -74,49 +74,49 @@ static kithi_value value_for(const cloning *clone, kithi_place place) {
     const kith_id id = kithi_id_at(place);
     const kith_entity object = kithi_object_at(place);
     return (kithi_value){.id = object ? KITH_PAIR(id, object)
-                                      : with_mapped_target(&clone->copy_of, id),
+                                      : with_mapped_target(clone->copy_of, id),
                          .type = kithi_type_of(&clone->store->types, id),
                          .is_share = object && !kithi_is_pair(id)};
 }
 
-static bool describe_name(const cloning *clone, twin *pair) {
+static bool describe_name(const cloning *clone, twin *member) {
     kithi_store *store = clone->store;
-    const kithi_name *name = pair == clone->twins ? NULL : kithi_name_of(store, pair->original);
+    const kithi_name *name = member == clone->twins ? NULL : kithi_name_of(store, member->original);
     if (!name) return true;
-    pair->name = kithi_make_name(&store->heap, name->text, pair->copy,
-                                 mapped(&clone->copy_of, name->parent));
-    pair->spawn.values[pair->spawn.value_count++] = (kithi_value){
-        .id = KITHI_NAME, .type = kithi_type_of(&store->types, KITHI_NAME), .data = &pair->name};
-    return kithi_allocated(&clone->world->fault, pair->name.text != NULL);
+    member->name = kithi_make_name(&store->heap, name->text, member->copy,
+                                   mapped(clone->copy_of, name->parent));
+    member->spawn.values[member->spawn.value_count++] = (kithi_value){
+        .id = KITHI_NAME, .type = kithi_type_of(&store->types, KITHI_NAME), .data = &member->name};
+    return kithi_allocated(&clone->world->fault, member->name.text != NULL);
 }
 
-static bool describe_spawn(const cloning *clone, twin *pair) {
+static bool describe_spawn(const cloning *clone, twin *member) {
     const kithi_store *store = clone->store;
-    const kithi_place first = kithi_find(store, pair->original, KITHI_EVERY_ID);
+    const kithi_place first = kithi_find(store, member->original, KITHI_EVERY_ID);
     size_t most_values = 1; /* the name */
     for (kithi_place place = first; place.column;
-         place = kithi_find_next(store, pair->original, KITHI_EVERY_ID, place))
+         place = kithi_find_next(store, member->original, KITHI_EVERY_ID, place))
         most_values++;
     kithi_value *values =
         kithi_take(clone->world, &clone->world->scratch, most_values * sizeof *values, KITHI_ALIGN);
     if (!values) return false;
 
-    pair->spawn = (kithi_spawn){.values = values, .count = 1, .claimed = &pair->copy};
+    member->spawn = (kithi_spawn){.values = values, .count = 1, .claimed = &member->copy};
     for (kithi_place place = first; place.column;
-         place = kithi_find_next(store, pair->original, KITHI_EVERY_ID, place)) {
+         place = kithi_find_next(store, member->original, KITHI_EVERY_ID, place)) {
         if (!kithi_vet_copy(place.column->type, kithi_value_at(place), &clone->world->fault))
             return false;
         if (kithi_id_at(place) != KITH_PREFAB)
-            values[pair->spawn.value_count++] = value_for(clone, place);
+            values[member->spawn.value_count++] = value_for(clone, place);
     }
-    kithi_sort_values(values, pair->spawn.value_count);
-    return describe_name(clone, pair);
+    kithi_sort_values(values, member->spawn.value_count);
+    return describe_name(clone, member);
 }
 
 static bool reserve_spawns(const cloning *clone) {
     kithi_store *store = clone->store;
     kithi_fault *fault = &clone->world->fault;
-    kithi_promises promises = {0};
+    kithi_promises promises = {.arena = &clone->world->scratch};
     size_t names = 0;
     bool succeeded = true;
     for (size_t i = 0; i < clone->count && succeeded; i++)
@@ -125,26 +125,26 @@ static bool reserve_spawns(const cloning *clone) {
         succeeded = kithi_reserve_spawn(store, &clone->twins[i].spawn, &promises, fault);
         names += clone->twins[i].name.text != NULL;
     }
-    kithi_free_promises(&store->heap, &promises);
+    kithi_forget_promises(&promises);
     return succeeded &&
            kithi_allocated(fault, kithi_map_reserve(&store->heap, &store->names, names));
 }
 
-static void commit_twin(const cloning *clone, const twin *pair) {
+static void commit_twin(const cloning *clone, const twin *member) {
     kithi_store *store = clone->store;
-    kithi_value *const end = pair->spawn.values + pair->spawn.value_count;
-    for (kithi_value *value = pair->spawn.values; value != end; value++) {
+    kithi_value *const end = member->spawn.values + member->spawn.value_count;
+    for (kithi_value *value = member->spawn.values; value != end; value++) {
         if (value->id == KITHI_NAME || value->type->desc.shared) continue;
         value->data = kithi_value_at(
-            kithi_find(store, pair->original, with_mapped_target(&clone->original_of, value->id)));
+            kithi_find(store, member->original, with_mapped_target(clone->original_of, value->id)));
     }
-    kithi_commit_spawn(store, &pair->spawn);
-    if (pair->name.text) kithi_file_name(store, &pair->name);
-    for (const kithi_value *value = pair->spawn.values; value != end; value++) {
+    kithi_commit_spawn(store, &member->spawn);
+    if (member->name.text) kithi_file_name(store, &member->name);
+    for (const kithi_value *value = member->spawn.values; value != end; value++) {
         if (!value->data || !value->type->desc.member_count) continue;
         kithi_remap_members(&store->types, value->type,
-                            kithi_value_at(kithi_find(store, pair->copy, value->id)),
-                            &clone->copy_of);
+                            kithi_value_at(kithi_find(store, member->copy, value->id)),
+                            clone->copy_of);
     }
 }
 
@@ -152,14 +152,15 @@ static void commit_twin(const cloning *clone, const twin *pair) {
 static void abandon(const cloning *clone, kith_entity root_copy, size_t slots_before) {
     kithi_store *store = clone->store;
     for (size_t i = clone->count; i-- > 0;) {
-        const twin *pair = &clone->twins[i];
-        kithi_string_free(&store->heap, pair->name.text);
-        for (const kithi_slot_map *map; (map = kithi_next_targets_map(store, NULL, pair->copy));) {
+        const twin *member = &clone->twins[i];
+        kithi_string_free(&store->heap, member->name.text);
+        for (const kithi_slot_map *map;
+             (map = kithi_next_targets_map(store, NULL, member->copy));) {
             kithi_retire_table(store,
-                               kithi_table_numbered(store, kithi_slot_map_get(map, pair->copy)));
+                               kithi_table_numbered(store, kithi_slot_map_get(map, member->copy)));
         }
-        if (pair->copy != root_copy)
-            kithi_take_back_handle(&store->entities, pair->copy, slots_before);
+        if (member->copy != root_copy)
+            kithi_take_back_handle(&store->entities, member->copy, slots_before);
     }
 }
 
@@ -167,19 +168,22 @@ bool kithi_apply_clone(kith_world *world, kithi_clone_order *order) {
     const kith_entity original = order->original;
     kithi_store *store = kithi_store_of(world);
     const size_t slots_before = store->entities.records.count;
-    cloning clone = {.world = world, .store = store};
+    cloning clone = {.world = world,
+                     .store = store,
+                     .copy_of = &world->core->copy_of,
+                     .original_of = &world->core->original_of};
     bool succeeded = kithi_vet_ordinary(world, original, "be cloned") &&
                      list_tree(&clone, original) && claim_handles(&clone, order->copy);
     if (succeeded && kithi_finish_reserving(world, reserve_spawns(&clone))) {
         for (size_t i = 0; i < clone.count; i++) commit_twin(&clone, &clone.twins[i]);
         for (const kithi_heirloom *given = order->heirlooms; given; given = given->next)
-            kithi_remap_members(&store->types, given->type, given->value, &clone.copy_of);
+            kithi_remap_members(&store->types, given->type, given->value, clone.copy_of);
         order->copy = clone.twins[0].copy;
     } else if (succeeded) {
         abandon(&clone, order->copy, slots_before);
         succeeded = false;
     }
-    kithi_map_free(&store->heap, &clone.copy_of);
-    kithi_map_free(&store->heap, &clone.original_of);
+    kithi_map_clear(&store->heap, clone.copy_of);
+    kithi_map_clear(&store->heap, clone.original_of);
     return succeeded;
 }

@@ -20,16 +20,21 @@ static bool buffers_are_loose(const kith_world *world) {
     return kithi_arena_is_loose(&queue->arena) || kithi_arena_is_loose(&world->scratch) ||
            kithi_map_is_loose(&queue->losers.map) || kithi_map_is_loose(&queue->values.map) ||
            kithi_table_index_is_loose(&store->tables) || kithi_map_is_loose(&store->names) ||
-           kithi_marks_are_loose(&store->marks);
+           kithi_map_is_loose(&world->core->copy_of) || kithi_marks_are_loose(&store->marks);
 }
 
-static bool trim_maps(kith_world *world, bool now) {
+static bool trim_indexes(kith_world *world, bool now) {
     kithi_store *store = kithi_store_of(world);
     kithi_heap *heap = &store->heap;
-    /* The queue's maps are empty, so they need no memory. */
+    /* These maps are empty between calls, so they need no memory. */
+    kithi_map_trim(heap, &world->core->copy_of, now);
+    kithi_map_trim(heap, &world->core->original_of, now);
     kithi_map_trim(heap, &world->queue.losers.map, now);
     kithi_map_trim(heap, &world->queue.values.map, now);
     kithi_marks_trim(heap, &store->marks, now);
+    const kithi_link *link = NULL;
+    KITHI_EACH_LINK (link, &world->core->queries.living)
+        kithi_order_trim(store, &KITHI_OWNER(link, kith_query, link)->order, now);
     const bool trimmed_names = kithi_map_trim(heap, &store->names, now);
     return kithi_table_index_trim(heap, &store->tables, now) && trimmed_names;
 }
@@ -43,7 +48,7 @@ static void trim_buffers(kith_world *world, kithi_sweep *sweep) {
         !kithi_arena_trim(&core->store.heap, &world->scratch, &sweep->budget)) {
         return;
     }
-    if (!trim_maps(world, false)) sweep->ran_out_of_memory = true;
+    if (!trim_indexes(world, false)) sweep->ran_out_of_memory = true;
     core->buffers_trimmed_at = now;
 }
 
@@ -65,16 +70,13 @@ kith_status kith_gc(kith_world *world) {
     kithi_store *store = kithi_store_of(world);
     kithi_arena_free(&store->heap, &world->queue.arena);
     kithi_arena_free(&store->heap, &world->scratch);
-    const kithi_link *link = NULL;
-    KITHI_EACH_LINK (link, &world->core->queries.living)
-        kithi_order_free(&store->heap, &KITHI_OWNER(link, kith_query, link)->order);
     kithi_sweep sweep = {.is_full = true};
     kithi_watch_everything(store);
     do {
         sweep.budget = SIZE_MAX;
         sweep_storage(store, &sweep);
     } while (sweep.budget == 0);
-    const bool trimmed = trim_maps(world, true);
+    const bool trimmed = trim_indexes(world, true);
     return kithi_conclude(world, __func__,
                           kithi_allocated(&world->fault, trimmed && !sweep.ran_out_of_memory));
 }

@@ -21,21 +21,21 @@ void kithi_discard_spawn(const kithi_spawn *spawn) {
         kithi_discard_values(&spawn->values[i], spawn->count);
 }
 
-static void reset_index(kithi_queue_index *index) {
-    kithi_map_clear(&index->map);
+static void reset_index(kithi_heap *heap, kithi_queue_index *index) {
+    kithi_map_clear(heap, &index->map);
     index->last_seen = NULL;
 }
 
-void kithi_queue_forget_applied(kithi_queue *queue) {
+void kithi_queue_forget_applied(kithi_heap *heap, kithi_queue *queue) {
     if (!queue->first) queue->end = &queue->first;
-    reset_index(&queue->losers);
-    reset_index(&queue->values);
+    reset_index(heap, &queue->losers);
+    reset_index(heap, &queue->values);
 }
 
-void kithi_queue_reset(kithi_queue *queue) {
+void kithi_queue_reset(kithi_heap *heap, kithi_queue *queue) {
     queue->first = NULL;
-    kithi_queue_forget_applied(queue);
-    queue->has_bulk_calls = queue->has_removals = false;
+    kithi_queue_forget_applied(heap, queue);
+    queue->may_remove_anything = queue->has_removals = false;
     kithi_arena_rewind(&queue->arena, queue->arena.start);
 }
 

@@ -120,7 +120,9 @@ typedef struct kithi_queue {
     kithi_command *first;
     kithi_command **end; /* where the next one is linked */
     kithi_arena arena;
-    bool has_bulk_calls, has_removals;
+    bool
+        may_remove_anything; /* it holds a call whose entities are not known, such as a bulk call */
+    bool has_removals;
     kithi_queue_index losers; /* the entities that something is removed from */
     kithi_queue_index values; /* the latest word on each (entity, id) */
     size_t words;             /* how many that index has been told */
@@ -130,10 +132,10 @@ typedef struct kithi_queue {
 void kithi_discard_spawn(const kithi_spawn *spawn);
 
 /* After commands were taken off its front: makes it fit to be added to and asked about. */
-void kithi_queue_forget_applied(kithi_queue *queue);
+void kithi_queue_forget_applied(kithi_heap *heap, kithi_queue *queue);
 
 /* Makes the queue empty; its commands have been applied or discarded. */
-void kithi_queue_reset(kithi_queue *queue);
+void kithi_queue_reset(kithi_heap *heap, kithi_queue *queue);
 
 /* Discards its commands, and frees its memory. */
 void kithi_queue_free(kithi_store *store, kithi_queue *queue);

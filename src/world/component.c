@@ -10,13 +10,6 @@
 #include <kith/entity.h>
 #include <kith/relation.h>
 
-/* Where an id is now; nowhere for an entity whose spawn is queued. */
-static kithi_place place_now(const kith_world *world, kith_entity entity, kith_id id) {
-    const kithi_store *store = kithi_store_of(world);
-    return kithi_living_record(&store->entities, entity) ? kithi_find(store, entity, id)
-                                                         : (kithi_place){0};
-}
-
 /* Overwriting changes no structure, so it need not wait, unless that would put it out of turn. */
 KITHI_HOT bool can_overwrite_now(kith_world *world, kith_entity entity, kithi_place place) {
     return place.column && !kithi_queue_may_remove_from(world, entity);
@@ -27,9 +20,10 @@ static KITHI_NOINLINE kith_status put_any(kith_world *world, kith_entity entity,
     kithi_value value;
     if (!kithi_vet_addition(world, entity, id, &value) ||
         !kithi_vet_data(world, &value, data, call == KITHI_SET_MOVE))
-        return kithi_report(world, kithi_call_name(call));
-    const kithi_place place =
-        world->is_queueing && call != KITHI_ADD ? place_now(world, entity, id) : (kithi_place){0};
+        return kithi_report_on(world, kithi_call_name(call), entity);
+    const kithi_place place = world->is_queueing && call != KITHI_ADD
+                                  ? kithi_find_if_alive(kithi_store_of(world), entity, id)
+                                  : (kithi_place){0};
     if (!kithi_object_at(place) && can_overwrite_now(world, entity, place)) {
         return kithi_conclude(world, kithi_call_name(call),
                               kithi_apply_overwrite(world, entity, &value, kithi_value_at(place)));
@@ -55,7 +49,7 @@ KITHI_HOT kith_status put(kith_world *world, kith_entity entity, kith_id id, con
     const bool succeeded = kithi_vet_data(world, &change.value, data, call == KITHI_SET_MOVE) &&
                            (world->is_queueing ? queue_simple_put(world, &change, call)
                                                : kithi_apply_put(world, &change, call));
-    return succeeded ? KITH_OK : kithi_report(world, kithi_call_name(call));
+    return succeeded ? KITH_OK : kithi_report_on(world, kithi_call_name(call), entity);
 }
 
 kith_status kith_add(kith_world *world, kith_entity entity, kith_id id, const void *value) {
@@ -73,7 +67,7 @@ kith_status kith_set_move(kith_world *world, kith_entity entity, kith_id id, voi
 static KITHI_NOINLINE kith_status remove_any(kith_world *world, kith_entity entity, kith_id pattern,
                                              kithi_call call) {
     if (!kithi_vet_removal(world, entity, pattern))
-        return kithi_report(world, kithi_call_name(call));
+        return kithi_report_on(world, kithi_call_name(call), entity);
     return kithi_submit(world, (kithi_command){.call = call, .entity = entity, .id = pattern},
                         NULL);
 }

@@ -99,10 +99,10 @@ kith_status kithi_drain(kith_world *world) {
     while (queue->first) {
         const kithi_call call = queue->first->call;
         if (apply_first(world, queue)) continue;
-        kithi_queue_forget_applied(queue);
+        kithi_queue_forget_applied(kithi_heap_of(world), queue);
         const kith_status status = kithi_report(world, kithi_call_name(call));
         if (first_failure == KITH_OK) first_failure = status;
     }
-    kithi_queue_reset(queue);
+    kithi_queue_reset(kithi_heap_of(world), queue);
     return first_failure;
 }

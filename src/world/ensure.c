@@ -47,7 +47,7 @@ static bool ensure_queued(kith_world *world, kith_entity entity, kithi_value *va
     if (!kithi_forecast_for(world, entity, value->id, &forecast)) return false;
     if (forecast.is_present && (is_shared || !forecast.through)) {
         *data = forecast.value;
-        return !world->queue.has_bulk_calls || is_shared ||
+        return !world->queue.may_remove_anything || is_shared ||
                kithi_queue_bare(world, KITHI_ENSURE_PRESENT, entity, value->id);
     }
     return is_shared ? KITHI_FAIL(&world->fault, KITHI_FAULT_SHARED, .id = value->id)
@@ -62,5 +62,7 @@ void *kith_ensure(kith_world *world, kith_entity entity, kith_id id) {
         kithi_vet_addition(world, entity, id, &value) &&
         ((world->is_queueing ? ensure_queued : ensure_now)(world, entity, &value, &data) ||
          kithi_fail_reserving(world, entity, id));
-    return kithi_conclude(world, __func__, succeeded) == KITH_OK ? data : NULL;
+    if (succeeded) return data;
+    kithi_report_on(world, __func__, entity);
+    return NULL;
 }

@@ -9,11 +9,23 @@
 
 #include <kith/bulk.h>
 
+/* One value has a fault. A fault of form or liveness comes before it, in whichever value. */
+static KITHI_COLD void find_first_fault(kith_world *world, const kith_value *given, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (!kithi_vet_id_form(given[i].id, KITHI_EXACT_IDS, &world->fault) ||
+            !kithi_vet_target(world, given[i].id))
+            return;
+    }
+}
+
 static bool vet_values(kith_world *world, const kith_value *given, kithi_spawn *spawn,
                        kithi_call call) {
     for (size_t i = 0; i < spawn->value_count; i++) {
         kithi_value *value = &spawn->values[i];
-        if (!kithi_vet_value(world, given[i].id, given[i].data, value)) return false;
+        if (!kithi_vet_value(world, given[i].id, given[i].data, value)) {
+            find_first_fault(world, given, spawn->value_count);
+            return false;
+        }
         if (call != KITHI_SPAWN_MANY || !value->data) continue;
         value->stride = given[i].stride;
         if (value->stride && value->stride < value->type->desc.size)

@@ -10,7 +10,7 @@
 #include "world/vet.h"
 
 static bool is_alive(const kith_world *world, kith_entity entity) {
-    return kithi_living_record(&kithi_store_of(world)->entities, entity) != NULL;
+    return kithi_is_alive(kithi_store_of(world), entity);
 }
 
 static bool has_lost_its_target(const kith_world *world, const kithi_value *value) {
@@ -24,7 +24,9 @@ static bool dies_with_its_target(const kithi_value *value) {
 static bool put_on_entity(kith_world *world, const kithi_command *command, kithi_value *value) {
     if (!has_lost_its_target(world, value))
         return kithi_put_on_entity(world, command->call, command->entity, value);
-    return !dies_with_its_target(value) || kithi_destroy_entities(world, &command->entity, 1);
+    return !dies_with_its_target(value) ||
+           (kithi_vet_ordinary(world, command->entity, "have a pair") &&
+            kithi_destroy_entities(world, &command->entity, 1));
 }
 
 static bool hold_object(kith_world *world, const kithi_command *command) {

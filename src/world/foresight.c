@@ -32,10 +32,11 @@ static bool note_loser(kith_world *world, const kithi_command *command) {
 
 bool kithi_queue_may_remove_from(kith_world *world, kith_entity entity) {
     kithi_queue *queue = &world->queue;
-    if (queue->has_bulk_calls) return true;
+    if (queue->may_remove_anything) return true;
     if (!queue->has_removals) return false;
-    return !catch_up(world, &queue->losers, note_loser) ||
-           kithi_map_find(&queue->losers.map, entity);
+    if (catch_up(world, &queue->losers, note_loser))
+        return kithi_map_find(&queue->losers.map, entity) != NULL;
+    return queue->may_remove_anything = true;
 }
 
 /* What one queued call says of an id of an entity, or of all that a wildcard matches. Each is
@@ -78,9 +79,7 @@ static bool record(kith_world *world, kith_entity entity, kith_id pattern,
 
 /* What the entity has now. */
 static kithi_forecast as_it_is(const kithi_store *store, kith_entity entity, kith_id id) {
-    const kithi_place place = kithi_living_record(&store->entities, entity)
-                                  ? kithi_find(store, entity, id)
-                                  : (kithi_place){0};
+    const kithi_place place = kithi_find_if_alive(store, entity, id);
     return (kithi_forecast){.is_present = place.column != NULL, .value = kithi_value_of(place)};
 }
 

@@ -5,7 +5,7 @@
 #include "world/view.h"
 
 /* Whether a queued call might remove something from the entity. When memory for finding out runs
- * out it says yes, which is always safe. */
+ * out it says yes, of every entity from then on, which keeps the calls in order. */
 bool kithi_queue_may_remove_from(kith_world *world, kith_entity entity);
 
 /* One id of one entity, once the queue has been applied. Bulk calls and holds are left out. */

@@ -27,8 +27,7 @@ kith_iter kith_query_iter(kith_world *world, kith_query *query) {
 }
 
 static bool covers(const kithi_store *store, kith_entity wildcard, kith_entity target) {
-    const bool is_object =
-        kithi_living_record(&store->entities, target) && kithi_object_type(store, target);
+    const bool is_object = kithi_is_alive(store, target) && kithi_is_object(store, target);
     return wildcard != (is_object ? KITH_ANY_ENTITY : KITH_ANY_OBJECT);
 }
 

@@ -93,7 +93,8 @@ bool kithi_queue_command(kith_world *world, const kithi_command *given, kithi_va
     *command = *given;
     if (!keep_name(world, command)) return false;
     if (has_value) kithi_place_value(value, command->value = room);
-    queue->has_bulk_calls |= kithi_call_is_bulk(command->call) || command->call == KITHI_ENABLE;
+    queue->may_remove_anything |=
+        kithi_call_is_bulk(command->call) || command->call == KITHI_ENABLE;
     queue->has_removals |= kithi_command_removes(&kithi_store_of(world)->types, command);
     kithi_enqueue(queue, command);
     return true;

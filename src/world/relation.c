@@ -60,7 +60,7 @@ static size_t list_sources(const kith_world *world, kith_entity target, kith_id 
          type = next_relation_to(store, target, relation, type->desc.id)) {
         const kithi_slot_map *map = kithi_targets_map(type);
         for (uint32_t position = kithi_slot_map_get(map, target); position != KITHI_NONE;) {
-            const kithi_span span = kithi_take_sources(store, map, target, &position);
+            const kithi_span span = kithi_take_sources(store, map, target, &position, SIZE_MAX);
             for (uint32_t i = 0; i < span.count; i++)
                 kithi_list_item(&listing, kithi_span_entities(span)[i]);
         }

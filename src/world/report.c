@@ -29,6 +29,10 @@ static void write_next(kithi_text *text, const kithi_store *store, const kithi_f
                        const char **pattern) {
     if (skip_word(pattern, "{entity}")) {
         kithi_spell_entity(text, store, fault->entity);
+    } else if (skip_word(pattern, "{for_entity}")) {
+        if (!fault->entity) return;
+        kithi_spell_entity(text, store, fault->entity);
+        kithi_text_string(text, ": ");
     } else if (skip_word(pattern, "{other_entity}")) {
         kithi_spell_entity(text, store, fault->other);
     } else if (skip_word(pattern, "{id}")) {
@@ -73,6 +77,11 @@ kith_status kithi_report(const kith_world *world, const char *call) {
     ((kith_world *)kithi_unconst(world))->last_error = status;
     core->on_error(status, message, core->error_ctx);
     return status;
+}
+
+kith_status kithi_report_on(kith_world *world, const char *call, kith_entity entity) {
+    if (!world->fault.entity) world->fault.entity = entity;
+    return kithi_report(world, call);
 }
 
 void kithi_report_unborn(const kith_world_desc *desc, const kithi_fault *fault, const char *call) {

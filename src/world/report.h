@@ -8,6 +8,9 @@
  * the world, so this is the last thing that a call does. */
 KITHI_COLD kith_status kithi_report(const kith_world *world, const char *call);
 
+/* The same, for a call on an entity: a fault that names none names this one. */
+KITHI_COLD kith_status kithi_report_on(kith_world *world, const char *call, kith_entity entity);
+
 /* The end of a public call: KITH_OK, or the report. */
 KITHI_HOT kith_status kithi_conclude(const kith_world *world, const char *call, bool succeeded) {
     return KITHI_UNLIKELY(!succeeded) ? kithi_report(world, call) : KITH_OK;

@@ -7,18 +7,19 @@
 
 #include <kith/relation.h>
 
-static kith_status tag_tree(kith_world *world, kithi_call call, kith_entity root, kith_id tag) {
+static kith_status submit_tagging(kith_world *world, kithi_call call, kith_entity root,
+                                  kith_id tag) {
     if (!world) return KITH_ERR_ARGUMENT;
     if (!kithi_vet_entity(world, root)) return kithi_report(world, kithi_call_name(call));
     return kithi_submit(world, (kithi_command){.call = call, .entity = root, .id = tag}, NULL);
 }
 
 kith_status kith_enable(kith_world *world, kith_entity root, bool enabled) {
-    return tag_tree(world, enabled ? KITHI_ENABLE : KITHI_DISABLE, root, KITH_DISABLED);
+    return submit_tagging(world, enabled ? KITHI_ENABLE : KITHI_DISABLE, root, KITH_DISABLED);
 }
 
 kith_status kith_make_prefab(kith_world *world, kith_entity root) {
-    return tag_tree(world, KITHI_MAKE_PREFAB, root, KITH_PREFAB);
+    return submit_tagging(world, KITHI_MAKE_PREFAB, root, KITH_PREFAB);
 }
 
 static bool clone(kith_world *world, kith_entity original, kith_entity *copy) {

@@ -2,7 +2,7 @@
 
 #include "world/report.h"
 
-static bool vet_target(kith_world *world, kith_id id) {
+bool kithi_vet_target(kith_world *world, kith_id id) {
     return !kithi_is_pair(id) || kithi_is_usable(world, kith_id_target(id)) ||
            KITHI_FAIL(&world->fault, KITHI_FAULT_DEAD_TARGET, .id = id);
 }
@@ -10,7 +10,7 @@ static bool vet_target(kith_world *world, kith_id id) {
 bool kithi_vet_new_id(kith_world *world, kith_id id, kithi_value *value) {
     const kithi_store *store = kithi_store_of(world);
     kithi_fault *fault = &world->fault;
-    if (!kithi_vet_id_form(id, KITHI_EXACT_IDS, fault) || !vet_target(world, id) ||
+    if (!kithi_vet_id_form(id, KITHI_EXACT_IDS, fault) || !kithi_vet_target(world, id) ||
         !kithi_vet_registered(store, id, fault))
         return false;
     value->type = kithi_type_of(&store->types, id);
@@ -25,14 +25,9 @@ static bool vet_entity_and_form(kith_world *world, kith_entity entity, kith_id i
             KITHI_FAIL(fault, KITHI_FAULT_DEAD_FOR_ID, .entity = entity, .id = id));
 }
 
-static bool vet_registered_on(kith_world *world, kith_entity entity, kith_id id) {
-    return kithi_vet_registered(kithi_store_of(world), id, &world->fault) ||
-           KITHI_FAIL(&world->fault, KITHI_FAULT_UNREGISTERED_ON, .entity = entity, .id = id);
-}
-
 bool kithi_vet_addition(kith_world *world, kith_entity entity, kith_id id, kithi_value *value) {
-    if (!vet_entity_and_form(world, entity, id, KITHI_EXACT_IDS) || !vet_target(world, id) ||
-        !vet_registered_on(world, entity, id))
+    if (!vet_entity_and_form(world, entity, id, KITHI_EXACT_IDS) || !kithi_vet_target(world, id) ||
+        !kithi_vet_registered(kithi_store_of(world), id, &world->fault))
         return false;
     *value = (kithi_value){.id = id, .type = kithi_type_of(&kithi_store_of(world)->types, id)};
     return kithi_vet_source(world, entity, value);
@@ -40,7 +35,7 @@ bool kithi_vet_addition(kith_world *world, kith_entity entity, kith_id id, kithi
 
 bool kithi_vet_removal(kith_world *world, kith_entity entity, kith_id pattern) {
     return vet_entity_and_form(world, entity, pattern, KITHI_PATTERNS) &&
-           vet_registered_on(world, entity, pattern);
+           kithi_vet_registered(kithi_store_of(world), pattern, &world->fault);
 }
 
 bool kithi_vet_source(kith_world *world, kith_entity entity, const kithi_value *value) {
@@ -52,8 +47,7 @@ bool kithi_vet_source(kith_world *world, kith_entity entity, const kithi_value *
 }
 
 bool kithi_vet_ordinary(kith_world *world, kith_entity entity, const char *what) {
-    return kithi_record_table(kithi_record_of(&kithi_store_of(world)->entities, entity)) !=
-               KITHI_OBJECT_TABLE ||
+    return !kithi_is_object(kithi_store_of(world), entity) ||
            KITHI_FAIL(&world->fault, KITHI_FAULT_OBJECT, .entity = entity, .text = what);
 }
 

@@ -39,6 +39,9 @@ KITHI_HOT bool kithi_vet_data(kith_world *world, kithi_value *value, const void 
     return is_owned || kithi_vet_copy(value->type, data, &world->fault);
 }
 
+/* Whether a call may name the target of a well formed id, if it has one. */
+bool kithi_vet_target(kith_world *world, kith_id id);
+
 /* An id that is to be added, of any kind. */
 bool kithi_vet_new_id(kith_world *world, kith_id id, kithi_value *value);
 

@@ -33,7 +33,8 @@ struct kith_world {
 typedef struct kithi_core {
     kithi_store store;
     kithi_queries queries;
-    kith_world view; /* the caller's */
+    kith_world view;                /* the caller's */
+    kithi_map copy_of, original_of; /* a clone's, kept for the next */
     const char *name;
     kith_error_fn *on_error;
     void *error_ctx;

@@ -26,7 +26,7 @@ static kithi_core *new_core(const kith_world_desc *desc, kithi_fault *fault) {
     core->on_error = desc->on_error;
     core->error_ctx = desc->error_ctx;
     core->view.core = core;
-    kithi_queue_reset(&core->view.queue);
+    kithi_queue_reset(&core->store.heap, &core->view.queue);
     kithi_queries_init(&core->queries);
 
     kithi_heap *heap = &core->store.heap;
@@ -57,6 +57,8 @@ void kith_world_free(kith_world *world) {
     kithi_arena_free(&store->heap, &world->scratch);
     KITHI_ARRAY_FREE(&store->heap, &world->loops);
     kithi_queries_free(store, &core->queries);
+    kithi_map_free(&store->heap, &core->copy_of);
+    kithi_map_free(&store->heap, &core->original_of);
     kithi_store_free(store);
     kithi_string_free(&store->heap, core->name);
     kithi_heap last_heap = store->heap;

@@ -23,6 +23,7 @@ world_test_sources = files(
   'queued_value_test.c',
   'random_outage_test.c',
   'random_test.c',
+  'recovery_test.c',
   'register_test.c',
   'relation_misuse_test.c',
   'relation_scale_test.c',
