@@ -46,10 +46,11 @@ struct kith_cursor {
     const struct kithi_table *table;
 
     /* Sets of terms, a bit for each. */
-    uint32_t narrowed, enumerated, probed;
+    uint32_t narrowed, enumerated, probed, tracked_writes;
     uint32_t fixed_present, table_present;
 
-    bool looks_up_tables, table_matches;
+    uint32_t changed_since, changed_run;
+    bool checks_changes, keeps_to_one_table, looks_up_tables, table_matches;
     bool table_has_more, has_more; /* a wildcard has another match to visit */
     struct kith_binding bindings[KITH_MAX_TERMS];
 };

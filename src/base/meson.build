@@ -1,6 +1,7 @@
 base_sources = files(
   'arena.c',
   'array.c',
+  'clock.c',
   'hash.c',
   'heap.c',
   'list.c',
@@ -8,4 +9,6 @@ base_sources = files(
   'pages.c',
   'sort.c',
   'text.c',
+  'thread.c',
+  'thread_pool.c',
 )

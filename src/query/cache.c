@@ -1,5 +1,6 @@
 #include "query/cache.h"
 
+#include "query/changed.h"
 #include "storage/table_index.h"
 
 /* The key of a query that requires no id of a table. */
@@ -22,7 +23,7 @@ static kith_id key_of(const kithi_plan *plan) {
             best = term;
     }
     if (best) return kithi_is_wildcard(best->id) ? KITH_PAIR(best->id, KITH_ANY) : best->id;
-    return plan->drivers ? KITH_NULL : EVERY_TABLE;
+    return plan->drivers && !plan->changed ? KITH_NULL : EVERY_TABLE;
 }
 
 static void file(kithi_match *match) {
@@ -35,8 +36,14 @@ static bool offer(kithi_heap *heap, kith_query *query, kithi_table *table) {
     if (!kithi_plan_admits(&query->plan, table)) return true;
     kithi_match *match = kithi_alloc(heap, sizeof *match, KITHI_ALIGN);
     if (!match) return false;
-    *match = (kithi_match){.table = table, .query = query, .next_of_table = table->matches};
-    table->matches = match;
+    kithi_match **link = &table->matches;
+    while (!query->plan.changed && *link && (*link)->query->plan.changed)
+        link = &(*link)->next_of_table;
+    *match = (kithi_match){.table = table,
+                           .query = query,
+                           .next_of_table = *link,
+                           .due_in = query->changes.last_finished};
+    *link = match;
     file(match);
     return true;
 }
@@ -97,9 +104,10 @@ kith_query *kithi_query_new(kithi_store *store, kithi_queries *queries, const ki
     kithi_list_init(&query->empty);
     kithi_list_append(&queries->living, &query->link);
     index_by_key(queries, query);
+    kithi_count_trackers(store, &plan, true);
     query->name = kithi_string_copy(heap, desc->name ? desc->name : "(unnamed)");
     if (!kithi_allocated(fault, query->name && offer_existing_tables(store, query))) {
-        kithi_query_free(heap, queries, query);
+        kithi_query_free(store, queries, query);
         return NULL;
     }
     kithi_list_sort(&query->filled, was_filled_before);
@@ -122,7 +130,9 @@ static void free_matches(kithi_heap *heap, const kithi_link *list) {
     }
 }
 
-void kithi_query_free(kithi_heap *heap, kithi_queries *queries, kith_query *query) {
+void kithi_query_free(kithi_store *store, kithi_queries *queries, kith_query *query) {
+    kithi_heap *heap = &store->heap;
+    kithi_count_trackers(store, &query->plan, false);
     free_matches(heap, &query->filled);
     free_matches(heap, &query->empty);
     unindex_by_key(queries, query);
@@ -132,22 +142,22 @@ void kithi_query_free(kithi_heap *heap, kithi_queries *queries, kith_query *quer
     kithi_free(heap, query, sizeof *query, KITHI_ALIGN);
 }
 
-static void free_newest_first(kithi_heap *heap, kithi_queries *queries, const kithi_link *list) {
+static void free_newest_first(kithi_store *store, kithi_queries *queries, const kithi_link *list) {
     while (!kithi_list_is_empty(list))
-        kithi_query_free(heap, queries, KITHI_OWNER(list->prev, kith_query, link));
+        kithi_query_free(store, queries, KITHI_OWNER(list->prev, kith_query, link));
 }
 
 void kithi_queries_free(kithi_store *store, kithi_queries *queries) {
     size_t number = 0;
     for (kithi_table *table; (table = kithi_table_after(store, &number));)
         kithi_queries_forget(&store->heap, table);
-    free_newest_first(&store->heap, queries, &queries->freed);
-    free_newest_first(&store->heap, queries, &queries->living);
+    free_newest_first(store, queries, &queries->freed);
+    free_newest_first(store, queries, &queries->living);
     kithi_map_free(&store->heap, &queries->by_key);
 }
 
-void kithi_queries_bury(kithi_heap *heap, kithi_queries *queries) {
-    free_newest_first(heap, queries, &queries->freed);
+void kithi_queries_bury(kithi_store *store, kithi_queries *queries) {
+    free_newest_first(store, queries, &queries->freed);
 }
 
 static bool offer_to_key(kithi_heap *heap, const kithi_queries *queries, kith_id key,

@@ -13,14 +13,24 @@ typedef struct kithi_match {
     kithi_link link; /* in its query's `filled` or `empty` */
     kithi_table *table;
     kith_query *query;
-    struct kithi_match *next_of_table;
+    struct kithi_match *next_of_table; /* those of queries with `changed` terms come first */
+    uint32_t due_in;                   /* the last run that found the table changed */
+    bool is_written;                   /* since the last run began */
 } kithi_match;
+
+/* What a query with `changed` terms knew when its last run began. See changed.h. */
+typedef struct kithi_changes {
+    uint64_t version; /* the store's */
+    uint32_t fixed_present;
+    uint32_t runs, last_finished;
+} kithi_changes;
 
 struct kith_query {
     struct kithi_core *core; /* its owner, of which this layer knows nothing */
     bool is_freed;           /* it is waiting for the queue to be applied */
     kithi_link filled, empty;
     kithi_plan plan;
+    kithi_changes changes;
     kithi_order order; /* for order_by_depth */
 
     kithi_link link; /* in one of the lists of kithi_queries */
@@ -43,12 +53,12 @@ void kithi_queries_init(kithi_queries *queries);
 void kithi_queries_free(kithi_store *store, kithi_queries *queries);
 
 /* Frees those in `freed`. */
-void kithi_queries_bury(kithi_heap *heap, kithi_queries *queries);
+void kithi_queries_bury(kithi_store *store, kithi_queries *queries);
 
 /* NULL on failure. */
 kith_query *kithi_query_new(kithi_store *store, kithi_queries *queries, const kith_query_desc *desc,
                             kithi_fault *fault);
-void kithi_query_free(kithi_heap *heap, kithi_queries *queries, kith_query *query);
+void kithi_query_free(kithi_store *store, kithi_queries *queries, kith_query *query);
 
 /* Introduces a fresh table to the queries. False if memory runs out; forget the table then. */
 bool kithi_queries_meet(kithi_heap *heap, const kithi_queries *queries, kithi_table *table);

@@ -45,9 +45,12 @@ void kithi_cursor_start(kith_iter *it, const kithi_store *store, kithi_visits vi
     cursor->driver = KITHI_DRIVE_NOTHING;
     cursor->driver_values = NULL;
     cursor->table = NULL;
-    cursor->table_matches = true;
+    cursor->table_matches = cursor->keeps_to_one_table = true;
+    cursor->checks_changes = plan->changed && visits == KITHI_VISIT_EVERY_MATCH;
+    cursor->tracked_writes = visits == KITHI_VISIT_EVERY_MATCH ? kithi_tracked_writes(plan) : 0;
     cursor->looks_up_tables = cursor->table_has_more = cursor->has_more = false;
-    if (kithi_plan_may_accept(plan, cursor->fixed_present, plan->fixed))
+    const bool has_work = !cursor->checks_changes || kithi_begin_changed_run(cursor, store);
+    if (has_work && kithi_plan_may_accept(plan, cursor->fixed_present, plan->fixed))
         kithi_choose_driver(cursor, store,
                             plan->ordered_by && visits != KITHI_VISIT_ONCE_UNORDERED);
     cursor->table_present = cursor->fixed_present;
@@ -171,12 +174,17 @@ KITHI_HOT bool next_batch(kith_iter *it, const kithi_store *store) {
     return it->priv.path == LONE_SET ? next_run_of_lone_set(it, store) : next_probed_run(it, store);
 }
 
-static KITHI_NOINLINE bool repeat_batch_or_go_on(kith_iter *it, const kithi_store *store) {
-    it->priv.has_more = next_combination(&it->priv, store, it->entities[0]);
-    return it->priv.has_more || next_batch(it, store);
+/* For a cursor that has batches to repeat, or writes to tell of. */
+static KITHI_NOINLINE bool next_batch_with_chores(kith_iter *it, const kithi_store *store) {
+    kith_cursor *cursor = &it->priv;
+    cursor->has_more = cursor->has_more && next_combination(cursor, store, it->entities[0]);
+    if (!cursor->has_more && !next_batch(it, store)) return false;
+    if (cursor->tracked_writes) kithi_note_visit(it, store);
+    return true;
 }
 
 bool kithi_cursor_next(kith_iter *it, const kithi_store *store) {
-    return KITHI_UNLIKELY(it->priv.has_more) ? repeat_batch_or_go_on(it, store)
-                                             : next_batch(it, store);
+    return KITHI_UNLIKELY(it->priv.has_more || it->priv.tracked_writes)
+               ? next_batch_with_chores(it, store)
+               : next_batch(it, store);
 }

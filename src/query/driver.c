@@ -67,6 +67,10 @@ static bool may_be_hidden(const kithi_store *store, kith_id pattern) {
            kithi_find(store, KITH_GLOBAL, pattern).column;
 }
 
+static bool depends_on_table(const kith_cursor *cursor) {
+    return cursor->query->plan.in_table || cursor->checks_changes;
+}
+
 static void drive_by_target(kith_cursor *cursor, const kithi_store *store, uint32_t index,
                             kithi_driver driver) {
     const kith_entity target = kith_id_target(cursor->bindings[index].pattern);
@@ -83,7 +87,8 @@ static void drive_by_sparse_term(kith_cursor *cursor, const kithi_store *store, 
     const kith_entity target = kith_id_target(pattern);
     cursor->probed &= ~(1U << index);
     cursor->fixed_present |= 1U << index;
-    cursor->looks_up_tables = cursor->query->plan.in_table || may_be_hidden(store, pattern);
+    cursor->keeps_to_one_table = depends_on_table(cursor);
+    cursor->looks_up_tables = cursor->keeps_to_one_table || may_be_hidden(store, pattern);
     cursor->driver_term = index;
     if (target == KITH_NULL || target == KITH_ANY) {
         cursor->driver = KITHI_DRIVE_PLAIN;
@@ -100,7 +105,7 @@ void kithi_choose_driver(kith_cursor *cursor, const kithi_store *store, bool is_
     if (is_ordered) {
         cursor->driver = KITHI_DRIVE_ORDER;
         cursor->position = 0;
-        cursor->looks_up_tables = plan->in_table != 0;
+        cursor->looks_up_tables = cursor->keeps_to_one_table = depends_on_table(cursor);
     } else if (narrowed_in_table) {
         drive_by_target(cursor, store, kithi_lowest_bit(narrowed_in_table),
                         KITHI_DRIVE_PAIR_TABLES);

@@ -1,5 +1,6 @@
 query_sources = files(
   'cache.c',
+  'changed.c',
   'check.c',
   'cursor.c',
   'driver.c',

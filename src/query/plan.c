@@ -2,6 +2,8 @@
 
 #include "storage/vet.h"
 
+static const char only_own_values[] = "`changed` is only for the entity's own value";
+
 static bool is_blank(const kith_term *term) {
     return !term->id && !term->match && !term->access && !term->via && !term->from &&
            !term->changed;
@@ -19,7 +21,9 @@ static const char *flaw_of(const kith_term *term) {
     if ((unsigned)term->access > KITH_FILTER) return "its access is not a kith_access";
     if (!kithi_is_handle(term->from)) return "its `from` is not an entity";
     if (term->via && term->from) return "it has both `via` and `from`";
-    if (term->changed) return "this version has no `changed`";
+    if (term->changed &&
+        (term->via || term->from || term->match == KITH_WITHOUT || kithi_spans_types(term->id)))
+        return only_own_values;
     if (only_selects(term) || !kithi_is_wildcard(term->id)) return NULL;
     if (kithi_spans_types(term->id)) return "KITH_ANY_TYPE needs KITH_FILTER";
     return term->match == KITH_ANY_OF || term->via || term->from
@@ -94,6 +98,13 @@ static bool plan_term(const kithi_store *store, kithi_plan *plan, const kith_ter
     term->has_column = (term->uses & KITH_USE_COLUMN) && !kithi_is_tag(term->type);
     if (kithi_is_wildcard(term->id) && !only_selects(given)) plan->enumerated |= bit;
 
+    if (given->changed && term->type->desc.shared)
+        return KITHI_FAIL(fault, KITHI_FAULT_BAD_TERM, .number = index, .text = only_own_values);
+    if (given->changed) plan->changed |= bit;
+    if ((term->uses & (KITH_USE_COLUMN_MUT | KITH_USE_SINGLE_MUT)) && !kithi_is_tag(term->type))
+        plan->writes |= bit;
+    plan->looks_afar |= term->via || !term->type;
+
     if (term->from) {
         plan->fixed |= bit;
     } else if (term->via || !term->type || term->type->set) {
@@ -122,10 +133,15 @@ static void gather_conditions(kithi_plan *plan, const kith_term *terms) {
     }
 }
 
-bool kithi_make_plan(const kithi_store *store, const kith_query_desc *desc, kithi_plan *plan,
-                     kithi_fault *fault) {
+uint32_t kithi_count_terms(const kith_query_desc *desc) {
     uint32_t count = KITH_MAX_TERMS;
     while (count > 0 && is_blank(&desc->terms[count - 1])) count--;
+    return count;
+}
+
+bool kithi_make_plan(const kithi_store *store, const kith_query_desc *desc, kithi_plan *plan,
+                     kithi_fault *fault) {
+    const uint32_t count = kithi_count_terms(desc);
     if (!check_form(desc, count, fault)) return false;
 
     *plan = (kithi_plan){.term_count = count,
@@ -145,4 +161,11 @@ bool kithi_plan_admits(const kithi_plan *plan, const kithi_table *table) {
         if (kithi_table_match(table, plan->terms[index].id)) present |= 1U << index;
     }
     return kithi_plan_may_accept(plan, present, plan->in_table);
+}
+
+bool kithi_plan_writes(const kithi_plan *plan, kith_id id) {
+    for (uint32_t terms = plan->writes; terms;) {
+        if (kith_id_type(plan->terms[kithi_take_bit(&terms)].id) == kith_id_type(id)) return true;
+    }
+    return false;
 }

@@ -37,14 +37,19 @@ typedef struct kithi_plan {
     uint32_t probed;     /* answered for each entity */
     uint32_t drivers;    /* those of them that are required, and can list their entities */
     uint32_t enumerated; /* wildcards that visit an entity once for each match */
+    uint32_t writes;     /* those that give values to write */
+    uint32_t changed;
     uint32_t group_count;
     uint32_t groups[KITH_MAX_TERMS / 2]; /* of two or more ANY_OF terms */
 
     uint8_t skips;                /* KITHI_HIDE_ bits */
+    bool looks_afar;              /* it has `via`, or KITH_ANY_TYPE */
     const kithi_type *ordered_by; /* or NULL */
     uint32_t term_count;
     kithi_term terms[KITH_MAX_TERMS];
 } kithi_plan;
+
+uint32_t kithi_count_terms(const kith_query_desc *desc);
 
 bool kithi_make_plan(const kithi_store *store, const kith_query_desc *desc, kithi_plan *plan,
                      kithi_fault *fault);
@@ -64,5 +69,8 @@ KITHI_HOT bool kithi_plan_may_accept(const kithi_plan *plan, uint32_t present, u
 
 /* Whether some entity of the table could match. */
 bool kithi_plan_admits(const kithi_plan *plan, const kithi_table *table);
+
+/* Whether it writes values of an id's type. */
+bool kithi_plan_writes(const kithi_plan *plan, kith_id id);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef KITHI_QUERY_PROBE_H
 #define KITHI_QUERY_PROBE_H
 
-#include "query/cache.h"
+#include "query/changed.h"
 #include "storage/access.h"
 
 typedef struct kith_cursor kith_cursor;
@@ -45,7 +45,8 @@ KITHI_HOT void kithi_enter_table(kith_cursor *cursor, const kithi_table *table, 
     cursor->table = table;
     cursor->table_present = present;
     cursor->table_matches =
-        !(table->hidden & plan->skips) && kithi_plan_may_accept(plan, present, ~cursor->probed);
+        !(table->hidden & plan->skips) && kithi_plan_may_accept(plan, present, ~cursor->probed) &&
+        (!KITHI_UNLIKELY(cursor->checks_changes) || kithi_is_due(cursor, table));
 }
 
 /* Binds a term to what an entity has, which may be dead. Returns whether it is present. */

@@ -26,7 +26,8 @@ static uint32_t in_table(window part, const kith_cursor *cursor, const kithi_sto
     for (; at < part.end; at++) {
         const kithi_table *table =
             kithi_table_of(store, kithi_record_of(&store->entities, part.entities[at]));
-        if (plan->in_table ? table != cursor->table : table->hidden & plan->skips) break;
+        if (cursor->keeps_to_one_table ? table != cursor->table : table->hidden & plan->skips)
+            break;
     }
     return at;
 }
@@ -77,9 +78,7 @@ static uint32_t by_finding(window part, const kith_cursor *cursor, const kithi_s
 static uint32_t by_target(window part, const kith_cursor *cursor, const kithi_store *store,
                           const kithi_type *relation) {
     /* The entities of one table have the same targets. */
-    const bool is_in_one_table =
-        cursor->table && (!cursor->looks_up_tables || cursor->query->plan.in_table);
-    if (!relation->pairs && is_in_one_table) return part.end;
+    if (!relation->pairs && cursor->keeps_to_one_table) return part.end;
     const kith_entity target = kithi_target_of(store, part.entities[0], relation);
     uint32_t at = part.from;
     while (at < part.end && kithi_target_of(store, part.entities[at], relation) == target) at++;

@@ -1,1 +1,7 @@
-schedule_sources = []
+schedule_sources = files(
+  'parallel.c',
+  'play.c',
+  'step.c',
+  'system.c',
+  'work.c',
+)

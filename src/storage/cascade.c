@@ -5,11 +5,6 @@
 #include "storage/sources.h"
 #include "storage/table_index.h"
 
-static bool destroys_its_sources(const kithi_slot_map *map) {
-    const kithi_type *type = map->type;
-    return type->desc.on_target_destroyed == KITH_CLEANUP_DESTROY && map == kithi_targets_map(type);
-}
-
 /* The order of death decides which handles are issued next. Taking the highest slot first makes
  * it the same for any storage, and tends to take each row from the end of its table. */
 static bool sort_doomed(kithi_heap *heap, kithi_marks *marks, size_t first) {
@@ -26,17 +21,23 @@ static bool sort_doomed(kithi_heap *heap, kithi_marks *marks, size_t first) {
     return true;
 }
 
-bool kithi_doom(kithi_store *store, kith_entity entity) {
+bool kithi_doom(kithi_store *store, kith_entity entity, bool keeps_order) {
     kithi_marks *marks = &store->marks;
     const size_t first = marks->list.count;
     if (!kithi_mark(&store->heap, marks, &entity, 1)) return false;
     for (size_t i = first; i < marks->list.count; i++) {
         const kith_entity target = marks->list.items[i];
-        for (const kithi_slot_map *map = NULL;
-             (map = kithi_next_targets_map(store, map, target));) {
-            if (destroys_its_sources(map) && !kithi_mark_sources(store, map, target)) return false;
+        for (const kithi_type *type = kithi_next_relation_to(store, target, KITH_NULL); type;
+             type = kithi_next_relation_to(store, target, type->desc.id)) {
+            const bool cascades = type->desc.on_target_destroyed == KITH_CLEANUP_DESTROY;
+            if (cascades && !kithi_mark_sources(store, kithi_targets_map(type), target))
+                return false;
         }
     }
+    if (keeps_order && !KITHI_ARRAY_RESERVE(&store->heap, &marks->order, marks->list.count))
+        return false;
+    for (size_t i = marks->list.count; keeps_order && i-- > first;)
+        marks->order.items[marks->order.count++] = marks->list.items[i];
     return sort_doomed(&store->heap, marks, first);
 }
 

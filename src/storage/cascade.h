@@ -6,8 +6,9 @@
 #include "base/arena.h"
 #include "storage/run.h"
 
-/* Dooms a living entity and all that dies with it. False if memory runs out. */
-bool kithi_doom(kithi_store *store, kith_entity entity);
+/* Dooms a living entity and all that dies with it. With `keeps_order` they are also added to the
+ * marks' `order`, each before the target that doomed it. False if memory runs out. */
+bool kithi_doom(kithi_store *store, kith_entity entity, bool keeps_order);
 
 /* Lists, in `arena`, the tables that name the doomed, each with the move of its survivors. */
 bool kithi_reserve_cascade(kithi_store *store, kithi_arena *arena, kithi_run **dying_tables,

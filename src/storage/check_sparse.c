@@ -110,7 +110,7 @@ static const char *check_names(const kithi_store *store) {
 }
 
 const char *kithi_check_sparse(const kithi_store *store, size_t *cells) {
-    KITHI_INVARIANT(store->marks.list.count == 0, "no entity is left marked");
+
     for (size_t i = 1; i < store->slot_maps.all.count; i++) {
         const kithi_slot_map *map = store->slot_maps.all.items[i];
         const kithi_rows *rows = kithi_rows_behind(map);

@@ -40,7 +40,7 @@ KITHI_HOT bool kithi_reserve_add(kithi_store *store, kithi_change *change, kithi
 
 KITHI_HOT void kithi_commit_sparse_add(kithi_store *store, kithi_record *record, kith_entity entity,
                                        kithi_sparse_set *set, kithi_value *value) {
-    store->version++;
+    kithi_note_sparse_change(store, set->index.type, entity);
     const uint32_t row = kithi_sparse_insert(set, record, entity);
     const kithi_column *column = kithi_sparse_values(set);
     if (column->size) kithi_place_value(value, kithi_cell(column, row));
@@ -71,7 +71,7 @@ KITHI_HOT bool kithi_reserve_remove(kithi_store *store, kithi_change *change, ki
 
 KITHI_HOT void kithi_commit_sparse_remove(kithi_store *store, kithi_record *record,
                                           kith_entity entity, kithi_sparse_set *set) {
-    store->version++;
+    kithi_note_sparse_change(store, set->index.type, entity);
     kithi_sparse_remove(&store->slot_maps, set, record, entity);
     kithi_watch_if_low(&store->watched_sets, &set->rows);
 }

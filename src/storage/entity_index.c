@@ -11,17 +11,26 @@ kith_entity kithi_entity_in_slot(const kithi_entity_index *index, size_t slot) {
     return kithi_entity((uint32_t)slot, kithi_record_generation(record));
 }
 
-bool kithi_entity_index_grow(kithi_heap *heap, kithi_entity_index *index, size_t count,
-                             kithi_fault *fault) {
-    const size_t new_slots = count - index->free_count;
+bool kithi_capacity_for_handles(const kithi_entity_index *index, size_t count, size_t *capacity,
+                                kithi_fault *fault) {
+    const size_t new_slots = count - kithi_min(count, index->free_count);
     if (new_slots > KITHI_MAX_SLOTS - index->records.count) {
         return KITHI_FAIL(fault, KITHI_FAULT_LIMIT, .text = "entities",
                           .number = KITHI_MAX_SLOTS - 1);
     }
-    const size_t doubled = kithi_max(index->records.capacity * 2, FIRST_CAPACITY);
-    const size_t capacity =
-        kithi_max(index->records.count + new_slots, kithi_min(doubled, KITHI_MAX_SLOTS));
-    return kithi_allocated(fault, KITHI_ARRAY_RESIZE(heap, &index->records, capacity));
+    const size_t needed = index->records.count + new_slots;
+    const size_t doubled =
+        kithi_min(kithi_max(index->records.capacity * 2, FIRST_CAPACITY), KITHI_MAX_SLOTS);
+    *capacity =
+        needed <= index->records.capacity ? index->records.capacity : kithi_max(needed, doubled);
+    return true;
+}
+
+bool kithi_entity_index_grow(kithi_heap *heap, kithi_entity_index *index, size_t count,
+                             kithi_fault *fault) {
+    size_t capacity = 0;
+    return kithi_capacity_for_handles(index, count, &capacity, fault) &&
+           kithi_allocated(fault, KITHI_ARRAY_RESIZE(heap, &index->records, capacity));
 }
 
 uint32_t kithi_upcoming_slot(const kithi_entity_index *index, uint32_t slot) {

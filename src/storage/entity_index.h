@@ -83,6 +83,10 @@ static inline void kithi_record_place(kithi_record *record, uint32_t table, uint
 /* The living entity in a slot, or KITH_NULL. */
 kith_entity kithi_entity_in_slot(const kithi_entity_index *index, size_t slot);
 
+/* The capacity with which `count` more handles could be issued. False at the limit. */
+bool kithi_capacity_for_handles(const kithi_entity_index *index, size_t count, size_t *capacity,
+                                kithi_fault *fault);
+
 bool kithi_entity_index_grow(kithi_heap *heap, kithi_entity_index *index, size_t count,
                              kithi_fault *fault);
 

@@ -53,6 +53,11 @@
     X(WRONG_TERM_USE,   TYPE,     "query \"{name}\": term {number}, {id}, {text}") \
     X(BUSY_LOOP,        BUSY,     "query \"{name}\" is still being iterated; a loop that ends early must call kith_iter_stop") \
     X(BUSY,             BUSY,     "{text}") \
+    X(IN_WORK_ITEM,     BUSY,     "a work item of a parallel run cannot make this call") \
+    X(WRITTEN,          BUSY,     "{type} is being written by this parallel run; reach it through the batch's columns") \
+    X(NESTED_QUERY,     BUSY,     "query \"{name}\" cannot run inside a parallel run: {text}") \
+    X(TRESPASS,         BUSY,     "a work item used the world itself, as by {text}; it must use it->world") \
+    X(LOST_ERROR,       MEMORY,   "a call in a work item failed, and there was no memory to keep its message") \
     X(LIMIT,            LIMIT,    "the limit on {text} is {number}") \
     X(MEMORY,           MEMORY,   "out of memory") \
     X(MEMORY_FOR_ID,    MEMORY,   "out of memory while changing {id} of {entity}") \

@@ -20,7 +20,7 @@ void kithi_clear_marks(kithi_marks *marks) {
     for (size_t i = 0; i < marks->list.count; i++)
         marks->bits.items[kith_entity_slot(marks->list.items[i]) / 64] = 0;
     marks->peak = kithi_max(marks->peak, marks->list.count);
-    marks->list.count = 0;
+    marks->list.count = marks->order.count = 0;
 }
 
 bool kithi_marks_are_loose(const kithi_marks *marks) {
@@ -30,6 +30,7 @@ bool kithi_marks_are_loose(const kithi_marks *marks) {
 void kithi_marks_trim(kithi_heap *heap, kithi_marks *marks, bool now) {
     if (now || (kithi_marks_are_loose(marks) && marks->peak < marks->list.capacity / 8)) {
         KITHI_ARRAY_FREE(heap, &marks->list);
+        KITHI_ARRAY_FREE(heap, &marks->order);
         KITHI_ARRAY_FREE(heap, &marks->bits);
     }
     marks->peak = 0;

@@ -9,8 +9,9 @@
 
 typedef struct kithi_marks {
     KITHI_ARRAY(kith_entity) list;
-    KITHI_ARRAY(uint64_t) bits; /* by slot */
-    size_t peak;                /* of the list, since the last trim */
+    KITHI_ARRAY(kith_entity) order; /* the same in another order, for who needs two */
+    KITHI_ARRAY(uint64_t) bits;     /* by slot */
+    size_t peak;                    /* of the list, since the last trim */
 } kithi_marks;
 
 static inline bool kithi_is_marked(const kithi_marks *marks, kith_entity entity) {

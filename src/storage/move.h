@@ -11,7 +11,7 @@
 void kithi_note_filling(kithi_store *store, kithi_table *table);
 
 KITHI_HOT void kithi_table_will_gain(kithi_store *store, kithi_table *table) {
-    store->version++;
+    table->gained_at = ++store->version;
     if (KITHI_UNLIKELY(table->rows.count == 0)) kithi_note_filling(store, table);
 }
 

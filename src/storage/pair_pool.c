@@ -109,6 +109,11 @@ KITHI_HOT void follow_move(kithi_pair_pool *pool, kithi_side side, uint32_t was,
     if (cell->row == was) cell->row = row;
 }
 
+KITHI_HOT void note_change(kithi_store *store, const kithi_pair_pool *pool, uint32_t row) {
+    kithi_note_sparse_change(store, kithi_pool_values(pool)->type,
+                             kithi_pool_end(pool, KITHI_SOURCE, row));
+}
+
 uint32_t kithi_pool_insert(kithi_store *store, kithi_pair_pool *pool, kith_entity source,
                            kith_entity target) {
     const uint32_t row = kithi_rows_append(&pool->rows, 1);
@@ -118,7 +123,7 @@ uint32_t kithi_pool_insert(kithi_store *store, kithi_pair_pool *pool, kith_entit
     kithi_pool_node(pool, row)->target = target;
     join_list(store, pool, KITHI_SOURCE, row);
     join_list(store, pool, KITHI_TARGET, row);
-    store->version++;
+    note_change(store, pool, row);
     return row;
 }
 
@@ -127,7 +132,7 @@ void kithi_pool_retarget(kithi_store *store, kithi_pair_pool *pool, uint32_t row
     leave_list(store, pool, KITHI_TARGET, row);
     kithi_pool_node(pool, row)->target = target;
     join_list(store, pool, KITHI_TARGET, row);
-    store->version++;
+    note_change(store, pool, row);
 }
 
 /* A long list loses one entry: the row's own, or that of the pair which moves up into the short
@@ -144,6 +149,7 @@ static void unhash(kithi_store *store, kithi_pair_pool *pool, uint32_t row) {
 }
 
 void kithi_pool_remove(kithi_store *store, kithi_pair_pool *pool, uint32_t row) {
+    note_change(store, pool, row);
     if (pool->by_pair.count) unhash(store, pool, row);
     leave_list(store, pool, KITHI_SOURCE, row);
     leave_list(store, pool, KITHI_TARGET, row);
@@ -156,5 +162,4 @@ void kithi_pool_remove(kithi_store *store, kithi_pair_pool *pool, uint32_t row) 
         if (entry) entry->number = row;
     }
     kithi_watch_if_low(&store->watched_sets, &pool->rows);
-    store->version++;
 }

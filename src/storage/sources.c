@@ -48,3 +48,13 @@ const kithi_slot_map *kithi_next_targets_map(const kithi_store *store, const kit
     while (map && !kithi_maps_targets(map)) map = kithi_chain_next(maps, map, entity);
     return map;
 }
+
+const kithi_type *kithi_next_relation_to(const kithi_store *store, kith_entity target,
+                                         kith_id after) {
+    const kithi_type *lowest = NULL;
+    for (const kithi_slot_map *map = NULL; (map = kithi_next_targets_map(store, map, target));) {
+        const kith_id id = map->type->desc.id;
+        if (id > after && (!lowest || id < lowest->desc.id)) lowest = map->type;
+    }
+    return lowest;
+}

@@ -36,6 +36,10 @@ bool kithi_mark_tree(kithi_store *store, kith_entity root);
 const kithi_slot_map *kithi_next_targets_map(const kithi_store *store, const kithi_slot_map *map,
                                              kith_entity entity);
 
+/* The lowest type above `after` in which a living entity is a target; NULL if there is none. */
+const kithi_type *kithi_next_relation_to(const kithi_store *store, kith_entity target,
+                                         kith_id after);
+
 KITHI_HOT bool kithi_is_target(const kithi_store *store, kith_entity entity) {
     return kithi_record_chain(kithi_record_of(&store->entities, entity)) &&
            kithi_next_targets_map(store, NULL, entity);

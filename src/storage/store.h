@@ -57,6 +57,15 @@ static inline bool kithi_is_object(const kithi_store *store, kith_entity entity)
     return kithi_record_table(kithi_record_of(&store->entities, entity)) == KITHI_OBJECT_TABLE;
 }
 
+/* An entity has gained or lost a sparse id of this type, and so may have come to match a query. */
+KITHI_HOT void kithi_note_sparse_change(kithi_store *store, const kithi_type *type,
+                                        kith_entity entity) {
+    store->version++;
+    if (!KITHI_UNLIKELY(type->arrival_trackers)) return;
+    kithi_table *table = kithi_table_of(store, kithi_record_of(&store->entities, entity));
+    if (table) table->gained_at = store->version; /* a clear frees tables before their entities */
+}
+
 /* NULL for 0. */
 static inline kithi_table *kithi_table_numbered(const kithi_store *store, size_t number) {
     return store->tables.by_number.items[number];

@@ -9,6 +9,13 @@
 typedef struct kithi_type {
     kith_id simple_id; /* its id, unless it is shared or hidden; then no id of its own */
 
+    kith_id quiet_id; /* the same, but only while nobody has to hear of its changes */
+
+    /* Who has to; the layers above keep these. */
+    struct kith_observer *first_observer;
+    unsigned observed;                         /* the kith_event bits of those observers */
+    uint32_t write_trackers, arrival_trackers; /* queries with `changed` terms */
+
     /* In sparse storage; else NULL. */
     struct kithi_sparse_set *set;   /* its plain values, which for a shared type are its objects */
     struct kithi_pair_pool *pairs;  /* its pairs, or links */

@@ -37,6 +37,7 @@ bool kithi_types_reserve(kithi_heap *heap, kithi_types *types, kith_id id) {
 void kithi_types_insert(kithi_types *types, kithi_type *type) {
     const kith_id id = type->desc.id;
     types->by_place.items[kithi_type_place(id)] = type;
+    kithi_update_quiet_id(types, type);
     if (!kithi_is_hidden(id))
         kithi_map_insert(&types->by_name, name_key(type->desc.name))->pointer = type;
     if (kithi_type_number(id) < KITHI_FIRST_BUILT_IN) types->user_count++;

@@ -15,7 +15,8 @@ typedef struct kithi_types {
     KITHI_ARRAY(kithi_type *) by_place;
     kithi_map by_name;
     size_t user_count;
-    uint16_t numbers_taken; /* every number from 1 to this one has a type */
+    unsigned observed_everywhere; /* the kith_event bits of the observers of KITH_ANY_TYPE */
+    uint16_t numbers_taken;       /* every number from 1 to this one has a type */
 } kithi_types;
 
 static inline size_t kithi_type_place(kith_id id) {
@@ -32,6 +33,17 @@ KITHI_HOT kithi_type *kithi_type_of(const kithi_types *types, kith_id id) {
 KITHI_HOT kithi_type *kithi_known_type(const kithi_types *types, kith_id id) {
     assert(kithi_type_of(types, id));
     return types->by_place.items[kithi_type_place(id)];
+}
+
+/* The kith_event bits that some observer may want of a type. */
+static inline unsigned kithi_events_of(const kithi_types *types, const kithi_type *type) {
+    return type->observed |
+           (kithi_covers_type(KITH_ANY_TYPE, type->desc.id) ? types->observed_everywhere : 0);
+}
+
+static inline void kithi_update_quiet_id(const kithi_types *types, kithi_type *type) {
+    type->quiet_id =
+        kithi_events_of(types, type) || type->write_trackers ? KITH_BAD_PAIR : type->simple_id;
 }
 
 kithi_type *kithi_type_named(const kithi_types *types, const char *name);

@@ -18,6 +18,11 @@ typedef struct kithi_value {
     uint32_t turn;    /* in a spawn: where its caller listed it */
 } kithi_value;
 
+/* The id as its entity has it. */
+static inline kith_id kithi_held_id(const kithi_value *value) {
+    return value->is_share ? kith_id_type(value->id) : value->id;
+}
+
 /* Copies `width` to twice `width` bytes with two moves, which may overlap. `dst` may be `src`. */
 KITHI_HOT void kithi_copy_ends(char *dst, const char *src, size_t size, size_t width) {
     char head[16];

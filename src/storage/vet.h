@@ -36,6 +36,12 @@ KITHI_HOT kithi_type *kithi_simple_type(const kithi_store *store, kith_id id) {
     return type && type->simple_id == id ? type : NULL;
 }
 
+/* The same, of a type whose changes nobody observes or tracks. */
+KITHI_HOT kithi_type *kithi_quiet_type(const kithi_store *store, kith_id id) {
+    kithi_type *type = kithi_type_of(&store->types, id);
+    return type && type->quiet_id == id ? type : NULL;
+}
+
 /* Whether a value of the type may be copied from `data`. */
 static inline bool kithi_vet_copy(const kithi_type *type, const void *data, kithi_fault *fault) {
     return !data || !kithi_is_move_only(type) ||

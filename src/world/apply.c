@@ -1,10 +1,53 @@
 #include "world/apply.h"
 
+#include "query/changed.h"
 #include "storage/removal.h"
 #include "storage/rules.h"
 #include "world/change.h"
+#include "world/notify.h"
 #include "world/select.h"
 #include "world/vet.h"
+
+/* What a put is going to do to each entity, noted while that can still be told. */
+typedef struct tidings {
+    struct tiding {
+        kith_entity entity;
+        kith_event event;
+    } * items;
+    size_t count;
+} tidings;
+
+static bool gather_tidings(kith_world *world, const kithi_put *put, tidings *told) {
+    const kithi_store *store = kithi_store_of(world);
+    if (!kithi_events_of(&store->types, put->value->type) || !put->runs) return true;
+    size_t entity_count = 0;
+    for (const kithi_run *run = put->runs; run; run = run->next) entity_count += run->count;
+    told->items = kithi_take(world, &world->scratch,
+                             kithi_bytes_for(entity_count, sizeof *told->items), KITHI_ALIGN);
+    if (!told->items) return false;
+    const bool sets = put->overwrites && !kithi_is_tag(put->value->type);
+    for (const kithi_run *run = put->runs; run; run = run->next) {
+        for (uint32_t i = 0; i < run->count; i++) {
+            const kith_entity entity = kithi_run_entities(run)[i];
+            const bool is_present =
+                kithi_find(store, entity, kithi_held_id(put->value)).column != NULL;
+            if (sets || !is_present)
+                told->items[told->count++] =
+                    (struct tiding){entity, is_present ? KITH_ON_SET : KITH_ON_ADD};
+        }
+    }
+    return true;
+}
+
+/* For the pairs of an exclusive relation that a put replaces. */
+static void raise_for_rivals(kith_world *world, const kithi_value *value, tidings told) {
+    if (!value->type->desc.exclusive || !kithi_is_pair(kithi_held_id(value))) return;
+    for (size_t i = 0; i < told.count; i++) {
+        if (told.items[i].event == KITH_ON_ADD)
+            kithi_raise_for_matches(world, KITH_ON_REMOVE, told.items[i].entity,
+                                    KITH_PAIR(kith_id_type(value->id), KITH_ANY_TARGET));
+    }
+}
 
 bool kithi_put_on_runs(kith_world *world, kithi_run *runs, kithi_value *value, bool overwrites) {
     kithi_store *store = kithi_store_of(world);
@@ -15,10 +58,22 @@ bool kithi_put_on_runs(kith_world *world, kithi_run *runs, kithi_value *value, b
         room = kithi_take(world, &world->scratch, value->type->desc.size, value->type->desc.align);
         if (!room) return false;
     }
-    if (!kithi_finish_reserving(world, kithi_reserve_put(store, &put, &world->fault))) return false;
+    tidings told = {0};
+    if (!gather_tidings(world, &put, &told) ||
+        !kithi_finish_reserving(world, kithi_reserve_put(store, &put, &world->fault)))
+        return false;
     if (!put.has_takers) return true;
+
+    raise_for_rivals(world, value, told);
     if (room) kithi_stage_value(value, room);
     kithi_commit_put(store, &put);
+    const bool tells_of_writes =
+        overwrites && value->type->write_trackers && !kithi_is_tag(value->type);
+    for (const kithi_run *run = runs; run && tells_of_writes; run = run->next) {
+        if (!run->to) kithi_note_write_in(run->table, value->id, NULL);
+    }
+    for (size_t i = 0; i < told.count; i++)
+        kithi_raise(world, told.items[i].event, told.items[i].entity, kithi_held_id(value));
     return true;
 }
 
@@ -28,6 +83,13 @@ bool kithi_remove_from_runs(kith_world *world, kithi_run *runs, kith_id pattern)
         !kithi_finish_reserving(world,
                                 kithi_reserve_removal(store, runs, pattern, &world->fault))) {
         return false;
+    }
+    const kithi_type *type = kithi_type_of(&store->types, pattern);
+    const unsigned events =
+        type ? kithi_events_of(&store->types, type) : world->core->observers.events;
+    for (const kithi_run *run = runs; run && (events & KITH_ON_REMOVE); run = run->next) {
+        for (uint32_t i = 0; i < run->count; i++)
+            kithi_raise_for_matches(world, KITH_ON_REMOVE, kithi_run_entities(run)[i], pattern);
     }
     kithi_commit_removal(store, runs, pattern);
     return true;
@@ -49,7 +111,7 @@ static bool check_kind(kith_world *world, kithi_call call, kith_entity entity,
 
 bool kithi_put_on_entity(kith_world *world, kithi_call call, kith_entity entity,
                          kithi_value *value) {
-    const kith_id id = value->is_share ? kith_id_type(value->id) : value->id;
+    const kith_id id = kithi_held_id(value);
     const kithi_place present = kithi_find(kithi_store_of(world), entity, id);
     if (!check_kind(world, call, entity, value, present)) return false;
     if (!present.column) {
@@ -61,8 +123,11 @@ bool kithi_put_on_entity(kith_world *world, kithi_call call, kith_entity entity,
         return KITHI_FAIL(&world->fault, call == KITHI_ADD ? KITHI_FAULT_EXISTS : KITHI_FAULT_HELD,
                           .entity = entity, .id = id);
     }
-    return call == KITHI_ENSURE_PRESENT ||
-           kithi_apply_overwrite(world, entity, value, kithi_value_at(present));
+    if (call == KITHI_ENSURE_PRESENT || kithi_is_tag(value->type)) return true;
+    if (!kithi_apply_overwrite(world, entity, value, kithi_value_at(present))) return false;
+    kithi_note_write(kithi_store_of(world), entity, id);
+    if (kithi_call_sets(call)) kithi_raise(world, KITH_ON_SET, entity, id);
+    return true;
 }
 
 bool kithi_remove_from_entity(kith_world *world, kithi_call call, kith_entity entity,
@@ -86,5 +151,7 @@ const kith_entity *kithi_apply_spawn(kith_world *world, kithi_spawn *spawn) {
     }
     if (!kithi_finish_reserving(world, kithi_reserve_spawn(store, spawn, NULL, &world->fault)))
         return NULL;
-    return kithi_commit_spawn(store, spawn);
+    const kith_entity *entities = kithi_commit_spawn(store, spawn);
+    if (kithi_wants(world, KITH_ON_ADD)) kithi_raise_for_spawn(world, spawn, entities);
+    return entities;
 }

@@ -2,6 +2,7 @@
 #include "base/arithmetic.h"
 #include "storage/compact.h"
 #include "storage/table_index.h"
+#include "world/crew.h"
 #include "world/news.h"
 #include "world/report.h"
 #include "world/vet.h"
@@ -39,21 +40,33 @@ static bool trim_indexes(kith_world *world, bool now) {
     return kithi_table_index_trim(heap, &store->tables, now) && trimmed_names;
 }
 
+/* False if the budget ran out first. */
+static bool trim_arenas(kithi_heap *heap, kith_world *view, size_t *budget) {
+    return kithi_arena_trim(heap, &view->queue.arena, budget) &&
+           kithi_arena_trim(heap, &view->scratch, budget);
+}
+
+static bool trim_views(kithi_core *core, size_t *budget) {
+    for (size_t i = 0; i < core->crew.workers.count; i++) {
+        kithi_worker *worker = core->crew.workers.items[i];
+        if (!trim_arenas(&core->store.heap, &worker->view, budget)) return false;
+        kithi_map_trim(&core->store.heap, &worker->handles, false);
+    }
+    return trim_arenas(&core->store.heap, &core->view, budget);
+}
+
 /* Once in each grace period: gives back what was not used in the last one. */
 static void trim_buffers(kith_world *world, kithi_sweep *sweep) {
     kithi_core *core = world->core;
     const uint32_t now = core->store.watched_tables.now;
     if (now - core->buffers_trimmed_at < KITHI_GRACE_SLICES || sweep->budget == 0) return;
-    if (!kithi_arena_trim(&core->store.heap, &world->queue.arena, &sweep->budget) ||
-        !kithi_arena_trim(&core->store.heap, &world->scratch, &sweep->budget)) {
-        return;
-    }
+    if (!trim_views(core, &sweep->budget)) return;
     if (!trim_indexes(world, false)) sweep->ran_out_of_memory = true;
     core->buffers_trimmed_at = now;
 }
 
 bool kith_gc_step(kith_world *world, uint32_t budget) {
-    if (!world || world->is_queueing) return false;
+    if (!kithi_admits(world, __func__) || world->is_queueing) return false;
     kithi_store *store = kithi_store_of(world);
     kithi_tick(store);
     kithi_sweep sweep = {.budget =
@@ -65,9 +78,10 @@ bool kith_gc_step(kith_world *world, uint32_t budget) {
 }
 
 kith_status kith_gc(kith_world *world) {
-    if (!world) return KITH_ERR_ARGUMENT;
+    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
     if (!kithi_vet_idle(world)) return kithi_report(world, __func__);
     kithi_store *store = kithi_store_of(world);
+    kithi_crew_dismiss(world->core);
     kithi_arena_free(&store->heap, &world->queue.arena);
     kithi_arena_free(&store->heap, &world->scratch);
     kithi_sweep sweep = {.is_full = true};

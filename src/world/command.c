@@ -1,14 +1,5 @@
 #include "world/command.h"
 
-const char *kithi_call_name(kithi_call call) {
-    static const char names[][sizeof "kith_object_release"] = {
-#define NAME_OF(call, name) name,
-        KITHI_CALLS(NAME_OF)
-#undef NAME_OF
-    };
-    return names[call];
-}
-
 bool kithi_command_removes(const kithi_types *types, const kithi_command *command) {
     if (!kithi_call_sets(command->call))
         return command->call == KITHI_REMOVE || command->call == KITHI_DETACH ||
@@ -26,26 +17,38 @@ static void reset_index(kithi_heap *heap, kithi_queue_index *index) {
     index->last_seen = NULL;
 }
 
-void kithi_queue_forget_applied(kithi_heap *heap, kithi_queue *queue) {
-    if (!queue->first) queue->end = &queue->first;
+void kithi_discard_command(const kithi_types *types, const kithi_command *command) {
+    kithi_value value = kithi_value_of_command(types, command);
+    kithi_discard_values(&value, 1);
+    if (kithi_call_spawns(command->call)) kithi_discard_spawn(command->spawn);
+}
+
+static void start_afresh(kithi_heap *heap, kithi_queue *queue) {
+    queue->first = NULL;
+    queue->end = &queue->first;
+    queue->may_remove_anything = queue->has_removals = false;
     reset_index(heap, &queue->losers);
     reset_index(heap, &queue->values);
 }
 
+void kithi_queue_make_due(kithi_heap *heap, kithi_queue *queue, uint32_t depth) {
+    for (kithi_command *command = queue->first; depth && command; command = command->next)
+        command->depth = depth;
+    *queue->end = queue->due;
+    queue->due = queue->first;
+    start_afresh(heap, queue);
+}
+
 void kithi_queue_reset(kithi_heap *heap, kithi_queue *queue) {
-    queue->first = NULL;
-    kithi_queue_forget_applied(heap, queue);
-    queue->may_remove_anything = queue->has_removals = false;
+    start_afresh(heap, queue);
     kithi_arena_rewind(&queue->arena, queue->arena.start);
 }
 
-void kithi_queue_free(kithi_store *store, kithi_queue *queue) {
-    for (const kithi_command *command = queue->first; command; command = command->next) {
-        kithi_value value = kithi_value_of_command(&store->types, command);
-        kithi_discard_values(&value, 1);
-        if (kithi_call_spawns(command->call)) kithi_discard_spawn(command->spawn);
-    }
-    kithi_arena_free(&store->heap, &queue->arena);
-    kithi_map_free(&store->heap, &queue->losers.map);
-    kithi_map_free(&store->heap, &queue->values.map);
+void kithi_queue_free(kithi_heap *heap, const kithi_types *types, kithi_queue *queue) {
+    kithi_queue_make_due(heap, queue, 0);
+    for (const kithi_command *command = queue->due; command; command = command->next)
+        kithi_discard_command(types, command);
+    kithi_arena_free(heap, &queue->arena);
+    kithi_map_free(heap, &queue->losers.map);
+    kithi_map_free(heap, &queue->values.map);
 }

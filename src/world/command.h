@@ -20,6 +20,7 @@
     X(DETACH, "kith_set_parent") \
     X(DESTROY, "kith_destroy") \
     X(DESTROY_MANY, "kith_destroy_many") \
+    X(ANNOUNCE_SET, "kith_set") /* the event of a value that was overwritten at once */ \
     X(SHARE, "kith_share") \
     X(LINK, "kith_link") \
     X(RELEASE, "kith_object_release") \
@@ -44,7 +45,15 @@ typedef enum kithi_call {
 } kithi_call;
 
 /* For messages. */
-const char *kithi_call_name(kithi_call call);
+static inline const char *kithi_call_name(kithi_call call) {
+    switch (call) {
+#define KITHI_NAME_OF(call, name) \
+    case KITHI_##call: return name;
+        KITHI_CALLS(KITHI_NAME_OF) /* NOLINT(bugprone-branch-clone): calls share names */
+#undef KITHI_NAME_OF
+    }
+    return "";
+}
 
 static inline bool kithi_call_sets(kithi_call call) {
     return call <= KITHI_SET_PARENT;
@@ -97,6 +106,7 @@ typedef struct kithi_command {
         size_t victim_count;
     };
     kithi_call call;
+    uint32_t depth; /* how many levels of observers led to it */
 } kithi_command;
 
 static inline kithi_value kithi_value_of_command(const kithi_types *types,
@@ -119,6 +129,7 @@ typedef struct kithi_queue_index {
 typedef struct kithi_queue {
     kithi_command *first;
     kithi_command **end; /* where the next one is linked */
+    kithi_command *due;  /* those that a drain has taken over; the others come before them */
     kithi_arena arena;
     bool
         may_remove_anything; /* it holds a call whose entities are not known, such as a bulk call */
@@ -131,13 +142,16 @@ typedef struct kithi_queue {
 /* Drops the values that a queued spawn still owns. */
 void kithi_discard_spawn(const kithi_spawn *spawn);
 
-/* After commands were taken off its front: makes it fit to be added to and asked about. */
-void kithi_queue_forget_applied(kithi_heap *heap, kithi_queue *queue);
+/* Drops the values that a command still owns. */
+void kithi_discard_command(const kithi_types *types, const kithi_command *command);
 
-/* Makes the queue empty; its commands have been applied or discarded. */
+/* Moves the commands in front of those that are due, at this depth. The queue is then as new. */
+void kithi_queue_make_due(kithi_heap *heap, kithi_queue *queue, uint32_t depth);
+
+/* Gives its arena back; its commands have been applied or discarded. */
 void kithi_queue_reset(kithi_heap *heap, kithi_queue *queue);
 
 /* Discards its commands, and frees its memory. */
-void kithi_queue_free(kithi_store *store, kithi_queue *queue);
+void kithi_queue_free(kithi_heap *heap, const kithi_types *types, kithi_queue *queue);
 
 #endif

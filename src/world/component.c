@@ -1,5 +1,6 @@
 /* The calls that add, set and remove one id. Each vets, then queues or applies. A simple id on an
  * ordinary entity takes a path that is all inline; the rest goes through kithi_submit(). */
+#include "query/changed.h"
 #include "world/change.h"
 #include "world/execute.h"
 #include "world/foresight.h"
@@ -8,11 +9,29 @@
 #include "world/vet.h"
 
 #include <kith/entity.h>
+#include <kith/observer.h>
 #include <kith/relation.h>
 
 /* Overwriting changes no structure, so it need not wait, unless that would put it out of turn. */
 KITHI_HOT bool can_overwrite_now(kith_world *world, kith_entity entity, kithi_place place) {
     return place.column && !kithi_queue_may_remove_from(world, entity);
+}
+
+/* Only its event waits for the queue. */
+static bool overwrite_now(kith_world *world, kith_entity entity, kithi_value *value,
+                          void *present) {
+    if (!present) return true;
+    const bool is_observed =
+        kithi_events_of(&kithi_store_of(world)->types, value->type) & KITH_ON_SET;
+    kithi_command *event =
+        is_observed ? kithi_new_command(world, KITHI_ANNOUNCE_SET, value->id, NULL) : NULL;
+    if ((is_observed && !event) || !kithi_apply_overwrite(world, entity, value, present))
+        return kithi_fail_reserving(world, entity, value->id);
+    kithi_note_write(kithi_store_of(world), entity, value->id);
+    if (!event) return true;
+    event->entity = entity;
+    kithi_enqueue(&world->queue, event);
+    return true;
 }
 
 static KITHI_NOINLINE kith_status put_any(kith_world *world, kith_entity entity, kith_id id,
@@ -26,7 +45,7 @@ static KITHI_NOINLINE kith_status put_any(kith_world *world, kith_entity entity,
                                   : (kithi_place){0};
     if (!kithi_object_at(place) && can_overwrite_now(world, entity, place)) {
         return kithi_conclude(world, kithi_call_name(call),
-                              kithi_apply_overwrite(world, entity, &value, kithi_value_at(place)));
+                              overwrite_now(world, entity, &value, kithi_value_at(place)));
     }
     return kithi_submit(world, (kithi_command){.call = call, .entity = entity}, &value);
 }
@@ -42,7 +61,7 @@ KITHI_HOT bool queue_simple_put(kith_world *world, kithi_change *change, kithi_c
 
 KITHI_HOT kith_status put(kith_world *world, kith_entity entity, kith_id id, const void *data,
                           kithi_call call) {
-    if (!world) return KITH_ERR_ARGUMENT;
+    if (!kithi_admits(world, kithi_call_name(call))) return kithi_refusal(world);
     kithi_change change;
     if (!kithi_is_simple_change(world, entity, id, &change))
         return put_any(world, entity, id, data, call);
@@ -73,7 +92,7 @@ static KITHI_NOINLINE kith_status remove_any(kith_world *world, kith_entity enti
 }
 
 kith_status kith_remove(kith_world *world, kith_entity entity, kith_id id) {
-    if (!world) return KITH_ERR_ARGUMENT;
+    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
     kithi_change change;
     if (!kithi_is_simple_change(world, entity, id, &change))
         return remove_any(world, entity, id, KITHI_REMOVE);
@@ -85,7 +104,7 @@ kith_status kith_remove(kith_world *world, kith_entity entity, kith_id id) {
 }
 
 kith_status kith_set_parent(kith_world *world, kith_entity child, kith_entity parent) {
-    if (!world) return KITH_ERR_ARGUMENT;
+    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
     if (!parent)
         return remove_any(world, child, KITH_PAIR(KITH_CHILD_OF, KITH_ANY_TARGET), KITHI_DETACH);
     if (!kithi_vet_handle(parent, &world->fault)) return kithi_report(world, __func__);

@@ -2,19 +2,19 @@
 
 #include "storage/cascade.h"
 #include "storage/commit.h"
-#include "storage/sources.h"
 #include "world/news.h"
 
-static bool has_a_target(const kithi_store *store, const kith_entity *entities, size_t count) {
+static bool any_needs_care(const kith_world *world, const kith_entity *entities, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        if (kithi_is_target(store, entities[i])) return true;
+        if (kithi_death_needs_care(world, entities[i])) return true;
     }
     return false;
 }
 
-static bool doom_all(kithi_store *store, const kith_entity *entities, size_t count) {
+static bool doom_all(const kith_world *world, const kith_entity *entities, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        if (!kithi_doom(store, entities[i])) return false;
+        if (!kithi_doom(kithi_store_of(world), entities[i], kithi_wants(world, KITH_ON_REMOVE)))
+            return false;
     }
     return true;
 }
@@ -28,6 +28,7 @@ static bool destroy_the_doomed(kith_world *world, bool all_doomed) {
         kithi_finish_reserving(
             world, kithi_reserve_cascade(store, &world->scratch, &dying_tables, &world->fault));
     if (succeeded) {
+        kithi_raise_for_the_doomed(world, store->marks.order.items, store->marks.order.count);
         for (const kithi_run *run = dying_tables; run; run = run->next)
             kithi_queries_forget(&store->heap, run->table);
         kithi_commit_cascade(store, dying_tables);
@@ -45,8 +46,8 @@ static void destroy_each(kithi_store *store, const kith_entity *entities, size_t
 
 bool kithi_destroy_entities(kith_world *world, const kith_entity *entities, size_t count) {
     kithi_store *store = kithi_store_of(world);
-    if (has_a_target(store, entities, count))
-        return destroy_the_doomed(world, doom_all(store, entities, count));
+    if (any_needs_care(world, entities, count))
+        return destroy_the_doomed(world, doom_all(world, entities, count));
     destroy_each(store, entities, count);
     return true;
 }
@@ -54,10 +55,10 @@ bool kithi_destroy_entities(kith_world *world, const kith_entity *entities, size
 bool kithi_destroy_runs(kith_world *world, const kithi_run *runs) {
     kithi_store *store = kithi_store_of(world);
     const kithi_run *run = runs;
-    while (run && !has_a_target(store, kithi_run_entities(run), run->count)) run = run->next;
+    while (run && !any_needs_care(world, kithi_run_entities(run), run->count)) run = run->next;
     if (run) {
         run = runs;
-        while (run && doom_all(store, kithi_run_entities(run), run->count)) run = run->next;
+        while (run && doom_all(world, kithi_run_entities(run), run->count)) run = run->next;
         return destroy_the_doomed(world, run == NULL);
     }
     for (run = runs; run; run = run->next) {

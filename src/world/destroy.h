@@ -1,10 +1,17 @@
-/* Destroys living entities, now, with all that dies with them. Where none is a target, that is
+/* Destroys living entities, now, with all that dies with them. Where none needs care, that is
  * just them, and no memory is needed. Both may take from the scratch arena. */
 #ifndef KITHI_WORLD_DESTROY_H
 #define KITHI_WORLD_DESTROY_H
 
 #include "storage/run.h"
-#include "world/view.h"
+#include "storage/sources.h"
+#include "world/notify.h"
+
+/* Whether its death concerns anything else: it is a target, or an observer wants to know. */
+KITHI_HOT bool kithi_death_needs_care(const kith_world *world, kith_entity entity) {
+    return kithi_is_target(kithi_store_of(world), entity) ||
+           (kithi_wants(world, KITH_ON_REMOVE) && kithi_would_be_missed(world, entity));
+}
 
 /* Repeats, and entities that die with one another, are fine. The list is not in the store. */
 bool kithi_destroy_entities(kith_world *world, const kith_entity *entities, size_t count);

@@ -6,6 +6,8 @@
 #include "world/report.h"
 #include "world/vet.h"
 
+#include <kith/observer.h>
+
 /* A run is long enough to pay for its set-up, and short enough to stay in the cache. */
 enum { LONGEST_RUN = 256 };
 
@@ -80,28 +82,52 @@ static KITHI_NOINLINE kithi_command *apply_run_of_moves(kithi_store *store, kith
 /* Applies the first command, or a run from it, and takes that off the queue. */
 KITHI_HOT bool apply_first(kith_world *world, kithi_queue *queue) {
     kithi_store *store = kithi_store_of(world);
-    kithi_command *command = queue->first;
+    kithi_command *command = queue->due;
     kithi_change change;
     const bool is_simple =
         (kithi_call_brings_a_value(command->call) || command->call == KITHI_REMOVE) &&
         kithi_is_simple_change(world, command->entity, command->id, &change);
     if (is_simple && !change.value.type->set && are_alike(command, command->next)) {
-        queue->first = apply_run_of_moves(store, command, kithi_table_of(store, change.record));
-        if (queue->first != command) return true;
+        queue->due = apply_run_of_moves(store, command, kithi_table_of(store, change.record));
+        if (queue->due != command) return true;
     }
-    queue->first = command->next;
+    queue->due = command->next;
     return is_simple ? apply_simple(world, command, &change) : apply_any(world, command);
 }
 
-kith_status kithi_drain(kith_world *world) {
+/* Drops all that observers have queued, so that a runaway ends however it branches. */
+static KITHI_COLD bool drop_reactions(kith_world *world, kithi_queue *queue) {
+    kithi_store *store = kithi_store_of(world);
+    for (; queue->due && queue->due->depth; queue->due = queue->due->next) {
+        const kithi_command *command = queue->due;
+        if (command->call == KITHI_CLONE)
+            kithi_retire_handle(&store->entities, command->clone->copy);
+        for (uint32_t i = 0; kithi_call_spawns(command->call) && i < command->spawn->count; i++)
+            kithi_retire_handle(&store->entities, command->spawn->claimed[i]);
+        kithi_discard_command(&store->types, command);
+    }
+    return KITHI_FAIL(&world->fault, KITHI_FAULT_LIMIT,
+                      .text = "levels of observers that feed observers",
+                      .number = KITH_MAX_OBSERVER_DEPTH);
+}
+
+kith_status kithi_drain(kith_world *world, uint32_t depth) {
     kithi_queue *queue = &world->queue;
     kith_status first_failure = KITH_OK;
-    while (queue->first) {
-        const kithi_call call = queue->first->call;
-        if (apply_first(world, queue)) continue;
-        kithi_queue_forget_applied(kithi_heap_of(world), queue);
-        const kith_status status = kithi_report(world, kithi_call_name(call));
-        if (first_failure == KITH_OK) first_failure = status;
+    kithi_queue_make_due(kithi_heap_of(world), queue, depth);
+    while (queue->due) {
+        const kithi_call call = queue->due->call;
+        depth = queue->due->depth;
+        const bool succeeded = depth > KITH_MAX_OBSERVER_DEPTH ? drop_reactions(world, queue)
+                                                               : apply_first(world, queue);
+        if (KITHI_UNLIKELY(!succeeded)) {
+            const kith_status status = kithi_report(world, kithi_call_name(call));
+            if (first_failure == KITH_OK && depth == 0) first_failure = status;
+        }
+        /* What the error callback asks for after a runaway is not part of that. */
+        if (KITHI_UNLIKELY(queue->first))
+            kithi_queue_make_due(kithi_heap_of(world), queue,
+                                 depth > KITH_MAX_OBSERVER_DEPTH ? 1 : depth + 1);
     }
     kithi_queue_reset(kithi_heap_of(world), queue);
     return first_failure;

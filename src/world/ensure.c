@@ -1,9 +1,10 @@
 /* kith_ensure(), which must give out a value even while its arrival is queued. */
+#include "query/changed.h"
 #include "world/change.h"
 #include "world/execute.h"
 #include "world/foresight.h"
+#include "world/hold.h"
 #include "world/queue.h"
-#include "world/report.h"
 #include "world/vet.h"
 
 #include <kith/entity.h>
@@ -17,7 +18,10 @@ static bool ensure_now(kith_world *world, kith_entity entity, kithi_value *value
                   world,
                   &(kithi_command){.call = KITHI_ENSURE_PRESENT, .entity = entity, .id = value->id},
                   value);
-    if (succeeded) *data = kithi_value_of(kithi_find(kithi_store_of(world), entity, value->id));
+    /* Observers may move the value, or take it away again. */
+    if (world->is_queueing) kithi_apply_reactions(world);
+    if (succeeded)
+        *data = kithi_value_of(kithi_find_if_alive(kithi_store_of(world), entity, value->id));
     return succeeded;
 }
 
@@ -55,13 +59,15 @@ static bool ensure_queued(kith_world *world, kith_entity entity, kithi_value *va
 }
 
 void *kith_ensure(kith_world *world, kith_entity entity, kith_id id) {
-    if (!world) return NULL;
+    if (!kithi_admits(world, __func__)) return NULL;
     kithi_value value;
     void *data = NULL;
     const bool succeeded =
-        kithi_vet_addition(world, entity, id, &value) &&
+        kithi_vet_not_worker(world) && kithi_vet_addition(world, entity, id, &value) &&
         ((world->is_queueing ? ensure_queued : ensure_now)(world, entity, &value, &data) ||
          kithi_fail_reserving(world, entity, id));
+    if (succeeded && data && kithi_is_alive(kithi_store_of(world), entity))
+        kithi_note_write(kithi_store_of(world), entity, id);
     if (succeeded) return data;
     kithi_report_on(world, __func__, entity);
     return NULL;

@@ -1,10 +1,9 @@
 /* The calls that make and destroy entities. Each vets, then queues or applies. */
-#include "storage/sources.h"
 #include "world/apply.h"
 #include "world/destroy.h"
 #include "world/execute.h"
+#include "world/hold.h"
 #include "world/queue.h"
-#include "world/report.h"
 #include "world/vet.h"
 
 #include <kith/bulk.h>
@@ -54,30 +53,32 @@ static bool spawn_entities(kith_world *world, kithi_call call, const kith_value 
     return entities != NULL;
 }
 
-static kith_status spawn_call(kith_world *world, kithi_call call, const kith_value *values,
-                              size_t value_count, size_t count, kith_entity *out) {
-    if (!world) return KITH_ERR_ARGUMENT;
+static kith_status spawn_call(kith_world *world, kithi_call call, const char *name,
+                              const kith_value *values, size_t value_count, size_t count,
+                              kith_entity *out) {
+    if (!kithi_admits(world, name)) return kithi_refusal(world);
+    const bool is_queued = world->is_queueing;
     const kithi_arena_mark mark = world->scratch.at;
     const bool succeeded = spawn_entities(world, call, values, value_count, count, out);
     kithi_arena_rewind(&world->scratch, mark);
-    return succeeded ? KITH_OK : kithi_report(world, kithi_call_name(call));
+    return kithi_conclude_change(world, name, is_queued, succeeded);
 }
 
 kith_entity kith_create(kith_world *world) {
     kith_entity entity = KITH_NULL;
-    spawn_call(world, KITHI_CREATE, NULL, 0, 1, &entity);
+    spawn_call(world, KITHI_CREATE, __func__, NULL, 0, 1, &entity);
     return entity;
 }
 
 kith_entity kith_spawn(kith_world *world, const kith_value *values, size_t value_count) {
     kith_entity entity = KITH_NULL;
-    spawn_call(world, KITHI_SPAWN, values, value_count, 1, &entity);
+    spawn_call(world, KITHI_SPAWN, __func__, values, value_count, 1, &entity);
     return entity;
 }
 
 kith_status kith_spawn_many(kith_world *world, const kith_value *values, size_t value_count,
                             size_t count, kith_entity *out) {
-    return spawn_call(world, KITHI_SPAWN_MANY, values, value_count, count, out);
+    return spawn_call(world, KITHI_SPAWN_MANY, __func__, values, value_count, count, out);
 }
 
 KITHI_HOT bool vet_victim(kith_world *world, kith_entity entity) {
@@ -87,13 +88,13 @@ KITHI_HOT bool vet_victim(kith_world *world, kith_entity entity) {
 }
 
 kith_status kith_destroy(kith_world *world, kith_entity entity) {
-    if (!world) return KITH_ERR_ARGUMENT;
+    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
     if (!vet_victim(world, entity)) return kithi_report(world, __func__);
     if (world->is_queueing)
         return kithi_conclude(world, __func__,
                               kithi_queue_bare(world, KITHI_DESTROY, entity, KITH_NULL));
     kithi_store *store = kithi_store_of(world);
-    if (kithi_is_target(store, entity))
+    if (kithi_death_needs_care(world, entity))
         return kithi_submit(world, (kithi_command){.call = KITHI_DESTROY, .entity = entity}, NULL);
     kithi_commit_destroy(store, entity);
     return KITH_OK;
@@ -114,9 +115,10 @@ static bool destroy_many(kith_world *world, const kith_entity *entities, size_t 
 }
 
 kith_status kith_destroy_many(kith_world *world, const kith_entity *entities, size_t count) {
-    if (!world) return KITH_ERR_ARGUMENT;
+    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
+    const bool is_queued = world->is_queueing;
     const kithi_arena_mark mark = world->scratch.at;
     const bool succeeded = destroy_many(world, entities, count);
     kithi_arena_rewind(&world->scratch, mark);
-    return kithi_conclude(world, __func__, succeeded);
+    return kithi_conclude_change(world, __func__, is_queued, succeeded);
 }

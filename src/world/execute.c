@@ -4,8 +4,8 @@
 #include "world/apply.h"
 #include "world/clone.h"
 #include "world/destroy.h"
+#include "world/hold.h"
 #include "world/queue.h"
-#include "world/report.h"
 #include "world/select.h"
 #include "world/vet.h"
 
@@ -69,6 +69,9 @@ static bool change_entity(kith_world *world, const kithi_command *command, kithi
     case KITHI_REMOVE:
     case KITHI_DETACH: return kithi_remove_from_entity(world, command->call, entity, command->id);
     case KITHI_DESTROY: return kithi_destroy_entities(world, &entity, 1);
+    case KITHI_ANNOUNCE_SET:
+        kithi_raise_for_matches(world, KITH_ON_SET, entity, command->id);
+        return true;
     case KITHI_SHARE:
     case KITHI_LINK: return hold_object(world, command);
     case KITHI_RELEASE: return release_object(world, entity);
@@ -153,7 +156,8 @@ kith_status kithi_submit(kith_world *world, kithi_command command, kithi_value *
     kithi_value bare = kithi_value_of_command(&kithi_store_of(world)->types, &command);
     if (!value) value = &bare;
     command.id = value->id;
-    const bool succeeded = world->is_queueing ? kithi_queue_command(world, &command, value)
-                                              : kithi_execute(world, &command, value);
-    return succeeded ? KITH_OK : kithi_report(world, kithi_call_name(command.call));
+    const bool is_queued = world->is_queueing;
+    const bool succeeded = is_queued ? kithi_queue_command(world, &command, value)
+                                     : kithi_execute(world, &command, value);
+    return kithi_conclude_change(world, kithi_call_name(command.call), is_queued, succeeded);
 }

@@ -1,29 +1,38 @@
 #include "world/hold.h"
 
+#include "world/crew.h"
 #include "world/drain.h"
-#include "world/report.h"
+#include "world/vet.h"
 
 #include <kith/queue.h>
 
 static bool is_held(const kith_world *world) {
-    return world->is_draining || world->defers || world->loops.count;
+    return world->is_applying || world->defers || world->loops.count;
 }
 
-static kith_status let_go(kith_world *world) {
+static kith_status let_go(kith_world *world, uint32_t depth) {
     if (is_held(world)) return KITH_OK;
+    kithi_core *core = world->core;
+    const kithi_queue *queue = &world->queue;
     kith_status status = KITH_OK;
-    world->is_draining = world->is_queueing = true;
-    if (world->queue.first || world->queue.arena.at.next != world->queue.arena.start.next)
-        status = kithi_drain(world);
-    /* A loop that the error callback left open has had the entities changed under it. */
-    world->loops.count = 0;
-    world->epoch++;
-    world->is_draining = false;
+    if (queue->first || queue->due || queue->arena.at.next != queue->arena.start.next) {
+        world->is_applying = world->is_queueing = true;
+        status = kithi_drain(world, depth);
+        /* A loop that the error callback left open has had the entities changed under it. */
+        world->loops.count = 0;
+        world->epoch++;
+        world->is_applying = false;
+    }
     world->is_queueing = is_held(world);
-
-    kithi_queries *queries = &world->core->queries;
-    if (!kithi_list_is_empty(&queries->freed)) kithi_queries_bury(kithi_heap_of(world), queries);
+    if (core->crew.queue_uses_their_memory) kithi_crew_rewind(&core->crew);
+    if (!kithi_list_is_empty(&core->queries.freed))
+        kithi_queries_bury(&core->store, &core->queries);
     return status;
+}
+
+void kithi_apply_reactions(kith_world *world) {
+    world->is_applying = false;
+    let_go(world, 1);
 }
 
 uint64_t kithi_open_loop(kith_world *world, const kith_query *query) {
@@ -49,28 +58,37 @@ kith_status kithi_close_loops(kith_world *world, uint64_t first, uint64_t last) 
     }
     world->loops.count = kept;
     world->epoch++;
-    return let_go(world);
+    return let_go(world, 0);
+}
+
+kith_status kithi_restore_holds(kith_world *world, kithi_holds holds) {
+    world->defers = kithi_min(world->defers, holds.defers);
+    return kithi_close_loops(world, holds.tickets + 1, UINT64_MAX);
 }
 
 void kith_defer_begin(kith_world *world) {
-    if (!world) return;
+    if (!kithi_admits(world, __func__)) return;
     world->defers++;
     world->is_queueing = true;
 }
 
 kith_status kith_defer_end(kith_world *world) {
-    if (!world) return KITH_ERR_ARGUMENT;
+    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
     if (!world->defers) {
         KITHI_FAIL(&world->fault, KITHI_FAULT_BAD_ARGUMENT, .text = "no kith_defer_begin is open");
         return kithi_report(world, __func__);
     }
     world->defers--;
-    return let_go(world);
+    return let_go(world, 0);
 }
 
 kith_status kith_unwind(kith_world *world) {
-    if (!world) return KITH_ERR_ARGUMENT;
+    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
+    if (!kithi_vet_not_worker(world)) return kithi_report(world, __func__);
+    /* A jump out of an observer leaves its call unfinished. */
+    kithi_clear_marks(&kithi_store_of(world)->marks);
+    kithi_arena_rewind(&world->scratch, world->scratch.start);
+    world->core->schedule.is_stepping = world->is_applying = false;
     world->defers = 0;
-    world->is_draining = false;
     return kithi_close_loops(world, 0, UINT64_MAX);
 }

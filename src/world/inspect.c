@@ -4,6 +4,7 @@
 #include "storage/check.h"
 #include "storage/table_index.h"
 #include "world/report.h"
+#include "world/vet.h"
 
 static size_t spare_bytes(const kithi_rows *rows) {
     size_t spare = 0;
@@ -17,7 +18,9 @@ static size_t spare_bytes(const kithi_rows *rows) {
 }
 
 kith_stats kith_world_stats(const kith_world *world) {
-    if (!world) return (kith_stats){0};
+    if (!kithi_admits(world, __func__) ||
+        kithi_conclude(world, __func__, kithi_vet_not_worker(world)) != KITH_OK)
+        return (kith_stats){0};
     const kithi_store *store = kithi_store_of(world);
     kith_stats stats = {.types = store->types.user_count,
                         .edges = store->tables.edge_count,
@@ -46,10 +49,13 @@ kith_stats kith_world_stats(const kith_world *world) {
 static const char *check_queue(const kith_world *world) {
     const kithi_entity_index *index = &kithi_store_of(world)->entities;
     KITHI_INVARIANT(world->is_queueing ==
-                        (world->is_draining || world->defers || world->loops.count),
+                        (world->is_applying || world->defers || world->loops.count),
                     "changes are queued exactly while something holds the queue");
     KITHI_INVARIANT(world->is_queueing || !world->queue.first,
                     "the queue is empty when nothing holds it");
+    KITHI_INVARIANT(world->is_applying || kithi_store_of(world)->marks.list.count == 0,
+                    "no entity is left marked");
+    if (world->is_applying) return NULL; /* the command in hand is in no list */
     size_t claimed = 0;
     for (size_t slot = 0; slot < index->records.count; slot++)
         claimed += kithi_record_table(&index->records.items[slot]) == KITHI_CLAIMED_SLOT;
@@ -62,7 +68,8 @@ static const char *check_queue(const kith_world *world) {
 }
 
 kith_status kith_world_validate(const kith_world *world) {
-    if (!world) return KITH_ERR_ARGUMENT;
+    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
+    if (!kithi_vet_not_worker(world)) return kithi_report(world, __func__);
     const kithi_core *core = world->core;
     const char *broken = kithi_check_store(&core->store);
     if (!broken) broken = kithi_check_queries(&core->store, &core->queries);

@@ -1,28 +1,26 @@
-/* The calls that run a query: a cursor, with a hold on the queue for as long as it runs. */
-#include "query/cursor.h"
+#include "world/iterate.h"
+
+#include "query/changed.h"
 #include "world/hold.h"
 #include "world/news.h"
-#include "world/report.h"
 #include "world/vet.h"
 
-/* An iterator that is all zero has ended. */
-enum { ENDED, READY, RUNNING };
-
-KITHI_HOT void prepare(kith_iter *it, kith_world *world, kith_query *query, const char *call) {
+void kithi_prepare(kith_iter *it, kith_world *world, kith_query *query, const char *call) {
     it->world = world;
     it->entities = NULL;
     it->count = 0;
     it->dt = 0;
     it->ctx = NULL;
-    it->status =
-        world ? kithi_conclude(world, call, kithi_vet_query(world, query)) : KITH_ERR_ARGUMENT;
+    it->status = kithi_admits(world, call)
+                     ? kithi_conclude(world, call, kithi_vet_iterable(world, query))
+                     : kithi_refusal(world);
     kithi_cursor_init(it, query);
-    it->priv.stage = it->status == KITH_OK ? READY : ENDED;
+    it->priv.stage = it->status == KITH_OK ? KITHI_READY : KITHI_ENDED;
 }
 
 kith_iter kith_query_iter(kith_world *world, kith_query *query) {
     kith_iter it;
-    prepare(&it, world, query, __func__);
+    kithi_prepare(&it, world, query, __func__);
     return it;
 }
 
@@ -33,7 +31,7 @@ static bool covers(const kithi_store *store, kith_entity wildcard, kith_entity t
 
 static bool narrow(kith_iter *it, size_t term, kith_entity target) {
     kithi_fault *fault = &it->world->fault;
-    if (it->priv.stage != READY)
+    if (it->priv.stage != KITHI_READY)
         return KITHI_FAIL(fault, KITHI_FAULT_BAD_ARGUMENT,
                           .text = "call it before the first kith_next");
     const kith_query *query = it->priv.query;
@@ -54,14 +52,15 @@ static bool narrow(kith_iter *it, size_t term, kith_entity target) {
 }
 
 kith_status kith_iter_set_target(kith_iter *it, size_t term, kith_entity target) {
-    if (!it || !it->world) return KITH_ERR_ARGUMENT;
+    if (!it) return KITH_ERR_ARGUMENT;
+    if (!kithi_admits(it->world, __func__)) return kithi_refusal(it->world);
     return kithi_conclude(it->world, __func__, narrow(it, term, target));
 }
 
 static void mark_ended(kith_iter *it) {
     it->entities = NULL;
     it->count = 0;
-    it->priv.stage = ENDED;
+    it->priv.stage = KITHI_ENDED;
     it->priv.term_count = 0;
 }
 
@@ -80,13 +79,15 @@ static bool start(kith_iter *it, const char *call) {
     it->priv.ticket = kithi_open_loop(world, it->priv.query);
     if (!kithi_allocated(&world->fault, it->priv.ticket != 0)) return fail(it, call);
     it->priv.epoch = world->epoch;
-    it->priv.stage = RUNNING;
+    it->priv.stage = KITHI_RUNNING;
     return true;
 }
 
 /* Starts an iteration, or makes sure that it is still open after another was closed. */
 static KITHI_NOINLINE bool can_go_on(kith_iter *it, const char *call) {
-    if (it->priv.stage != RUNNING) return it->priv.stage == READY && start(it, call);
+    if (it->priv.stage != KITHI_READY && it->priv.stage != KITHI_RUNNING) return false;
+    if (!kithi_admits(it->world, call)) return false;
+    if (it->priv.stage == KITHI_READY) return start(it, call);
     it->priv.epoch = it->world->epoch;
     if (kithi_loop_is_open(it->world, it->priv.ticket)) return true;
     KITHI_FAIL(&it->world->fault, KITHI_FAULT_BAD_ARGUMENT,
@@ -95,35 +96,50 @@ static KITHI_NOINLINE bool can_go_on(kith_iter *it, const char *call) {
 }
 
 KITHI_HOT bool advance(kith_iter *it, const char *call) {
-    const bool is_routine = it->priv.stage == RUNNING && it->priv.epoch == it->world->epoch;
-    return (is_routine || can_go_on(it, call)) && kithi_cursor_next(it, kithi_store_of(it->world));
+    const bool is_routine = it->priv.stage == KITHI_RUNNING && it->priv.epoch == it->world->epoch;
+    if (!is_routine && !can_go_on(it, call)) return false;
+    if (kithi_cursor_next(it, kithi_store_of(it->world))) return true;
+    if (it->priv.checks_changes) kithi_end_changed_run(&it->priv);
+    return false;
+}
+
+bool kithi_advance(kith_iter *it, const char *call) {
+    return advance(it, call);
+}
+
+static void stop(kith_iter *it) {
+    /* A work item cannot end one of the owner's loops. */
+    const bool is_running = it->priv.stage == KITHI_RUNNING;
+    if (it->world && it->world->role == KITHI_LENT_VIEW) return;
+    mark_ended(it);
+    if (is_running) it->status = kithi_close_loops(it->world, it->priv.ticket, it->priv.ticket);
 }
 
 bool kith_next(kith_iter *it) {
     if (!it) return false;
     if (advance(it, __func__)) return true;
-    kith_iter_stop(it);
+    stop(it);
     return false;
 }
 
 void kith_iter_stop(kith_iter *it) {
-    if (!it) return;
-    const bool was_running = it->priv.stage == RUNNING;
-    mark_ended(it);
-    if (was_running) it->status = kithi_close_loops(it->world, it->priv.ticket, it->priv.ticket);
+    if (it && kithi_admits(it->world, __func__)) stop(it);
+}
+
+kith_status kithi_finish_run(kith_iter *it, uint64_t last_ticket) {
+    const kith_status closed = kithi_close_loops(it->world, last_ticket + 1, UINT64_MAX);
+    return it->status == KITH_OK ? closed : it->status;
 }
 
 kith_status kith_query_run(kith_world *world, kith_query *query, kith_batch_fn *fn, void *ctx) {
-    if (!world) return KITH_ERR_ARGUMENT;
+    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
     if (!fn) return kithi_conclude(world, __func__, kithi_check_given(world, NULL, "the function"));
     kith_iter it;
-    prepare(&it, world, query, __func__);
+    kithi_prepare(&it, world, query, __func__);
     it.ctx = ctx;
-    const uint64_t first_ticket = world->tickets + 1;
+    const uint64_t last_ticket = world->tickets;
     while (advance(&it, __func__)) fn(&it);
-
-    const kith_status closed = kithi_close_loops(world, first_ticket, UINT64_MAX);
-    return it.status == KITH_OK ? closed : it.status;
+    return kithi_finish_run(&it, last_ticket);
 }
 
 /* Why a term that has these uses refuses another. */
@@ -136,10 +152,12 @@ static const char *refusal(unsigned uses, unsigned use) {
 
 void kith_iter_refuse(const kith_iter *it, size_t term, kith_id type, unsigned use,
                       const char *call) {
-    if (!it || !it->world) return;
+    if (!it || !kithi_admits(it->world, call)) return;
     kithi_fault *fault = &it->world->fault;
     const kith_query *query = it->priv.query;
-    if (it->priv.stage != RUNNING || !kithi_loop_is_open(it->world, it->priv.ticket)) {
+    const bool is_open =
+        it->priv.stage == KITHI_RUNNING && kithi_loop_is_open(it->world, it->priv.ticket);
+    if (!is_open && it->priv.stage != KITHI_IN_WORK_ITEM) {
         KITHI_FAIL(fault, KITHI_FAULT_BAD_ARGUMENT,
                    .text = "there is no batch; call it after kith_next has returned true");
     } else if (term >= it->priv.term_count) {

@@ -15,7 +15,7 @@ static inline bool kithi_begin_listing(kithi_listing *listing, const kith_world 
     listing->out = out;
     listing->capacity = capacity;
     listing->count = 0;
-    return world &&
+    return kithi_admits(world, call) &&
            kithi_conclude(world, call, kithi_check_array(world, out, capacity, "out")) == KITH_OK;
 }
 

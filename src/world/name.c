@@ -12,7 +12,7 @@ static bool vet_name(kith_world *world, const char *name) {
 }
 
 kith_status kith_set_name(kith_world *world, kith_entity entity, const char *name) {
-    if (!world) return KITH_ERR_ARGUMENT;
+    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
     if (!vet_name(world, name) || !kithi_vet_entity(world, entity))
         return kithi_report(world, __func__);
     return kithi_submit(
@@ -27,7 +27,7 @@ const char *kith_name(const kith_world *world, kith_entity entity) {
 }
 
 static bool has_path(const kith_world *world, const char *path, const char *call) {
-    return world &&
+    return kithi_admits(world, call) &&
            kithi_conclude(world, call, kithi_check_given(world, path, "the path")) == KITH_OK;
 }
 

@@ -19,14 +19,22 @@ bool kithi_introduce_fresh_tables(kith_world *world) {
     return kithi_allocated(&world->fault, has_memory);
 }
 
+/* Work items may ask for the same order at once. */
+static bool refresh_order(kith_world *world, kith_query *query) {
+    kithi_monitor *monitor = world->role == KITHI_WORKER_VIEW ? &world->core->crew.monitor : NULL;
+    if (monitor) kithi_lock(monitor);
+    const bool refreshed = kithi_refresh_order(kithi_store_of(world), query);
+    if (monitor) kithi_unlock(monitor);
+    return refreshed;
+}
+
 bool kithi_begin_cursor(kith_world *world, kith_iter *it, kithi_visits visits) {
     kithi_store *store = kithi_store_of(world);
     kith_query *query = it->priv.query;
     for (const kithi_table *table; (table = take_first(&store->tables.stirred));)
         kithi_queries_refile(table);
     const bool is_ordered = query->plan.ordered_by && visits != KITHI_VISIT_ONCE_UNORDERED;
-    if (is_ordered && !kithi_allocated(&world->fault, kithi_refresh_order(store, query)))
-        return false;
+    if (is_ordered && !kithi_allocated(&world->fault, refresh_order(world, query))) return false;
     kithi_cursor_start(it, store, visits);
     return true;
 }

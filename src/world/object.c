@@ -31,7 +31,7 @@ static const kith_entity *new_object(kith_world *world, kith_id type, const void
 }
 
 kith_entity kith_object_new(kith_world *world, kith_id type, const void *value) {
-    if (!world) return KITH_NULL;
+    if (!kithi_admits(world, __func__)) return KITH_NULL;
     const kith_entity *object = new_object(world, type, value);
     if (object) return *object;
     kithi_report(world, __func__);
@@ -39,14 +39,14 @@ kith_entity kith_object_new(kith_world *world, kith_id type, const void *value) 
 }
 
 kith_status kith_object_release(kith_world *world, kith_entity object) {
-    if (!world) return KITH_ERR_ARGUMENT;
+    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
     if (!kithi_vet_entity(world, object)) return kithi_report(world, __func__);
     return kithi_submit(world, (kithi_command){.call = KITHI_RELEASE, .entity = object}, NULL);
 }
 
 static kith_status hold(kith_world *world, kithi_call call, kith_entity entity,
                         kith_entity object) {
-    if (!world) return KITH_ERR_ARGUMENT;
+    if (!kithi_admits(world, kithi_call_name(call))) return kithi_refusal(world);
     if (!kithi_vet_handle(object, &world->fault) || !kithi_vet_entity(world, entity) ||
         !kithi_vet_entity(world, object))
         return kithi_report(world, kithi_call_name(call));
@@ -63,7 +63,8 @@ kith_status kith_link(kith_world *world, kith_entity entity, kith_entity object)
 }
 
 kith_entity kith_shared_object(const kith_world *world, kith_entity entity, kith_id type) {
-    if (!world || kithi_conclude(world, __func__, vet_shared_type(world, type)) != KITH_OK ||
+    if (!kithi_admits(world, __func__) ||
+        kithi_conclude(world, __func__, vet_shared_type(world, type)) != KITH_OK ||
         !kithi_can_read(world, entity, __func__))
         return KITH_NULL;
     return kithi_object_at(kithi_find(kithi_store_of(world), entity, type));

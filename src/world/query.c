@@ -1,36 +1,40 @@
-/* The calls that make, free and count queries. */
-#include "query/cursor.h"
+#include "world/query.h"
+
 #include "world/news.h"
 #include "world/report.h"
 #include "world/vet.h"
 
-kith_query *kith_query_new(kith_world *world, const kith_query_desc *desc) {
-    if (!world) return NULL;
+kith_query *kithi_make_query(kith_world *world, const kith_query_desc *desc) {
     kithi_core *core = world->core;
-    kith_query *query = kithi_check_given(world, desc, "the descriptor")
-                            ? kithi_query_new(&core->store, &core->queries, desc, &world->fault)
-                            : NULL;
-    if (query) {
-        query->core = core;
-    } else {
-        kithi_report(world, __func__);
-    }
+    kith_query *query = kithi_query_new(&core->store, &core->queries, desc, &world->fault);
+    if (query) query->core = core;
+    return query;
+}
+
+kith_query *kith_query_new(kith_world *world, const kith_query_desc *desc) {
+    if (!kithi_admits(world, __func__)) return NULL;
+    kith_query *query =
+        kithi_vet_not_worker(world) && kithi_check_given(world, desc, "the descriptor")
+            ? kithi_make_query(world, desc)
+            : NULL;
+    kithi_conclude(world, __func__, query != NULL);
     return query;
 }
 
 void kith_query_free(kith_query *query) {
-    if (!query) return;
+    if (!query || !kithi_admits(&query->core->view, __func__)) return;
     kithi_core *core = query->core;
     if (core->view.is_queueing) {
         query->is_freed = true;
         kithi_list_append(&core->queries.freed, &query->link);
     } else {
-        kithi_query_free(&core->store.heap, &core->queries, query);
+        kithi_query_free(&core->store, &core->queries, query);
     }
 }
 
 size_t kith_query_count(kith_world *world, kith_query *query) {
-    if (!world || kithi_conclude(world, __func__, kithi_vet_query(world, query)) != KITH_OK)
+    if (!kithi_admits(world, __func__) ||
+        kithi_conclude(world, __func__, kithi_vet_unchanging_query(world, query)) != KITH_OK)
         return 0;
     kithi_store *store = kithi_store_of(world);
     kith_iter it;

@@ -1,5 +1,7 @@
 #include "world/queue.h"
 
+#include "world/claims.h"
+
 bool kithi_queue_destroy_many(kith_world *world, const kith_entity *entities, size_t count) {
     kithi_command *command = kithi_new_command(world, KITHI_DESTROY_MANY, KITH_NULL, NULL);
     kith_entity *victims =
@@ -38,18 +40,17 @@ static kithi_spawn *room_for_spawn(kith_world *world, const kithi_spawn *spawn) 
 }
 
 const kith_entity *kithi_queue_spawn(kith_world *world, kithi_call call, const kithi_spawn *spawn) {
-    kithi_store *store = kithi_store_of(world);
-    if (!kithi_reserve_handles(&store->heap, &store->entities, spawn->count, &world->fault))
+    size_t capacity = 0; /* asked for only so that the limit is met before memory runs out */
+    if (!kithi_capacity_for_handles(&kithi_store_of(world)->entities, spawn->count, &capacity,
+                                    &world->fault))
         return NULL;
     kithi_command *command = kithi_new_command(world, call, KITH_NULL, NULL);
     kithi_spawn *copy = command ? room_for_spawn(world, spawn) : NULL;
     kith_entity *handles =
         copy ? kithi_take(world, &world->queue.arena, spawn->count * sizeof *handles, KITHI_ALIGN)
              : NULL;
-    if (!handles) return NULL;
+    if (!handles || !kithi_claim_handles(world, handles, spawn->count)) return NULL;
 
-    for (uint32_t i = 0; i < spawn->count; i++)
-        handles[i] = kithi_issue_handle(&store->entities, KITHI_CLAIMED_SLOT, 0);
     for (size_t i = 0; i < spawn->value_count; i++) {
         void *room = kithi_unconst(copy->values[i].data);
         if (room) kithi_place_values(&spawn->values[i], room, spawn->count);
@@ -61,13 +62,11 @@ const kith_entity *kithi_queue_spawn(kith_world *world, kithi_call call, const k
 }
 
 bool kithi_queue_clone(kith_world *world, kith_entity original, kith_entity *copy) {
-    kithi_store *store = kithi_store_of(world);
-    if (!kithi_reserve_handles(&store->heap, &store->entities, 1, &world->fault)) return false;
+
     kithi_command *command = kithi_new_command(world, KITHI_CLONE, KITH_NULL, NULL);
     kithi_clone_order *clone =
         command ? kithi_take(world, &world->queue.arena, sizeof *clone, KITHI_ALIGN) : NULL;
-    if (!clone) return false;
-    *copy = kithi_issue_handle(&store->entities, KITHI_CLAIMED_SLOT, 0);
+    if (!clone || !kithi_claim_handles(world, copy, 1)) return false;
     *clone = (kithi_clone_order){.original = original, .copy = *copy};
     command->clone = clone;
     kithi_enqueue(&world->queue, command);

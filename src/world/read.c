@@ -1,22 +1,27 @@
 /* The look-ups on entities. They see the world as it is, without its queue. */
 #include "world/read.h"
 
+#include "query/changed.h"
 #include "storage/access.h"
 #include "world/listing.h"
 #include "world/spell.h"
+#include "world/vet.h"
 
 #include <kith/bulk.h>
 
 bool kith_alive(const kith_world *world, kith_entity entity) {
-    return world && kithi_living_record(&kithi_store_of(world)->entities, entity);
+    return kithi_admits(world, __func__) &&
+           kithi_living_record(&kithi_store_of(world)->entities, entity);
 }
 
 kith_entity kith_entity_in_slot(const kith_world *world, uint32_t slot) {
-    return world ? kithi_entity_in_slot(&kithi_store_of(world)->entities, slot) : KITH_NULL;
+    return kithi_admits(world, __func__)
+               ? kithi_entity_in_slot(&kithi_store_of(world)->entities, slot)
+               : KITH_NULL;
 }
 
 bool kithi_can_read(const kith_world *world, kith_entity entity, const char *call) {
-    return world &&
+    return kithi_admits(world, call) &&
            kithi_conclude(world, call, kithi_vet_handle(entity, kithi_fault_of(world))) ==
                KITH_OK &&
            kithi_living_record(&kithi_store_of(world)->entities, entity);
@@ -24,7 +29,7 @@ bool kithi_can_read(const kith_world *world, kith_entity entity, const char *cal
 
 bool kithi_can_read_id(const kith_world *world, kith_entity entity, kith_id id,
                        kithi_id_kinds kinds, const char *call) {
-    if (!world) return false;
+    if (!kithi_admits(world, call)) return false;
     kithi_fault *fault = kithi_fault_of(world);
     const kithi_store *store = kithi_store_of(world);
     return kithi_conclude(world, call,
@@ -54,7 +59,6 @@ static KITHI_NOINLINE void *get_without_hint(const kith_world *world, const kith
 }
 
 KITHI_HOT void *get(const kith_world *world, kith_entity entity, kith_id id, const char *call) {
-    if (!world) return NULL;
     const kithi_store *store = kithi_store_of(world);
     const kithi_record *record = kithi_living_record(&store->entities, entity);
     if (!record) return get_any(world, entity, id, call);
@@ -63,7 +67,7 @@ KITHI_HOT void *get(const kith_world *world, kith_entity entity, kith_id id, con
 }
 
 bool kith_has(const kith_world *world, kith_entity entity, kith_id id) {
-    if (!world) return false;
+    if (!kithi_admits(world, __func__)) return false;
     const kithi_store *store = kithi_store_of(world);
     const kithi_record *record = kithi_living_record(&store->entities, entity);
     const kithi_type *type = kithi_simple_type(store, id);
@@ -73,12 +77,29 @@ bool kith_has(const kith_world *world, kith_entity entity, kith_id id) {
     return place.column != NULL;
 }
 
+static KITHI_NOINLINE const void *get_in_parallel_run(const kith_world *world, kith_entity entity,
+                                                      kith_id id, const char *call) {
+    return kithi_admits(world, call) &&
+                   kithi_conclude(world, call, kithi_vet_readable(world, id)) == KITH_OK
+               ? get(world, entity, id, call)
+               : NULL;
+}
+
 const void *kith_get(const kith_world *world, kith_entity entity, kith_id id) {
+    if (KITHI_UNLIKELY(!world || world->role != KITHI_OWNER_VIEW))
+        return get_in_parallel_run(world, entity, id, __func__);
     return get(world, entity, id, __func__);
 }
 
 void *kith_get_mut(kith_world *world, kith_entity entity, kith_id id) {
-    return get(world, entity, id, __func__);
+    if (!kithi_admits(world, __func__)) return NULL;
+    if (KITHI_UNLIKELY(world->role == KITHI_WORKER_VIEW)) {
+        kithi_conclude(world, __func__, kithi_vet_not_worker(world));
+        return NULL;
+    }
+    void *value = get(world, entity, id, __func__);
+    if (value) kithi_note_write(kithi_store_of(world), entity, id);
+    return value;
 }
 
 static bool vet_get_many(const kith_world *world, const kith_entity *entities, size_t count,
@@ -90,12 +111,13 @@ static bool vet_get_many(const kith_world *world, const kith_entity *entities, s
     for (size_t i = 0; i < count; i++) {
         if (!kithi_vet_handle(entities[i], fault)) return false;
     }
-    return kithi_vet_id(kithi_store_of(world), id, KITHI_EXACT_IDS, fault);
+    return kithi_vet_id(kithi_store_of(world), id, KITHI_EXACT_IDS, fault) &&
+           kithi_vet_readable(world, id);
 }
 
 kith_status kith_get_many(const kith_world *world, const kith_entity *entities, size_t count,
                           kith_id id, const void **out) {
-    if (!world) return KITH_ERR_ARGUMENT;
+    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
     if (!vet_get_many(world, entities, count, id, out)) return kithi_report(world, __func__);
     for (size_t i = 0; i < count; i++) out[i] = get(world, entities[i], id, __func__);
     return KITH_OK;
@@ -127,7 +149,7 @@ size_t kith_ids(const kith_world *world, kith_entity entity, kith_id *out, size_
 
 size_t kith_describe(const kith_world *world, kith_entity entity, char *out, size_t capacity) {
     kithi_text text = kithi_text_into(out, out ? capacity : 0, SIZE_MAX);
-    if (!world ||
+    if (!kithi_admits(world, __func__) ||
         kithi_conclude(world, __func__, kithi_check_array(world, out, capacity, "out")) !=
             KITH_OK ||
         !kithi_can_read(world, entity, __func__))

@@ -1,20 +1,21 @@
 /* The calls that register types and look them up. */
 #include "storage/register.h"
-#include "storage/vet.h"
 #include "world/listing.h"
+#include "world/vet.h"
 
 kith_id kith_register(kith_world *world, const kith_type_desc *desc) {
-    if (!world) return KITH_NULL;
-    const kithi_type *type = kithi_check_given(world, desc, "the descriptor")
-                                 ? kithi_register_type(kithi_store_of(world), desc, &world->fault)
-                                 : NULL;
+    if (!kithi_admits(world, __func__)) return KITH_NULL;
+    const kithi_type *type =
+        kithi_vet_not_worker(world) && kithi_check_given(world, desc, "the descriptor")
+            ? kithi_register_type(kithi_store_of(world), desc, &world->fault)
+            : NULL;
     if (type) return type->desc.id;
     kithi_report(world, __func__);
     return KITH_NULL;
 }
 
 kith_id kith_find_type(const kith_world *world, const char *name) {
-    if (!world ||
+    if (!kithi_admits(world, __func__) ||
         kithi_conclude(world, __func__, kithi_check_given(world, name, "the name")) != KITH_OK)
         return KITH_NULL;
     const kithi_type *type = kithi_type_named(&kithi_store_of(world)->types, name);
@@ -22,7 +23,7 @@ kith_id kith_find_type(const kith_world *world, const char *name) {
 }
 
 static const kith_type_desc *desc_of(const kith_world *world, kith_id id, const char *call) {
-    if (!world) return NULL;
+    if (!kithi_admits(world, call)) return NULL;
     const kith_id plain = kith_id_type(id) ? kith_id_type(id) : id;
     const kithi_store *store = kithi_store_of(world);
     if (kithi_vet_id(store, plain, KITHI_PLAIN_IDS, kithi_fault_of(world)))

@@ -37,18 +37,6 @@ size_t kith_targets(const kith_world *world, kith_entity source, kith_id relatio
     return listing.count;
 }
 
-/* The lowest type above `after` that the pattern covers and of which the entity is a target. */
-static const kithi_type *next_relation_to(const kithi_store *store, kith_entity target,
-                                          kith_id pattern, kith_id after) {
-    const kithi_type *lowest = NULL;
-    for (const kithi_slot_map *map = NULL; (map = kithi_next_targets_map(store, map, target));) {
-        const kith_id id = map->type->desc.id;
-        if (id > after && kithi_covers_type(pattern, id) && (!lowest || id < lowest->desc.id))
-            lowest = map->type;
-    }
-    return lowest;
-}
-
 static size_t list_sources(const kith_world *world, kith_entity target, kith_id relation,
                            kith_entity *out, size_t capacity, const char *call) {
     kithi_listing listing;
@@ -56,8 +44,9 @@ static size_t list_sources(const kith_world *world, kith_entity target, kith_id 
         !kithi_can_read_id(world, target, relation, KITHI_TYPE_PATTERNS, call))
         return 0;
     const kithi_store *store = kithi_store_of(world);
-    for (const kithi_type *type = next_relation_to(store, target, relation, KITH_NULL); type;
-         type = next_relation_to(store, target, relation, type->desc.id)) {
+    for (const kithi_type *type = kithi_next_relation_to(store, target, KITH_NULL); type;
+         type = kithi_next_relation_to(store, target, type->desc.id)) {
+        if (!kithi_covers_type(relation, type->desc.id)) continue;
         const kithi_slot_map *map = kithi_targets_map(type);
         for (uint32_t position = kithi_slot_map_get(map, target); position != KITHI_NONE;) {
             const kithi_span span = kithi_take_sources(store, map, target, &position, SIZE_MAX);

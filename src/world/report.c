@@ -1,5 +1,6 @@
 #include "world/report.h"
 
+#include "world/crew.h"
 #include "world/spell.h"
 
 #include <stdio.h>
@@ -69,13 +70,21 @@ static kith_status write_message(char *out, const char *world_name, const char *
     return status;
 }
 
+void kithi_deliver(const kith_world *world, kith_status status, const char *message) {
+    ((kith_world *)kithi_unconst(world))->last_error = status;
+    if (world->role == KITHI_WORKER_VIEW) {
+        kithi_hold_error(kithi_worker_of(world), status, message);
+    } else {
+        world->core->desc.on_error(status, message, world->core->desc.error_ctx);
+    }
+}
+
 kith_status kithi_report(const kith_world *world, const char *call) {
     const kithi_core *core = world->core;
     char message[MESSAGE_SIZE];
     const kith_status status =
-        write_message(message, core->name, call, &core->store, &world->fault);
-    ((kith_world *)kithi_unconst(world))->last_error = status;
-    core->on_error(status, message, core->error_ctx);
+        write_message(message, core->desc.name, call, &core->store, &world->fault);
+    kithi_deliver(world, status, message);
     return status;
 }
 
@@ -105,5 +114,5 @@ const char *kith_status_name(kith_status status) {
 }
 
 kith_status kith_last_error(const kith_world *world) {
-    return world ? world->last_error : KITH_ERR_ARGUMENT;
+    return !world || world->role == KITHI_LENT_VIEW ? kithi_refusal(world) : world->last_error;
 }

@@ -8,7 +8,10 @@
  * the world, so this is the last thing that a call does. */
 KITHI_COLD kith_status kithi_report(const kith_world *world, const char *call);
 
-/* The same, for a call on an entity: a fault that names none names this one. */
+/* Hands a message to the error callback, or holds it back if this is a work item's view. */
+void kithi_deliver(const kith_world *world, kith_status status, const char *message);
+
+/* kithi_report(), for a call on an entity: a fault that names none names this one. */
 KITHI_COLD kith_status kithi_report_on(kith_world *world, const char *call, kith_entity entity);
 
 /* The end of a public call: KITH_OK, or the report. */

@@ -1,15 +1,15 @@
 /* The calls that work on an entity with its descendants. */
 #include "world/clone.h"
 #include "world/execute.h"
+#include "world/hold.h"
 #include "world/queue.h"
-#include "world/report.h"
 #include "world/vet.h"
 
 #include <kith/relation.h>
 
 static kith_status submit_tagging(kith_world *world, kithi_call call, kith_entity root,
                                   kith_id tag) {
-    if (!world) return KITH_ERR_ARGUMENT;
+    if (!kithi_admits(world, kithi_call_name(call))) return kithi_refusal(world);
     if (!kithi_vet_entity(world, root)) return kithi_report(world, kithi_call_name(call));
     return kithi_submit(world, (kithi_command){.call = call, .entity = root, .id = tag}, NULL);
 }
@@ -37,6 +37,8 @@ static bool clone(kith_world *world, kith_entity original, kith_entity *copy) {
 
 kith_entity kith_clone(kith_world *world, kith_entity original) {
     kith_entity copy = KITH_NULL;
-    if (world) kithi_conclude(world, __func__, clone(world, original, &copy));
+    if (!kithi_admits(world, __func__)) return copy;
+    const bool is_queued = world->is_queueing;
+    kithi_conclude_change(world, __func__, is_queued, clone(world, original, &copy));
     return copy;
 }

@@ -1,5 +1,6 @@
 #include "world/vet.h"
 
+#include "world/crew.h"
 #include "world/report.h"
 
 bool kithi_vet_target(kith_world *world, kith_id id) {
@@ -60,10 +61,46 @@ bool kithi_vet_query(kith_world *world, const kith_query *query) {
 
 bool kithi_vet_idle(kith_world *world) {
     if (!world->is_queueing) return true;
+    if (!kithi_vet_not_worker(world)) return false;
     if (world->loops.count)
         return KITHI_FAIL(&world->fault, KITHI_FAULT_BUSY_LOOP,
                           .name = world->loops.items[0].query->name);
-    return KITHI_FAIL(&world->fault, KITHI_FAULT_BUSY,
-                      .text = world->defers ? "a kith_defer_begin has not had its kith_defer_end"
-                                            : "the queue is being applied");
+    return KITHI_FAIL(
+        &world->fault, KITHI_FAULT_BUSY,
+        .text = world->is_applying
+                    ? "an observer is running, or the queue is being applied"
+                    : "a system is running, or a kith_defer_begin has not had its kith_defer_end");
+}
+
+bool kithi_vet_unchanging_query(kith_world *world, const kith_query *query) {
+    return kithi_vet_query(world, query) &&
+           (!query->plan.changed ||
+            KITHI_FAIL(&world->fault, KITHI_FAULT_BAD_QUERY, .name = query->name,
+                       .text = "has `changed` terms, so it can only be iterated"));
+}
+
+bool kithi_vet_not_worker(const kith_world *world) {
+    return world->role != KITHI_WORKER_VIEW ||
+           KITHI_FAIL(kithi_fault_of(world), KITHI_FAULT_IN_WORK_ITEM);
+}
+
+bool kithi_vet_readable(const kith_world *world, kith_id id) {
+    return world->role != KITHI_WORKER_VIEW ||
+           !kithi_plan_writes(world->core->crew.shift->plan, id) ||
+           KITHI_FAIL(kithi_fault_of(world), KITHI_FAULT_WRITTEN, .id = id);
+}
+
+bool kithi_vet_iterable(kith_world *world, const kith_query *query) {
+    if (!kithi_vet_query(world, query)) return false;
+    if (world->role != KITHI_WORKER_VIEW) return true;
+    const kithi_plan *plan = &query->plan;
+    if (plan->writes || plan->changed) {
+        return KITHI_FAIL(&world->fault, KITHI_FAULT_NESTED_QUERY, .name = query->name,
+                          .text = plan->writes ? "it writes; give its terms KITH_READ"
+                                               : "it has `changed` terms");
+    }
+    for (uint32_t i = 0; i < plan->term_count; i++) {
+        if (plan->terms[i].uses && !kithi_vet_readable(world, plan->terms[i].id)) return false;
+    }
+    return true;
 }

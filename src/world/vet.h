@@ -4,12 +4,13 @@
 
 #include "storage/commit.h"
 #include "storage/vet.h"
-#include "world/view.h"
+#include "world/claims.h"
 
 /* Whether a call may name the entity: it is alive, or its spawn is queued. */
 KITHI_HOT bool kithi_is_usable(const kith_world *world, kith_entity entity) {
     const kithi_record *record = kithi_current_record(&kithi_store_of(world)->entities, entity);
-    return record && kithi_record_table(record) != KITHI_FREE_SLOT;
+    return (record && kithi_record_table(record) != KITHI_FREE_SLOT) ||
+           kithi_has_claimed(world, entity);
 }
 
 KITHI_HOT bool kithi_vet_entity(kith_world *world, kith_entity entity) {
@@ -18,14 +19,14 @@ KITHI_HOT bool kithi_vet_entity(kith_world *world, kith_entity entity) {
             KITHI_FAIL(&world->fault, KITHI_FAULT_DEAD, .entity = entity));
 }
 
-/* The fast path of the single calls: a living entity that is not an object, and a simple id. If
+/* The fast path of the single calls: a living entity that is not an object, and a quiet id. If
  * they are such, it describes the change, with no data yet. It finds no faults. */
 KITHI_HOT bool kithi_is_simple_change(const kith_world *world, kith_entity entity, kith_id id,
                                       kithi_change *change) {
     const kithi_store *store = kithi_store_of(world);
     change->entity = entity;
     change->record = kithi_current_record(&store->entities, entity);
-    change->value = (kithi_value){.id = id, .type = kithi_simple_type(store, id)};
+    change->value = (kithi_value){.id = id, .type = kithi_quiet_type(store, id)};
     return change->record && kithi_record_table(change->record) > KITHI_OBJECT_TABLE &&
            change->value.type;
 }
@@ -69,5 +70,17 @@ bool kithi_vet_query(kith_world *world, const kith_query *query);
 
 /* For the calls that cannot be queued: whether the queue is out of use. */
 bool kithi_vet_idle(kith_world *world);
+
+/* For the calls that count or change all matches, and so have no last run to compare with. */
+bool kithi_vet_unchanging_query(kith_world *world, const kith_query *query);
+
+/* For the calls that would race in a work item. */
+bool kithi_vet_not_worker(const kith_world *world);
+
+/* Whether values of an id's type can be read: in a work item, not those that the run writes. */
+bool kithi_vet_readable(const kith_world *world, kith_id id);
+
+/* Whether this view may iterate the query. */
+bool kithi_vet_iterable(kith_world *world, const kith_query *query);
 
 #endif

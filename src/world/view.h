@@ -1,12 +1,16 @@
-/* A world is a view of a core. The core has the entities and the queries; the view has what
- * belongs to one caller: its queue, what holds that queue back, and its errors. */
+/* A world is a view of a core. The core has the entities, queries, observers and systems. A view
+ * has what belongs to one caller: its queue, what holds that queue back, and its errors. The
+ * world's owner has one, and each work item of a parallel run has its own: see crew.h. */
 #ifndef KITHI_WORLD_VIEW_H
 #define KITHI_WORLD_VIEW_H
 
+#include "base/thread.h"
 #include "query/cache.h"
 #include "world/command.h"
 
 #include <kith/world.h>
+
+#include <stdatomic.h>
 
 /* An iteration that is open. */
 typedef struct kithi_loop {
@@ -14,39 +18,98 @@ typedef struct kithi_loop {
     uint64_t ticket;
 } kithi_loop;
 
+typedef enum kithi_role {
+    KITHI_OWNER_VIEW,
+    KITHI_LENT_VIEW, /* the owner's, while work items run: it refuses every call */
+    KITHI_WORKER_VIEW
+} kithi_role;
+
 struct kith_world {
     struct kithi_core *core;
+    kithi_role role;
 
     bool is_queueing; /* one of the next three holds the queue */
-    bool is_draining;
+    bool is_applying; /* a change is under way, and what is asked for must wait for it */
     size_t defers;
     KITHI_ARRAY(kithi_loop) loops;
     uint64_t tickets; /* how many loops have been opened */
     uint64_t epoch;   /* changes when a loop is closed, so that the others look again */
     kithi_queue queue;
 
+    kithi_heap *heap;    /* the store's, or a worker's own */
     kithi_arena scratch; /* a call takes from it, and rewinds it before it returns */
     kithi_fault fault;
     kith_status last_error;
 };
 
+typedef struct kithi_observers {
+    kithi_link all;                    /* in the order of making */
+    struct kith_observer *of_any_type; /* the first of their chain; each type has its own */
+    unsigned events;                   /* that any of them wants */
+    uint64_t made, edits;
+} kithi_observers;
+
+/* The views of the work items, and what they share while they run. */
+typedef struct kithi_crew {
+    KITHI_ARRAY(struct kithi_worker *) workers;
+    bool queue_uses_their_memory;
+    kithi_monitor monitor;
+    struct kithi_shift *shift; /* while the owner's view is lent */
+    atomic_size_t trespasses;  /* calls on that view meanwhile */
+    const char *_Atomic trespassing_call;
+} kithi_crew;
+
+/* What the layer above keeps here. */
+typedef struct kithi_schedule {
+    kithi_link systems;
+    uint64_t systems_made;
+    bool is_stepping, needs_tidying;
+    double time_owed; /* to KITH_PHASE_FIXED */
+    atomic_bool should_quit;
+    struct kithi_thread_pool *pool;
+    void (*free_systems)(struct kithi_core *core); /* set once there are any */
+} kithi_schedule;
+
 typedef struct kithi_core {
     kithi_store store;
     kithi_queries queries;
-    kith_world view;                /* the caller's */
+    kithi_observers observers;
+    kith_world view;                /* the owner's */
     kithi_map copy_of, original_of; /* a clone's, kept for the next */
-    const char *name;
-    kith_error_fn *on_error;
-    void *error_ctx;
-    uint32_t buffers_trimmed_at; /* on the collector's clock */
+    uint32_t buffers_trimmed_at;    /* on the collector's clock */
+    kith_world_desc desc;           /* resolved; it owns the name */
+    kithi_crew crew;
+    kithi_schedule schedule;
 } kithi_core;
+
+/* Readies a view that is all zero. */
+void kithi_view_init(kith_world *view, kithi_core *core, kithi_heap *heap);
+
+/* Drops what it has queued, and frees its memory. */
+void kithi_view_free(kith_world *view);
+
+/* Counts a call on the owner's view while it is lent, from any thread, to be reported later. */
+KITHI_COLD void kithi_note_trespass(const kith_world *world, const char *call);
+
+/* The first step of every public call: whether there is a world that this thread may touch. */
+KITHI_HOT bool kithi_admits(const kith_world *world, const char *call) {
+    if (KITHI_UNLIKELY(!world)) return false;
+    if (!KITHI_UNLIKELY(world->role == KITHI_LENT_VIEW)) return true;
+    kithi_note_trespass(world, call);
+    return false;
+}
+
+/* The status of a call that was not admitted. */
+static inline kith_status kithi_refusal(const kith_world *world) {
+    return world ? KITH_ERR_BUSY : KITH_ERR_ARGUMENT;
+}
 
 KITHI_HOT kithi_store *kithi_store_of(const kith_world *world) {
     return &world->core->store;
 }
 
 KITHI_HOT kithi_heap *kithi_heap_of(const kith_world *world) {
-    return &world->core->store.heap;
+    return world->heap;
 }
 
 /* Look-ups take a const world, and report through it. */

@@ -1,16 +1,27 @@
 /* The calls that make, clear and free a world. */
+#include "base/thread_pool.h"
 #include "storage/table_index.h"
-#include "world/report.h"
+#include "world/crew.h"
+#include "world/hold.h"
+#include "world/notify.h"
 #include "world/vet.h"
+
+#include <float.h>
 
 static kith_world_desc with_defaults(const kith_world_desc *given) {
     kith_world_desc desc = given ? *given : (kith_world_desc){0};
     if (!desc.name) desc.name = "world";
     if (!desc.on_error) desc.on_error = kithi_print_error;
+    if (desc.fixed_dt == 0) desc.fixed_dt = 1.0f / 60;
+    desc.threads = KITHI_HAS_THREADS ? (uint32_t)kithi_min(desc.threads, KITH_MAX_THREADS) : 1;
     return desc;
 }
 
-static bool check_allocator(const kith_allocator *allocator, kithi_fault *fault) {
+static bool check_desc(const kith_world_desc *desc, kithi_fault *fault) {
+    const kith_allocator *allocator = &desc->allocator;
+    if (!(desc->fixed_dt > 0 && desc->fixed_dt <= FLT_MAX))
+        return KITHI_FAIL(fault, KITHI_FAULT_BAD_ARGUMENT,
+                          .text = "fixed_dt is negative or not finite");
     const bool is_whole = allocator->alloc && allocator->free;
     const bool is_absent = !allocator->alloc && !allocator->free && !allocator->resize;
     return is_whole || is_absent ||
@@ -21,18 +32,22 @@ static bool check_allocator(const kith_allocator *allocator, kithi_fault *fault)
 static kithi_core *new_core(const kith_world_desc *desc, kithi_fault *fault) {
     kithi_heap first_heap = kithi_heap_on(&desc->allocator);
     kithi_core *core = kithi_alloc_zeroed(&first_heap, sizeof *core);
-    if (!kithi_allocated(fault, core != NULL)) return NULL;
+    if (!kithi_allocated(fault, core && kithi_monitor_init(&core->crew.monitor))) {
+        kithi_free(&first_heap, core, sizeof *core, KITHI_ALIGN);
+        return NULL;
+    }
     core->store.heap = first_heap;
-    core->on_error = desc->on_error;
-    core->error_ctx = desc->error_ctx;
-    core->view.core = core;
-    kithi_queue_reset(&core->store.heap, &core->view.queue);
+    core->desc = *desc;
+    kithi_view_init(&core->view, core, &core->store.heap);
     kithi_queries_init(&core->queries);
+    kithi_list_init(&core->observers.all);
+    kithi_list_init(&core->schedule.systems);
 
     kithi_heap *heap = &core->store.heap;
-    core->name = kithi_string_copy(heap, desc->name);
+    core->desc.name = kithi_string_copy(heap, desc->name);
     /* With room for a few loops, a plain iteration never needs memory. */
-    if (kithi_allocated(fault, core->name && KITHI_ARRAY_RESERVE(heap, &core->view.loops, 1)) &&
+    if (kithi_allocated(fault,
+                        core->desc.name && KITHI_ARRAY_RESERVE(heap, &core->view.loops, 1)) &&
         kithi_store_init(&core->store, fault))
         return core;
     kith_world_free(&core->view);
@@ -42,41 +57,46 @@ static kithi_core *new_core(const kith_world_desc *desc, kithi_fault *fault) {
 kith_world *kith_world_new(const kith_world_desc *desc) {
     const kith_world_desc resolved = with_defaults(desc);
     kithi_fault fault;
-    kithi_core *core =
-        check_allocator(&resolved.allocator, &fault) ? new_core(&resolved, &fault) : NULL;
+    kithi_core *core = check_desc(&resolved, &fault) ? new_core(&resolved, &fault) : NULL;
     if (core) return &core->view;
     kithi_report_unborn(&resolved, &fault, __func__);
     return NULL;
 }
 
 void kith_world_free(kith_world *world) {
-    if (!world) return;
+    if (!kithi_admits(world, __func__) ||
+        kithi_conclude(world, __func__, kithi_vet_not_worker(world)) != KITH_OK)
+        return;
     kithi_core *core = world->core;
     kithi_store *store = &core->store;
-    kithi_queue_free(store, &world->queue);
-    kithi_arena_free(&store->heap, &world->scratch);
-    KITHI_ARRAY_FREE(&store->heap, &world->loops);
+    kithi_thread_pool_free(&store->heap, core->schedule.pool);
+    if (core->schedule.free_systems) core->schedule.free_systems(core);
+    kithi_free_observers(core);
+    kithi_view_free(world);
+    kithi_crew_dismiss(core);
+    kithi_monitor_free(&core->crew.monitor);
     kithi_queries_free(store, &core->queries);
     kithi_map_free(&store->heap, &core->copy_of);
     kithi_map_free(&store->heap, &core->original_of);
     kithi_store_free(store);
-    kithi_string_free(&store->heap, core->name);
+    kithi_string_free(&store->heap, core->desc.name);
     kithi_heap last_heap = store->heap;
     kithi_free(&last_heap, core, sizeof *core, KITHI_ALIGN);
 }
 
 kith_status kith_world_clear(kith_world *world) {
-    if (!world) return KITH_ERR_ARGUMENT;
+    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
     if (!kithi_vet_idle(world)) return kithi_report(world, __func__);
     kithi_store *store = kithi_store_of(world);
+    if (kithi_wants(world, KITH_ON_REMOVE)) kithi_raise_for_everything(world);
     size_t number = 0;
     for (kithi_table *table; (table = kithi_table_after(store, &number));) {
         if (table->has_pairs) kithi_queries_forget(&store->heap, table);
     }
     kithi_commit_clear(store);
-    return KITH_OK;
+    return kithi_conclude_change(world, __func__, false, true);
 }
 
 const char *kith_world_name(const kith_world *world) {
-    return world ? world->core->name : NULL;
+    return world ? world->core->desc.name : NULL;
 }

@@ -1,0 +1,145 @@
+#include "schedule/step.h"
+
+#include "base/clock.h"
+#include "schedule/parallel.h"
+#include "schedule/system.h"
+#include "world/hold.h"
+#include "world/vet.h"
+
+#include <kith/queue.h>
+
+#include <float.h>
+#include <limits.h>
+
+/* One call that runs systems. */
+typedef struct pass {
+    kith_world *world;
+    const char *call;
+    uint64_t newest_system; /* those made later wait for the next pass */
+    kith_status first_failure;
+} pass;
+
+/* Each of these sets `*started` to the time at which there was something to do. So a system that
+ * matches nothing does not even read the clock. */
+
+static kith_status run_once(kith_world *world, const kith_system *system, float dt,
+                            double *started) {
+    kith_iter it = {.world = world, .dt = dt, .ctx = system->ctx};
+    *started = kithi_now();
+    if (!system->is_immediate) kith_defer_begin(world);
+    system->fn(&it);
+    return KITH_OK;
+}
+
+static kith_status run_over_query(const pass *step, const kith_system *system, float dt,
+                                  double *started) {
+    /* It may be replaced as it runs, which takes effect next time. */
+    const kithi_body body = {system->fn, system->ctx, dt};
+    kith_iter it;
+    kithi_prepare(&it, step->world, system->query, step->call);
+    if (!kithi_advance(&it, step->call)) return it.status;
+    *started = kithi_now();
+    if (system->is_parallel) {
+        kithi_run_in_parallel(&it, body, step->call);
+        return it.status;
+    }
+    it.ctx = body.ctx;
+    it.dt = dt;
+    do {
+        body.fn(&it);
+    } while (kithi_advance(&it, step->call));
+    return it.status;
+}
+
+static void run_system(pass *step, kith_system *system, float dt) {
+    kith_world *world = step->world;
+    const kithi_holds holds = kithi_holds_of(world);
+    double started = -1;
+    system->has_started |= system->listed_phase == KITH_PHASE_START;
+    const kith_status ran = system->query ? run_over_query(step, system, dt, &started)
+                                          : run_once(world, system, dt, &started);
+    const kith_status applied = kithi_restore_holds(world, holds);
+    if (step->first_failure == KITH_OK) step->first_failure = ran == KITH_OK ? applied : ran;
+
+    system->stats.runs++;
+    system->stats.last_seconds = started < 0 ? 0 : kithi_now() - started;
+    system->stats.total_seconds += system->stats.last_seconds;
+}
+
+static void run_phases(pass *step, int first, int last, float dt) {
+    const kithi_link *link = NULL;
+    KITHI_EACH_LINK (link, &step->world->core->schedule.systems) {
+        kith_system *system = kithi_system_at(link);
+        if (system->serial > step->newest_system || system->listed_phase > last) return;
+        const bool has_had_its_start =
+            system->has_started && system->listed_phase == KITH_PHASE_START;
+        if (system->listed_phase >= first && system->stats.enabled && !system->is_freed &&
+            !has_had_its_start)
+            run_system(step, system, dt);
+    }
+}
+
+bool kithi_vet_stepping(kith_world *world, float number, const char *flaw) {
+    if (!(number >= 0 && number <= FLT_MAX))
+        return KITHI_FAIL(&world->fault, KITHI_FAULT_BAD_ARGUMENT, .text = flaw);
+    if (world->core->schedule.is_stepping)
+        return KITHI_FAIL(&world->fault, KITHI_FAULT_BUSY,
+                          .text = "systems cannot be run from inside a system");
+    return kithi_vet_idle(world);
+}
+
+static bool vet_dt(kith_world *world, float dt) {
+    return kithi_vet_stepping(world, dt, "dt is negative or not finite");
+}
+
+static pass begin_pass(kith_world *world, const char *call) {
+    kithi_tidy_systems(world->core); /* kith_unwind() may have cut the last one short */
+    world->core->schedule.is_stepping = true;
+    return (pass){world, call, world->core->schedule.systems_made, KITH_OK};
+}
+
+static kith_status end_pass(const pass *step) {
+    step->world->core->schedule.is_stepping = false;
+    kithi_tidy_systems(step->world->core);
+    return step->first_failure;
+}
+
+static int take_fixed_steps(kithi_core *core, float dt) {
+    /* In floats, three steps of 0.01 are a little more than 0.03. */
+    const double rounding = 1e-4;
+    const double fixed_dt = (double)core->desc.fixed_dt;
+    double *owed = &core->schedule.time_owed;
+    *owed += (double)dt;
+    const double due = *owed / fixed_dt + rounding;
+    if (due >= KITH_MAX_FIXED_STEPS + 1) {
+        *owed = 0;
+        return KITH_MAX_FIXED_STEPS;
+    }
+    const int steps = (int)due;
+    *owed -= steps * fixed_dt;
+    return steps;
+}
+
+kith_status kith_step(kith_world *world, float dt) {
+    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
+    if (!vet_dt(world, dt)) return kithi_report(world, __func__);
+    kithi_core *core = world->core;
+    pass step = begin_pass(world, __func__);
+    run_phases(&step, INT_MIN, KITH_PHASE_FIXED - 1, dt);
+    for (int left = take_fixed_steps(core, dt); left > 0; left--)
+        run_phases(&step, KITH_PHASE_FIXED, KITH_PHASE_FIXED, core->desc.fixed_dt);
+    run_phases(&step, KITH_PHASE_FIXED + 1, INT_MAX, dt);
+    if (!core->desc.manual_gc) kith_gc_step(world, 0);
+    return end_pass(&step);
+}
+
+kith_status kith_run_phases(kith_world *world, int first, int last, float dt) {
+    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
+    const bool are_in_order =
+        first <= last || KITHI_FAIL(&world->fault, KITHI_FAULT_BAD_ARGUMENT,
+                                    .text = "the first phase is after the last");
+    if (!are_in_order || !vet_dt(world, dt)) return kithi_report(world, __func__);
+    pass step = begin_pass(world, __func__);
+    run_phases(&step, first, last, dt);
+    return end_pass(&step);
+}

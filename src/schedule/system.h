@@ -1,0 +1,31 @@
+/* The systems of a world, listed in the order in which they run.
+ *
+ * While a step walks the list it keeps its order and its members: a system that is made, moved to
+ * another phase or freed is only noted, and the list is tidied when the step ends. */
+#ifndef KITHI_SCHEDULE_SYSTEM_H
+#define KITHI_SCHEDULE_SYSTEM_H
+
+#include "world/view.h"
+
+#include <kith/system.h>
+
+struct kith_system {
+    kithi_link link;
+    int listed_phase; /* `stats.phase` as of the last tidying */
+    uint64_t serial;  /* its place in the order of making, from 1 */
+    bool is_freed, has_started, is_parallel, is_immediate;
+    kith_query *query; /* NULL if it has no terms */
+    kith_batch_fn *fn;
+    void *ctx;
+    kith_system_stats stats; /* it owns the name */
+    kithi_core *core;
+};
+
+static inline kith_system *kithi_system_at(const kithi_link *link) {
+    return KITHI_OWNER(link, kith_system, link);
+}
+
+/* Does what was noted, unless a step is under way. */
+void kithi_tidy_systems(kithi_core *core);
+
+#endif

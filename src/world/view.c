@@ -1,0 +1,23 @@
+#include "world/view.h"
+
+void kithi_view_init(kith_world *view, kithi_core *core, kithi_heap *heap) {
+    view->core = core;
+    view->heap = heap;
+    kithi_queue_reset(heap, &view->queue);
+}
+
+void kithi_view_free(kith_world *view) {
+    kithi_queue_free(view->heap, &kithi_store_of(view)->types, &view->queue);
+    kithi_arena_free(view->heap, &view->scratch);
+    KITHI_ARRAY_FREE(view->heap, &view->loops);
+}
+
+void kithi_note_trespass(const kith_world *world, const char *call) {
+    kithi_crew *crew = &world->core->crew;
+    /* The first in the alphabet is kept, so that the message does not depend on the threads. */
+    const char *kept = atomic_load(&crew->trespassing_call);
+    while ((!kept || strcmp(call, kept) < 0) &&
+           !atomic_compare_exchange_weak(&crew->trespassing_call, &kept, call)) {
+    }
+    atomic_fetch_add(&crew->trespasses, 1);
+}
