@@ -2,6 +2,7 @@
 examples = {
   'debts': files('debts/main.c'),
   'hello': files('hello/main.c'),
+  'units': files('units/main.c'),
 }
 
 # A shell script, which a machine that only builds the examples may be unable to run.
@@ -13,3 +14,6 @@ foreach name, sources : examples
     test(name, expect_output, args: [files(name / 'expected.txt'), example], suite: 'examples')
   endif
 endforeach
+
+# It has an optional dependency, and takes arguments.
+subdir('parallax')

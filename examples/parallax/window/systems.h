@@ -1,0 +1,16 @@
+/* The systems that need a window. */
+#ifndef PARALLAX_WINDOW_SYSTEMS_H
+#define PARALLAX_WINDOW_SYSTEMS_H
+
+#define SDL_MAIN_HANDLED /* main() is the program's own, on every platform */
+#include <SDL.h>
+#include <kith/kith.h>
+
+void add_input_system(kith_world *world);
+
+/* These share a phase, so they run in the order in which they are added. */
+void add_sky_system(kith_world *world, SDL_Renderer *renderer);
+void add_paint_system(kith_world *world, SDL_Renderer *renderer);
+void add_present_system(kith_world *world, SDL_Renderer *renderer);
+
+#endif
