@@ -51,11 +51,12 @@ if get_option('bench').disable_auto_if(meson.is_subproject()).allowed()
   subdir('bench')
 endif
 
-criterion_dep = dependency(
-  'criterion',
-  required: get_option('tests').disable_auto_if(meson.is_subproject()),
-  include_type: 'system',
-)
+tests_option = get_option('tests').disable_auto_if(meson.is_subproject())
+if tests_option.allowed()
+  subdir('tests/threads')
+endif
+
+criterion_dep = dependency('criterion', required: tests_option, include_type: 'system')
 if criterion_dep.found()
   subdir('tests')
   subdir('tests/embedding')

@@ -1,0 +1,62 @@
+/* What a parallel run writes is seen by `changed`. */
+#include "threads/rig/fixture.h"
+
+static void count_visits(kith_iter *it) {
+    atomic_fetch_add_explicit((atomic_size_t *)it->ctx, it->count, memory_order_relaxed);
+}
+
+static size_t visits_of(kith_query *query) {
+    atomic_size_t visits = 0;
+    expect_ok(kith_query_run(world, query, count_visits, &visits));
+    return visits;
+}
+
+static size_t parallel_visits_of(kith_query *query) {
+    atomic_size_t visits = 0;
+    expect_ok(run_parallel(query, count_visits, &visits));
+    return visits;
+}
+
+/* A query for changes to the id, which has seen all those so far. */
+static kith_query *watch(kith_id id) {
+    kith_query *query = QUERY({id, .access = KITH_READ, .changed = true});
+    visits_of(query);
+    return query;
+}
+
+ThreadTest(a_writing_run_is_a_change_and_a_reading_run_is_none, ONE_AND_EIGHT) {
+    spawn_crowd();
+    kith_query *everyone = QUERY(READS(NUMBER));
+    const kith_id *ids =
+        LIST_OF(kith_id, HEAT, CHARGE, kith_pair(OWES, crowd[0]), kith_pair(LIKES, crowd[0]));
+    for (const kith_id *id = ids; *id; id++) {
+        expect_ok(kith_add_all(world, everyone, *id, NULL));
+        kith_query *watcher = watch(*id);
+        expect_eq(parallel_visits_of(QUERY(READS(*id))), CROWD);
+        expect_eq(visits_of(watcher), 0);
+        expect_eq(parallel_visits_of(QUERY(WRITES(*id))), CROWD);
+        expect_eq(visits_of(watcher), CROWD);
+        expect_eq(visits_of(watcher), 0);
+    }
+}
+
+ThreadTest(a_run_that_writes_what_it_watches_does_not_wake_itself, ONE_AND_EIGHT) {
+    spawn_crowd();
+    kith_query *other = watch(HEAT);
+    kith_query *query = QUERY({HEAT, .access = KITH_WRITE, .changed = true});
+    expect_eq(parallel_visits_of(query), CROWD);
+    expect_eq(parallel_visits_of(query), 0);
+    expect_eq(visits_of(other), CROWD);
+}
+
+static void set_heat_of_the_last(kith_iter *it) {
+    if (it->entities[it->count - 1] != crowd[CROWD - 1]) return;
+    expect_ok(kith_set(it->world, crowd[CROWD - 1], HEAT, VALUE(1)));
+}
+
+ThreadTest(a_set_by_an_item_is_a_change, ONE_AND_EIGHT) {
+    spawn_crowd();
+    kith_query *watcher = watch(HEAT);
+    expect_ok(run_parallel(QUERY(READS(NUMBER)), set_heat_of_the_last, NULL));
+    expect(visits_of(watcher) > 0);
+}

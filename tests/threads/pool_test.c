@@ -1,0 +1,133 @@
+/* Whose threads do the work. */
+#include "threads/rig/colony.h"
+#include "threads/rig/fixture.h"
+
+#include <pthread.h>
+
+enum { A_MINUTE = 60000, FRAMES = 3 };
+
+static void meet_the_others(kith_iter *it) {
+    expect(meet(it->ctx, setup->at_once, A_MINUTE));
+}
+
+ThreadTest(every_thread_that_there_is_takes_part_in_every_run, EVERY_SETUP | IF_THREADED) {
+    spawn_crowd();
+    kith_query *query = QUERY(READS(HEAT));
+    for (int run = 0; run < 3; run++) {
+        atomic_size_t arrivals = 0;
+        expect_ok(kith_query_run_parallel(world, query, meet_the_others, &arrivals));
+    }
+}
+
+ThreadTest(the_pool_starts_once_when_it_is_first_needed, TWO_THREADS | IF_THREADED) {
+    spawn_crowd();
+    kith_query *query = QUERY(WRITES(HEAT));
+    expect_ok(kith_query_run(world, query, warm_up, NULL));
+    expect_eq(threads_asked_for(), 0);
+    for (int run = 0; run < 3; run++) expect_ok(run_parallel(query, warm_up, NULL));
+    expect_eq(threads_asked_for(), 1);
+}
+
+ThreadTest(a_job_system_takes_the_place_of_the_pool, JOBS_IN_TURN | JOBS_AT_ONCE | IF_THREADED) {
+    spawn_crowd();
+    expect_ok(run_parallel(QUERY(WRITES(HEAT)), warm_up, NULL));
+    expect(dispatches > 0);
+    expect_eq(threads_asked_for(), 0);
+}
+
+ThreadTest(a_library_without_threads_starts_and_dispatches_none, EVERY_SETUP | IF_UNTHREADED) {
+    spawn_crowd();
+    expect_ok(run_parallel(QUERY(WRITES(HEAT)), warm_up, NULL));
+    expect_eq(dispatches, 0);
+    expect_eq(threads_asked_for(), 0);
+}
+
+/* Workers that are late for one run must not stray into the next. */
+ThreadTest(short_runs_may_follow_one_another_closely, TWO_THREADS | EIGHT_THREADS) {
+    enum { RUNS = 200 };
+    spawn_crowd();
+    kith_query *query = QUERY(WRITES(HEAT));
+    for (int run = 0; run < RUNS; run++) {
+        expect_ok(kith_query_run_parallel(world, query, warm_up, NULL));
+    }
+    for (size_t i = 0; i < CROWD; i++) expect_eq(value_of(world, crowd[i], HEAT), 2 * i + RUNS);
+}
+
+/* A colony in a world of its own. */
+typedef struct Outpost {
+    kith_world_desc desc;
+    uint64_t digest;
+} Outpost;
+
+static void *run_outpost(void *arg) {
+    Outpost *outpost = arg;
+    kith_world *own = kith_world_new(&outpost->desc);
+    register_types(own);
+    Colony colony = {CROWD, .calm = 2};
+    found_colony(own, &colony);
+    for (int frame = 0; frame < FRAMES; frame++) expect_ok(kith_step(own, 1));
+    outpost->digest = digest_of(own);
+    expect_ok(kith_world_validate(own));
+    expect_ok(kith_last_error(own));
+    kith_world_free(own);
+    return NULL;
+}
+
+static uint64_t digest_with(kith_world_desc desc) {
+    Outpost outpost = {.desc = desc};
+    run_outpost(&outpost);
+    return outpost.digest;
+}
+
+ThreadTest(two_worlds_on_two_threads_share_nothing, ONE_THREAD) {
+    Outpost outposts[] = {{.desc.threads = 2}, {.desc.threads = 2}};
+    pthread_t threads[COUNT_OF(outposts)];
+    for (size_t i = 0; i < COUNT_OF(threads); i++) {
+        expect_eq(pthread_create(&threads[i], NULL, run_outpost, &outposts[i]), 0);
+    }
+    const uint64_t alone = digest_with((kith_world_desc){0});
+    for (size_t i = 0; i < COUNT_OF(threads); i++) {
+        expect_eq(pthread_join(threads[i], NULL), 0);
+        expect_eq(outposts[i].digest, alone);
+    }
+}
+
+ThreadTest(a_world_uses_no_fewer_threads_than_one_and_no_more_than_the_limit, ONE_THREAD) {
+    const uint64_t alone =
+        digest_with((kith_world_desc){.dispatch = dispatch_in_turn, .dispatch_ctx = &dispatches});
+    expect_eq(dispatches, 0);
+    expect_eq(digest_with((kith_world_desc){.threads = UINT32_MAX}), alone);
+    expect(threads_asked_for() < KITH_MAX_THREADS);
+}
+
+static void quit_through_both(kith_iter *it) {
+    kith_quit(it->entities[0] == crowd[0] ? it->world : world);
+}
+
+ThreadTest(items_may_end_the_game, ONE_AND_EIGHT) {
+    spawn_crowd();
+    const kith_system_desc desc = {
+        .query.terms = {READS(HEAT)}, .fn = quit_through_both, .parallel = true};
+    const kith_system *system = kith_system_new(world, &desc);
+    expect_ok(kith_play(world, 0));
+    expect_eq(kith_system_info(system).runs, 1);
+}
+
+static void announce_a_frame(kith_iter *it) {
+    count_up(it->ctx);
+}
+
+static void *quit_once_playing(void *arrivals) {
+    expect(meet(arrivals, 2, A_MINUTE));
+    kith_quit(world);
+    return NULL;
+}
+
+ThreadTest(another_thread_may_end_the_game, ONE_THREAD) {
+    atomic_size_t arrivals = 0;
+    expect(kith_system_new(world, &(kith_system_desc){.fn = announce_a_frame, .ctx = &arrivals}));
+    pthread_t thread;
+    expect_eq(pthread_create(&thread, NULL, quit_once_playing, &arrivals), 0);
+    expect_ok(kith_play(world, 1000));
+    expect_eq(pthread_join(thread, NULL), 0);
+}
