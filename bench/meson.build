@@ -17,6 +17,8 @@ workload_files = [
   'workloads/toggle.c',
   'workloads/iterate.c',
   'workloads/particles.c',
+  'workloads/threads.c',
+  'workloads/idle_systems.c',
   'workloads/pairs.c',
   'workloads/few_targets.c',
   'workloads/tree.c',

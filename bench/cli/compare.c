@@ -18,6 +18,7 @@ static const sheet_column columns[] = {
     {"resident_kib", "memory KiB", 10, 0},
     {"ratio", "x " REFERENCE_LAYOUT, 11, 2},
     {.key = "checksum"},
+    {"rounds", "rounds", 6, 0},
 };
 
 static const char *const status_names[] = {
@@ -25,13 +26,6 @@ static const char *const status_names[] = {
 
 static const char *const unit_names[] = {
     [NANOSECONDS] = "ns", [BYTES] = "bytes", [ALLOCATIONS] = "allocations"};
-
-static double reference_figure(const contest *results, size_t job) {
-    for (size_t i = 0; i < results->entries->layout_count; i++)
-        if (strcmp(results->entries->layouts[i]->name, REFERENCE_LAYOUT) == 0)
-            return contest_score(results, job, i)->best.figure;
-    return (double)NAN;
-}
 
 typedef struct amount {
     double number;
@@ -70,6 +64,7 @@ static void print_row(sheet *out, const contest *results, size_t job, size_t con
         {.number = result->best.resident / 1024},
         {.number = reference > 0 ? result->best.figure / reference : (double)NAN},
         {measured ? checksum : NULL, (double)NAN},
+        {.number = measured ? (double)result->rounds : (double)NAN},
     };
     sheet_row(out, cells);
 }

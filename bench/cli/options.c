@@ -18,7 +18,8 @@ void print_help(void) {
            "       kith-bench crossover [options]  find the churn above which sparse storage wins\n"
            "\n"
            "  --entities N       how many (default: each workload's own, mostly %d)\n"
-           "  --rounds N         a time is the best of so many (default: %zu)\n"
+           "  --rounds N         a time is the best of so many (default: %zu, or fewer for a\n"
+           "                     baseline that is far behind)\n"
            "  --seed N           for values and random orders (default: %" PRIu64 ")\n"
            "  --format FORMAT    table (the default), csv or json\n"
            "  --list             name the layouts and workloads\n"
@@ -61,6 +62,7 @@ static void set_entities(options *parsed, argument given) {
 
 static void set_rounds(options *parsed, argument given) {
     parsed->chosen.rounds = (size_t)number_in(given, 1, MAX_ROUNDS);
+    parsed->chosen.full_rounds = true;
 }
 
 static void set_seed(options *parsed, argument given) {

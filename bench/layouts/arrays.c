@@ -16,8 +16,8 @@ static inline char *value_in_row(const store *world, type_id type, size_t row) {
     return world->columns[type] + row * world->sizes[type];
 }
 
-static store *open_arrays(bool counted) {
-    (void)counted;
+static store *open_arrays(store_options wanted) {
+    (void)wanted;
     return allocate_zeroed(1, sizeof(store));
 }
 

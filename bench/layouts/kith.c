@@ -33,9 +33,10 @@ static void counted_free(void *block, size_t size, size_t align, void *context) 
     free(block);
 }
 
-static store *open_world(bool counted) {
-    kith_world_desc desc = {.name = "bench", .on_error = fail_on_error};
-    if (counted) desc.allocator = (kith_allocator){.alloc = counted_alloc, .free = counted_free};
+static store *open_world(store_options wanted) {
+    kith_world_desc desc = {.name = "bench", .on_error = fail_on_error, .threads = wanted.threads};
+    if (wanted.counted)
+        desc.allocator = (kith_allocator){.alloc = counted_alloc, .free = counted_free};
     store *world = allocate_zeroed(1, sizeof(store));
     world->kith = kith_world_new(&desc);
     return world;
@@ -121,6 +122,10 @@ static void remove_all(store *world, const query *matches, change what) {
     kith_remove_all(world->kith, matches->prepared, kith_id_of(what.type));
 }
 
+static void step(store *world) {
+    kith_step(world->kith, 1.0F / 60);
+}
+
 static bool collect(store *world) {
     return kith_gc_step(world->kith, 0);
 }
@@ -132,7 +137,8 @@ static size_t table_count(store *world) {
 #define EITHER_STORAGE \
     .open = open_world, .close = close_world, .prepare_query = prepare_query, \
     .release_query = release_query, .spawn_many = spawn_many, .destroy_visited = destroy_many, \
-    .add_all = add_all, .remove_all = remove_all, .collect = collect, READ_LOOPS, CHANGE_LOOPS
+    .add_all = add_all, .remove_all = remove_all, .step = step, .collect = collect, READ_LOOPS, \
+    CHANGE_LOOPS
 
 const layout kith_layouts[] = {
     {.name = "archetype",
@@ -150,5 +156,5 @@ const layout kith_layouts[] = {
 };
 
 bool is_kith(const layout *contestant) {
-    return contestant->open == open_world;
+    return contestant->close == close_world;
 }

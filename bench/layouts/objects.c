@@ -50,8 +50,8 @@ static inline void attach(const store *world, object *owner, change what) {
     owner->components[owner->count++] = (component){what.type, value};
 }
 
-static store *open_objects(bool counted) {
-    (void)counted;
+static store *open_objects(store_options wanted) {
+    (void)wanted;
     return allocate_zeroed(1, sizeof(store));
 }
 

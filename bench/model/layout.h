@@ -13,6 +13,11 @@
 /* A layout's world. Each layout defines the struct in its own file. */
 typedef struct store store;
 
+typedef struct store_options {
+    bool counted;     /* all of its memory must come from support/memory.h */
+    uint32_t threads; /* for a layout that has parallel systems; 0 means 1 */
+} store_options;
+
 /* Entities to make, all with the same types. */
 typedef struct cohort {
     size_t count;
@@ -46,8 +51,7 @@ typedef struct layout {
     const char *name;
     const char *summary;
 
-    /* With `counted`, all of its memory must come from support/memory.h. */
-    store *(*open)(bool counted);
+    store *(*open)(store_options wanted);
     void (*close)(store *world);
     /* `studied` marks the types whose storage the workload is about. */
     void (*declare)(store *world, type_id type, size_t size, bool studied);
@@ -74,7 +78,9 @@ typedef struct layout {
     change_matches_fn *add_in_loop, *remove_in_loop;
     change_matches_fn *add_all, *remove_all;
 
-    /* One frame's share of housekeeping. Returns whether work remains. */
+    /* What an engine calls once a frame: it runs the world's own systems, and keeps house. */
+    void (*step)(store *world);
+    /* The housekeeping of one step, alone. Returns whether work remains. */
     bool (*collect)(store *world);
     /* Only for a layout that makes a table for each combination of the studied types. */
     size_t (*table_count)(store *world);
@@ -101,9 +107,8 @@ static inline void close_query(const layout *ops, query *matches) {
     if (ops->release_query) ops->release_query(matches);
 }
 
-/* What an engine would call at the end of each frame. */
 static inline void end_frame(const layout *ops, store *world) {
-    if (ops->collect) ops->collect(world);
+    if (ops->step) ops->step(world);
 }
 
 #endif

@@ -11,6 +11,7 @@
 typedef struct settings {
     size_t entities; /* 0 leaves it to each workload */
     size_t rounds;
+    bool full_rounds; /* even for a baseline that is far behind */
     uint64_t seed;
     size_t payloads, payload_size; /* what an entity carries in the crossover sweep */
 } settings;
@@ -36,8 +37,9 @@ typedef struct workload {
     outcome (*run)(const trial *task);
     bool (*runs_on)(const layout *contestant); /* NULL: on all */
     unit measured_in;
-    size_t entities; /* 0: USUAL_ENTITIES. NO_ENTITIES: none, whatever the user chose */
-    size_t variant;  /* tells apart the workloads that share a function */
+    size_t entities;            /* 0: USUAL_ENTITIES. NO_ENTITIES: none, whatever the user chose */
+    size_t variant;             /* tells apart the workloads that share a function */
+    const char *same_result_as; /* the name of a workload whose checksum this one must have */
 } workload;
 
 #endif

@@ -1,5 +1,7 @@
 #include "run/contest.h"
 
+#include "layouts/kith.h"
+#include "run/catalog.h"
 #include "run/isolate.h"
 #include "support/fail.h"
 #include "support/memory.h"
@@ -8,10 +10,18 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 score *contest_score(const contest *results, size_t job, size_t contestant) {
     return &results->scores[job * results->entries->layout_count + contestant];
+}
+
+double reference_figure(const contest *results, size_t job) {
+    for (size_t i = 0; i < results->entries->layout_count; i++)
+        if (strcmp(results->entries->layouts[i]->name, REFERENCE_LAYOUT) == 0)
+            return contest_score(results, job, i)->best.figure;
+    return (double)NAN;
 }
 
 size_t entities_of(const workload *job, const settings *chosen) {
@@ -34,18 +44,35 @@ static void show_progress(const char *text) {
     if (isatty(STDERR_FILENO)) fprintf(stderr, "\033[K%s\r", text);
 }
 
-/* The first layout that ran a workload sets the checksum, for the others and its own next rounds.
- */
-static bool agrees(const contest *results, size_t job, size_t contestant, uint64_t checksum) {
+/* The first layout that ran workload `model` sets the checksum. */
+static bool agrees_with(const contest *results, size_t model, size_t job, size_t contestant,
+                        uint64_t checksum) {
     const lineup *entries = results->entries;
     for (size_t other = 0; other < entries->layout_count; other++) {
-        const score *first = contest_score(results, job, other);
+        const score *first = contest_score(results, model, other);
         if (!first->rounds) continue;
         if (first->best.checksum == checksum) return true;
-        complain("checksums of %s disagree: %s has %016" PRIx64 ", but %s has %016" PRIx64,
+        complain("checksums of %s%s%s disagree: %s has %016" PRIx64 ", but %s has %016" PRIx64,
+                 model == job ? "" : entries->workloads[model]->name, model == job ? "" : " and ",
                  entries->workloads[job]->name, entries->layouts[other]->name, first->best.checksum,
                  entries->layouts[contestant]->name, checksum);
         return false;
+    }
+    return true;
+}
+
+static bool follows(const workload *job, const workload *model) {
+    return job->same_result_as && strcmp(job->same_result_as, model->name) == 0;
+}
+
+/* With every layout and round so far, of this workload and of those with the same result. */
+static bool agrees(const contest *results, size_t job, size_t contestant, uint64_t checksum) {
+    const lineup *entries = results->entries;
+    const workload *work = entries->workloads[job];
+    for (size_t model = 0; model < entries->workload_count; model++) {
+        const workload *other = entries->workloads[model];
+        if (model != job && !follows(work, other) && !follows(other, work)) continue;
+        if (!agrees_with(results, model, job, contestant, checksum)) return false;
     }
     return true;
 }
@@ -55,6 +82,14 @@ static void record(score *result, outcome latest) {
     if (latest.figure > result->worst_figure) result->worst_figure = latest.figure;
     result->status = MEASURED;
     result->rounds++;
+}
+
+/* The slowest baselines take most of a run, yet no further round could change the verdict. */
+static bool is_far_behind(const contest *results, size_t job, size_t contestant) {
+    enum { ROUNDS_TO_TELL = 2, FACTOR = 3 };
+    const score *result = contest_score(results, job, contestant);
+    return !is_kith(results->entries->layouts[contestant]) && result->rounds >= ROUNDS_TO_TELL &&
+           result->best.figure > FACTOR * reference_figure(results, job);
 }
 
 static void take_turn(contest *results, size_t round, size_t job, size_t contestant) {
@@ -67,6 +102,7 @@ static void take_turn(contest *results, size_t round, size_t job, size_t contest
     if (work->runs_on && !work->runs_on(task.contestant)) return;
     /* Only times vary from round to round. */
     if (round > 0 && (result->status != MEASURED || work->measured_in != NANOSECONDS)) return;
+    if (!results->chosen.full_rounds && is_far_behind(results, job, contestant)) return;
 
     char progress[80];
     snprintf(progress, sizeof progress, "round %zu of %zu: %s on %s", round + 1,

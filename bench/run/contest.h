@@ -36,6 +36,9 @@ void contest_free(contest *results);
 /* By their places in the lineup. */
 score *contest_score(const contest *results, size_t job, size_t contestant);
 
+/* The best figure of REFERENCE_LAYOUT so far; NAN if it has none. */
+double reference_figure(const contest *results, size_t job);
+
 /* The number of entities that a workload runs with. */
 size_t entities_of(const workload *job, const settings *chosen);
 

@@ -16,7 +16,13 @@ for entities in 1 120; do
     has_exactly 10 "$out" '^(pair|few|tree)-.*,sparse,ok,'
     has_exactly 10 "$out" '^(pair|few|tree)-.*,sparse-set,n/a,'
     has "$out" '^collector-step,.*,sparse-set,n/a,'
+    has_exactly 3 "$out" '^(threads-[12]|idle-systems),.*,sparse,ok,'
+    has_exactly 3 "$out" '^(threads-[12]|idle-systems),.*,arrays,n/a,'
 done
+
+# With enough entities for both threads to have work.
+run 0 --entities 20000 --rounds 1 --workload threads-1,threads-2 --format csv
+has_exactly 4 "$out" ",ok,.*,$(sed -n 2p "$out" | cut -d, -f10),"
 
 checksums 1 >"$scratch/first"
 checksums 1 >"$scratch/again"

@@ -15,7 +15,8 @@ for workload in spawn spawn-bulk resident; do
 done
 for workload in destroy add-remove add-remove-queued add-remove-all iterate-small \
     iterate-large iterate-tables iterate-half query-1 query-8 particles frame-allocations \
-    resident-after pair-destroy pair-turnover few-retarget few-iterate tree-propagate tree-destroy; do
+    resident-after pair-destroy pair-turnover few-retarget few-iterate \
+    tree-propagate tree-destroy; do
     fails lazy "$workload" disagrees "checksums of $workload disagree: archetype .* lazy "
 done
 for workload in pair-add pair-bytes few-iterate tree-build; do
@@ -26,10 +27,27 @@ fails lazy pair-iterate failed 'did not read each pair once'
 fails astray pair-iterate failed 'did not read each pair once'
 fails hoarding pair-turnover failed 'dead targets left 1000 tables'
 
+for workload in threads-1 threads-2; do
+    fails frozen "$workload" disagrees "checksums of $workload disagree: archetype .* frozen "
+done
+fails frozen idle-systems failed '0 of 100 systems'
+
+# Frames end with a whole step, but collector-step times the collector alone.
+for workload in particles frame-allocations pair-turnover resident-after; do
+    fails backward "$workload" failed 'KITH_ERR_ARGUMENT: .*kith_step'
+done
+run 0 --layout backward --workload collector-step --entities 100 --rounds 1
+
 fails dying get failed 'get on dying died of signal 9'
 fails greedy get failed 'out of memory'
 fails misusing get failed 'KITH_ERR_DEAD: .*kith_destroy'
 fails lazy collector-step failed 'freed 99 of 100 dead tables'
+
+# A result that depends on the number of threads is caught with no other layout to compare with.
+run 1 --layout racy --workload threads-1,threads-2 --entities 100 --rounds 1 --format csv
+has "$err" 'checksums of threads-1 and threads-2 disagree'
+has "$out" '^threads-1,100,racy,ok,'
+has "$out" '^threads-2,100,racy,disagrees,'
 
 # A look-up pass of `slow` takes 20 ms. The table scales long times, and CSV does not.
 run 0 --layout slow --workload get --rounds 1 --entities 1
@@ -38,3 +56,10 @@ run 0 --layout slow --workload get --rounds 1 --entities 1000
 has "$out" '^  slow +[0-9]{2,4}\.[0-9]+ +us '
 run 0 --layout slow --workload get --rounds 1 --entities 1000 --format csv
 has "$out" ',slow,ok,[0-9]{5,}[.0-9]*,ns,'
+
+# A baseline that is as slow stops after two rounds, unless they were asked for. kith never does.
+run 0 --layout archetype,slow,lagging --workload get --entities 1 --format csv
+has "$out" ',slow,ok,.*,5$'
+has "$out" ',lagging,ok,.*,2$'
+run 0 --layout archetype,lagging --workload get --entities 1 --rounds 3 --format csv
+has "$out" ',lagging,ok,.*,3$'

@@ -76,20 +76,44 @@ static uint64_t get_slowly(store *world, const handle *entities, size_t count, t
     return sound->get(world, entities, count, type);
 }
 
-static store *open_and_die(bool counted) {
+static store *open_and_die(store_options wanted) {
     raise(SIGKILL);
-    return sound->open(counted);
+    return sound->open(wanted);
 }
 
-static store *open_too_large(bool counted) {
+static store *open_too_large(store_options wanted) {
     free(reallocate(NULL, SIZE_MAX, 2));
-    return sound->open(counted);
+    return sound->open(wanted);
 }
 
-static store *open_and_misuse(bool counted) {
-    store *world = sound->open(counted);
+static store *open_and_misuse(store_options wanted) {
+    store *world = sound->open(wanted);
     kith_destroy(kith_world_of(world), KITH_NULL);
     return world;
+}
+
+static void step_nothing(store *world) {
+    (void)world;
+}
+
+static void step_backward(store *world) {
+    kith_step(kith_world_of(world), -1);
+}
+
+static uint32_t threads_wanted;
+
+static store *open_and_note_threads(store_options wanted) {
+    threads_wanted = wanted.threads;
+    return sound->open(wanted);
+}
+
+static void step_on_each_thread(store *world) {
+    for (uint32_t thread = 0; thread < threads_wanted; thread++) sound->step(world);
+}
+
+/* A layout with a `close` of its own is not kith. */
+static void close_as_baseline(store *world) {
+    sound->close(world);
 }
 
 static layout *copy_of_sound(layout *copy, const char *name) {
@@ -105,7 +129,23 @@ static relation_ops *own_relations(layout *owner, relation_ops *copy) {
 }
 
 const layout *layout_at(size_t index) {
-    enum { SOUND, LAZY, SHORT, SKIMMING, ASTRAY, HOARDING, SLOW, DYING, GREEDY, MISUSING, LAYOUTS };
+    enum {
+        SOUND,
+        LAZY,
+        SHORT,
+        SKIMMING,
+        ASTRAY,
+        HOARDING,
+        FROZEN,
+        BACKWARD,
+        RACY,
+        SLOW,
+        LAGGING,
+        DYING,
+        GREEDY,
+        MISUSING,
+        LAYOUTS
+    };
     static layout all[LAYOUTS];
     static relation_ops relations[LAYOUTS];
     copy_of_sound(&all[SOUND], sound->name);
@@ -114,6 +154,8 @@ const layout *layout_at(size_t index) {
     copy_of_sound(&all[MISUSING], "misusing")->open = open_and_misuse;
     copy_of_sound(&all[SKIMMING], "skimming")->get = get_one_short;
     copy_of_sound(&all[SLOW], "slow")->get = get_slowly;
+    copy_of_sound(&all[FROZEN], "frozen")->step = step_nothing;
+    copy_of_sound(&all[BACKWARD], "backward")->step = step_backward;
 
     layout *lazy = copy_of_sound(&all[LAZY], "lazy");
     lazy->run = run_nothing;
@@ -133,6 +175,14 @@ const layout *layout_at(size_t index) {
     layout *hoarding = copy_of_sound(&all[HOARDING], "hoarding");
     hoarding->destroy = destroy_and_hoard;
     hoarding->table_count = count_with_hoard;
+
+    layout *racy = copy_of_sound(&all[RACY], "racy");
+    racy->open = open_and_note_threads;
+    racy->step = step_on_each_thread;
+
+    layout *lagging = copy_of_sound(&all[LAGGING], "lagging");
+    lagging->get = get_slowly;
+    lagging->close = close_as_baseline;
 
     layout *one_short = copy_of_sound(&all[SHORT], "short");
     one_short->spawn = one_short->spawn_many = spawn_one_short;

@@ -11,8 +11,8 @@ report() {
 
 report
 has "$out" '^get: .* \(100 entities\)$'
-has_exactly 1 "$out" '^  layout +best +spread % +memory KiB +x archetype$'
-has_exactly 2 "$out" "^  archetype +$number +[num]s +$number +($number|-) +1.00\$"
+has_exactly 1 "$out" '^  layout +best +spread % +memory KiB +x archetype +rounds$'
+has_exactly 2 "$out" "^  archetype +$number +[num]s +$number +($number|-) +1.00 +2\$"
 has_exactly 1 "$out" "^  arrays +$number "
 has_exactly 1 "$out" '^  n/a: arrays$'
 
@@ -21,9 +21,9 @@ has_exactly 1 "$out" '^  n/a: objects, arrays$'
 
 report --format csv
 has_exactly 5 "$out" ''
-has "$out" '^workload,entities,layout,status,best,unit,spread_percent,resident_kib,ratio,checksum$'
-has "$out" "^get,100,archetype,ok,$number,ns,$number,($number)?,1,[0-9a-f]{16}\$"
-has "$out" '^destroy,100,arrays,n/a,,ns,,,,$'
+has "$out" '^workload,entities,layout,status,best,unit,spread_percent,resident_kib,ratio,checksum,rounds$'
+has "$out" "^get,100,archetype,ok,$number,ns,$number,($number)?,1,[0-9a-f]{16},2\$"
+has "$out" '^destroy,100,arrays,n/a,,ns,,,,,$'
 
 report --format json --seed 18446744073709551615
 python3 -m json.tool "$out" >/dev/null || fail 'it is not JSON' # meson brings Python

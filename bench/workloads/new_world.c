@@ -22,7 +22,7 @@ static outcome time_each(const trial *task) {
     store *worlds[WORLDS];
     const double resident_before = resident_bytes();
     const double started = now_ns();
-    for (size_t i = 0; i < WORLDS; i++) worlds[i] = ops->open(false);
+    for (size_t i = 0; i < WORLDS; i++) worlds[i] = ops->open((store_options){0});
     outcome result = {.figure = (now_ns() - started) / WORLDS};
     result.resident = (resident_bytes() - resident_before) / WORLDS;
 

@@ -64,7 +64,7 @@ static void play_busy_frame(fountain *particles) {
 static outcome steady_allocations(const trial *task) {
     enum { FRAMES = 5 * LIFETIME }; /* well past the time that kith's collector waits */
     fountain particles =
-        open_fountain(task, (scene_plan){.changing = TYPES(BOOST), .counted = true});
+        open_fountain(task, (scene_plan){.changing = TYPES(BOOST), .options.counted = true});
     for (size_t frame = 0; frame < FRAMES; frame++) play_busy_frame(&particles);
     const size_t before = allocation_count();
     for (size_t frame = 0; frame < FRAMES; frame++) play_busy_frame(&particles);

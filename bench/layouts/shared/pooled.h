@@ -31,8 +31,8 @@ struct store {
     size_t declared_count;
 };
 
-static store *open_pools(bool counted) {
-    (void)counted;
+static store *open_pools(store_options wanted) {
+    (void)wanted;
     return allocate_zeroed(1, sizeof(store));
 }
 

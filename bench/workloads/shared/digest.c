@@ -8,13 +8,19 @@ typedef struct running_digest {
     uint64_t sum;
 } running_digest;
 
+/* Cheaper than mix(), and like it loses nothing: another word gives another hash. */
+static uint64_t stir(uint64_t hash, uint32_t word) {
+    return ((hash << 32 | hash >> 32) ^ word) * 0x9E3779B97F4A7C15U;
+}
+
 static uint64_t hash_bytes(uint64_t hash, const char *bytes, size_t size) {
-    for (size_t done = 0; done < size; done += sizeof(uint64_t)) {
-        uint64_t word = 0;
-        copy_value(&word, bytes + done, size - done < sizeof word ? size - done : sizeof word);
-        hash = mix(hash ^ word);
+    size_t done = 0;
+    for (uint32_t word; size - done >= sizeof word; done += sizeof word) {
+        memcpy(&word, bytes + done, sizeof word);
+        hash = stir(hash, word);
     }
-    return hash;
+    for (; done < size; done++) hash = stir(hash, (unsigned char)bytes[done]);
+    return mix(hash);
 }
 
 static void digest_batch(const batch *rows, void *context) {

@@ -39,7 +39,7 @@ scene scene_open(const trial *task, scene_plan plan) {
     stage.entities = resident_handles(count);
 
     stage.resident_before = resident_bytes();
-    stage.world = stage.ops->open(plan.counted);
+    stage.world = stage.ops->open(plan.options);
     declare_all(&stage, &plan.steady, plan.changing.count == 0 && !plan.studies_relation);
     declare_all(&stage, &plan.changing, true);
     return stage;
@@ -91,6 +91,13 @@ void scene_stop_clock(scene *stage) {
 void scene_time_destroy(scene *stage, const handle *entities, size_t count) {
     scene_start_clock(stage);
     stage->ops->destroy(stage->world, entities, count);
+    scene_stop_clock(stage);
+}
+
+void scene_time_frames(scene *stage, size_t frames) {
+    end_frame(stage->ops, stage->world);
+    scene_start_clock(stage);
+    for (size_t frame = 0; frame < frames; frame++) end_frame(stage->ops, stage->world);
     scene_stop_clock(stage);
 }
 

@@ -17,7 +17,7 @@ typedef struct scene_plan {
     type_list steady;      /* every entity has these */
     type_list changing;    /* some have these, or have them at times */
     bool studies_relation; /* then none of the components is studied */
-    bool counted;          /* as for layout::open */
+    store_options options;
 } scene_plan;
 
 typedef struct scene {
@@ -63,6 +63,9 @@ void scene_stop_clock(scene *stage);
 
 /* Destroys entities one at a time, on the clock. */
 void scene_time_destroy(scene *stage, const handle *entities, size_t count);
+
+/* Ends so many frames on the clock, after one that warms the caches and starts any threads. */
+void scene_time_frames(scene *stage, size_t frames);
 
 /* The elapsed time for each entity, in each of `passes` over them all. */
 double scene_ns_each(const scene *stage, size_t passes);
