@@ -1,8 +1,10 @@
 #include "support/fixture.h"
 
 #include "support/components.h"
+#include "support/events.h"
 #include "support/heap.h"
 #include "support/ledger.h"
+#include "support/trace.h"
 
 #include <stdlib.h>
 
@@ -47,9 +49,8 @@ kith_world_desc world_desc(void) {
     return desc;
 }
 
-static void open_world(void) {
+static void open_world(kith_world_desc desc) {
     heap = (Heap){0};
-    const kith_world_desc desc = world_desc();
     world = kith_world_new(&desc);
     expect(world != NULL);
     register_standard_types();
@@ -64,15 +65,21 @@ static void close_world(void) {
     kith_world_free(world);
     world = NULL;
     expect_no_reports();
+    expect_no_events();
+    expect_trace("");
     expect_eq(heap.requests, requests);
     expect_eq(heap.live_bytes, 0);
     ledger_close();
     free_scratches();
 }
 
-void restart_world(void) {
+void restart_world_as(kith_world_desc desc) {
     close_world();
-    open_world();
+    open_world(desc);
+}
+
+void restart_world(void) {
+    restart_world_as(world_desc());
 }
 
 void fail_each_allocation(bool (*attempt)(size_t grants, Outage outage)) {
@@ -100,7 +107,7 @@ void run_variants(void (*body)(void), unsigned variants) {
         variant.allocator = i / storage_count / timing_count;
         note_variant(storages[variant.storage], timings[variant.timing],
                      allocators[variant.allocator]);
-        open_world();
+        open_world(world_desc());
         body();
         close_world();
     }

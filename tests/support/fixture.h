@@ -6,9 +6,9 @@
  *         expect_eq(number_of(entity, Position_id), ABSENT);
  *     }
  *
- * After each variant the world must be valid, and every report claimed. Freeing it must allocate
- * nothing, give back every byte and drop every value. Criterion gives each test a process of its
- * own, so the fixture's globals are never shared. */
+ * After each variant the world must be valid, and every report, event and trace claimed. Freeing it
+ * must allocate nothing, give back every byte and drop every value. Criterion gives each test a
+ * process of its own, so the fixture's globals are never shared. */
 #ifndef KITH_TESTS_FIXTURE_H
 #define KITH_TESTS_FIXTURE_H
 
@@ -48,6 +48,8 @@ void run_variants(void (*body)(void), unsigned variants);
 
 /* Ends the world, with all the checks, and makes another in the same variant. */
 void restart_world(void);
+/* The same, with a descriptor that began as world_desc(). */
+void restart_world_as(kith_world_desc desc);
 
 /* Runs `attempt` in a fresh world with its first allocation failing, then its second, and so on,
  * until one runs to its end. An attempt starts the outage itself, and says if it met it. */

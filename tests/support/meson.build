@@ -1,7 +1,9 @@
 support_sources = files(
+  'changes.c',
   'compare.c',
   'components.c',
   'dice.c',
+  'events.c',
   'expect.c',
   'fixture.c',
   'heap.c',
@@ -14,4 +16,5 @@ support_sources = files(
   'reports.c',
   'sanitizers.c',
   'script.c',
+  'trace.c',
 )

@@ -2,7 +2,9 @@
 #ifndef KITH_TESTS_SUPPORT_H
 #define KITH_TESTS_SUPPORT_H
 
+#include "support/changes.h"
 #include "support/components.h"
+#include "support/events.h"
 #include "support/expect.h"
 #include "support/fixture.h"
 #include "support/heap.h"
@@ -10,5 +12,6 @@
 #include "support/matches.h"
 #include "support/relations.h"
 #include "support/reports.h"
+#include "support/trace.h"
 
 #endif
