@@ -1,5 +1,7 @@
 query_test_sources = files(
   'batch_test.c',
+  'changed_arrival_test.c',
+  'changed_test.c',
   'depth_test.c',
   'from_test.c',
   'lifetime_test.c',
