@@ -1,0 +1,8 @@
+schedule_test_sources = files(
+  'lifetime_test.c',
+  'memory_test.c',
+  'phase_test.c',
+  'play_test.c',
+  'system_test.c',
+  'unwind_test.c',
+)

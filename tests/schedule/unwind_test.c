@@ -1,0 +1,110 @@
+/* A world goes on after a longjmp out of a system or an observer, as a script's error makes. */
+#include "support/support.h"
+
+#include <setjmp.h>
+
+static jmp_buf escape;
+static bool is_armed;
+
+/* Makes a call that a callback must jump out of, and unwinds. */
+#define expect_escape(call) \
+    do { \
+        is_armed = true; \
+        if (setjmp(escape) == 0) { \
+            (void)(call); \
+            fail_at(HERE, "%s returned", #call); \
+        } \
+        expect_ok(kith_unwind(world)); \
+    } while (0)
+
+static void spawn_and_throw_once(kith_entity entity) {
+    (void)entity;
+    if (!is_armed) return;
+    is_armed = false;
+    SPAWN(7, Wide_id);
+    longjmp(escape, 1);
+}
+
+static void throwing_system(kith_iter *it) {
+    trace_system(it);
+    spawn_and_throw_once(KITH_NULL);
+}
+
+/* What the callback queued has arrived, and nothing is queued any more. */
+static void expect_recovery(void) {
+    expect_eq(kith_query_count(world, QUERY(KITH_HAS(Wide))), 1);
+    expect_ok(kith_world_validate(world));
+    expect_ok(kith_gc(world));
+}
+
+WorldTest(unwind, a_step_that_was_left_ends_and_the_next_is_whole, EACH_STORAGE) {
+    SPAWN(1, Position_id);
+    TRACER('a', .phase = KITH_PHASE_INPUT);
+    SYSTEM(.fn = throwing_system, .ctx = letter('x'), .query.terms = {KITH_IN(Position)});
+    TRACER('b', .phase = KITH_PHASE_LATE);
+    expect_escape(kith_step(world, 0));
+    expect_trace("ax");
+    expect_recovery();
+    expect_step("axb");
+}
+
+WorldTest(unwind, a_start_system_that_was_left_does_not_run_again, ONCE) {
+    SYSTEM(.fn = throwing_system, .ctx = letter('x'), .phase = KITH_PHASE_START, .immediate = true);
+    TRACER('s', .phase = KITH_PHASE_START);
+    expect_escape(kith_play(world, 0));
+    expect_trace("x");
+    expect_recovery();
+    expect_step("s");
+}
+
+WorldTest(unwind, an_addition_whose_observer_was_left_has_happened, EACH_STORAGE | EACH_TIMING) {
+    const kith_entity entity = kith_create(world);
+    react(KITH_ON_ADD, Owned_id, spawn_and_throw_once);
+    expect_escape(APPLIED(kith_add(world, entity, Owned_id, NUMBER(1))));
+    expect_recovery();
+    expect_eq(number_of(entity, Owned_id), 1);
+    expect_eq(ledger.live, 2);
+}
+
+WorldTest(unwind, a_destruction_whose_observer_was_left_can_be_made_again,
+          EACH_STORAGE | EACH_TIMING) {
+    const kith_entity root = SPAWN(1, Owned_id);
+    const kith_entity child = SPAWN(2, Owned_id, PAIR(ChildOf, root));
+    react(KITH_ON_REMOVE, Owned_id, spawn_and_throw_once);
+    expect_escape(APPLIED(kith_destroy(world, root)));
+    expect_recovery();
+    expect_children(root, child);
+    expect_ok(kith_destroy(world, root));
+    expect_dead(root, child);
+}
+
+RelationTest(unwind, a_replacement_whose_observer_was_left_leaks_no_value,
+             EACH_STORAGE | EACH_TIMING) {
+    const kith_entity *rooms = create_crowd(2);
+    const kith_entity bob = SPAWN(1, PAIR(Inside, rooms[0]));
+    react(KITH_ON_REMOVE, PAIR(Inside, KITH_ANY), spawn_and_throw_once);
+    expect_escape(APPLIED(kith_set(world, bob, PAIR(Inside, rooms[1]), NUMBER(2))));
+    expect_recovery();
+    expect_targets(bob, Inside_id, rooms[0]);
+    expect_eq(ledger.live, 2);
+}
+
+WorldTest(unwind, a_bulk_call_whose_observer_was_left_leaks_nothing, EACH_STORAGE | EACH_TIMING) {
+    SPAWN_CROWD(3, Position_id);
+    kith_query *query = QUERY(KITH_HAS(Position));
+    react(KITH_ON_ADD, Owned_id, spawn_and_throw_once);
+    expect_escape(APPLIED(kith_add_all(world, query, Owned_id, NUMBER(1))));
+    expect_recovery();
+    expect_eq(ledger.live, 4);
+}
+
+WorldTest(unwind, the_rest_of_a_queue_that_was_left_is_applied_once, EACH_STORAGE) {
+    react(KITH_ON_ADD, Health_id, spawn_and_throw_once);
+    kith_defer_begin(world);
+    const kith_entity before = SPAWN(1, Owned_id);
+    const kith_entity thrower = SPAWN(2, Owned_id, Health_id);
+    const kith_entity after = SPAWN(3, Owned_id);
+    expect_escape(kith_defer_end(world));
+    expect_recovery();
+    expect_matches(QUERY(KITH_IN(Owned)), before, thrower, after);
+}
