@@ -17,6 +17,7 @@ world_test_sources = files(
   'object_test.c',
   'observer_bulk_test.c',
   'observer_depth_test.c',
+  'observer_growth_test.c',
   'observer_lifetime_test.c',
   'observer_outage_test.c',
   'observer_pair_test.c',

@@ -180,3 +180,15 @@ WorldTest(queued_event, what_an_observer_leaves_open_is_closed, EACH_STORAGE | E
     expect_eq(number_of(entity, Owned_id), 5);
     expect_ok(kith_gc(world));
 }
+
+WorldTest(queued_event, a_run_of_like_calls_raises_an_event_for_each, EACH_STORAGE) {
+    enum { COUNT = 100 };
+    const kith_entity *crowd = SPAWN_CROWD(COUNT, Position_id);
+    watch(Owned_id);
+    kith_defer_begin(world);
+    for (size_t i = 0; i < COUNT; i++) expect_ok(kith_add(world, crowd[i], Owned_id, NUMBER(i)));
+    for (size_t i = 0; i < COUNT; i++) expect_ok(kith_remove(world, crowd[i], Owned_id));
+    expect_ok(kith_defer_end(world));
+    for (int32_t i = 0; i < COUNT; i++) claim_first(ADDED(crowd[i], Owned_id, i));
+    for (int32_t i = 0; i < COUNT; i++) claim_first(REMOVED(crowd[i], Owned_id, i));
+}
