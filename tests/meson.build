@@ -17,7 +17,7 @@ kith_tests = executable(
   objects: kith_lib.extract_all_objects(recursive: true),
   c_args: strict_args + ['-DKITH_STATIC', '-D_POSIX_C_SOURCE=200809L'],
   include_directories: [public_includes, private_includes],
-  dependencies: criterion_dep,
+  dependencies: [criterion_dep, threads_dep],
 )
 
 test('kith-tests', kith_tests, timeout: 300)

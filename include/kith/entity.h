@@ -69,7 +69,8 @@ KITH_API void *kith_get_mut(kith_world *world, kith_entity entity, kith_id id);
 /** The entity's value, to write, after adding the initial value if it was absent. NULL on
  * failure, and for a tag. While changes are queued, an absent id gives the queued value, the same
  * one each time, and what is written there arrives with the queue, over any value that a queued
- * `_all` call gave the entity. For a queued clone it starts as a copy of the original's. A hold
+ * `_all` call gave the entity. For a queued clone it starts as a copy of the original's,
+ * as the whole queue so far leaves that. A hold
  * that is only queued is not seen. */
 KITH_API void *kith_ensure(kith_world *world, kith_entity entity, kith_id id);
 

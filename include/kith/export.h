@@ -24,7 +24,7 @@
 /** Marks a function that is defined in its header. The library exports it too, for bindings. */
 #ifdef KITH_EXPORT_INLINES
 #define KITH_INLINE KITH_API extern inline
-#elif defined(KITH_BUILDING)
+#elif defined(KITH_BUILDING) && !defined(_WIN32)
 #define KITH_INLINE KITH_API inline
 #else
 #define KITH_INLINE static inline

@@ -6,6 +6,14 @@ static const kithi_rows *plain_rows(const kithi_type *type) {
     return type->shares ? &type->shares->rows : &type->set->rows;
 }
 
+bool kithi_has_nothing_to_drive(const kith_query *query) {
+    for (uint32_t terms = query->plan.drivers; terms;) {
+        const kithi_type *type = query->plan.terms[kithi_take_bit(&terms)].type;
+        if (plain_rows(type)->count == 0 && type->pairs->rows.count == 0) return true;
+    }
+    return query->key && kithi_list_is_empty(&query->filled);
+}
+
 /* The costs below are of looking at all the entities of a driver. They stop counting at `enough`.
  */
 

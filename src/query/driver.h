@@ -19,6 +19,9 @@ typedef enum kithi_driver {
  * so the order does too. */
 void kithi_choose_driver(kith_cursor *cursor, const kithi_store *store, bool is_ordered);
 
+/* Whether its tables are all empty, or a sparse type that it requires is. */
+bool kithi_has_nothing_to_drive(const kith_query *query);
+
 /* Sets `entities`, `row` and `end` to the next segment, which may be empty. False at the end. */
 bool kithi_next_segment(kith_cursor *cursor, const kithi_store *store);
 

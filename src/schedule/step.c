@@ -4,9 +4,8 @@
 #include "schedule/parallel.h"
 #include "schedule/system.h"
 #include "world/hold.h"
+#include "world/news.h"
 #include "world/vet.h"
-
-#include <kith/queue.h>
 
 #include <float.h>
 #include <limits.h>
@@ -26,7 +25,7 @@ static kith_status run_once(kith_world *world, const kith_system *system, float 
                             double *started) {
     kith_iter it = {.world = world, .dt = dt, .ctx = system->ctx};
     *started = kithi_now();
-    if (!system->is_immediate) kith_defer_begin(world);
+
     system->fn(&it);
     return KITH_OK;
 }
@@ -53,15 +52,21 @@ static kith_status run_over_query(const pass *step, const kith_system *system, f
 
 static void run_system(pass *step, kith_system *system, float dt) {
     kith_world *world = step->world;
+    system->has_started |= system->listed_phase == KITH_PHASE_START;
+    system->stats.runs++;
+    if (system->query && kithi_is_plainly_empty(kithi_store_of(world), system->query)) {
+        system->stats.last_seconds = 0;
+        return;
+    }
+
     const kithi_holds holds = kithi_holds_of(world);
     double started = -1;
-    system->has_started |= system->listed_phase == KITH_PHASE_START;
+    if (!system->is_immediate) kithi_hold_firmly(world);
     const kith_status ran = system->query ? run_over_query(step, system, dt, &started)
                                           : run_once(world, system, dt, &started);
-    const kith_status applied = kithi_restore_holds(world, holds);
+    const kith_status applied = kithi_release_firm_hold(world, holds);
     if (step->first_failure == KITH_OK) step->first_failure = ran == KITH_OK ? applied : ran;
 
-    system->stats.runs++;
     system->stats.last_seconds = started < 0 ? 0 : kithi_now() - started;
     system->stats.total_seconds += system->stats.last_seconds;
 }

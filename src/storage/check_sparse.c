@@ -18,7 +18,7 @@ static const char *count_cells(const kithi_slot_map *map, size_t *cells) {
 }
 
 static const char *check_set(const kithi_store *store, const kithi_sparse_set *set, size_t cells) {
-    KITHI_INVARIANT(cells == set->rows.count, "a sparse set indexes only its rows");
+    KITHI_INVARIANT(set && cells == set->rows.count, "a sparse set indexes only its rows");
     for (uint32_t row = 0; row < set->rows.count; row++) {
         const kith_entity entity = kithi_row_entities(&set->rows)[row];
         KITHI_INVARIANT(kithi_living_record(&store->entities, entity),

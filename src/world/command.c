@@ -45,6 +45,7 @@ void kithi_queue_reset(kithi_heap *heap, kithi_queue *queue) {
 }
 
 void kithi_queue_free(kithi_heap *heap, const kithi_types *types, kithi_queue *queue) {
+    kithi_discard_values(&queue->in_hand, 1);
     kithi_queue_make_due(heap, queue, 0);
     for (const kithi_command *command = queue->due; command; command = command->next)
         kithi_discard_command(types, command);

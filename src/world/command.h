@@ -130,6 +130,7 @@ typedef struct kithi_queue {
     kithi_command *first;
     kithi_command **end; /* where the next one is linked */
     kithi_command *due;  /* those that a drain has taken over; the others come before them */
+    kithi_value in_hand; /* of the command that is being applied, where a longjmp cannot lose it */
     kithi_arena arena;
     bool
         may_remove_anything; /* it holds a call whose entities are not known, such as a bulk call */

@@ -20,7 +20,7 @@ bool kithi_crew_reserve(kithi_core *core, size_t item_count) {
         worker->heap.bytes = 0;
         kithi_view_init(&worker->view, core, &worker->heap);
         worker->view.role = KITHI_WORKER_VIEW;
-        worker->view.is_queueing = worker->view.is_applying = true;
+        worker->view.is_queueing = worker->view.is_held_firmly = true;
         crew->workers.items[crew->workers.count++] = worker;
     }
     return true;

@@ -19,9 +19,10 @@ static bool only_found_nothing(const kith_world *world) {
 /* It takes over the command's values. */
 static KITHI_NOINLINE bool apply_any(kith_world *world, const kithi_command *command) {
     if (kithi_call_spawns(command->call)) return kithi_execute_spawn(world, command->spawn);
-    kithi_value value = kithi_value_of_command(&kithi_store_of(world)->types, command);
-    const bool succeeded = kithi_execute(world, command, &value);
-    kithi_discard_values(&value, 1);
+    kithi_value *value = &world->queue.in_hand;
+    *value = kithi_value_of_command(&kithi_store_of(world)->types, command);
+    const bool succeeded = kithi_execute(world, command, value);
+    kithi_discard_values(value, 1);
     return succeeded || only_found_nothing(world);
 }
 
@@ -114,6 +115,7 @@ static KITHI_COLD bool drop_reactions(kith_world *world, kithi_queue *queue) {
 kith_status kithi_drain(kith_world *world, uint32_t depth) {
     kithi_queue *queue = &world->queue;
     kith_status first_failure = KITH_OK;
+    kithi_discard_values(&queue->in_hand, 1);
     kithi_queue_make_due(kithi_heap_of(world), queue, depth);
     while (queue->due) {
         const kithi_call call = queue->due->call;

@@ -7,7 +7,7 @@
 #include <kith/queue.h>
 
 static bool is_held(const kith_world *world) {
-    return world->is_applying || world->defers || world->loops.count;
+    return world->is_held_firmly || world->defers || world->loops.count;
 }
 
 static kith_status let_go(kith_world *world, uint32_t depth) {
@@ -15,13 +15,14 @@ static kith_status let_go(kith_world *world, uint32_t depth) {
     kithi_core *core = world->core;
     const kithi_queue *queue = &world->queue;
     kith_status status = KITH_OK;
-    if (queue->first || queue->due || queue->arena.at.next != queue->arena.start.next) {
-        world->is_applying = world->is_queueing = true;
+    if (queue->first || queue->due || queue->in_hand.is_owned ||
+        queue->arena.at.next != queue->arena.start.next) {
+        world->is_held_firmly = world->is_queueing = true;
         status = kithi_drain(world, depth);
         /* A loop that the error callback left open has had the entities changed under it. */
         world->loops.count = 0;
         world->epoch++;
-        world->is_applying = false;
+        world->is_held_firmly = false;
     }
     world->is_queueing = is_held(world);
     if (core->crew.queue_uses_their_memory) kithi_crew_rewind(&core->crew);
@@ -31,7 +32,7 @@ static kith_status let_go(kith_world *world, uint32_t depth) {
 }
 
 void kithi_apply_reactions(kith_world *world) {
-    world->is_applying = false;
+    world->is_held_firmly = false;
     let_go(world, 1);
 }
 
@@ -66,6 +67,11 @@ kith_status kithi_restore_holds(kith_world *world, kithi_holds holds) {
     return kithi_close_loops(world, holds.tickets + 1, UINT64_MAX);
 }
 
+kith_status kithi_release_firm_hold(kith_world *world, kithi_holds holds) {
+    world->is_held_firmly = false;
+    return kithi_restore_holds(world, holds);
+}
+
 void kith_defer_begin(kith_world *world) {
     if (!kithi_admits(world, __func__)) return;
     world->defers++;
@@ -88,7 +94,7 @@ kith_status kith_unwind(kith_world *world) {
     /* A jump out of an observer leaves its call unfinished. */
     kithi_clear_marks(&kithi_store_of(world)->marks);
     kithi_arena_rewind(&world->scratch, world->scratch.start);
-    world->core->schedule.is_stepping = world->is_applying = false;
+    world->core->schedule.is_stepping = world->is_held_firmly = false;
     world->defers = 0;
     return kithi_close_loops(world, 0, UINT64_MAX);
 }

@@ -1,4 +1,4 @@
-/* What holds the queue back: open loops, kith_defer_begin(), and a change that is being applied.
+/* What holds the queue back: open loops, kith_defer_begin(), and a firm hold.
  * Letting go of the last applies the queue, and returns how that went. */
 #ifndef KITHI_WORLD_HOLD_H
 #define KITHI_WORLD_HOLD_H
@@ -26,7 +26,15 @@ static inline kithi_holds kithi_holds_of(const kith_world *world) {
 /* Closes whatever has been opened since. */
 kith_status kithi_restore_holds(kith_world *world, kithi_holds holds);
 
-/* Applies what the observers of a direct call have queued. */
+/* Holds the queue for a system or an observer, in a way that nothing it calls can undo. */
+static inline void kithi_hold_firmly(kith_world *world) {
+    world->is_queueing = world->is_held_firmly = true;
+}
+
+/* Ends that hold for a system, and closes whatever has been opened since `holds`. */
+kith_status kithi_release_firm_hold(kith_world *world, kithi_holds holds);
+
+/* Ends it for the observers of a direct call, and applies what they have queued. */
 void kithi_apply_reactions(kith_world *world);
 
 /* The end of a call that changes entities, and may have set observers off if it was not queued. */

@@ -49,13 +49,13 @@ kith_stats kith_world_stats(const kith_world *world) {
 static const char *check_queue(const kith_world *world) {
     const kithi_entity_index *index = &kithi_store_of(world)->entities;
     KITHI_INVARIANT(world->is_queueing ==
-                        (world->is_applying || world->defers || world->loops.count),
+                        (world->is_held_firmly || world->defers || world->loops.count),
                     "changes are queued exactly while something holds the queue");
     KITHI_INVARIANT(world->is_queueing || !world->queue.first,
                     "the queue is empty when nothing holds it");
-    KITHI_INVARIANT(world->is_applying || kithi_store_of(world)->marks.list.count == 0,
+    KITHI_INVARIANT(world->is_held_firmly || kithi_store_of(world)->marks.list.count == 0,
                     "no entity is left marked");
-    if (world->is_applying) return NULL; /* the command in hand is in no list */
+    if (world->is_held_firmly) return NULL; /* a drain has commands in hand */
     size_t claimed = 0;
     for (size_t slot = 0; slot < index->records.count; slot++)
         claimed += kithi_record_table(&index->records.items[slot]) == KITHI_CLAIMED_SLOT;

@@ -1,5 +1,6 @@
 #include "world/news.h"
 
+#include "query/driver.h"
 #include "storage/table_index.h"
 
 static kithi_table *take_first(kithi_link *list) {
@@ -19,6 +20,16 @@ bool kithi_introduce_fresh_tables(kith_world *world) {
     return kithi_allocated(&world->fault, has_memory);
 }
 
+static void settle_tables(kithi_store *store) {
+    for (const kithi_table *table; (table = take_first(&store->tables.stirred));)
+        kithi_queries_refile(table);
+}
+
+bool kithi_is_plainly_empty(kithi_store *store, const kith_query *query) {
+    settle_tables(store);
+    return kithi_has_nothing_to_drive(query);
+}
+
 /* Work items may ask for the same order at once. */
 static bool refresh_order(kith_world *world, kith_query *query) {
     kithi_monitor *monitor = world->role == KITHI_WORKER_VIEW ? &world->core->crew.monitor : NULL;
@@ -31,8 +42,7 @@ static bool refresh_order(kith_world *world, kith_query *query) {
 bool kithi_begin_cursor(kith_world *world, kith_iter *it, kithi_visits visits) {
     kithi_store *store = kithi_store_of(world);
     kith_query *query = it->priv.query;
-    for (const kithi_table *table; (table = take_first(&store->tables.stirred));)
-        kithi_queries_refile(table);
+    settle_tables(store);
     const bool is_ordered = query->plan.ordered_by && visits != KITHI_VISIT_ONCE_UNORDERED;
     if (is_ordered && !kithi_allocated(&world->fault, refresh_order(world, query))) return false;
     kithi_cursor_start(it, store, visits);

@@ -18,6 +18,9 @@ KITHI_HOT bool kithi_finish_reserving(kith_world *world, bool reserved) {
  * only if it has to sort by depth. */
 bool kithi_begin_cursor(kith_world *world, kith_iter *it, kithi_visits visits);
 
+/* Whether a query can be seen to match nothing, at much less cost than starting a cursor. */
+bool kithi_is_plainly_empty(kithi_store *store, const kith_query *query);
+
 /* Frees an empty table. */
 void kithi_retire_table(kithi_store *store, kithi_table *table);
 

@@ -44,7 +44,7 @@ void kithi_raise(kith_world *world, kith_event event, kith_entity entity, kith_i
         const uint64_t serial = observer->serial;
         const uint64_t edits = observers->edits;
         const kithi_holds holds = kithi_holds_of(world);
-        world->is_queueing = world->is_applying = true;
+        kithi_hold_firmly(world);
         observer->desc.fn(world, event, entity, id, observer->desc.ctx);
         kithi_restore_holds(world, holds);
         /* It may have made, replaced or freed observers, itself too. */

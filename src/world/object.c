@@ -17,7 +17,7 @@ static bool vet_shared_type(const kith_world *world, kith_id type) {
 }
 
 static kithi_value value_of_id(const kith_world *world, kith_id id) {
-    return (kithi_value){.id = id, .type = kithi_type_of(&kithi_store_of(world)->types, id)};
+    return (kithi_value){.id = id, .type = kithi_known_type(&kithi_store_of(world)->types, id)};
 }
 
 static const kith_entity *new_object(kith_world *world, kith_id type, const void *data) {

@@ -65,11 +65,11 @@ bool kithi_vet_idle(kith_world *world) {
     if (world->loops.count)
         return KITHI_FAIL(&world->fault, KITHI_FAULT_BUSY_LOOP,
                           .name = world->loops.items[0].query->name);
-    return KITHI_FAIL(
-        &world->fault, KITHI_FAULT_BUSY,
-        .text = world->is_applying
-                    ? "an observer is running, or the queue is being applied"
-                    : "a system is running, or a kith_defer_begin has not had its kith_defer_end");
+    return KITHI_FAIL(&world->fault, KITHI_FAULT_BUSY,
+                      .text =
+                          world->is_held_firmly
+                              ? "a system or an observer is running, or the queue is being applied"
+                              : "a kith_defer_begin has not had its kith_defer_end");
 }
 
 bool kithi_vet_unchanging_query(kith_world *world, const kith_query *query) {

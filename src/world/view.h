@@ -28,8 +28,8 @@ struct kith_world {
     struct kithi_core *core;
     kithi_role role;
 
-    bool is_queueing; /* one of the next three holds the queue */
-    bool is_applying; /* a change is under way, and what is asked for must wait for it */
+    bool is_queueing;    /* one of the next three holds the queue */
+    bool is_held_firmly; /* by a system, an observer, a work item or a drain */
     size_t defers;
     KITHI_ARRAY(kithi_loop) loops;
     uint64_t tickets; /* how many loops have been opened */
