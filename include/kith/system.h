@@ -53,8 +53,8 @@ typedef struct kith_system_stats {
 /** Makes a system, enabled, or returns the one of that name, replaced. NULL on failure. */
 KITH_API kith_system *kith_system_new(kith_world *world, const kith_system_desc *desc);
 
-/** Frees a system; the world frees those that are left. It is not run again, and may be freed
- * from its own function. NULL is ignored. */
+/** Frees a system; the world frees those that are left. It may be freed from its own function,
+ * and then finishes that run. NULL is ignored. */
 KITH_API void kith_system_free(kith_system *system);
 
 /** Says whether steps run the system. NULL is ignored. */
@@ -76,7 +76,8 @@ KITH_API size_t kith_systems(const kith_world *world, kith_system **out, size_t 
 KITH_API kith_status kith_step(kith_world *world, float dt);
 
 /** For an engine that owns the loop: runs the phases from `first` to `last`, each once, with this
- * `dt`. It leaves the clock and the collector alone; otherwise it is as kith_step(). */
+ * `dt`. It leaves the clock and the collector alone; otherwise it is as kith_step(). `first`
+ * after `last` is KITH_ERR_ARGUMENT. */
 KITH_API kith_status kith_run_phases(kith_world *world, int first, int last, float dt);
 
 /** Steps with the time that has really passed, and sleeps to `target_fps` in between (0: it does

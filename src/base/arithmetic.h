@@ -22,8 +22,8 @@ static inline size_t kithi_align_up(size_t size, size_t align) {
 /* Saturates, so that an overflow becomes a size that the heap refuses. */
 static inline size_t kithi_bytes_for(size_t count, size_t size) {
     const bool both_small = (count | size) >> (sizeof(size_t) * 4) == 0;
-    if (both_small || size == 0) return count * size;
-    return count <= SIZE_MAX / size ? count * size : SIZE_MAX;
+    if (both_small) return count * size;
+    return count <= SIZE_MAX / kithi_max(size, 1) ? count * size : SIZE_MAX;
 }
 
 /* The index of the lowest bit that is set; `bits` is not zero. */

@@ -74,7 +74,8 @@ KITHI_HOT kith_entity kithi_object_at(kithi_place place) {
 /* The value that a place gives, which for a hold is its object's. */
 KITHI_HOT void *kithi_value_of(kithi_place place) {
     const kith_entity object = kithi_object_at(place);
-    return kithi_value_at(object ? kithi_place_in_set(place.column->type->set, object) : place);
+    return kithi_value_at(
+        place.column && object ? kithi_place_in_set(place.column->type->set, object) : place);
 }
 
 /* The entity's first target of a relation, or KITH_NULL. */
