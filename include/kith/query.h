@@ -50,7 +50,8 @@ typedef struct kith_term {
     kith_entity from;
     /** Visit only where the value may have been written since the query last ran to its end. That
      * never misses an entity that newly matches, a `set`, a kith_get_mut(), a kith_ensure() or a
-     * writing visit by another query; it may include other entities of the same table. Several
+     * writing visit by another query; it may include other entities of the same table, and in a
+     * query with `via` or KITH_ANY_TYPE all of them after any change of structure. Several
      * such terms mean any of them. It is for the entity's own value: not with `via`, `from`,
      * KITH_WITHOUT, KITH_ANY_TYPE or a shared type. The `_all` calls and kith_query_count() refuse
      * such a query, with KITH_ERR_ARGUMENT. */

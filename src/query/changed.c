@@ -53,7 +53,7 @@ static void note_writes(const kithi_store *store, const kith_entity *entities, s
 
 void kithi_note_visit(const kith_iter *it, const kithi_store *store) {
     const struct kith_cursor *cursor = &it->priv;
-    for (uint32_t terms = cursor->tracked_writes; terms;) {
+    for (uint32_t terms = cursor->tracked_writes; terms && it->count;) {
         const struct kith_binding *binding = &cursor->bindings[kithi_take_bit(&terms)];
         if (!binding->matched) continue;
         if (binding->owner) {

@@ -25,7 +25,8 @@ static inline void kithi_note_write(const kithi_store *store, kith_entity entity
 /* The terms through which a plan writes what some query tracks. */
 uint32_t kithi_tracked_writes(const kithi_plan *plan);
 
-/* For a batch of a cursor that has such terms. */
+/* Tells of the writes through those terms in the current batch, if there is one. It is called as
+ * a batch begins and as it ends, because a tracking query may run in between. */
 void kithi_note_visit(const kith_iter *it, const kithi_store *store);
 
 /* The cursor's `from` terms are bound. Returns whether any table is due. */

@@ -177,9 +177,10 @@ KITHI_HOT bool next_batch(kith_iter *it, const kithi_store *store) {
 /* For a cursor that has batches to repeat, or writes to tell of. */
 static KITHI_NOINLINE bool next_batch_with_chores(kith_iter *it, const kithi_store *store) {
     kith_cursor *cursor = &it->priv;
+    kithi_note_visit(it, store);
     cursor->has_more = cursor->has_more && next_combination(cursor, store, it->entities[0]);
     if (!cursor->has_more && !next_batch(it, store)) return false;
-    if (cursor->tracked_writes) kithi_note_visit(it, store);
+    kithi_note_visit(it, store);
     return true;
 }
 

@@ -86,6 +86,7 @@ void kithi_run_in_parallel(kith_iter *it, kithi_body body, const char *call) {
     kith_world *world = it->world;
     const kithi_arena_mark mark = world->scratch.at;
     level_job job = {.core = world->core, .query = it->priv.query, .body = body};
+    const uint32_t last_finished = job.query->changes.last_finished;
     const kithi_level *levels = kithi_gather_work(it, call);
     const bool has_memory = levels && muster(world, levels);
     kithi_held_errors errors = {0};
@@ -94,6 +95,7 @@ void kithi_run_in_parallel(kith_iter *it, kithi_body body, const char *call) {
     if (has_memory) {
         kithi_deliver_errors(world, &errors, call);
     } else {
+        job.query->changes.last_finished = last_finished; /* what had changed is still unseen */
         it->status = kithi_report(world, call);
     }
 }

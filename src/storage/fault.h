@@ -56,7 +56,7 @@
     X(IN_WORK_ITEM,     BUSY,     "a work item of a parallel run cannot make this call") \
     X(WRITTEN,          BUSY,     "{type} is being written by this parallel run; reach it through the batch's columns") \
     X(NESTED_QUERY,     BUSY,     "query \"{name}\" cannot run inside a parallel run: {text}") \
-    X(TRESPASS,         BUSY,     "a work item used the world itself, as by {text}; it must use it->world") \
+    X(TRESPASS,         BUSY,     "a work item used the world itself, where it must use it->world; one such call was {text}") \
     X(LOST_ERROR,       MEMORY,   "a call in a work item failed, and there was no memory to keep its message") \
     X(LIMIT,            LIMIT,    "the limit on {text} is {number}") \
     X(MEMORY,           MEMORY,   "out of memory") \

@@ -123,7 +123,10 @@ bool kith_next(kith_iter *it) {
 }
 
 void kith_iter_stop(kith_iter *it) {
-    if (it && kithi_admits(it->world, __func__)) stop(it);
+    if (!it || !kithi_admits(it->world, __func__)) return;
+    if (it->priv.stage == KITHI_RUNNING && kithi_loop_is_open(it->world, it->priv.ticket))
+        kithi_note_visit(it, kithi_store_of(it->world));
+    stop(it);
 }
 
 kith_status kithi_finish_run(kith_iter *it, uint64_t last_ticket) {

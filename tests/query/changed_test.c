@@ -201,3 +201,33 @@ WorldTest(changed, bulk_calls_and_counting_refuse_it, EACH_TIMING) {
     expect_ok(end_changes());
     expect_changes(query, entity);
 }
+
+WorldTest(changed, a_write_is_seen_though_the_query_ran_inside_its_batch, EACH_STORAGE) {
+    const kith_entity entity = SPAWN(1, Position_id);
+    kith_query *query = SETTLED_QUERY(CHANGED(Position));
+    kith_query *writer = QUERY(KITH_INOUT(Position));
+    for (int stops_early = 0; stops_early < 2; stops_early++) {
+        for (kith_iter it = kith_query_iter(world, writer); kith_next(&it);) {
+            changes_of(query);
+            KITH_COLUMN_MUT(&it, Position, 0)->x++;
+            if (stops_early) kith_iter_stop(&it);
+        }
+        expect_changes(query, entity);
+    }
+}
+
+static void count_visits(kith_iter *it) {
+    *(size_t *)it->ctx += it->count;
+}
+
+WorldTest(changed, a_parallel_run_that_has_no_memory_uses_no_changes_up, ONCE) {
+    SPAWN_CROWD(1000, Position_id);
+    kith_query *query = QUERY(CHANGED(Position));
+    size_t visits = 0;
+    heap_fail_after(0, FAIL_FOR_GOOD);
+    const kith_status status = kith_query_run_parallel(world, query, count_visits, &visits);
+    expect(heap_recover());
+    expect_error(status, KITH_ERR_MEMORY, "kith_query_run_parallel");
+    expect_eq(kith_query_run_parallel(world, query, count_visits, &visits), KITH_OK);
+    expect_eq(visits, 1000);
+}
