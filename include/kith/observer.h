@@ -7,6 +7,7 @@
  * - Changes made inside one are queued, and applied before the next call, depth first. A failure
  *   there is reported, but the call that set the observer off has succeeded, and says so. Past
  *   KITH_MAX_OBSERVER_DEPTH levels, all that observers have queued is dropped with KITH_ERR_LIMIT.
+ * - One of those calls that names an entity whose spawn is still queued waits for that spawn.
  * - Objects raise no events, but their holders do. kith_world_free() raises none.
  *
  * A type that nobody observes pays nothing for them. */

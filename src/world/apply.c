@@ -64,8 +64,13 @@ bool kithi_put_on_runs(kith_world *world, kithi_run *runs, kithi_value *value, b
         return false;
     if (!put.has_takers) return true;
 
+    /* The value is copied before an observer can touch its source, and held against a longjmp. */
+    if (room) {
+        kithi_stage_value(value, room);
+        world->queue.in_hand = *value;
+    }
     raise_for_rivals(world, value, told);
-    if (room) kithi_stage_value(value, room);
+    if (room) world->queue.in_hand.is_owned = false;
     kithi_commit_put(store, &put);
     const bool tells_of_writes =
         overwrites && value->type->write_trackers && !kithi_is_tag(value->type);

@@ -33,7 +33,7 @@ static void start_afresh(kithi_heap *heap, kithi_queue *queue) {
 
 void kithi_queue_make_due(kithi_heap *heap, kithi_queue *queue, uint32_t depth) {
     for (kithi_command *command = queue->first; depth && command; command = command->next)
-        command->depth = depth;
+        command->depth = (uint16_t)depth;
     *queue->end = queue->due;
     queue->due = queue->first;
     start_afresh(heap, queue);

@@ -106,7 +106,8 @@ typedef struct kithi_command {
         size_t victim_count;
     };
     kithi_call call;
-    uint32_t depth; /* how many levels of observers led to it */
+    uint16_t depth; /* how many levels of observers led to it */
+    bool was_postponed;
 } kithi_command;
 
 static inline kithi_value kithi_value_of_command(const kithi_types *types,
@@ -130,7 +131,7 @@ typedef struct kithi_queue {
     kithi_command *first;
     kithi_command **end; /* where the next one is linked */
     kithi_command *due;  /* those that a drain has taken over; the others come before them */
-    kithi_value in_hand; /* of the command that is being applied, where a longjmp cannot lose it */
+    kithi_value in_hand; /* of the call that is being applied, where a longjmp cannot lose it */
     kithi_arena arena;
     bool
         may_remove_anything; /* it holds a call whose entities are not known, such as a bulk call */

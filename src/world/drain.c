@@ -3,6 +3,7 @@
 #include "base/arithmetic.h"
 #include "world/change.h"
 #include "world/execute.h"
+#include "world/postpone.h"
 #include "world/report.h"
 #include "world/vet.h"
 
@@ -97,7 +98,7 @@ KITHI_HOT bool apply_first(kith_world *world, kithi_queue *queue) {
 }
 
 /* Drops all that observers have queued, so that a runaway ends however it branches. */
-static KITHI_COLD bool drop_reactions(kith_world *world, kithi_queue *queue) {
+static KITHI_COLD void drop_reactions(kith_world *world, kithi_queue *queue) {
     kithi_store *store = kithi_store_of(world);
     for (; queue->due && queue->due->depth; queue->due = queue->due->next) {
         const kithi_command *command = queue->due;
@@ -107,29 +108,41 @@ static KITHI_COLD bool drop_reactions(kith_world *world, kithi_queue *queue) {
             kithi_retire_handle(&store->entities, command->spawn->claimed[i]);
         kithi_discard_command(&store->types, command);
     }
-    return KITHI_FAIL(&world->fault, KITHI_FAULT_LIMIT,
-                      .text = "levels of observers that feed observers",
-                      .number = KITH_MAX_OBSERVER_DEPTH);
+}
+
+/* What the error callback then asks for starts afresh, unless it has already led to a runaway. */
+static KITHI_COLD void end_runaway(kith_world *world, kithi_queue *queue, bool is_the_first) {
+    const kithi_call call = queue->due->call;
+    drop_reactions(world, queue);
+    KITHI_FAIL(&world->fault, KITHI_FAULT_LIMIT, .text = "levels of observers that feed observers",
+               .number = KITH_MAX_OBSERVER_DEPTH);
+    kithi_report(world, kithi_call_name(call));
+    kithi_queue_make_due(kithi_heap_of(world), queue, 1);
+    if (!is_the_first) drop_reactions(world, queue);
 }
 
 kith_status kithi_drain(kith_world *world, uint32_t depth) {
     kithi_queue *queue = &world->queue;
     kith_status first_failure = KITH_OK;
+    bool has_run_away = false; /* since the last command of depth 0 */
     kithi_discard_values(&queue->in_hand, 1);
     kithi_queue_make_due(kithi_heap_of(world), queue, depth);
     while (queue->due) {
         const kithi_call call = queue->due->call;
         depth = queue->due->depth;
-        const bool succeeded = depth > KITH_MAX_OBSERVER_DEPTH ? drop_reactions(world, queue)
-                                                               : apply_first(world, queue);
-        if (KITHI_UNLIKELY(!succeeded)) {
+        has_run_away &= depth > 0;
+        if (KITHI_UNLIKELY(depth > KITH_MAX_OBSERVER_DEPTH)) {
+            end_runaway(world, queue, !has_run_away);
+            has_run_away = true;
+            continue;
+        }
+        if (depth > 0 && kithi_postpone_first(kithi_store_of(world), queue)) continue;
+        if (KITHI_UNLIKELY(!apply_first(world, queue))) {
             const kith_status status = kithi_report(world, kithi_call_name(call));
             if (first_failure == KITH_OK && depth == 0) first_failure = status;
         }
-        /* What the error callback asks for after a runaway is not part of that. */
         if (KITHI_UNLIKELY(queue->first))
-            kithi_queue_make_due(kithi_heap_of(world), queue,
-                                 depth > KITH_MAX_OBSERVER_DEPTH ? 1 : depth + 1);
+            kithi_queue_make_due(kithi_heap_of(world), queue, depth + 1);
     }
     kithi_queue_reset(kithi_heap_of(world), queue);
     return first_failure;

@@ -23,6 +23,7 @@ world_sources = files(
   'notify.c',
   'object.c',
   'observer.c',
+  'postpone.c',
   'query.c',
   'queue.c',
   'read.c',

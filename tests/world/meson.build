@@ -23,6 +23,7 @@ world_test_sources = files(
   'observer_pair_test.c',
   'observer_queue_test.c',
   'observer_test.c',
+  'observer_timing_test.c',
   'out_of_memory_test.c',
   'pair_test.c',
   'queue_test.c',
