@@ -26,14 +26,10 @@ kithi_table *kithi_table_except(kithi_store *store, const kithi_table *from, kit
     return kithi_obtain_table(store, (kithi_signature){ids, count}, fault);
 }
 
-static kithi_table_links *links_for(const kithi_table *larger, kith_id id) {
-    return kithi_table_links_of(larger, kithi_table_column(larger, id));
-}
-
 static bool join(kithi_store *store, kithi_table *smaller, kithi_table *larger, kith_id id) {
     if (!kithi_map_reserve(&store->heap, &smaller->add_edges, 1)) return false;
     kithi_map_insert(&smaller->add_edges, id)->pointer = larger;
-    links_for(larger, id)->without = smaller->number;
+    kithi_table_links_for(larger, id)->without = smaller->number;
     store->tables.edge_count++;
     return true;
 }
@@ -54,7 +50,7 @@ void kithi_cut_edges(kithi_store *store, kithi_table *table) {
     const kithi_map_entry *edge = table->add_edges.entries;
     for (uint32_t left = table->add_edges.count; left; edge++) {
         if (!edge->key) continue;
-        links_for(edge->pointer, edge->key)->without = 0;
+        kithi_table_links_for(edge->pointer, edge->key)->without = 0;
         store->tables.edge_count--;
         left--;
     }

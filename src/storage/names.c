@@ -3,19 +3,16 @@
 #include "base/hash.h"
 #include "storage/commit.h"
 
-static uint64_t key_of(kith_entity parent, uint64_t text_hash) {
-    const uint64_t both[] = {parent, text_hash};
-    return kithi_hash_key(both, sizeof both);
-}
-
 static void unfile(kithi_store *store, const kithi_name *name) {
-    kithi_map_entry *entry = kithi_map_find(&store->names, key_of(name->parent, name->text_hash));
+    kithi_map_entry *entry =
+        kithi_map_find(&store->names, kithi_hash_both(name->parent, name->text_hash));
     while (entry && entry->number != name->owner) entry = kithi_map_find_next(&store->names, entry);
     if (entry) kithi_map_remove(&store->names, entry);
 }
 
 void kithi_file_name(kithi_store *store, const kithi_name *name) {
-    kithi_map_insert(&store->names, key_of(name->parent, name->text_hash))->number = name->owner;
+    kithi_map_insert(&store->names, kithi_hash_both(name->parent, name->text_hash))->number =
+        name->owner;
 }
 
 static void drop_names(void *values, size_t count, void *ctx) {
@@ -45,7 +42,7 @@ kithi_name *kithi_name_of(const kithi_store *store, kith_entity entity) {
 kith_entity kithi_child_named(const kithi_store *store, kith_entity parent, const char *text,
                               size_t length) {
     const kithi_map_entry *entry =
-        kithi_map_find(&store->names, key_of(parent, kithi_hash_key(text, length)));
+        kithi_map_find(&store->names, kithi_hash_both(parent, kithi_hash_key(text, length)));
     for (; entry; entry = kithi_map_find_next(&store->names, entry)) {
         const kithi_name *name = kithi_name_of(store, entry->number);
         if (name->parent == parent && strncmp(name->text, text, length) == 0 && !name->text[length])

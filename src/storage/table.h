@@ -94,6 +94,11 @@ static inline kithi_table_links *kithi_table_links_of(const kithi_table *table,
     return &links[column - table->columns - 1];
 }
 
+/* For an id that the table has. */
+static inline kithi_table_links *kithi_table_links_for(const kithi_table *table, kith_id id) {
+    return kithi_table_links_of(table, kithi_table_column(table, id));
+}
+
 static inline uint8_t kithi_hiding_of(kith_id id) {
     if (id == KITH_DISABLED) return KITHI_HIDE_DISABLED;
     if (id == KITH_PREFAB) return KITHI_HIDE_PREFAB;

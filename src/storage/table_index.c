@@ -3,8 +3,7 @@
 #include "storage/edges.h"
 
 static kithi_table_links *links_in(const kithi_store *store, uint32_t number, kith_id id) {
-    const kithi_table *table = kithi_table_numbered(store, number);
-    return kithi_table_links_of(table, kithi_table_column(table, id));
+    return kithi_table_links_for(kithi_table_numbered(store, number), id);
 }
 
 /* The list of a plain id begins in its type, and that of a pair in a map of the targets. */
@@ -140,7 +139,7 @@ kithi_table *kithi_first_table_with(const kithi_store *store, kith_id id) {
 }
 
 kithi_table *kithi_next_table_with(const kithi_store *store, const kithi_table *table, kith_id id) {
-    return kithi_table_numbered(store, links_in(store, table->number, id)->next);
+    return kithi_table_numbered(store, kithi_table_links_for(table, id)->next);
 }
 
 kithi_table *kithi_table_after(const kithi_store *store, size_t *number) {

@@ -117,6 +117,18 @@ static inline kithi_value kithi_value_of_command(const kithi_types *types,
     return (kithi_value){.id = command->id, .type = type, .data = data, .is_owned = data != NULL};
 }
 
+/* The handles that were issued when a command was queued, for entities that it is to make. */
+typedef struct kithi_claimed {
+    const kith_entity *handles;
+    size_t count;
+} kithi_claimed;
+
+static inline kithi_claimed kithi_claimed_by(const kithi_command *command) {
+    if (command->call == KITHI_CLONE) return (kithi_claimed){&command->clone->copy, 1};
+    if (!kithi_call_spawns(command->call)) return (kithi_claimed){0};
+    return (kithi_claimed){command->spawn->claimed, command->spawn->count};
+}
+
 /* Whether it may take something off its entity. */
 bool kithi_command_removes(const kithi_types *types, const kithi_command *command);
 

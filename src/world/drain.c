@@ -102,10 +102,9 @@ static KITHI_COLD void drop_reactions(kith_world *world, kithi_queue *queue) {
     kithi_store *store = kithi_store_of(world);
     for (; queue->due && queue->due->depth; queue->due = queue->due->next) {
         const kithi_command *command = queue->due;
-        if (command->call == KITHI_CLONE)
-            kithi_retire_handle(&store->entities, command->clone->copy);
-        for (uint32_t i = 0; kithi_call_spawns(command->call) && i < command->spawn->count; i++)
-            kithi_retire_handle(&store->entities, command->spawn->claimed[i]);
+        const kithi_claimed claimed = kithi_claimed_by(command);
+        for (size_t i = 0; i < claimed.count; i++)
+            kithi_retire_handle(&store->entities, claimed.handles[i]);
         kithi_discard_command(&store->types, command);
     }
 }

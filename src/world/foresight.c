@@ -49,8 +49,7 @@ typedef struct word {
 } word;
 
 static uint64_t key_of(kith_entity entity, kith_id pattern) {
-    const uint64_t both[] = {entity, kithi_is_wildcard(pattern) ? KITH_NULL : pattern};
-    return kithi_hash_key(both, sizeof both);
+    return kithi_hash_both(entity, kithi_is_wildcard(pattern) ? KITH_NULL : pattern);
 }
 
 /* The word that is filed for exactly this pattern, or NULL. */

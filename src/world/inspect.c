@@ -60,8 +60,7 @@ static const char *check_queue(const kith_world *world) {
     for (size_t slot = 0; slot < index->records.count; slot++)
         claimed += kithi_record_table(&index->records.items[slot]) == KITHI_CLAIMED_SLOT;
     for (const kithi_command *command = world->queue.first; command; command = command->next) {
-        if (kithi_call_spawns(command->call)) claimed -= command->spawn->count;
-        claimed -= command->call == KITHI_CLONE;
+        claimed -= kithi_claimed_by(command).count;
     }
     KITHI_INVARIANT(claimed == 0, "every claimed handle has a spawn in the queue");
     return NULL;

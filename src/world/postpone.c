@@ -32,9 +32,9 @@ static kith_entity awaited_by(const kithi_store *store, const kithi_command *com
 }
 
 static bool makes(const kithi_command *command, kith_entity entity) {
-    if (command->call == KITHI_CLONE) return command->clone->copy == entity;
-    for (uint32_t i = 0; kithi_call_spawns(command->call) && i < command->spawn->count; i++) {
-        if (command->spawn->claimed[i] == entity) return true;
+    const kithi_claimed claimed = kithi_claimed_by(command);
+    for (size_t i = 0; i < claimed.count; i++) {
+        if (claimed.handles[i] == entity) return true;
     }
     return false;
 }
