@@ -37,6 +37,11 @@ KITH_API const char *kith_status_name(kith_status status);
 /** The latest failure of any call, or KITH_OK if there was none. Success leaves it alone. */
 KITH_API kith_status kith_last_error(const kith_world *world);
 
+/** For a library that is built on kith: reports a failure of its own `call` as kith does, and
+ * returns `status`, which is one of the errors. `message` is one line, and is cut at 800 bytes. */
+KITH_API kith_status kith_report(const kith_world *world, kith_status status, const char *call,
+                                 const char *message);
+
 KITH_END_DECLS
 
 #endif

@@ -10,6 +10,7 @@
 #include <kith/export.h>
 #include <kith/handle.h>
 #include <kith/iter.h>
+#include <kith/member.h>
 #include <kith/name.h>
 #include <kith/object.h>
 #include <kith/observer.h>

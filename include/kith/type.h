@@ -48,29 +48,31 @@ typedef struct kith_hooks {
     void (*move)(void *dst, void *src, size_t count, void *ctx);
     /** Ends values. Every value is dropped exactly once. */
     void (*drop)(void *values, size_t count, void *ctx);
-    /** Reserved: this version writes no files. */
+    /** Writes one value, for a saved game and for the hash; false if it cannot. Equal values must
+     * give equal bytes. */
     bool (*save)(const void *value, const kith_stream *out, void *ctx);
-    /** Reserved, likewise. */
+    /** Makes one value in raw memory, from all that `save` wrote and no more. The bytes may be
+     * corrupt: then it returns false, and leaves nothing to drop. */
     bool (*load)(void *dst, const kith_stream *in, void *ctx);
     void *ctx; /**< Passed to every hook. */
 } kith_hooks;
 
 /** What a member holds. */
 typedef enum kith_kind {
-    KITH_BOOL = 1,                  /**< bool */
-    KITH_I8,                        /**< int8_t */
-    KITH_I16,                       /**< int16_t */
-    KITH_I32,                       /**< int32_t */
-    KITH_I64,                       /**< int64_t */
-    KITH_U8,                        /**< uint8_t */
-    KITH_U16,                       /**< uint16_t */
-    KITH_U32,                       /**< uint32_t */
-    KITH_U64,                       /**< uint64_t */
-    KITH_F32,                       /**< float */
-    KITH_F64,                       /**< double */
-    KITH_CHARS,                     /**< Text in an array of `count` chars. */
-    KITH_ENTITY,                    /**< kith_entity */
-    KITH_STRUCT,                    /**< A value of the registered type kith_member::type. */
+    KITH_BOOL = 1, /**< bool */
+    KITH_I8,       /**< int8_t */
+    KITH_I16,      /**< int16_t */
+    KITH_I32,      /**< int32_t */
+    KITH_I64,      /**< int64_t */
+    KITH_U8,       /**< uint8_t */
+    KITH_U16,      /**< uint16_t */
+    KITH_U32,      /**< uint32_t */
+    KITH_U64,      /**< uint64_t */
+    KITH_F32,      /**< float */
+    KITH_F64,      /**< double */
+    KITH_CHARS,    /**< Text in an array of `count` chars. */
+    KITH_ENTITY,   /**< kith_entity */
+    KITH_STRUCT,   /**< A value of the type kith_member::type, without its hooks. */
     KITH_KIND_MAX_ENUM = 0x7FFFFFFF /**< Fixes the enum's size. */
 } kith_kind;
 

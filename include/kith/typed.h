@@ -14,6 +14,16 @@
 /** Registers a tag named `T`, and gives its id. */
 #define KITH_TAG(world, T) kith_register(world, &(kith_type_desc){.name = #T})
 
+/** KITH_COMPONENT() with more fields of kith_type_desc:
+ * `KITH_COMPONENT_WITH(world, Slowed, .storage = KITH_STORAGE_SPARSE)`. */
+#define KITH_COMPONENT_WITH(world, T, ...) \
+    kith_register(world, &(kith_type_desc){ \
+                             .name = #T, .size = sizeof(T), .align = _Alignof(T), __VA_ARGS__})
+
+/** KITH_TAG() with more fields of kith_type_desc. */
+#define KITH_TAG_WITH(world, T, ...) \
+    kith_register(world, &(kith_type_desc){.name = #T, __VA_ARGS__})
+
 /** kith_add() with a value in braces: `KITH_ADD(world, e, Position, {1, 2})`. */
 #define KITH_ADD(world, e, T, ...) kith_add(world, e, T##_id, &(T)__VA_ARGS__)
 /** kith_set() with a value in braces. */

@@ -1,7 +1,8 @@
 /* Every way that a call can fail, each listed once, with its status and its message.
  *
  * A layer that finds a fault only fills in a record; world/report.c makes the message. There,
- * each word in braces is a field of the record; {type} is the type of `id`, and {hex} is `number`.
+ * each word in braces is a field of the record; {type} is the type of `id`, {hex} is `number`,
+ * and {message} is a long `name`.
  */
 #ifndef KITHI_STORAGE_FAULT_H
 #define KITHI_STORAGE_FAULT_H
@@ -61,6 +62,7 @@
     X(LIMIT,            LIMIT,    "the limit on {text} is {number}") \
     X(MEMORY,           MEMORY,   "out of memory") \
     X(MEMORY_FOR_ID,    MEMORY,   "out of memory while changing {id} of {entity}") \
+    X(PASSED_ON,        ARGUMENT, "{message}") \
     X(BROKEN,           FORMAT,   "an invariant is broken: {text}")
 // clang-format on
 

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-enum { MESSAGE_SIZE = 1024, LONGEST_NAME = 100 };
+enum { MESSAGE_SIZE = 1024, LONGEST_NAME = 100, LONGEST_MESSAGE = 800 };
 
 /* A switch and not a table of pointers, which a shared library would have to relocate. */
 static const char *pattern_of(kithi_fault_code code, kith_status *status) {
@@ -44,6 +44,9 @@ static void write_next(kithi_text *text, const kithi_store *store, const kithi_f
         kithi_spell_id(text, store, kith_id_type(fault->id));
     } else if (skip_word(pattern, "{name}")) {
         kithi_text_name(text, fault->name);
+    } else if (skip_word(pattern, "{message}")) {
+        text->longest_name = LONGEST_MESSAGE;
+        kithi_text_name(text, fault->name);
     } else if (skip_word(pattern, "{text}")) {
         kithi_text_string(text, fault->text);
     } else if (skip_word(pattern, "{number}")) {
@@ -62,7 +65,7 @@ static kith_status write_message(char *out, const char *world_name, const char *
     kithi_text_string(&text, "world \"");
     kithi_text_name(&text, world_name);
     kithi_text_string(&text, "\": ");
-    kithi_text_string(&text, call);
+    kithi_text_name(&text, call);
     kithi_text_string(&text, ": ");
     kith_status status = KITH_ERR_ARGUMENT;
     for (const char *pattern = pattern_of(fault->code, &status); *pattern;)
@@ -91,6 +94,23 @@ kith_status kithi_report(const kith_world *world, const char *call) {
 kith_status kithi_report_on(kith_world *world, const char *call, kith_entity entity) {
     if (!world->fault.entity) world->fault.entity = entity;
     return kithi_report(world, call);
+}
+
+kith_status kith_report(const kith_world *world, kith_status status, const char *call,
+                        const char *message) {
+    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
+    const bool is_an_error = (status > KITH_OK && status <= KITH_ERR_IO) ||
+                             KITHI_FAIL(kithi_fault_of(world), KITHI_FAULT_BAD_ARGUMENT,
+                                        .text = "the status is not an error");
+    if (!is_an_error || !kithi_check_given(world, call, "the call") ||
+        !kithi_check_given(world, message, "the message"))
+        return kithi_report(world, __func__);
+
+    char line[MESSAGE_SIZE];
+    write_message(line, world->core->desc.name, call, NULL,
+                  &(kithi_fault){.code = KITHI_FAULT_PASSED_ON, .name = message});
+    kithi_deliver(world, status, line);
+    return status;
 }
 
 void kithi_report_unborn(const kith_world_desc *desc, const kithi_fault *fault, const char *call) {
