@@ -42,6 +42,7 @@ static void *heap_alloc(size_t size, size_t align, void *ctx) {
     char *block = (char *)header.base + offset;
     memcpy(block - sizeof header, &header, sizeof header);
     heap.live_bytes += size;
+    if (heap.live_bytes > heap.peak_bytes) heap.peak_bytes = heap.live_bytes;
     return memset(block, GARBAGE, size);
 }
 

@@ -13,6 +13,7 @@ typedef struct Heap {
     size_t requests; /* calls of alloc and resize, refused ones too */
     size_t refusals;
     size_t live_bytes;
+    size_t peak_bytes;    /* the most that were live since a test last reset this */
     size_t grants_left;   /* before the refusals begin */
     size_t refusals_left; /* before the grants resume */
 } Heap;

@@ -75,10 +75,31 @@ static void drop_values(void *values, size_t count, void *ctx) {
     ledger.drops += count;
 }
 
+static bool save_value(const void *value, const kith_stream *out, void *ctx) {
+    const Owned *owned = (const void *)((const char *)value + offset_of(value, 0, ctx));
+    expect_intact(owned);
+    uint8_t bytes[4];
+    for (size_t i = 0; i < sizeof bytes; i++)
+        bytes[i] = (uint8_t)((uint32_t)owned->number >> 8 * i);
+    return out->write(bytes, sizeof bytes, out->ctx) == sizeof bytes;
+}
+
+static bool load_value(void *dst, const kith_stream *in, void *ctx) {
+    uint8_t bytes[4];
+    if (in->read(bytes, sizeof bytes, in->ctx) != sizeof bytes) return false;
+    uint32_t number = 0;
+    for (size_t i = 0; i < sizeof bytes; i++) number |= (uint32_t)bytes[i] << 8 * i;
+    owned_make(value_at(dst, 0, ctx), (int32_t)number);
+    ledger.loads++;
+    return true;
+}
+
 kith_hooks ledger_hooks(size_t *size) {
     return (kith_hooks){.init = init_values,
                         .copy = copy_values,
                         .move = move_values,
                         .drop = drop_values,
+                        .save = save_value,
+                        .load = load_value,
                         .ctx = size};
 }

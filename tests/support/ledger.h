@@ -16,14 +16,15 @@ typedef struct Owned {
 } Owned;
 
 typedef struct Ledger {
-    size_t inits, copies, moves, drops;
+    size_t inits, copies, moves, drops, loads;
     size_t live;
 } Ledger;
 
 extern Ledger ledger;
 
 /* Hooks for a type whose values begin with an Owned, and are `*size` bytes long. Any but a
- * bare Owned is aligned to its size. */
+ * bare Owned is aligned to its size. A value is saved as its number: four bytes, the lowest first.
+ */
 kith_hooks ledger_hooks(size_t *size);
 
 /* Makes and ends a value that the test owns, for kith_set_move(). */

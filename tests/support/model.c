@@ -25,6 +25,10 @@ void model_start(void) {
     give_birth();
 }
 
+void model_copy(Model *to, const Model *from) {
+    memcpy(to, from, offsetof(Model, beings) + kith_entity_slot(from->end) * sizeof(Being));
+}
+
 static void bury(kith_entity alias) {
     being(alias)->alive = false;
     being(alias)->name = NULL;
@@ -219,11 +223,10 @@ static void change_all(const Call *call) {
 
 kith_status model_judge(const Call *call) {
     static Model before;
-    const size_t size = offsetof(Model, beings) + kith_entity_slot(model.end) * sizeof(Being);
-    memcpy(&before, &model, size);
+    model_copy(&before, &model);
     verdict = KITH_OK;
     change_all(call);
-    memcpy(&model, &before, size);
+    model_copy(&model, &before);
     return verdict;
 }
 

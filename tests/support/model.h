@@ -52,6 +52,7 @@ static inline bool hides(kith_id id) {
 /* model.c: changes. */
 
 void model_start(void);
+void model_copy(Model *to, const Model *from);
 
 /* What the world should answer. The model stays as it is. */
 kith_status model_judge(const Call *call);

@@ -3,9 +3,18 @@
 #include "support/model.h"
 #include "support/support.h"
 
+#include <string.h>
+
+struct Bookmark {
+    Model model;
+    kith_entity handles[MAX_BIRTHS];
+    size_t editions[SCRIPT_QUERIES];
+};
+
 static kith_entity handles[MAX_BIRTHS];
 static kith_entity first_unknown;
 static kith_query *queries[SCRIPT_QUERIES];
+static size_t editions[SCRIPT_QUERIES], last_edition; /* they tell a query from its replacement */
 
 static kith_entity *handle_of(kith_entity alias) {
     return &handles[kith_entity_slot(alias)];
@@ -55,6 +64,7 @@ static kith_status replace_query(size_t index, kith_query_desc desc) {
     if (!query) return kith_last_error(world);
     kith_query_free(queries[index]);
     queries[index] = query;
+    editions[index] = ++last_edition;
     return KITH_OK;
 }
 
@@ -70,6 +80,25 @@ void player_start(void) {
 
 kith_query *played_query(size_t index) {
     return queries[index];
+}
+
+const Bookmark *bookmark(void) {
+    learn_copies();
+    Bookmark *mark = scratch(1, sizeof *mark);
+    model_copy(&mark->model, &model);
+    memcpy(mark->handles, handles, sizeof handles);
+    memcpy(mark->editions, editions, sizeof editions);
+    return mark;
+}
+
+void return_to(const Bookmark *mark) {
+    model_copy(&model, &mark->model);
+    memcpy(handles, mark->handles, sizeof handles);
+    first_unknown = model.end;
+    for (size_t i = 0; i < SCRIPT_QUERIES; i++) {
+        if (editions[i] != mark->editions[i]) expect_ok(replace_query(i, model.queries[i]));
+        editions[i] = mark->editions[i];
+    }
 }
 
 static const void *value_for(kith_id id, const Wide *value) {

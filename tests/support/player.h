@@ -19,6 +19,14 @@ void renew_queries(void);
 
 kith_query *played_query(size_t index);
 
+/* Where the model and the player stand. It is good until the world ends. */
+typedef struct Bookmark Bookmark;
+
+const Bookmark *bookmark(void);
+
+/* For a world that has gone back to that point. Only the queries replaced since are made anew. */
+void return_to(const Bookmark *mark);
+
 /* These turn an alias into its handle and back, alone or inside a pair. */
 uint64_t real(uint64_t alias);
 uint64_t alias_of(uint64_t handle);

@@ -4,15 +4,13 @@
 
 kith_id Likes_id, Owes_id, Follows_id, Inside_id, Needs_id, PartOf_id, Mesh_id, Skin_id;
 
-static kith_id register_owning(kith_type_desc desc) {
+kith_id register_owning(kith_type_desc desc) {
     const kith_type_desc *owned = kith_type_info(world, Owned_id);
     desc.size = owned->size;
     desc.align = owned->align;
     desc.hooks = owned->hooks;
     return register_type(desc);
 }
-
-#define OWNING_TYPE(...) register_owning((kith_type_desc){__VA_ARGS__})
 
 void register_relations(void) {
     Likes_id = TYPE(.name = "Likes");

@@ -27,6 +27,9 @@ extern kith_id PartOf_id;  /* an Owned; its sources die with their target */
 extern kith_id Mesh_id;    /* an Owned; shared */
 extern kith_id Skin_id;    /* an int32_t; shared and exclusive */
 
+/* TYPE(), with the layout and the hooks of Owned. */
+#define OWNING_TYPE(...) register_owning((kith_type_desc){__VA_ARGS__})
+
 /* The listing holds these entities, in any order. KITH_NULL stands for none. */
 #define expect_targets(source, relation, ...) \
     expect_set_at(HERE, targets_of(source, relation), LIST_OF(kith_entity, __VA_ARGS__))
@@ -46,6 +49,7 @@ typedef struct Listing {
 } Listing;
 
 void register_relations(void);
+kith_id register_owning(kith_type_desc desc);
 
 /* Registers a tag that is sparse in every variant. */
 kith_id sparse_tag(const char *name);
