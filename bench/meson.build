@@ -24,11 +24,33 @@ workload_files = [
   'workloads/tree.c',
   'workloads/footprint.c',
   'workloads/new_world.c',
+  'workloads/code_size.c',
   'workloads/collector.c',
 ]
 
+# The peers take part only where they are installed, whatever auto_features says.
+peer_files = []
+peer_helpers = []
+peer_deps = []
+peer_options = []
+if_installed = {'method': 'pkg-config', 'required': false, 'include_type': 'system'}
+
+flecs_dep = dependency('flecs', version: '>=4.1.6', kwargs: if_installed)
+if flecs_dep.found()
+  peer_files += 'layouts/peers/flecs.c'
+  peer_helpers += 'layouts/peers/flecs_relations.c'
+  peer_deps += flecs_dep
+endif
+
+entt_dep = dependency('entt', version: '>=3.16', kwargs: if_installed)
+if entt_dep.found() and add_languages('cpp', required: false, native: false)
+  peer_files += 'layouts/peers/entt.cpp'
+  peer_deps += entt_dep
+  peer_options += 'cpp_std=c++17'
+endif
+
 layout_catalog = '-DLAYOUT_FILES='
-foreach file : layout_files
+foreach file : layout_files + peer_files
   layout_catalog += 'X(@0@)'.format(fs.stem(file))
 endforeach
 workload_catalog = '-DWORKLOAD_FILES='
@@ -40,11 +62,20 @@ bench_args = strict_args + ['-D_POSIX_C_SOURCE=200809L']
 bench_includes = include_directories('.')
 bench_deps = [kith_dep, cc.find_library('m', required: false)]
 
-# All but main() and the list of layouts, so that the tests can link it with layouts of their own.
+library_size = custom_target(
+  input: kith_lib,
+  output: 'library_size.h',
+  command: [find_program('library_size.sh'), '@INPUT@'],
+  capture: true,
+)
+
+# All but main(), the peers and the catalog of layouts, so that tests can bring their own.
 bench_lib = static_library(
   'bench',
   layout_files,
   workload_files,
+  library_size,
+  'support/callgrind.c',
   'support/fail.c',
   'support/gauge.c',
   'support/memory.c',
@@ -54,10 +85,13 @@ bench_lib = static_library(
   'workloads/shared/tags.c',
   'workloads/shared/web.c',
   'workloads/churn.c',
+  'run/agenda.c',
   'run/break_even.c',
   'run/contest.c',
   'run/isolate.c',
+  'run/targets.c',
   'run/workload_catalog.c',
+  'cli/check.c',
   'cli/compare.c',
   'cli/crossover.c',
   'cli/lineup.c',
@@ -68,7 +102,6 @@ bench_lib = static_library(
 )
 bench_dep = declare_dependency(
   link_with: bench_lib,
-  compile_args: bench_args,
   include_directories: bench_includes,
   dependencies: bench_deps,
 )
@@ -78,8 +111,11 @@ kith_bench = executable(
   'kith-bench',
   bench_main,
   'run/layout_catalog.c',
-  c_args: layout_catalog,
-  dependencies: bench_dep,
+  peer_files,
+  peer_helpers,
+  c_args: bench_args + layout_catalog,
+  dependencies: [bench_dep, peer_deps],
+  override_options: peer_options,
 )
 
 subdir('tests')

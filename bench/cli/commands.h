@@ -5,6 +5,7 @@
 #include "cli/options.h"
 
 bool compare_layouts(const options *given);
+bool check_targets(const options *given);
 bool sweep_crossover(const options *given);
 
 #endif

@@ -24,9 +24,6 @@ static const sheet_column columns[] = {
 static const char *const status_names[] = {
     [NOT_APPLICABLE] = "n/a", [MEASURED] = "ok", [DISAGREES] = "disagrees", [FAILED] = "failed"};
 
-static const char *const unit_names[] = {
-    [NANOSECONDS] = "ns", [BYTES] = "bytes", [ALLOCATIONS] = "allocations"};
-
 typedef struct amount {
     double number;
     const char *unit;
@@ -38,7 +35,7 @@ static amount amount_of(double figure, unit measured_in, sheet_format format) {
         if (figure >= 1e7) return (amount){figure / 1e6, "ms"};
         if (figure >= 1e4) return (amount){figure / 1e3, "us"};
     }
-    return (amount){figure, unit_names[measured_in]};
+    return (amount){figure, unit_name(measured_in)};
 }
 
 static void print_row(sheet *out, const contest *results, size_t job, size_t contestant) {

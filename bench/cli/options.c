@@ -11,21 +11,26 @@
 
 enum { MAX_ENTITIES = 250000000, MAX_ROUNDS = 1000, MAX_PAYLOAD_SIZE = 65536 };
 
+/* A verdict needs each contestant to have had a quiet moment, so --check takes more rounds. */
+enum { CHECK_ROUNDS = 15 };
+
 static const settings defaults = {.rounds = 5, .seed = 1, .payloads = 3, .payload_size = 16};
 
 void print_help(void) {
     printf("Usage: kith-bench [options]            compare ways to store entities\n"
+           "       kith-bench --check [options]    hold a run against kith's targets\n"
            "       kith-bench crossover [options]  find the churn above which sparse storage wins\n"
+           "       kith-bench trial [options]      one measurement in this process, to profile\n"
            "\n"
            "  --entities N       how many (default: each workload's own, mostly %d)\n"
            "  --rounds N         a time is the best of so many (default: %zu, or fewer for a\n"
-           "                     baseline that is far behind)\n"
+           "                     baseline that is far behind; %d with --check)\n"
            "  --seed N           for values and random orders (default: %" PRIu64 ")\n"
            "  --format FORMAT    table (the default), csv or json\n"
            "  --list             name the layouts and workloads\n"
            "  --help             show this text\n"
            "\n"
-           "To compare:\n"
+           "Except with crossover:\n"
            "  --layout A,B       only these layouts\n"
            "  --workload A,B     only these workloads\n"
            "\n"
@@ -33,8 +38,9 @@ void print_help(void) {
            "  --components N     those of an entity, beside the changing one (default: %zu)\n"
            "  --size BYTES       of each component (default: %zu)\n"
            "\n"
-           "Exit status: 1 if a measurement failed or checksums disagree, 2 for bad usage.\n",
-           USUAL_ENTITIES, defaults.rounds, defaults.seed, defaults.payloads,
+           "Exit status: 1 if a measurement failed, checksums disagree or a target was not met;\n"
+           "2 for bad usage.\n",
+           USUAL_ENTITIES, defaults.rounds, CHECK_ROUNDS, defaults.seed, defaults.payloads,
            defaults.payload_size);
 }
 
@@ -96,7 +102,7 @@ static void set_format(options *parsed, argument given) {
     refuse("%s takes table, csv or json, not '%s'", given.flag, given.value);
 }
 
-typedef enum flag_scope { ANY_COMMAND, COMPARE_ONLY, CROSSOVER_ONLY } flag_scope;
+typedef enum flag_scope { ANY_COMMAND, NOT_CROSSOVER, CROSSOVER_ONLY } flag_scope;
 
 typedef struct flag {
     const char *name;
@@ -109,18 +115,27 @@ static const flag flags[] = {
     {"--rounds", set_rounds, ANY_COMMAND},
     {"--seed", set_seed, ANY_COMMAND},
     {"--format", set_format, ANY_COMMAND},
-    {"--layout", set_layouts, COMPARE_ONLY},
-    {"--workload", set_workloads, COMPARE_ONLY},
+    {"--layout", set_layouts, NOT_CROSSOVER},
+    {"--workload", set_workloads, NOT_CROSSOVER},
     {"--components", set_components, CROSSOVER_ONLY},
     {"--size", set_size, CROSSOVER_ONLY},
 };
+
+static const char *const command_words[] = {[CROSSOVER] = "crossover", [TRIAL] = "trial"};
+
+/* COMPARE, which needs no word, for any other. */
+static command command_named(const char *word) {
+    for (size_t i = 0; i < COUNT_OF(command_words); i++)
+        if (command_words[i] && strcmp(word, command_words[i]) == 0) return (command)i;
+    return COMPARE;
+}
 
 static const flag *find_flag(const char *word) {
     const size_t length = strcspn(word, "=");
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         if (strlen(flags[i].name) == length && strncmp(flags[i].name, word, length) == 0)
             return &flags[i];
-    if (strcmp(word, "crossover") == 0) refuse("'crossover' must come first, and once");
+    if (command_named(word) != COMPARE) refuse("'%s' must come first, and once", word);
     refuse("unknown %s '%s'", word[0] == '-' ? "option" : "command", word);
 }
 
@@ -128,7 +143,7 @@ static const flag *find_flag(const char *word) {
 static int parse_flag(options *parsed, char **words) {
     const flag *known = find_flag(words[0]);
     const bool sweeping = parsed->action == CROSSOVER;
-    if (known->scope == COMPARE_ONLY && sweeping) refuse("crossover takes no %s", known->name);
+    if (known->scope == NOT_CROSSOVER && sweeping) refuse("crossover takes no %s", known->name);
     if (known->scope == CROSSOVER_ONLY && !sweeping) refuse("only crossover takes %s", known->name);
 
     const char *equals = strchr(words[0], '=');
@@ -138,20 +153,31 @@ static int parse_flag(options *parsed, char **words) {
     return equals ? 1 : 2;
 }
 
+static void turn_to_check(options *parsed) {
+    if (parsed->action != COMPARE) refuse("%s takes no --check", command_words[parsed->action]);
+    parsed->action = CHECK;
+    if (!parsed->chosen.full_rounds) parsed->chosen.rounds = CHECK_ROUNDS;
+    parsed->chosen.full_rounds = true;
+}
+
 options parse_options(int argc, char **argv) {
-    const bool sweeping = argc > 1 && strcmp(argv[1], "crossover") == 0;
-    options parsed = {.action = sweeping ? CROSSOVER : COMPARE, .chosen = defaults};
+    options parsed = {.action = argc > 1 ? command_named(argv[1]) : COMPARE, .chosen = defaults};
+    bool checking = false;
     bool listing = false;
-    for (int at = sweeping ? 2 : 1; at < argc;) {
+    for (int at = parsed.action == COMPARE ? 1 : 2; at < argc;) {
         if (strcmp(argv[at], "--help") == 0 || strcmp(argv[at], "-h") == 0)
             return (options){.action = HELP};
         if (strcmp(argv[at], "--list") == 0) {
             listing = true;
             at++;
+        } else if (strcmp(argv[at], "--check") == 0) {
+            checking = true;
+            at++;
         } else {
             at += parse_flag(&parsed, &argv[at]);
         }
     }
+    if (checking) turn_to_check(&parsed);
     if (listing) parsed.action = LIST;
     if (!parsed.entries.layout_count) enter_layouts(&parsed.entries, NULL);
     if (!parsed.entries.workload_count) enter_workloads(&parsed.entries, NULL);

@@ -50,14 +50,15 @@ typedef void change_matches_fn(store *world, const query *matches, change what);
 typedef struct layout {
     const char *name;
     const char *summary;
+    bool own_allocator; /* it cannot honour store_options::counted */
 
     store *(*open)(store_options wanted);
     void (*close)(store *world);
     /* `studied` marks the types whose storage the workload is about. */
     void (*declare)(store *world, type_id type, size_t size, bool studied);
 
-    spawn_fn *spawn; /* one at a time */
-    spawn_fn *spawn_many;
+    spawn_fn *spawn;      /* one at a time */
+    spawn_fn *spawn_many; /* of types that have values */
     /* Destroys the entities that the latest system listed, which are in the order of its visits. */
     destroy_fn *destroy_visited;
     /* Looks each entity's value up, and sums the first 32 bits of them. */
@@ -76,6 +77,7 @@ typedef struct layout {
     /* A layout that has `add` has all six of these. */
     change_listed_fn *add, *remove;
     change_matches_fn *add_in_loop, *remove_in_loop;
+    /* No entity has the type before the first, and only matches have it before the second. */
     change_matches_fn *add_all, *remove_all;
 
     /* What an engine calls once a frame: it runs the world's own systems, and keeps house. */

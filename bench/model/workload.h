@@ -29,17 +29,27 @@ typedef struct outcome {
     uint64_t checksum; /* of what the work did; the same for every layout */
 } outcome;
 
-typedef enum unit { NANOSECONDS, BYTES, ALLOCATIONS } unit;
+typedef enum unit { NANOSECONDS, BYTES, ALLOCATIONS, INSTRUCTIONS } unit;
+
+static inline const char *unit_name(unit measured_in) {
+    static const char *const names[] = {"ns", "bytes", "allocations", "instructions"};
+    return names[measured_in];
+}
 
 typedef struct workload {
     const char *name;
     const char *summary; /* what the figure is of */
     outcome (*run)(const trial *task);
     bool (*runs_on)(const layout *contestant); /* NULL: on all */
-    unit measured_in;
-    size_t entities;            /* 0: USUAL_ENTITIES. NO_ENTITIES: none, whatever the user chose */
-    size_t variant;             /* tells apart the workloads that share a function */
+    unit measured_in; /* any that is timed by a scene's clock may be run for INSTRUCTIONS too */
+    size_t entities;  /* 0: USUAL_ENTITIES. NO_ENTITIES: none, whatever the user chose */
+    bool tenfold;     /* it has ten times the entities that it would otherwise */
+    size_t variant;   /* tells apart the workloads that share a function */
     const char *same_result_as; /* the name of a workload whose checksum this one must have */
 } workload;
+
+static inline bool applies_to(const workload *job, const layout *contestant) {
+    return !job->runs_on || job->runs_on(contestant);
+}
 
 #endif

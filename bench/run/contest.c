@@ -26,8 +26,13 @@ double reference_figure(const contest *results, size_t job) {
 
 size_t entities_of(const workload *job, const settings *chosen) {
     if (job->entities == NO_ENTITIES) return 0;
-    if (chosen->entities) return chosen->entities;
-    return job->entities ? job->entities : USUAL_ENTITIES;
+    const size_t own = job->entities ? job->entities : USUAL_ENTITIES;
+    return (chosen->entities ? chosen->entities : own) * (job->tenfold ? 10 : 1);
+}
+
+trial trial_of(const workload *job, const layout *contestant, settings chosen) {
+    chosen.entities = entities_of(job, &chosen);
+    return (trial){.contestant = contestant, .chosen = chosen, .variant = job->variant};
 }
 
 double spread_percent(const score *result) {
@@ -95,11 +100,9 @@ static bool is_far_behind(const contest *results, size_t job, size_t contestant)
 static void take_turn(contest *results, size_t round, size_t job, size_t contestant) {
     const workload *work = results->entries->workloads[job];
     score *result = contest_score(results, job, contestant);
-    trial task = {.contestant = results->entries->layouts[contestant],
-                  .chosen = results->chosen,
-                  .variant = work->variant};
-    task.chosen.entities = entities_of(work, &results->chosen);
-    if (work->runs_on && !work->runs_on(task.contestant)) return;
+    const trial task = trial_of(work, results->entries->layouts[contestant], results->chosen);
+    if (results->entries->excused[job][contestant]) return;
+    if (!applies_to(work, task.contestant)) return;
     /* Only times vary from round to round. */
     if (round > 0 && (result->status != MEASURED || work->measured_in != NANOSECONDS)) return;
     if (!results->chosen.full_rounds && is_far_behind(results, job, contestant)) return;

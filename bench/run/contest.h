@@ -10,6 +10,7 @@ typedef struct lineup {
     const layout *layouts[MAX_LAYOUTS];
     const workload *workloads[MAX_WORKLOADS];
     size_t layout_count, workload_count;
+    bool excused[MAX_WORKLOADS][MAX_LAYOUTS]; /* that layout skips that workload */
 } lineup;
 
 typedef enum standing { NOT_APPLICABLE, MEASURED, DISAGREES, FAILED } standing;
@@ -41,6 +42,8 @@ double reference_figure(const contest *results, size_t job);
 
 /* The number of entities that a workload runs with. */
 size_t entities_of(const workload *job, const settings *chosen);
+
+trial trial_of(const workload *job, const layout *contestant, settings chosen);
 
 /* How far the worst round was above the best, in percent; NAN with fewer than two. */
 double spread_percent(const score *result);

@@ -1,8 +1,10 @@
 #include "run/isolate.h"
 
+#include "support/callgrind.h"
 #include "support/fail.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,10 +12,38 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+void measure_here(const workload *job, const trial *task) {
+    const outcome result = job->run(task);
+    printf("%.17g %.17g %016" PRIx64 "\n", result.figure, result.resident, result.checksum);
+}
+
+/* The line is short enough to cross a pipe in one piece. */
+static bool read_outcome(int in, outcome *result) {
+    char line[128] = {0};
+    if (read(in, line, sizeof line - 1) <= 0) return false;
+    char *rest = line;
+    result->figure = strtod(rest, &rest);
+    result->resident = strtod(rest, &rest);
+    result->checksum = strtoull(rest, &rest, 16);
+    return *rest == '\n';
+}
+
+__attribute__((noreturn)) static void count_instructions(const workload *job, const trial *task) {
+    char entities[24];
+    char seed[24];
+    snprintf(entities, sizeof entities, "%zu", task->chosen.entities);
+    snprintf(seed, sizeof seed, "%" PRIu64, task->chosen.seed);
+    callgrind_exec((const char *[]){"trial", "--workload", job->name, "--layout",
+                                    task->contestant->name, "--entities", entities, "--seed", seed,
+                                    NULL});
+}
+
 /* It leaves through exit(), so that a sanitizer's leak check runs. */
 __attribute__((noreturn)) static void be_child(const workload *job, const trial *task, int out) {
-    const outcome result = job->run(task);
-    exit(write(out, &result, sizeof result) == sizeof result ? EXIT_SUCCESS : EXIT_FAILURE);
+    if (dup2(out, STDOUT_FILENO) < 0) fail("cannot reach a pipe: %s", strerror(errno));
+    if (job->measured_in == INSTRUCTIONS) count_instructions(job, task);
+    measure_here(job, task);
+    exit(EXIT_SUCCESS);
 }
 
 static void explain(const workload *job, const trial *task, int status) {
@@ -36,7 +66,7 @@ bool measure_in_child(const workload *job, const trial *task, outcome *result) {
     if (child == 0) be_child(job, task, ends[1]);
 
     close(ends[1]);
-    const bool reported = read(ends[0], result, sizeof *result) == sizeof *result;
+    const bool reported = read_outcome(ends[0], result);
     close(ends[0]);
     int status = 0;
     if (waitpid(child, &status, 0) < 0) fail("cannot wait for a process: %s", strerror(errno));

@@ -8,4 +8,8 @@
 /* Returns false, having said why on stderr, if the process did not end well. */
 bool measure_in_child(const workload *job, const trial *task, outcome *result);
 
+/* Measures in this process, and prints the figure, the resident bytes and the checksum on a line.
+ */
+void measure_here(const workload *job, const trial *task);
+
 #endif

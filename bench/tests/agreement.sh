@@ -4,7 +4,7 @@
 
 checksums() {
     run 0 --layout archetype --entities 50 --rounds 1 --format csv --seed "$1"
-    sed 1d "$out" | cut -d, -f1,10
+    sed '1d; /^code-size,/d' "$out" | cut -d, -f1,10
 }
 
 for entities in 1 120; do

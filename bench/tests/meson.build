@@ -3,18 +3,14 @@ faulty_bench = executable(
   'kith-bench-faulty',
   bench_main,
   'faulty.c',
-  dependencies: bench_dep,
-  build_by_default: false,
-)
-break_even_test = executable(
-  'break-even-test',
-  'break_even.c',
+  c_args: bench_args,
   dependencies: bench_dep,
   build_by_default: false,
 )
 
 foreach name, program : {
   'agreement': kith_bench,
+  'check': kith_bench,
   'crossover': kith_bench,
   'faults': faulty_bench,
   'formats': kith_bench,
@@ -22,4 +18,20 @@ foreach name, program : {
 }
   test('bench ' + name, find_program(name + '.sh'), args: program, suite: 'bench', timeout: 300)
 endforeach
-test('bench break-even', break_even_test, suite: 'bench')
+
+# valgrind cannot run a sanitizer's build, and older ones cannot read clang's debug information.
+if get_option('b_sanitize') == 'none' and not get_option('debug')
+  script = find_program('instructions.sh')
+  test('bench instructions', script, args: kith_bench, suite: 'bench', timeout: 300)
+endif
+
+foreach name : ['break_even', 'verdict']
+  program = executable(
+    name + '-test',
+    name + '.c',
+    c_args: bench_args,
+    dependencies: bench_dep,
+    build_by_default: false,
+  )
+  test('bench ' + name, program, suite: 'bench')
+endforeach

@@ -12,7 +12,7 @@ refuses() {
 }
 
 run 0 --help
-for word in crossover --list --layout --workload --entities --rounds --seed --format --components --size; do
+for word in crossover trial --check --list --layout --workload --entities --rounds --seed --format --components --size; do
     has "$out" " $word "
 done
 
@@ -34,6 +34,10 @@ refuses "--format .* not 'xml'" --format xml
 refuses "no layout 'spars'" --layout archetype,spars
 refuses "no layout ''" --layout archetype,
 refuses "no workload 'query-9'" --workload query-9
+refuses 'crossover takes no --check' crossover --check
+refuses 'no target is about' --check --workload query-1
+refuses 'trial needs one --workload and one --layout' trial --workload get
+refuses 'destroy does not run on arrays' trial --workload destroy --layout arrays
 refuses 'only crossover takes --size' --size 8
 refuses 'crossover takes no --layout' crossover --layout sparse
 refuses "--entities .* not '1'" crossover --entities 1

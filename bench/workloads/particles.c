@@ -61,6 +61,10 @@ static void play_busy_frame(fountain *particles) {
     play_frame(particles);
 }
 
+static bool can_count_allocations(const layout *contestant) {
+    return can_change(contestant) && !contestant->own_allocator;
+}
+
 static outcome steady_allocations(const trial *task) {
     enum { FRAMES = 5 * LIFETIME }; /* well past the time that kith's collector waits */
     fountain particles =
@@ -79,7 +83,7 @@ const workload particles_workloads[] = {
     {.name = "frame-allocations",
      .summary = "allocations in a frame with the same churn as those before",
      .run = steady_allocations,
-     .runs_on = can_change,
+     .runs_on = can_count_allocations,
      .measured_in = ALLOCATIONS,
      .entities = 10000},
     {0},

@@ -1,9 +1,11 @@
 #include "workloads/shared/scene.h"
 
+#include "support/callgrind.h"
 #include "support/gauge.h"
 #include "support/memory.h"
 #include "workloads/shared/digest.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 void *random_values(rng *random, size_t count, size_t size) {
@@ -81,11 +83,14 @@ double scene_resident(const scene *stage) {
 }
 
 void scene_start_clock(scene *stage) {
+    callgrind_start();
     stage->started_ns = now_ns();
 }
 
 void scene_stop_clock(scene *stage) {
-    stage->elapsed_ns += now_ns() - stage->started_ns;
+    const double ns = now_ns() - stage->started_ns;
+    const double instructions = callgrind_stop();
+    stage->elapsed_ns += isnan(instructions) ? ns : instructions;
 }
 
 void scene_time_destroy(scene *stage, const handle *entities, size_t count) {

@@ -57,7 +57,8 @@ void scene_shuffle(scene *stage);
 /* The bytes that the layout holds in RAM. */
 double scene_resident(const scene *stage);
 
-/* The time between these two adds up in scene::elapsed_ns. */
+/* The time between these two adds up in scene::elapsed_ns. In a process that counts
+ * instructions, each of those stands for a nanosecond. */
 void scene_start_clock(scene *stage);
 void scene_stop_clock(scene *stage);
 

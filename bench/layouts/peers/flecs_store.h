@@ -1,0 +1,66 @@
+/* What the two halves of the flecs adapter share: its world, and the model's queries and batches
+ * put in flecs' terms. */
+#ifndef BENCH_FLECS_STORE_H
+#define BENCH_FLECS_STORE_H
+
+#include "model/relations.h"
+#include "support/fail.h"
+
+#include <flecs.h>
+
+struct store {
+    ecs_world_t *flecs;
+    ecs_id_t ids[TYPE_COUNT];
+    size_t sizes[TYPE_COUNT];
+    bool sparse[TYPE_COUNT]; /* it has the trait DontFragment, and so is in no table */
+};
+
+extern const relation_ops flecs_relations;
+
+/* A component, or a tag if it has no size. Its id is a low one, which flecs looks up in arrays. */
+static inline ecs_id_t new_type(ecs_world_t *flecs, size_t size) {
+    const ecs_entity_t id = ecs_new_low_id(flecs);
+    const ecs_component_desc_t desc = {
+        .entity = id, .type = {.size = (ecs_size_t)size, .alignment = ECS_ALIGNOF(float)}};
+    if (size) ecs_component_init(flecs, &desc);
+    return id;
+}
+
+/* EcsSelf rules out inheritance, which lets flecs use its simplest cache. */
+static inline ecs_term_t own_term(ecs_id_t id, ecs_inout_kind_t access) {
+    return (ecs_term_t){.id = id, .src.id = EcsSelf, .inout = (int16_t)access};
+}
+
+static inline ecs_query_desc_t describe_query(const store *world, const type_list *terms) {
+    ecs_query_desc_t desc = {.cache_kind = EcsQueryCacheAuto};
+    for (size_t term = 0; term < terms->count; term++)
+        desc.terms[term] = own_term(world->ids[terms->ids[term]], term == 0 ? EcsInOut : EcsIn);
+    return desc;
+}
+
+static inline ecs_query_t *new_query(const store *world, const ecs_query_desc_t *desc) {
+    ecs_query_t *made = ecs_query_init(world->flecs, desc);
+    if (!made) fail("flecs refused a query");
+    return made;
+}
+
+/* Points `rows` at the iterator's whole result, for the first batch::terms of the query's terms. */
+ALWAYS_INLINE void bind_table(batch *rows, const store *world, const ecs_iter_t *it,
+                              const query *matches) {
+    rows->count = (size_t)it->count;
+    rows->entities = it->entities;
+    for (size_t term = 0; term < rows->terms; term++)
+        rows->columns[term] =
+            ecs_field_w_size(it, world->sizes[matches->terms.ids[term]], (int8_t)term);
+}
+
+ALWAYS_INLINE void put(const store *world, handle entity, change what) {
+    const size_t size = world->sizes[what.type];
+    if (size) {
+        ecs_set_id(world->flecs, entity, world->ids[what.type], size, what.value);
+    } else {
+        ecs_add_id(world->flecs, entity, world->ids[what.type]);
+    }
+}
+
+#endif

@@ -1,0 +1,84 @@
+#include "run/targets.h"
+
+#include "support/memory.h"
+
+#include <math.h>
+
+#define AT_MOST(job, contestant, most) .subject = {job, contestant, AS_REPORTED}, .limit = (most)
+#define RATIO(job, contestant, most, rival) \
+    AT_MOST(job, contestant, most), .yardstick = {job, rival, AS_REPORTED}
+/* Ten times the entities take at most a fifth more instructions for each operation. */
+#define FLAT(job, contestant) \
+    .subject = {job, contestant, COUNTED_TENFOLD}, .limit = 1.2, \
+    .yardstick = {job, contestant, COUNTED}
+
+enum { KIB = 1024, MICROSECOND = 1000 };
+
+const target targets[] = {
+    {RATIO("spawn", "archetype", 0.75, "flecs")},
+    {RATIO("spawn-bulk", "archetype", 0.7, "flecs")},
+    {RATIO("destroy", "archetype", 0.4, "flecs")},
+    {RATIO("get", "archetype", 0.75, "flecs")},
+    {RATIO("add-remove", "archetype", 0.4, "flecs")},
+    {RATIO("add-remove", "sparse", 1.25, "entt")},
+    {RATIO("add-remove-queued", "archetype", 0.2, "flecs")},
+    {RATIO("add-remove-all", "archetype", 0.7, "entt")},
+    {RATIO("iterate-small", "archetype", 1.05, "flecs")},
+    {RATIO("iterate-small", "archetype", 1.2, "arrays")},
+    {RATIO("iterate-large", "archetype", 1.05, "flecs")},
+    {RATIO("iterate-large", "archetype", 1.2, "arrays")},
+    {RATIO("iterate-tables", "archetype", 0.9, "flecs")},
+    {RATIO("iterate-half", "sparse", 1.5, "entt")},
+
+    {RATIO("pair-add", "archetype", 0.2, "flecs")},
+    {RATIO("pair-iterate", "archetype", 0.5, "flecs")},
+    {RATIO("pair-destroy", "archetype", 0.1, "flecs")},
+    {AT_MOST("pair-bytes", "archetype", 600)},
+    {RATIO("pair-add", "sparse", 0.02, "flecs")},
+    {RATIO("pair-iterate", "sparse", 0.15, "flecs")},
+    {RATIO("pair-destroy", "sparse", 0.03, "flecs")},
+    {AT_MOST("pair-bytes", "sparse", 80)},
+    /* KITH_CHILD_OF, which is sparse, against flecs' `Parent`. */
+    {RATIO("tree-build", "sparse", 0.3, "flecs")},
+    {RATIO("tree-propagate", "sparse", 1.0, "flecs")},
+    {RATIO("tree-destroy", "sparse", 0.5, "flecs")},
+
+    {AT_MOST("resident", "archetype", 64)},
+    {AT_MOST("resident-after", "archetype", 16)},
+    {AT_MOST("new-world", "archetype", 20 * MICROSECOND)},
+    {AT_MOST("new-world-bytes", "archetype", 64 * KIB)},
+    {AT_MOST("code-size", "archetype", 200 * KIB)},
+    {AT_MOST("threads-2", "archetype", 0.6), .yardstick = {"threads-1", "archetype", AS_REPORTED}},
+    {AT_MOST("collector-step", "archetype", 200 * MICROSECOND)},
+    {AT_MOST("frame-allocations", "archetype", 0)},
+    {AT_MOST("frame-allocations", "sparse", 0)},
+
+    {FLAT("spawn", "archetype")},
+    {FLAT("spawn-bulk", "archetype")},
+    {FLAT("destroy", "archetype")},
+    {FLAT("get", "archetype")},
+    {FLAT("add-remove", "archetype")},
+    {FLAT("add-remove", "sparse")},
+    {FLAT("add-remove-queued", "archetype")},
+    {FLAT("add-remove-all", "archetype")},
+    {FLAT("iterate-large", "archetype")},
+    {FLAT("iterate-half", "sparse")},
+    /* These three have a table for each entity. */
+    {FLAT("pair-add", "archetype")},
+    {FLAT("pair-iterate", "archetype")},
+    {FLAT("pair-destroy", "archetype")},
+    {FLAT("pair-add", "sparse")},
+    {FLAT("pair-iterate", "sparse")},
+    {FLAT("pair-destroy", "sparse")},
+    {FLAT("tree-build", "sparse")},
+    {FLAT("tree-propagate", "sparse")},
+    {FLAT("tree-destroy", "sparse")},
+};
+
+const size_t target_count = COUNT_OF(targets);
+
+verdict judge(const target *goal, double subject, double yardstick) {
+    const double most = is_ratio(goal) ? goal->limit * yardstick : goal->limit;
+    if (isnan(subject) || isnan(most)) return NOT_RUN;
+    return subject <= most ? MET : MISSED;
+}
