@@ -3,6 +3,7 @@ subdir('storage')
 subdir('query')
 subdir('world')
 subdir('schedule')
+subdir('state')
 
 # xxHash is inlined into one file, so only its header is needed. A pkg-config dependency, even a
 # partial one, would be listed in kith.pc, so that kind is reduced to its folder.
@@ -21,7 +22,7 @@ link_kind_args = is_static ? ['-DKITH_STATIC'] : []
 
 kith_lib = library(
   'kith',
-  base_sources + storage_sources + query_sources + world_sources + schedule_sources,
+  base_sources + storage_sources + query_sources + world_sources + schedule_sources + state_sources,
   c_args: strict_args + link_kind_args + thread_args + ['-DKITH_BUILDING'],
   include_directories: [public_includes, private_includes],
   dependencies: [xxhash_dep.partial_dependency(compile_args: true, includes: true), threads_dep],

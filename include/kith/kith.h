@@ -18,6 +18,8 @@
 #include <kith/query.h>
 #include <kith/queue.h>
 #include <kith/relation.h>
+#include <kith/save.h>
+#include <kith/snapshot.h>
 #include <kith/system.h>
 #include <kith/type.h>
 #include <kith/typed.h>

@@ -49,4 +49,9 @@ static inline void kithi_spend(size_t *budget, size_t cost) {
     *budget -= kithi_min(*budget, cost);
 }
 
+/* As qsort wants it. */
+static inline int kithi_compare(uint64_t a, uint64_t b) {
+    return (a > b) - (a < b);
+}
+
 #endif

@@ -8,9 +8,17 @@
 /* The 64-bit XXH3 of the bytes, except that it is never zero: so it can be a map's key. */
 uint64_t kithi_hash_key(const void *bytes, size_t size);
 
+/* Scrambles a number, one to one. It is SplitMix64's last step. */
+static inline uint64_t kithi_mix(uint64_t number) {
+    number = (number ^ number >> 30) * 0xBF58476D1CE4E5B9U;
+    number = (number ^ number >> 27) * 0x94D049BB133111EBU;
+    return number ^ number >> 31;
+}
+
+/* Never zero either. */
 static inline uint64_t kithi_hash_both(uint64_t first, uint64_t second) {
-    const uint64_t both[] = {first, second};
-    return kithi_hash_key(both, sizeof both);
+    const uint64_t hash = kithi_mix(kithi_mix(first) ^ second);
+    return hash ? hash : 1;
 }
 
 #endif

@@ -2,6 +2,7 @@ base_sources = files(
   'arena.c',
   'array.c',
   'clock.c',
+  'file.c',
   'hash.c',
   'heap.c',
   'list.c',

@@ -68,7 +68,7 @@ static inline bool kithi_has_more(const kith_cursor *cursor, const kithi_store *
 
 /* Whether a pool's row is all that its source can match of a wildcard. */
 KITHI_HOT bool kithi_is_sole_match(const kithi_pair_pool *pool, uint32_t row, kith_id wildcard) {
-    return kithi_pool_node(pool, row)->links[KITHI_SOURCE].next == row &&
+    return kithi_pool_node(pool, row)->links[KITHI_SOURCE].prev == row &&
            kith_id_target(wildcard) != KITH_ANY;
 }
 

@@ -116,9 +116,10 @@ static int take_fixed_steps(kithi_core *core, float dt) {
     double *owed = &core->schedule.time_owed;
     *owed += (double)dt;
     const double due = *owed / fixed_dt + rounding;
-    if (due >= KITH_MAX_FIXED_STEPS + 1) {
+    /* A save that was made with another fixed_dt can leave it any number. */
+    if (due >= KITH_MAX_FIXED_STEPS + 1 || due <= -1) {
         *owed = 0;
-        return KITH_MAX_FIXED_STEPS;
+        return due > 0 ? KITH_MAX_FIXED_STEPS : 0;
     }
     const int steps = (int)due;
     *owed -= steps * fixed_dt;

@@ -36,7 +36,7 @@ static const char *check_pair(const kithi_store *store, const kithi_pair_pool *p
     KITHI_INVARIANT(kithi_pool_find(pool, source, target) == row, "a pool finds each of its pairs");
     KITHI_INVARIANT(kithi_object_type(store, target) == (type->desc.shared ? type : NULL),
                     "holds, and only they, point at objects");
-    const bool is_alone = kithi_pool_node(pool, row)->links[KITHI_SOURCE].next == row;
+    const bool is_alone = kithi_pool_node(pool, row)->links[KITHI_SOURCE].prev == row;
     KITHI_INVARIANT(is_alone || !(type->desc.exclusive || pool == type->shares),
                     "an exclusive relation has one target");
     return NULL;
@@ -54,7 +54,8 @@ static const char *check_lists(const kithi_store *store, const kithi_pair_pool *
         cells--;
         size_t length = 0;
         for (uint32_t row = first; row != KITHI_NONE; row = kithi_pool_next(pool, side, row)) {
-            const uint32_t next = kithi_pool_node(pool, row)->links[side].next;
+            const uint32_t after = kithi_pool_next(pool, side, row);
+            const uint32_t next = after == KITHI_NONE ? first : after;
             KITHI_INVARIANT(next < pool->rows.count &&
                                 kithi_pool_node(pool, next)->links[side].prev == row,
                             "a list of pairs is linked both ways");

@@ -43,7 +43,11 @@ static KITHI_NOINLINE void strip(kithi_store *store, kithi_record *record, kith_
             kithi_commit_unpair(store, kithi_pool_of_map(map),
                                 kithi_slot_cell_of(map, entity)->row);
         } else {
-            kithi_pool_remove(store, kithi_pool_of_map(map), kithi_slot_cell_of(map, entity)->row);
+            /* Its own pairs go first, so that the order of the pool owes nothing to the chain. */
+            kithi_pair_pool *pool = kithi_pool_of_map(map);
+            const uint32_t own = kithi_pool_first(pool, KITHI_SOURCE, entity);
+            kithi_pool_remove(store, pool,
+                              own == KITHI_NONE ? kithi_slot_cell_of(map, entity)->row : own);
         }
     }
 }
@@ -61,16 +65,10 @@ static void retire(kithi_store *store, kith_entity entity) {
     kithi_retire_handle(&store->entities, entity);
 }
 
-static void drop_rows(kithi_store *store, kithi_table *table) {
-    if (table->rows.count == 0) return;
-    kithi_rows_clear(&table->rows);
-    kithi_table_has_lost(store, table);
-}
-
 void kithi_commit_destroy_table(kithi_store *store, kithi_table *table) {
     const kith_entity *entities = kithi_row_entities(&table->rows);
     for (uint32_t row = 0; row < table->rows.count; row++) retire(store, entities[row]);
-    drop_rows(store, table);
+    kithi_table_clear(store, table);
 }
 
 static void clear_pairs(kithi_store *store) {
@@ -85,7 +83,7 @@ void kithi_commit_clear(kithi_store *store) {
     clear_pairs(store);
     size_t number = 0;
     for (kithi_table *table; (table = kithi_table_after(store, &number));) {
-        drop_rows(store, table);
+        kithi_table_clear(store, table);
         if (table->has_pairs) kithi_discard_table(store, table);
     }
     /* From the top down, so that the slots are issued again in ascending order. */

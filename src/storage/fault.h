@@ -62,6 +62,18 @@
     X(LIMIT,            LIMIT,    "the limit on {text} is {number}") \
     X(MEMORY,           MEMORY,   "out of memory") \
     X(MEMORY_FOR_ID,    MEMORY,   "out of memory while changing {id} of {entity}") \
+    X(NEVER_TAKEN,      MISSING,  "the snapshot has never been taken") \
+    X(NOT_COPYABLE,     TYPE,     "{type} has a drop hook and no copy hook, so a snapshot cannot hold it; give it one, or make it transient") \
+    X(NOT_SAVABLE,      TYPE,     "{type} has a drop hook and no save hook; give it one, or make it transient") \
+    X(SAVE_HOOK,        IO,       "the save hook of {type} failed for {entity}") \
+    X(STREAM,           IO,       "the stream took {number} bytes, and then failed") \
+    X(FILE,             IO,       "\"{message}\": {text}") \
+    X(BAD_SAVE,         FORMAT,   "this is not a valid save: {text}") \
+    X(BAD_SAVED_TYPE,   FORMAT,   "this is not a valid save: {type} {text}") \
+    X(NEWER_SAVE,       FORMAT,   "the save is in format {number}, which needs a later version of kith") \
+    X(UNKNOWN_TYPE,     TYPE,     "the save uses type \"{name}\", which is not registered") \
+    X(TYPE_CHANGED,     TYPE,     "in the save, {type} {text}") \
+    X(MEMBER_CHANGED,   TYPE,     "in the save, member \"{name}\" of {type} {text}") \
     X(PASSED_ON,        ARGUMENT, "{message}") \
     X(BROKEN,           FORMAT,   "an invariant is broken: {text}")
 // clang-format on

@@ -2,23 +2,22 @@
 
 #include "base/arithmetic.h"
 
+#include <kith/member.h>
 #include <string.h>
 
-static size_t length_of(const kith_member *member) {
-    return kithi_max(member->count, 1);
-}
-
-/* The size of one element; 0 if the kind is unknown, or its struct has no values. */
-static size_t element_size(const kithi_types *types, const kith_member *member) {
-    static const uint8_t sizes[] = {
-        [KITH_BOOL] = 1, [KITH_I8] = 1,    [KITH_I16] = 2,    [KITH_I32] = 4, [KITH_I64] = 8,
-        [KITH_U8] = 1,   [KITH_U16] = 2,   [KITH_U32] = 4,    [KITH_U64] = 8, [KITH_F32] = 4,
-        [KITH_F64] = 8,  [KITH_CHARS] = 1, [KITH_ENTITY] = 8,
-    };
-    if ((size_t)member->kind < KITHI_COUNT_OF(sizes)) return sizes[member->kind];
+size_t kithi_element_size(const kithi_types *types, const kith_member *member) {
+    if ((size_t)member->kind < KITH_STRUCT) return KITH_KIND_SIZE(member->kind);
     if (member->kind != KITH_STRUCT || kithi_is_pair(member->type)) return 0;
     const kithi_type *type = kithi_type_of(types, member->type);
     return type ? type->desc.size : 0;
+}
+
+const kith_member *kithi_member_named(const kithi_type *type, const char *name, size_t length) {
+    for (size_t i = 0; i < type->desc.member_count; i++) {
+        const kith_member *member = &type->desc.members[i];
+        if (strncmp(member->name, name, length) == 0 && !member->name[length]) return member;
+    }
+    return NULL;
 }
 
 /* What is wrong with member `index`, whose elements have this size; NULL if nothing is. */
@@ -27,7 +26,7 @@ static const char *flaw_of(const kith_type_desc *desc, size_t index, size_t size
     if (!member->name || !member->name[0]) return "it has no name";
     if (size == 0) return "its kind is not a kith_kind";
     if (member->offset > desc->size ||
-        kithi_bytes_for(length_of(member), size) > desc->size - member->offset) {
+        kithi_bytes_for(kithi_length_of(member), size) > desc->size - member->offset) {
         return "it does not lie inside the type";
     }
     for (size_t earlier = 0; earlier < index; earlier++) {
@@ -39,7 +38,7 @@ static const char *flaw_of(const kith_type_desc *desc, size_t index, size_t size
 bool kithi_check_members(const kithi_types *types, const kith_type_desc *desc, kithi_fault *fault) {
     for (size_t i = 0; i < desc->member_count; i++) {
         const kith_member *member = &desc->members[i];
-        const size_t size = element_size(types, member);
+        const size_t size = kithi_element_size(types, member);
         if (member->kind == KITH_STRUCT && size == 0) {
             return KITHI_FAIL(fault, KITHI_FAULT_MEMBER_TYPE, .name = desc->name, .number = i,
                               .id = member->type);
@@ -58,7 +57,8 @@ bool kithi_check_members(const kithi_types *types, const kith_type_desc *desc, k
 
 static bool same_member(const kith_member *a, const kith_member *b) {
     return strcmp(a->name, b->name) == 0 && a->kind == b->kind && a->offset == b->offset &&
-           length_of(a) == length_of(b) && (a->kind != KITH_STRUCT || a->type == b->type);
+           kithi_length_of(a) == kithi_length_of(b) &&
+           (a->kind != KITH_STRUCT || a->type == b->type);
 }
 
 bool kithi_same_members(const kith_type_desc *a, const kith_type_desc *b) {
@@ -125,8 +125,8 @@ void kithi_remap_members(const kithi_types *types, const kithi_type *type, char 
     for (size_t i = 0; i < type->desc.member_count; i++) {
         const kith_member *member = &type->desc.members[i];
         if (member->kind != KITH_ENTITY && member->kind != KITH_STRUCT) continue;
-        for (size_t at = 0; at < length_of(member); at++) {
-            char *field = value + member->offset + at * element_size(types, member);
+        for (size_t at = 0; at < kithi_length_of(member); at++) {
+            char *field = value + member->offset + at * kithi_element_size(types, member);
             if (member->kind == KITH_ENTITY) {
                 remap_entity(field, map);
             } else {

@@ -5,6 +5,16 @@
 #include "storage/fault.h"
 #include "storage/types.h"
 
+static inline size_t kithi_length_of(const kith_member *member) {
+    return member->count ? member->count : 1;
+}
+
+/* The size of one element; 0 if the kind is unknown, or its struct has no values. */
+size_t kithi_element_size(const kithi_types *types, const kith_member *member);
+
+/* The member whose name is these `length` bytes, which hold no NUL; NULL if there is none. */
+const kith_member *kithi_member_named(const kithi_type *type, const char *name, size_t length);
+
 /* Whether each is named once, is of a known kind, and lies inside the type. */
 bool kithi_check_members(const kithi_types *types, const kith_type_desc *desc, kithi_fault *fault);
 

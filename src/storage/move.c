@@ -11,6 +11,12 @@ void kithi_note_filling(kithi_store *store, kithi_table *table) {
     kithi_list_append(&store->tables.stirred, &table->news);
 }
 
+void kithi_table_clear(kithi_store *store, kithi_table *table) {
+    if (table->rows.count == 0) return;
+    kithi_rows_clear(&table->rows);
+    kithi_table_has_lost(store, table);
+}
+
 /* Moves the entities and their records, and notes the row that each one left. */
 static uint32_t move_records(const kithi_store *store, const kith_entity *entities, uint32_t count,
                              const kithi_table *from, const kithi_table *to, uint32_t *rows) {

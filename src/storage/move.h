@@ -34,6 +34,9 @@ KITHI_HOT void kithi_table_remove(kithi_store *store, kithi_table *table, uint32
     kithi_table_has_lost(store, table);
 }
 
+/* Drops every row, likewise. */
+void kithi_table_clear(kithi_store *store, kithi_table *table);
+
 KITHI_HOT void kithi_move_entity(kithi_store *store, kithi_record *record, kithi_table *from,
                                  kithi_table *to) {
     const uint32_t row = record->row;

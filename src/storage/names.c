@@ -3,6 +3,33 @@
 #include "base/hash.h"
 #include "storage/commit.h"
 
+typedef struct shared_text {
+    size_t holders;
+    char text[];
+} shared_text;
+
+kithi_name kithi_make_name(kithi_heap *heap, const char *text, size_t length, kith_entity owner,
+                           kith_entity parent) {
+    shared_text *shared = kithi_alloc(heap, sizeof *shared + length + 1, KITHI_ALIGN);
+    if (!shared) return (kithi_name){0};
+    shared->holders = 1;
+    shared->text[length] = '\0';
+    return (kithi_name){memcpy(shared->text, text, length), kithi_hash_key(text, length), owner,
+                        parent};
+}
+
+void kithi_hold_names(const kithi_name *names, size_t count) {
+    for (size_t i = 0; i < count; i++) KITHI_OWNER(names[i].text, shared_text, text)->holders++;
+}
+
+void kithi_release_names(kithi_heap *heap, const kithi_name *names, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        shared_text *shared = KITHI_OWNER(names[i].text, shared_text, text);
+        if (--shared->holders == 0)
+            kithi_free(heap, shared, sizeof *shared + strlen(shared->text) + 1, KITHI_ALIGN);
+    }
+}
+
 static void unfile(kithi_store *store, const kithi_name *name) {
     kithi_map_entry *entry =
         kithi_map_find(&store->names, kithi_hash_both(name->parent, name->text_hash));
@@ -18,10 +45,8 @@ void kithi_file_name(kithi_store *store, const kithi_name *name) {
 static void drop_names(void *values, size_t count, void *ctx) {
     kithi_store *store = ctx;
     const kithi_name *names = values;
-    for (size_t i = 0; i < count; i++) {
-        unfile(store, &names[i]);
-        kithi_string_free(&store->heap, names[i].text);
-    }
+    for (size_t i = 0; i < count; i++) unfile(store, &names[i]);
+    kithi_release_names(&store->heap, names, count);
 }
 
 kith_type_desc kithi_name_type(kithi_store *store) {
@@ -59,12 +84,6 @@ void kithi_refile_name(kithi_store *store, kith_entity entity, kith_entity paren
     kithi_file_name(store, name);
 }
 
-kithi_name kithi_make_name(kithi_heap *heap, const char *text, kith_entity owner,
-                           kith_entity parent) {
-    return (kithi_name){kithi_string_copy(heap, text), kithi_hash_key(text, strlen(text)), owner,
-                        parent};
-}
-
 static bool give_name(kithi_store *store, kithi_change *change, kithi_name *old, const char *text,
                       kithi_fault *fault) {
     const kith_entity parent = kithi_parent_of(store, change->entity);
@@ -76,7 +95,8 @@ static bool give_name(kithi_store *store, kithi_change *change, kithi_name *old,
     if (!old && !(kithi_allocated(fault, kithi_map_reserve(&store->heap, &store->names, 1)) &&
                   kithi_reserve_add(store, change, fault)))
         return false;
-    const kithi_name name = kithi_make_name(&store->heap, text, change->entity, parent);
+    const kithi_name name =
+        kithi_make_name(&store->heap, text, strlen(text), change->entity, parent);
     if (!kithi_allocated(fault, name.text != NULL)) return false;
 
     change->value.data = &name;

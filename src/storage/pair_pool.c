@@ -1,17 +1,20 @@
 #include "storage/pair_pool.h"
 
-kithi_pair_pool *kithi_pool_new(kithi_heap *heap, kithi_type *type) {
+kithi_column kithi_node_column(void) {
     const kith_id node_id = 1; /* sorts between the sources and the values */
     static const kithi_type node = {
         .desc = {.size = sizeof(kithi_pair_node), .align = KITHI_ALIGN}};
+    return kithi_column_for(node_id, &node);
+}
+
+kithi_pair_pool *kithi_pool_new(kithi_heap *heap, kithi_type *type) {
     kithi_pair_pool *pool = kithi_alloc_zeroed(heap, sizeof *pool);
     if (!pool) return NULL;
     pool->firsts[KITHI_SOURCE] = (kithi_slot_map){.type = type, .role = KITHI_MAP_SOURCES};
     pool->firsts[KITHI_TARGET] = (kithi_slot_map){.type = type, .role = KITHI_MAP_TARGETS};
     pool->columns[0] = kithi_entity_column();
-    pool->columns[1] = kithi_column_for(node_id, &node);
-    pool->columns[2] = kithi_column_for(type->desc.id, type);
-    if (type->desc.shared) pool->columns[2].size = 0;
+    pool->columns[1] = kithi_node_column();
+    pool->columns[2] = kithi_pool_column(type);
     pool->rows.columns = pool->columns;
     pool->rows.column_count = pool->columns[2].size ? 3 : 2;
     return pool;
@@ -61,52 +64,43 @@ uint32_t kithi_pool_find(const kithi_pair_pool *pool, kith_entity source, kith_e
                : KITHI_NONE;
 }
 
-/* Makes a row's neighbours point at it. */
-KITHI_HOT void tell_neighbours(const kithi_pair_pool *pool, kithi_side side, uint32_t row) {
-    const kithi_pair_node *node = kithi_pool_node(pool, row);
-    kithi_pool_node(pool, node->links[side].prev)->links[side].next = row;
-    kithi_pool_node(pool, node->links[side].next)->links[side].prev = row;
-}
-
 KITHI_HOT void join_list(kithi_store *store, kithi_pair_pool *pool, kithi_side side, uint32_t row) {
     const kith_entity entity = kithi_pool_end(pool, side, row);
     const uint32_t first = kithi_slot_cell_of(&pool->firsts[side], entity)->row;
-    kithi_pair_node *node = kithi_pool_node(pool, row);
-    if (first == KITHI_NONE) {
-        node->links[side].prev = node->links[side].next = row;
+    kithi_append_node(kithi_pool_node(pool, 0), side, first, row);
+    if (first == KITHI_NONE)
         kithi_slot_map_insert(&pool->firsts[side], kithi_record_of(&store->entities, entity),
                               entity, row);
+}
+
+/* Whatever led forward to `was`, whose node is in `row`, now leads to `forward`; and whatever led
+ * back to it, to `back`. */
+KITHI_HOT void redirect(kithi_pair_pool *pool, kithi_side side, uint32_t row, uint32_t was,
+                        uint32_t forward, uint32_t back) {
+    kithi_pair_node *nodes = kithi_pool_node(pool, 0);
+    const uint32_t next = nodes[row].links[side].next;
+    uint32_t *from_before = &nodes[nodes[row].links[side].prev].links[side].next;
+    if (*from_before == was && next != KITHI_NONE) {
+        *from_before = forward;
+        nodes[next].links[side].prev = back;
         return;
     }
-    node->links[side].prev = kithi_pool_node(pool, first)->links[side].prev;
-    node->links[side].next = first;
-    tell_neighbours(pool, side, row);
+    uint32_t *first =
+        &kithi_slot_cell_of(&pool->firsts[side], kithi_pool_end(pool, side, row))->row;
+    *(*first == was ? first : from_before) = forward;
+    nodes[next == KITHI_NONE ? *first : next].links[side].prev = back;
 }
 
 KITHI_HOT void leave_list(kithi_store *store, kithi_pair_pool *pool, kithi_side side,
                           uint32_t row) {
-    const kith_entity entity = kithi_pool_end(pool, side, row);
-    const uint32_t prev = kithi_pool_node(pool, row)->links[side].prev;
-    const uint32_t next = kithi_pool_node(pool, row)->links[side].next;
-    if (next == row) {
-        kithi_slot_map_remove(&store->slot_maps, &pool->firsts[side],
-                              kithi_record_of(&store->entities, entity), entity);
+    const kithi_pair_node *node = kithi_pool_node(pool, row);
+    if (node->links[side].prev != row) {
+        redirect(pool, side, row, row, node->links[side].next, node->links[side].prev);
         return;
     }
-    kithi_pool_node(pool, prev)->links[side].next = next;
-    kithi_pool_node(pool, next)->links[side].prev = prev;
-    kithi_slot_cell *cell = kithi_slot_cell_of(&pool->firsts[side], entity);
-    if (cell->row == row) cell->row = next;
-}
-
-/* The pair that was in row `was` is now in `row`. */
-KITHI_HOT void follow_move(kithi_pair_pool *pool, kithi_side side, uint32_t was, uint32_t row) {
-    kithi_pair_node *node = kithi_pool_node(pool, row);
-    if (node->links[side].next == was) node->links[side].prev = node->links[side].next = row;
-    tell_neighbours(pool, side, row);
-    kithi_slot_cell *cell =
-        kithi_slot_cell_of(&pool->firsts[side], kithi_pool_end(pool, side, row));
-    if (cell->row == was) cell->row = row;
+    const kith_entity entity = kithi_pool_end(pool, side, row);
+    kithi_slot_map_remove(&store->slot_maps, &pool->firsts[side],
+                          kithi_record_of(&store->entities, entity), entity);
 }
 
 KITHI_HOT void note_change(kithi_store *store, const kithi_pair_pool *pool, uint32_t row) {
@@ -156,10 +150,23 @@ void kithi_pool_remove(kithi_store *store, kithi_pair_pool *pool, uint32_t row) 
     kithi_rows_remove(&pool->rows, row);
     const uint32_t was = pool->rows.count;
     if (row != was) {
-        follow_move(pool, KITHI_SOURCE, was, row);
-        follow_move(pool, KITHI_TARGET, was, row);
+        redirect(pool, KITHI_SOURCE, row, was, row, row);
+        redirect(pool, KITHI_TARGET, row, was, row, row);
         kithi_map_entry *entry = kithi_map_find(&pool->by_pair, key_of_row(pool, row));
         if (entry) entry->number = row;
     }
     kithi_watch_if_low(&store->watched_sets, &pool->rows);
+}
+
+void kithi_pool_rehash(kithi_pair_pool *pool) {
+    kithi_map_wipe(&pool->by_pair);
+    for (uint32_t first = 0; first < pool->rows.count; first++) {
+        if (!kithi_begins_list(kithi_pool_node(pool, 0), KITHI_SOURCE, first)) continue;
+        uint32_t position = 0;
+        for (uint32_t row = first; row != KITHI_NONE;
+             row = kithi_pool_next(pool, KITHI_SOURCE, row)) {
+            if (position++ >= KITHI_SHORT_LIST)
+                kithi_map_insert(&pool->by_pair, key_of_row(pool, row))->number = row;
+        }
+    }
 }

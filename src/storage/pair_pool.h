@@ -1,8 +1,9 @@
 /* A pair pool: the pairs of one type that is kept out of the tables, one row each.
  *
- * Every row is in two circular lists, its source's and its target's, in the order of arrival. So
- * both directions cost what they return. A pair is found by walking the first few of its source's
- * list; those beyond are in `by_pair` too, so a long list is never scanned. */
+ * Every row is in two lists, its source's and its target's, in the order of arrival. So both
+ * directions cost what they return. A list ends in KITHI_NONE, and its first row's `prev` is its
+ * last, so the rows alone tell the whole order. A pair is found by walking the first few of its
+ * source's list; those beyond are in `by_pair` too, so a long list is never scanned. */
 #ifndef KITHI_STORAGE_PAIR_POOL_H
 #define KITHI_STORAGE_PAIR_POOL_H
 
@@ -27,6 +28,14 @@ typedef struct kithi_pair_pool {
     kithi_column columns[3]; /* sources, nodes, values; a tag or a shared type has no values */
     kithi_map by_pair;
 } kithi_pair_pool;
+
+kithi_column kithi_node_column(void);
+
+static inline kithi_column kithi_pool_column(const kithi_type *type) {
+    kithi_column values = kithi_column_for(type->desc.id, type);
+    if (type->desc.shared) values.size = 0;
+    return values;
+}
 
 /* Empty, and not yet numbered. NULL if memory runs out. */
 kithi_pair_pool *kithi_pool_new(kithi_heap *heap, kithi_type *type);
@@ -65,11 +74,22 @@ KITHI_HOT uint32_t kithi_pool_first(const kithi_pair_pool *pool, kithi_side side
 
 /* The row after this one in its list, or KITHI_NONE. */
 KITHI_HOT uint32_t kithi_pool_next(const kithi_pair_pool *pool, kithi_side side, uint32_t row) {
-    const uint32_t next = kithi_pool_node(pool, row)->links[side].next;
-    if (next == row) return KITHI_NONE;
-    return next == kithi_slot_cell_of(&pool->firsts[side], kithi_pool_end(pool, side, row))->row
-               ? KITHI_NONE
-               : next;
+    return kithi_pool_node(pool, row)->links[side].next;
+}
+
+static inline bool kithi_begins_list(const kithi_pair_node *nodes, kithi_side side, uint32_t row) {
+    return nodes[nodes[row].links[side].prev].links[side].next == KITHI_NONE;
+}
+
+/* Makes a row the last of the list that begins at `first`, or a list of its own for KITHI_NONE. */
+KITHI_HOT void kithi_append_node(kithi_pair_node *nodes, kithi_side side, uint32_t first,
+                                 uint32_t row) {
+    nodes[row].links[side].next = KITHI_NONE;
+    nodes[row].links[side].prev = row;
+    if (first == KITHI_NONE) return;
+    const uint32_t last = nodes[first].links[side].prev;
+    nodes[row].links[side].prev = last;
+    nodes[last].links[side].next = nodes[first].links[side].prev = row;
 }
 
 /* The row of a living source's pair, or KITHI_NONE. The target may be dead. */
@@ -87,5 +107,8 @@ void kithi_pool_retarget(kithi_store *store, kithi_pair_pool *pool, uint32_t row
                          kith_entity target);
 
 void kithi_pool_remove(kithi_store *store, kithi_pair_pool *pool, uint32_t row);
+
+/* Fills `by_pair`, which has room, afresh from the rows. */
+void kithi_pool_rehash(kithi_pair_pool *pool);
 
 #endif

@@ -12,14 +12,11 @@ kithi_span kithi_take_sources(const kithi_store *store, const kithi_slot_map *ma
         return (kithi_span){&table->rows, 0, table->rows.count};
     }
     const kithi_pair_pool *pool = kithi_pool_of_map(map);
-    const uint32_t list_start = kithi_slot_cell_of(map, target)->row;
     kithi_span span = {&pool->rows, *position, 0};
-    uint32_t next = span.first;
     do {
-        next = kithi_pool_node(pool, next)->links[KITHI_TARGET].next;
+        *position = kithi_pool_next(pool, KITHI_TARGET, *position);
         span.count++;
-    } while (next == span.first + span.count && next != list_start && span.count < most);
-    *position = next == list_start ? KITHI_NONE : next;
+    } while (*position == span.first + span.count && span.count < most);
     return span;
 }
 

@@ -7,17 +7,13 @@
 #include <stdlib.h>
 
 static int by_id(const void *a, const void *b) {
-    const kith_id first = ((const kithi_value *)a)->id;
-    const kith_id second = ((const kithi_value *)b)->id;
-    return (first > second) - (first < second);
+    return kithi_compare(((const kithi_value *)a)->id, ((const kithi_value *)b)->id);
 }
 
 static int by_type_and_turn(const void *a, const void *b) {
     const kithi_value *first = a;
     const kithi_value *second = b;
-    return first->type != second->type
-               ? by_id(a, b)
-               : (first->turn > second->turn) - (first->turn < second->turn);
+    return first->type != second->type ? by_id(a, b) : kithi_compare(first->turn, second->turn);
 }
 
 void kithi_sort_values(kithi_value *values, size_t count) {

@@ -72,48 +72,59 @@ static bool reserve_lists(kithi_store *store, kithi_signature signature) {
     return true;
 }
 
-static bool reserve_number(kithi_heap *heap, kithi_tables *tables, kithi_fault *fault) {
-    if (tables->free_numbers.count) return true;
-    const size_t number = tables->by_number.count;
-    if (number > KITHI_LAST_TABLE)
-        return KITHI_FAIL(fault, KITHI_FAULT_LIMIT, .text = "tables",
-                          .number = number - KITHI_FIRST_TABLE);
-    if (!kithi_allocated(fault, KITHI_ARRAY_RESERVE(heap, &tables->free_numbers, number + 1) &&
-                                    KITHI_ARRAY_EXTEND(heap, &tables->by_number, number + 1)))
-        return false;
-    tables->free_numbers.items[tables->free_numbers.count++] = (uint32_t)number;
-    return true;
+bool kithi_reserve_tables(kithi_store *store, size_t count, kithi_fault *fault) {
+    kithi_heap *heap = &store->heap;
+    kithi_tables *tables = &store->tables;
+    while (tables->free_numbers.count < count) {
+        const size_t number = tables->by_number.count;
+        if (number > KITHI_LAST_TABLE)
+            return KITHI_FAIL(fault, KITHI_FAULT_LIMIT, .text = "tables",
+                              .number = number - KITHI_FIRST_TABLE);
+        if (!kithi_allocated(fault, KITHI_ARRAY_RESERVE(heap, &tables->free_numbers, number + 1) &&
+                                        KITHI_ARRAY_EXTEND(heap, &tables->by_number, number + 1)))
+            return false;
+        tables->free_numbers.items[tables->free_numbers.count++] = (uint32_t)number;
+    }
+    return kithi_allocated(fault, kithi_map_reserve(heap, &tables->by_hash, count));
 }
 
-static kithi_table *add_table(kithi_store *store, kithi_signature signature, uint64_t hash,
-                              kithi_fault *fault) {
-    kithi_tables *tables = &store->tables;
-    if (!reserve_number(&store->heap, tables, fault) ||
-        !kithi_allocated(fault, kithi_map_reserve(&store->heap, &tables->by_hash, 1) &&
-                                    reserve_lists(store, signature)))
-        return NULL;
-    kithi_table *table = kithi_table_new(&store->heap, &store->types, signature);
-    if (!kithi_allocated(fault, table != NULL)) return NULL;
-
-    table->hash = hash;
-    table->number = tables->free_numbers.items[--tables->free_numbers.count];
-    tables->by_number.items[table->number] = table;
-    kithi_map_insert(&tables->by_hash, hash)->pointer = table;
-    for (uint32_t i = 1; i < table->width; i++) list_under_id(store, table, &table->columns[i]);
-    tables->with_pairs += table->has_pairs;
-    kithi_list_append(&tables->fresh, &table->news);
-    kithi_watch(&store->watched_tables, &table->rows);
+kithi_table *kithi_prepare_table(kithi_store *store, kithi_signature signature, uint64_t hash) {
+    kithi_table *table = reserve_lists(store, signature)
+                             ? kithi_table_new(&store->heap, &store->types, signature)
+                             : NULL;
+    if (table) table->hash = hash;
     return table;
 }
 
-kithi_table *kithi_obtain_hashed_table(kithi_store *store, kithi_signature signature, uint64_t hash,
-                                       kithi_fault *fault) {
+void kithi_index_table(kithi_store *store, kithi_table *table) {
+    kithi_tables *tables = &store->tables;
+    table->number = tables->free_numbers.items[--tables->free_numbers.count];
+    tables->by_number.items[table->number] = table;
+    kithi_map_insert(&tables->by_hash, table->hash)->pointer = table;
+    for (uint32_t i = 1; i < table->width; i++) list_under_id(store, table, &table->columns[i]);
+    tables->with_pairs += table->has_pairs;
+}
+
+kithi_table *kithi_find_table(const kithi_store *store, kithi_signature signature, uint64_t hash) {
     const kithi_map *by_hash = &store->tables.by_hash;
     for (const kithi_map_entry *entry = kithi_map_find(by_hash, hash); entry;
          entry = kithi_map_find_next(by_hash, entry)) {
         if (kithi_table_has_signature(entry->pointer, signature)) return entry->pointer;
     }
-    return add_table(store, signature, hash, fault);
+    return NULL;
+}
+
+kithi_table *kithi_obtain_hashed_table(kithi_store *store, kithi_signature signature, uint64_t hash,
+                                       kithi_fault *fault) {
+    kithi_table *table = kithi_find_table(store, signature, hash);
+    if (table || !kithi_reserve_tables(store, 1, fault)) return table;
+    table = kithi_prepare_table(store, signature, hash);
+    if (!kithi_allocated(fault, table != NULL)) return NULL;
+
+    kithi_index_table(store, table);
+    kithi_list_append(&store->tables.fresh, &table->news);
+    kithi_watch(&store->watched_tables, &table->rows);
+    return table;
 }
 
 void kithi_unindex_table(kithi_store *store, kithi_table *table) {

@@ -8,14 +8,26 @@
 #include "base/hash.h"
 #include "storage/store.h"
 
+static inline uint64_t kithi_hash_signature(kithi_signature signature) {
+    return kithi_hash_key(signature.ids, signature.count * sizeof(kith_id));
+}
+
+/* NULL if there is none. */
+kithi_table *kithi_find_table(const kithi_store *store, kithi_signature signature, uint64_t hash);
+
+/* The steps of making tables, for who must have them all before any is seen. Preparing gives NULL
+ * if memory runs out. By the time of indexing, no table names another entity in a target's slot. */
+bool kithi_reserve_tables(kithi_store *store, size_t count, kithi_fault *fault);
+kithi_table *kithi_prepare_table(kithi_store *store, kithi_signature signature, uint64_t hash);
+void kithi_index_table(kithi_store *store, kithi_table *table);
+
 kithi_table *kithi_obtain_hashed_table(kithi_store *store, kithi_signature signature, uint64_t hash,
                                        kithi_fault *fault);
 
 /* The table of a signature. A new one is empty, watched, and listed as fresh. NULL on failure. */
 static inline kithi_table *kithi_obtain_table(kithi_store *store, kithi_signature signature,
                                               kithi_fault *fault) {
-    const uint64_t hash = kithi_hash_key(signature.ids, signature.count * sizeof(kith_id));
-    return kithi_obtain_hashed_table(store, signature, hash, fault);
+    return kithi_obtain_hashed_table(store, signature, kithi_hash_signature(signature), fault);
 }
 
 /* The two halves of discarding. In between, entities can still leave the table. */

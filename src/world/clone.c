@@ -80,15 +80,14 @@ static kithi_value value_for(const cloning *clone, kithi_place place) {
                          .is_share = object && !kithi_is_pair(id)};
 }
 
-static bool describe_name(const cloning *clone, twin *member) {
+static void describe_name(const cloning *clone, twin *member) {
     kithi_store *store = clone->store;
     const kithi_name *name = member == clone->twins ? NULL : kithi_name_of(store, member->original);
-    if (!name) return true;
-    member->name = kithi_make_name(&store->heap, name->text, member->copy,
-                                   mapped(clone->copy_of, name->parent));
+    if (!name) return;
+    member->name = (kithi_name){name->text, name->text_hash, member->copy,
+                                mapped(clone->copy_of, name->parent)};
     member->spawn.values[member->spawn.value_count++] = (kithi_value){
         .id = KITHI_NAME, .type = kithi_type_of(&store->types, KITHI_NAME), .data = &member->name};
-    return kithi_allocated(&clone->world->fault, member->name.text != NULL);
 }
 
 static bool describe_spawn(const cloning *clone, twin *member) {
@@ -111,7 +110,8 @@ static bool describe_spawn(const cloning *clone, twin *member) {
             values[member->spawn.value_count++] = value_for(clone, place);
     }
     kithi_sort_values(values, member->spawn.value_count);
-    return describe_name(clone, member);
+    describe_name(clone, member);
+    return true;
 }
 
 static bool reserve_spawns(const cloning *clone) {
@@ -140,7 +140,10 @@ static void commit_twin(const cloning *clone, const twin *member) {
             kithi_find(store, member->original, with_mapped_target(clone->original_of, value->id)));
     }
     kithi_commit_spawn(store, &member->spawn);
-    if (member->name.text) kithi_file_name(store, &member->name);
+    if (member->name.text) {
+        kithi_hold_names(&member->name, 1);
+        kithi_file_name(store, &member->name);
+    }
     for (const kithi_value *value = member->spawn.values; value != end; value++) {
         if (!value->data || !value->type->desc.member_count) continue;
         kithi_remap_members(&store->types, value->type,
@@ -149,12 +152,11 @@ static void commit_twin(const cloning *clone, const twin *member) {
     }
 }
 
-/* Gives back the names and the handles, and frees the tables that named those. */
+/* Gives back the handles, and frees the tables that named those. */
 static void abandon(const cloning *clone, kith_entity root_copy, size_t slots_before) {
     kithi_store *store = clone->store;
     for (size_t i = clone->count; i-- > 0;) {
         const twin *member = &clone->twins[i];
-        kithi_string_free(&store->heap, member->name.text);
         for (const kithi_slot_map *map;
              (map = kithi_next_targets_map(store, NULL, member->copy));) {
             kithi_retire_table(store,

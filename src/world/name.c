@@ -7,7 +7,7 @@
 #include <kith/name.h>
 
 static bool vet_name(kith_world *world, const char *name) {
-    return !name || (name[0] && !strchr(name, '/')) ||
+    return !name || kithi_is_a_name(name, strlen(name)) ||
            KITHI_FAIL(&world->fault, KITHI_FAULT_BAD_NAME, .name = name);
 }
 

@@ -38,31 +38,28 @@ void kithi_spell_entity(kithi_text *text, const kithi_store *store, kith_entity 
     if (name) kithi_text_char(text, ')');
 }
 
-static void spell_type(kithi_text *text, const kithi_store *store, kith_id id) {
-    const kithi_type *type = kithi_is_hidden(id) ? NULL : kithi_type_of(&store->types, id);
-    if (type) {
-        kithi_text_name(text, type->desc.name);
-    } else if (kith_id_type(id) == KITH_ANY_TYPE) {
-        kithi_text_string(text, "KITH_ANY_TYPE");
-    } else {
-        kithi_text_string(text, "type ");
-        kithi_text_number(text, kithi_type_number(id), 10);
-    }
-}
-
-void kithi_spell_id(kithi_text *text, const kithi_store *store, kith_id id) {
-    if (!kithi_is_pair(id)) {
-        spell_type(text, store, id);
-        return;
-    }
-    kithi_text_char(text, '(');
-    spell_type(text, store, id);
+void kithi_spell_pair(kithi_text *text, const kithi_store *store, const char *type_name,
+                      kith_entity target) {
+    if (target) kithi_text_char(text, '(');
+    kithi_text_name(text, type_name);
+    if (!target) return;
     kithi_text_string(text, ", ");
-    const kithi_name *name = name_if_any(store, kith_id_target(id));
+    const kithi_name *name = name_if_any(store, target);
     if (name) {
         kithi_text_name(text, name->text);
     } else {
-        spell_handle(text, kith_id_target(id));
+        spell_handle(text, target);
     }
     kithi_text_char(text, ')');
+}
+
+void kithi_spell_id(kithi_text *text, const kithi_store *store, kith_id id) {
+    const kithi_type *type = kithi_is_hidden(id) ? NULL : kithi_type_of(&store->types, id);
+    char unknown[sizeof "KITH_ANY_TYPE"] = "KITH_ANY_TYPE";
+    if (!type && kith_id_type(id) != KITH_ANY_TYPE) {
+        kithi_text numbered = kithi_text_into(unknown, sizeof unknown, 0);
+        kithi_text_string(&numbered, "type ");
+        kithi_text_number(&numbered, kithi_type_number(id), 10);
+    }
+    kithi_spell_pair(text, store, type ? type->desc.name : unknown, kith_id_target(id));
 }

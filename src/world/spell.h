@@ -11,4 +11,8 @@ void kithi_spell_entity(kithi_text *text, const kithi_store *store, kith_entity 
 /* `Position`, or `(Owes, eve)`. */
 void kithi_spell_id(kithi_text *text, const kithi_store *store, kith_id id);
 
+/* The same, of a type that may be another world's. */
+void kithi_spell_pair(kithi_text *text, const kithi_store *store, const char *type_name,
+                      kith_entity target);
+
 #endif

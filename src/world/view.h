@@ -80,6 +80,8 @@ typedef struct kithi_core {
     kith_world_desc desc;           /* resolved; it owns the name */
     kithi_crew crew;
     kithi_schedule schedule;
+    kithi_link snapshots;
+    void (*free_snapshots)(struct kithi_core *core); /* set once there are any */
 } kithi_core;
 
 /* Readies a view that is all zero. */

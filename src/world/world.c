@@ -42,6 +42,7 @@ static kithi_core *new_core(const kith_world_desc *desc, kithi_fault *fault) {
     kithi_queries_init(&core->queries);
     kithi_list_init(&core->observers.all);
     kithi_list_init(&core->schedule.systems);
+    kithi_list_init(&core->snapshots);
 
     kithi_heap *heap = &core->store.heap;
     core->desc.name = kithi_string_copy(heap, desc->name);
@@ -71,6 +72,7 @@ void kith_world_free(kith_world *world) {
     kithi_store *store = &core->store;
     kithi_thread_pool_free(&store->heap, core->schedule.pool);
     if (core->schedule.free_systems) core->schedule.free_systems(core);
+    if (core->free_snapshots) core->free_snapshots(core);
     kithi_free_observers(core);
     kithi_view_free(world);
     kithi_crew_dismiss(core);

@@ -1,0 +1,14 @@
+/* The hash of an image. It is a sum over facts, such as "this entity has this id, with a value of
+ * this XXH3". So it owes nothing to the order of rows, and needs no memory to sort them in. */
+#ifndef KITHI_STATE_HASH_H
+#define KITHI_STATE_HASH_H
+
+#include "state/image.h"
+
+/* Of a value of a type that is not a tag. */
+uint64_t kithi_hash_value(const kithi_types *types, const kithi_type *type, const void *value);
+
+/* Of the slots that nobody lives in: their generations, and the order in which they are issued. */
+uint64_t kithi_hash_free_slots(const kithi_entity_index *index);
+
+#endif

@@ -1,0 +1,123 @@
+#include "state/image.h"
+
+#include "base/sort.h"
+#include "storage/table_index.h"
+
+kithi_image kithi_live_image(const kithi_core *core) {
+    return (kithi_image){.store = &core->store,
+                         .is_live = true,
+                         .entities = core->store.entities,
+                         .time_owed = core->schedule.time_owed};
+}
+
+static kithi_part part_of_rows(kithi_content content, const kithi_rows *rows, uint32_t width) {
+    return (kithi_part){.content = content,
+                        .count = rows->count,
+                        .columns = rows->columns,
+                        .column_count = rows->column_count,
+                        .width = width};
+}
+
+static kithi_part part_of_table(const kithi_table *table) {
+    kithi_part part = part_of_rows(KITHI_TABLE, &table->rows, table->width);
+    part.number = table->number;
+    part.hash = table->hash;
+    return part;
+}
+
+static kithi_content content_of_set(kith_id id) {
+    if (id == KITHI_NAME) return KITHI_NAMES;
+    return id == KITHI_UNRELEASED ? KITHI_UNRELEASED_OBJECTS : KITHI_PLAIN;
+}
+
+kithi_part kithi_part_behind(kithi_slot_map *map) {
+    const kithi_type *type = map->type;
+    kithi_part part;
+    if (map->role == KITHI_MAP_VALUES) {
+        part = part_of_rows(content_of_set(type->desc.id), &type->set->rows,
+                            KITHI_COUNT_OF(type->set->columns));
+    } else {
+        const kithi_pair_pool *pool = kithi_pool_of_map(map);
+        part = part_of_rows(pool == type->shares ? KITHI_SHARES : KITHI_PAIRS, &pool->rows,
+                            KITHI_COUNT_OF(pool->columns));
+        part.hashed = pool->by_pair.count;
+    }
+    part.map = map;
+    return part;
+}
+
+/* Positions run over the numbers of the tables, and then over those of the slot maps. */
+static bool next_live_part(const kithi_store *store, size_t *position, kithi_part *part) {
+    const size_t first_map = store->tables.by_number.count;
+    while (*position < first_map) {
+        const kithi_table *table = kithi_table_numbered(store, (*position)++);
+        if (!table || !table->rows.count) continue;
+        *part = part_of_table(table);
+        return true;
+    }
+    while (*position - first_map < store->slot_maps.all.count) {
+        kithi_slot_map *map = store->slot_maps.all.items[(*position)++ - first_map];
+        const kithi_rows *rows = map ? kithi_rows_behind(map) : NULL;
+        if (!rows || !rows->count || map->type->desc.transient) continue;
+        *part = kithi_part_behind(map);
+        return true;
+    }
+    return false;
+}
+
+bool kithi_next_part(const kithi_image *image, size_t *position, kithi_part *part) {
+    if (image->is_live) return next_live_part(image->store, position, part);
+    if (*position == image->part_count) return false;
+    *part = image->parts[(*position)++];
+    return true;
+}
+
+/* Leaves each number in the low half of an item, and a 0 after the last. */
+static void order_tables(const kithi_store *store, uint64_t *order) {
+    size_t count = 0;
+    size_t number = 0;
+    for (const kithi_table *table; (table = kithi_table_after(store, &number));) {
+        if (table->rows.count) order[count++] = number;
+    }
+    for (unsigned shift = 0; shift < 64; shift += 32) {
+        for (size_t i = 0; i < count; i++) {
+            const kithi_table *table = kithi_table_numbered(store, (uint32_t)order[i]);
+            order[i] = table->filled_at >> shift << 32 | table->number;
+        }
+        kithi_sort_by_bits(order, order + count, count, 32, UINT32_MAX);
+    }
+    order[count] = 0;
+}
+
+bool kithi_next_part_in_order(const kithi_image *image, uint64_t *order, size_t *position,
+                              kithi_part *part) {
+    const kithi_store *store = image->store;
+    const size_t first_map = store->tables.by_number.count;
+    if (*position == 0) order_tables(store, order);
+    if (*position < first_map && !order[*position]) *position = first_map;
+    if (*position >= first_map) return next_live_part(store, position, part);
+    *part = part_of_table(kithi_table_numbered(store, (uint32_t)order[(*position)++]));
+    return true;
+}
+
+bool kithi_next_strip(const kithi_part *part, uint32_t *column, kithi_strip *strip) {
+    *strip = (kithi_strip){
+        .content = part->content, .count = part->count, .entities = kithi_part_entities(part)};
+    if (kithi_has_nodes(part->content)) {
+        strip->nodes = (const void *)part->columns[1].data;
+        *column += *column == 0;
+    }
+    if (++*column >= part->width) return false;
+    strip->values = &part->columns[*column];
+    if (part->content != KITHI_TABLE) return true;
+    strip->content = kithi_is_pair(strip->values->id) ? KITHI_PAIRS : KITHI_PLAIN;
+    /* A hidden tag sorts last, and follows from the rest. */
+    return !kithi_is_hidden(strip->values->id);
+}
+
+int kithi_compare_topics(const kithi_type *a, kithi_content of_a, const kithi_type *b,
+                         kithi_content of_b) {
+    const bool are_named = of_a <= KITHI_SHARES && of_b <= KITHI_SHARES;
+    const int order = are_named && a != b ? strcmp(a->desc.name, b->desc.name) : 0;
+    return order ? order : kithi_compare(of_a, of_b);
+}

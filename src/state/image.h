@@ -1,0 +1,116 @@
+/* An image: the primary state of a world, as its entity index and the rows of its tables, sets and
+ * pools. Everything else in a store can be rebuilt from that.
+ *
+ * A snapshot keeps one, a load builds one, and a live world can be looked at as one. So the hash,
+ * the diff and the restore are each written once. */
+#ifndef KITHI_STATE_IMAGE_H
+#define KITHI_STATE_IMAGE_H
+
+#include "storage/access.h"
+#include "world/view.h"
+
+/* What the rows of a part or a strip are. Strips are saved and compared in this order. */
+typedef enum kithi_content {
+    KITHI_PLAIN,
+    KITHI_PAIRS,
+    KITHI_SHARES,
+    KITHI_UNRELEASED_OBJECTS,
+    KITHI_NAMES,
+    KITHI_TABLE /* a part that has a strip for each of its ids */
+} kithi_content;
+
+/* The rows of one table, set or pool, which are not empty. */
+typedef struct kithi_part {
+    kithi_content content;
+    uint32_t count;
+    const kithi_column *columns;
+    uint32_t column_count; /* those that have data */
+    uint32_t width;        /* with the tags */
+    kithi_slot_map *map;   /* a set's, or that of a pool's sources */
+    uint32_t hashed;       /* how many of a pool's pairs are in `by_pair` */
+
+    uint32_t number;           /* a table's, as the records have it; 0 if they do not */
+    kithi_signature signature; /* not in the image of a live world */
+    uint64_t hash;
+
+    /* Noted by an install, as it reserves. */
+    kithi_table *table;
+    uint32_t first_change;
+} kithi_part;
+
+typedef struct kithi_image {
+    const kithi_store *store; /* whose types it has */
+    bool is_live;             /* its parts are the store's own, in no order that a caller may see */
+    kithi_entity_index entities;
+    double time_owed;
+    kithi_part
+        *parts; /* the tables in the order of filling; then the rest, by their maps' numbers */
+    size_t table_count, part_count;
+} kithi_image;
+
+/* It is good until the world changes. */
+kithi_image kithi_live_image(const kithi_core *core);
+
+/* Walks the parts; `*position` starts at 0. False at the end. */
+bool kithi_next_part(const kithi_image *image, size_t *position, kithi_part *part);
+
+static inline size_t kithi_size_of_order(const kithi_store *store) {
+    return 2 * sizeof(uint64_t) * store->tables.by_hash.count;
+}
+
+/* The same for a live image, with the tables in the order of filling. `order` has that many bytes,
+ * and is filled when `*position` is 0. */
+bool kithi_next_part_in_order(const kithi_image *image, uint64_t *order, size_t *position,
+                              kithi_part *part);
+
+/* For a slot map that kithi_rows_behind() has rows for. They may be empty. */
+kithi_part kithi_part_behind(kithi_slot_map *map);
+
+static inline bool kithi_has_nodes(kithi_content content) {
+    return content == KITHI_PAIRS || content == KITHI_SHARES;
+}
+
+/* How many of a part's columns say what is where. The others are users' values. */
+static inline uint32_t kithi_structure_of(const kithi_part *part) {
+    return kithi_has_nodes(part->content) || part->content == KITHI_NAMES ? 2 : 1;
+}
+
+static inline const kith_entity *kithi_part_entities(const kithi_part *part) {
+    return (const void *)part->columns[0].data;
+}
+
+static inline kith_entity kithi_part_end(const kithi_part *part, kithi_side side, uint32_t row) {
+    if (side == KITHI_SOURCE) return kithi_part_entities(part)[row];
+    return ((const kithi_pair_node *)(const void *)part->columns[1].data)[row].target;
+}
+
+/* The rows of a part, as far as they concern one type. */
+typedef struct kithi_strip {
+    kithi_content content;
+    uint32_t count;
+    const kith_entity *entities;
+    const kithi_column *values;
+    const kithi_pair_node *nodes; /* NULL unless it is of a pool */
+} kithi_strip;
+
+/* Walks the strips of a part; `*column` starts at 0. False at the end. */
+bool kithi_next_strip(const kithi_part *part, uint32_t *column, kithi_strip *strip);
+
+/* The target of a pair or the object of a share; else KITH_NULL. */
+static inline kith_entity kithi_strip_target(const kithi_strip *strip, uint32_t row) {
+    return strip->nodes ? strip->nodes[row].target : kith_id_target(strip->values->id);
+}
+
+/* Of a child: the sibling that follows it. Else KITH_NULL. */
+static inline kith_entity kithi_strip_sibling(const kithi_strip *strip, uint32_t row) {
+    if (strip->values->id != KITH_CHILD_OF || !strip->nodes) return KITH_NULL;
+    const uint32_t next = strip->nodes[row].links[KITHI_TARGET].next;
+    return next == KITHI_NONE ? KITH_NULL : strip->entities[next];
+}
+
+/* Orders strips, of one world or two, by their type's name and then their content, with the hidden
+ * types last. */
+int kithi_compare_topics(const kithi_type *a, kithi_content of_a, const kithi_type *b,
+                         kithi_content of_b);
+
+#endif

@@ -1,0 +1,187 @@
+#include "state/install.h"
+
+#include "state/patch.h"
+#include "storage/capacity.h"
+#include "storage/commit.h"
+#include "storage/table_index.h"
+#include "world/news.h"
+
+#include <string.h>
+
+/* ---- Reserving ---- */
+
+/* A new table is not indexed yet, because its targets' slots may have other entities in them. */
+static bool reserve_table(kithi_core *core, kithi_part *part) {
+    kithi_store *store = &core->store;
+    part->table = kithi_find_table(store, part->signature, part->hash);
+    if (!part->table) {
+        part->table = kithi_prepare_table(store, part->signature, part->hash);
+        if (!part->table || !kithi_queries_meet(&store->heap, &core->queries, part->table))
+            return false;
+    }
+    kithi_rows *rows = &part->table->rows;
+    return part->count <= rows->count ||
+           kithi_rows_reserve(&store->heap, rows, part->count - rows->count, KITHI_NO_PINS);
+}
+
+static bool is_new(const kithi_table *table) {
+    return table && table->number == 0;
+}
+
+static bool reserve(kithi_core *core, const kithi_image *image, kithi_fault *fault) {
+    kithi_store *store = &core->store;
+    const size_t slots = image->entities.records.count;
+    bool has_room = slots <= store->entities.records.capacity ||
+                    KITHI_ARRAY_RESIZE(&store->heap, &store->entities.records, slots);
+    size_t new_tables = 0;
+    kithi_part *part = image->parts;
+    for (; has_room && part != image->parts + image->part_count; part++) {
+        has_room = part->map ? kithi_reserve_patch(store, part) : reserve_table(core, part);
+        new_tables += is_new(part->table);
+    }
+    if (kithi_allocated(fault, has_room) && kithi_reserve_tables(store, new_tables, fault))
+        return true;
+
+    while (part-- != image->parts) {
+        if (!is_new(part->table)) continue;
+        kithi_queries_forget(&store->heap, part->table);
+        kithi_table_free(&store->heap, part->table);
+    }
+    return false;
+}
+
+/* ---- What the image has no place for ---- */
+
+/* In another course of events the same handle may be an object's. */
+static bool survives(const kithi_image *image, kith_entity entity) {
+    const kithi_record *record = image ? kithi_living_record(&image->entities, entity) : NULL;
+    return record && kithi_record_table(record) != KITHI_OBJECT_TABLE;
+}
+
+/* With no image, nobody survives. */
+static void drop_transients(kithi_store *store, const kithi_slot_map *map,
+                            const kithi_image *image) {
+    const kithi_rows *rows = kithi_rows_behind(map);
+    kithi_pair_pool *pool = map->role == KITHI_MAP_SOURCES ? kithi_pool_of_map(map) : NULL;
+    for (uint32_t row = rows->count; row-- > 0;) {
+        const kith_entity entity = kithi_row_entities(rows)[row];
+        if (survives(image, entity) &&
+            (!pool || survives(image, kithi_pool_node(pool, row)->target)))
+            continue;
+        if (pool) {
+            kithi_pool_remove(store, pool, row);
+        } else {
+            kithi_commit_sparse_remove(store, kithi_record_of(&store->entities, entity), entity,
+                                       map->type->set);
+        }
+    }
+}
+
+static void empty_other_sets(kithi_store *store, const kithi_image *image,
+                             kithi_install_kind kind) {
+    size_t next = image->table_count;
+    for (size_t i = 1; i < store->slot_maps.all.count; i++) {
+        kithi_slot_map *map = store->slot_maps.all.items[i];
+        const kithi_rows *rows = kithi_rows_behind(map);
+        const bool is_in_image = next < image->part_count && image->parts[next].map == map;
+        next += is_in_image;
+        if (is_in_image || !rows || !rows->count) continue;
+        if (map->type->desc.transient) {
+            drop_transients(store, map, kind == KITHI_RESTORE ? image : NULL);
+        } else {
+            kithi_part nothing = kithi_part_behind(map);
+            nothing.count = nothing.hashed = 0;
+            kithi_commit_patch(store, &nothing);
+        }
+    }
+}
+
+static bool names_the_dead(const kithi_image *image, const kithi_table *table) {
+    for (uint32_t i = 1; i < table->width; i++) {
+        const kith_entity target = kith_id_target(table->columns[i].id);
+        if (target && !survives(image, target)) return true;
+    }
+    return false;
+}
+
+static void retire_tables_of_the_dead(kithi_store *store, const kithi_image *image) {
+    size_t number = 0;
+    for (kithi_table *table;
+         store->tables.with_pairs && (table = kithi_table_after(store, &number));) {
+        if (table->has_pairs && names_the_dead(image, table)) kithi_retire_table(store, table);
+    }
+}
+
+static void empty_tables_filled_by(kithi_store *store, uint64_t time) {
+    size_t number = 0;
+    for (kithi_table *table; (table = kithi_table_after(store, &number));) {
+        if (table->filled_at <= time) kithi_table_clear(store, table);
+    }
+}
+
+/* ---- What it has ---- */
+
+/* The chains are the world's own: they follow its slot maps, which are patched and not replaced.
+ * Records change slowly, so most stretches need no writing. */
+static void copy_records(kithi_entity_index *index, const kithi_entity_index *saved) {
+    enum { STRETCH = 128 };
+    const uint64_t chain = (uint64_t)KITHI_LAST_SLOT_MAP << KITHI_CHAIN_SHIFT;
+    const size_t count = saved->records.count;
+    kithi_record *to = index->records.items;
+    const kithi_record *from = saved->records.items;
+    if (count > index->records.count)
+        memset(to + index->records.count, 0, (count - index->records.count) * sizeof *to);
+    for (size_t first = 0; first < count; first += STRETCH) {
+        const size_t end = kithi_min(first + STRETCH, count);
+        if (memcmp(to + first, from + first, (end - first) * sizeof *to) == 0) continue;
+        for (size_t slot = first; slot < end; slot++)
+            to[slot] = (kithi_record){(from[slot].word & ~chain) | (to[slot].word & chain),
+                                      from[slot].row};
+    }
+    index->records.count = count;
+    index->first_free = saved->first_free;
+    index->free_count = saved->free_count;
+}
+
+/* Filling the tables in turn gives them their order, and makes them count as changed. */
+static void fill_table(kithi_store *store, const kithi_part *part) {
+    kithi_table *table = part->table;
+    if (is_new(table)) kithi_index_table(store, table);
+    kithi_rows_clear(&table->rows);
+    kithi_table_append(store, table, part->count);
+    kithi_watch_if_low(&store->watched_tables, &table->rows);
+
+    const kith_entity *entities = kithi_part_entities(part);
+    memcpy(kithi_row_entities(&table->rows), entities, part->count * sizeof *entities);
+    for (uint32_t row = 0; table->number != part->number && row < part->count; row++)
+        kithi_record_place(kithi_record_of(&store->entities, entities[row]), table->number, row);
+}
+
+static void fill_values(const kithi_part *part, kithi_install_kind kind) {
+    const kithi_rows *rows = part->map ? kithi_rows_behind(part->map) : &part->table->rows;
+    for (uint32_t i = kithi_structure_of(part); i < part->column_count; i++) {
+        const kithi_column *column = &rows->columns[i];
+        if (kind == KITHI_LOAD) {
+            kithi_move_values(column->type, column->data, part->columns[i].data, part->count);
+        } else {
+            kithi_copy_values(column->type, column->data, part->columns[i].data, part->count);
+        }
+    }
+}
+
+bool kithi_install(kith_world *world, const kithi_image *image, kithi_install_kind kind) {
+    kithi_store *store = kithi_store_of(world);
+    if (!reserve(world->core, image, &world->fault)) return false;
+
+    const uint64_t last_filled_at = store->tables.fill_clock;
+    empty_other_sets(store, image, kind);
+    retire_tables_of_the_dead(store, image);
+    copy_records(&store->entities, &image->entities);
+    for (const kithi_part *part = image->parts; part != image->parts + image->part_count; part++) {
+        (part->map ? kithi_commit_patch : fill_table)(store, part);
+        fill_values(part, kind);
+    }
+    empty_tables_filled_by(store, last_filled_at);
+    world->core->schedule.time_owed = image->time_owed;
+    return true;
+}

@@ -1,0 +1,34 @@
+/* A type as a save describes it, matched with the type of that name today. */
+#ifndef KITHI_STATE_LAYOUT_H
+#define KITHI_STATE_LAYOUT_H
+
+#include "state/format.h"
+#include "state/reader.h"
+
+typedef struct kithi_layout {
+    kithi_form form;
+    size_t size; /* of one value in the save; of a hooked one, the least */
+    uint32_t field_count;
+    struct kithi_field *fields;
+    bool is_flat; /* its values can be copied from the save as they are */
+} kithi_layout;
+
+/* A member as it was saved. */
+typedef struct kithi_field {
+    kith_kind kind;
+    uint32_t length;
+    kithi_layout element;      /* only a struct's has more than a size */
+    const kith_member *member; /* today's; NULL if it is lost */
+    size_t stride;             /* between today's elements */
+} kithi_field;
+
+typedef struct kithi_saved_type {
+    kithi_type *type; /* NULL if it has become transient, and is to be skipped */
+    unsigned rules;
+    kithi_layout layout;
+} kithi_saved_type;
+
+/* False, with the fault, if it is malformed or cannot be loaded into today's. */
+bool kithi_read_type(kithi_reader *in, kithi_saved_type *saved);
+
+#endif

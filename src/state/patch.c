@@ -1,0 +1,129 @@
+#include "state/patch.h"
+
+#include "storage/capacity.h"
+#include "storage/names.h"
+
+#include <string.h>
+
+static bool are_the_same(const kithi_part *a, const kithi_part *b, uint32_t row, size_t count) {
+    for (uint32_t i = 0; i < kithi_structure_of(a); i++) {
+        if (memcmp(kithi_cell(&a->columns[i], row), kithi_cell(&b->columns[i], row),
+                   count * a->columns[i].size) != 0)
+            return false;
+    }
+    return true;
+}
+
+/* The first row from `row` on that differs, as does any that only one of them has. It compares
+ * stretches that double while they are the same, and halve to close in on a difference. */
+static uint32_t next_change(const kithi_part *a, const kithi_part *b, uint32_t row) {
+    enum { LONGEST_STRETCH = 1024 };
+    size_t end = kithi_min(a->count, b->count);
+    bool is_closing_in = false;
+    for (size_t stretch = 1; row < end;) {
+        const size_t count = is_closing_in ? (end - row + 1) / 2 : kithi_min(stretch, end - row);
+        if (are_the_same(a, b, row, count)) {
+            row += (uint32_t)count;
+            stretch = kithi_min(stretch * 8, LONGEST_STRETCH);
+        } else {
+            end = row + count - 1;
+            is_closing_in = true;
+        }
+    }
+    return row;
+}
+
+/* Walks the rows of `part` that are not the same in `other`, from the first such. */
+#define EACH_CHANGE(row, part, other, first) \
+    for (uint32_t(row) = (first); (row) < (part)->count; \
+         (row) = next_change(part, other, (row) + 1))
+
+static kithi_side last_side_of(const kithi_part *part) {
+    return kithi_has_nodes(part->content) ? KITHI_TARGET : KITHI_SOURCE;
+}
+
+static const kithi_pair_node *nodes_of(const kithi_part *part) {
+    return (const void *)part->columns[1].data;
+}
+
+static const kithi_name *names_of(const kithi_part *part) {
+    return (const void *)part->columns[1].data;
+}
+
+static size_t shortfall(size_t count, size_t needed) {
+    return needed - kithi_min(count, needed);
+}
+
+bool kithi_reserve_patch(kithi_store *store, kithi_part *part) {
+    kithi_heap *heap = &store->heap;
+    const kithi_part old = kithi_part_behind(part->map);
+    part->first_change = next_change(part, &old, 0);
+    EACH_CHANGE(row, part, &old, part->first_change) {
+        for (kithi_side side = KITHI_SOURCE; side <= last_side_of(part); side++) {
+            if (!kithi_slot_map_reserve(heap, part->map + side, kithi_part_end(part, side, row)))
+                return false;
+        }
+    }
+    const size_t extra = shortfall(old.count, part->count);
+    return kithi_rows_reserve(heap, kithi_rows_behind(part->map), (uint32_t)extra, KITHI_NO_PINS) &&
+           (part->content != KITHI_NAMES || kithi_map_reserve(heap, &store->names, extra)) &&
+           (!part->hashed || kithi_map_reserve(heap, &kithi_pool_of_map(part->map)->by_pair,
+                                               shortfall(old.hashed, part->hashed)));
+}
+
+/* If any row of an entity's list differs, the list has such a row both before and after. So the
+ * entity is taken out at an old one, and put in at a new one. */
+static void unindex(kithi_store *store, const kithi_part *old, uint32_t row) {
+    if (old->content == KITHI_NAMES)
+        kithi_drop_values(old->map->type, kithi_cell(&old->columns[1], row), 1);
+    for (kithi_side side = KITHI_SOURCE; side <= last_side_of(old); side++) {
+        const kith_entity entity = kithi_part_end(old, side, row);
+        if (kithi_slot_cell_of(old->map + side, entity)->row != KITHI_NONE)
+            kithi_slot_map_remove(&store->slot_maps, old->map + side,
+                                  kithi_record_of(&store->entities, entity), entity);
+    }
+}
+
+static uint32_t first_of_list(const kithi_part *part, kithi_side side, uint32_t row) {
+    while (kithi_has_nodes(part->content) && !kithi_begins_list(nodes_of(part), side, row))
+        row = nodes_of(part)[row].links[side].prev;
+    return row;
+}
+
+static void reindex(kithi_store *store, const kithi_part *part, uint32_t row) {
+    if (part->content == KITHI_NAMES) {
+        kithi_hold_names(&names_of(part)[row], 1);
+        kithi_file_name(store, &names_of(part)[row]);
+    }
+    for (kithi_side side = KITHI_SOURCE; side <= last_side_of(part); side++) {
+        const kith_entity entity = kithi_part_end(part, side, row);
+        if (kithi_slot_cell_of(part->map + side, entity)->row == KITHI_NONE)
+            kithi_slot_map_insert(part->map + side, kithi_record_of(&store->entities, entity),
+                                  entity, first_of_list(part, side, row));
+    }
+}
+
+void kithi_commit_patch(kithi_store *store, const kithi_part *part) {
+    kithi_rows *rows = kithi_rows_behind(part->map);
+    const kithi_part old = kithi_part_behind(part->map);
+    const uint32_t first = part->first_change;
+    EACH_CHANGE(row, &old, part, first) unindex(store, &old, row);
+    EACH_CHANGE(row, part, &old, first) reindex(store, part, row);
+
+    for (uint32_t i = 0; i < rows->column_count; i++) {
+        const kithi_column *column = &rows->columns[i];
+        if (i >= kithi_structure_of(part)) {
+            if (old.count) kithi_drop_values(column->type, column->data, old.count);
+        } else if (first < part->count) {
+            memcpy(kithi_cell(column, first), kithi_cell(&part->columns[i], first),
+                   (size_t)(part->count - first) * column->size);
+        }
+    }
+    rows->count = 0;
+    kithi_rows_append(rows, part->count);
+    kithi_watch_if_low(&store->watched_sets, rows);
+
+    if (!(old.hashed || part->hashed) || first == kithi_max(old.count, part->count)) return;
+    kithi_pool_rehash(kithi_pool_of_map(part->map));
+    kithi_keep_watching_map(&store->slot_maps, part->map);
+}

@@ -1,0 +1,31 @@
+#include "state/sink.h"
+
+#include "base/arithmetic.h"
+
+#include <string.h>
+
+void kithi_put_bytes(kithi_sink *sink, const void *bytes, size_t size) {
+    for (size_t done = 0; done < size && !sink->has_failed;) {
+        sink->has_failed = sink->count == sink->capacity && !sink->make_room(sink, size - done);
+        const size_t now = kithi_min(size - done, sink->capacity - sink->count);
+        if (now) memcpy(sink->bytes + sink->count, (const char *)bytes + done, now);
+        sink->count += now;
+        done += now;
+    }
+}
+
+void kithi_put_string(kithi_sink *sink, const char *string) {
+    const size_t length = strlen(string);
+    kithi_put_number(sink, length, sizeof(uint32_t));
+    kithi_put_bytes(sink, string, length);
+}
+
+static size_t write_to_sink(const void *bytes, size_t size, void *ctx) {
+    kithi_sink *sink = ctx;
+    kithi_put_bytes(sink, bytes, size);
+    return sink->has_failed ? 0 : size;
+}
+
+kith_stream kithi_stream_into(kithi_sink *sink) {
+    return (kith_stream){.write = write_to_sink, .ctx = sink};
+}

@@ -1,0 +1,227 @@
+#include "state/write.h"
+
+#include "state/encode.h"
+#include "state/format.h"
+#include "storage/members.h"
+#include "storage/names.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct ranked_strip {
+    kithi_strip strip;
+    size_t rank; /* of its part */
+} ranked_strip;
+
+typedef struct writer {
+    kithi_sink *sink;
+    const kithi_types *types;
+    kithi_fault *fault;
+    KITHI_ARRAY(ranked_strip) strips;
+} writer;
+
+/* Strips that are next to one another, by their positions. */
+typedef struct group {
+    size_t first, end;
+} group;
+
+static void put_slots(kithi_sink *sink, const kith_entity *entities, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        kithi_put_number(sink, kith_entity_slot(entities[i]), KITHI_U32);
+}
+
+/* ---- Types ---- */
+
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than KITH_MAX_NESTING */
+static void put_layout(kithi_sink *sink, const kithi_types *types, const kithi_type *type) {
+    const kith_type_desc *desc = &type->desc;
+    kithi_put_number(sink, desc->member_count ? KITHI_AS_MEMBERS : KITHI_AS_BYTES, KITHI_U8);
+    kithi_put_number(sink, desc->member_count ? desc->member_count : desc->size, KITHI_U32);
+    for (size_t i = 0; i < desc->member_count; i++) {
+        const kith_member *member = &desc->members[i];
+        kithi_put_string(sink, member->name);
+        kithi_put_number(sink, (uint64_t)member->kind, KITHI_U8);
+        kithi_put_number(sink, kithi_length_of(member), KITHI_U32);
+        if (member->kind == KITH_STRUCT)
+            put_layout(sink, types, kithi_known_type(types, member->type));
+    }
+}
+
+static bool put_type(const writer *out, const kithi_type *type) {
+    kithi_put_string(out->sink, type->desc.name);
+    kithi_put_number(out->sink, kithi_rules_of(type), KITHI_U8);
+    if (kithi_is_tag(type) || type->desc.hooks.save) {
+        kithi_put_number(out->sink, kithi_is_tag(type) ? KITHI_AS_TAG : KITHI_AS_HOOKED, KITHI_U8);
+        return true;
+    }
+    put_layout(out->sink, out->types, type);
+    return !type->desc.hooks.drop ||
+           KITHI_FAIL(out->fault, KITHI_FAULT_NOT_SAVABLE, .id = type->desc.id);
+}
+
+/* ---- What entities have of one type ---- */
+
+static const kithi_strip *strip_at(const writer *out, size_t position) {
+    return &out->strips.items[position].strip;
+}
+
+static bool put_hooked_value(const writer *out, const kithi_strip *strip, uint32_t row) {
+    kithi_sink *sink = out->sink;
+    const kith_type_desc *desc = &strip->values->type->desc;
+    const kith_stream stream = kithi_stream_into(sink);
+    kithi_put_number(sink, 0, KITHI_U64);
+    const size_t start = sink->count;
+    const bool succeeded =
+        desc->hooks.save(kithi_cell(strip->values, row), &stream, desc->hooks.ctx);
+    if (sink->has_failed) return true;
+    kithi_write_number(sink->bytes + start - KITHI_U64, sink->count - start, KITHI_U64);
+    return succeeded || KITHI_FAIL(out->fault, KITHI_FAULT_SAVE_HOOK,
+                                   .entity = strip->entities[row], .id = desc->id);
+}
+
+static bool put_values(const writer *out, const kithi_strip *strip) {
+    const kithi_column *values = strip->values;
+    const kithi_type *type = values->type;
+    if (!values->size) return true;
+    if (strip->content != KITHI_NAMES && !type->desc.hooks.save &&
+        kithi_is_flat(out->types, type)) {
+        kithi_put_bytes(out->sink, values->data, (size_t)strip->count * values->size);
+        return true;
+    }
+    for (uint32_t row = 0; row < strip->count && !out->sink->has_failed; row++) {
+        const void *value = kithi_cell(values, row);
+        if (strip->content == KITHI_NAMES) {
+            kithi_put_string(out->sink, ((const kithi_name *)value)->text);
+        } else if (!type->desc.hooks.save) {
+            kithi_encode(out->sink, out->types, type, value);
+        } else if (!put_hooked_value(out, strip, row)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Every row once, with those of each list in its order. In tables that is the order of the rows. */
+static void put_order(kithi_sink *sink, const kithi_pair_node *nodes, kithi_side side,
+                      size_t count) {
+    for (uint32_t first = 0; first < count; first++) {
+        if (nodes && !kithi_begins_list(nodes, side, first)) continue;
+        for (uint32_t row = first; row != KITHI_NONE;
+             row = nodes ? nodes[row].links[side].next : KITHI_NONE)
+            kithi_put_number(sink, row, KITHI_U32);
+    }
+}
+
+/* Writes, as one list, the strips with this content at the start of `left`, and takes them off. */
+static bool put_list(const writer *out, group *left, kithi_content content) {
+    const size_t first = left->first;
+    size_t count = 0;
+    for (; left->first < left->end && strip_at(out, left->first)->content == content; left->first++)
+        count += strip_at(out, left->first)->count;
+    if (count >= KITHI_NONE)
+        return KITHI_FAIL(out->fault, KITHI_FAULT_LIMIT, .text = "saved pairs of one type",
+                          .number = KITHI_NONE - 1);
+
+    kithi_put_number(out->sink, count, KITHI_U32);
+    for (size_t i = first; i < left->first; i++)
+        put_slots(out->sink, strip_at(out, i)->entities, strip_at(out, i)->count);
+    if (count && kithi_has_nodes(content)) {
+        for (size_t i = first; i < left->first; i++) {
+            for (uint32_t row = 0; row < strip_at(out, i)->count; row++)
+                kithi_put_number(out->sink,
+                                 kith_entity_slot(kithi_strip_target(strip_at(out, i), row)),
+                                 KITHI_U32);
+        }
+        put_order(out->sink, strip_at(out, first)->nodes, KITHI_SOURCE, count);
+        put_order(out->sink, strip_at(out, first)->nodes, KITHI_TARGET, count);
+    }
+    for (size_t i = first; i < left->first; i++) {
+        if (!put_values(out, strip_at(out, i))) return false;
+    }
+    return true;
+}
+
+/* The strips of the type that comes next; none once only the hidden types are left. */
+static group next_type(const writer *out, size_t first) {
+    size_t end = first;
+    while (end < out->strips.count && strip_at(out, end)->content <= KITHI_SHARES &&
+           strip_at(out, end)->values->type == strip_at(out, first)->values->type)
+        end++;
+    return (group){first, end};
+}
+
+static bool put_types_and_lists(const writer *out) {
+    size_t type_count = 0;
+    for (group type = next_type(out, 0); type.first < type.end; type = next_type(out, type.end))
+        type_count++;
+    kithi_put_number(out->sink, type_count, KITHI_U32);
+    for (group type = next_type(out, 0); type.first < type.end; type = next_type(out, type.end)) {
+        if (!put_type(out, strip_at(out, type.first)->values->type)) return false;
+    }
+
+    group left = {0};
+    for (size_t i = 0; i < type_count; i++) {
+        left = next_type(out, left.end);
+        if (!put_list(out, &left, KITHI_PLAIN) || !put_list(out, &left, KITHI_PAIRS) ||
+            !put_list(out, &left, KITHI_SHARES))
+            return false;
+    }
+    left.end = out->strips.count;
+    return put_list(out, &left, KITHI_UNRELEASED_OBJECTS) && put_list(out, &left, KITHI_NAMES);
+}
+
+/* ---- Entities ---- */
+
+static void put_free_slots(kithi_sink *sink, const kithi_entity_index *index) {
+    kithi_put_number(sink, index->records.count, KITHI_U32);
+    for (size_t slot = 0; slot < index->records.count; slot++)
+        kithi_put_number(sink, kithi_record_generation(&index->records.items[slot]), KITHI_U32);
+    kithi_put_number(sink, index->free_count, KITHI_U32);
+    for (uint32_t slot = index->first_free; slot != KITHI_NONE;
+         slot = index->records.items[slot].row)
+        kithi_put_number(sink, slot, KITHI_U32);
+}
+
+/* Writes the living, table by table, and gathers the strips on the way. False if memory runs out.
+ */
+static bool put_living(writer *out, kithi_heap *heap, const kithi_image *live, uint64_t *order) {
+    size_t count = 0;
+    kithi_part part;
+    for (size_t position = 0; kithi_next_part(live, &position, &part);)
+        count += part.content == KITHI_TABLE ? part.count : 0;
+    kithi_put_number(out->sink, count, KITHI_U32);
+
+    for (size_t position = 0; kithi_next_part_in_order(live, order, &position, &part);) {
+        if (part.content == KITHI_TABLE)
+            put_slots(out->sink, kithi_part_entities(&part), part.count);
+        if (!KITHI_ARRAY_RESERVE(heap, &out->strips, out->strips.count + part.width)) return false;
+        kithi_strip strip;
+        for (uint32_t column = 0; kithi_next_strip(&part, &column, &strip); out->strips.count++)
+            out->strips.items[out->strips.count] = (ranked_strip){strip, out->strips.count};
+    }
+    return true;
+}
+
+static int by_topic_and_rank(const void *a, const void *b) {
+    const ranked_strip *first = a;
+    const ranked_strip *second = b;
+    const int order = kithi_compare_topics(first->strip.values->type, first->strip.content,
+                                           second->strip.values->type, second->strip.content);
+    return order ? order : kithi_compare(first->rank, second->rank);
+}
+
+bool kithi_write_body(kithi_sink *sink, kithi_heap *heap, const kithi_image *live,
+                      kithi_fault *fault) {
+    writer out = {.sink = sink, .types = &live->store->types, .fault = fault};
+    kithi_put_number(sink, kithi_load_bits(&live->time_owed, KITHI_U64), KITHI_U64);
+    put_free_slots(sink, &live->entities);
+
+    uint64_t *order = kithi_alloc(heap, kithi_size_of_order(live->store), KITHI_ALIGN);
+    bool succeeded = kithi_allocated(fault, order && put_living(&out, heap, live, order));
+    kithi_free(heap, order, kithi_size_of_order(live->store), KITHI_ALIGN);
+    if (succeeded && out.strips.count)
+        qsort(out.strips.items, out.strips.count, sizeof(ranked_strip), by_topic_and_rank);
+    succeeded = succeeded && put_types_and_lists(&out);
+    KITHI_ARRAY_FREE(heap, &out.strips);
+    return succeeded;
+}

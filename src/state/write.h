@@ -1,0 +1,12 @@
+/* Writes the body of a save: all between its header and its checksum. */
+#ifndef KITHI_STATE_WRITE_H
+#define KITHI_STATE_WRITE_H
+
+#include "state/image.h"
+#include "state/sink.h"
+
+/* False, with the fault, on any failure but the sink's own. */
+bool kithi_write_body(kithi_sink *sink, kithi_heap *heap, const kithi_image *live,
+                      kithi_fault *fault);
+
+#endif
