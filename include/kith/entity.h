@@ -5,8 +5,8 @@
  * report an unregistered type. Calls that change entities may be queued: see queue.h.
  *
  * A value that is passed in may lie in the world's own storage. A pointer into the world is good
- * until a change of structure is applied or runs out of memory, or the collector runs; so it is
- * good throughout an iteration. */
+ * until a change of structure is applied or runs out of memory, the collector runs, or the world is
+ * restored or loaded; so it is good throughout an iteration. */
 #ifndef KITH_ENTITY_H
 #define KITH_ENTITY_H
 

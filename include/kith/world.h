@@ -47,8 +47,8 @@ typedef struct kith_stats {
  * descriptor is bad or memory runs out. */
 KITH_API kith_world *kith_world_new(const kith_world_desc *desc);
 
-/** Drops every value, queued ones too, and frees the world with its queries, observers,
- * systems and threads. It allocates nothing. NULL is ignored. Do not call it from one of the
+/** Drops every value, queued ones too, and frees the world with its queries, observers, systems,
+ * snapshots and threads. It allocates nothing. NULL is ignored. Do not call it from one of the
  * world's callbacks. */
 KITH_API void kith_world_free(kith_world *world);
 
