@@ -11,7 +11,7 @@
  * - any use of the world but through `it->world`, except kith_quit();
  * - kith_get_mut(), kith_ensure(), and making or freeing types, queries, observers and systems;
  * - reading a type that the query writes, other than through the batch's columns;
- * - kith_world_stats(), kith_world_validate(), and a nested parallel run;
+ * - kith_world_stats(), kith_world_validate(), snapshots, hashes, saves, and a nested parallel run;
  * - a nested query that writes (give its terms KITH_READ), or has `changed`.
  *
  * The allocator and the hooks may run on any of the threads. Do not leave an item by longjmp. */

@@ -18,6 +18,9 @@
 
 KITH_BEGIN_DECLS
 
+/** Whether a call that changes entities would be queued now. */
+KITH_API bool kith_is_queueing(const kith_world *world);
+
 /** Starts queueing changes. Calls nest. */
 KITH_API void kith_defer_begin(kith_world *world);
 

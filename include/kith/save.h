@@ -24,8 +24,9 @@ KITH_API kith_status kith_save(const kith_world *world, const kith_stream *out);
  *
  * Types are matched by name, and may have changed their id or storage; one that has become
  * transient is skipped. Members are matched by name: a new one keeps its initial value, a lost one
- * is skipped, and a number may have become one that holds all its values. Any other difference is
- * KITH_ERR_TYPE, and so is a type in use that the world lacks, or whose new rules the save breaks.
+ * is skipped, and a number may have become one that holds all its values. A type that was saved as
+ * bytes needs the same size, and no `drop` hook. Any other difference is KITH_ERR_TYPE, and so is a
+ * type in use that the world lacks, or whose new rules the save breaks.
  *
  * A save that is cut short, corrupt, inconsistent or of a later version is KITH_ERR_FORMAT, and so
  * is a value whose `load` hook fails or leaves bytes unread. */

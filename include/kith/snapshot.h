@@ -34,15 +34,16 @@ KITH_API kith_status kith_snapshot_take(kith_snapshot *snapshot);
  * KITH_ERR_MISSING if the snapshot was never taken. */
 KITH_API kith_status kith_snapshot_restore(const kith_snapshot *snapshot);
 
-/** A hash of the world's state, without its queue; 0 on failure, and never else. It allocates
- * nothing.
+/** A hash of the world's state; 0 on failure, and never else. It allocates nothing. A `save` hook
+ * that fails is KITH_ERR_IO. Of a queue it sees only the handles that were issued.
  *
  * Types count by name, so ids, storage and the order of iteration play no part. A value is read
  * through its `save` hook if it has one, else by its members, which skips padding and what follows
  * the end of a text, else as bytes. */
 KITH_API uint64_t kith_world_hash(const kith_world *world);
 
-/** What kith_world_hash() would have given when the snapshot was taken; 0 on failure. */
+/** What kith_world_hash() would have given when the snapshot was taken. 0 on failure, which is
+ * KITH_ERR_MISSING if it never was. */
 KITH_API uint64_t kith_snapshot_hash(const kith_snapshot *snapshot);
 
 /** One way in which two states differ. */

@@ -93,13 +93,20 @@ static bool diff(const kith_world *world, const kithi_image *second, kith_differ
     kithi_differences found = {
         .stores = {first.store, second->store}, .out = out, .capacity = capacity};
     facts lists[2] = {0};
-    const bool has_memory =
-        list_facts(heap, &first, &lists[0]) && list_facts(heap, second, &lists[1]);
-    if (has_memory) merge(&found, &first, second, lists);
+    kithi_fault *fault = kithi_fault_of(world);
+    bool succeeded = kithi_allocated(fault, list_facts(heap, &first, &lists[0]) &&
+                                                list_facts(heap, second, &lists[1]));
+    if (succeeded) merge(&found, &first, second, lists);
+    if (found.unreadable) {
+        const kithi_type *type =
+            kithi_type_named(&first.store->types, found.unreadable->type->desc.name);
+        succeeded = KITHI_FAIL(fault, KITHI_FAULT_SAVE_HOOK, .entity = found.unreadable->entity,
+                               .id = type->desc.id);
+    }
     KITHI_ARRAY_FREE(heap, &lists[0]);
     KITHI_ARRAY_FREE(heap, &lists[1]);
-    *count = found.count;
-    return kithi_allocated(kithi_fault_of(world), has_memory);
+    *count = succeeded ? found.count : 0;
+    return succeeded;
 }
 
 /* `second` is the view that has the second state, or NULL. */

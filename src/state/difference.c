@@ -179,8 +179,11 @@ static void compare_members(kithi_differences *found, const kithi_fact *fact, tw
     }
 }
 
-static uint64_t hash_of(const kithi_store *store, const kithi_fact *fact) {
-    return fact->value ? kithi_hash_value(&store->types, fact->type, fact->value) : 0;
+static uint64_t hash_of(kithi_differences *found, size_t side, const kithi_fact *fact) {
+    if (!fact->value) return 0;
+    const uint64_t hash = kithi_hash_value(&found->stores[side]->types, fact->type, fact->value);
+    if (!hash) found->unreadable = fact;
+    return hash;
 }
 
 void kithi_compare_facts(kithi_differences *found, const kithi_fact *first,
@@ -192,7 +195,7 @@ void kithi_compare_facts(kithi_differences *found, const kithi_fact *first,
                             {(const char *)&first->other, (const char *)&second->other},
                             {sizeof(kith_entity), sizeof(kith_entity)}});
     }
-    if (hash_of(found->stores[0], first) == hash_of(found->stores[1], second)) return;
+    if (hash_of(found, 0, first) == hash_of(found, 1, second)) return;
 
     const size_t count_before = found->count;
     if (first->content == KITHI_NAMES) {

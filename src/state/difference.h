@@ -20,6 +20,7 @@ typedef struct kithi_differences {
     const kithi_store *stores[2];
     kith_difference *out;
     size_t capacity, count;
+    const kithi_fact *unreadable; /* one whose `save` hook has failed */
 } kithi_differences;
 
 /* Who lives in a slot, in each state. */

@@ -26,7 +26,7 @@ uint64_t kithi_hash_value(const kithi_types *types, const kithi_type *type, cons
     const kith_hooks *hooks = &type->desc.hooks;
     if (hooks->save) {
         const kith_stream stream = kithi_stream_into(&sink);
-        hooks->save(value, &stream, hooks->ctx);
+        if (!hooks->save(value, &stream, hooks->ctx)) return 0;
     } else {
         kithi_encode(&sink, types, type, value);
     }
@@ -37,7 +37,8 @@ static uint64_t hash_fact(uint64_t topic, uint64_t subject, uint64_t detail) {
     return kithi_mix(kithi_mix(topic + subject) ^ detail);
 }
 
-static uint64_t hash_strip(const kithi_types *types, const kithi_strip *strip) {
+static bool add_strip(const kithi_types *types, const kithi_strip *strip, uint64_t *total,
+                      kithi_fault *fault) {
     const kithi_column *values = strip->values;
     const kithi_type *type = values->type;
     const uint64_t of_type =
@@ -55,10 +56,14 @@ static uint64_t hash_strip(const kithi_types *types, const kithi_strip *strip) {
             detail = kithi_hash_key(kithi_cell(values, row), values->size);
         } else {
             detail = kithi_hash_value(types, type, kithi_cell(values, row));
+            if (!detail)
+                return KITHI_FAIL(fault, KITHI_FAULT_SAVE_HOOK, .entity = strip->entities[row],
+                                  .id = type->desc.id);
         }
         sum += hash_fact(topic, strip->entities[row], detail);
     }
-    return sum;
+    *total += sum;
+    return true;
 }
 
 /* Topics that are not types. Any numbers will do that lie far apart. */
@@ -78,7 +83,8 @@ uint64_t kithi_hash_free_slots(const kithi_entity_index *index) {
     return sum;
 }
 
-static uint64_t hash_image(const kithi_image *image) {
+/* 0, after the report, on failure. */
+static uint64_t hash_image(const kith_world *world, const kithi_image *image, const char *call) {
     uint64_t sum = kithi_hash_free_slots(&image->entities) +
                    hash_fact(clock_topic, 0, kithi_load_bits(&image->time_owed, sizeof(double)));
     kithi_part part;
@@ -86,8 +92,12 @@ static uint64_t hash_image(const kithi_image *image) {
         for (uint32_t row = 0; part.content == KITHI_TABLE && row < part.count; row++)
             sum += kithi_mix(living_topic + kithi_part_entities(&part)[row]);
         kithi_strip strip;
-        for (uint32_t column = 0; kithi_next_strip(&part, &column, &strip);)
-            sum += hash_strip(&image->store->types, &strip);
+        for (uint32_t column = 0; kithi_next_strip(&part, &column, &strip);) {
+            if (kithi_conclude(world, call,
+                               add_strip(&image->store->types, &strip, &sum,
+                                         kithi_fault_of(world))) != KITH_OK)
+                return 0;
+        }
     }
     return sum ? sum : 1;
 }
@@ -97,7 +107,7 @@ uint64_t kith_world_hash(const kith_world *world) {
         kithi_conclude(world, __func__, kithi_vet_not_worker(world)) != KITH_OK)
         return 0;
     const kithi_image image = kithi_live_image(world->core);
-    return hash_image(&image);
+    return hash_image(world, &image, __func__);
 }
 
 uint64_t kith_snapshot_hash(const kith_snapshot *snapshot) {
@@ -105,5 +115,5 @@ uint64_t kith_snapshot_hash(const kith_snapshot *snapshot) {
     if (!kithi_admits(world, __func__) ||
         kithi_conclude(world, __func__, kithi_vet_taken(snapshot, &world->fault)) != KITH_OK)
         return 0;
-    return hash_image(&snapshot->image);
+    return hash_image(world, &snapshot->image, __func__);
 }

@@ -5,7 +5,7 @@
 
 #include "state/image.h"
 
-/* Of a value of a type that is not a tag. */
+/* Of a value of a type that is not a tag. It is 0 exactly if its `save` hook fails. */
 uint64_t kithi_hash_value(const kithi_types *types, const kithi_type *type, const void *value);
 
 /* Of the slots that nobody lives in: their generations, and the order in which they are issued. */

@@ -72,6 +72,10 @@ kith_status kithi_release_firm_hold(kith_world *world, kithi_holds holds) {
     return kithi_restore_holds(world, holds);
 }
 
+bool kith_is_queueing(const kith_world *world) {
+    return kithi_admits(world, __func__) && world->is_queueing;
+}
+
 void kith_defer_begin(kith_world *world) {
     if (!kithi_admits(world, __func__)) return;
     world->defers++;
