@@ -26,6 +26,7 @@ workload_files = [
   'workloads/new_world.c',
   'workloads/code_size.c',
   'workloads/collector.c',
+  'workloads/cliffs.c',
 ]
 
 # The peers take part only where they are installed, whatever auto_features says.
@@ -92,6 +93,7 @@ bench_lib = static_library(
   'run/targets.c',
   'run/workload_catalog.c',
   'cli/check.c',
+  'cli/cliffs.c',
   'cli/compare.c',
   'cli/crossover.c',
   'cli/lineup.c',

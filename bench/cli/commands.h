@@ -6,6 +6,7 @@
 
 bool compare_layouts(const options *given);
 bool check_targets(const options *given);
+bool climb_cliffs(const options *given);
 bool sweep_crossover(const options *given);
 
 #endif

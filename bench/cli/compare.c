@@ -69,7 +69,7 @@ static void print_row(sheet *out, const contest *results, size_t job, size_t con
 static void print_title(const workload *work, const settings *chosen) {
     const size_t entities = entities_of(work, chosen);
     printf("%s: %s", work->name, work->summary);
-    if (entities) printf(" (%zu entities)", entities);
+    if (entities) printf(" (%zu%s)", entities, work->cliff ? "" : " entities");
     putchar('\n');
 }
 

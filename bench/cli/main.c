@@ -32,6 +32,7 @@ int main(int argc, char **argv) {
     switch (given.action) {
     case COMPARE: went_well = compare_layouts(&given); break;
     case CHECK: went_well = check_targets(&given); break;
+    case CLIFFS: went_well = climb_cliffs(&given); break;
     case TRIAL: run_trial(&given); break;
     case CROSSOVER: went_well = sweep_crossover(&given); break;
     case LIST: print_list(&given.entries); break;

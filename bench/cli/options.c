@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "cli/lineup.h"
+#include "run/catalog.h"
 #include "support/fail.h"
 #include "support/memory.h"
 
@@ -17,31 +18,33 @@ enum { CHECK_ROUNDS = 15 };
 static const settings defaults = {.rounds = 5, .seed = 1, .payloads = 3, .payload_size = 16};
 
 void print_help(void) {
-    printf("Usage: kith-bench [options]            compare ways to store entities\n"
-           "       kith-bench --check [options]    hold a run against kith's targets\n"
-           "       kith-bench crossover [options]  find the churn above which sparse storage wins\n"
-           "       kith-bench trial [options]      one measurement in this process, to profile\n"
-           "\n"
-           "  --entities N       how many (default: each workload's own, mostly %d)\n"
-           "  --rounds N         a time is the best of so many (default: %zu, or fewer for a\n"
-           "                     baseline that is far behind; %d with --check)\n"
-           "  --seed N           for values and random orders (default: %" PRIu64 ")\n"
-           "  --format FORMAT    table (the default), csv or json\n"
-           "  --list             name the layouts and workloads\n"
-           "  --help             show this text\n"
-           "\n"
-           "Except with crossover:\n"
-           "  --layout A,B       only these layouts\n"
-           "  --workload A,B     only these workloads\n"
-           "\n"
-           "With crossover:\n"
-           "  --components N     those of an entity, beside the changing one (default: %zu)\n"
-           "  --size BYTES       of each component (default: %zu)\n"
-           "\n"
-           "Exit status: 1 if a measurement failed, checksums disagree or a target was not met;\n"
-           "2 for bad usage.\n",
-           USUAL_ENTITIES, defaults.rounds, CHECK_ROUNDS, defaults.seed, defaults.payloads,
-           defaults.payload_size);
+    printf(
+        "Usage: kith-bench [options]            compare ways to store entities\n"
+        "       kith-bench --check [options]    hold a run against kith's targets\n"
+        "       kith-bench crossover [options]  find the churn above which sparse storage wins\n"
+        "       kith-bench cliffs [options]     compare costs at the usual size and ten times it\n"
+        "       kith-bench trial [options]      one measurement in this process, to profile\n"
+        "\n"
+        "  --entities N       how many (default: each workload's own, mostly %d)\n"
+        "  --rounds N         a time is the best of so many (default: %zu, or fewer for a\n"
+        "                     baseline that is far behind; %d with --check)\n"
+        "  --seed N           for values and random orders (default: %" PRIu64 ")\n"
+        "  --format FORMAT    table (the default), csv or json\n"
+        "  --list             name the layouts and workloads\n"
+        "  --help             show this text\n"
+        "\n"
+        "Except with crossover:\n"
+        "  --layout A,B       only these layouts\n"
+        "  --workload A,B     only these workloads\n"
+        "\n"
+        "With crossover:\n"
+        "  --components N     those of an entity, beside the changing one (default: %zu)\n"
+        "  --size BYTES       of each component (default: %zu)\n"
+        "\n"
+        "Exit status: 1 if a measurement failed, checksums disagree or a target was not met;\n"
+        "2 for bad usage.\n",
+        USUAL_ENTITIES, defaults.rounds, CHECK_ROUNDS, defaults.seed, defaults.payloads,
+        defaults.payload_size);
 }
 
 /* A flag and its value, which follows it as the next word or after '='. */
@@ -121,7 +124,8 @@ static const flag flags[] = {
     {"--size", set_size, CROSSOVER_ONLY},
 };
 
-static const char *const command_words[] = {[CROSSOVER] = "crossover", [TRIAL] = "trial"};
+static const char *const command_words[] = {
+    [CLIFFS] = "cliffs", [CROSSOVER] = "crossover", [TRIAL] = "trial"};
 
 /* COMPARE, which needs no word, for any other. */
 static command command_named(const char *word) {
@@ -160,6 +164,18 @@ static void turn_to_check(options *parsed) {
     parsed->chosen.full_rounds = true;
 }
 
+/* Unless some were named: all to list them, the cliffs for their command, and else the others. */
+static void settle_workloads(options *parsed) {
+    lineup *entries = &parsed->entries;
+    const bool climbing = parsed->action == CLIFFS;
+    for (size_t i = 0; climbing && i < entries->workload_count; i++)
+        if (!entries->workloads[i]->cliff) refuse("'%s' is no cliff", entries->workloads[i]->name);
+    if (entries->workload_count) return;
+    for (size_t i = 0; workload_at(i); i++)
+        if (parsed->action == LIST || workload_at(i)->cliff == climbing)
+            enter_workloads(entries, workload_at(i)->name);
+}
+
 options parse_options(int argc, char **argv) {
     options parsed = {.action = argc > 1 ? command_named(argv[1]) : COMPARE, .chosen = defaults};
     bool checking = false;
@@ -180,6 +196,6 @@ options parse_options(int argc, char **argv) {
     if (checking) turn_to_check(&parsed);
     if (listing) parsed.action = LIST;
     if (!parsed.entries.layout_count) enter_layouts(&parsed.entries, NULL);
-    if (!parsed.entries.workload_count) enter_workloads(&parsed.entries, NULL);
+    settle_workloads(&parsed);
     return parsed;
 }

@@ -5,7 +5,7 @@
 #include "cli/sheet.h"
 #include "run/contest.h"
 
-typedef enum command { COMPARE, CHECK, CROSSOVER, TRIAL, LIST, HELP } command;
+typedef enum command { COMPARE, CHECK, CLIFFS, CROSSOVER, TRIAL, LIST, HELP } command;
 
 typedef struct options {
     command action;

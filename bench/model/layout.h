@@ -99,6 +99,10 @@ static inline bool can_change(const layout *contestant) {
     return contestant->add != NULL;
 }
 
+static inline bool has_tables(const layout *contestant) {
+    return contestant->collect && contestant->table_count;
+}
+
 static inline query open_query(const layout *ops, store *world, type_list terms) {
     query matches = {terms, NULL};
     if (ops->prepare_query) ops->prepare_query(world, &matches);

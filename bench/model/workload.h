@@ -26,6 +26,7 @@ typedef struct trial {
 typedef struct outcome {
     double figure;     /* in the workload's unit; less is better */
     double resident;   /* the bytes that the layout held at the end */
+    double pause_ns;   /* of a cliff: the collector's longest step once it is torn down */
     uint64_t checksum; /* of what the work did; the same for every layout */
 } outcome;
 
@@ -44,6 +45,7 @@ typedef struct workload {
     unit measured_in; /* any that is timed by a scene's clock may be run for INSTRUCTIONS too */
     size_t entities;  /* 0: USUAL_ENTITIES. NO_ENTITIES: none, whatever the user chose */
     bool tenfold;     /* it has ten times the entities that it would otherwise */
+    bool cliff;       /* it is too large for the usual run */
     size_t variant;   /* tells apart the workloads that share a function */
     const char *same_result_as; /* the name of a workload whose checksum this one must have */
 } workload;

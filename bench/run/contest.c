@@ -41,7 +41,9 @@ double spread_percent(const score *result) {
 }
 
 static score blank_score(standing status) {
-    return (score){.status = status, .best = {.figure = (double)NAN, .resident = (double)NAN}};
+    return (score){
+        .status = status,
+        .best = {.figure = (double)NAN, .resident = (double)NAN, .pause_ns = (double)NAN}};
 }
 
 /* The cursor stays at the start of the line, so that any message overwrites it. */
@@ -83,7 +85,9 @@ static bool agrees(const contest *results, size_t job, size_t contestant, uint64
 }
 
 static void record(score *result, outcome latest) {
+    const double shortest_pause = fmin(result->best.pause_ns, latest.pause_ns);
     if (!result->rounds || latest.figure < result->best.figure) result->best = latest;
+    result->best.pause_ns = shortest_pause;
     if (latest.figure > result->worst_figure) result->worst_figure = latest.figure;
     result->status = MEASURED;
     result->rounds++;

@@ -14,7 +14,8 @@
 
 void measure_here(const workload *job, const trial *task) {
     const outcome result = job->run(task);
-    printf("%.17g %.17g %016" PRIx64 "\n", result.figure, result.resident, result.checksum);
+    printf("%.17g %.17g %.17g %016" PRIx64 "\n", result.figure, result.resident, result.pause_ns,
+           result.checksum);
 }
 
 /* The line is short enough to cross a pipe in one piece. */
@@ -24,6 +25,7 @@ static bool read_outcome(int in, outcome *result) {
     char *rest = line;
     result->figure = strtod(rest, &rest);
     result->resident = strtod(rest, &rest);
+    result->pause_ns = strtod(rest, &rest);
     result->checksum = strtoull(rest, &rest, 16);
     return *rest == '\n';
 }

@@ -8,8 +8,7 @@
 /* Returns false, having said why on stderr, if the process did not end well. */
 bool measure_in_child(const workload *job, const trial *task, outcome *result);
 
-/* Measures in this process, and prints the figure, the resident bytes and the checksum on a line.
- */
+/* Measures in this process, and prints the members of the outcome on one line. */
 void measure_here(const workload *job, const trial *task);
 
 #endif

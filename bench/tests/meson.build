@@ -11,6 +11,7 @@ faulty_bench = executable(
 foreach name, program : {
   'agreement': kith_bench,
   'check': kith_bench,
+  'cliffs': kith_bench,
   'crossover': kith_bench,
   'faults': faulty_bench,
   'formats': kith_bench,

@@ -12,7 +12,7 @@ refuses() {
 }
 
 run 0 --help
-for word in crossover trial --check --list --layout --workload --entities --rounds --seed --format --components --size; do
+for word in crossover cliffs trial --check --list --layout --workload --entities --rounds --seed --format --components --size; do
     has "$out" " $word "
 done
 
@@ -38,6 +38,7 @@ refuses 'crossover takes no --check' crossover --check
 refuses 'no target is about' --check --workload query-1
 refuses 'trial needs one --workload and one --layout' trial --workload get
 refuses 'destroy does not run on arrays' trial --workload destroy --layout arrays
+refuses "'get' is no cliff" cliffs --workload get
 refuses 'only crossover takes --size' --size 8
 refuses 'crossover takes no --layout' crossover --layout sparse
 refuses "--entities .* not '1'" crossover --entities 1

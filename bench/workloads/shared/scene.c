@@ -1,6 +1,7 @@
 #include "workloads/shared/scene.h"
 
 #include "support/callgrind.h"
+#include "support/fail.h"
 #include "support/gauge.h"
 #include "support/memory.h"
 #include "workloads/shared/digest.h"
@@ -104,6 +105,20 @@ void scene_time_frames(scene *stage, size_t frames) {
     scene_start_clock(stage);
     for (size_t frame = 0; frame < frames; frame++) end_frame(stage->ops, stage->world);
     scene_stop_clock(stage);
+}
+
+double scene_longest_collection(scene *stage) {
+    const size_t step_limit = 10000 + stage->group.count;
+    double longest = 0;
+    for (size_t step = 0; step < step_limit; step++) {
+        stage->elapsed_ns = 0;
+        scene_start_clock(stage);
+        const bool work_remains = stage->ops->collect(stage->world);
+        scene_stop_clock(stage);
+        if (stage->elapsed_ns > longest) longest = stage->elapsed_ns;
+        if (!work_remains) return longest;
+    }
+    fail("the collector is not done after %zu steps", step_limit);
 }
 
 double scene_ns_each(const scene *stage, size_t passes) {

@@ -68,6 +68,9 @@ void scene_time_destroy(scene *stage, const handle *entities, size_t count);
 /* Ends so many frames on the clock, after one that warms the caches and starts any threads. */
 void scene_time_frames(scene *stage, size_t frames);
 
+/* Runs the collector until it is done, and returns its longest step. It resets the clock. */
+double scene_longest_collection(scene *stage);
+
 /* The elapsed time for each entity, in each of `passes` over them all. */
 double scene_ns_each(const scene *stage, size_t passes);
 
