@@ -4,6 +4,7 @@ subdir('storage')
 subdir('query')
 subdir('world')
 subdir('schedule')
+subdir('state')
 
 # The library's objects are linked in directly, so that a test can reach hidden symbols.
 kith_tests = executable(
@@ -14,8 +15,9 @@ kith_tests = executable(
   query_test_sources,
   world_test_sources,
   schedule_test_sources,
+  state_test_sources,
   objects: kith_lib.extract_all_objects(recursive: true),
-  c_args: strict_args + ['-DKITH_STATIC', '-D_POSIX_C_SOURCE=200809L'],
+  c_args: strict_args + state_test_args + ['-DKITH_STATIC', '-D_POSIX_C_SOURCE=200809L'],
   include_directories: [public_includes, private_includes],
   dependencies: [criterion_dep, threads_dep],
 )

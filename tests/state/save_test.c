@@ -1,0 +1,151 @@
+/* Streams, and the hooks that write and read values. */
+#include "rig/rig.h"
+
+RelationTest(save, a_load_makes_each_value_once_and_drops_the_old_ones, EACH_STORAGE) {
+    build_town();
+    const size_t held = ledger.live;
+    const Bytes save = saved();
+    expect_eq(ledger.live, held);
+    shake_town();
+    const Ledger before = ledger;
+    expect_ok(load(save));
+    expect_eq(ledger.loads - before.loads, held);
+    expect_eq(ledger.drops - before.drops, before.live);
+    expect_eq(ledger.live, held);
+}
+
+WorldTest(save, a_move_only_value_is_saved_and_loaded_by_its_hooks, EACH_STORAGE) {
+    const kith_entity entity = kith_create(world);
+    expect_ok(kith_add(world, entity, Unique_id, NULL));
+    expect_ok(kith_add(world, entity, PAIR(Unique, entity), NULL));
+    expect_ok(load(saved_before_restart()));
+    expect_eq(number_of(entity, Unique_id), INITIAL_NUMBER);
+    expect_eq(number_of(entity, PAIR(Unique, entity)), INITIAL_NUMBER);
+}
+
+RelationTest(save, snapshots_outlive_a_load, EACH_STORAGE) {
+    const Bytes empty = saved();
+    build_town();
+    const Portrait town = portrait();
+    const kith_snapshot *snapshot = taken();
+    expect_ok(load(empty));
+    expect_ok(kith_snapshot_restore(snapshot));
+    expect_portrait(town);
+}
+
+RelationTest(save, the_collector_and_unused_types_leave_the_bytes_alone, EACH_STORAGE) {
+    build_town();
+    shake_town();
+    const Bytes save = saved();
+    expect_ok(kith_gc(world));
+    register_tags(3);
+    expect(same_bytes(saved(), save));
+}
+
+RelationTest(save, saves_can_follow_one_another_in_a_stream, ONCE) {
+    Tape tape = {0};
+    build_town();
+    const Portrait town = portrait();
+    expect_ok(save_to(&tape));
+    const size_t first_size = tape.bytes.size;
+    shake_town();
+    const Portrait shaken = portrait();
+    expect_ok(save_to(&tape));
+
+    expect_ok(load_from(&tape));
+    expect_eq(tape.read, first_size);
+    expect_portrait(town);
+    expect_ok(load_from(&tape));
+    expect_portrait(shaken);
+}
+
+RelationTest(save, a_stream_that_takes_too_little_is_an_io_error, ONCE) {
+    build_town();
+    const size_t size = saved().size;
+    const size_t limits[] = {1, size / 2, size - 1};
+    for (size_t i = 0; i < COUNT_OF(limits); i++) {
+        expect_error(save_to(&(Tape){.limit = limits[i]}), KITH_ERR_IO, "kith_save");
+    }
+    expect_ok(save_to(&(Tape){.limit = size}));
+}
+
+/* Registers Owned again, with other hooks for files. */
+static void rehook(bool (*save)(const void *, const kith_stream *, void *),
+                   bool (*load_value)(void *, const kith_stream *, void *)) {
+    kith_type_desc desc = *kith_type_info(world, Owned_id);
+    desc.hooks.save = save;
+    desc.hooks.load = load_value;
+    expect_eq(kith_register(world, &desc), Owned_id);
+}
+
+static kith_hooks usual(void) {
+    static size_t size = sizeof(Owned);
+    return ledger_hooks(&size);
+}
+
+WorldTest(save, a_value_with_drop_and_no_save_is_refused_but_its_type_is_not, EACH_STORAGE) {
+    rehook(NULL, NULL);
+    const kith_entity entity = SPAWN(1, Owned_id);
+    Tape tape = {0};
+    expect_error(save_to(&tape), KITH_ERR_TYPE, "kith_save", "Owned");
+    expect_eq(tape.bytes.size, 0);
+    expect_ok(kith_remove(world, entity, Owned_id));
+    expect_ok(load(saved()));
+}
+
+enum { UNLUCKY = 13 };
+
+static bool save_unless_unlucky(const void *value, const kith_stream *out, void *ctx) {
+    return usual().save(value, out, ctx) && ((const Owned *)value)->number != UNLUCKY;
+}
+
+WorldTest(save, a_save_hook_that_fails_leaves_nothing_written, EACH_STORAGE) {
+    rehook(save_unless_unlucky, usual().load);
+    SPAWN_CROWD(20, Owned_id);
+    Tape tape = {0};
+    expect_error(save_to(&tape), KITH_ERR_IO, "kith_save", "Owned");
+    expect_eq(tape.bytes.size, 0);
+}
+
+static bool load_unless_unlucky(void *dst, const kith_stream *in, void *ctx) {
+    expect(usual().load(dst, in, ctx));
+    if (((Owned *)dst)->number != UNLUCKY) return true;
+    owned_drop(dst);
+    return false;
+}
+
+static bool load_too_little(void *dst, const kith_stream *in, void *ctx) {
+    (void)ctx;
+    char byte;
+    owned_make(dst, 0);
+    return in->read(&byte, 1, in->ctx) == 1;
+}
+
+static bool load_too_much(void *dst, const kith_stream *in, void *ctx) {
+    (void)dst, (void)ctx;
+    char bytes[5];
+    expect(in->read(bytes, sizeof bytes, in->ctx) < sizeof bytes);
+    return false;
+}
+
+WorldTest(save, a_load_hook_that_fails_or_misreads_leaves_the_world_as_it_was, EACH_STORAGE) {
+    bool (*const hooks[])(void *, const kith_stream *, void *) = {load_unless_unlucky,
+                                                                  load_too_little, load_too_much};
+    const kith_entity *crowd = SPAWN_CROWD(20, Owned_id, Wide_id);
+    const Bytes save = saved();
+    expect_ok(kith_destroy_many(world, crowd, 5));
+    const Portrait before = portrait();
+    for (size_t i = 0; i < COUNT_OF(hooks); i++) {
+        rehook(usual().save, hooks[i]);
+        expect_error(load(save), KITH_ERR_FORMAT, "kith_load", "Owned");
+        expect_portrait(before);
+        expect_eq(ledger.live, 30);
+    }
+}
+
+WorldTest(save, a_value_that_a_hook_wrote_needs_a_hook_to_read_it, EACH_STORAGE) {
+    SPAWN(1, Owned_id);
+    const Bytes save = saved();
+    rehook(usual().save, NULL);
+    expect_error(load(save), KITH_ERR_TYPE, "kith_load", "Owned");
+}
