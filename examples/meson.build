@@ -15,5 +15,21 @@ foreach name, sources : examples
   endif
 endforeach
 
+rollback = executable(
+  'rollback',
+  files('rollback/game.c', 'rollback/main.c', 'rollback/peer.c'),
+  c_args: strict_args,
+  dependencies: kith_dep,
+)
+if expect_output.found()
+  test(
+    'rollback',
+    expect_output,
+    args: [files('rollback/expected.txt'), rollback, '--seeds', '1000'],
+    suite: 'examples',
+    timeout: 120,
+  )
+endif
+
 # It has an optional dependency, and takes arguments.
 subdir('parallax')
