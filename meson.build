@@ -34,13 +34,31 @@ strict_args = cc.get_supported_arguments(
 public_includes = include_directories('include')
 subdir('src')
 
+jansson_dep = dependency(
+  'jansson',
+  version: '>=2.11',
+  required: get_option('scene'),
+  include_type: 'system',
+)
+if jansson_dep.found()
+  subdir('src/scene')
+endif
+
 if not meson.is_subproject()
-  install_subdir('include/kith', install_dir: get_option('includedir'))
-  import('pkgconfig').generate(
+  install_subdir(
+    'include/kith',
+    install_dir: get_option('includedir'),
+    exclude_files: jansson_dep.found() ? [] : ['scene.h'],
+  )
+  pkgconfig = import('pkgconfig')
+  pkgconfig.generate(
     kith_lib,
     description: 'An archetype entity component system',
     extra_cflags: link_kind_args,
   )
+  if jansson_dep.found()
+    pkgconfig.generate(scene_lib, description: 'JSON scenes for kith', requires: kith_lib)
+  endif
 endif
 
 if get_option('examples').disable_auto_if(meson.is_subproject()).allowed()
@@ -59,5 +77,8 @@ endif
 criterion_dep = dependency('criterion', required: tests_option, include_type: 'system')
 if criterion_dep.found()
   subdir('tests')
+  if jansson_dep.found()
+    subdir('tests/scene')
+  endif
   subdir('tests/embedding')
 endif

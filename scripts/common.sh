@@ -28,6 +28,8 @@ have() {
     llvm) command -v llvm-symbolizer ;; # names the frames in a sanitizer's report
     libxxhash-dev) pkg-config --atleast-version=0.8.0 libxxhash ;;
     libcriterion-dev) pkg-config --exists criterion ;;
+    libjansson-dev) pkg-config --atleast-version=2.11 jansson ;;
+    locales) [[ -f /usr/share/i18n/locales/de_DE ]] ;; # the sources that localedef compiles
     libsdl2-dev) pkg-config --exists sdl2 ;;
     libclang-rt-dev) clang -fsanitize=address -xc -o /dev/null - <<<'int main(void) {}' ;;
     *) command -v "$1" ;;

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: headers.sh c11|c++17
-# Each public header compiles alone, twice over, and without a warning; kith.h has them all.
+# Each public header compiles alone, twice over, and without a warning; kith.h has all of libkith's.
 source "$(dirname "$0")/common.sh"
 
 standard=$1
@@ -16,6 +16,6 @@ for path in "$root"/include/kith/*.h; do
         run_cc -x "$language" -std="$standard" -I "$root/include" -fsyntax-only \
             -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wcast-qual -Wundef -Werror - ||
         die "$header does not compile alone as $standard"
-    [[ $header == kith/kith.h ]] || grep -qF "<$header>" "$root/include/kith/kith.h" ||
+    [[ $header == kith/@(kith|scene).h ]] || grep -qF "<$header>" "$root/include/kith/kith.h" ||
         die "kith.h does not include $header"
 done

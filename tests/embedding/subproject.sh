@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# An engine embeds kith as a meson subproject, and gets the library and nothing else.
+# An engine embeds kith as a meson subproject, and gets what it asks for and nothing else.
 source "$(dirname "$0")/common.sh"
 
 # compile_flags BUILD: how the engine's source is compiled, one word a line.
@@ -23,15 +23,23 @@ quietly meson setup build engine --force-fallback-for=kith # even if one is inst
 quietly meson compile -C build
 build/engine
 
-linked=$(ninja -C build -t targets all | awk -F ': ' '$2 ~ /LINKER/ { print $1 }' | sort)
-same 'what is built' $'engine\nsubprojects/kith/src/libkith.a' "$linked"
+linked=$(cd build && find . -name 'meson-*' -prune -o -type f \( -name '*.a' -o -perm -u+x \) -print |
+    sort)
+same 'what is built' $'./engine\n./subprojects/kith/src/libkith.a' "$linked"
 same 'the tests' '[]' "$(meson introspect build --tests)"
 same 'what is installed' '{}' "$(meson introspect build --installed)"
 ! grep -iE 'dependency.*criterion.*found|C\+\+ compiler' build/meson-logs/meson-log.txt ||
     die 'kith looked for Criterion or C++'
 check_flags_are_the_engines_own build
 
-quietly meson setup fast engine --force-fallback-for=kith -Dkith:optimize=true
+if have libjansson-dev; then
+    quietly meson configure build -Dwith_scenes=true
+    quietly meson compile -C build
+    build/editor
+fi
+
+quietly meson setup fast engine --force-fallback-for=kith -Dkith:optimize=true -Dkith:scene=disabled
+! grep -i 'dependency.*jansson.*found' fast/meson-logs/meson-log.txt || die 'kith looked for jansson'
 library_commands=$(ninja -C fast -t commands subprojects/kith/src/libkith.a)
 [[ $library_commands == *-O3* ]] || die 'kith:optimize does not optimise kith'
 check_flags_are_the_engines_own fast

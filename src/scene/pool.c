@@ -1,0 +1,47 @@
+#include "scene/pool.h"
+
+#include <kith/scene.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct kithi_scene_block {
+    struct kithi_scene_block *next;
+    max_align_t memory[];
+} block;
+
+bool kithi_scene_spend(kithi_scene_pool *pool, size_t size) {
+    if (size > KITH_SCENE_MAX_MEMORY - pool->spent) {
+        return KITHI_MISTAKE(pool->mistake, LIMIT, NULL, "a scene can expand to at most %u bytes",
+                             KITH_SCENE_MAX_MEMORY);
+    }
+    pool->spent += size;
+    return true;
+}
+
+void *kithi_scene_take(kithi_scene_pool *pool, size_t size) {
+    if (!kithi_scene_spend(pool, sizeof(block) + size)) return NULL;
+    block *taken = calloc(1, sizeof(block) + size);
+    if (!kithi_got_memory(pool->mistake, taken != NULL)) return NULL;
+    taken->next = pool->blocks;
+    pool->blocks = taken;
+    return taken->memory;
+}
+
+void *kithi_scene_grow(kithi_scene_pool *pool, void *items, size_t *capacity, size_t count,
+                       size_t item_size) {
+    if (count <= *capacity) return items;
+    void *grown = kithi_scene_take(pool, 2 * count * item_size);
+    if (!grown) return NULL;
+    if (items) memcpy(grown, items, *capacity * item_size);
+    *capacity = 2 * count;
+    return grown;
+}
+
+void kithi_scene_pool_free(kithi_scene_pool *pool) {
+    while (pool->blocks) {
+        block *next = pool->blocks->next;
+        free(pool->blocks);
+        pool->blocks = next;
+    }
+}

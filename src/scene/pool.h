@@ -1,0 +1,27 @@
+/* The memory of one call, which is freed all at once and cannot pass KITH_SCENE_MAX_MEMORY. */
+#ifndef KITHI_SCENE_POOL_H
+#define KITHI_SCENE_POOL_H
+
+#include "scene/mistake.h"
+
+/* Start with only `mistake` set, which takes every failure. */
+typedef struct kithi_scene_pool {
+    kithi_mistake *mistake;
+    struct kithi_scene_block *blocks;
+    size_t spent;
+} kithi_scene_pool;
+
+/* Counts memory that is kept elsewhere against the limit. */
+bool kithi_scene_spend(kithi_scene_pool *pool, size_t size);
+
+/* Zeroed memory, aligned as malloc's is; NULL on failure. */
+void *kithi_scene_take(kithi_scene_pool *pool, size_t size);
+
+/* The array with room for `count` items, as it is or as a copy that ends in zeros; NULL on failure.
+ */
+void *kithi_scene_grow(kithi_scene_pool *pool, void *items, size_t *capacity, size_t count,
+                       size_t item_size);
+
+void kithi_scene_pool_free(kithi_scene_pool *pool);
+
+#endif

@@ -1,0 +1,137 @@
+/* Handles come first, since values hold them, and then the tree, so that an observer of a component
+ * finds every name. As in the queue, what concerns an entity that an observer has destroyed is
+ * skipped. */
+#include "scene/read/build.h"
+
+#include <kith/kith.h>
+
+/* Parents before their children, and siblings in order. NULL after the last. */
+static kithi_node *next_in_tree(const kithi_node *node) {
+    if (node->first_child) return node->first_child;
+    while (node && !node->next_sibling) node = node->parent;
+    return node ? node->next_sibling : NULL;
+}
+
+static kith_entity entity_of(kithi_ref ref, const void *draft) {
+    const kithi_node *node = kithi_node_of(draft, ref);
+    return node ? node->entity : ref;
+}
+
+static bool make_handles(kithi_draft *draft) {
+    kith_world *world = draft->world;
+    for (kithi_node *node = draft->top.first_child; node; node = next_in_tree(node)) {
+        node->entity = kith_create(world);
+        if (!node->entity) return false;
+    }
+    for (size_t i = 0; i < draft->count; i++) {
+        kithi_node *node = draft->nodes[i];
+        if (node->object_type) node->entity = kith_object_new(world, node->object_type->id, NULL);
+        if (!node->entity) return false;
+    }
+    return true;
+}
+
+static bool set_tag(kith_world *world, kith_entity entity, kith_id tag, kithi_setting *setting,
+                    kithi_setting parents) {
+    if (*setting == KITHI_AS_PARENT) *setting = parents;
+    return *setting != KITHI_WITH_TAG || !kith_alive(world, entity) ||
+           kith_set(world, entity, tag, NULL) == KITH_OK;
+}
+
+/* The name comes after the parent: it is unique only there. */
+static bool place_in_tree(kith_world *world, kithi_node *node) {
+    const kithi_node *parent = node->parent;
+    const kith_entity entity = node->entity;
+    if (!kith_alive(world, entity)) return true;
+    if (parent->entity && !kith_alive(world, parent->entity))
+        return kith_destroy(world, entity) == KITH_OK;
+    return kith_set_parent(world, entity, parent->entity) == KITH_OK &&
+           (!node->name || !kith_alive(world, entity) ||
+            kith_set_name(world, entity, node->name) == KITH_OK) &&
+           set_tag(world, entity, KITH_PREFAB, &node->prefab, parent->prefab) &&
+           set_tag(world, entity, KITH_DISABLED, &node->disabled, parent->disabled);
+}
+
+static bool give_item(kithi_draft *draft, kith_entity entity, const kithi_part *part,
+                      const kithi_item *item) {
+    kith_world *world = draft->world;
+    const kith_entity target = entity_of(item->target, draft);
+    if (!kith_alive(world, entity)) return true;
+    if (target && !kith_alive(world, target)) {
+        return part->type->on_target_destroyed != KITH_CLEANUP_DESTROY ||
+               kith_destroy(world, entity) == KITH_OK;
+    }
+    if (target && part->type->shared) {
+        kithi_node *object = kithi_node_of(draft, item->target);
+        if (object) object->is_held = true;
+        return (part->is_relation ? kith_link : kith_share)(world, entity, target) == KITH_OK;
+    }
+    const kith_id id = KITH_PAIR(part->type->id, target);
+    if (!item->value) return kith_set(world, entity, id, NULL) == KITH_OK;
+    kithi_map_refs(world, part->type, item->value->bytes, entity_of, draft);
+    if (kith_set_move(world, entity, id, item->value->bytes) != KITH_OK) return false;
+    item->value->bytes = NULL;
+    return true;
+}
+
+static bool give_parts(kithi_draft *draft, const kithi_node *node) {
+    for (const kithi_part *part = node->parts; part; part = part->next) {
+        for (size_t i = 0; i < part->count; i++) {
+            if (!give_item(draft, node->entity, part, &part->items[i])) return false;
+        }
+    }
+    return true;
+}
+
+/* Objects have their values before anything holds them. */
+static bool give_all_parts(kithi_draft *draft) {
+    for (size_t i = 0; i < draft->count; i++) {
+        if (draft->nodes[i]->object_type && !give_parts(draft, draft->nodes[i])) return false;
+    }
+    if (!give_parts(draft, &draft->global)) return false;
+    for (const kithi_node *node = draft->top.first_child; node; node = next_in_tree(node)) {
+        if (!give_parts(draft, node)) return false;
+    }
+    return true;
+}
+
+/* An object that nothing holds keeps its maker's reference, or it would be lost at once. */
+static bool release_objects(const kithi_draft *draft) {
+    for (size_t i = 0; i < draft->count; i++) {
+        const kithi_node *node = draft->nodes[i];
+        if (node->is_held && kith_alive(draft->world, node->entity) &&
+            kith_object_release(draft->world, node->entity) != KITH_OK)
+            return false;
+    }
+    return true;
+}
+
+static bool build(kithi_draft *draft) {
+    if (!make_handles(draft)) return false;
+    for (kithi_node *node = draft->top.first_child; node; node = next_in_tree(node)) {
+        if (!place_in_tree(draft->world, node)) return false;
+    }
+    return give_all_parts(draft) && release_objects(draft);
+}
+
+/* Children go before their parents, because an entity that is no target dies without memory. */
+static void undo(const kithi_draft *draft) {
+    kith_world *world = draft->world;
+    for (const kithi_part *part = draft->global.parts; part; part = part->next) {
+        const kith_id given = kithi_pattern_of(part);
+        if (kith_has(world, KITH_GLOBAL, given) &&
+            kith_remove(world, KITH_GLOBAL, given) != KITH_OK)
+            return;
+    }
+    for (size_t i = draft->count; i-- > 0;) {
+        const kith_entity entity = draft->nodes[i]->entity;
+        if (kith_alive(world, entity) && kith_destroy(world, entity) != KITH_OK) return;
+    }
+}
+
+kith_status kithi_build_draft(kithi_draft *draft) {
+    if (build(draft)) return KITH_OK;
+    const kith_status status = kith_last_error(draft->world);
+    undo(draft);
+    return status;
+}

@@ -1,0 +1,26 @@
+/* What the names in a scene mean: types, and paths to entities. */
+#ifndef KITHI_SCENE_READ_LOOKUP_H
+#define KITHI_SCENE_READ_LOOKUP_H
+
+#include "scene/read/draft.h"
+
+/* The type that the last key of `where` names; NULL on failure. A message suggests keywords too if
+ * one could stand there. */
+const kith_type_desc *kithi_look_up_type(kithi_draft *draft, const kithi_where *where,
+                                         bool could_be_keyword);
+
+/* The child of a node, in the draft or else in the world; KITH_NULL, in silence, if it has none. */
+kithi_ref kithi_look_up_child(const kithi_draft *draft, const kithi_node *parent, const char *name);
+
+/* What a path leads to from the top of the scene, an id or the world's roots; KITH_NULL on failure.
+ */
+kithi_ref kithi_look_up_path(kithi_draft *draft, const kithi_where *where, const char *path);
+
+/* The same, of a JSON value that must be a path. */
+kithi_ref kithi_look_up_json(kithi_draft *draft, const kithi_where *where, const json_t *path);
+
+/* The same, of a path of names that starts among a node's children. */
+kithi_ref kithi_look_up_below(kithi_draft *draft, const kithi_where *where, const kithi_node *node,
+                              const char *path);
+
+#endif

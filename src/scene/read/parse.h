@@ -1,0 +1,23 @@
+/* From bytes to jansson's values, and what kind of value stands where. */
+#ifndef KITHI_SCENE_READ_PARSE_H
+#define KITHI_SCENE_READ_PARSE_H
+
+#include "scene/read/encoding.h"
+
+#include <jansson.h>
+
+/* The caller frees the result with json_decref(). NULL on failure. */
+json_t *kithi_parse_json(kithi_scene_pool *pool, kithi_scene_text text);
+
+/* Notes that `found` is not `what` belongs there. */
+void kithi_note_unexpected(kithi_mistake *mistake, const kithi_where *where, const char *what,
+                           const json_t *found);
+
+/* Passes on whether `found` is as expected, with its mistake if it is not. */
+static inline bool kithi_expect(kithi_mistake *mistake, const kithi_where *where, bool holds,
+                                const char *what, const json_t *found) {
+    if (!holds) kithi_note_unexpected(mistake, where, what, found);
+    return holds;
+}
+
+#endif

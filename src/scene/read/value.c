@@ -1,0 +1,112 @@
+#include "scene/read/value.h"
+
+#include "scene/layout.h"
+#include "scene/read/lookup.h"
+#include "scene/read/nearest.h"
+#include "scene/read/number.h"
+
+#include <string.h>
+
+static bool read_bool(kithi_draft *draft, const kithi_where *where, const json_t *json,
+                      char *field) {
+    *field = (char)json_is_true(json);
+    return kithi_expect(draft->mistake, where, json_is_boolean(json), "true or false", json);
+}
+
+static bool read_text(kithi_draft *draft, const kithi_where *where, const json_t *json, char *field,
+                      size_t room) {
+    if (!kithi_expect(draft->mistake, where, json_is_string(json), "a string", json)) return false;
+    const size_t length = json_string_length(json);
+    if (length >= room) {
+        return KITHI_MISTAKE(draft->mistake, FORMAT, where,
+                             "the text takes %zu bytes, and only %zu fit", length, room - 1);
+    }
+    strncpy(field, json_string_value(json), room);
+    return true;
+}
+
+static bool read_entity(kithi_draft *draft, const kithi_where *where, const json_t *json,
+                        char *field) {
+    const kithi_ref ref = json_is_null(json) ? KITH_NULL : kithi_look_up_json(draft, where, json);
+    memcpy(field, &ref, sizeof ref);
+    return ref || json_is_null(json);
+}
+
+/* The member that the last key of `where` names; NULL on failure. */
+static const kith_member *find_member(kithi_draft *draft, const kithi_where *where,
+                                      const kith_type_desc *type) {
+    for (size_t i = 0; i < type->member_count; i++) {
+        if (strcmp(type->members[i].name, where->key) == 0) return &type->members[i];
+    }
+    if (!type->member_count) {
+        kithi_note_mistake(draft->mistake, KITH_ERR_TYPE, where, "%s has no described members",
+                           KITHI_BRIEF(type->name));
+    }
+    kithi_nearest nearest = {.unknown = where->key};
+    for (size_t i = 0; i < type->member_count; i++)
+        kithi_offer_name(&nearest, type->members[i].name);
+    kithi_note_unknown(draft->mistake, KITH_ERR_FORMAT, where, "member", &nearest);
+    return NULL;
+}
+
+/* NOLINTBEGIN(misc-no-recursion): no deeper than KITH_MAX_NESTING */
+
+static bool read_struct(kithi_draft *draft, const kithi_where *where, json_t *json,
+                        const kith_type_desc *type, char *value);
+
+static bool read_element(kithi_draft *draft, const kithi_where *where, json_t *json,
+                         const kith_member *member, char *field) {
+    switch (member->kind) {
+    case KITH_BOOL: return read_bool(draft, where, json, field);
+    case KITH_CHARS: return read_text(draft, where, json, field, kithi_element_count(member));
+    case KITH_ENTITY: return read_entity(draft, where, json, field);
+    case KITH_STRUCT:
+        return read_struct(draft, where, json, kith_type_info(draft->world, member->type), field);
+    default: return kithi_scene_read_number(draft->mistake, where, json, member->kind, field);
+    }
+}
+
+static bool read_member(kithi_draft *draft, const kithi_where *where, json_t *json,
+                        const kith_member *member, char *value) {
+    if (!kithi_is_json_array(member))
+        return read_element(draft, where, json, member, value + member->offset);
+    if (!kithi_expect(draft->mistake, where, json_is_array(json), "an array", json)) return false;
+    if (json_array_size(json) > member->count) {
+        return KITHI_MISTAKE(draft->mistake, FORMAT, where,
+                             "the array has %zu elements, and only %zu fit", json_array_size(json),
+                             member->count);
+    }
+    for (size_t i = 0; i < json_array_size(json); i++) {
+        if (!read_element(draft, KITHI_AT_INDEX(where, i), json_array_get(json, i), member,
+                          value + kithi_element_offset(draft->world, member, i)))
+            return false;
+    }
+    return true;
+}
+
+static bool read_struct(kithi_draft *draft, const kithi_where *where, json_t *json,
+                        const kith_type_desc *type, char *value) {
+    if (!kithi_expect(draft->mistake, where, json_is_object(json), "an object of members", json))
+        return false;
+    const char *name = NULL;
+    json_t *given = NULL;
+    json_object_foreach(json, name, given) {
+        const kithi_where *at_member = KITHI_AT_KEY(where, name);
+        const kith_member *member = find_member(draft, at_member, type);
+        if (!member || !read_member(draft, at_member, given, member, value)) return false;
+    }
+    return true;
+}
+
+/* NOLINTEND(misc-no-recursion) */
+
+bool kithi_scene_read_value(kithi_draft *draft, const kithi_where *where, json_t *json,
+                            const kith_type_desc *type, kithi_item *item) {
+    if (!type->size) {
+        const bool is_empty = json_is_object(json) && json_object_size(json) == 0;
+        return kithi_expect(draft->mistake, where, json_is_true(json) || is_empty,
+                            "true, for a tag", json);
+    }
+    if (!item->value) item->value = kithi_draft_new_value(draft, type, NULL);
+    return item->value && read_struct(draft, where, json, type, item->value->bytes);
+}

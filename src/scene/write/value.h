@@ -1,0 +1,19 @@
+/* Prints a value by its members, on one line. */
+#ifndef KITHI_SCENE_WRITE_VALUE_H
+#define KITHI_SCENE_WRITE_VALUE_H
+
+#include "scene/write/roster.h"
+
+#include <kith/type.h>
+
+/* Both have the same pool, which takes every mistake. */
+typedef struct kithi_scene_writer {
+    kithi_roster roster;
+    kithi_printer printer;
+} kithi_scene_writer;
+
+/* A tag has no value, and is printed as true. */
+void kithi_scene_write_value(kithi_scene_writer *writer, const kithi_where *where,
+                             const kith_type_desc *type, const void *value);
+
+#endif

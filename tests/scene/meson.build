@@ -1,0 +1,37 @@
+scene_tests = executable(
+  'kith-scene-tests',
+  'stage.c',
+  'encoding_test.c',
+  'failure_test.c',
+  'instance_test.c',
+  'limit_test.c',
+  'member_test.c',
+  'mistake_test.c',
+  'number_test.c',
+  'read_test.c',
+  'write_test.c',
+  objects: kith_tests.extract_objects(support_sources),
+  c_args: strict_args + ['-D_POSIX_C_SOURCE=200809L'],
+  include_directories: include_directories('..'),
+  dependencies: [scene_dep, criterion_dep],
+)
+
+# German has a decimal comma, and Pashto a decimal point of two bytes. Without them, that test skips.
+locales = []
+localedef = find_program('localedef', required: false)
+foreach name : ['de_DE', 'ps_AF']
+  if localedef.found() and fs.is_file('/usr/share/i18n/locales' / name)
+    locales += custom_target(
+      output: name,
+      command: [localedef, '-i', name, '-f', 'UTF-8', meson.current_build_dir() / name],
+    )
+  endif
+endforeach
+
+test(
+  'kith-scene-tests',
+  scene_tests,
+  env: {'KITH_TEST_LOCALES': meson.current_build_dir()},
+  depends: locales,
+  timeout: 120,
+)

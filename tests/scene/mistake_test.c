@@ -1,0 +1,85 @@
+/* A mistake is named with its place and its cause, and changes nothing. */
+#include "scene/stage.h"
+
+/* Something sound comes first, and must not be made. */
+#define SECOND(entity) ENTITIES("{'name': 'first', 'Owned': {}}, " entity)
+#define WITH_OBJECT(entity) "{'objects': {'red': {'Paint': {}}}, 'entities': [" entity "]}"
+
+SceneTest(mistake, bad_syntax_has_a_line_and_a_column, ONCE) {
+    expect_refused("{\r\n  'entities': [,]}", KITH_ERR_FORMAT,
+                   "kith_scene_read: line 2, column 16");
+    expect_refused(SECOND("{'Health': {}, 'Health': {}}"), KITH_ERR_FORMAT, "line 1", "duplicate");
+    expect_refused(SECOND("{'name': 'a\\u0000b'}"), KITH_ERR_FORMAT, "line 1", "\\u0000");
+    expect_refused("", KITH_ERR_FORMAT, "line 1", "end of file");
+}
+
+SceneTest(mistake, an_unknown_name_comes_with_the_nearest_known_one, ONCE) {
+    expect_refused(SECOND("{'Position': {'Y': 1}}"), KITH_ERR_FORMAT,
+                   "entities[1].Position.Y: there is no member \"Y\"; the nearest is \"y\"");
+    expect_refused(SECOND("{'children': [{'Postion': {}}]}"), KITH_ERR_TYPE,
+                   "entities[1].children[0].Postion: ", "nearest is \"Position\"");
+    expect_refused(SECOND("{'chidren': []}"), KITH_ERR_TYPE, "nearest is \"children\"");
+    expect_refused("{'entites': []}", KITH_ERR_FORMAT, "entites: ", "nearest is \"entities\"");
+    expect_refused(SECOND("{'pairs': {'After': ['first', 'frist']}}"), KITH_ERR_MISSING,
+                   "entities[1].pairs.After[1]: ", "nearest is \"first\"");
+    expect_refused(WITH_OBJECT("{'Paint': '#rde'}"), KITH_ERR_MISSING, "nearest is \"red\"");
+    expect_refused(SECOND("{'Gun': {'target': 'first/'}}"), KITH_ERR_MISSING, "no child \"\"");
+    expect_refused(SECOND("{'KITH_PREFAB': true}"), KITH_ERR_TYPE, "no type");
+}
+
+SceneTest(mistake, a_value_of_the_wrong_shape_says_what_belongs_there, ONCE) {
+    static const char *const cases[][2] = {
+        {"[]", "expected an object with \"entities\", not an array"},
+        {"{'version': 2, 'sounds': []}", "version: this library reads only version 1"},
+        {"{'entities': {}}", "entities: expected an array"},
+        {"{'global': {'name': 'a'}}", "global.name: "},
+        {"{'objects': {'red': {}}}", "objects.red: an object has one key"},
+        {SECOND("3"), "entities[1]: expected an object, not a number"},
+        {SECOND("{'name': 3}"), "name: expected a string"},
+        {SECOND("{'name': 'a/b'}"), "holds a /"},
+        {SECOND("{'prefab': 1}"), "prefab: expected true or false"},
+        {SECOND("{'Frozen': {'x': 1}}"), "Frozen: expected true"},
+        {SECOND("{'Position': [1, 2]}"), "Position: expected an object"},
+        {SECOND("{'Paint': {'colour': 1}}"), "for a shared type"},
+        {SECOND("{'pairs': {'In': 3}}"), "pairs.In: expected a path"},
+        {SECOND("{'Gun': {'is_loaded': 1}}"), "is_loaded: expected true or false"},
+        {SECOND("{'Gun': {'label': 'éééé'}}"), "takes 8 bytes, and only 7 fit"},
+        {SECOND("{'Gun': {'mounts': [{}, {}, {}]}}"), "has 3 elements, and only 2 fit"},
+        {SECOND("{'Gun': {'mounts': [{}, {'x': null}]}}"), "Gun.mounts[1].x: "},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        expect_refused(cases[i][0], KITH_ERR_FORMAT, cases[i][1]);
+}
+
+SceneTest(mistake, a_type_cannot_be_used_against_its_nature, ONCE) {
+    expect_refused(SECOND("{'Velocity': {'x': 1}}"), KITH_ERR_TYPE, "no described members");
+    expect_refused(SECOND("{'Paint': 'first'}"), KITH_ERR_TYPE, "one of its objects");
+    expect_refused(WITH_OBJECT("{'pairs': {'In': '#red'}}"), KITH_ERR_TYPE, "not an object");
+    expect_refused("{'objects': {'a': {'Health': {}}}}", KITH_ERR_TYPE, "not shared");
+    expect_refused("{'global': {'pairs': {'Aboard': '#global'}}}", KITH_ERR_TYPE, "cascading");
+}
+
+SceneTest(mistake, nothing_is_given_twice_or_replaced, ONCE) {
+    expect_ok(read_scene("{'global': {'Health': {}}, 'entities': [{'name': 'old'}]}"));
+    expect_refused(SECOND("{'name': 'old'}"), KITH_ERR_EXISTS, "entities[1].name: ", "world");
+    expect_refused(SECOND("{'name': 'first'}"), KITH_ERR_EXISTS, "entities[1].name: ", "scene");
+    expect_refused(WITH_OBJECT("{'id': 'red'}"), KITH_ERR_EXISTS, "entities[0].id: ");
+    expect_refused("{'global': {'Health': {}}}", KITH_ERR_EXISTS, "global.Health: ");
+    expect_refused(SECOND("{'pairs': {'After': ['old', '/old']}}"), KITH_ERR_EXISTS, "twice");
+    expect_refused(SECOND("{'pairs': {'In': ['old', 'first']}}"), KITH_ERR_EXISTS, "exclusive");
+}
+
+SceneTest(mistake, an_acyclic_relation_may_make_a_diamond_but_no_cycle, ONCE) {
+    expect_refused(ENTITIES("{'name': 'a', 'pairs': {'After': 'b'}},"
+                            "{'name': 'b', 'pairs': {'After': 'a'}}"),
+                   KITH_ERR_CYCLE, "entities[1].pairs.After: ");
+    expect_ok(read_scene(ENTITIES("{'pairs': {'After': ['a', 'b']}},"
+                                  "{'name': 'a', 'pairs': {'After': 'b'}}, {'name': 'b'}")));
+}
+
+#define TEN(text) text text text text text text text text text text
+
+SceneTest(mistake, long_names_and_deep_places_leave_room_for_the_cause, ONCE) {
+    expect_refused(SECOND(TEN("{'children': [") "{'\\n" TEN(TEN("名前")) "': 1}" TEN("]}")),
+                   KITH_ERR_TYPE, ": ...", "名前...: there is no type", "the nearest is");
+}
