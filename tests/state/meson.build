@@ -4,6 +4,7 @@ state_test_sources = files(
   'file_test.c',
   'forgery_test.c',
   'hash_test.c',
+  'layout_test.c',
   'migration_test.c',
   'misuse_test.c',
   'outage_test.c',
@@ -24,6 +25,7 @@ state_test_sources = files(
   'transient_test.c',
   'type_change_test.c',
   'version_1_test.c',
+  'web_test.c',
 )
 
 state_test_args = ['-DSAVES_FOLDER="@0@"'.format(meson.current_source_dir() / 'saves')]

@@ -23,6 +23,13 @@ WorldTest(save, a_move_only_value_is_saved_and_loaded_by_its_hooks, EACH_STORAGE
     expect_eq(number_of(entity, PAIR(Unique, entity)), INITIAL_NUMBER);
 }
 
+WorldTest(save, a_fresh_world_grows_to_hold_a_large_save, EACH_STORAGE) {
+    enum { CROWD = 5000 };
+    const kith_entity first = SPAWN_CROWD(CROWD, Position_id, Health_id)[0];
+    expect_ok(load(saved_before_restart()));
+    for (size_t i = 0; i < CROWD; i++) expect_eq(number_of(first + i, Health_id), i);
+}
+
 RelationTest(save, snapshots_outlive_a_load, EACH_STORAGE) {
     const Bytes empty = saved();
     build_town();

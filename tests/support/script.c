@@ -70,7 +70,9 @@ static bool choose_write(Call *call) {
     call->id = id_for(call->entities[0], call->id);
     const kith_type_desc *type = kith_type_info(world, call->id);
     if (type->shared) return false;
-    if (call->verb == DO_SET_MOVE) return type->size == sizeof(Owned) && call->number != 0;
+    if (call->verb == DO_SET_MOVE) {
+        return type->hooks.move && type->size == sizeof(Owned) && call->number != 0;
+    }
     return call->verb != DO_ENSURE || type->size > 0;
 }
 
