@@ -68,6 +68,8 @@ static void spell_element(kithi_text *text, const kithi_store *store, kith_kind 
         kithi_text_char(text, '"');
         kithi_text_name(text, digits);
         kithi_text_char(text, '"');
+    } else if (kind == KITH_BOOL) {
+        kithi_text_string(text, bits ? "true" : "false");
     } else if (kind == KITH_ENTITY) {
         kithi_spell_entity(text, store, bits);
     } else if (kind == KITH_F32 || kind == KITH_F64) {
