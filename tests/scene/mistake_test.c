@@ -13,6 +13,13 @@ SceneTest(mistake, bad_syntax_has_a_line_and_a_column, ONCE) {
     expect_refused("", KITH_ERR_FORMAT, "line 1", "end of file");
 }
 
+SceneTest(mistake, a_habit_from_another_language_is_explained, ONCE) {
+    expect_refused("// a level\n{}", KITH_ERR_FORMAT, "no comments");
+    expect_refused("{'entities': [],}", KITH_ERR_FORMAT, "comma");
+    expect_refused(ENTITIES("{},"), KITH_ERR_FORMAT, "comma");
+    expect_refused(SECOND("{'Numbers': {'f32': NaN}}"), KITH_ERR_FORMAT, "in quotes");
+}
+
 SceneTest(mistake, an_unknown_name_comes_with_the_nearest_known_one, ONCE) {
     expect_refused(SECOND("{'Position': {'Y': 1}}"), KITH_ERR_FORMAT,
                    "entities[1].Position.Y: there is no member \"Y\"; the nearest is \"y\"");
@@ -81,5 +88,5 @@ SceneTest(mistake, an_acyclic_relation_may_make_a_diamond_but_no_cycle, ONCE) {
 
 SceneTest(mistake, long_names_and_deep_places_leave_room_for_the_cause, ONCE) {
     expect_refused(SECOND(TEN("{'children': [") "{'\\n" TEN(TEN("名前")) "': 1}" TEN("]}")),
-                   KITH_ERR_TYPE, ": ...", "名前...: there is no type", "the nearest is");
+                   KITH_ERR_TYPE, ": ...", "前名...: there is no type", "the nearest is");
 }

@@ -30,7 +30,8 @@ static size_t measure_living(kithi_draft *draft, const kithi_where *where, kith_
                              size_t depth) {
     if (!kithi_check_scene_depth(draft->mistake, where, depth)) return 0;
     const kithi_handles children = kithi_scene_list(draft->pool, kith_children, draft->world, root);
-    size_t size = children.items != NULL;
+    if (!children.items) return 0;
+    size_t size = 1;
     for (size_t i = 0; i < children.count; i++) {
         const size_t below = measure_living(draft, where, children.items[i], depth + 1);
         if (!below) return 0;

@@ -104,9 +104,11 @@ static bool outline_objects(kithi_draft *draft, const kithi_where *where, json_t
 }
 
 static bool check_version(kithi_draft *draft, const json_t *json) {
-    return !json || json_number_value(json) == KITH_SCENE_VERSION ||
-           KITHI_MISTAKE(draft->mistake, FORMAT, KITHI_AT_KEY(NULL, "version"),
-                         "this library reads only version %d", KITH_SCENE_VERSION);
+    const kithi_where *where = KITHI_AT_KEY(NULL, "version");
+    if (!json || json_number_value(json) == KITH_SCENE_VERSION) return true;
+    return kithi_expect(draft->mistake, where, json_is_number(json), "a number", json) &&
+           KITHI_MISTAKE(draft->mistake, FORMAT, where, "this library reads only version %d",
+                         KITH_SCENE_VERSION);
 }
 
 static bool outline_section(kithi_draft *draft, const kithi_where *where, json_t *json) {

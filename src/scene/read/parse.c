@@ -5,6 +5,7 @@
 #include "scene/format.h"
 
 #include <locale.h>
+#include <string.h>
 
 /* jansson copes with a decimal comma, but aborts on a decimal point of several bytes, such as
  * Pashto's. So where a thread can have a locale of its own, this one parses in "C". */
@@ -21,6 +22,23 @@ static json_t *load(kithi_scene_text text, json_error_t *error) {
     return json;
 }
 
+/* For habits from other languages, where jansson names only the token that it met. */
+static const char *advice_on(const char *complaint) {
+    static const char habits[][2][48] = {
+        {"near '/'", "; JSON has no comments"},
+        {"near '#'", "; JSON has no comments"},
+        {"near '''", "; JSON takes only double quotes"},
+        {"near 'NaN'", "; put it in quotes"},
+        {"near 'Infinity'", "; put it in quotes"},
+        {"string or '}' expected near '}'", "; remove the comma before it"},
+        {"unexpected token near ']'", "; is there a comma before it?"},
+    };
+    for (size_t i = 0; i < sizeof habits / sizeof *habits; i++) {
+        if (strstr(complaint, habits[i][0])) return habits[i][1];
+    }
+    return "";
+}
+
 static void note_syntax(kithi_mistake *mistake, const json_error_t *error) {
     kith_status status = KITH_ERR_FORMAT;
     const char *cause = error->text;
@@ -31,7 +49,7 @@ static void note_syntax(kithi_mistake *mistake, const json_error_t *error) {
     case json_error_null_character: cause = "text cannot hold \\u0000"; break;
     case json_error_invalid_utf8: advice = "; save the file as UTF-8"; break;
     case json_error_numeric_overflow: advice = "; put an integer of 2^63 or more in quotes"; break;
-    default: break;
+    default: advice = advice_on(error->text); break;
     }
     kithi_note_mistake(mistake, status, NULL, "line %d, column %d: %s%s", error->line,
                        error->column, cause, advice);
