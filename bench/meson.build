@@ -22,6 +22,8 @@ workload_files = [
   'workloads/pairs.c',
   'workloads/few_targets.c',
   'workloads/tree.c',
+  'workloads/rollback.c',
+  'workloads/saves.c',
   'workloads/footprint.c',
   'workloads/new_world.c',
   'workloads/code_size.c',

@@ -1,6 +1,7 @@
 /* Plain arrays, one for each type: the limit, and no ECS. Every entity has the same components,
  * and its handle is only its row, good until a row is removed. */
 #include "layouts/shared/read_loops.h"
+#include "model/snapshots.h"
 #include "support/memory.h"
 
 #include <stdlib.h>
@@ -21,8 +22,12 @@ static store *open_arrays(store_options wanted) {
     return allocate_zeroed(1, sizeof(store));
 }
 
-static void close_arrays(store *world) {
+static void free_columns(store *world) {
     for (size_t type = 0; type < TYPE_COUNT; type++) free(world->columns[type]);
+}
+
+static void close_arrays(store *world) {
+    free_columns(world);
     free(world);
 }
 
@@ -87,6 +92,57 @@ ALWAYS_INLINE void each(store *world, const query *matches, size_t terms, system
     body(&all, context);
 }
 
+/* An ECS must also copy each entity's handle and its place. Two blocks stand in for those, so that
+ * a snapshot is the memcpy that one could at best achieve: 56 bytes for the usual entity. */
+enum { BOOKKEEPING_BYTES = 16 };
+
+typedef struct array_copy {
+    store copied;
+    char *live_books, *copied_books;
+} array_copy;
+
+/* The number of entities may not change while it is open. */
+static void *open_copy(store *world) {
+    array_copy *copy = allocate_zeroed(1, sizeof *copy);
+    copy->copied = *world;
+    memset(copy->copied.columns, 0, sizeof world->columns);
+    copy->copied.capacity = 0;
+    grow(&copy->copied, world->count);
+    copy->live_books = reallocate(NULL, world->count, BOOKKEEPING_BYTES);
+    copy->copied_books = reallocate(NULL, world->count, BOOKKEEPING_BYTES);
+    memset(copy->live_books, 1, world->count * BOOKKEEPING_BYTES); /* or all is one page of zeros */
+    return copy;
+}
+
+static void close_copy(void *snapshot) {
+    array_copy *copy = snapshot;
+    free_columns(&copy->copied);
+    free(copy->live_books);
+    free(copy->copied_books);
+    free(copy);
+}
+
+static void copy_columns(store *to, const store *from) {
+    for (size_t i = 0; i < from->types.count; i++) {
+        const type_id type = from->types.ids[i];
+        memcpy(to->columns[type], from->columns[type], from->count * from->sizes[type]);
+    }
+}
+
+static void take_copy(store *world, void *snapshot) {
+    array_copy *copy = snapshot;
+    copy_columns(&copy->copied, world);
+    memcpy(copy->copied_books, copy->live_books, world->count * BOOKKEEPING_BYTES);
+}
+
+static void restore_copy(store *world, const void *snapshot) {
+    const array_copy *copy = snapshot;
+    copy_columns(world, &copy->copied);
+    memcpy(copy->live_books, copy->copied_books, world->count * BOOKKEEPING_BYTES);
+}
+
+static const snapshot_ops copies = {open_copy, close_copy, take_copy, restore_copy};
+
 const layout arrays_layouts[] = {
     {.name = "arrays",
      .summary = "plain arrays, with no handles and no change of components: the limit",
@@ -96,6 +152,7 @@ const layout arrays_layouts[] = {
      .spawn = append_singly,
      .spawn_many = append_all,
      .destroy_visited = remove_rows,
+     .snapshots = &copies,
      READ_LOOPS},
     {0},
 };

@@ -5,6 +5,7 @@
 #include "layouts/kith_relations.h"
 #include "layouts/shared/change_loops.h"
 #include "layouts/shared/kith_terms.h"
+#include "model/snapshots.h"
 #include "support/memory.h"
 
 #include <stdio.h>
@@ -12,6 +13,7 @@
 
 struct store {
     kith_world *kith;
+    bool described;
 };
 
 kith_world *kith_world_of(store *world) {
@@ -39,6 +41,7 @@ static store *open_world(store_options wanted) {
         desc.allocator = (kith_allocator){.alloc = counted_alloc, .free = counted_free};
     store *world = allocate_zeroed(1, sizeof(store));
     world->kith = kith_world_new(&desc);
+    world->described = wanted.described;
     return world;
 }
 
@@ -48,11 +51,17 @@ static void close_world(store *world) {
 }
 
 static void declare(store *world, type_id type, size_t size, kith_storage storage) {
+    /* Every smaller component is the start of this one. */
+    static const kith_member floats[] = {KITH_MEMBER(quaternion, x), KITH_MEMBER(quaternion, y),
+                                         KITH_MEMBER(quaternion, z), KITH_MEMBER(quaternion, w)};
     char name[32];
     snprintf(name, sizeof name, "type%u", type);
-    kith_register(
-        world->kith,
-        &(kith_type_desc){.name = name, .size = size, .id = kith_id_of(type), .storage = storage});
+    kith_type_desc desc = {.name = name, .size = size, .id = kith_id_of(type), .storage = storage};
+    if (world->described && size <= sizeof(quaternion)) {
+        desc.members = floats;
+        desc.member_count = size / sizeof(float);
+    }
+    kith_register(world->kith, &desc);
 }
 
 static void declare_in_tables(store *world, type_id type, size_t size, bool studied) {
@@ -134,11 +143,32 @@ static size_t table_count(store *world) {
     return kith_world_stats(world->kith).tables;
 }
 
+static void *open_snapshot(store *world) {
+    return kith_snapshot_new(world->kith);
+}
+
+static void close_snapshot(void *snapshot) {
+    kith_snapshot_free(snapshot);
+}
+
+static void take_snapshot(store *world, void *snapshot) {
+    (void)world;
+    kith_snapshot_take(snapshot);
+}
+
+static void restore_snapshot(store *world, const void *snapshot) {
+    (void)world;
+    kith_snapshot_restore(snapshot);
+}
+
+static const snapshot_ops snapshots = {open_snapshot, close_snapshot, take_snapshot,
+                                       restore_snapshot};
+
 #define EITHER_STORAGE \
     .open = open_world, .close = close_world, .prepare_query = prepare_query, \
     .release_query = release_query, .spawn_many = spawn_many, .destroy_visited = destroy_many, \
-    .add_all = add_all, .remove_all = remove_all, .step = step, .collect = collect, READ_LOOPS, \
-    CHANGE_LOOPS
+    .add_all = add_all, .remove_all = remove_all, .step = step, .collect = collect, \
+    .snapshots = &snapshots, READ_LOOPS, CHANGE_LOOPS
 
 const layout kith_layouts[] = {
     {.name = "archetype",

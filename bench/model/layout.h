@@ -15,6 +15,7 @@ typedef struct store store;
 
 typedef struct store_options {
     bool counted;     /* all of its memory must come from support/memory.h */
+    bool described;   /* its components are floats, and a layout that can is told so */
     uint32_t threads; /* for a layout that has parallel systems; 0 means 1 */
 } store_options;
 
@@ -89,6 +90,8 @@ typedef struct layout {
 
     /* From model/relations.h, with every member set. It needs `destroy` too. */
     const struct relation_ops *relations;
+    /* From model/snapshots.h, with every member set. */
+    const struct snapshot_ops *snapshots;
 } layout;
 
 static inline bool can_destroy(const layout *contestant) {

@@ -43,6 +43,10 @@ const target targets[] = {
     {RATIO("tree-propagate", "sparse", 1.0, "flecs")},
     {RATIO("tree-destroy", "sparse", 0.5, "flecs")},
 
+    /* The arrays' snapshot is a memcpy of 56 bytes an entity. */
+    {RATIO("snapshot", "archetype", 1.5, "arrays")},
+    {RATIO("restore", "archetype", 1.5, "arrays")},
+
     {AT_MOST("resident", "archetype", 64)},
     {AT_MOST("resident-after", "archetype", 16)},
     {AT_MOST("new-world", "archetype", 20 * MICROSECOND)},
@@ -73,6 +77,8 @@ const target targets[] = {
     {FLAT("tree-build", "sparse")},
     {FLAT("tree-propagate", "sparse")},
     {FLAT("tree-destroy", "sparse")},
+    {FLAT("snapshot", "archetype")},
+    {FLAT("restore", "archetype")},
 };
 
 const size_t target_count = COUNT_OF(targets);

@@ -15,6 +15,8 @@ for entities in 1 120; do
     has "$out" '^add-remove,.*,sparse,ok,'
     has_exactly 10 "$out" '^(pair|few|tree)-.*,sparse,ok,'
     has_exactly 10 "$out" '^(pair|few|tree)-.*,sparse-set,n/a,'
+    has_exactly 2 "$out" '^(snapshot|restore),.*,arrays,ok,'
+    has_exactly 4 "$out" '^(restore-churn|save|load|hash),.*,sparse,ok,'
     has "$out" '^collector-step,.*,sparse-set,n/a,'
     has_exactly 3 "$out" '^(threads-[12]|idle-systems),.*,sparse,ok,'
     has_exactly 3 "$out" '^(threads-[12]|idle-systems),.*,arrays,n/a,'

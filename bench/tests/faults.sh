@@ -16,7 +16,7 @@ done
 for workload in destroy add-remove add-remove-queued add-remove-all iterate-small \
     iterate-large iterate-tables iterate-half query-1 query-8 particles frame-allocations \
     resident-after pair-destroy pair-turnover few-retarget few-iterate \
-    tree-propagate tree-destroy; do
+    tree-propagate tree-destroy snapshot restore; do
     fails lazy "$workload" disagrees "checksums of $workload disagree: archetype .* lazy "
 done
 for workload in pair-add pair-bytes few-iterate tree-build; do
@@ -25,6 +25,7 @@ done
 fails skimming get disagrees 'checksums of get disagree: archetype .* skimming '
 fails lazy pair-iterate failed 'did not read each pair once'
 fails astray pair-iterate failed 'did not read each pair once'
+fails lazy restore-churn failed 'a restore left some churn'
 fails hoarding pair-turnover failed 'dead targets left 1000 tables'
 
 for workload in threads-1 threads-2; do

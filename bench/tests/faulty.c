@@ -1,6 +1,7 @@
 /* In place of the catalog's layouts: `archetype`, and copies of it with faults. */
 #include "layouts/kith.h"
 #include "model/relations.h"
+#include "model/snapshots.h"
 #include "run/catalog.h"
 #include "support/memory.h"
 
@@ -58,6 +59,10 @@ static void add_self_pairs(store *world, relation type, const pair_list *pairs) 
 static void spawn_orphans(store *world, relation parent, const cohort *nodes, handle *out) {
     (void)parent;
     sound->spawn(world, nodes, out);
+}
+
+static void restore_nothing(store *world, const void *snapshot) {
+    (void)world, (void)snapshot;
 }
 
 static size_t tables_hoarded;
@@ -163,6 +168,10 @@ const layout *layout_at(size_t index) {
     lazy->add = lazy->remove = change_none_listed;
     lazy->add_in_loop = lazy->remove_in_loop = change_no_matches;
     lazy->add_all = lazy->remove_all = change_no_matches;
+    static snapshot_ops forgetful;
+    forgetful = *sound->snapshots;
+    forgetful.restore = restore_nothing;
+    lazy->snapshots = &forgetful;
     relation_ops *idle = own_relations(lazy, &relations[LAZY]);
     idle->retarget = relate_nothing;
     idle->run = run_no_pairs;

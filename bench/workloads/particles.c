@@ -1,5 +1,6 @@
 /* A whole frame: particles move and age, and those that die are replaced. All live equally long
  * after their first life, so the churn repeats itself every LIFETIME frames. */
+#include "model/snapshots.h"
 #include "support/memory.h"
 #include "workloads/shared/scene.h"
 
@@ -53,12 +54,13 @@ static outcome whole_frame(const trial *task) {
 }
 
 /* Also fills a table and empties it again, through the queue, to tempt the collector. */
-static void play_busy_frame(fountain *particles) {
+static void play_busy_frame(fountain *particles, void *snapshot) {
     scene *stage = &particles->stage;
     const change what = {BOOST, stage->spare};
     stage->ops->add_in_loop(stage->world, &particles->moving, what);
     stage->ops->remove_in_loop(stage->world, &particles->moving, what);
     play_frame(particles);
+    if (snapshot) stage->ops->snapshots->take(stage->world, snapshot);
 }
 
 static bool can_count_allocations(const layout *contestant) {
@@ -66,13 +68,21 @@ static bool can_count_allocations(const layout *contestant) {
 }
 
 static outcome steady_allocations(const trial *task) {
-    enum { FRAMES = 5 * LIFETIME }; /* well past the time that kith's collector waits */
+    enum { FRAMES = 5 * LIFETIME, RING = 8 }; /* well past the time that kith's collector waits */
     fountain particles =
         open_fountain(task, (scene_plan){.changing = TYPES(BOOST), .options.counted = true});
-    for (size_t frame = 0; frame < FRAMES; frame++) play_busy_frame(&particles);
+    const snapshot_ops *snapshots = task->contestant->snapshots;
+    void *ring[RING] = {0};
+    for (size_t i = 0; snapshots && i < RING; i++) ring[i] = snapshots->open(particles.stage.world);
+
+    size_t frame = 0;
+    for (; frame < FRAMES; frame++) play_busy_frame(&particles, ring[frame % RING]);
     const size_t before = allocation_count();
-    for (size_t frame = 0; frame < FRAMES; frame++) play_busy_frame(&particles);
-    return close_fountain(&particles, (double)(allocation_count() - before) / FRAMES);
+    for (; frame < (size_t)2 * FRAMES; frame++) play_busy_frame(&particles, ring[frame % RING]);
+    const size_t allocations = allocation_count() - before;
+
+    for (size_t i = 0; snapshots && i < RING; i++) snapshots->close(ring[i]);
+    return close_fountain(&particles, (double)allocations / FRAMES);
 }
 
 const workload particles_workloads[] = {
@@ -81,7 +91,7 @@ const workload particles_workloads[] = {
      .run = whole_frame,
      .entities = 20000},
     {.name = "frame-allocations",
-     .summary = "allocations in a frame with the same churn as those before",
+     .summary = "allocations in a frame with the same churn and snapshot as those before",
      .run = steady_allocations,
      .runs_on = can_count_allocations,
      .measured_in = ALLOCATIONS,

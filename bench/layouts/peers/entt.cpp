@@ -1,5 +1,6 @@
 /* EnTT, through held storages. It has no relations, and needs no queue: a loop may change any
  * type that it does not walk. */
+#include "layouts/peers/entt_snapshots.hpp"
 #include "layouts/peers/entt_store.hpp"
 #include "layouts/peers/entt_systems.hpp"
 
@@ -17,7 +18,7 @@ void close_registry(store *world) {
 
 void declare(store *world, type_id type, size_t size, bool /*studied*/) {
     if (size == 0) {
-        world->storages[type] = &world->registry.storage<tag>(type);
+        world->storages[type] = &world->registry.storage<marker>(type);
         return;
     }
     with_type(type, [&](auto sample) {
@@ -40,7 +41,7 @@ void spawn(store *world, const cohort *group, handle *out) {
             const type_id type = group->types.ids[column];
             const auto put = [&](auto &storage, auto *all) { storage.emplace(entity, all[i]); };
             if (group->sizes[column] == 0) {
-                held<tag>(world, type).emplace(entity);
+                held<marker>(world, type).emplace(entity);
             } else {
                 with_storage(world, type, group->values[column], put);
             }
@@ -155,6 +156,7 @@ constexpr layout describe() noexcept {
     ops.remove_in_loop = remove_in_loop;
     ops.add_all = add_all;
     ops.remove_all = remove_all;
+    ops.snapshots = &entt_snapshots;
     return ops;
 }
 

@@ -9,7 +9,7 @@
 #include <utility>
 
 extern "C" {
-#include "model/layout.h"
+#include "model/snapshots.h"
 #include "support/fail.h"
 }
 
@@ -22,7 +22,14 @@ using booster = distinct<BOOST, boost>;
 using life = distinct<LIFE, float>;
 template <size_t Index> using force = distinct<FIRST_FORCE + Index, vec3>;
 /* All tags are this type, each in a storage that is named by its number. */
-struct tag {};
+struct marker {};
+
+/* Signals double the cost of an add and a remove, so a type that no group owns goes without. */
+template <typename Type> struct without_signals { using type = entt::storage<Type>; };
+template <> struct entt::storage_type<rotation> : without_signals<rotation> {};
+template <> struct entt::storage_type<booster> : without_signals<booster> {};
+template <> struct entt::storage_type<life> : without_signals<life> {};
+template <> struct entt::storage_type<marker> : without_signals<marker> {};
 
 struct store {
     entt::registry registry;

@@ -1,5 +1,5 @@
-/* The timed loops on EnTT, over groups. A system's first pass makes its group, and so is slow; no
- * workload times it. A workload that runs no system has no group to keep up to date. */
+/* The timed loops on EnTT. A system's first pass makes its group, and so is slow; no workload
+ * times it. A workload that runs no system has no group to keep up to date. */
 #ifndef BENCH_ENTT_SYSTEMS_HPP
 #define BENCH_ENTT_SYSTEMS_HPP
 
@@ -21,7 +21,7 @@ template <system_fn *Body, typename... Owned> static void each_page(store *world
     }
 }
 
-static void age(store *world, void *context) {
+__attribute__((flatten)) static void age(store *world, void *context) {
     for (auto [entity, left] : held<life>(world, LIFE).each()) {
         const handle named = handle_of(entity);
         const batch row{1, 1, &named, {&left}};
@@ -29,9 +29,9 @@ static void age(store *world, void *context) {
     }
 }
 
-/* The group does not own Position: only one can, and in a game that is the one that moves it. */
-static void apply_boosts(store *world) {
-    world->registry.group<booster>(entt::get<position>).each([](booster &extra, position &at) {
+/* A view: only one group can own Position, and a group would slow every change of Boost. */
+__attribute__((flatten)) static void apply_boosts(store *world) {
+    world->registry.view<booster, position>().each([](booster &extra, position &at) {
         const batch row{1, 2, nullptr, {&at, &extra}};
         boost_system(&row, nullptr);
     });

@@ -1,0 +1,97 @@
+/* Saving, loading and hashing a world, member by member. A save stays in memory, so no disk is
+ * timed. */
+#include "layouts/kith.h"
+#include "support/fail.h"
+#include "support/memory.h"
+#include "workloads/shared/scene.h"
+
+#include <stdlib.h>
+
+typedef struct tape {
+    char *bytes;
+    size_t length, capacity;
+    size_t played;
+} tape;
+
+static size_t write_tape(const void *from, size_t size, void *context) {
+    tape *save = context;
+    if (save->length + size > save->capacity) {
+        save->capacity = grown_capacity(save->capacity, save->length + size);
+        save->bytes = reallocate(save->bytes, save->capacity, 1);
+    }
+    memcpy(save->bytes + save->length, from, size);
+    save->length += size;
+    return size;
+}
+
+static size_t read_tape(void *to, size_t size, void *context) {
+    tape *save = context;
+    const size_t left = save->length - save->played;
+    const size_t given = size < left ? size : left;
+    memcpy(to, save->bytes + save->played, given);
+    save->played += given;
+    return given;
+}
+
+static void save_world(kith_world *world, tape *save) {
+    save->length = 0;
+    kith_save(world, &(kith_stream){.write = write_tape, .ctx = save});
+}
+
+static void load_world(kith_world *world, tape *save) {
+    save->played = 0;
+    kith_load(world, &(kith_stream){.read = read_tape, .ctx = save});
+}
+
+static void hash_world(kith_world *world, tape *save) {
+    (void)save;
+    kith_world_hash(world);
+}
+
+static outcome time_call(const trial *task, void (*call)(kith_world *world, tape *save)) {
+    enum { PASSES = 2 };
+    scene stage = scene_populated(task, (scene_plan){.steady = BODY, .options.described = true});
+    kith_world *world = kith_world_of(stage.world);
+    const uint64_t hash = kith_world_hash(world);
+    tape save = {0};
+    save_world(world, &save);
+
+    scene_start_clock(&stage);
+    for (size_t pass = 0; pass < PASSES; pass++) call(world, &save);
+    scene_stop_clock(&stage);
+
+    kith_world_clear(world);
+    load_world(world, &save);
+    if (kith_world_hash(world) != hash) fail("a world came back from a save with another hash");
+    free(save.bytes);
+    scene_record(&stage, hash);
+    return scene_close(&stage, scene_ns_each(&stage, PASSES));
+}
+
+static outcome time_save(const trial *task) {
+    return time_call(task, save_world);
+}
+
+static outcome time_load(const trial *task) {
+    return time_call(task, load_world);
+}
+
+static outcome time_hash(const trial *task) {
+    return time_call(task, hash_world);
+}
+
+const workload saves_workloads[] = {
+    {.name = "save",
+     .summary = "an entity's share of saving the world to memory",
+     .run = time_save,
+     .runs_on = is_kith},
+    {.name = "load",
+     .summary = "an entity's share of loading that save over the world",
+     .run = time_load,
+     .runs_on = is_kith},
+    {.name = "hash",
+     .summary = "an entity's share of hashing the world",
+     .run = time_hash,
+     .runs_on = is_kith},
+    {0},
+};
