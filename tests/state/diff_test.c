@@ -66,6 +66,7 @@ WorldTest(diff, a_member_of_any_kind_is_named_by_its_path, EACH_STORAGE) {
         expect_places(differences_from(blank), {entity, "Sheet", .member = #path}); \
         expect(strstr(differences_from(blank).items[0].text, #path " is " words " in the first")); \
     } while (false)
+    expect_member(flag, true, "true");
     expect_member(i8, -8, "-8");
     expect_member(i16, -300, "-300");
     expect_member(i64, INT64_MIN, "-9223372036854775808");
@@ -77,10 +78,9 @@ WorldTest(diff, a_member_of_any_kind_is_named_by_its_path, EACH_STORAGE) {
     expect_member(f64, -0.0, "-0");
     expect_member(rival, entity, "1v1");
     expect_member(bones[2].x, 7, "7");
-    blank_sheet(entity, 0)->flag = true;
+    blank_sheet(entity, 0);
     memcpy(sheet->title, "two\nrows", sizeof sheet->title);
-    expect_places(differences_from(blank), {entity, "Sheet", .member = "flag"},
-                  {entity, "Sheet", .member = "title"});
+    expect_places(differences_from(blank), {entity, "Sheet", .member = "title"});
 }
 
 RelationTest(diff, they_come_by_slot_type_name_and_member_and_the_rest_last, EACH_STORAGE) {

@@ -171,7 +171,7 @@ WorldTest(hash, a_save_hook_comes_before_the_members_and_may_fail_it, EACH_STORA
     value->y = 1;
     expect_eq(differences_from(before).count, 0);
     value->x = 1;
-    expect_eq(differences_from(before).count, 1);
+    expect_eq(differences_from(before).count, 2); /* once it differs, each member that does */
     value->x = -1;
     expect_refusal(kith_world_hash(world), KITH_ERR_IO, "kith_world_hash", "Spot");
     expect_refusal(kith_snapshot_hash(taken()), KITH_ERR_IO, "kith_snapshot_hash", "Spot");
