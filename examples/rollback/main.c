@@ -38,8 +38,8 @@ static bool agree(const kith_world *peer, const kith_world *referee, long seed) 
     kith_difference differences[SHOWN];
     size_t count = 0;
     kith_world_diff(peer, referee, differences, SHOWN, &count);
-    printf("seed %ld: the %s and the referee differ in %zu ways\n", seed, kith_world_name(peer),
-           count);
+    printf("seed %ld: differences between the %s and the referee: %zu\n", seed,
+           kith_world_name(peer), count);
     for (size_t i = 0; i < count && i < SHOWN; i++) printf("  %s\n", differences[i].text);
     return false;
 }
