@@ -103,21 +103,21 @@ static inline bool can_change(const layout *contestant) {
 }
 
 static inline bool has_tables(const layout *contestant) {
-    return contestant->collect && contestant->table_count;
+    return contestant->collect != NULL && contestant->table_count != NULL;
 }
 
 static inline query open_query(const layout *ops, store *world, type_list terms) {
     query matches = {terms, NULL};
-    if (ops->prepare_query) ops->prepare_query(world, &matches);
+    if (ops->prepare_query != NULL) ops->prepare_query(world, &matches);
     return matches;
 }
 
 static inline void close_query(const layout *ops, query *matches) {
-    if (ops->release_query) ops->release_query(matches);
+    if (ops->release_query != NULL) ops->release_query(matches);
 }
 
 static inline void end_frame(const layout *ops, store *world) {
-    if (ops->step) ops->step(world);
+    if (ops->step != NULL) ops->step(world);
 }
 
 #endif

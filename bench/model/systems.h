@@ -85,7 +85,8 @@ static inline void age_system(const batch *rows, void *context) {
     handle_list *expired = (handle_list *)context;
     for (size_t i = 0; i < rows->count; i++) {
         life[i] -= 1;
-        if (life[i] <= 0) expired->items[expired->count++] = rows->entities ? rows->entities[i] : i;
+        if (life[i] <= 0)
+            expired->items[expired->count++] = rows->entities != NULL ? rows->entities[i] : i;
     }
 }
 

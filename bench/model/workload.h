@@ -43,9 +43,9 @@ typedef struct workload {
     outcome (*run)(const trial *task);
     bool (*runs_on)(const layout *contestant); /* NULL: on all */
     unit measured_in; /* any that is timed by a scene's clock may be run for INSTRUCTIONS too */
-    size_t entities;  /* 0: USUAL_ENTITIES. NO_ENTITIES: none, whatever the user chose */
     bool tenfold;     /* it has ten times the entities that it would otherwise */
     bool cliff;       /* it is too large for the usual run */
+    size_t entities;  /* 0: USUAL_ENTITIES. NO_ENTITIES: none, whatever the user chose */
     size_t variant;   /* tells apart the workloads that share a function */
     const char *same_result_as; /* the name of a workload whose checksum this one must have */
 } workload;

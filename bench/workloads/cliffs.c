@@ -5,6 +5,7 @@
 #include "support/memory.h"
 #include "workloads/shared/tags.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 /* kith's layouts can declare types beyond the model's, after the one for their relation. */
@@ -85,6 +86,7 @@ static outcome many_queries(const trial *task) {
     scene stage =
         open_with(task, TABLES, (scene_plan){.steady = BODY, .changing = tags_for(TABLES)});
     declare_extras(&stage, queries, 0);
+    assert(queries > 0);
     for (size_t i = 0; i < queries; i++)
         open_query(stage.ops, stage.world, TYPES(POSITION, extra_type(i)));
 

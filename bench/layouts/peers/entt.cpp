@@ -33,7 +33,7 @@ void check_room(store *world, size_t more) {
         fail("EnTT's 32-bit handles allow only %zu entities", most);
 }
 
-void spawn(store *world, const cohort *group, handle *out) {
+FLATTENED void spawn(store *world, const cohort *group, handle *out) {
     check_room(world, group->count);
     for (size_t i = 0; i < group->count; i++) {
         const entt::entity entity = world->registry.create();
@@ -50,7 +50,7 @@ void spawn(store *world, const cohort *group, handle *out) {
     }
 }
 
-void spawn_many(store *world, const cohort *group, handle *out) {
+FLATTENED void spawn_many(store *world, const cohort *group, handle *out) {
     check_room(world, group->count);
     std::vector<entt::entity> made(group->count);
     world->registry.create(made.begin(), made.end());
@@ -67,7 +67,7 @@ void destroy(store *world, const handle *entities, size_t count) {
     for (size_t i = 0; i < count; i++) world->registry.destroy(entity_of(entities[i]));
 }
 
-uint64_t get(store *world, const handle *entities, size_t count, type_id type) {
+FLATTENED uint64_t get(store *world, const handle *entities, size_t count, type_id type) {
     uint64_t sum = 0;
     with_storage(world, type, nullptr, [&](auto &storage, auto * /*values*/) {
         for (size_t i = 0; i < count; i++) {
@@ -99,32 +99,32 @@ void visit(store *world, const query *matches, system_fn *body, void *context) {
     });
 }
 
-void add(store *world, const handle *entities, size_t count, change what) {
+FLATTENED void add(store *world, const handle *entities, size_t count, change what) {
     with_storage(world, what.type, what.value, [&](auto &storage, auto *value) {
         for (size_t i = 0; i < count; i++) storage.emplace(entity_of(entities[i]), *value);
     });
 }
 
-void take_off(store *world, const handle *entities, size_t count, change what) {
+FLATTENED void take_off(store *world, const handle *entities, size_t count, change what) {
     with_storage(world, what.type, nullptr, [&](auto &storage, auto * /*value*/) {
         for (size_t i = 0; i < count; i++) storage.erase(entity_of(entities[i]));
     });
 }
 
-void add_in_loop(store *world, const query *matches, change what) {
+FLATTENED void add_in_loop(store *world, const query *matches, change what) {
     with_storage(world, what.type, what.value, [&](auto &storage, auto *value) {
         each_match(world, matches, [&](entt::entity entity) { storage.emplace(entity, *value); });
     });
 }
 
-void remove_in_loop(store *world, const query *matches, change what) {
+FLATTENED void remove_in_loop(store *world, const query *matches, change what) {
     with_storage(world, what.type, nullptr, [&](auto &storage, auto * /*value*/) {
         each_match(world, matches, [&](entt::entity entity) { storage.erase(entity); });
     });
 }
 
 /* The matches of one term are a range, which a storage takes whole. */
-void add_all(store *world, const query *matches, change what) {
+FLATTENED void add_all(store *world, const query *matches, change what) {
     if (matches->terms.count > 1) return add_in_loop(world, matches, what);
     const entt::sparse_set &all = *world->storages[matches->terms.ids[0]];
     with_storage(world, what.type, what.value, [&](auto &storage, auto *value) {

@@ -18,7 +18,7 @@ template <typename Use> static void each_component(store *world, Use use) {
 }
 
 /* The room is made first, so that writing checks nothing. */
-static void take_snapshot(store *world, void *snapshot) {
+FLATTENED static void take_snapshot(store *world, void *snapshot) {
     constexpr size_t word = sizeof(entt::entity); /* a count is one too */
     size_t size = word * (2 + world->registry.storage<entt::entity>().size());
     each_component(
@@ -37,7 +37,7 @@ static void take_snapshot(store *world, void *snapshot) {
 }
 
 /* The loader needs an empty registry. Clearing each storage keeps its memory. */
-static void restore_snapshot(store *world, const void *snapshot) {
+FLATTENED static void restore_snapshot(store *world, const void *snapshot) {
     for (auto [name, storage] : world->registry.storage()) storage.clear();
     world->registry.storage<entt::entity>().clear();
 

@@ -13,6 +13,10 @@ extern "C" {
 #include "support/fail.h"
 }
 
+/* Inlines all of EnTT into a timed loop, as a compiler does unasked in a program of few types. It
+ * halves the time of an add and a remove. */
+#define FLATTENED __attribute__((flatten))
+
 /* Groups tell components apart by their C++ type, so each has its own. */
 template <type_id Type, typename Value> struct distinct { Value value; };
 using position = distinct<POSITION, vec3>;
@@ -24,8 +28,13 @@ template <size_t Index> using force = distinct<FIRST_FORCE + Index, vec3>;
 /* All tags are this type, each in a storage that is named by its number. */
 struct marker {};
 
-/* Signals double the cost of an add and a remove, so a type that no group owns goes without. */
-template <typename Type> struct without_signals { using type = entt::storage<Type>; };
+/* Signals double the cost of an add and a remove, so a type that no group owns goes without. The
+ * storage is final so that its virtual calls can be inlined. */
+template <typename Type> struct without_signals {
+    struct type final : entt::storage<Type> {
+        using entt::basic_storage<Type>::basic_storage;
+    };
+};
 template <> struct entt::storage_type<rotation> : without_signals<rotation> {};
 template <> struct entt::storage_type<booster> : without_signals<booster> {};
 template <> struct entt::storage_type<life> : without_signals<life> {};
@@ -42,7 +51,7 @@ template <typename Type> auto &held(store *world, type_id type) {
 }
 
 /* Calls `use` with a value of the C++ type, which stands for that type. Not for tags. */
-template <typename Use> ALWAYS_INLINE void with_type(type_id type, Use use) {
+template <typename Use> void with_type(type_id type, Use use) {
     switch (type) {
     case POSITION: return use(position{});
     case VELOCITY: return use(velocity{});
@@ -61,8 +70,7 @@ template <typename Use> ALWAYS_INLINE void with_type(type_id type, Use use) {
 }
 
 /* Calls `use` with the type's storage, and with `values` as a pointer to the C++ type. */
-template <typename Use>
-ALWAYS_INLINE void with_storage(store *world, type_id type, const void *values, Use use) {
+template <typename Use> void with_storage(store *world, type_id type, const void *values, Use use) {
     with_type(type, [&](auto sample) {
         using component = decltype(sample);
         use(held<component>(world, type), static_cast<const component *>(values));

@@ -21,7 +21,7 @@ template <system_fn *Body, typename... Owned> static void each_page(store *world
     }
 }
 
-__attribute__((flatten)) static void age(store *world, void *context) {
+FLATTENED static void age(store *world, void *context) {
     for (auto [entity, left] : held<life>(world, LIFE).each()) {
         const handle named = handle_of(entity);
         const batch row{1, 1, &named, {&left}};
@@ -30,7 +30,7 @@ __attribute__((flatten)) static void age(store *world, void *context) {
 }
 
 /* A view: only one group can own Position, and a group would slow every change of Boost. */
-__attribute__((flatten)) static void apply_boosts(store *world) {
+FLATTENED static void apply_boosts(store *world) {
     world->registry.view<booster, position>().each([](booster &extra, position &at) {
         const batch row{1, 2, nullptr, {&at, &extra}};
         boost_system(&row, nullptr);

@@ -124,6 +124,12 @@ static void add(store *world, const handle *entities, size_t count, change what)
     for (size_t i = 0; i < count; i++) put(world, entities[i], what);
 }
 
+static void set(store *world, const handle *entities, size_t count, change what) {
+    for (size_t i = 0; i < count; i++)
+        ecs_set_id(world->flecs, entities[i], world->ids[what.type], world->sizes[what.type],
+                   what.value);
+}
+
 static void take_off(store *world, const handle *entities, size_t count, change what) {
     for (size_t i = 0; i < count; i++)
         ecs_remove_id(world->flecs, entities[i], world->ids[what.type]);
@@ -138,7 +144,7 @@ ALWAYS_INLINE void defer_on_matches(store *world, const query *matches, change_l
 }
 
 static void add_in_loop(store *world, const query *matches, change what) {
-    defer_on_matches(world, matches, add, what);
+    defer_on_matches(world, matches, set, what);
 }
 
 static void remove_in_loop(store *world, const query *matches, change what) {

@@ -5,6 +5,7 @@
 
 #include "model/relations.h"
 #include "support/fail.h"
+#include "support/memory.h"
 
 #include <flecs.h>
 
@@ -54,13 +55,12 @@ ALWAYS_INLINE void bind_table(batch *rows, const store *world, const ecs_iter_t 
             ecs_field_w_size(it, world->sizes[matches->terms.ids[term]], (int8_t)term);
 }
 
+/* Quicker than ecs_set_id(), but it cannot be deferred. */
 ALWAYS_INLINE void put(const store *world, handle entity, change what) {
+    const ecs_id_t id = world->ids[what.type];
     const size_t size = world->sizes[what.type];
-    if (size) {
-        ecs_set_id(world->flecs, entity, world->ids[what.type], size, what.value);
-    } else {
-        ecs_add_id(world->flecs, entity, world->ids[what.type]);
-    }
+    ecs_add_id(world->flecs, entity, id);
+    if (size) copy_value(ecs_get_mut_id(world->flecs, entity, id), what.value, size);
 }
 
 #endif
