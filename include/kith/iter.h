@@ -30,20 +30,27 @@ struct kith_binding {
     uint16_t uses;
 };
 
+struct kith_iter;
+
 /* Where an iteration stands. It owns no memory, and holds no pointer to itself. */
 struct kith_cursor {
     kith_query *query;
+    const struct kithi_store *store;
+    bool (*next)(struct kith_iter *it); /* the path, with any chores around it */
+    bool (*path)(struct kith_iter *it);
     uint64_t ticket, epoch;
     uint32_t stage;
     uint32_t term_count; /* 0 outside a batch, so that every accessor refuses */
 
     /* The driver, and the segment of entities that it yielded last. */
-    uint32_t path, driver, driver_term, position;
+    uint32_t driver, driver_term, position;
     uint32_t row, end;
     const kith_entity *entities;
     const struct kithi_column *driver_values;
     const struct kithi_link *next_match;
     const struct kithi_table *table;
+    uint32_t matching_table; /* its number, if it matches; else 0 */
+    size_t replayed;
 
     /* Sets of terms, a bit for each. */
     uint32_t narrowed, enumerated, probed, tracked_writes;

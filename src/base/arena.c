@@ -33,7 +33,9 @@ static void free_chunk(kithi_heap *heap, kithi_arena *arena, kithi_chunk **link)
     kithi_free(heap, chunk, chunk->size, KITHI_ALIGN);
 }
 
-bool kithi_arena_advance(kithi_heap *heap, kithi_arena *arena, size_t size, size_t align) {
+/* Moves on to a chunk with room for the piece. False if memory runs out. */
+static KITHI_NOINLINE bool advance(kithi_heap *heap, kithi_arena *arena, size_t size,
+                                   size_t align) {
     if (size > SIZE_MAX / 2) return false;
     const size_t needed = sizeof(kithi_chunk) + align + size;
     if (!arena->at.chunk) {
@@ -55,6 +57,12 @@ bool kithi_arena_advance(kithi_heap *heap, kithi_arena *arena, size_t size, size
     next->was_used = true;
     arena->at = start_of(next);
     return true;
+}
+
+void *kithi_arena_take(kithi_heap *heap, kithi_arena *arena, size_t size, size_t align) {
+    void *piece = kithi_arena_try_take(arena, size, align);
+    return piece || !advance(heap, arena, size, align) ? piece
+                                                       : kithi_arena_try_take(arena, size, align);
 }
 
 bool kithi_arena_is_loose(const kithi_arena *arena) {

@@ -22,25 +22,18 @@ typedef struct kithi_arena {
     size_t bytes;           /* of all its chunks */
 } kithi_arena;
 
-/* Moves on to a chunk with room for the piece. False if memory runs out. */
-bool kithi_arena_advance(kithi_heap *heap, kithi_arena *arena, size_t size, size_t align);
-
-static inline size_t kithi_arena_padding(const kithi_arena *arena, size_t align) {
-    return (0 - (uintptr_t)arena->at.next) & (align - 1);
-}
-
-/* `size` is not zero. NULL if memory runs out. */
-KITHI_HOT void *kithi_arena_take(kithi_heap *heap, kithi_arena *arena, size_t size, size_t align) {
-    size_t padding = kithi_arena_padding(arena, align);
-    if (KITHI_UNLIKELY(size > arena->at.room || padding > arena->at.room - size)) {
-        if (!kithi_arena_advance(heap, arena, size, align)) return NULL;
-        padding = kithi_arena_padding(arena, align);
-    }
+/* NULL if the current chunk has no room. `size` is not zero. */
+KITHI_HOT void *kithi_arena_try_take(kithi_arena *arena, size_t size, size_t align) {
+    const size_t padding = (0 - (uintptr_t)arena->at.next) & (align - 1);
+    if (KITHI_UNLIKELY(size > arena->at.room || padding > arena->at.room - size)) return NULL;
     char *piece = arena->at.next + padding;
     arena->at.next = piece + size;
     arena->at.room -= padding + size;
     return piece;
 }
+
+/* NULL if memory runs out. */
+void *kithi_arena_take(kithi_heap *heap, kithi_arena *arena, size_t size, size_t align);
 
 /* Gives back all that was taken since `mark` was read from `arena->at`. */
 static inline void kithi_arena_rewind(kithi_arena *arena, kithi_arena_mark mark) {

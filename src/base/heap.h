@@ -5,6 +5,7 @@
 #include <kith/allocator.h>
 
 #include <stdbool.h>
+#include <stdint.h>
 
 /* The alignment of all the library's own structs. */
 enum { KITHI_ALIGN = 8 };
@@ -12,6 +13,7 @@ enum { KITHI_ALIGN = 8 };
 typedef struct kithi_heap {
     kith_allocator allocator;
     size_t bytes;
+    uint64_t relocations;  /* its users count here when they move what others may point to */
     bool shrinks_in_place; /* so a large block can be given back a piece at a time */
 } kithi_heap;
 

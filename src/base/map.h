@@ -29,10 +29,14 @@ static inline size_t kithi_map_capacity(const kithi_map *map) {
     return map->entries ? (size_t)1 << map->bits : 0;
 }
 
-static inline size_t kithi_map_home(const kithi_map *map, uint64_t key) {
+/* A number of this many bits, from 1 to 32, that depends on all of the key. */
+static inline size_t kithi_spread(uint64_t key, unsigned bits) {
     const uint64_t golden_ratio = 0x9E3779B97F4A7C15U;
-    const uint64_t mixed = (key ^ key >> 32) * golden_ratio;
-    return (uint32_t)(mixed >> (64 - map->bits));
+    return (uint32_t)((key ^ key >> 32) * golden_ratio >> (64 - bits));
+}
+
+static inline size_t kithi_map_home(const kithi_map *map, uint64_t key) {
+    return kithi_spread(key, map->bits);
 }
 
 static inline kithi_map_entry *kithi_map_probe(const kithi_map *map, uint64_t key, size_t from) {

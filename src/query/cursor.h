@@ -11,7 +11,8 @@
 
 typedef enum kithi_visits {
     KITHI_VISIT_EVERY_MATCH,
-    KITHI_VISIT_ONCE, /* each entity, whatever its wildcards match */
+    KITHI_VISIT_UNNOTICED, /* the same, but nobody is going to write */
+    KITHI_VISIT_ONCE,      /* each entity, whatever its wildcards match */
     KITHI_VISIT_ONCE_UNORDERED
 } kithi_visits;
 
@@ -27,6 +28,8 @@ static inline void kithi_cursor_init(kith_iter *it, kith_query *query) {
 void kithi_cursor_start(kith_iter *it, const kithi_store *store, kithi_visits visits);
 
 /* Fills in the next batch; false if there is none. */
-bool kithi_cursor_next(kith_iter *it, const kithi_store *store);
+static inline bool kithi_cursor_next(kith_iter *it) {
+    return it->priv.next(it);
+}
 
 #endif

@@ -31,12 +31,14 @@ KITHI_HOT const kithi_table *kithi_take_table(kith_cursor *cursor) {
     const kithi_link *link = cursor->next_match;
     if (link == end) return NULL;
     cursor->next_match = link->next;
-    if (link->next != end) {
-        const kithi_table *next = kithi_match_at(link->next)->table;
-        KITHI_PREFETCH(link->next->next);
-        KITHI_PREFETCH(&next->rows);
-        KITHI_PREFETCH(next->hints);
-        KITHI_PREFETCH(&next->columns[1]);
+    /* Two tables ahead, so that the next one's columns can be asked for in their turn. */
+    const kithi_link *ahead = link->next->next;
+    if (link->next != end && ahead != end) {
+        const kithi_table *coming = kithi_match_at(ahead)->table;
+        KITHI_PREFETCH(ahead->next);
+        KITHI_PREFETCH(&coming->rows);
+        KITHI_PREFETCH(coming->hints);
+        KITHI_PREFETCH(&coming->columns[2]);
     }
     return kithi_match_at(link)->table;
 }

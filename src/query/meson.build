@@ -5,7 +5,9 @@ query_sources = files(
   'cursor.c',
   'driver.c',
   'order.c',
+  'paths.c',
   'plan.c',
   'probe.c',
+  'replay.c',
   'stretch.c',
 )

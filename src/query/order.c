@@ -63,10 +63,13 @@ static bool split_into_levels(kithi_store *store, kithi_order *order) {
     return true;
 }
 
-bool kithi_refresh_order(kithi_store *store, kith_query *query) {
+bool kithi_refresh_order(kithi_store *store, kith_query *query, bool is_alone) {
     kithi_order *order = &query->order;
     order->was_used = true;
-    if (order->version == store->version) return true;
+    if (order->version == store->version) {
+        if (is_alone) kithi_write_replay(store, query);
+        return true;
+    }
     order->version = 0;
     order->entities.count = 0;
     kithi_map_clear(&store->heap, &order->depths);
@@ -74,8 +77,7 @@ bool kithi_refresh_order(kithi_store *store, kith_query *query) {
     sorter sort = {.store = store, .relation = query->plan.ordered_by, .order = order};
     kith_iter it;
     kithi_cursor_init(&it, query);
-    for (kithi_cursor_start(&it, store, KITHI_VISIT_ONCE_UNORDERED);
-         kithi_cursor_next(&it, store);) {
+    for (kithi_cursor_start(&it, store, KITHI_VISIT_ONCE_UNORDERED); kithi_cursor_next(&it);) {
         if (!add_batch(&sort, &it)) return false;
     }
 
@@ -87,8 +89,10 @@ bool kithi_refresh_order(kithi_store *store, kith_query *query) {
     order->version = store->version;
 
     /* A hierarchy that has shrunk gives its room back; failing to is harmless. */
-    if (count < order->entities.capacity / 16)
+    if (count < order->entities.capacity / 16) {
         (void)KITHI_ARRAY_RESIZE(&store->heap, &order->entities, kithi_max(count * 4, 16));
+        KITHI_ARRAY_FREE(&store->heap, &order->replay.words);
+    }
     kithi_map_trim(&store->heap, &order->depths, false);
     return true;
 }
@@ -97,7 +101,8 @@ void kithi_order_free(kithi_heap *heap, kithi_order *order) {
     KITHI_ARRAY_FREE(heap, &order->entities);
     KITHI_ARRAY_FREE(heap, &order->level_ends);
     kithi_map_free(heap, &order->depths);
-    order->version = 0;
+    KITHI_ARRAY_FREE(heap, &order->replay.words);
+    order->version = order->replay.version = 0;
 }
 
 void kithi_order_trim(kithi_store *store, kithi_order *order, bool now) {

@@ -3,6 +3,7 @@
 #ifndef KITHI_QUERY_ORDER_H
 #define KITHI_QUERY_ORDER_H
 
+#include "query/replay.h"
 #include "storage/store.h"
 
 #include <kith/query.h>
@@ -11,12 +12,14 @@ typedef struct kithi_order {
     KITHI_ARRAY(kith_entity) entities; /* by depth, then in the query's own order */
     KITHI_ARRAY(uint32_t) level_ends;  /* where each depth ends among them */
     kithi_map depths;                  /* of the targets that were met while sorting */
-    uint64_t version;                  /* the store's, when it was made; 0: not made */
-    bool was_used;                     /* since the last trim */
+    kithi_replay replay;
+    uint64_t version; /* the store's, when it was made; 0: not made */
+    bool was_used;    /* since the last trim */
 } kithi_order;
 
-/* The queries have seen every stirred table. False if memory runs out. */
-bool kithi_refresh_order(kithi_store *store, kith_query *query);
+/* The queries have seen every stirred table. An order that is used a second time has its batches
+ * written down, unless other threads may be reading them. False if memory runs out. */
+bool kithi_refresh_order(kithi_store *store, kith_query *query, bool is_alone);
 
 /* Frees it if it is stale and was not used since the last trim; with `now`, regardless. */
 void kithi_order_trim(kithi_store *store, kithi_order *order, bool now);

@@ -1,5 +1,29 @@
 #include "query/probe.h"
 
+void kithi_enter_table(kith_cursor *cursor, const kithi_table *table, bool is_known) {
+    const kithi_plan *plan = &cursor->query->plan;
+    uint32_t terms = is_known ? plan->varying : plan->in_table;
+    uint32_t present = cursor->fixed_present | (plan->in_table & plan->required & ~terms);
+    cursor->table_has_more = false;
+    while (terms) {
+        const uint32_t index = kithi_take_bit(&terms);
+        kith_binding *binding = &cursor->bindings[index];
+        const kithi_column *column = binding->column = kithi_table_match(table, binding->pattern);
+        binding->data = column ? column->data : NULL;
+        binding->matched = column ? column->id : KITH_NULL;
+        if (!column) continue;
+        present |= 1U << index;
+        if (cursor->enumerated >> index & 1)
+            cursor->table_has_more |= kithi_table_next_of_type(table, column) != NULL;
+    }
+    cursor->table = table;
+    cursor->table_present = present;
+    cursor->table_matches =
+        !(table->hidden & plan->skips) && kithi_plan_may_accept(plan, present, ~cursor->probed) &&
+        (!KITHI_UNLIKELY(cursor->checks_changes) || kithi_is_due(cursor, table));
+    cursor->matching_table = cursor->table_matches ? table->number : 0;
+}
+
 bool kithi_probe_other(kith_binding *binding, const kithi_store *store, kith_entity other) {
     kithi_bind(binding, kithi_find_if_alive(store, other, binding->pattern), other);
     return binding->column != NULL;

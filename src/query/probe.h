@@ -26,27 +26,13 @@ static inline kithi_place kithi_bound_place(const kith_binding *binding) {
 
 /* Answers the terms of a table, and sets `table_matches` to whether any entity of it could match.
  * Of a table that the query knows, only the terms that vary need an answer. */
-KITHI_HOT void kithi_enter_table(kith_cursor *cursor, const kithi_table *table, bool is_known) {
-    const kithi_plan *plan = &cursor->query->plan;
-    uint32_t terms = is_known ? plan->varying : plan->in_table;
-    uint32_t present = cursor->fixed_present | (plan->in_table & plan->required & ~terms);
-    cursor->table_has_more = false;
-    while (terms) {
-        const uint32_t index = kithi_take_bit(&terms);
-        kith_binding *binding = &cursor->bindings[index];
-        const kithi_column *column = binding->column = kithi_table_match(table, binding->pattern);
-        binding->data = column ? column->data : NULL;
-        binding->matched = column ? column->id : KITH_NULL;
-        if (!column) continue;
-        present |= 1U << index;
-        if (cursor->enumerated >> index & 1)
-            cursor->table_has_more |= kithi_table_next_of_type(table, column) != NULL;
-    }
-    cursor->table = table;
-    cursor->table_present = present;
-    cursor->table_matches =
-        !(table->hidden & plan->skips) && kithi_plan_may_accept(plan, present, ~cursor->probed) &&
-        (!KITHI_UNLIKELY(cursor->checks_changes) || kithi_is_due(cursor, table));
+void kithi_enter_table(kith_cursor *cursor, const kithi_table *table, bool is_known);
+
+/* Under a driver that yields no tables: whether the entity with this record could match. */
+KITHI_HOT bool kithi_table_matches(kith_cursor *cursor, const kithi_record *record) {
+    const kithi_table *table = kithi_table_of(cursor->store, record);
+    if (KITHI_UNLIKELY(table != cursor->table)) kithi_enter_table(cursor, table, false);
+    return cursor->table_matches;
 }
 
 /* Binds a term to what an entity has, which may be dead. Returns whether it is present. */

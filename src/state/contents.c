@@ -29,7 +29,7 @@ static bool read_generations(kithi_reader *in, kithi_entity_index *index, uint32
     uint32_t count = 0;
     const unsigned char *generations = read_numbers(in, &count);
     if (!generations ||
-        !kithi_expect(in, count && count <= KITHI_MAX_SLOTS, "it has no slots, or too many"))
+        !kithi_expect(in, count && count <= KITHI_SLOT_LIMIT, "it has no slots, or too many"))
         return false;
     index->records.items = kithi_room_for(in, count, sizeof(kithi_record));
     if (!index->records.items) return false;

@@ -71,8 +71,7 @@ static void drop_transients(kithi_store *store, const kithi_slot_map *map,
         if (pool) {
             kithi_pool_remove(store, pool, row);
         } else {
-            kithi_commit_sparse_remove(store, kithi_record_of(&store->entities, entity), entity,
-                                       map->type->set);
+            kithi_commit_sparse_remove(store, entity, map->type->set);
         }
     }
 }

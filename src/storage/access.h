@@ -31,13 +31,6 @@ KITHI_HOT kithi_place kithi_locate(const kithi_store *store, const kithi_record 
     return (kithi_place){kithi_table_column(kithi_table_of(store, record), id), record->row};
 }
 
-/* A short cut for the commonest read: a value that the table's hint leads straight to. A hit
- * proves that the id is valid, so any number will do for it. NULL proves nothing. */
-KITHI_HOT void *kithi_peek(const kithi_store *store, const kithi_record *record, kith_id id) {
-    const kithi_column *column = kithi_table_hint(kithi_table_of(store, record), id);
-    return column->id == id && id != KITH_NULL ? kithi_cell_or_null(column, record->row) : NULL;
-}
-
 /* The entity's first id that matches a pattern, and the one after `last`. */
 kithi_place kithi_find(const kithi_store *store, kith_entity entity, kith_id pattern);
 kithi_place kithi_find_next(const kithi_store *store, kith_entity entity, kith_id pattern,

@@ -51,6 +51,7 @@ static void follow(kithi_pins pins, uintptr_t old_data, size_t size, const char 
 
 static void relocate(kithi_heap *heap, kithi_column *column, uint32_t count, char *data,
                      kithi_pins pins) {
+    heap->relocations++;
     if (count) kithi_move_values(column->type, data, column->data, count);
     follow(pins, (uintptr_t)column->data, (size_t)count * column->size, data);
     free_own_block(heap, column);
@@ -84,6 +85,7 @@ static bool give_own_block(kithi_heap *heap, kithi_column *column, uint32_t coun
         char *data = kithi_resize(heap, column->data, own_shape(column, column->own_capacity).size,
                                   shape.size, used, shape.align);
         if (!data) return false;
+        heap->relocations++;
         follow(pins, old_data, used, data);
         column->data = data;
     } else {

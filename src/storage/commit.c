@@ -3,11 +3,15 @@
 #include "storage/sources.h"
 #include "storage/table_index.h"
 
+void kithi_commit_sparse_remove(kithi_store *store, kith_entity entity, kithi_sparse_set *set) {
+    kithi_remove_from_set(store, kithi_record_of(&store->entities, entity), entity, set);
+}
+
 void kithi_destroy_if_unheld(kithi_store *store, kith_entity object) {
     kithi_sparse_set *unreleased = kithi_known_type(&store->types, KITHI_UNRELEASED)->set;
     if (kithi_place_in_set(unreleased, object).column || kithi_is_target(store, object)) return;
     kithi_record *record = kithi_record_of(&store->entities, object);
-    kithi_commit_sparse_remove(store, record, object, kithi_object_type(store, object)->set);
+    kithi_commit_sparse_remove(store, object, kithi_object_type(store, object)->set);
     kithi_table_remove(store, kithi_table_of(store, record), record->row);
     kithi_retire_handle(&store->entities, object);
 }
@@ -37,7 +41,7 @@ static const kithi_slot_map *first_hold(const kithi_slot_maps *maps, const kithi
 static KITHI_NOINLINE void strip(kithi_store *store, kithi_record *record, kith_entity entity) {
     for (const kithi_slot_map *map; (map = kithi_chain_first(&store->slot_maps, record));) {
         if (map->role == KITHI_MAP_VALUES) {
-            kithi_commit_sparse_remove(store, record, entity, map->type->set);
+            kithi_commit_sparse_remove(store, entity, map->type->set);
         } else if (holds_objects(map)) {
             map = first_hold(&store->slot_maps, map, entity);
             kithi_commit_unpair(store, kithi_pool_of_map(map),

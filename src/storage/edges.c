@@ -34,10 +34,15 @@ static bool join(kithi_store *store, kithi_table *smaller, kithi_table *larger, 
     return true;
 }
 
-kithi_table *kithi_make_edge(kithi_store *store, kithi_table *from, kith_id id,
-                             kithi_fault *fault) {
-    const bool adds = !kithi_table_column(from, id);
-    kithi_table *to = kithi_table_except(store, from, id, adds ? id : KITH_NULL, fault);
+kithi_table *kithi_follow_edge(kithi_store *store, kithi_table *from, kith_id id,
+                               kithi_fault *fault) {
+    const kithi_column *column = kithi_table_column(from, id);
+    const bool adds = column == NULL;
+    kithi_table *to =
+        adds ? kithi_known_table_with(from, id) : kithi_known_table_without(store, from, column);
+    if (to) return to;
+
+    to = kithi_table_except(store, from, id, adds ? id : KITH_NULL, fault);
     if (!to) return NULL;
     /* Many a pair is added only once, so its edge waits for a second use. */
     if (adds && kithi_is_pair(id) && !to->filled_at) return to;

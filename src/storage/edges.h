@@ -7,22 +7,21 @@
 
 #include "storage/store.h"
 
-/* Finds or makes the table that differs from `from` by `id`, and the edge. NULL on failure. */
-kithi_table *kithi_make_edge(kithi_store *store, kithi_table *from, kith_id id, kithi_fault *fault);
+/* The table that differs from `from` by `id`. It makes that, and the edge, if need be. NULL on
+ * failure. */
+kithi_table *kithi_follow_edge(kithi_store *store, kithi_table *from, kith_id id,
+                               kithi_fault *fault);
 
-/* The table with `id` too, which `from` lacks. NULL on failure. */
-KITHI_HOT kithi_table *kithi_table_with(kithi_store *store, kithi_table *from, kith_id id,
-                                        kithi_fault *fault) {
+/* The other ends of a table's edges; NULL where there is none yet. */
+
+KITHI_HOT kithi_table *kithi_known_table_with(const kithi_table *from, kith_id id) {
     const kithi_map_entry *edge = kithi_map_find(&from->add_edges, id);
-    return KITHI_UNLIKELY(!edge) ? kithi_make_edge(store, from, id, fault) : edge->pointer;
+    return edge ? edge->pointer : NULL;
 }
 
-/* The table without this column of `from`. NULL on failure. */
-KITHI_HOT kithi_table *kithi_table_without(kithi_store *store, kithi_table *from,
-                                           const kithi_column *column, kithi_fault *fault) {
-    const uint32_t number = kithi_table_links_of(from, column)->without;
-    return KITHI_UNLIKELY(!number) ? kithi_make_edge(store, from, column->id, fault)
-                                   : kithi_table_numbered(store, number);
+KITHI_HOT kithi_table *kithi_known_table_without(const kithi_store *store, const kithi_table *from,
+                                                 const kithi_column *column) {
+    return kithi_table_numbered(store, kithi_table_links_of(from, column)->without);
 }
 
 /* The table without the ids that a pattern matches, and with `added` unless that is null. It

@@ -14,13 +14,13 @@ kith_entity kithi_entity_in_slot(const kithi_entity_index *index, size_t slot) {
 bool kithi_capacity_for_handles(const kithi_entity_index *index, size_t count, size_t *capacity,
                                 kithi_fault *fault) {
     const size_t new_slots = count - kithi_min(count, index->free_count);
-    if (new_slots > KITHI_MAX_SLOTS - index->records.count) {
+    if (new_slots > KITHI_SLOT_LIMIT - index->records.count) {
         return KITHI_FAIL(fault, KITHI_FAULT_LIMIT, .text = "entities",
-                          .number = KITHI_MAX_SLOTS - 1);
+                          .number = KITHI_SLOT_LIMIT - 1);
     }
     const size_t needed = index->records.count + new_slots;
     const size_t doubled =
-        kithi_min(kithi_max(index->records.capacity * 2, FIRST_CAPACITY), KITHI_MAX_SLOTS);
+        kithi_min(kithi_max(index->records.capacity * 2, FIRST_CAPACITY), KITHI_SLOT_LIMIT);
     *capacity =
         needed <= index->records.capacity ? index->records.capacity : kithi_max(needed, doubled);
     return true;

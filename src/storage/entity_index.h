@@ -90,11 +90,14 @@ bool kithi_capacity_for_handles(const kithi_entity_index *index, size_t count, s
 bool kithi_entity_index_grow(kithi_heap *heap, kithi_entity_index *index, size_t count,
                              kithi_fault *fault);
 
+static inline bool kithi_has_handles(const kithi_entity_index *index, size_t count) {
+    return count <= index->free_count + (index->records.capacity - index->records.count);
+}
+
 /* Makes sure that `count` handles can be issued. */
 static inline bool kithi_reserve_handles(kithi_heap *heap, kithi_entity_index *index, size_t count,
                                          kithi_fault *fault) {
-    return count <= index->free_count + (index->records.capacity - index->records.count) ||
-           kithi_entity_index_grow(heap, index, count, fault);
+    return kithi_has_handles(index, count) || kithi_entity_index_grow(heap, index, count, fault);
 }
 
 /* The slot that will be issued after `slot`, or first if that is KITHI_NONE. */

@@ -17,6 +17,14 @@ enum {
     KITHI_FIRST_BUILT_IN = 0xFF00
 };
 
+/* How many slots, with KITH_GLOBAL's, and tables there can be. A test build lowers these. */
+#ifndef KITHI_SLOT_LIMIT
+#define KITHI_SLOT_LIMIT KITHI_MAX_SLOTS
+#endif
+#ifndef KITHI_TABLE_LIMIT
+#define KITHI_TABLE_LIMIT (KITHI_LAST_TABLE + 1 - KITHI_FIRST_TABLE)
+#endif
+
 /* No slot, row or position. */
 #define KITHI_NONE UINT32_MAX
 

@@ -84,39 +84,33 @@ void kithi_refile_name(kithi_store *store, kith_entity entity, kith_entity paren
     kithi_file_name(store, name);
 }
 
-static bool give_name(kithi_store *store, kithi_change *change, kithi_name *old, const char *text,
-                      kithi_fault *fault) {
-    const kith_entity parent = kithi_parent_of(store, change->entity);
-    const kith_entity namesake = kithi_child_named(store, parent, text, strlen(text));
-    if (namesake)
-        return namesake == change->entity ||
-               KITHI_FAIL(fault, KITHI_FAULT_NAME_TAKEN, .entity = change->entity,
-                          .other = namesake);
-    if (!old && !(kithi_allocated(fault, kithi_map_reserve(&store->heap, &store->names, 1)) &&
-                  kithi_reserve_add(store, change, fault)))
-        return false;
-    const kithi_name name =
-        kithi_make_name(&store->heap, text, strlen(text), change->entity, parent);
-    if (!kithi_allocated(fault, name.text != NULL)) return false;
-
-    change->value.data = &name;
-    if (old) {
-        kithi_commit_overwrite(&change->value, old, 1);
-    } else {
-        kithi_commit_add(store, change);
-    }
-    change->value.data = NULL;
-    kithi_file_name(store, &name);
-    return true;
+static bool reserve_name(kithi_store *store, kithi_sparse_set *set, kith_entity entity) {
+    return kithi_map_reserve(&store->heap, &store->names, 1) &&
+           kithi_slot_map_reserve(&store->heap, &set->index, entity) &&
+           kithi_rows_reserve(&store->heap, &set->rows, 1, KITHI_NO_PINS);
 }
 
 bool kithi_rename(kithi_store *store, kith_entity entity, const char *text, kithi_fault *fault) {
-    kithi_change change = {
-        .entity = entity,
-        .record = kithi_record_of(&store->entities, entity),
-        .value = {.id = KITHI_NAME, .type = kithi_type_of(&store->types, KITHI_NAME)}};
+    kithi_sparse_set *set = kithi_known_type(&store->types, KITHI_NAME)->set;
     kithi_name *old = kithi_name_of(store, entity);
-    if (text) return give_name(store, &change, old, text, fault);
-    if (old) kithi_commit_remove(store, &change);
+    if (!text && old) kithi_commit_sparse_remove(store, entity, set);
+    if (!text) return true;
+
+    const kith_entity parent = kithi_parent_of(store, entity);
+    const kith_entity namesake = kithi_child_named(store, parent, text, strlen(text));
+    if (namesake)
+        return namesake == entity ||
+               KITHI_FAIL(fault, KITHI_FAULT_NAME_TAKEN, .entity = entity, .other = namesake);
+    if (!kithi_allocated(fault, old || reserve_name(store, set, entity))) return false;
+    const kithi_name name = kithi_make_name(&store->heap, text, strlen(text), entity, parent);
+    if (!kithi_allocated(fault, name.text != NULL)) return false;
+
+    if (old) drop_names(old, 1, store);
+    kithi_name *place = old ? old
+                            : kithi_commit_sparse_add(
+                                  store, kithi_record_of(&store->entities, entity), entity, set);
+    assert(place);
+    *place = name;
+    kithi_file_name(store, place);
     return true;
 }

@@ -26,7 +26,7 @@ static bool reserve_in_tables(kithi_store *store, kithi_put *put, kithi_fault *f
         if (kithi_table_column(run->table, id)) continue;
         run->to = replaces_target(put) && kithi_table_match(run->table, rivals)
                       ? kithi_table_except(store, run->table, rivals, id, fault)
-                      : kithi_table_with(store, run->table, id, fault);
+                      : kithi_follow_edge(store, run->table, id, fault);
         if (!run->to) return false;
         put->has_takers = true;
     }
@@ -69,8 +69,9 @@ static void put_in_set(kithi_store *store, const kithi_put *put, const kithi_run
     for (uint32_t i = 0; i < run->count; i++) {
         const uint32_t row = kithi_slot_cell_of(&set->index, entities[i])->row;
         if (row == KITHI_NONE) {
-            kithi_commit_sparse_add(store, kithi_record_of(&store->entities, entities[i]),
-                                    entities[i], set, put->value);
+            void *value = kithi_commit_sparse_add(
+                store, kithi_record_of(&store->entities, entities[i]), entities[i], set);
+            if (value) kithi_place_value(put->value, value);
         } else {
             overwrite(put, kithi_sparse_values(set), row, 1);
         }

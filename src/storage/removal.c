@@ -11,7 +11,7 @@ bool kithi_reserve_removal(kithi_store *store, kithi_run *runs, kith_id pattern,
         const kithi_column *column = kithi_table_match(run->table, pattern);
         if (!column) continue;
         run->to = column->id == pattern
-                      ? kithi_table_without(store, run->table, column, fault)
+                      ? kithi_follow_edge(store, run->table, pattern, fault)
                       : kithi_table_except(store, run->table, pattern, KITH_NULL, fault);
         if (!run->to) return false;
     }
@@ -24,8 +24,7 @@ static void remove_matches(kithi_store *store, kith_entity entity, const kithi_t
     for (kithi_place place; (place = kithi_find(store, entity, pattern)).column;) {
         kithi_pair_pool *pool = kithi_pool_at(place);
         if (!pool) {
-            kithi_commit_sparse_remove(store, kithi_record_of(&store->entities, entity), entity,
-                                       type->set);
+            kithi_commit_sparse_remove(store, entity, type->set);
         } else {
             kithi_commit_unpair(store, pool, place.row);
             if (type->desc.id == KITH_CHILD_OF) kithi_refile_name(store, entity, KITH_NULL);
@@ -53,8 +52,7 @@ static void remove_outside_tables(kithi_store *store, const kithi_run *run, cons
         } else if (!is_plain) {
             remove_matches(store, entities[i], type, pattern);
         } else if (kithi_place_in_set(type->set, entities[i]).column) {
-            kithi_commit_sparse_remove(store, kithi_record_of(&store->entities, entities[i]),
-                                       entities[i], type->set);
+            kithi_commit_sparse_remove(store, entities[i], type->set);
         }
     }
 }

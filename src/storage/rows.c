@@ -27,7 +27,16 @@ void kithi_rows_clear(kithi_rows *rows) {
     rows->count = 0;
 }
 
-void kithi_vacate_by_hooks(const kithi_type *type, char *out, char *hole, char *last) {
+KITHI_HOT void vacate_bytes(size_t size, char *out, char *hole, const char *last) {
+    if (out) kithi_copy_bytes(out, hole, size);
+    kithi_copy_bytes(hole, last, size);
+}
+
+void kithi_vacate_any(const kithi_type *type, char *out, char *hole, char *last) {
+    if (!type->has_hooks) {
+        vacate_bytes(type->desc.size, out, hole, last);
+        return;
+    }
     if (out) {
         kithi_move_values(type, out, hole, 1);
     } else {
@@ -61,14 +70,14 @@ typedef struct exodus {
 
 KITHI_HOT void vacate_each_of_size(size_t size, char *out, char *values, exodus leaving) {
     for (size_t i = 0; i < leaving.count; i++) {
-        kithi_vacate_bytes(size, out ? out + i * size : NULL, values + leaving.rows[i] * size,
-                           values + (leaving.last - i) * size);
+        vacate_bytes(size, out ? out + i * size : NULL, values + leaving.rows[i] * size,
+                     values + (leaving.last - i) * size);
     }
 }
 
 /* With the size a constant, the loop for each of the commonest is a few instructions. */
 static void vacate_each(const kithi_column *column, char *out, exodus leaving) {
-    switch (kithi_has_hooks_to_vacate(column->type) ? 0 : column->size) {
+    switch (column->type->has_hooks ? 0 : column->size) {
     case 4: vacate_each_of_size(4, out, column->data, leaving); return;
     case 8: vacate_each_of_size(8, out, column->data, leaving); return;
     case 12: vacate_each_of_size(12, out, column->data, leaving); return;

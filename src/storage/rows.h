@@ -41,8 +41,11 @@ static inline char *kithi_cell(const kithi_column *column, size_t row) {
     return column->data + row * column->size;
 }
 
+/* A tag's column has no data and no size, so the sum is NULL for it; as pointers it would be
+ * undefined. */
 static inline void *kithi_cell_or_null(const kithi_column *column, size_t row) {
-    return column->size ? kithi_cell(column, row) : NULL;
+    return (void *)((uintptr_t)column->data +
+                    row * column->size); /* NOLINT(performance-no-int-to-ptr) */
 }
 
 static inline kith_entity *kithi_row_entities(const kithi_rows *rows) {
@@ -71,25 +74,19 @@ KITHI_HOT uint32_t kithi_rows_append(kithi_rows *rows, uint32_t count) {
 
 /* Takes the value out of `hole`, to `out` or, if that is NULL, to its end. Then `last` fills the
  * hole, unless it is the hole. */
-void kithi_vacate_by_hooks(const kithi_type *type, char *out, char *hole, char *last);
+void kithi_vacate_any(const kithi_type *type, char *out, char *hole, char *last);
 
-KITHI_HOT bool kithi_has_hooks_to_vacate(const kithi_type *type) {
-    return (type->desc.hooks.move != NULL) | (type->desc.hooks.drop != NULL);
-}
-
-KITHI_HOT void kithi_vacate_bytes(size_t size, char *out, char *hole, const char *last) {
-    if (out) kithi_copy_bytes(out, hole, size);
-    kithi_copy_bytes(hole, last, size);
-}
-
+/* Most components are one or two words, and the loops over columns keep only those inline. */
 KITHI_HOT void kithi_vacate(const kithi_column *column, char *out, uint32_t row, uint32_t last) {
-    char *const hole = kithi_cell(column, row);
-    char *const filler = kithi_cell(column, last);
-    if (KITHI_UNLIKELY(kithi_has_hooks_to_vacate(column->type))) {
-        kithi_vacate_by_hooks(column->type, out, hole, filler);
-    } else {
-        kithi_vacate_bytes(column->size, out, hole, filler);
+    const size_t size = column->size;
+    char *const hole = column->data + row * size;
+    char *const filler = column->data + last * size;
+    if (KITHI_UNLIKELY(size < 8 || size > 16 || column->type->has_hooks)) {
+        kithi_vacate_any(column->type, out, hole, filler);
+        return;
     }
+    if (out) kithi_copy_ends(out, hole, size, 8);
+    kithi_copy_ends(hole, filler, size, 8);
 }
 
 /* Drops a row's values. Returns the entity that now has the row, which is its own if it was last.

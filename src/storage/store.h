@@ -21,6 +21,8 @@ typedef struct kithi_tables {
     uint64_t fill_clock;
 } kithi_tables;
 
+enum { KITHI_SPAWN_GUESS_BITS = 6 };
+
 typedef struct kithi_store {
     kithi_entity_index entities;
     kithi_types types;
@@ -33,7 +35,8 @@ typedef struct kithi_store {
     kithi_watchlist watched_tables;
     kithi_watchlist watched_sets; /* the rows of sparse sets and pair pools */
     kithi_marks marks;
-    KITHI_ARRAY(kith_id) signature; /* room to build one in */
+    KITHI_ARRAY(kith_id) signature;                   /* room to build one in */
+    uint32_t spawned_in[1 << KITHI_SPAWN_GUESS_BITS]; /* see quick_spawn.h */
     kithi_heap heap;
 } kithi_store;
 

@@ -77,7 +77,7 @@ bool kithi_reserve_tables(kithi_store *store, size_t count, kithi_fault *fault) 
     kithi_tables *tables = &store->tables;
     while (tables->free_numbers.count < count) {
         const size_t number = tables->by_number.count;
-        if (number > KITHI_LAST_TABLE)
+        if (number - KITHI_FIRST_TABLE >= KITHI_TABLE_LIMIT)
             return KITHI_FAIL(fault, KITHI_FAULT_LIMIT, .text = "tables",
                               .number = number - KITHI_FIRST_TABLE);
         if (!kithi_allocated(fault, KITHI_ARRAY_RESERVE(heap, &tables->free_numbers, number + 1) &&

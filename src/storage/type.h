@@ -11,6 +11,8 @@ typedef struct kithi_type {
 
     kith_id quiet_id; /* the same, but only while nobody has to hear of its changes */
 
+    bool has_hooks; /* `copy`, `move` or `drop`; without them its values are just bytes */
+
     /* Who has to; the layers above keep these. */
     struct kith_observer *first_observer;
     unsigned observed;                         /* the kith_event bits of those observers */

@@ -48,23 +48,8 @@ KITHI_HOT void kithi_copy_bytes(void *dst, const void *src, size_t size) {
 
 /* These take one or more values of a type that is not a tag. `dst` is raw memory. */
 
-KITHI_HOT void kithi_copy_values(const kithi_type *type, void *dst, const void *src, size_t count) {
-    const kith_hooks *hooks = &type->desc.hooks;
-    if (KITHI_UNLIKELY(hooks->copy)) {
-        hooks->copy(dst, src, count, hooks->ctx);
-    } else {
-        kithi_copy_bytes(dst, src, count * type->desc.size);
-    }
-}
-
-KITHI_HOT void kithi_move_values(const kithi_type *type, void *dst, void *src, size_t count) {
-    const kith_hooks *hooks = &type->desc.hooks;
-    if (KITHI_UNLIKELY(hooks->move)) {
-        hooks->move(dst, src, count, hooks->ctx);
-    } else {
-        kithi_copy_bytes(dst, src, count * type->desc.size);
-    }
-}
+void kithi_copy_values(const kithi_type *type, void *dst, const void *src, size_t count);
+void kithi_move_values(const kithi_type *type, void *dst, void *src, size_t count);
 
 KITHI_HOT void kithi_drop_values(const kithi_type *type, void *values, size_t count) {
     const kith_hooks *hooks = &type->desc.hooks;
@@ -73,18 +58,21 @@ KITHI_HOT void kithi_drop_values(const kithi_type *type, void *values, size_t co
 
 void kithi_init_values(const kithi_type *type, void *dst, size_t count);
 
-/* Makes one value at `dst`. An owned value serves later entities from there, as a copy. */
-KITHI_HOT void kithi_place_value(kithi_value *value, void *dst) {
-    if (!value->data) {
-        kithi_init_values(value->type, dst, 1);
-    } else if (value->is_owned) {
-        kithi_move_values(value->type, dst, kithi_unconst(value->data), 1);
-        value->data = dst;
-        value->is_owned = false;
+void kithi_make_any_value(const kithi_type *type, void *dst, const void *data, bool is_owned);
+
+/* Makes one value at `dst`: the initial one if `data` is NULL; else by a move if that `is_owned`,
+ * or by a copy, which the type allows. */
+KITHI_HOT void kithi_make_value(const kithi_type *type, void *dst, const void *data,
+                                bool is_owned) {
+    if (KITHI_UNLIKELY(!data || type->has_hooks)) {
+        kithi_make_any_value(type, dst, data, is_owned);
     } else {
-        kithi_copy_values(value->type, dst, value->data, 1);
+        kithi_copy_bytes(dst, data, type->desc.size);
     }
 }
+
+/* The same. An owned value serves later entities from there, as a copy. */
+void kithi_place_value(kithi_value *value, void *dst);
 
 /* Makes `count` adjacent values at `dst`. Owned values with a stride are adjacent too. */
 void kithi_place_values(kithi_value *value, void *dst, size_t count);

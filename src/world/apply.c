@@ -1,9 +1,11 @@
 #include "world/apply.h"
 
 #include "query/changed.h"
+#include "storage/commit.h"
+#include "storage/quick_spawn.h"
 #include "storage/removal.h"
 #include "storage/rules.h"
-#include "world/change.h"
+#include "world/news.h"
 #include "world/notify.h"
 #include "world/select.h"
 #include "world/vet.h"
@@ -100,6 +102,28 @@ bool kithi_remove_from_runs(kith_world *world, kithi_run *runs, kith_id pattern)
     return true;
 }
 
+bool kithi_fail_reserving(kith_world *world, kith_entity entity, kith_id id) {
+    return world->fault.code == KITHI_FAULT_MEMORY &&
+           KITHI_FAIL(&world->fault, KITHI_FAULT_MEMORY_FOR_ID, .entity = entity, .id = id);
+}
+
+bool kithi_apply_overwrite(kith_world *world, kith_entity entity, kithi_value *value,
+                           void *present) {
+    if (!present || present == value->data) return true;
+    const kithi_arena_mark mark = world->scratch.at;
+    /* The caller's value may borrow from the old one, so it is copied before that is dropped. */
+    if (value->type->desc.hooks.drop && value->data && !value->is_owned) {
+        void *room =
+            kithi_take(world, &world->scratch, value->type->desc.size, value->type->desc.align);
+        if (!room) return kithi_fail_reserving(world, entity, value->id);
+        kithi_stage_value(value, room);
+    }
+    kithi_drop_values(value->type, present, 1);
+    kithi_place_value(value, present);
+    kithi_arena_rewind(&world->scratch, mark);
+    return true;
+}
+
 /* Whether the entity can have the id by this call at all. An object has only its own value, and
  * others reach a shared type only by holding an object. */
 static bool check_kind(kith_world *world, kithi_call call, kith_entity entity,
@@ -157,6 +181,7 @@ const kith_entity *kithi_apply_spawn(kith_world *world, kithi_spawn *spawn) {
     if (!kithi_finish_reserving(world, kithi_reserve_spawn(store, spawn, NULL, &world->fault)))
         return NULL;
     const kith_entity *entities = kithi_commit_spawn(store, spawn);
+    kithi_remember_spawn(store, spawn->table);
     if (kithi_wants(world, KITH_ON_ADD)) kithi_raise_for_spawn(world, spawn, entities);
     return entities;
 }

@@ -12,6 +12,13 @@
 bool kithi_put_on_runs(kith_world *world, kithi_run *runs, kithi_value *value, bool overwrites);
 bool kithi_remove_from_runs(kith_world *world, kithi_run *runs, kith_id pattern);
 
+/* Makes a fault that memory ran out say for what, and is false. */
+bool kithi_fail_reserving(kith_world *world, kith_entity entity, kith_id id);
+
+/* `present` is the entity's value, or NULL for a tag. It tells nobody. */
+bool kithi_apply_overwrite(kith_world *world, kith_entity entity, kithi_value *value,
+                           void *present);
+
 /* Any of the calls that add an id to one entity. */
 bool kithi_put_on_entity(kith_world *world, kithi_call call, kith_entity entity,
                          kithi_value *value);

@@ -9,7 +9,7 @@ static bool reserve_records(kithi_worker *worker, kithi_shift *shift, size_t han
     if (!kithi_capacity_for_handles(index, handle_count, &capacity, &worker->view.fault))
         return false;
     if (capacity <= kithi_max(index->records.capacity, shift->larger_capacity)) return true;
-    capacity = kithi_max(capacity, kithi_min(shift->larger_capacity * 2, KITHI_MAX_SLOTS));
+    capacity = kithi_max(capacity, kithi_min(shift->larger_capacity * 2, KITHI_SLOT_LIMIT));
     kithi_record *larger =
         kithi_alloc(&worker->heap, kithi_bytes_for(capacity, sizeof *larger), KITHI_ALIGN);
     if (!kithi_allocated(&worker->view.fault, larger != NULL)) return false;

@@ -1,7 +1,8 @@
-/* The calls that add, set and remove one id. Each vets, then queues or applies. A simple id on an
- * ordinary entity takes a path that is all inline; the rest goes through kithi_submit(). */
+/* The calls that add, set and remove one id. Each tries a fast path; the rest is vetted, and goes
+ * through kithi_submit(). */
 #include "query/changed.h"
-#include "world/change.h"
+#include "storage/single.h"
+#include "world/apply.h"
 #include "world/execute.h"
 #include "world/foresight.h"
 #include "world/queue.h"
@@ -36,6 +37,7 @@ static bool overwrite_now(kith_world *world, kith_entity entity, kithi_value *va
 
 static KITHI_NOINLINE kith_status put_any(kith_world *world, kith_entity entity, kith_id id,
                                           const void *data, kithi_call call) {
+    if (!kithi_admits(world, kithi_call_name(call))) return kithi_refusal(world);
     kithi_value value;
     if (!kithi_vet_addition(world, entity, id, &value) ||
         !kithi_vet_data(world, &value, data, call == KITHI_SET_MOVE))
@@ -50,57 +52,85 @@ static KITHI_NOINLINE kith_status put_any(kith_world *world, kith_entity entity,
     return kithi_submit(world, (kithi_command){.call = call, .entity = entity}, &value);
 }
 
-KITHI_HOT bool queue_simple_put(kith_world *world, kithi_change *change, kithi_call call) {
-    const kithi_place place =
-        call == KITHI_ADD ? (kithi_place){0} : kithi_locate_change(world, change);
-    if (can_overwrite_now(world, change->entity, place))
-        return kithi_apply_overwrite(world, change->entity, &change->value, kithi_value_at(place));
-    return kithi_queue_put(world, call, change->entity, &change->value) ||
-           kithi_fail_reserving(world, change->entity, change->value.id);
+/* The view is not lent, and the call needs no more vetting. */
+KITHI_HOT bool is_single_put(const kith_world *world, kith_entity entity, kith_id id,
+                             const void *data, kithi_call call, kithi_single *one) {
+    return kithi_find_single(kithi_store_of(world), entity, id, one) &&
+           !KITHI_UNLIKELY(one->type->has_hooks && data && call != KITHI_SET_MOVE &&
+                           kithi_is_move_only(one->type));
 }
 
-KITHI_HOT kith_status put(kith_world *world, kith_entity entity, kith_id id, const void *data,
-                          kithi_call call) {
-    if (!kithi_admits(world, kithi_call_name(call))) return kithi_refusal(world);
-    kithi_change change;
-    if (!kithi_is_simple_change(world, entity, id, &change))
-        return put_any(world, entity, id, data, call);
-    const bool succeeded = kithi_vet_data(world, &change.value, data, call == KITHI_SET_MOVE) &&
-                           (world->is_queueing ? queue_simple_put(world, &change, call)
-                                               : kithi_apply_put(world, &change, call));
-    return succeeded ? KITH_OK : kithi_report_on(world, kithi_call_name(call), entity);
+/* Only a view that is queueing can be lent. */
+static KITHI_NOINLINE kith_status add_later(kith_world *world, kith_entity entity, kith_id id,
+                                            const void *data) {
+    kithi_single one;
+    const bool is_done = world && world->role != KITHI_LENT_VIEW &&
+                         is_single_put(world, entity, id, data, KITHI_ADD, &one) &&
+                         kithi_try_queue_put(&world->queue, KITHI_ADD, one, data);
+    return is_done ? KITH_OK : put_any(world, entity, id, data, KITHI_ADD);
 }
 
 kith_status kith_add(kith_world *world, kith_entity entity, kith_id id, const void *value) {
-    return put(world, entity, id, value, KITHI_ADD);
+    if (!world || world->is_queueing) return add_later(world, entity, id, value);
+    kithi_single one;
+    const bool is_done = is_single_put(world, entity, id, value, KITHI_ADD, &one) &&
+                         kithi_try_add(kithi_store_of(world), one, value, false);
+    return is_done ? KITH_OK : put_any(world, entity, id, value, KITHI_ADD);
+}
+
+KITHI_HOT bool try_set(kith_world *world, kithi_single one, const void *data, kithi_call call) {
+    kithi_store *store = kithi_store_of(world);
+    const kithi_place place = kithi_locate_single(store, one);
+    if (!world->is_queueing && !place.column)
+        return kithi_try_add(store, one, data, call == KITHI_SET_MOVE);
+    if (world->is_queueing && !can_overwrite_now(world, one.entity, place))
+        return kithi_try_queue_put(&world->queue, call, one, data);
+    if (one.type->has_hooks) return false;
+    if (!kithi_is_tag(one.type)) kithi_make_value(one.type, kithi_value_at(place), data, false);
+    return true;
+}
+
+static kith_status set(kith_world *world, kith_entity entity, kith_id id, const void *data,
+                       kithi_call call) {
+    kithi_single one;
+    const bool is_done = world && world->role != KITHI_LENT_VIEW &&
+                         is_single_put(world, entity, id, data, call, &one) &&
+                         try_set(world, one, data, call);
+    return is_done ? KITH_OK : put_any(world, entity, id, data, call);
 }
 
 kith_status kith_set(kith_world *world, kith_entity entity, kith_id id, const void *value) {
-    return put(world, entity, id, value, KITHI_SET);
+    return set(world, entity, id, value, KITHI_SET);
 }
 
 kith_status kith_set_move(kith_world *world, kith_entity entity, kith_id id, void *value) {
-    return put(world, entity, id, value, KITHI_SET_MOVE);
+    return set(world, entity, id, value, KITHI_SET_MOVE);
 }
 
 static KITHI_NOINLINE kith_status remove_any(kith_world *world, kith_entity entity, kith_id pattern,
                                              kithi_call call) {
+    if (!kithi_admits(world, kithi_call_name(call))) return kithi_refusal(world);
     if (!kithi_vet_removal(world, entity, pattern))
         return kithi_report_on(world, kithi_call_name(call), entity);
     return kithi_submit(world, (kithi_command){.call = call, .entity = entity, .id = pattern},
                         NULL);
 }
 
+static KITHI_NOINLINE kith_status remove_later(kith_world *world, kith_entity entity, kith_id id) {
+    kithi_single one;
+    const bool is_done = world && world->role != KITHI_LENT_VIEW &&
+                         kithi_find_single(kithi_store_of(world), entity, id, &one) &&
+                         kithi_try_queue_removal(&world->queue, KITHI_REMOVE, entity, id);
+    return is_done ? KITH_OK : remove_any(world, entity, id, KITHI_REMOVE);
+}
+
 kith_status kith_remove(kith_world *world, kith_entity entity, kith_id id) {
-    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
-    kithi_change change;
-    if (!kithi_is_simple_change(world, entity, id, &change))
-        return remove_any(world, entity, id, KITHI_REMOVE);
-    if (!world->is_queueing)
-        return kithi_conclude(world, __func__, kithi_apply_remove(world, &change));
-    return kithi_conclude(world, __func__,
-                          kithi_queue_bare(world, KITHI_REMOVE, entity, id) ||
-                              kithi_fail_reserving(world, entity, id));
+    if (!world || world->is_queueing) return remove_later(world, entity, id);
+    kithi_store *store = kithi_store_of(world);
+    kithi_single one;
+    return kithi_find_single(store, entity, id, &one) && kithi_try_remove(store, one)
+               ? KITH_OK
+               : remove_any(world, entity, id, KITHI_REMOVE);
 }
 
 kith_status kith_set_parent(kith_world *world, kith_entity child, kith_entity parent) {

@@ -1,6 +1,6 @@
 /* kith_ensure(), which must give out a value even while its arrival is queued. */
 #include "query/changed.h"
-#include "world/change.h"
+#include "world/apply.h"
 #include "world/execute.h"
 #include "world/foresight.h"
 #include "world/hold.h"
@@ -10,14 +10,15 @@
 #include <kith/entity.h>
 
 static bool ensure_now(kith_world *world, kith_entity entity, kithi_value *value, void **data) {
-    kithi_change change;
+    kithi_store *store = kithi_store_of(world);
+    kithi_single one;
     const bool succeeded =
-        kithi_is_simple_change(world, entity, value->id, &change)
-            ? kithi_apply_put(world, &change, KITHI_ENSURE_PRESENT)
-            : kithi_execute(
-                  world,
-                  &(kithi_command){.call = KITHI_ENSURE_PRESENT, .entity = entity, .id = value->id},
-                  value);
+        (kithi_find_single(store, entity, value->id, &one) &&
+         (kithi_locate_single(store, one).column || kithi_try_add(store, one, NULL, false))) ||
+        kithi_execute(
+            world,
+            &(kithi_command){.call = KITHI_ENSURE_PRESENT, .entity = entity, .id = value->id},
+            value);
     /* Observers may move the value, or take it away again. */
     if (world->is_queueing) kithi_apply_reactions(world);
     if (succeeded)
@@ -34,7 +35,8 @@ static bool queue_value(kith_world *world, kith_entity entity, kithi_value *valu
         if (!heirloom) return false;
         value->data = forecast.value;
     }
-    const kithi_command *command = kithi_queue_put(world, KITHI_ENSURE, entity, value);
+    const kithi_command *command = kithi_queue_command(
+        world, &(kithi_command){.call = KITHI_ENSURE, .entity = entity, .id = value->id}, value);
     if (!command) return false;
     *data = command->value;
     if (heirloom) {
@@ -52,7 +54,11 @@ static bool ensure_queued(kith_world *world, kith_entity entity, kithi_value *va
     if (forecast.is_present && (is_shared || !forecast.through)) {
         *data = forecast.value;
         return !world->queue.may_remove_anything || is_shared ||
-               kithi_queue_bare(world, KITHI_ENSURE_PRESENT, entity, value->id);
+               kithi_queue_command(world,
+                                   &(kithi_command){.call = KITHI_ENSURE_PRESENT,
+                                                    .entity = entity,
+                                                    .id = value->id},
+                                   value);
     }
     return is_shared ? KITHI_FAIL(&world->fault, KITHI_FAULT_SHARED, .id = value->id)
                      : queue_value(world, entity, value, forecast, data);

@@ -1,4 +1,5 @@
 /* The calls that make and destroy entities. Each vets, then queues or applies. */
+#include "storage/quick_spawn.h"
 #include "world/apply.h"
 #include "world/destroy.h"
 #include "world/execute.h"
@@ -53,9 +54,10 @@ static bool spawn_entities(kith_world *world, kithi_call call, const kith_value 
     return entities != NULL;
 }
 
-static kith_status spawn_call(kith_world *world, kithi_call call, const char *name,
-                              const kith_value *values, size_t value_count, size_t count,
-                              kith_entity *out) {
+static KITHI_NOINLINE kith_status spawn_call(kith_world *world, kithi_call call,
+                                             const kith_value *values, size_t value_count,
+                                             size_t count, kith_entity *out) {
+    const char *name = kithi_call_name(call);
     if (!kithi_admits(world, name)) return kithi_refusal(world);
     const bool is_queued = world->is_queueing;
     const kithi_arena_mark mark = world->scratch.at;
@@ -64,21 +66,26 @@ static kith_status spawn_call(kith_world *world, kithi_call call, const char *na
     return kithi_conclude_change(world, name, is_queued, succeeded);
 }
 
-kith_entity kith_create(kith_world *world) {
-    kith_entity entity = KITH_NULL;
-    spawn_call(world, KITHI_CREATE, __func__, NULL, 0, 1, &entity);
+KITHI_HOT kith_entity spawn_one(kith_world *world, kithi_call call, const kith_value *values,
+                                size_t value_count) {
+    const bool can_try = world && !world->is_queueing && (values || !value_count);
+    kith_entity entity =
+        can_try ? kithi_try_spawn(kithi_store_of(world), values, value_count) : KITH_NULL;
+    if (KITHI_UNLIKELY(!entity)) spawn_call(world, call, values, value_count, 1, &entity);
     return entity;
 }
 
+kith_entity kith_create(kith_world *world) {
+    return spawn_one(world, KITHI_CREATE, NULL, 0);
+}
+
 kith_entity kith_spawn(kith_world *world, const kith_value *values, size_t value_count) {
-    kith_entity entity = KITH_NULL;
-    spawn_call(world, KITHI_SPAWN, __func__, values, value_count, 1, &entity);
-    return entity;
+    return spawn_one(world, KITHI_SPAWN, values, value_count);
 }
 
 kith_status kith_spawn_many(kith_world *world, const kith_value *values, size_t value_count,
                             size_t count, kith_entity *out) {
-    return spawn_call(world, KITHI_SPAWN_MANY, __func__, values, value_count, count, out);
+    return spawn_call(world, KITHI_SPAWN_MANY, values, value_count, count, out);
 }
 
 KITHI_HOT bool vet_victim(kith_world *world, kith_entity entity) {
@@ -87,15 +94,22 @@ KITHI_HOT bool vet_victim(kith_world *world, kith_entity entity) {
     return kithi_vet_entity(world, entity);
 }
 
+static KITHI_NOINLINE kith_status destroy_any(kith_world *world, kith_entity entity,
+                                              const char *call) {
+    if (!kithi_admits(world, call)) return kithi_refusal(world);
+    if (!vet_victim(world, entity)) return kithi_report(world, call);
+    if (world->is_queueing &&
+        kithi_try_queue_removal(&world->queue, KITHI_DESTROY, entity, KITH_NULL))
+        return KITH_OK;
+    return kithi_submit(world, (kithi_command){.call = KITHI_DESTROY, .entity = entity}, NULL);
+}
+
 kith_status kith_destroy(kith_world *world, kith_entity entity) {
-    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
-    if (!vet_victim(world, entity)) return kithi_report(world, __func__);
-    if (world->is_queueing)
-        return kithi_conclude(world, __func__,
-                              kithi_queue_bare(world, KITHI_DESTROY, entity, KITH_NULL));
+    if (!world || world->is_queueing) return destroy_any(world, entity, __func__);
     kithi_store *store = kithi_store_of(world);
-    if (kithi_death_needs_care(world, entity))
-        return kithi_submit(world, (kithi_command){.call = KITHI_DESTROY, .entity = entity}, NULL);
+    if (KITHI_UNLIKELY(entity == KITH_GLOBAL || !kithi_is_alive(store, entity) ||
+                       kithi_death_needs_care(world, entity)))
+        return destroy_any(world, entity, __func__);
     kithi_commit_destroy(store, entity);
     return KITH_OK;
 }

@@ -48,8 +48,7 @@ static bool release_object(kith_world *world, kith_entity object) {
         return KITHI_FAIL(&world->fault, KITHI_FAULT_NOT_AN_OBJECT, .entity = object);
     if (!kithi_place_in_set(unreleased, object).column)
         return KITHI_FAIL(&world->fault, KITHI_FAULT_RELEASED, .entity = object);
-    kithi_commit_sparse_remove(store, kithi_record_of(&store->entities, object), object,
-                               unreleased);
+    kithi_commit_sparse_remove(store, object, unreleased);
     kithi_destroy_if_unheld(store, object);
     return true;
 }
@@ -152,12 +151,18 @@ bool kithi_execute_spawn(kith_world *world, kithi_spawn *spawn) {
     return !survives;
 }
 
+static bool queue(kith_world *world, const kithi_command *command, kithi_value *value) {
+    if (kithi_queue_command(world, command, value)) return true;
+    return command->id && !kithi_call_is_bulk(command->call) &&
+           kithi_fail_reserving(world, command->entity, command->id);
+}
+
 kith_status kithi_submit(kith_world *world, kithi_command command, kithi_value *value) {
     kithi_value bare = kithi_value_of_command(&kithi_store_of(world)->types, &command);
     if (!value) value = &bare;
     command.id = value->id;
     const bool is_queued = world->is_queueing;
-    const bool succeeded = is_queued ? kithi_queue_command(world, &command, value)
-                                     : kithi_execute(world, &command, value);
+    const bool succeeded =
+        is_queued ? queue(world, &command, value) : kithi_execute(world, &command, value);
     return kithi_conclude_change(world, kithi_call_name(command.call), is_queued, succeeded);
 }

@@ -1,5 +1,5 @@
 /* Carries out one call, now. A direct call and a queued one both end here, so they cannot differ;
- * only the single calls on simple ids have a fast path past it, in change.h. */
+ * only the single calls on simple ids have a fast path past it, in storage/single.h. */
 #ifndef KITHI_WORLD_EXECUTE_H
 #define KITHI_WORLD_EXECUTE_H
 

@@ -95,16 +95,18 @@ static KITHI_NOINLINE bool can_go_on(kith_iter *it, const char *call) {
     return fail(it, call);
 }
 
-KITHI_HOT bool advance(kith_iter *it, const char *call) {
-    const bool is_routine = it->priv.stage == KITHI_RUNNING && it->priv.epoch == it->world->epoch;
-    if (!is_routine && !can_go_on(it, call)) return false;
-    if (kithi_cursor_next(it, kithi_store_of(it->world))) return true;
+KITHI_HOT bool is_routine(const kith_iter *it) {
+    return it->priv.stage == KITHI_RUNNING && it->priv.epoch == it->world->epoch;
+}
+
+/* After the last batch. It is false. */
+static bool end_run(const kith_iter *it) {
     if (it->priv.checks_changes) kithi_end_changed_run(&it->priv);
     return false;
 }
 
 bool kithi_advance(kith_iter *it, const char *call) {
-    return advance(it, call);
+    return (is_routine(it) || can_go_on(it, call)) && (kithi_cursor_next(it) || end_run(it));
 }
 
 static void stop(kith_iter *it) {
@@ -115,11 +117,22 @@ static void stop(kith_iter *it) {
     if (is_running) it->status = kithi_close_loops(it->world, it->priv.ticket, it->priv.ticket);
 }
 
-bool kith_next(kith_iter *it) {
+static KITHI_NOINLINE bool next_with_care(kith_iter *it, const char *call) {
     if (!it) return false;
-    if (advance(it, __func__)) return true;
+    if (kithi_advance(it, call)) return true;
     stop(it);
     return false;
+}
+
+static KITHI_NOINLINE bool finish(kith_iter *it) {
+    end_run(it);
+    stop(it);
+    return false;
+}
+
+bool kith_next(kith_iter *it) {
+    if (KITHI_UNLIKELY(!it || !is_routine(it))) return next_with_care(it, __func__);
+    return kithi_cursor_next(it) || finish(it);
 }
 
 void kith_iter_stop(kith_iter *it) {
@@ -141,7 +154,7 @@ kith_status kith_query_run(kith_world *world, kith_query *query, kith_batch_fn *
     kithi_prepare(&it, world, query, __func__);
     it.ctx = ctx;
     const uint64_t last_ticket = world->tickets;
-    while (advance(&it, __func__)) fn(&it);
+    while (kithi_advance(&it, __func__)) fn(&it);
     return kithi_finish_run(&it, last_ticket);
 }
 

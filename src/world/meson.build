@@ -1,7 +1,6 @@
 world_sources = files(
   'apply.c',
   'bulk.c',
-  'change.c',
   'claims.c',
   'clone.c',
   'collect.c',
@@ -32,6 +31,7 @@ world_sources = files(
   'report.c',
   'select.c',
   'spell.c',
+  'streak.c',
   'tree.c',
   'vet.c',
   'view.c',

@@ -34,7 +34,7 @@ bool kithi_is_plainly_empty(kithi_store *store, const kith_query *query) {
 static bool refresh_order(kith_world *world, kith_query *query) {
     kithi_monitor *monitor = world->role == KITHI_WORKER_VIEW ? &world->core->crew.monitor : NULL;
     if (monitor) kithi_lock(monitor);
-    const bool refreshed = kithi_refresh_order(kithi_store_of(world), query);
+    const bool refreshed = kithi_refresh_order(kithi_store_of(world), query, !monitor);
     if (monitor) kithi_unlock(monitor);
     return refreshed;
 }

@@ -36,11 +36,10 @@ size_t kith_query_count(kith_world *world, kith_query *query) {
     if (!kithi_admits(world, __func__) ||
         kithi_conclude(world, __func__, kithi_vet_unchanging_query(world, query)) != KITH_OK)
         return 0;
-    kithi_store *store = kithi_store_of(world);
     kith_iter it;
     kithi_cursor_init(&it, query);
     kithi_begin_cursor(world, &it, KITHI_VISIT_ONCE_UNORDERED);
     size_t count = 0;
-    while (kithi_cursor_next(&it, store)) count += it.count;
+    while (kithi_cursor_next(&it)) count += it.count;
     return count;
 }

@@ -2,6 +2,18 @@
 
 #include "world/claims.h"
 
+kithi_command *kithi_new_command(kith_world *world, kithi_call call, kith_id id,
+                                 const kithi_type *type) {
+    const size_t align = type ? kithi_max(type->desc.align, KITHI_ALIGN) : KITHI_ALIGN;
+    const size_t offset = kithi_align_up(sizeof(kithi_command), align);
+    kithi_command *command =
+        kithi_take(world, &world->queue.arena, offset + (type ? type->desc.size : 0), align);
+    if (command)
+        *command = (kithi_command){
+            .call = call, .id = id, .value = type ? (char *)command + offset : NULL};
+    return command;
+}
+
 bool kithi_queue_destroy_many(kith_world *world, const kith_entity *entities, size_t count) {
     kithi_command *command = kithi_new_command(world, KITHI_DESTROY_MANY, KITH_NULL, NULL);
     kith_entity *victims =
@@ -81,20 +93,21 @@ static bool keep_name(kith_world *world, kithi_command *command) {
     return copy != NULL;
 }
 
-bool kithi_queue_command(kith_world *world, const kithi_command *given, kithi_value *value) {
+const kithi_command *kithi_queue_command(kith_world *world, const kithi_command *given,
+                                         kithi_value *value) {
     kithi_queue *queue = &world->queue;
     const bool has_value =
         value->data || (kithi_call_brings_a_value(given->call) && !kithi_is_tag(value->type));
     kithi_command *command =
         kithi_new_command(world, given->call, given->id, has_value ? value->type : NULL);
-    if (!command) return false;
+    if (!command) return NULL;
     void *room = command->value;
     *command = *given;
-    if (!keep_name(world, command)) return false;
+    if (!keep_name(world, command)) return NULL;
     if (has_value) kithi_place_value(value, command->value = room);
     queue->may_remove_anything |=
         kithi_call_is_bulk(command->call) || command->call == KITHI_ENABLE;
     queue->has_removals |= kithi_command_removes(&kithi_store_of(world)->types, command);
     kithi_enqueue(queue, command);
-    return true;
+    return command;
 }

@@ -4,47 +4,45 @@
 #define KITHI_WORLD_QUEUE_H
 
 #include "base/arithmetic.h"
+#include "storage/single.h"
 #include "world/view.h"
 
 /* Room for a command and, behind it, a value of this type if it is not NULL. */
-KITHI_HOT kithi_command *kithi_new_command(kith_world *world, kithi_call call, kith_id id,
-                                           const kithi_type *type) {
-    const size_t align = type ? kithi_max(type->desc.align, KITHI_ALIGN) : KITHI_ALIGN;
-    const size_t offset = kithi_align_up(sizeof(kithi_command), align);
-    char *room =
-        kithi_take(world, &world->queue.arena, offset + (type ? type->desc.size : 0), align);
-    if (!room) return NULL;
-    kithi_command *command = (kithi_command *)(void *)room;
-    *command = (kithi_command){.call = call, .id = id, .value = type ? room + offset : NULL};
-    return command;
-}
+kithi_command *kithi_new_command(kith_world *world, kithi_call call, kith_id id,
+                                 const kithi_type *type);
 
 KITHI_HOT void kithi_enqueue(kithi_queue *queue, kithi_command *command) {
     *queue->end = command;
     queue->end = &command->next;
 }
 
-/* A call that adds or sets. Even an initial value is made now, so that kith_ensure() can give it
- * out. */
-KITHI_HOT kithi_command *kithi_queue_put(kith_world *world, kithi_call call, kith_entity entity,
-                                         kithi_value *value) {
-    kithi_command *command =
-        kithi_new_command(world, call, value->id, kithi_is_tag(value->type) ? NULL : value->type);
-    if (!command) return NULL;
-    command->entity = entity;
-    if (command->value) kithi_place_value(value, command->value);
-    kithi_enqueue(&world->queue, command);
-    return command;
+/* The fast paths, for while the arena's chunk has room. False if they have done nothing. */
+
+/* Even an initial value is made now, so that kith_ensure() can give it out. */
+KITHI_HOT bool kithi_try_queue_put(kithi_queue *queue, kithi_call call, kithi_single one,
+                                   const void *data) {
+    const kith_type_desc *desc = &one.type->desc;
+    const size_t offset = kithi_align_up(sizeof(kithi_command), desc->align);
+    kithi_command *command = kithi_arena_try_take(&queue->arena, offset + desc->size,
+                                                  kithi_max(desc->align, KITHI_ALIGN));
+    if (!command) return false;
+    *command = (kithi_command){.call = call,
+                               .entity = one.entity,
+                               .id = desc->id,
+                               .value = desc->size ? (char *)command + offset : NULL};
+    kithi_enqueue(queue, command);
+    if (desc->size) kithi_make_value(one.type, command->value, data, call == KITHI_SET_MOVE);
+    return true;
 }
 
-/* A call on one entity that has no value. */
-KITHI_HOT bool kithi_queue_bare(kith_world *world, kithi_call call, kith_entity entity,
-                                kith_id id) {
-    kithi_command *command = kithi_new_command(world, call, id, NULL);
+/* Of an id, or of the entity. */
+KITHI_HOT bool kithi_try_queue_removal(kithi_queue *queue, kithi_call call, kith_entity entity,
+                                       kith_id id) {
+    kithi_command *command = kithi_arena_try_take(&queue->arena, sizeof *command, KITHI_ALIGN);
     if (!command) return false;
-    command->entity = entity;
-    world->queue.has_removals |= call != KITHI_ENSURE_PRESENT;
-    kithi_enqueue(&world->queue, command);
+    *command = (kithi_command){.call = call, .entity = entity, .id = id};
+    queue->has_removals = true;
+    kithi_enqueue(queue, command);
     return true;
 }
 
@@ -56,7 +54,8 @@ const kith_entity *kithi_queue_spawn(kith_world *world, kithi_call call, const k
 /* Issues the copy's handle now. */
 bool kithi_queue_clone(kith_world *world, kith_entity original, kith_entity *copy);
 
-/* Any other call. */
-bool kithi_queue_command(kith_world *world, const kithi_command *given, kithi_value *value);
+/* Any other call. `value` is its id and its data. NULL on failure. */
+const kithi_command *kithi_queue_command(kith_world *world, const kithi_command *given,
+                                         kithi_value *value);
 
 #endif

@@ -62,8 +62,11 @@ KITHI_HOT void *get(const kith_world *world, kith_entity entity, kith_id id, con
     const kithi_store *store = kithi_store_of(world);
     const kithi_record *record = kithi_living_record(&store->entities, entity);
     if (!record) return get_any(world, entity, id, call);
-    void *value = kithi_peek(store, record, id);
-    return value ? value : get_without_hint(world, record, entity, id, call);
+    /* A hint that leads straight to the id proves that it is valid. */
+    const kithi_column *column = kithi_table_hint(kithi_table_of(store, record), id);
+    if (KITHI_UNLIKELY(column->id != id || id == KITH_NULL))
+        return get_without_hint(world, record, entity, id, call);
+    return kithi_cell_or_null(column, record->row);
 }
 
 bool kith_has(const kith_world *world, kith_entity entity, kith_id id) {

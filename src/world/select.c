@@ -57,7 +57,7 @@ bool kithi_select_matches(kith_world *world, kith_query *query, kithi_run **runs
     kith_iter it;
     kithi_cursor_init(&it, query);
     if (!kithi_begin_cursor(world, &it, KITHI_VISIT_ONCE)) return false;
-    while (kithi_cursor_next(&it, kithi_store_of(world))) {
+    while (kithi_cursor_next(&it)) {
         if (!select_entities(world, &selected, it.entities, it.count)) return false;
     }
     return true;

@@ -19,18 +19,6 @@ KITHI_HOT bool kithi_vet_entity(kith_world *world, kith_entity entity) {
             KITHI_FAIL(&world->fault, KITHI_FAULT_DEAD, .entity = entity));
 }
 
-/* The fast path of the single calls: a living entity that is not an object, and a quiet id. If
- * they are such, it describes the change, with no data yet. It finds no faults. */
-KITHI_HOT bool kithi_is_simple_change(const kith_world *world, kith_entity entity, kith_id id,
-                                      kithi_change *change) {
-    const kithi_store *store = kithi_store_of(world);
-    change->entity = entity;
-    change->record = kithi_current_record(&store->entities, entity);
-    change->value = (kithi_value){.id = id, .type = kithi_quiet_type(store, id)};
-    return change->record && kithi_record_table(change->record) > KITHI_OBJECT_TABLE &&
-           change->value.type;
-}
-
 /* Gives a vetted value the caller's data, which is to be copied unless it `is_owned`. */
 KITHI_HOT bool kithi_vet_data(kith_world *world, kithi_value *value, const void *data,
                               bool is_owned) {

@@ -12,6 +12,11 @@ void kithi_view_free(kith_world *view) {
     KITHI_ARRAY_FREE(view->heap, &view->loops);
 }
 
+void *kithi_take(kith_world *world, kithi_arena *arena, size_t size, size_t align) {
+    void *piece = kithi_arena_take(kithi_heap_of(world), arena, size, align);
+    return kithi_allocated(&world->fault, piece != NULL) ? piece : NULL;
+}
+
 void kithi_note_trespass(const kith_world *world, const char *call) {
     kithi_crew *crew = &world->core->crew;
     /* The first in the alphabet is kept, so that the message does not depend on the threads. */

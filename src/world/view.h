@@ -120,9 +120,6 @@ KITHI_HOT kithi_fault *kithi_fault_of(const kith_world *world) {
 }
 
 /* A piece of one of its arenas; NULL, with the fault, if memory runs out. */
-KITHI_HOT void *kithi_take(kith_world *world, kithi_arena *arena, size_t size, size_t align) {
-    void *piece = kithi_arena_take(kithi_heap_of(world), arena, size, align);
-    return kithi_allocated(&world->fault, piece != NULL) ? piece : NULL;
-}
+void *kithi_take(kith_world *world, kithi_arena *arena, size_t size, size_t align);
 
 #endif

@@ -1,0 +1,93 @@
+#include "query/paths.h"
+
+#include "query/driver.h"
+
+enum { CACHE_LINE = 64, LINES_AHEAD = 4, ROWS_AHEAD = 8 };
+
+/* The address need not be valid. */
+KITHI_HOT void prefetch_at(const void *base, size_t offset) {
+    KITHI_PREFETCH(
+        (const void *)((uintptr_t)base + offset)); /* NOLINT(performance-no-int-to-ptr) */
+}
+
+bool kithi_next_plain_table(kith_iter *it) {
+    kith_cursor *cursor = &it->priv;
+    const kithi_table *table = kithi_take_table(cursor);
+    if (!table) return false;
+
+    const kithi_table *next = cursor->next_match == &cursor->query->filled
+                                  ? table
+                                  : kithi_match_at(cursor->next_match)->table;
+    for (uint32_t terms = cursor->query->plan.columns; terms;) {
+        kith_binding *binding = &cursor->bindings[kithi_take_bit(&terms)];
+        binding->data = kithi_table_column(table, binding->pattern)->data;
+        const char *coming = kithi_table_hint(next, binding->pattern)->data;
+        for (size_t line = 0; line < LINES_AHEAD; line++) prefetch_at(coming, line * CACHE_LINE);
+    }
+    return kithi_yield(it, kithi_row_entities(&table->rows), table->rows.count);
+}
+
+/* The record of the next entity of the segment that is in a table that matches; NULL if none is. */
+static KITHI_NOINLINE const kithi_record *find_matching_table(kith_cursor *cursor) {
+    for (; cursor->row < cursor->end; cursor->row++) {
+        const kithi_record *record =
+            kithi_record_of(&cursor->store->entities, cursor->entities[cursor->row]);
+        if (kithi_table_matches(cursor, record)) return record;
+    }
+    return NULL;
+}
+
+bool kithi_next_in_set(kith_iter *it) {
+    kith_cursor *cursor = &it->priv;
+    if (cursor->row == cursor->end) return false;
+    const kithi_record *const records = cursor->store->entities.records.items;
+    const kithi_record *record = &records[kith_entity_slot(cursor->entities[cursor->row])];
+    if (KITHI_UNLIKELY(kithi_record_table(record) != cursor->matching_table) &&
+        !(record = find_matching_table(cursor)))
+        return false;
+
+    const kith_entity *const entities = cursor->entities + cursor->row;
+    const uint32_t left = cursor->end - cursor->row;
+    const uint32_t row = record->row;
+    uint32_t count = 1;
+    for (; count < left; count++) {
+        const kithi_record *follower = &records[kith_entity_slot(entities[count])];
+        if (!KITHI_UNLIKELY(follower->row == row + count) ||
+            kithi_record_table(follower) != cursor->matching_table)
+            break;
+    }
+    uint32_t coming_row = row;
+    if (left > 2 * ROWS_AHEAD) {
+        KITHI_PREFETCH(&records[kith_entity_slot(entities[2 * ROWS_AHEAD])]);
+        coming_row = records[kith_entity_slot(entities[ROWS_AHEAD])].row;
+    }
+    uint32_t terms = cursor->query->plan.columns;
+    do {
+        kith_binding *binding = &cursor->bindings[kithi_take_bit(&terms)];
+        binding->data = kithi_cell(binding->column, row);
+        prefetch_at(binding->column->data, (size_t)coming_row * binding->column->size);
+    } while (terms);
+    cursor->bindings[cursor->driver_term].data =
+        kithi_cell_or_null(cursor->driver_values, cursor->row);
+    cursor->row += count;
+    return kithi_yield(it, entities, count);
+}
+
+bool kithi_next_in_pool(kith_iter *it) {
+    kith_cursor *cursor = &it->priv;
+    const uint32_t first = cursor->row;
+    if (first == cursor->end) return false;
+    const kithi_pair_node *nodes = kithi_pool_node(kithi_pool_of_values(cursor->driver_values), 0);
+    uint32_t end = first;
+    while (end < cursor->end && nodes[end].links[KITHI_SOURCE].prev == end &&
+           nodes[end].target == nodes[first].target)
+        end++;
+    /* A source of several pairs is visited for each of them in turn, which takes probes. */
+    if (KITHI_UNLIKELY(end == first)) return kithi_next_probed(it);
+
+    kith_binding *binding = &cursor->bindings[cursor->driver_term];
+    binding->data = kithi_cell_or_null(cursor->driver_values, first);
+    binding->matched = KITH_PAIR(cursor->driver_values->id, nodes[first].target);
+    cursor->row = end;
+    return kithi_yield(it, cursor->entities + first, end - first);
+}

@@ -1,0 +1,27 @@
+/* The commonest shapes of query have paths of their own, with nothing to probe. Their batches are
+ * often small, so each asks the cache for what the next ones will need. Each fills in the next
+ * batch, and is false if there is none. */
+#ifndef KITHI_QUERY_PATHS_H
+#define KITHI_QUERY_PATHS_H
+
+#include "query/probe.h"
+
+/* Tables that all have a column for each term that gives one. */
+bool kithi_next_plain_table(kith_iter *it);
+
+/* One sparse component, beside such columns. */
+bool kithi_next_in_set(kith_iter *it);
+
+/* One wildcard over the pairs of a sparse type that is not shared, and nothing else. */
+bool kithi_next_in_pool(kith_iter *it);
+
+/* The general path, in cursor.c. */
+bool kithi_next_probed(kith_iter *it);
+
+KITHI_HOT bool kithi_yield(kith_iter *it, const kith_entity *entities, uint32_t count) {
+    it->entities = entities;
+    it->count = count;
+    return true;
+}
+
+#endif
