@@ -7,6 +7,8 @@
 
 #include <stdlib.h>
 
+enum { SAVED_ENTITIES = 20000 };
+
 typedef struct tape {
     char *bytes;
     size_t length, capacity;
@@ -84,14 +86,17 @@ const workload saves_workloads[] = {
     {.name = "save",
      .summary = "an entity's share of saving the world to memory",
      .run = time_save,
-     .runs_on = is_kith},
+     .runs_on = is_kith,
+     .entities = SAVED_ENTITIES},
     {.name = "load",
      .summary = "an entity's share of loading that save over the world",
      .run = time_load,
-     .runs_on = is_kith},
+     .runs_on = is_kith,
+     .entities = SAVED_ENTITIES},
     {.name = "hash",
      .summary = "an entity's share of hashing the world",
      .run = time_hash,
-     .runs_on = is_kith},
+     .runs_on = is_kith,
+     .entities = SAVED_ENTITIES},
     {0},
 };
