@@ -1,9 +1,9 @@
 /* Random scripts: going back leaves no trace, and the hash and the diff agree. */
 #include "rig/rig.h"
 
-#include "support/dice.h"
-#include "support/model.h"
-#include "support/player.h"
+#include "model/dice.h"
+#include "model/model.h"
+#include "model/player.h"
 
 enum { SEEDS = 2, TIMELINES = 4, MOST_ROUNDS = 24, CALLS_IN_ROUND = 8 };
 

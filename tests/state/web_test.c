@@ -1,7 +1,7 @@
 /* A few entities with many pairs between them, so that their lists are long. */
 #include "rig/rig.h"
 
-#include "support/dice.h"
+#include "model/dice.h"
 
 enum { KNOTS = 12, MOMENTS = 4 };
 

@@ -1,6 +1,6 @@
 #include "portrait.h"
 
-#include "support/model.h"
+#include "model/model.h"
 #include "support/support.h"
 
 #include <kith/snapshot.h>

@@ -1,9 +1,11 @@
-#include "support/script.h"
+#include "model/script.h"
 
-#include "support/dice.h"
-#include "support/model.h"
-#include "support/player.h"
+#include "model/dice.h"
+#include "model/model.h"
+#include "model/player.h"
 #include "support/support.h"
+
+enum { MOST_LIVING = 120 };
 
 /* A verb is as likely as it is frequent here. */
 static const Verb core_verbs[] = {
@@ -12,6 +14,7 @@ static const Verb core_verbs[] = {
     DO_SET,     DO_SET,          DO_SET,        DO_SET,         DO_SET_MOVE,      DO_ENSURE,
     DO_ENSURE,  DO_REMOVE,       DO_REMOVE,     DO_REMOVE,      DO_REMOVE,        DO_REMOVE,
     DO_ADD_ALL, DO_SET_ALL,      DO_REMOVE_ALL, DO_DESTROY_ALL, DO_REPLACE_QUERY, DO_REPLACE_QUERY,
+    DO_WRITE,
 };
 static const Verb relation_verbs[] = {
     DO_SET_PARENT, DO_SET_PARENT, DO_SET_PARENT, DO_SET_PARENT, DO_SET_PARENT,
@@ -25,23 +28,39 @@ static const Verb relation_verbs[] = {
 static const char *const names[] = {"ash", "birch", "a rather longer name than those", NULL};
 
 void script_start(uint64_t seed, Repertoire repertoire) {
-    if (repertoire == WITH_RELATIONS) register_relations();
+    if (repertoire >= WITH_RELATIONS) register_relations();
+    if (repertoire == WITH_EVERYTHING) register_kinds();
+    learn_traits();
     dice_start(seed, repertoire);
     model_start();
     for (size_t i = 0; i < SCRIPT_QUERIES; i++) model.queries[i] = random_query();
-    player_start();
+    cast_start();
+}
+
+bool script_has_room(void) {
+    size_t living = 0;
+    EACH_ALIAS(alias) living += is_usable(alias);
+    return living < MOST_LIVING && kith_entity_slot(model.end) < MAX_BIRTHS / 2;
 }
 
 static bool choose_newborns(Call *call, size_t count) {
-    for (size_t i = 0; i < count; i++) call->entities[i] = model.end + i;
-    call->entity_count = count;
-    return true;
+    call->entity_count = call->verb == DO_CLONE;
+    call->first_born = model.end;
+    call->births = count;
+    call->counts_up = one_in(2);
+    return script_has_room();
+}
+
+static bool choose_clone(Call *call) {
+    size_t size = 0;
+    EACH_ALIAS(alias) size += model_reaches(alias, ChildOf_id, call->entities[0]);
+    return call->entities[0] != KITH_GLOBAL && size <= MAX_GROUP && choose_newborns(call, 1);
 }
 
 static bool choose_spawn(Call *call) {
     const size_t id_count = below(MAX_SPAWNED + 1);
     for (size_t i = 0; i < id_count; i++) call->spawned[i] = random_id();
-    const size_t most = dice_relate() ? MAX_GROUP / 3 : MAX_GROUP;
+    const size_t most = dice_relate() && !one_in(4) ? MAX_GROUP / 3 : MAX_GROUP;
     return choose_newborns(call, call->verb == DO_SPAWN ? 1 : 1 + below(most));
 }
 
@@ -68,10 +87,13 @@ static kith_id id_for(kith_entity entity, kith_id otherwise) {
 
 static bool choose_write(Call *call) {
     call->id = id_for(call->entities[0], call->id);
-    const kith_type_desc *type = kith_type_info(world, call->id);
+    const kith_type_desc *type = traits(call->id);
+    if (call->verb == DO_WRITE) {
+        return type->size > 0 && call->number != 0 && model_find(call->entities[0], call->id);
+    }
     if (type->shared) return false;
     if (call->verb == DO_SET_MOVE) {
-        return type->hooks.move && type->size == sizeof(Owned) && call->number != 0;
+        return type->size > 0 && type->id != Wide_id && type->id != Late_id && call->number != 0;
     }
     return call->verb != DO_ENSURE || type->size > 0;
 }
@@ -99,6 +121,7 @@ static bool choose_arguments(Call *call) {
     case DO_ADD:
     case DO_SET:
     case DO_SET_MOVE:
+    case DO_WRITE:
     case DO_ENSURE: return choose_write(call);
     case DO_REMOVE: call->id = id_for(entity, random_pattern()); return true;
     case DO_ADD_ALL:
@@ -110,8 +133,9 @@ static bool choose_arguments(Call *call) {
         call->id = PAIR(ChildOf, one_in(6) ? KITH_NULL : random_target());
         return entity != KITH_GLOBAL;
     case DO_SET_NAME: call->name = ONE_OF(names); return entity != KITH_GLOBAL;
-    case DO_ENABLE:
-    case DO_CLONE: return entity != KITH_GLOBAL;
+    case DO_ENABLE: return entity != KITH_GLOBAL;
+    case DO_CLONE: return choose_clone(call);
+    case DO_CLEAR: call->entity_count = 0; return true;
     case DO_DISABLE:
     case DO_MAKE_PREFAB: return entity != KITH_GLOBAL && one_in(3);
     case DO_NEW_OBJECT: call->id = one_in(3) ? Skin_id : Mesh_id; return choose_newborns(call, 1);
@@ -122,20 +146,52 @@ static bool choose_arguments(Call *call) {
 static bool choose(Call *call) {
     *call =
         (Call){.verb = dice_relate() && one_in(3) ? ONE_OF(relation_verbs) : ONE_OF(core_verbs)};
+    if (dice_do_everything() && one_in(400)) call->verb = DO_CLEAR;
     if (!works_on_matches(call)) call->entities[call->entity_count++] = random_entity();
     call->query = below(SCRIPT_QUERIES);
+    call->desc = model.queries[call->query];
     call->id = random_id();
     call->number = one_in(8) ? 0 : 1 + (int32_t)below(1000000);
-    if (!choose_arguments(call)) return false;
+    return choose_arguments(call);
+}
 
-    call->verdict = model_judge(call);
+static bool is_worth_making(Call *call) {
+    /* What becomes of a queued call depends on the rest of the queue. */
+    const bool is_open = dice_do_everything() && kith_is_queueing(world);
+    call->verdict = is_open ? model_check(call) : model_judge(call);
+    if (dice_do_everything()) return call->verdict == KITH_OK || one_in(2);
     if (call->verdict == KITH_ERR_EXISTS) return one_in(3);
     return call->verdict == KITH_OK || call->verdict == KITH_ERR_CYCLE;
 }
 
 Call script_next(void) {
     Call call;
-    while (!choose(&call)) continue;
+    while (!choose(&call) || !is_worth_making(&call)) continue;
+    if (call.verdict == KITH_OK && dice_do_everything() && one_in(12)) spoil(&call);
+    return call;
+}
+
+static bool is_chore(const Call *call) {
+    switch (call->verb) {
+    case DO_SPAWN:
+    case DO_DESTROY:
+    case DO_ADD:
+    case DO_SET:
+    case DO_SET_MOVE:
+    case DO_REMOVE:
+    case DO_SET_PARENT:
+    case DO_SHARE:
+    case DO_LINK: return true;
+    case DO_SET_NAME:
+    case DO_ENABLE:
+    case DO_DISABLE: return one_in(4);
+    default: return false;
+    }
+}
+
+Call script_next_chore(void) {
+    Call call;
+    while (!choose(&call) || !is_chore(&call)) continue;
     return call;
 }
 

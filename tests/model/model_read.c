@@ -1,4 +1,4 @@
-#include "support/model.h"
+#include "model/model.h"
 #include "support/support.h"
 
 #include <string.h>
@@ -19,7 +19,20 @@ bool covers(kith_id pattern, kith_id id) {
 }
 
 Fact *model_find(kith_entity alias, kith_id pattern) {
-    Being *holder = being(alias);
+    return fact_of(being(alias), pattern);
+}
+
+size_t model_values(kith_id type) {
+    size_t count = 0;
+    EACH_ALIAS(alias) {
+        for (size_t i = 0; i < being(alias)->fact_count; i++) {
+            count += kith_id_type(being(alias)->facts[i].id) == type;
+        }
+    }
+    return count;
+}
+
+Fact *fact_of(Being *holder, kith_id pattern) {
     for (size_t i = 0; i < holder->fact_count; i++) {
         if (covers(pattern, holder->facts[i].id)) return &holder->facts[i];
     }
@@ -98,8 +111,8 @@ static bool is_hidden_by(kith_id tag, const kith_term *terms, kith_entity alias)
 }
 
 /* The product of the terms' sums is the sum, over every combination, of their products. */
-uint64_t model_visits(size_t query, Narrowing narrowing, kith_entity alias) {
-    const kith_term *terms = model.queries[query].terms;
+uint64_t model_visits(const kith_query_desc *query, Narrowing narrowing, kith_entity alias) {
+    const kith_term *terms = query->terms;
     if (alias == KITH_GLOBAL || !being(alias)->alive || is_object(alias)) return 0;
     if (is_hidden_by(KITH_DISABLED, terms, alias) || is_hidden_by(KITH_PREFAB, terms, alias)) {
         return 0;

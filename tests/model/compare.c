@@ -1,13 +1,10 @@
-#include "support/model.h"
-#include "support/player.h"
+#include "model/model.h"
+#include "model/player.h"
 #include "support/support.h"
-
-#include <inttypes.h>
 
 static Digest digest;
 
-/* Reads an entity or an id whose place in a listing the model may leave open. */
-static uint64_t listed(uint64_t handle) {
+uint64_t listed(uint64_t handle) {
     const uint64_t alias = alias_of(handle);
     digest.order = mix(digest.order, alias);
     return alias;
@@ -23,7 +20,9 @@ static void compare_facts(kith_entity alias) {
         expect(i == 0 || kith_id_type(ids[i - 1]) < ids[i]);
 
         const Fact *fact = &being(alias)->facts[i];
-        expect_eq(number_of(entity, real(fact->id)), model_number(fact));
+        expect(kith_has(world, entity, real(fact->id)));
+        expect_eq(read_value(kith_get(world, entity, real(fact->id)), fact->id),
+                  model_number(fact));
         if (!fact->object || kith_id_target(fact->id)) continue;
         expect_eq(kith_shared_object(world, entity, fact->id), real(fact->object));
     }
@@ -33,8 +32,8 @@ static void compare_facts(kith_entity alias) {
 static size_t compare_targets(kith_entity alias, kith_id relation) {
     kith_entity targets[MAX_FACTS];
     const size_t count = kith_targets(world, real(alias), relation, targets, MAX_FACTS);
-    const bool keeps_order = count > 0 && relation != KITH_ANY_TYPE &&
-                             kith_type_info(world, relation)->storage == KITH_STORAGE_SPARSE;
+    const bool keeps_order =
+        count > 0 && relation != KITH_ANY_TYPE && traits(relation)->storage == KITH_STORAGE_SPARSE;
     size_t expected = 0;
     for (size_t i = 0; i < being(alias)->fact_count; i++) {
         const kith_id id = being(alias)->facts[i].id;
@@ -45,6 +44,7 @@ static size_t compare_targets(kith_entity alias, kith_id relation) {
         if (keeps_order) expect_eq(target, kith_id_target(id));
     }
     expect_eq(count, expected);
+    expect_eq(kith_target(world, real(alias), relation), count > 0 ? targets[0] : KITH_NULL);
     expect_eq(kith_has(world, real(alias), KITH_PAIR(relation, KITH_ANY_TARGET)), count > 0);
     return count;
 }
@@ -96,77 +96,29 @@ static void compare_entities(void) {
         living += being(alias)->alive && alias != KITH_GLOBAL;
         compare_facts(alias);
         compare_name(alias);
+        expect_eq(kith_parent(world, real(alias)), real(model_target(alias, ChildOf_id)));
     }
-    expect_eq(kith_entities(world, NULL, 0), living);
+    kith_entity all[MAX_BIRTHS];
+    expect_eq(kith_entities(world, all, MAX_BIRTHS), living);
+    expect_eq(stats().entities, living);
+    for (size_t i = 0; i < living; i++) {
+        expect(being(alias_of(all[i]))->alive);
+        expect(i == 0 || kith_entity_slot(all[i - 1]) < kith_entity_slot(all[i]));
+        expect_eq(kith_entity_in_slot(world, kith_entity_slot(all[i])), all[i]);
+    }
 }
 
-static Sight sight_at(const kith_iter *it, const kith_term *terms, size_t term, size_t row) {
-    const kith_id id = kith_matched(it, term);
-    if (!id) return (Sight){0};
-    if (terms[term].access == KITH_FILTER) return (Sight){.matched = terms[term].id};
-
-    Sight sight = {listed(id), alias_of(kith_owner(it, term)), 0};
-    if (!sight.owner) {
-        sight.number = number_at(it, term, id, row);
-    } else if (!is_tag(id)) {
-        sight.number = number_in(kith_single(it, term, id), id);
-    }
-    return sight;
-}
-
-static _Noreturn void fail_visits(const kith_query_desc *desc, Narrowing narrowing,
-                                  kith_entity alias) {
-    for (const kith_term *term = desc->terms; term->id; term++) {
-        cr_log_error("term %016" PRIx64 ", match %d, access %d, via %016" PRIx64 ", from %s",
-                     real(term->id), (int)term->match, (int)term->access, term->via,
-                     LABEL(real(term->from)));
-    }
-    char text[512];
-    kith_describe(world, real(alias), text, sizeof text);
-    fail_at(HERE, "wrong visits of %s, with term %zu narrowed to %s", text, narrowing.term,
-            LABEL(real(narrowing.target)));
-}
-
-/* Returns how many entities it visited. */
-static size_t compare_visits(size_t query, Narrowing narrowing) {
-    const kith_query_desc *desc = &model.queries[query];
-    uint64_t visits[MAX_BIRTHS] = {0};
-    size_t depth = 0;
-    kith_iter it = kith_query_iter(world, played_query(query));
-    if (narrowing.target) {
-        expect_ok(kith_iter_set_target(&it, narrowing.term, real(narrowing.target)));
-    }
-    while (kith_next(&it)) {
-        expect(it.count > 0);
-        for (size_t row = 0; row < it.count; row++) {
-            const kith_entity alias = listed(it.entities[row]);
-            uint64_t mark = 1;
-            for (size_t term = 0; desc->terms[term].id; term++) {
-                mark *= mark_of(term, sight_at(&it, desc->terms, term, row));
-            }
-            visits[kith_entity_slot(alias)] += mark;
-            if (!desc->order_by_depth) continue;
-            expect(model_depth(alias, desc->order_by_depth) >= depth);
-            depth = model_depth(alias, desc->order_by_depth);
-        }
-    }
-    expect_ok(it.status);
-
-    size_t visited = 0;
-    for (kith_entity alias = KITH_GLOBAL; alias < model.end; alias++) {
-        const uint64_t expected = model_visits(query, narrowing, alias);
-        if (visits[kith_entity_slot(alias)] != expected) fail_visits(desc, narrowing, alias);
-        visited += visits[kith_entity_slot(alias)] != 0;
-    }
-    return visited;
-}
-
-static void compare_query(size_t query) {
-    expect_eq(compare_visits(query, (Narrowing){0}), kith_query_count(world, played_query(query)));
-    const kith_term *terms = model.queries[query].terms;
-    for (size_t term = 0; terms[term].id; term++) {
-        if (!has_wildcard_target(terms[term].id) || terms[term].match == KITH_WITHOUT) continue;
-        compare_visits(query, (Narrowing){term, model.latest_target});
+/* Asks everyone, the dead too, for an id that few may have. */
+static void compare_look_ups(kith_id id) {
+    const void *values[MAX_BIRTHS];
+    expect_ok(kith_get_many(world, handle_of(KITH_GLOBAL), kith_entity_slot(model.end), real(id),
+                            values));
+    EACH_ALIAS(alias) {
+        const void *value = values[kith_entity_slot(alias)];
+        const bool has = model_find(alias, id) != NULL;
+        expect_eq(kith_has(world, real(alias), real(id)), has);
+        expect_eq(value != NULL, has && traits(id)->size > 0);
+        expect(value == kith_get(world, real(alias), real(id)));
     }
 }
 
@@ -174,11 +126,16 @@ Digest compare_with_model(void) {
     digest = (Digest){0};
     expect_ok(kith_world_validate(world));
     compare_entities();
+    const kith_id type = KITH_TYPE_ID(1 + model.calls % stats().types);
+    compare_look_ups(type);
+    compare_look_ups(KITH_PAIR(type, model.latest_target));
     if (stats().types > STANDARD_TYPES) {
         const kith_id relations[] = {Likes_id,  Owes_id, Follows_id, Inside_id,  Needs_id,
                                      PartOf_id, Mesh_id, Skin_id,    ChildOf_id, KITH_ANY_TYPE};
         for (size_t i = 0; i < COUNT_OF(relations); i++) compare_relation(relations[i]);
     }
-    for (size_t query = 0; query < SCRIPT_QUERIES; query++) compare_query(query);
+    for (size_t query = 0; query < SCRIPT_QUERIES; query++) {
+        compare_query(played_query(query), &model.queries[query]);
+    }
     return digest;
 }

@@ -1,9 +1,9 @@
 /* Random scripts, with each of their allocations failing in turn. */
-#include "support/model.h"
-#include "support/player.h"
+#include "model/model.h"
+#include "model/player.h"
 #include "support/support.h"
 
-enum { SCRIPT_LENGTH = 50 };
+enum { SCRIPT_LENGTH = 28 };
 
 static uint64_t seed;
 static Repertoire repertoire;

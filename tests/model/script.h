@@ -9,7 +9,11 @@
 
 enum { SCRIPT_QUERIES = 6, MAX_GROUP = 24, MAX_SPAWNED = 6 };
 
-typedef enum Repertoire { COMPONENTS_ONLY, WITH_RELATIONS } Repertoire;
+typedef enum Repertoire {
+    COMPONENTS_ONLY,
+    WITH_RELATIONS,
+    WITH_EVERYTHING, /* kinds.h, move-only values, clearing, and bad arguments */
+} Repertoire;
 
 typedef enum Verb {
     DO_SPAWN,
@@ -37,14 +41,20 @@ typedef enum Verb {
     DO_RELEASE,
     DO_SHARE,
     DO_LINK,
+    DO_WRITE, /* through kith_get_mut() */
+    DO_CLEAR,
+    DO_ANNOUNCE, /* no call, but the queued event of a set that was immediate */
 } Verb;
 
 typedef struct Call {
     Verb verb;
-    kith_entity entities[MAX_GROUP]; /* those that it makes or changes */
+    kith_entity entities[MAX_GROUP]; /* those that it changes or clones */
     size_t entity_count;
+    kith_entity first_born; /* of those that it makes, without a clone's descendants */
+    size_t births;
+    bool counts_up;                   /* each of them has a value of its own */
     size_t query;                     /* for the `_all` calls, which name no entities */
-    kith_query_desc desc;             /* what replaces that query */
+    kith_query_desc desc;             /* that query, or what replaces it */
     kith_id id;                       /* its target is the parent or the object, if one is passed */
     kith_id spawned[MAX_SPAWNED + 1]; /* they end with a zero */
     int32_t number;                   /* of the value; 0 passes NULL */
@@ -55,12 +65,35 @@ typedef struct Call {
 /* Starts a script in the fixture's world, which has only the standard types yet. */
 void script_start(uint64_t seed, Repertoire repertoire);
 
-/* Chooses a call that suits the model as it stands. Its arguments are valid and alive, but it may
- * be refused for what exists, or for a cycle. */
+/* Chooses a call that suits the model as it stands. It may be refused for what exists, or for a
+ * cycle; and WITH_EVERYTHING, for its arguments. */
 Call script_next(void);
 
 /* The same, leaving out those that would be refused. */
 Call script_next_accepted(void);
+
+/* A call to make on any entity, from a loop or an observer; see chore_for(). */
+Call script_next_chore(void);
+
+/* Whether there are few enough entities for more to be made. */
+bool script_has_room(void);
+
+/* mischief.c: spoils one of a call's arguments. */
+void spoil(Call *call);
+
+static inline Call chore_for(Call chore, kith_entity entity) {
+    chore.entities[0] = entity;
+    return chore;
+}
+
+static inline bool gives_value(const Call *call) {
+    return (call->verb >= DO_ADD && call->verb <= DO_ENSURE) || call->verb == DO_ADD_ALL ||
+           call->verb == DO_SET_ALL || call->verb == DO_SET_OBJECT;
+}
+
+static inline int32_t number_for(const Call *call, size_t birth) {
+    return call->number + (call->counts_up && call->number ? (int32_t)birth : 0);
+}
 
 static inline bool works_on_matches(const Call *call) {
     return call->verb >= DO_ADD_ALL && call->verb <= DO_DESTROY_ALL;

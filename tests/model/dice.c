@@ -1,11 +1,11 @@
-#include "support/dice.h"
+#include "model/dice.h"
 
-#include "support/model.h"
+#include "model/model.h"
 #include "support/support.h"
 
 enum { MAX_SCRIPT_TERMS = 4, FAVOURITES = 4 };
 
-static uint64_t dice_state;
+static uint64_t dice_state, dice_taste;
 static Repertoire dice_repertoire;
 
 uint32_t random_below(uint64_t *state, size_t bound) {
@@ -19,7 +19,15 @@ void dice_start(uint64_t seed, Repertoire repertoire) {
 }
 
 bool dice_relate(void) {
-    return dice_repertoire == WITH_RELATIONS;
+    return dice_repertoire >= WITH_RELATIONS;
+}
+
+bool dice_do_everything(void) {
+    return dice_repertoire == WITH_EVERYTHING;
+}
+
+void dice_favour(uint64_t taste) {
+    dice_taste = taste;
 }
 
 uint32_t below(size_t bound) {
@@ -30,19 +38,39 @@ bool one_in(size_t times) {
     return below(times) == 0;
 }
 
-/* One of the `limit` oldest objects or entities, or KITH_NULL. */
-static kith_entity random_living(bool object, size_t limit) {
+static bool is_living_entity(kith_entity alias) {
+    return is_usable(alias) && !is_object(alias);
+}
+
+static bool is_living_object(kith_entity alias) {
+    return is_usable(alias) && is_object(alias);
+}
+
+static bool is_dead(kith_entity alias) {
+    return !is_usable(alias);
+}
+
+/* One of the `limit` oldest that suit, or KITH_NULL. */
+static kith_entity draw(bool (*suits)(kith_entity alias), size_t limit) {
+    const uint64_t salt = below(UINT32_MAX);
     kith_entity chosen = KITH_NULL;
-    size_t seen = 0;
-    for (kith_entity alias = KITH_GLOBAL + 1; alias < model.end && seen < limit; alias++) {
-        if (being(alias)->alive && is_object(alias) == object && one_in(++seen)) chosen = alias;
+    uint64_t best = 0;
+    for (kith_entity alias = KITH_GLOBAL + 1; alias < model.end && limit > 0; alias++) {
+        if (!suits(alias)) continue;
+        const uint64_t luck = mix(mix(salt, being(alias)->omen), 0);
+        if (luck >= best) best = luck, chosen = alias;
+        limit--;
     }
     return chosen;
 }
 
+kith_entity random_dead(void) {
+    return draw(is_dead, MAX_BIRTHS);
+}
+
 static kith_entity random_among_oldest(size_t limit) {
-    const kith_entity chosen = random_living(false, limit);
-    return chosen && !one_in(24) ? chosen : KITH_GLOBAL;
+    const kith_entity chosen = draw(is_living_entity, limit);
+    return !one_in(24) && chosen ? chosen : KITH_GLOBAL;
 }
 
 kith_entity random_target(void) {
@@ -54,24 +82,38 @@ kith_entity random_entity(void) {
 }
 
 kith_entity random_object(void) {
-    return random_living(true, MAX_BIRTHS);
+    return draw(is_living_object, MAX_BIRTHS);
+}
+
+static kith_id random_kind(void) {
+    const kith_id types[] = {Position_id, Velocity_id, Health_id, Frozen_id, Owned_id, Wide_id,
+                             Byte_id,     Brick_id,    Slab_id,   Late_id,   Late_id,  Aura_id};
+    if (one_in(40)) return Unique_id;
+    if (one_in(8)) return ONE_OF(types);
+    return types[(mix(dice_taste, below(5)) >> 32) % COUNT_OF(types)];
 }
 
 static kith_id random_component(void) {
     const kith_id types[] = {Position_id, Velocity_id, Health_id, Frozen_id, Owned_id, Wide_id};
     if (one_in(24)) return KITH_DISABLED;
     if (dice_relate() && one_in(6)) return one_in(2) ? Owes_id : Follows_id;
-    return ONE_OF(types);
+    return dice_do_everything() ? random_kind() : ONE_OF(types);
 }
 
 static kith_id random_relation(void) {
     const kith_id types[] = {Likes_id,  Likes_id, Owes_id,   Owes_id,    Follows_id,
                              Inside_id, Needs_id, PartOf_id, ChildOf_id, Wide_id};
+    if (dice_do_everything() && one_in(8)) return one_in(2) ? Aura_id : random_kind();
     return ONE_OF(types);
 }
 
+static bool prefers_component(void) {
+    if (dice_do_everything() && dice_taste % 2 == 0) return !one_in(6);
+    return !dice_relate() || one_in(3);
+}
+
 kith_id random_id(void) {
-    if (!dice_relate() || one_in(3)) return random_component();
+    if (prefers_component()) return random_component();
     const kith_id relation = random_relation();
     return KITH_PAIR(relation, random_target());
 }
@@ -79,7 +121,7 @@ kith_id random_id(void) {
 kith_id random_pattern(void) {
     static const kith_entity wildcards[] = {KITH_ANY,        KITH_ANY,        KITH_ANY_TARGET,
                                             KITH_ANY_TARGET, KITH_ANY_ENTITY, KITH_ANY_OBJECT};
-    if (!dice_relate() || one_in(3)) return random_id();
+    if (prefers_component()) return random_id();
     const kith_entity wildcard = ONE_OF(wildcards);
     const kith_entity object = random_object();
     switch (below(10)) {
@@ -105,6 +147,8 @@ static kith_term random_term(void) {
     const bool must_filter =
         kith_id_type(term.id) == KITH_ANY_TYPE || (has_wildcard_target(term.id) && cannot_branch);
     if (term.match != KITH_WITHOUT && (must_filter || one_in(8))) term.access = KITH_FILTER;
+    /* A visit that may write would hide what `changed` misses, so there are few. */
+    if (term.match != KITH_WITHOUT && !term.access && !one_in(5)) term.access = KITH_READ;
     return term;
 }
 

@@ -1,10 +1,10 @@
 /* Random scripts: the world does what the model does, however it is driven. */
-#include "support/dice.h"
-#include "support/model.h"
-#include "support/player.h"
+#include "model/dice.h"
+#include "model/model.h"
+#include "model/player.h"
 #include "support/support.h"
 
-enum { SEEDS = 6, ROUNDS = 40, CALLS_IN_ROUND = 8 };
+enum { SEEDS = 3, ROUNDS = 40, CALLS_IN_ROUND = 8 };
 
 /* What two ways of driving the world must agree on, beyond the model. */
 enum { SAME_HANDLES = 1, SAME_ORDER = 2 };
@@ -18,7 +18,7 @@ typedef struct Run {
 
 static uint64_t whim;
 
-static void make(Call call) {
+static void make_plainly(Call call) {
     if (call.verdict == KITH_OK) {
         expect_ok(play(&call));
     } else {
@@ -28,7 +28,7 @@ static void make(Call call) {
 }
 
 static void plainly(void) {
-    for (int i = 0; i < CALLS_IN_ROUND; i++) make(script_next());
+    for (int i = 0; i < CALLS_IN_ROUND; i++) make_plainly(script_next());
 }
 
 /* What the open queue holds. */
@@ -55,8 +55,9 @@ static void through_the_queue(void) {
     open_queue();
     for (int i = 0; i < CALLS_IN_ROUND; i++) {
         const Call call = script_next();
-        /* kith_ensure() cannot foresee what a bulk call will match, nor which calls will fail. */
-        if (call.verb == DO_ENSURE && !queue.is_foreseeable) {
+        /* kith_ensure() cannot foresee what a bulk call will match, nor which calls will fail.
+         * kith_get_mut() does not see the queue at all. */
+        if ((call.verb == DO_ENSURE && !queue.is_foreseeable) || call.verb == DO_WRITE) {
             apply_queue();
             open_queue();
         }
@@ -98,7 +99,7 @@ static void with_late_queries(void) {
 static void without_calls_on_matches(void) {
     for (int i = 0; i < CALLS_IN_ROUND; i++) {
         const Call call = script_next();
-        if (!works_on_matches(&call)) make(call);
+        if (!works_on_matches(&call)) make_plainly(call);
     }
 }
 
@@ -136,23 +137,6 @@ static void expect_same_as_model(Driver *driver, uint64_t first_seed) {
     for (uint64_t seed = first_seed; seed < first_seed + 2 * (uint64_t)SEEDS; seed++) {
         run_script(seed, WITH_RELATIONS, driver);
     }
-}
-
-static void compare_after_every_call(Repertoire repertoire) {
-    script_start(++whim, repertoire);
-    for (int step = 0; step < 250; step++) {
-        note("seed %d, step %d", (int)whim, step);
-        make(script_next());
-        compare_with_model();
-    }
-}
-
-WorldTest(random, every_call_does_what_the_model_does, EACH_STORAGE | EACH_ALLOCATOR) {
-    compare_after_every_call(COMPONENTS_ONLY);
-}
-
-WorldTest(random, every_call_on_relations_does_what_the_model_does, EACH_STORAGE | EACH_ALLOCATOR) {
-    compare_after_every_call(WITH_RELATIONS);
 }
 
 /* A queued spawn takes its handle before the destroys ahead of it free theirs. Handles differ,

@@ -1,0 +1,105 @@
+#include "model/journal.h"
+
+#include "model/dice.h"
+#include "model/model.h"
+#include "model/narrate.h"
+#include "model/player.h"
+#include "support/support.h"
+
+#include <string.h>
+
+enum { MAX_ENTRIES = 1 << 15 };
+
+Listener listeners[MAX_LISTENERS];
+
+static Entry entries[MAX_ENTRIES];
+static size_t written, read, chores_left, last_seniority;
+static kith_observer *clone_watcher;
+
+void journal_start(void) {
+    memset(listeners, 0, sizeof listeners);
+    written = read = 0;
+    clone_watcher = NULL;
+}
+
+static Entry *write_entry(Entry entry) {
+    expect(written - read < MAX_ENTRIES);
+    Entry *place = &entries[written++ % MAX_ENTRIES];
+    *place = entry;
+    return place;
+}
+
+const Entry *read_entry(void) {
+    return read < written ? &entries[read++ % MAX_ENTRIES] : NULL;
+}
+
+void journal_report(kith_status status, const char *message, void *ctx) {
+    (void)ctx;
+    NARRATE("        reported: %s", message);
+    write_entry((Entry){.status = status});
+}
+
+void allow_chores(size_t count) {
+    chores_left = count;
+}
+
+static void hear(kith_world *view, kith_event kind, kith_entity entity, kith_id id, void *ctx) {
+    study_clones(entity);
+    const Listener *listener = ctx;
+    if (!listener) return;
+    expect(kith_is_queueing(view) && kith_has(view, entity, id));
+    Entry *entry = write_entry((Entry){listener, kind, entity, .id = id});
+    entry->number = read_value(kith_get(view, entity, id), id);
+    if (!listener->has_chore || chores_left == 0 || entity == KITH_GLOBAL) return;
+
+    chores_left--;
+    const Call chore = chore_for(realised(listener->chore), entity);
+    entry->did_chore = true;
+    entry->status = perform(view, &chore, &entry->born);
+}
+
+void watch_for_clones(bool on) {
+    if (on == (clone_watcher != NULL)) return;
+    kith_observer_free(clone_watcher);
+    const kith_observer_desc desc = {
+        .id = PAIR(ChildOf, KITH_ANY), .events = KITH_ON_ADD, .fn = hear};
+    clone_watcher = on ? observer_from(&desc) : NULL;
+}
+
+static void free_listener(Listener *listener) {
+    if (listener->observer) NARRATE("observer_free o%d", (int)(listener - listeners));
+    kith_observer_free(listener->observer);
+    listener->observer = NULL;
+}
+
+void free_listeners(void) {
+    for (size_t i = 0; i < MAX_LISTENERS; i++) free_listener(&listeners[i]);
+}
+
+bool has_listeners(void) {
+    for (size_t i = 0; i < MAX_LISTENERS; i++) {
+        if (listeners[i].observer) return true;
+    }
+    return false;
+}
+
+void change_listeners(void) {
+    const kith_id broad[] = {ANY_ID, PAIR(ChildOf, KITH_ANY), KITH_DISABLED};
+    const uint32_t index = below(MAX_LISTENERS);
+    Listener *listener = &listeners[index];
+    if (one_in(3)) free_listener(listener);
+    if (one_in(4)) return;
+
+    listener->id = one_in(2) ? ONE_OF(broad) : random_pattern();
+    listener->events = one_in(2) ? ALL_EVENTS : 1 + below(ALL_EVENTS);
+    listener->has_chore = one_in(2);
+    listener->chore = script_next_chore();
+    if (!listener->observer) listener->seniority = ++last_seniority;
+
+    const char name[] = {'o', (char)('0' + index), '\0'};
+    NARRATE("observer_new %s of %s, events %u, which does: %s", name, SPELL(listener->id),
+            listener->events, listener->has_chore ? SPELL_CALL(&listener->chore) : "nothing");
+    kith_observer *made = OBSERVER(name, real(listener->id), listener->events, hear, listener);
+    expect(!listener->observer || made == listener->observer);
+    listener->observer = made;
+}

@@ -1,0 +1,52 @@
+/* Random observers, and all that the world tells them and its error handler, in order.
+ *
+ * The rules leave the order of one call's events open, and with it the order of what observers
+ * queue. So the world goes first, and the model then reads here which order it chose. */
+#ifndef KITH_TESTS_JOURNAL_H
+#define KITH_TESTS_JOURNAL_H
+
+#include "model/script.h"
+
+enum { MAX_LISTENERS = 4 };
+
+/* An observer, in aliases. */
+typedef struct Listener {
+    kith_observer *observer; /* NULL if there is none */
+    size_t seniority;        /* the lower one runs first */
+    kith_id id;
+    unsigned events;
+    bool has_chore; /* which it does to the entity that it hears of */
+    Call chore;
+} Listener;
+
+/* A report or an event, in handles. */
+typedef struct Entry {
+    const Listener *listener; /* NULL for a report */
+    kith_event kind;
+    kith_entity entity, born;
+    kith_id id;
+    int32_t number;
+    bool did_chore;
+    kith_status status; /* of the report, or of the chore */
+} Entry;
+
+extern Listener listeners[MAX_LISTENERS];
+
+void journal_start(void);
+kith_error_fn journal_report;
+
+/* Bounds the chores until the next call of this, so that observers that feed each other end. */
+void allow_chores(size_t count);
+
+/* Makes, replaces or frees one observer. */
+void change_listeners(void);
+void free_listeners(void);
+bool has_listeners(void);
+
+/* While it is on, a queued clone is studied before the call after it takes effect. */
+void watch_for_clones(bool on);
+
+/* The oldest entry that is unread, or NULL. */
+const Entry *read_entry(void);
+
+#endif

@@ -1,0 +1,36 @@
+/* The types of a script's world, and values that are made from one number.
+ *
+ * Every byte of a plain value depends on its number, so a copy that is cut short shows. */
+#ifndef KITH_TESTS_KINDS_H
+#define KITH_TESTS_KINDS_H
+
+#include <kith/kith.h>
+
+/* Plain values of 1, 24 and 100 bytes. */
+extern kith_id Byte_id, Brick_id, Slab_id;
+extern kith_id Late_id; /* plain until bring_late_hooks() */
+extern kith_id Aura_id; /* a transient Owned */
+
+void register_kinds(void);
+
+/* Notes the types that the world has. */
+void learn_traits(void);
+
+/* The descriptor of an id's type, without calling the world; NULL if there is none. */
+const kith_type_desc *traits(kith_id id);
+
+void bring_late_hooks(void);
+
+/* How many values those hooks have made, less those that they have dropped. */
+extern int64_t late_balance;
+
+/* What a value reads as when it is made from `number`; 0 stands for the initial value. */
+int32_t stored_number(kith_id id, int32_t number);
+
+/* Changes a value, or makes a literal in zeroed memory. */
+void write_value(void *value, kith_id id, int32_t number);
+
+/* A value's number, once it is seen to be aligned and whole. A tag's is 0. */
+int32_t read_value(const void *value, kith_id id);
+
+#endif

@@ -1,0 +1,187 @@
+#include "model/referee.h"
+
+#include "model/journal.h"
+#include "model/narrate.h"
+#include "model/player.h"
+#include "support/support.h"
+
+#include <stdlib.h>
+
+enum { MAX_QUEUED = 4096 };
+
+Tally tally;
+
+/* A stack of levels: what the observers of a call queue lies above the calls that still wait. */
+static Call queue[MAX_QUEUED];
+static size_t queued, level_start, holds;
+
+void referee_start(void) {
+    queued = level_start = holds = 0;
+    tally = (Tally){0};
+    journal_start();
+}
+
+bool queue_is_held(void) {
+    return holds > 0;
+}
+
+void hold_queue(void) {
+    holds++;
+}
+
+static void enqueue(const Call *call) {
+    expect(queued < MAX_QUEUED);
+    queue[queued++] = *call;
+    for (size_t i = 0; i < call->births; i++) {
+        Being *newborn = model_conceive(call->first_born + i);
+        newborn->awaited = true;
+        if (call->verb == DO_NEW_OBJECT) newborn->object_type = call->id;
+    }
+}
+
+static bool names(const Call *call, kith_entity entity) {
+    for (size_t i = 0; i < call->entity_count; i++) {
+        if (call->entities[i] == entity) return true;
+    }
+    return false;
+}
+
+static bool sets(const Call *call) {
+    if (call->verb == DO_SET_PARENT) return kith_id_target(call->id) != KITH_NULL;
+    return call->verb == DO_SET || call->verb == DO_SET_MOVE || call->verb == DO_SET_OBJECT;
+}
+
+static bool may_remove_from(const Call *call, kith_entity entity) {
+    if (works_on_matches(call) || call->verb == DO_ENABLE) return true;
+    if (!names(call, entity)) return false;
+    if (sets(call)) {
+        return kith_id_target(call->id) && traits(call->id)->exclusive &&
+               !model_find(entity, call->id);
+    }
+    return call->verb == DO_REMOVE || call->verb == DO_SET_PARENT || call->verb == DO_DESTROY ||
+           call->verb == DO_DESTROY_MANY;
+}
+
+/* Whether a write reaches the value that is there, though changes are queued. */
+static bool writes_in_place(const Call *call) {
+    const bool writes = (sets(call) || call->verb == DO_ENSURE) && !mistakes_a_kind(call);
+    if (!writes || !model_find(call->entities[0], call->id)) return false;
+    for (size_t i = level_start; i < queued; i++) {
+        if (may_remove_from(&queue[i], call->entities[0])) return false;
+    }
+    return true;
+}
+
+/* Which value kith_ensure() reaches after other queued calls is left to the tests of the queue. */
+static bool is_plain_ensure(const Call *call) {
+    for (const Call *other = queue; other < queue + queued; other++) {
+        if (may_remove_from(other, call->entities[0])) return false;
+        if (other->entities[0] == call->entities[0] && other->id == call->id) return false;
+    }
+    return !being(call->entities[0])->awaited;
+}
+
+static kith_status take_effect(const Call *call);
+
+/* Applies the level that begins at `start`, and returns its first failure. */
+/* NOLINTNEXTLINE(misc-no-recursion): depth first, as the rule is */
+static kith_status drain(size_t start) {
+    kith_status first = KITH_OK;
+    for (size_t i = start; i < queued; i++) {
+        Call *call = &queue[i];
+        const kith_status status = model_adapt(call) ? take_effect(call) : KITH_OK;
+        for (size_t n = 0; n < call->births; n++) being(call->first_born + n)->awaited = false;
+        if (first == KITH_OK) first = status;
+    }
+    queued = start;
+    return first;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): depth first, as the rule is */
+static kith_status take_effect(const Call *call) {
+    const Forecast forecast = model_foresee(call);
+    if (forecast.verdict == KITH_OK) {
+        const size_t outer_start = level_start;
+        level_start = queued;
+        holds++;
+        hear_events(&forecast, KITH_ON_REMOVE);
+        expect_eq(model_change(call), KITH_OK);
+        hear_events(&forecast, KITH_ON_ADD | KITH_ON_SET);
+        holds--;
+        drain(level_start);
+        level_start = outer_start;
+    }
+    free(forecast.events);
+    return hear_report(forecast.verdict);
+}
+
+kith_status release_queue(void) {
+    if (--holds > 0) return KITH_OK;
+    const kith_status status = drain(0);
+    expect_nothing_more();
+    watch_for_clones(false);
+    return status;
+}
+
+static kith_status follow(const Call *call) {
+    tally.calls++;
+    const kith_status fault = model_check(call);
+    if (fault != KITH_OK) return hear_report(fault);
+    if (holds == 0) return take_effect(call);
+    if (call->verb == DO_CLEAR) return hear_report(KITH_ERR_BUSY);
+    if (call->verb == DO_WRITE || call->verb == DO_REPLACE_QUERY) return model_change(call);
+    if (!writes_in_place(call)) {
+        enqueue(call);
+        return KITH_OK;
+    }
+    if (call->verb != DO_ENSURE && call->verb != DO_SET_OBJECT && traits(call->id)->size > 0) {
+        enqueue(&(Call){DO_ANNOUNCE, {call->entities[0]}, 1, .id = call->id});
+    }
+    return model_change(call);
+}
+
+static Call with_newborn(Call call, kith_entity born) {
+    real(KITH_NULL); /* the handles of the aliases so far are learnt first */
+    call.first_born = model.end;
+    if (call.births > 0) *handle_of(call.first_born) = born;
+    return call;
+}
+
+kith_status submit(Call call, kith_entity born) {
+    call = with_newborn(call, born);
+    return follow(&call);
+}
+
+void follow_worker(Call call, kith_entity born) {
+    call = with_newborn(call, born);
+    tally.calls++;
+    enqueue(&call);
+}
+
+void expect_answer(kith_status actual, kith_status expected) {
+    expect_text(kith_status_name(actual), kith_status_name(hear_report(expected)));
+    expect_nothing_more();
+}
+
+static bool has_chores(void) {
+    for (size_t i = 0; i < MAX_LISTENERS; i++) {
+        if (listeners[i].observer && listeners[i].has_chore) return true;
+    }
+    return false;
+}
+
+void make(Call call) {
+    if (call.verb == DO_ENSURE && model_check(&call) == KITH_OK) {
+        /* An observer could take the value away again, or would see it before it is written. */
+        if (has_chores() || !is_plain_ensure(&call)) return;
+        if (holds == 0 && has_listeners()) call.number = 0;
+    }
+    call.first_born = model.end;
+    NARRATE("%s%s", holds > 0 ? "    " : "", SPELL_CALL(&call));
+    if (call.verb == DO_CLONE && holds > 0) watch_for_clones(true);
+    const kith_status actual = play(&call);
+    const kith_status expected = follow(&call);
+    expect_text(kith_status_name(actual), kith_status_name(expected));
+    expect_nothing_more();
+    if (expected != KITH_OK) expect_eq(kith_last_error(world), expected);
+}
