@@ -19,7 +19,7 @@ kith_entity *handle_of(kith_entity alias) {
     return &handles[kith_entity_slot(alias)];
 }
 
-static void learn_copies(void) {
+void learn_copies(void) {
     for (; first_unknown < model.end; first_unknown++) {
         const Being *copy = being(first_unknown);
         if (!copy->original) continue;

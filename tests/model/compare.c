@@ -2,6 +2,8 @@
 #include "model/player.h"
 #include "support/support.h"
 
+#include <string.h>
+
 static Digest digest;
 
 uint64_t listed(uint64_t handle) {
@@ -54,6 +56,11 @@ static size_t compare_sources(kith_entity alias, kith_id relation) {
     static kith_entity sources[MAX_BIRTHS];
     const size_t count = kith_sources(world, real(alias), relation, sources, MAX_BIRTHS);
     expect(count <= MAX_BIRTHS);
+    if (relation == ChildOf_id) {
+        const Listing children = children_of(real(alias));
+        expect_eq(children.count, count);
+        expect(memcmp(children.entities, sources, count * sizeof *sources) == 0);
+    }
     size_t attached = 0;
     for (size_t i = 0; i < count; i++) {
         const kith_entity source = listed(sources[i]);

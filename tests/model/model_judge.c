@@ -163,6 +163,8 @@ bool model_adapt(Call *call) {
     const bool relates = gives_value(call) || call->verb == DO_SET_PARENT ||
                          call->verb == DO_SHARE || call->verb == DO_LINK;
     if (!relates || !has_dead_target(call->id)) return adapt_spawn(call);
-    call->verb = works_on_matches(call) ? DO_DESTROY_ALL : DO_DESTROY;
+    /* An object is refused the pair, and does not die of it. */
+    const bool on_object = living > 0 && is_object(call->entities[0]);
+    if (!on_object) call->verb = works_on_matches(call) ? DO_DESTROY_ALL : DO_DESTROY;
     return cascades(call->id);
 }

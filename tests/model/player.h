@@ -26,6 +26,9 @@ uint64_t real(uint64_t alias);
 uint64_t alias_of(uint64_t handle);
 kith_entity *handle_of(kith_entity alias);
 
+/* Finds the handles of the descendants that the model has cloned. real() does so too. */
+void learn_copies(void);
+
 kith_query_desc real_query(kith_query_desc desc);
 kith_query *played_query(size_t index);
 kith_status replace_query(size_t index, const kith_query_desc *desc);

@@ -141,7 +141,7 @@ static kith_status follow(const Call *call) {
 }
 
 static Call with_newborn(Call call, kith_entity born) {
-    real(KITH_NULL); /* the handles of the aliases so far are learnt first */
+    learn_copies();
     call.first_born = model.end;
     if (call.births > 0) *handle_of(call.first_born) = born;
     return call;

@@ -31,6 +31,18 @@ static void call_repeatedly(void) {
     }
 }
 
+/* One source takes many targets, for which a pool keeps an index. */
+static void relate_widely(void) {
+    const kith_id relations[] = {Likes_id, Owes_id, Needs_id, Aura_id};
+    Call call = {DO_SET, {random_target()}, 1, .number = 1 + (int32_t)below(1000000)};
+    const kith_id relation = ONE_OF(relations);
+    if (queue_is_held() || being(call.entities[0])->fact_count > MAX_FACTS / 4) return;
+    for (uint32_t n = 4 + below(8); n > 0; n--) {
+        call.id = KITH_PAIR(relation, random_entity());
+        make(call);
+    }
+}
+
 static void begin_deferring(void) {
     NARRATE("defer_begin");
     kith_defer_begin(world);
@@ -114,7 +126,7 @@ static const StepKind kinds[] = {
     {rerun_query, 8, 0},     {compare_news, 14, 0},
     {take_or_save, 4, 0},    {restore_or_load, 4, GOING_BACK},
     {reload_hooks, 1, 0},    {change_observers, 8, OBSERVERS},
-    {detour, 6, 0},
+    {detour, 6, 0},          {relate_widely, 2, 0},
 };
 
 static void take_step(uint64_t step, unsigned features) {
@@ -128,6 +140,7 @@ static void take_step(uint64_t step, unsigned features) {
     if ((kind->needs & features) != kind->needs) return;
 
     kind->take();
+    learn_copies();
     expect_nothing_more();
     expect_eq(kith_is_queueing(world), queue_is_held());
     expect_ok(kith_world_validate(world));
