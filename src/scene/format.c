@@ -86,6 +86,8 @@ bool kithi_is_shared_object(const kith_world *world, kith_entity entity) {
 bool kithi_check_anchor(kithi_mistake *mistake, const kith_world *world, kith_entity anchor,
                         const char *role) {
     if (!anchor) return true;
+    if (anchor >= KITH_ANY_OBJECT)
+        return KITHI_MISTAKE(mistake, ARGUMENT, NULL, "the %s is not an entity", role);
     if (!kith_alive(world, anchor))
         return KITHI_MISTAKE(mistake, DEAD, NULL, "the %s is not alive", role);
     return !kithi_is_shared_object(world, anchor) ||

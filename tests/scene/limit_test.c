@@ -60,3 +60,13 @@ SceneTest(limit, too_much_text_is_refused_before_it_is_parsed, ONCE) {
     expect_error(kith_scene_read(world, KITH_NULL, text, KITH_SCENE_MAX_VALUES + 1), KITH_ERR_LIMIT,
                  "JSON values");
 }
+
+SceneTest(limit, a_text_of_the_greatest_size_is_parsed, ONCE) {
+    char *text = memset(scratch(KITH_SCENE_MAX_SIZE, 1), ' ', KITH_SCENE_MAX_SIZE);
+    text[0] = '?';
+    expect_error(kith_scene_read(world, KITH_NULL, text, KITH_SCENE_MAX_SIZE), KITH_ERR_FORMAT,
+                 "line 1, column 1");
+    memset(text, ',', KITH_SCENE_MAX_VALUES - 1);
+    expect_error(kith_scene_read(world, KITH_NULL, text, KITH_SCENE_MAX_VALUES), KITH_ERR_FORMAT,
+                 "line 1, column 1");
+}

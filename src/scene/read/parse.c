@@ -4,6 +4,7 @@
 
 #include "scene/format.h"
 
+#include <errno.h>
 #include <locale.h>
 #include <string.h>
 
@@ -14,7 +15,10 @@ static json_t *load(kithi_scene_text text, json_error_t *error) {
     const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     const locale_t hosts = uselocale(plain);
 #endif
+    errno = 0;
     json_t *json = json_loadb(text.bytes, text.size, JSON_REJECT_DUPLICATES, error);
+    /* It takes a string that it has no memory for to be a mistake in the syntax. */
+    if (!json && errno == ENOMEM) error->text[0] = '\0';
 #ifdef LC_ALL_MASK
     uselocale(hosts);
     if (plain) freelocale(plain);
