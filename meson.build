@@ -72,6 +72,7 @@ endif
 tests_option = get_option('tests').disable_auto_if(meson.is_subproject())
 if tests_option.allowed()
   subdir('tests/threads')
+  subdir('tests/fuzz')
 endif
 
 criterion_dep = dependency('criterion', required: tests_option, include_type: 'system')
@@ -79,6 +80,7 @@ if criterion_dep.found()
   subdir('tests')
   if jansson_dep.found()
     subdir('tests/scene')
+    subdir('tests/robust')
   endif
   subdir('tests/embedding')
 endif

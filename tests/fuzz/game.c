@@ -1,0 +1,147 @@
+#include "fuzz/game.h"
+
+#include "support/heap.h"
+#include "support/ledger.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Spot {
+    int32_t x;
+    float y;
+} Spot;
+
+typedef struct Gun {
+    bool loaded;
+    char label[6];
+    kith_entity target;
+    Spot mounts[2];
+} Gun;
+
+typedef struct Numbers {
+    int8_t i8;
+    uint8_t u8[3];
+    int16_t i16;
+    uint16_t u16;
+    uint32_t u32;
+    int64_t i64;
+    uint64_t u64;
+    double f64;
+} Numbers;
+
+static size_t open_games, reports;
+static char latest_report[1024];
+
+static void count_report(kith_status status, const char *message, void *ctx) {
+    (void)ctx;
+    expect(status != KITH_OK && strstr(message, "world \"game\": kith_") == message);
+    expect(strlen(message) < sizeof latest_report && !strpbrk(message, "\n\r\x1B"));
+    snprintf(latest_report, sizeof latest_report, "%s", message);
+    reports++;
+}
+
+size_t take_reports(void) {
+    const size_t count = reports;
+    reports = 0;
+    return count;
+}
+
+void expect_success_at(const char *place, kith_status status) {
+    if (status != KITH_OK) fail_at(place, "%s: %s", kith_status_name(status), latest_report);
+}
+
+static void register_types(kith_world *world, unsigned edition) {
+    static size_t owned_size = sizeof(Owned);
+    const kith_hooks hooks = ledger_hooks(&owned_size);
+    const kith_id Spot_id = KITH_TYPE_ID(1);
+    const bool older = edition & OLDER;
+    const kith_member spot[] = {{"x", older ? KITH_I16 : KITH_I32, 0, 1, KITH_NULL},
+                                {older ? "z" : "y", KITH_F32, offsetof(Spot, y), 1, KITH_NULL}};
+#define SPOT .size = sizeof(Spot), .members = spot, .member_count = COUNT_OF(spot)
+#define OWNED .size = sizeof(Owned), .hooks = hooks, KITH_MEMBERS(KITH_MEMBER(Owned, number))
+    kith_type_desc types[] = {
+        {"Spot", SPOT},
+        {"Gun", sizeof(Gun),
+         KITH_MEMBERS(KITH_MEMBER(Gun, loaded), KITH_MEMBER(Gun, label),
+                      KITH_MEMBER_AS(Gun, target, KITH_ENTITY),
+                      KITH_STRUCT_MEMBER(Gun, mounts, Spot))},
+        {"Numbers", sizeof(Numbers),
+         KITH_MEMBERS(KITH_MEMBER(Numbers, i8), KITH_MEMBER(Numbers, u8), KITH_MEMBER(Numbers, i16),
+                      KITH_MEMBER(Numbers, u16), KITH_MEMBER(Numbers, u32),
+                      KITH_MEMBER(Numbers, i64), KITH_MEMBER(Numbers, u64),
+                      {"f64", older ? KITH_F32 : KITH_F64, offsetof(Numbers, f64), 1, KITH_NULL})},
+        {.name = "Likes"},
+        {.name = "name"},
+        {"In", SPOT, .exclusive = true, .acyclic = true},
+        {"Follows", .exclusive = !older},
+        {"Needs", .acyclic = !older},
+        {"PartOf", SPOT, .on_target_destroyed = KITH_CLEANUP_DESTROY},
+        {"Paint", SPOT, .shared = true},
+        {"Skin", sizeof(kith_entity), .shared = true, .exclusive = true,
+         .on_target_destroyed = KITH_CLEANUP_DESTROY,
+         KITH_MEMBERS({"maker", KITH_ENTITY, 0, 1, KITH_NULL})},
+        {"Glow", SPOT, .transient = !older},
+        {"Dye", .size = 3},
+        {"Purse", OWNED},
+        {"Mesh", OWNED, .shared = true},
+    };
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        types[i].storage = (i + edition) & MIRRORED ? KITH_STORAGE_SPARSE : KITH_STORAGE_TABLE;
+        expect(kith_register(world, &types[i]) != KITH_NULL);
+    }
+}
+
+kith_world *open_game(unsigned edition) {
+    kith_world *world = kith_world_new(&(kith_world_desc){
+        .name = "game", .allocator = heap_allocator(edition & MIRRORED), .on_error = count_report});
+    expect(world != NULL);
+    register_types(world, edition);
+    open_games++;
+    return world;
+}
+
+void close_game(kith_world *world) {
+    expect_success(kith_world_validate(world));
+    kith_world_free(world);
+    if (--open_games > 0) return;
+    expect_eq(heap.live_bytes, 0);
+    ledger_close();
+    take_reports();
+}
+
+Buffer save_of(const kith_world *world) {
+    Buffer save = {0};
+    const kith_stream out = stream_into(&save);
+    expect_success(kith_save(world, &out));
+    return save;
+}
+
+typedef struct Unread {
+    const uint8_t *data;
+    size_t size;
+} Unread;
+
+static size_t take(void *dst, size_t size, void *ctx) {
+    Unread *unread = ctx;
+    if (size > unread->size) size = unread->size;
+    memcpy(dst, unread->data, size);
+    *unread = (Unread){unread->data + size, unread->size - size};
+    return size;
+}
+
+kith_status load_into(kith_world *world, const uint8_t *data, size_t size) {
+    return kith_load(world, &(kith_stream){.read = take, .ctx = &(Unread){data, size}});
+}
+
+void expect_sound(const kith_world *world) {
+    expect_success(kith_world_validate(world));
+    const uint64_t hash = kith_world_hash(world);
+    expect(hash != 0);
+    const Buffer save = save_of(world);
+    kith_world *twin = open_game(hash & MIRRORED);
+    expect_success(load_into(twin, save.data, save.size));
+    expect_eq(kith_world_hash(twin), hash);
+    close_game(twin);
+    free(save.data);
+}

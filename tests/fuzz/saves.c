@@ -1,0 +1,83 @@
+/* Fuzzes kith_load(). An input is a save, whose size and checksum are repaired first. */
+#include "fuzz/game.h"
+
+#include "base/hash.h"
+#include "state/format.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void put_u64(uint8_t *at, uint64_t number) {
+    for (size_t i = 0; i < KITHI_U64; i++) at[i] = (uint8_t)(number >> 8 * i);
+}
+
+static uint8_t *repaired(const uint8_t *data, size_t size) {
+    uint8_t *save = malloc(size + !size);
+    expect(save != NULL);
+    memcpy(save, data, size);
+    if (size < KITHI_HEADER_SIZE + KITHI_U64) return save;
+    put_u64(save + KITHI_HEADER_SIZE - KITHI_U64, size);
+    put_u64(save + size - KITHI_U64, kithi_hash_key(save, size - KITHI_U64));
+    return save;
+}
+
+void write_seeds(void) {
+    for (unsigned seed = 0; seed < 48; seed++) {
+        kith_world *world = open_game(seed % 4);
+        stir(world, seed, (size_t)seed * 3, false);
+        sow(save_of(world));
+        close_game(world);
+    }
+}
+
+/* Some mutants are made by playing on from the save, since bytes seldom grow a valid list. */
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed) {
+    if (draw(&seed, 16) > 0) return LLVMFuzzerMutate(data, size, max_size);
+    kith_world *world = open_game((unsigned)draw(&seed, 4));
+    uint8_t *save = repaired(data, size);
+    load_into(world, save, size);
+    free(save);
+    stir(world, seed, 8, false);
+    const size_t mutant_size = offer(save_of(world), data, max_size);
+    close_game(world);
+    return mutant_size ? mutant_size : size;
+}
+
+/* The other storage accepts it too, and the world can be played and rolled back. */
+static void expect_playable(kith_world *world, unsigned edition, const uint8_t *save, size_t size) {
+    kith_world *twin = open_game(edition ^ MIRRORED);
+    expect_success(load_into(twin, save, size));
+    const uint64_t hash = kith_world_hash(world);
+    expect_eq(kith_world_hash(twin), hash);
+    kith_snapshot *snapshot = kith_snapshot_new(world);
+    expect_success(kith_snapshot_take(snapshot));
+    stir(world, (unsigned)hash, 12, false);
+    expect_success(kith_world_validate(world));
+    expect_success(kith_snapshot_restore(snapshot));
+    size_t differences = 0;
+    expect_success(kith_world_diff(world, twin, NULL, 0, &differences));
+    expect_eq(differences, 0);
+    expect_success(kith_world_clear(twin));
+    close_game(twin);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    const unsigned edition = size > 0 ? data[size - 1] & MIRRORED : 0;
+    kith_world *world = open_game(edition);
+    stir(world, 7, 16, false);
+    const uint64_t before = kith_world_hash(world);
+    uint8_t *save = repaired(data, size);
+
+    const kith_status status = load_into(world, save, size);
+    expect_eq(take_reports(), status != KITH_OK);
+    if (status == KITH_OK) {
+        expect_sound(world);
+        expect_playable(world, edition, save, size);
+    } else {
+        expect(status == KITH_ERR_FORMAT || status == KITH_ERR_TYPE);
+        expect_eq(kith_world_hash(world), before);
+    }
+    free(save);
+    close_game(world);
+    return 0;
+}

@@ -1,0 +1,78 @@
+# The tests of outages stand between the libraries and these sources of memory.
+robust_wraps = ['-Wl,--wrap=calloc', '-Wl,--wrap=kithi_arena_take']
+if not cc.has_multi_link_arguments(robust_wraps)
+  warning('The robustness tests need a linker with --wrap, and are left out.')
+  subdir_done()
+endif
+
+robust_args = strict_args + ['-DKITH_STATIC', '-D_POSIX_C_SOURCE=200809L']
+robust_includes = [public_includes, private_includes, include_directories('..')]
+robust_deps = [criterion_dep, jansson_dep, threads_dep]
+robust_rig = files(
+  '../state/rig/bytes.c',
+  'rig/arguments.c',
+  'rig/calls.c',
+  'rig/cast.c',
+  'rig/listener.c',
+  'rig/props.c',
+)
+robust_objects = [
+  kith_tests.extract_objects(support_sources),
+  scene_lib.extract_all_objects(recursive: false),
+]
+headers_arg = '-DHEADERS_FOLDER="@0@"'.format(meson.project_source_root() / 'include/kith')
+
+robust_tests = executable(
+  'kith-robust-tests',
+  robust_rig,
+  'limit_test.c',
+  'misuse_test.c',
+  'outage_test.c',
+  'place_test.c',
+  'rig/places.c',
+  'roll_test.c',
+  'scene_outage_test.c',
+  'text_test.c',
+  objects: robust_objects + [
+    kith_lib.extract_all_objects(recursive: true),
+    scene_tests.extract_objects('stage.c'),
+  ],
+  c_args: robust_args + headers_arg,
+  link_args: robust_wraps,
+  include_directories: robust_includes,
+  dependencies: robust_deps,
+)
+
+low_limits = ['-DKITHI_SLOT_LIMIT=200', '-DKITHI_TABLE_LIMIT=64']
+
+# A second entry for a source in compile_commands.json would have it linted twice.
+copier = generator(find_program('cp'), arguments: ['@INPUT@', '@OUTPUT@'], output: '@PLAINNAME@')
+copied_sources = copier.process(
+  base_sources + storage_sources + query_sources + world_sources + schedule_sources + state_sources,
+  preserve_path_from: meson.project_source_root() / 'src',
+)
+
+# It is neither optimised nor given debugging information, so that it is quick to build.
+cramped_lib = static_library(
+  'kith-cramped',
+  copied_sources,
+  c_args: low_limits + thread_args + ['-DKITH_STATIC', '-DKITH_BUILDING'],
+  include_directories: [public_includes, private_includes],
+  dependencies: [xxhash_dep.partial_dependency(compile_args: true, includes: true), threads_dep],
+  override_options: ['optimization=0', 'debug=false'],
+)
+
+cramped_tests = executable(
+  'kith-cramped-tests',
+  'cramped_test.c',
+  objects: robust_objects + robust_tests.extract_objects(robust_rig),
+  link_with: cramped_lib,
+  c_args: robust_args + low_limits,
+  include_directories: robust_includes,
+  dependencies: robust_deps,
+)
+
+# They make their temporary files in the working folder.
+foreach program : [robust_tests, cramped_tests]
+  test(program.name(), program, workdir: meson.current_build_dir(), suite: 'robust', timeout: 300)
+endforeach

@@ -1,0 +1,78 @@
+#include "robust/rig/props.h"
+
+#include "robust/rig/cast.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static kith_iter loop;
+static char path[32];
+
+kith_iter *prepared(kith_world *view, kith_query *query) {
+    loop = kith_query_iter(view, query);
+    return &loop;
+}
+
+kith_iter *started(kith_world *view, kith_query *query) {
+    kith_next(prepared(view, query));
+    return &loop;
+}
+
+const kith_stream *stream_of(Bytes bytes) {
+    static Tape tape;
+    static kith_stream stream;
+    tape = (Tape){.bytes = bytes};
+    stream = stream_on(&tape);
+    return &stream;
+}
+
+const char *file_of(Bytes bytes) {
+    snprintf(path, sizeof path, "kith-robust-XXXXXX");
+    const int file = mkstemp(path);
+    expect(file >= 0);
+    if (bytes.size > 0) expect_eq(write(file, bytes.data, bytes.size), bytes.size);
+    expect_eq(close(file), 0);
+    return path;
+}
+
+Bytes scene_text(void) {
+    static char text[] =
+        "{\"global\": {\"Health\": {}}, \"entities\": ["
+        " {\"name\": \"cart\", \"Owned\": {}, \"pairs\": {\"Frozen\": \"cart/wheel\"},"
+        "  \"children\": [{\"name\": \"wheel\", \"Position\": {}}]},"
+        " {\"instance_of\": \"cart\", \"disabled\": true}]}";
+    return (Bytes){(uint8_t *)text, strlen(text)};
+}
+
+void put_props_away(void) {
+    if (loop.world) kith_iter_stop(&loop);
+    loop.world = NULL;
+    if (*path) expect_eq(remove(path), 0);
+    *path = '\0';
+}
+
+void do_nothing(kith_iter *it) {
+    (void)it;
+}
+
+kith_status defer_and_end(kith_world *view) {
+    kith_defer_begin(view);
+    return kith_defer_end(view);
+}
+
+kith_status move_a_value(kith_world *view, kith_entity entity, kith_id id) {
+    Owned value;
+    owned_make(&value, 11);
+    const kith_status status = kith_set_move(view, entity, id, &value);
+    if (status != KITH_OK) owned_drop(&value);
+    return status;
+}
+
+bool make_a_world(void) {
+    kith_world *made = kith_world_new(
+        &(kith_world_desc){.allocator = heap_allocator(false), .on_error = hear, .threads = 4});
+    kith_world_free(made);
+    return made != NULL;
+}

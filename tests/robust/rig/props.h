@@ -1,0 +1,31 @@
+/* What the calls of calls.h pass and need, beside the cast. */
+#ifndef KITH_TESTS_ROBUST_PROPS_H
+#define KITH_TESTS_ROBUST_PROPS_H
+
+#include "state/rig/bytes.h"
+
+#include <kith/kith.h>
+
+/* An iteration before its first batch, and on it. Neither passes through arguments.h. */
+kith_iter *prepared(kith_world *view, kith_query *query);
+kith_iter *started(kith_world *view, kith_query *query);
+
+/* A stream that yields these bytes, and takes any. */
+const kith_stream *stream_of(Bytes bytes);
+
+/* The path of a file that holds these bytes. */
+const char *file_of(Bytes bytes);
+
+/* A scene with a singleton, a tree, an instance and a pair. */
+Bytes scene_text(void);
+
+/* Ends the iteration, and removes the file. */
+void put_props_away(void);
+
+void do_nothing(kith_iter *it);
+
+kith_status defer_and_end(kith_world *view);
+kith_status move_a_value(kith_world *view, kith_entity entity, kith_id id);
+bool make_a_world(void);
+
+#endif
