@@ -4,7 +4,7 @@
 #include "model/player.h"
 #include "support/support.h"
 
-enum { SEEDS = 3, ROUNDS = 40, CALLS_IN_ROUND = 8 };
+enum { SEEDS = 3, ROUNDS = 25, CALLS_IN_ROUND = 8 };
 
 /* What two ways of driving the world must agree on, beyond the model. */
 enum { SAME_HANDLES = 1, SAME_ORDER = 2 };

@@ -18,12 +18,13 @@ void note_variant(const char *storage, const char *timing, const char *allocator
 }
 
 void fail_at(const char *place, const char *format, ...) {
-    fprintf(stderr, "%s: ", place);
+    char cause[2048];
     va_list arguments;
     va_start(arguments, format);
-    vfprintf(stderr, format, arguments);
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): the analyser misses the line above */
+    vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    fprintf(stderr, " [%s, %s]\n", variant[0], variant[2]);
+    fprintf(stderr, "%s: %s [%s, %s]\n", place, cause, variant[0], variant[2]);
     _Exit(EXIT_FAILURE);
 }
 

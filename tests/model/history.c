@@ -93,8 +93,8 @@ static void keep(const Keepsake *keepsake) {
     const kith_entity holder = bearer_of(keepsake->holder);
     const kith_entity target = bearer_of(kith_id_target(keepsake->fact.id));
     if (!holder || (kith_id_target(keepsake->fact.id) && !target)) return;
-    model_follow(
-        &(Call){DO_ADD, {holder}, 1, .id = PAIR(Aura, target), .number = keepsake->fact.number});
+    model_follow(&(Call){DO_ADD, ON_ENTITY(holder), .id = PAIR(Aura, target),
+                         .number = keepsake->fact.number});
 }
 
 void restore_or_load(void) {

@@ -48,7 +48,7 @@ static void hear(kith_world *view, kith_event kind, kith_entity entity, kith_id 
     const Listener *listener = ctx;
     if (!listener) return;
     expect(kith_is_queueing(view) && kith_has(view, entity, id));
-    Entry *entry = write_entry((Entry){listener, kind, entity, .id = id});
+    Entry *entry = write_entry((Entry){listener, entity, id, .kind = kind});
     entry->number = read_value(kith_get(view, entity, id), id);
     if (!listener->has_chore || chores_left == 0 || entity == KITH_GLOBAL) return;
 

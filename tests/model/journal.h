@@ -22,12 +22,13 @@ typedef struct Listener {
 /* A report or an event, in handles. */
 typedef struct Entry {
     const Listener *listener; /* NULL for a report */
-    kith_event kind;
-    kith_entity entity, born;
+    kith_entity entity;
     kith_id id;
+    kith_entity born; /* of the chore */
+    kith_event kind;
     int32_t number;
-    bool did_chore;
     kith_status status; /* of the report, or of the chore */
+    bool did_chore;
 } Entry;
 
 extern Listener listeners[MAX_LISTENERS];

@@ -36,10 +36,7 @@ static void write_column(kith_iter *it, size_t term) {
     if (!id || kith_owner(it, term) || traits(id)->size == 0) return;
     char *values = kith_column_mut(it, term, id);
     for (size_t row = 0; row < it->count; row++) {
-        const Call call = {DO_WRITE,
-                           {alias_of(it->entities[row])},
-                           1,
-                           .id = alias_of(id),
+        const Call call = {DO_WRITE, ON_ENTITY(alias_of(it->entities[row])), .id = alias_of(id),
                            .number = running->number};
         NARRATE("    in its column: %s", SPELL_CALL(&call));
         write_value(values + row * traits(id)->size, id, call.number);

@@ -114,11 +114,11 @@ static void foretell_entity(Forecast *forecast, const Call *call, kith_entity al
 }
 
 Forecast model_foresee(const Call *call) {
+    if (mistakes_a_kind(call)) return (Forecast){.verdict = KITH_ERR_TYPE};
     Forecast forecast = {0};
     if (call->verb == DO_ANNOUNCE && model_find(call->entities[0], call->id)) {
         foretell(&forecast, (Happening){KITH_ON_SET, call->entities[0], call->id, false});
     }
-    if (mistakes_a_kind(call)) return (Forecast){.verdict = KITH_ERR_TYPE};
     model_copy(&before, &model);
     forecast.verdict = model_change(call);
     EACH_ALIAS(alias) {

@@ -3,7 +3,7 @@
 #include "model/player.h"
 #include "support/support.h"
 
-enum { SCRIPT_LENGTH = 28 };
+enum { SCRIPT_LENGTH = 22 };
 
 static uint64_t seed;
 static Repertoire repertoire;

@@ -135,7 +135,7 @@ static kith_status follow(const Call *call) {
         return KITH_OK;
     }
     if (call->verb != DO_ENSURE && call->verb != DO_SET_OBJECT && traits(call->id)->size > 0) {
-        enqueue(&(Call){DO_ANNOUNCE, {call->entities[0]}, 1, .id = call->id});
+        enqueue(&(Call){DO_ANNOUNCE, ON_ENTITY(call->entities[0]), .id = call->id});
     }
     return model_change(call);
 }

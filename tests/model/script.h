@@ -48,19 +48,22 @@ typedef enum Verb {
 
 typedef struct Call {
     Verb verb;
+    int32_t number;                  /* of the value; 0 passes NULL */
+    kith_status verdict;             /* KITH_OK, or why the world must refuse it */
+    bool counts_up;                  /* each entity that it makes has a number of its own */
     kith_entity entities[MAX_GROUP]; /* those that it changes or clones */
     size_t entity_count;
     kith_entity first_born; /* of those that it makes, without a clone's descendants */
     size_t births;
-    bool counts_up;                   /* each of them has a value of its own */
     size_t query;                     /* for the `_all` calls, which name no entities */
     kith_query_desc desc;             /* that query, or what replaces it */
     kith_id id;                       /* its target is the parent or the object, if one is passed */
     kith_id spawned[MAX_SPAWNED + 1]; /* they end with a zero */
-    int32_t number;                   /* of the value; 0 passes NULL */
     const char *name;
-    kith_status verdict; /* KITH_OK, or why the world must refuse it */
 } Call;
+
+/* For a call on one entity: `(Call){DO_ADD, ON_ENTITY(bob), .id = Frozen_id}`. */
+#define ON_ENTITY(alias) .entities = {alias}, .entity_count = 1
 
 /* Starts a script in the fixture's world, which has only the standard types yet. */
 void script_start(uint64_t seed, Repertoire repertoire);

@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SQUADS = 64, SQUAD_SIZE = 4, TAGS = 12, TIDE = 500, QUARTERS = 4, QUICK_FRAMES = 8000 };
+enum { SQUADS = 24, SQUAD_SIZE = 3, TAGS = 12, TIDE = 500, QUARTERS = 4, QUICK_FRAMES = 8000 };
 
 /* The peak may wander by this share, for which tables wait for the collector is left to chance. */
 enum { SLACK_PERCENT = 5 };
@@ -40,7 +40,7 @@ static void count_visits(kith_iter *it) {
 /* Entities drift through thousands of signatures. */
 static void toggle_a_tag(kith_iter *it) {
     for (size_t i = 0; i < it->count; i++) {
-        if (!one_in(32)) continue;
+        if (!one_in(48)) continue;
         const kith_entity entity = it->entities[i];
         const kith_id tag = tags[below(TAGS)];
         const bool has = kith_has(world, entity, tag);

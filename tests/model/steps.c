@@ -34,12 +34,23 @@ static void call_repeatedly(void) {
 /* One source takes many targets, for which a pool keeps an index. */
 static void relate_widely(void) {
     const kith_id relations[] = {Likes_id, Owes_id, Needs_id, Aura_id};
-    Call call = {DO_SET, {random_target()}, 1, .number = 1 + (int32_t)below(1000000)};
+    Call call = {DO_SET, ON_ENTITY(random_target()), .number = 1 + (int32_t)below(1000000)};
     const kith_id relation = ONE_OF(relations);
     if (queue_is_held() || being(call.entities[0])->fact_count > MAX_FACTS / 4) return;
     for (uint32_t n = 4 + below(8); n > 0; n--) {
         call.id = KITH_PAIR(relation, random_entity());
         make(call);
+    }
+}
+
+/* Single calls seldom make a deep tree. */
+static void build_chain(void) {
+    const kith_id relation = one_in(3) ? Inside_id : ChildOf_id;
+    kith_entity above = random_entity();
+    for (uint32_t n = 3 + below(6); n > 0; n--) {
+        const kith_entity next = random_entity();
+        make((Call){DO_SET, ON_ENTITY(next), .id = KITH_PAIR(relation, above)});
+        above = next;
     }
 }
 
@@ -91,7 +102,8 @@ static void rerun_query(void) {
         const uint32_t slices = below(SLICES_TO_COLLECT);
         if (one_in(3)) give_slices(slices, 0);
     }
-    const kith_query_desc fresh = one_in(2) ? *desc : random_query();
+    kith_query_desc fresh = one_in(2) ? *desc : random_query();
+    if (one_in(4)) fresh.order_by_depth = one_in(3) ? Inside_id : ChildOf_id;
     const kith_query_desc made = real_query(fresh);
     NARRATE("run a fresh %s", SPELL_QUERY(&fresh));
     kith_query *query = query_from(&made);
@@ -125,8 +137,9 @@ static const StepKind kinds[] = {
     {collect, 5, 0},         {compare_all, 6, 0},
     {rerun_query, 8, 0},     {compare_news, 14, 0},
     {take_or_save, 4, 0},    {restore_or_load, 4, GOING_BACK},
-    {reload_hooks, 1, 0},    {change_observers, 8, OBSERVERS},
+    {reload_hooks, 1, 0},    {change_observers, 16, OBSERVERS},
     {detour, 6, 0},          {relate_widely, 2, 0},
+    {build_chain, 3, 0},
 };
 
 static void take_step(uint64_t step, unsigned features) {
