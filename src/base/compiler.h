@@ -19,6 +19,18 @@
 #define KITHI_PREFETCH(address) ((void)(address))
 #endif
 
+enum { KITHI_CACHE_LINE = 64 };
+
+/* The addresses need not be valid. */
+KITHI_HOT void kithi_prefetch_at(const void *base, size_t offset) {
+    KITHI_PREFETCH(
+        (const void *)((uintptr_t)base + offset)); /* NOLINT(performance-no-int-to-ptr) */
+}
+
+KITHI_HOT void kithi_prefetch_lines(const void *first, size_t count) {
+    for (size_t line = 0; line < count; line++) kithi_prefetch_at(first, line * KITHI_CACHE_LINE);
+}
+
 #define KITHI_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* The struct of type `T` whose `member` is at `pointer`. */

@@ -11,7 +11,8 @@ static const size_t largest_block = SIZE_MAX / 2;
 kithi_heap kithi_heap_on(const kith_allocator *allocator) {
     if (allocator->alloc) return (kithi_heap){.allocator = *allocator};
     const kith_allocator pages = kithi_default_allocator();
-    return (kithi_heap){.allocator = pages, .shrinks_in_place = pages.resize != NULL};
+    return (kithi_heap){
+        .allocator = pages, .is_default = true, .shrinks_in_place = pages.resize != NULL};
 }
 
 void *kithi_alloc(kithi_heap *heap, size_t size, size_t align) {

@@ -8,6 +8,7 @@ base_sources = files(
   'list.c',
   'map.c',
   'pages.c',
+  'pieces.c',
   'sort.c',
   'text.c',
   'thread.c',

@@ -5,6 +5,7 @@
 #include "base/pages.h"
 
 #include "base/arithmetic.h"
+#include "base/compiler.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -77,10 +78,26 @@ kith_allocator kithi_default_allocator(void) {
     return (kith_allocator){.alloc = pages_alloc, .free = pages_free, .resize = pages_resize};
 }
 
+void kithi_prefault(const void *bytes, size_t size) {
+    enum {
+        PAGE = 4096,
+        FEWEST_PAGES = 4,
+        POPULATE_WRITE = 23 /* from Linux 5.14; headers may lack it */
+    };
+    const size_t skipped = (0 - (uintptr_t)bytes) % PAGE;
+    if (size >= FEWEST_PAGES * PAGE + skipped)
+        madvise((char *)kithi_unconst(bytes) + skipped, (size - skipped) / PAGE * PAGE,
+                POPULATE_WRITE);
+}
+
 #else
 
 kith_allocator kithi_default_allocator(void) {
     return (kith_allocator){.alloc = heap_alloc, .free = heap_free};
+}
+
+void kithi_prefault(const void *bytes, size_t size) {
+    (void)bytes, (void)size;
 }
 
 #endif

@@ -1,5 +1,6 @@
 #include "query/cache.h"
 
+#include "base/pieces.h"
 #include "query/changed.h"
 #include "storage/table_index.h"
 
@@ -34,7 +35,7 @@ static void file(kithi_match *match) {
 /* False if memory runs out. */
 static bool offer(kithi_heap *heap, kith_query *query, kithi_table *table) {
     if (!kithi_plan_admits(&query->plan, table)) return true;
-    kithi_match *match = kithi_alloc(heap, sizeof *match, KITHI_ALIGN);
+    kithi_match *match = kithi_alloc_piece(heap, sizeof *match, KITHI_ALIGN);
     if (!match) return false;
     kithi_match **link = &table->matches;
     while (!query->plan.changed && *link && (*link)->query->plan.changed)
@@ -118,7 +119,7 @@ static void free_match(kithi_heap *heap, kithi_match **link) {
     kithi_match *match = *link;
     *link = match->next_of_table;
     kithi_unlink(&match->link);
-    kithi_free(heap, match, sizeof *match, KITHI_ALIGN);
+    kithi_free_piece(heap, match, sizeof *match, KITHI_ALIGN);
 }
 
 static void free_matches(kithi_heap *heap, const kithi_link *list) {

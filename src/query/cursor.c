@@ -105,8 +105,11 @@ static path_fn *choose_path(const kith_cursor *cursor) {
     const bool columns_are_plain = !cursor->checks_changes && plan->varying == plan->columns &&
                                    !(plan->columns & (~plan->required | plan->enumerated));
     if (cursor->probed || cursor->narrowed) return kithi_next_probed;
-    if (cursor->driver == KITHI_DRIVE_TABLES)
-        return columns_are_plain ? kithi_next_plain_table : next_whole_table;
+    if (cursor->driver == KITHI_DRIVE_TABLES) {
+        if (columns_are_plain) return kithi_next_plain_table;
+        return cursor->checks_changes || (plan->varying & ~plan->required) ? next_whole_table
+                                                                           : kithi_next_pair_table;
+    }
     if (cursor->driver == KITHI_DRIVE_PLAIN &&
         plan->terms[cursor->driver_term].probe == KITHI_PROBE_SET && plan->columns &&
         columns_are_plain)

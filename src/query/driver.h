@@ -36,9 +36,7 @@ KITHI_HOT const kithi_table *kithi_take_table(kith_cursor *cursor) {
     if (link->next != end && ahead != end) {
         const kithi_table *coming = kithi_match_at(ahead)->table;
         KITHI_PREFETCH(ahead->next);
-        KITHI_PREFETCH(&coming->rows);
-        KITHI_PREFETCH(coming->hints);
-        KITHI_PREFETCH(&coming->columns[2]);
+        kithi_prefetch_table(coming);
     }
     return kithi_match_at(link)->table;
 }

@@ -67,6 +67,7 @@ bool kithi_refresh_order(kithi_store *store, kith_query *query, bool is_alone) {
     kithi_order *order = &query->order;
     order->was_used = true;
     if (order->version == store->version) {
+        order->is_fleeting = false;
         if (is_alone) kithi_write_replay(store, query);
         return true;
     }
@@ -94,6 +95,8 @@ bool kithi_refresh_order(kithi_store *store, kith_query *query, bool is_alone) {
         KITHI_ARRAY_FREE(&store->heap, &order->replay.words);
     }
     kithi_map_trim(&store->heap, &order->depths, false);
+    if (is_alone && !order->is_fleeting) kithi_write_replay(store, query);
+    order->is_fleeting = true;
     return true;
 }
 

@@ -14,11 +14,12 @@ typedef struct kithi_order {
     kithi_map depths;                  /* of the targets that were met while sorting */
     kithi_replay replay;
     uint64_t version; /* the store's, when it was made; 0: not made */
+    bool is_fleeting; /* it has been used only once */
     bool was_used;    /* since the last trim */
 } kithi_order;
 
-/* The queries have seen every stirred table. An order that is used a second time has its batches
- * written down, unless other threads may be reading them. False if memory runs out. */
+/* The queries have seen every stirred table. The batches are written down too, unless the order is
+ * likely to be used only once, or other threads may be reading them. False if memory runs out. */
 bool kithi_refresh_order(kithi_store *store, kith_query *query, bool is_alone);
 
 /* Frees it if it is stale and was not used since the last trim; with `now`, regardless. */

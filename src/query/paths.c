@@ -2,12 +2,12 @@
 
 #include "query/driver.h"
 
-enum { CACHE_LINE = 64, LINES_AHEAD = 4, ROWS_AHEAD = 8 };
+enum { LINES_AHEAD = 4, ROWS_AHEAD = 8 };
 
-/* The address need not be valid. */
-KITHI_HOT void prefetch_at(const void *base, size_t offset) {
-    KITHI_PREFETCH(
-        (const void *)((uintptr_t)base + offset)); /* NOLINT(performance-no-int-to-ptr) */
+/* The table after the one that was just taken; that one itself if it is the last. */
+KITHI_HOT const kithi_table *upcoming_table(const kith_cursor *cursor, const kithi_table *taken) {
+    return cursor->next_match == &cursor->query->filled ? taken
+                                                        : kithi_match_at(cursor->next_match)->table;
 }
 
 bool kithi_next_plain_table(kith_iter *it) {
@@ -15,14 +15,30 @@ bool kithi_next_plain_table(kith_iter *it) {
     const kithi_table *table = kithi_take_table(cursor);
     if (!table) return false;
 
-    const kithi_table *next = cursor->next_match == &cursor->query->filled
-                                  ? table
-                                  : kithi_match_at(cursor->next_match)->table;
+    const kithi_table *next = upcoming_table(cursor, table);
     for (uint32_t terms = cursor->query->plan.columns; terms;) {
         kith_binding *binding = &cursor->bindings[kithi_take_bit(&terms)];
         binding->data = kithi_table_column(table, binding->pattern)->data;
-        const char *coming = kithi_table_hint(next, binding->pattern)->data;
-        for (size_t line = 0; line < LINES_AHEAD; line++) prefetch_at(coming, line * CACHE_LINE);
+        kithi_prefetch_lines(kithi_table_hint(next, binding->pattern)->data, LINES_AHEAD);
+    }
+    return kithi_yield(it, kithi_row_entities(&table->rows), table->rows.count);
+}
+
+bool kithi_next_pair_table(kith_iter *it) {
+    kith_cursor *cursor = &it->priv;
+    const kithi_table *table = kithi_take_table(cursor);
+    if (!table) return false;
+
+    const kithi_table *next = upcoming_table(cursor, table);
+    for (uint32_t terms = cursor->query->plan.varying; terms;) {
+        const uint32_t index = kithi_take_bit(&terms);
+        kith_binding *binding = &cursor->bindings[index];
+        const kithi_column *column = binding->column = kithi_table_match(table, binding->pattern);
+        binding->data = column->data;
+        binding->matched = column->id;
+        if (cursor->enumerated >> index & 1)
+            cursor->has_more |= kithi_table_next_of_type(table, column) != NULL;
+        KITHI_PREFETCH(kithi_table_hint(next, binding->pattern)->data);
     }
     return kithi_yield(it, kithi_row_entities(&table->rows), table->rows.count);
 }
@@ -65,7 +81,7 @@ bool kithi_next_in_set(kith_iter *it) {
     do {
         kith_binding *binding = &cursor->bindings[kithi_take_bit(&terms)];
         binding->data = kithi_cell(binding->column, row);
-        prefetch_at(binding->column->data, (size_t)coming_row * binding->column->size);
+        kithi_prefetch_at(binding->column->data, (size_t)coming_row * binding->column->size);
     } while (terms);
     cursor->bindings[cursor->driver_term].data =
         kithi_cell_or_null(cursor->driver_values, cursor->row);

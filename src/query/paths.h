@@ -9,6 +9,9 @@
 /* Tables that all have a column for each term that gives one. */
 bool kithi_next_plain_table(kith_iter *it);
 
+/* The same, with wildcards among the terms. */
+bool kithi_next_pair_table(kith_iter *it);
+
 /* One sparse component, beside such columns. */
 bool kithi_next_in_set(kith_iter *it);
 

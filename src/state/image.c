@@ -48,7 +48,7 @@ kithi_part kithi_part_behind(kithi_slot_map *map) {
 
 /* Positions run over the numbers of the tables, and then over those of the slot maps. */
 static bool next_live_part(const kithi_store *store, size_t *position, kithi_part *part) {
-    const size_t first_map = store->tables.by_number.count;
+    const size_t first_map = store->tables.numbers.tables.count;
     while (*position < first_map) {
         const kithi_table *table = kithi_table_numbered(store, (*position)++);
         if (!table || !table->rows.count) continue;
@@ -92,7 +92,7 @@ static void order_tables(const kithi_store *store, uint64_t *order) {
 bool kithi_next_part_in_order(const kithi_image *image, uint64_t *order, size_t *position,
                               kithi_part *part) {
     const kithi_store *store = image->store;
-    const size_t first_map = store->tables.by_number.count;
+    const size_t first_map = store->tables.numbers.tables.count;
     if (*position == 0) order_tables(store, order);
     if (*position < first_map && !order[*position]) *position = first_map;
     if (*position >= first_map) return next_live_part(store, position, part);

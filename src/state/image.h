@@ -55,7 +55,7 @@ kithi_image kithi_live_image(const kithi_core *core);
 bool kithi_next_part(const kithi_image *image, size_t *position, kithi_part *part);
 
 static inline size_t kithi_size_of_order(const kithi_store *store) {
-    return 2 * sizeof(uint64_t) * store->tables.by_hash.count;
+    return 2 * sizeof(uint64_t) * store->tables.numbers.used_count;
 }
 
 /* The same for a live image, with the tables in the order of filling. `order` has that many bytes,

@@ -39,13 +39,14 @@ static bool reserve(kithi_core *core, const kithi_image *image, kithi_fault *fau
         has_room = part->map ? kithi_reserve_patch(store, part) : reserve_table(core, part);
         new_tables += is_new(part->table);
     }
-    if (kithi_allocated(fault, has_room) && kithi_reserve_tables(store, new_tables, fault))
+    if (kithi_allocated(fault, has_room) &&
+        kithi_reserve_numbers(&store->heap, &store->tables.numbers, new_tables, fault))
         return true;
 
     while (part-- != image->parts) {
         if (!is_new(part->table)) continue;
         kithi_queries_forget(&store->heap, part->table);
-        kithi_table_free(&store->heap, part->table);
+        kithi_abandon_table(store, part->table);
     }
     return false;
 }

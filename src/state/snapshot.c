@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* A block that has been mostly unused for this many takes is given back. */
-enum { GRACE_TAKES = 32, CACHE_LINE = 64 };
+enum { GRACE_TAKES = 32 };
 
 static bool vet_copies(const kithi_image *image, kithi_fault *fault) {
     kithi_part part;
@@ -29,7 +29,7 @@ typedef struct needs {
 static needs measure(const kithi_image *live) {
     needs needed = {.size = kithi_size_of_order(live->store) +
                             live->entities.records.count * sizeof(kithi_record) + KITHI_ALIGN,
-                    .align = CACHE_LINE};
+                    .align = KITHI_CACHE_LINE};
     kithi_part part;
     for (size_t position = 0; kithi_next_part(live, &position, &part); needed.part_count++) {
         needed.size += sizeof part + part.width * (sizeof(kithi_column) + sizeof(kith_id)) +

@@ -1,8 +1,10 @@
 #include "storage/capacity.h"
 
 #include "base/arithmetic.h"
+#include "base/pages.h"
+#include "base/pieces.h"
 
-enum { LARGEST_PACKED = 8 * 1024, CACHE_LINE = 64 };
+enum { LARGEST_PACKED = 8 * 1024 };
 
 typedef struct block_shape {
     size_t size, align;
@@ -20,7 +22,7 @@ static block_shape packed_shape(const kithi_rows *rows, size_t capacity) {
 
 static block_shape own_shape(const kithi_column *column, size_t capacity) {
     return (block_shape){kithi_bytes_for(capacity, column->size),
-                         kithi_max(column->type->desc.align, CACHE_LINE)};
+                         kithi_max(column->type->desc.align, KITHI_CACHE_LINE)};
 }
 
 static void free_own_block(kithi_heap *heap, kithi_column *column) {
@@ -38,7 +40,7 @@ static char *packed_block(const kithi_rows *rows) {
 static void free_packed_block(kithi_heap *heap, const kithi_rows *rows, const char *block) {
     if (!block) return;
     const block_shape shape = packed_shape(rows, rows->capacity);
-    kithi_free(heap, block, shape.size, shape.align);
+    kithi_free_piece(heap, block, shape.size, shape.align);
 }
 
 /* The old address is a number, because its block may be gone. */
@@ -60,7 +62,7 @@ static void relocate(kithi_heap *heap, kithi_column *column, uint32_t count, cha
 
 static bool pack(kithi_heap *heap, kithi_rows *rows, uint32_t capacity, kithi_pins pins) {
     const block_shape shape = packed_shape(rows, capacity);
-    char *block = kithi_alloc(heap, shape.size, shape.align);
+    char *block = kithi_alloc_piece(heap, shape.size, shape.align);
     if (!block) return false;
     const char *old_block = packed_block(rows);
     size_t offset = 0;
@@ -119,13 +121,21 @@ static bool fits_one_block(const kithi_rows *rows, uint32_t capacity) {
     return kithi_bytes_for(capacity, kithi_row_size(rows)) <= LARGEST_PACKED;
 }
 
+void kithi_rows_prefault(const kithi_heap *heap, const kithi_rows *rows, size_t count) {
+    count = kithi_min(count, rows->capacity - rows->count);
+    for (uint32_t i = 0; i < rows->column_count && heap->is_default; i++)
+        kithi_prefault(kithi_cell(&rows->columns[i], rows->count), count * rows->columns[i].size);
+}
+
 bool kithi_rows_grow(kithi_heap *heap, kithi_rows *rows, uint32_t extra, kithi_pins pins) {
     const uint32_t most_rows = UINT32_MAX / 2;
     if (extra > most_rows - rows->count) return false;
     const uint32_t capacity =
         (uint32_t)kithi_max(rows->count + extra, kithi_min((size_t)rows->capacity * 2, most_rows));
     if (fits_one_block(rows, capacity)) return pack(heap, rows, capacity, pins);
-    return spread(heap, rows, capacity, UINT32_MAX, pins);
+    if (!spread(heap, rows, capacity, UINT32_MAX, pins)) return false;
+    kithi_rows_prefault(heap, rows, extra);
+    return true;
 }
 
 bool kithi_rows_prepare_swap(kithi_heap *heap, kithi_rows *to, const kithi_rows *from) {

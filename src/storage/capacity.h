@@ -26,6 +26,10 @@ KITHI_HOT bool kithi_rows_reserve(kithi_heap *heap, kithi_rows *rows, uint32_t e
            kithi_rows_grow(heap, rows, extra, pins);
 }
 
+/* Readies the memory of the next `count` rows, or as many as there is room for: see
+ * kithi_prefault(). */
+void kithi_rows_prefault(const kithi_heap *heap, const kithi_rows *rows, size_t count);
+
 /* Whether the entity column, and so the shared block, is still there. */
 static inline bool kithi_rows_are_packed(const kithi_rows *rows) {
     return rows->capacity && !rows->columns[0].own_capacity;

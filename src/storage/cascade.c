@@ -69,7 +69,9 @@ static bool list_tables_with(kithi_store *store, kithi_arena *arena, kith_id pai
                              kithi_link *list) {
     for (kithi_table *table = kithi_first_table_with(store, pair); table;
          table = kithi_next_table_with(store, table, pair)) {
+        kithi_prefetch_lines(table, 6);
         if (!is_first_doomed_id(store, table, pair)) continue;
+        kithi_prefetch_discard(store, table);
         dying_table *dying = kithi_arena_take(&store->heap, arena, sizeof *dying, KITHI_ALIGN);
         if (!dying) return false;
         *dying = (dying_table){.run = {.table = table}};

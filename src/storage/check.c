@@ -56,7 +56,8 @@ static bool is_indexed(const kithi_map *by_hash, const kithi_table *table) {
 }
 
 static const char *check_table(const kithi_store *store, const kithi_table *table) {
-    KITHI_INVARIANT(is_indexed(&store->tables.by_hash, table), "a table is found by its hash");
+    KITHI_INVARIANT(is_indexed(&store->tables.by_hash[table->hash % KITHI_SHARDS], table),
+                    "a table is found by its hash");
     KITHI_INVARIANT(table->rows.count || table->is_pinned || kithi_is_linked(&table->rows.watch),
                     "an empty table is watched");
     for (uint32_t row = 0; row < table->rows.count; row++) {
@@ -91,9 +92,12 @@ static const char *check_tables(const kithi_store *store, totals *held) {
         for (uint32_t i = 1; i < table->width; i++)
             remove_edges += kithi_table_links_of(table, &table->columns[i])->without != 0;
     }
-    KITHI_INVARIANT(count == tables->by_hash.count, "the index holds only living tables");
-    KITHI_INVARIANT(KITHI_FIRST_TABLE + count + tables->free_numbers.count ==
-                        tables->by_number.count,
+    size_t hashed = 0;
+    for (size_t i = 0; i < KITHI_SHARDS; i++) hashed += tables->by_hash[i].count;
+    KITHI_INVARIANT(count == hashed && count == tables->numbers.used_count,
+                    "the index holds only living tables");
+    KITHI_INVARIANT(KITHI_FIRST_TABLE + count + tables->numbers.free_count ==
+                        tables->numbers.tables.count,
                     "a table number is taken or free");
     KITHI_INVARIANT(add_edges == tables->edge_count && remove_edges == tables->edge_count,
                     "no edge leads to a freed table");

@@ -1,6 +1,7 @@
 #include "storage/entity_index.h"
 
 #include "base/arithmetic.h"
+#include "base/pages.h"
 
 enum { FIRST_CAPACITY = 64 };
 
@@ -26,11 +27,21 @@ bool kithi_capacity_for_handles(const kithi_entity_index *index, size_t count, s
     return true;
 }
 
+void kithi_prefault_records(const kithi_heap *heap, const kithi_entity_index *index, size_t count) {
+    if (heap->is_default)
+        kithi_prefault(index->records.items + index->records.count,
+                       kithi_min(count, index->records.capacity - index->records.count) *
+                           sizeof(kithi_record));
+}
+
 bool kithi_entity_index_grow(kithi_heap *heap, kithi_entity_index *index, size_t count,
                              kithi_fault *fault) {
     size_t capacity = 0;
-    return kithi_capacity_for_handles(index, count, &capacity, fault) &&
-           kithi_allocated(fault, KITHI_ARRAY_RESIZE(heap, &index->records, capacity));
+    if (!kithi_capacity_for_handles(index, count, &capacity, fault) ||
+        !kithi_allocated(fault, KITHI_ARRAY_RESIZE(heap, &index->records, capacity)))
+        return false;
+    kithi_prefault_records(heap, index, count - kithi_min(count, index->free_count));
+    return true;
 }
 
 uint32_t kithi_upcoming_slot(const kithi_entity_index *index, uint32_t slot) {

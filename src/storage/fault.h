@@ -7,6 +7,8 @@
 #ifndef KITHI_STORAGE_FAULT_H
 #define KITHI_STORAGE_FAULT_H
 
+#include "base/compiler.h"
+
 #include <kith/error.h>
 
 // clang-format off
@@ -95,16 +97,21 @@ typedef struct kithi_fault {
 } kithi_fault;
 
 /* Fills in a record and is false: `return KITHI_FAIL(fault, KITHI_FAULT_DEAD, .entity = e);` */
-#define KITHI_FAIL(fault, ...) kithi_fail(fault, (kithi_fault){.code = __VA_ARGS__})
+#define KITHI_FAIL(fault, ...) kithi_fail(fault, &(kithi_fault){.code = __VA_ARGS__})
 
-static inline bool kithi_fail(kithi_fault *fault, kithi_fault found) {
-    *fault = found;
+/* Out of line and cold, so that the many ways to fail stay small, and out of the way. */
+KITHI_COLD void kithi_note_fault(kithi_fault *fault, const kithi_fault *found);
+KITHI_COLD void kithi_note_no_memory(kithi_fault *fault);
+
+KITHI_HOT bool kithi_fail(kithi_fault *fault, const kithi_fault *found) {
+    kithi_note_fault(fault, found);
     return false;
 }
 
 /* Passes on how an allocation went, with its fault if it failed. */
-static inline bool kithi_allocated(kithi_fault *fault, bool succeeded) {
-    return succeeded || KITHI_FAIL(fault, KITHI_FAULT_MEMORY);
+KITHI_HOT bool kithi_allocated(kithi_fault *fault, bool succeeded) {
+    if (!succeeded) kithi_note_no_memory(fault);
+    return succeeded;
 }
 
 #endif

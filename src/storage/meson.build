@@ -28,6 +28,7 @@ storage_sources = files(
   'store.c',
   'table.c',
   'table_index.c',
+  'table_numbers.c',
   'types.c',
   'value.c',
   'vet.c',

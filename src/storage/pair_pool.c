@@ -143,13 +143,22 @@ static void unhash(kithi_store *store, kithi_pair_pool *pool, uint32_t row) {
 }
 
 void kithi_pool_remove(kithi_store *store, kithi_pair_pool *pool, uint32_t row) {
+    /* Each end of this pair, and of the last, has a cell far away. */
+    const uint32_t was = pool->rows.count - 1;
+    for (kithi_side side = KITHI_SOURCE; side <= KITHI_TARGET; side++) {
+        KITHI_PREFETCH(kithi_slot_cell_of(&pool->firsts[side], kithi_pool_end(pool, side, was)));
+        KITHI_PREFETCH(kithi_slot_cell_of(&pool->firsts[side], kithi_pool_end(pool, side, row)));
+        KITHI_PREFETCH(kithi_record_of(&store->entities, kithi_pool_end(pool, side, row)));
+    }
     note_change(store, pool, row);
     if (pool->by_pair.count) unhash(store, pool, row);
     leave_list(store, pool, KITHI_SOURCE, row);
     leave_list(store, pool, KITHI_TARGET, row);
-    kithi_rows_remove(&pool->rows, row);
-    const uint32_t was = pool->rows.count;
+    pool->rows.count = was;
+    if (kithi_pool_values(pool)->size) kithi_vacate(kithi_pool_values(pool), false, NULL, row, was);
     if (row != was) {
+        kithi_row_entities(&pool->rows)[row] = kithi_row_entities(&pool->rows)[was];
+        *kithi_pool_node(pool, row) = *kithi_pool_node(pool, was);
         redirect(pool, KITHI_SOURCE, row, was, row, row);
         redirect(pool, KITHI_TARGET, row, was, row, row);
         kithi_map_entry *entry = kithi_map_find(&pool->by_pair, key_of_row(pool, row));

@@ -1,7 +1,7 @@
 /* The fast path of a spawn: one entity, like one that was spawned lately, where there is room.
  *
  * The store remembers tables by a sum of their ids, which needs no sorting. That is only a guess.
- * Finding a column for every id proves it, and proves the ids valid too. */
+ * Finding a column for every id proves it, and that the targets are alive. */
 #ifndef KITHI_STORAGE_QUICK_SPAWN_H
 #define KITHI_STORAGE_QUICK_SPAWN_H
 

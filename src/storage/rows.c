@@ -45,22 +45,6 @@ void kithi_vacate_any(const kithi_type *type, char *out, char *hole, char *last)
     if (hole != last) kithi_move_values(type, hole, last, 1);
 }
 
-kith_entity kithi_rows_move(kithi_rows *to, kithi_rows *from, uint32_t row) {
-    const uint32_t last = --from->count;
-    const uint32_t new_row = kithi_rows_append(to, 1);
-    kith_entity *const entities = kithi_row_entities(from);
-    kithi_row_entities(to)[new_row] = entities[row];
-    const kith_entity filler = entities[row] = entities[last];
-
-    kithi_seeker twins = kithi_seek_in(to);
-    const kithi_column *const end = from->columns + from->column_count;
-    for (const kithi_column *column = from->columns + 1; column != end; column++) {
-        const kithi_column *twin = kithi_seek(&twins, column->id);
-        kithi_vacate(column, twin ? kithi_cell(twin, new_row) : NULL, row, last);
-    }
-    return filler;
-}
-
 /* The rows that leave one column, in turn. */
 typedef struct exodus {
     const uint32_t *rows;
@@ -85,8 +69,8 @@ static void vacate_each(const kithi_column *column, char *out, exodus leaving) {
     default: break;
     }
     for (uint32_t i = 0; i < leaving.count; i++)
-        kithi_vacate(column, out ? out + (size_t)i * column->size : NULL, leaving.rows[i],
-                     leaving.last - i);
+        kithi_vacate(column, out != NULL, out ? out + (size_t)i * column->size : NULL,
+                     leaving.rows[i], leaving.last - i);
 }
 
 void kithi_rows_move_each(kithi_rows *to, kithi_rows *from, const uint32_t *rows, uint32_t count) {

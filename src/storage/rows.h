@@ -52,6 +52,11 @@ static inline kith_entity *kithi_row_entities(const kithi_rows *rows) {
     return (kith_entity *)(void *)rows->columns[0].data;
 }
 
+KITHI_HOT void kithi_prefetch_row(const kithi_rows *rows, uint32_t row) {
+    for (uint32_t i = 0; i < rows->column_count; i++)
+        KITHI_PREFETCH(kithi_cell(&rows->columns[i], row));
+}
+
 /* Starts to watch the rows, or starts again. */
 void kithi_watch(kithi_watchlist *list, kithi_rows *rows);
 
@@ -76,8 +81,10 @@ KITHI_HOT uint32_t kithi_rows_append(kithi_rows *rows, uint32_t count) {
  * hole, unless it is the hole. */
 void kithi_vacate_any(const kithi_type *type, char *out, char *hole, char *last);
 
-/* Most components are one or two words, and the loops over columns keep only those inline. */
-KITHI_HOT void kithi_vacate(const kithi_column *column, char *out, uint32_t row, uint32_t last) {
+/* Most components are one or two words, and the loops over columns keep only those inline. `keeps`
+ * is whether there is an `out`, for the compiler to see. */
+KITHI_HOT void kithi_vacate(const kithi_column *column, bool keeps, char *out, size_t row,
+                            size_t last) {
     const size_t size = column->size;
     char *const hole = column->data + row * size;
     char *const filler = column->data + last * size;
@@ -85,19 +92,8 @@ KITHI_HOT void kithi_vacate(const kithi_column *column, char *out, uint32_t row,
         kithi_vacate_any(column->type, out, hole, filler);
         return;
     }
-    if (out) kithi_copy_ends(out, hole, size, 8);
+    if (keeps) kithi_copy_ends(out, hole, size, 8);
     kithi_copy_ends(hole, filler, size, 8);
-}
-
-/* Drops a row's values. Returns the entity that now has the row, which is its own if it was last.
- */
-KITHI_HOT kith_entity kithi_rows_remove(kithi_rows *rows, uint32_t row) {
-    const uint32_t last = --rows->count;
-    const kithi_column *const end = rows->columns + rows->column_count;
-    for (const kithi_column *column = rows->columns + 1; column != end; column++)
-        kithi_vacate(column, NULL, row, last);
-    kith_entity *entities = kithi_row_entities(rows);
-    return entities[row] = entities[last];
 }
 
 /* Drops every row. */
@@ -106,8 +102,23 @@ void kithi_rows_clear(kithi_rows *rows);
 /* The moves below append to `to`. They drop the values that it has no column for, and leave its
  * other columns for the caller to fill. */
 
-/* Returns the entity that now has the row, as kithi_rows_remove() does. */
-kith_entity kithi_rows_move(kithi_rows *to, kithi_rows *from, uint32_t row);
+/* Moves the values of one row, where only one of the two has the column `odd`, which may be a
+ * tag's. The caller has moved the entity, and changed the counts. */
+KITHI_HOT void kithi_rows_move_values(const kithi_rows *to, const kithi_rows *from, uint32_t row,
+                                      const kithi_column *odd) {
+    const size_t last = from->count;
+    const size_t new_row = to->count - 1;
+    const kithi_column *twin = to->columns + 1;
+    const kithi_column *const end = from->columns + from->column_count;
+    for (const kithi_column *column = from->columns + 1; column != end; column++) {
+        if (twin == odd) twin++;
+        if (column == odd) {
+            kithi_vacate(column, false, NULL, row, last);
+        } else {
+            kithi_vacate(column, true, twin++->data + new_row * column->size, row, last);
+        }
+    }
+}
 
 /* Moves rows in turn: `rows[i]` is a row number as it stands after the moves before it. The
  * caller has moved the entities already. */

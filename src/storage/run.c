@@ -29,10 +29,7 @@ bool kithi_reserve_moves(kithi_heap *heap, kithi_run *runs, kithi_pins pins) {
 }
 
 void kithi_move_run(kithi_store *store, const kithi_run *run) {
-    if (run->entities && run->count == 1) {
-        kithi_move_entity(store, kithi_record_of(&store->entities, run->entities[0]), run->table,
-                          run->to);
-    } else if (run->entities) {
+    if (run->entities) {
         kithi_move_entities(store, run->entities, run->count, run->table, run->to);
     } else {
         kithi_move_table(store, run->table, run->to, run->swaps_blocks);

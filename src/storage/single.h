@@ -31,15 +31,17 @@ KITHI_HOT kithi_place kithi_locate_single(const kithi_store *store, kithi_single
     return kithi_locate(store, one.record, one.entity, one.type, one.type->desc.id);
 }
 
-bool kithi_try_add_to_table(kithi_store *store, kithi_record *record, const kithi_type *type,
-                            const void *data, bool is_owned);
-bool kithi_try_remove_from_table(kithi_store *store, kithi_record *record, kith_id id);
+bool kithi_try_add_to_table(kithi_store *store, kithi_record *record, kith_entity entity,
+                            const kithi_type *type, const void *data, bool is_owned);
+bool kithi_try_remove_from_table(kithi_store *store, kithi_record *record, kith_entity entity,
+                                 kith_id id);
 
 /* False too if the id is present. The type can take `data`: see kithi_make_value(). */
 KITHI_HOT bool kithi_try_add(kithi_store *store, kithi_single one, const void *data,
                              bool is_owned) {
     kithi_sparse_set *set = one.type->set;
-    if (!set) return kithi_try_add_to_table(store, one.record, one.type, data, is_owned);
+    if (!set)
+        return kithi_try_add_to_table(store, one.record, one.entity, one.type, data, is_owned);
     const kithi_slot_cell *cell = kithi_slot_cell_if_any(&set->index, one.entity);
     if (KITHI_UNLIKELY(!cell || cell->row != KITHI_NONE || set->rows.count == set->rows.capacity))
         return false;
@@ -52,10 +54,16 @@ KITHI_HOT bool kithi_try_add(kithi_store *store, kithi_single one, const void *d
 /* False too if the id is absent. */
 KITHI_HOT bool kithi_try_remove(kithi_store *store, kithi_single one) {
     kithi_sparse_set *set = one.type->set;
-    if (!set) return kithi_try_remove_from_table(store, one.record, one.type->desc.id);
+    if (!set) return kithi_try_remove_from_table(store, one.record, one.entity, one.type->desc.id);
     if (KITHI_UNLIKELY(kithi_slot_map_get(&set->index, one.entity) == KITHI_NONE)) return false;
     kithi_remove_from_set(store, one.record, one.entity, set);
     return true;
 }
+
+/* A pair of a quiet sparse type, between any two numbers that are ordinary entities, where it can
+ * be seen at a glance to keep every rule. `sets` lets it replace the target of an exclusive
+ * relation. */
+bool kithi_try_add_pair(kithi_store *store, kith_entity entity, kith_id pair, const void *data,
+                        bool sets);
 
 #endif

@@ -90,11 +90,9 @@ KITHI_HOT void kithi_slot_map_insert(kithi_slot_map *map, kithi_record *record, 
 void kithi_slot_map_bypass(const kithi_slot_maps *maps, const kithi_slot_map *map,
                            const kithi_record *record, kith_entity entity);
 
-/* Returns the row that the entity had. */
-KITHI_HOT uint32_t kithi_slot_map_remove(kithi_slot_maps *maps, kithi_slot_map *map,
-                                         kithi_record *record, kith_entity entity) {
+KITHI_HOT void kithi_slot_map_remove(kithi_slot_maps *maps, kithi_slot_map *map,
+                                     kithi_record *record, kith_entity entity) {
     kithi_slot_cell *cell = kithi_slot_cell_of(map, entity);
-    const uint32_t row = cell->row;
     kithi_slot_page *page = &map->pages.items[kith_entity_slot(entity) / KITHI_PAGE_SLOTS];
     cell->row = KITHI_NONE;
     if (kithi_record_chain(record) == map->number) {
@@ -106,7 +104,6 @@ KITHI_HOT uint32_t kithi_slot_map_remove(kithi_slot_maps *maps, kithi_slot_map *
         page->emptied_at = maps->with_spare_room.now;
         kithi_keep_watching_map(maps, map);
     }
-    return row;
 }
 
 /* Walks a chain: the first of an entity's maps, and the one after `map`. NULL ends it. */

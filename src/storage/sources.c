@@ -55,3 +55,12 @@ const kithi_type *kithi_next_relation_to(const kithi_store *store, kith_entity t
     }
     return lowest;
 }
+
+bool kithi_has_dependants(const kithi_store *store, kith_entity entity) {
+    for (const kithi_slot_map *map = NULL; (map = kithi_next_targets_map(store, map, entity));) {
+        if (map->role == KITHI_MAP_TABLES ||
+            map->type->desc.on_target_destroyed == KITH_CLEANUP_DESTROY)
+            return true;
+    }
+    return false;
+}

@@ -45,4 +45,7 @@ KITHI_HOT bool kithi_is_target(const kithi_store *store, kith_entity entity) {
            kithi_next_targets_map(store, NULL, entity);
 }
 
+/* Whether a table names a living entity, or a source would die with it. */
+bool kithi_has_dependants(const kithi_store *store, kith_entity entity);
+
 #endif

@@ -34,9 +34,13 @@ KITHI_HOT uint32_t kithi_sparse_insert(kithi_sparse_set *set, kithi_record *reco
 
 KITHI_HOT void kithi_sparse_remove(kithi_slot_maps *maps, kithi_sparse_set *set,
                                    kithi_record *record, kith_entity entity) {
-    const uint32_t row = kithi_slot_map_remove(maps, &set->index, record, entity);
-    const kith_entity moved = kithi_rows_remove(&set->rows, row);
-    if (moved != entity) kithi_slot_cell_of(&set->index, moved)->row = row;
+    kith_entity *entities = (void *)set->columns[0].data;
+    const uint32_t last = --set->rows.count;
+    const uint32_t row = kithi_slot_cell_of(&set->index, entity)->row;
+    kithi_slot_cell_of(&set->index, entities[row] = entities[last])->row = row;
+    kithi_slot_map_remove(maps, &set->index, record, entity);
+    if (kithi_sparse_values(set)->size)
+        kithi_vacate(kithi_sparse_values(set), false, NULL, row, last);
 }
 
 #endif

@@ -1,5 +1,6 @@
 #include "storage/store.h"
 
+#include "base/pieces.h"
 #include "storage/capacity.h"
 #include "storage/move.h"
 #include "storage/names.h"
@@ -51,9 +52,8 @@ bool kithi_store_init(kithi_store *store, kithi_fault *fault) {
     kithi_list_init(&store->watched_tables.watched);
     kithi_list_init(&store->watched_sets.watched);
     kithi_list_init(&store->slot_maps.with_spare_room.watched);
-    if (!kithi_allocated(
-            fault, KITHI_ARRAY_EXTEND(heap, &store->slot_maps.all, 1) &&
-                       KITHI_ARRAY_EXTEND(heap, &store->tables.by_number, KITHI_FIRST_TABLE)) ||
+    if (!kithi_allocated(fault, KITHI_ARRAY_EXTEND(heap, &store->slot_maps.all, 1) &&
+                                    kithi_table_numbers_init(heap, &store->tables.numbers)) ||
         !define_built_ins(store, fault) ||
         !kithi_reserve_handles(heap, &store->entities, 1, fault)) {
         return false;
@@ -77,13 +77,11 @@ bool kithi_store_init(kithi_store *store, kithi_fault *fault) {
 void kithi_store_free(kithi_store *store) {
     kithi_heap *heap = &store->heap;
     kithi_tables *tables = &store->tables;
-    for (size_t i = 0; i < tables->by_number.count; i++) {
-        if (tables->by_number.items[i]) kithi_table_free(heap, tables->by_number.items[i]);
-    }
-    KITHI_ARRAY_FREE(heap, &tables->by_number);
-    KITHI_ARRAY_FREE(heap, &tables->free_numbers);
-    kithi_map_free(heap, &tables->by_hash);
-
+    size_t number = 0;
+    for (kithi_table *table; (table = kithi_table_after(store, &number));)
+        kithi_table_free(heap, table);
+    kithi_table_numbers_free(heap, &tables->numbers);
+    for (size_t i = 0; i < KITHI_SHARDS; i++) kithi_map_free(heap, &tables->by_hash[i]);
     for (size_t i = 0; i < store->types.by_place.count; i++)
         kithi_type_free(heap, store->types.by_place.items[i]);
     KITHI_ARRAY_FREE(heap, &store->types.by_place);
@@ -94,4 +92,5 @@ void kithi_store_free(kithi_store *store) {
     kithi_marks_trim(heap, &store->marks, true);
     KITHI_ARRAY_FREE(heap, &store->signature);
     KITHI_ARRAY_FREE(heap, &store->entities.records);
+    kithi_free_spare_slabs(heap, true, &(size_t){0});
 }

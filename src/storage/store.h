@@ -8,11 +8,16 @@
 #include "storage/marks.h"
 #include "storage/slot_map.h"
 #include "storage/table.h"
+#include "storage/table_numbers.h"
+
+/* The index by hash is in shards, so that growing or shrinking one is never a long pause. */
+enum { KITHI_SHARDS = 64 };
 
 typedef struct kithi_tables {
-    KITHI_ARRAY(kithi_table *) by_number; /* NULL where there is none */
-    KITHI_ARRAY(uint32_t) free_numbers;   /* has room for every number */
-    kithi_map by_hash;
+    kithi_table_numbers numbers;
+    kithi_map by_hash[KITHI_SHARDS];
+    uint32_t made_lately; /* since the collector's last slice */
+uint32_t next_shard; /* for the collector to look at */
     size_t edge_count;
     size_t with_pairs; /* how many tables have one */
 
@@ -48,7 +53,7 @@ void kithi_store_free(kithi_store *store);
 
 /* For a living entity. */
 KITHI_HOT kithi_table *kithi_table_of(const kithi_store *store, const kithi_record *record) {
-    return store->tables.by_number.items[kithi_record_table(record)];
+    return store->tables.numbers.tables.items[kithi_record_table(record)];
 }
 
 static inline bool kithi_is_alive(const kithi_store *store, kith_entity entity) {
@@ -71,7 +76,7 @@ KITHI_HOT void kithi_note_sparse_change(kithi_store *store, const kithi_type *ty
 
 /* NULL for 0. */
 static inline kithi_table *kithi_table_numbered(const kithi_store *store, size_t number) {
-    return store->tables.by_number.items[number];
+    return store->tables.numbers.tables.items[number];
 }
 
 #endif

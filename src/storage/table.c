@@ -1,6 +1,7 @@
 #include "storage/table.h"
 
 #include "base/arithmetic.h"
+#include "base/pieces.h"
 #include "storage/capacity.h"
 
 static size_t block_size(size_t width) {
@@ -24,8 +25,9 @@ static void append_columns(kithi_table *table, const kithi_types *types, kithi_s
 
 kithi_table *kithi_table_new(kithi_heap *heap, const kithi_types *types,
                              kithi_signature signature) {
-    kithi_table *table = kithi_alloc_zeroed(heap, block_size(signature.count + 1));
+    kithi_table *table = kithi_alloc_piece(heap, block_size(signature.count + 1), KITHI_ALIGN);
     if (!table) return NULL;
+    memset(table, 0, block_size(signature.count + 1));
     table->columns[table->width++] = kithi_entity_column();
     append_columns(table, types, signature, false);
     table->rows.columns = table->columns;
@@ -38,7 +40,7 @@ void kithi_table_free(kithi_heap *heap, kithi_table *table) {
     kithi_rows_clear(&table->rows);
     kithi_rows_release(heap, &table->rows);
     kithi_map_free(heap, &table->add_edges);
-    kithi_free(heap, table, block_size(table->width), KITHI_ALIGN);
+    kithi_free_piece(heap, table, block_size(table->width), KITHI_ALIGN);
 }
 
 /* Reads the two sorted parts of a table as one. */

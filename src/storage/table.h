@@ -59,8 +59,14 @@ void kithi_table_write_signature(const kithi_table *table, kith_id *out);
 /* The column with the lowest id from `id` up, which is not 0; NULL if there is none. */
 const kithi_column *kithi_table_column_from(const kithi_table *table, kith_id id);
 
+/* Asks the cache for its rows, its hints and its first few columns. */
+KITHI_HOT void kithi_prefetch_table(const kithi_table *table) {
+    kithi_prefetch_lines(&table->rows, 4);
+}
+
 KITHI_HOT const kithi_column *kithi_table_hint(const kithi_table *table, kith_id id) {
-    return &table->columns[table->hints[kithi_type_number(id) % KITHI_HINTS]];
+    const size_t index = table->hints[(id >> KITHI_TYPE_SHIFT) % KITHI_HINTS];
+    return table->columns + index;
 }
 
 /* The column of an id, which is not 0; NULL if the table lacks it. */
@@ -77,7 +83,12 @@ const kithi_column *kithi_table_search(const kithi_table *table, kith_id pattern
 /* The first column that a pattern matches; NULL if none does. */
 KITHI_HOT const kithi_column *kithi_table_match(const kithi_table *table, kith_id pattern) {
     const kithi_column *column = kithi_table_hint(table, pattern);
-    return column->id == pattern ? column : kithi_table_search(table, pattern);
+    if (column->id == pattern) return column;
+    /* The commonest wildcard, where the hint leads to the first pair of its type. */
+    const bool is_first_pair = column->id >> KITHI_TYPE_SHIFT == pattern >> KITHI_TYPE_SHIFT &&
+                               kith_id_target(pattern) == KITH_ANY_TARGET &&
+                               kithi_is_pair(column->id) && column[-1].type != column->type;
+    return is_first_pair ? column : kithi_table_search(table, pattern);
 }
 
 /* The next column of the same type, which is a pair's; NULL if there is none. */

@@ -1,5 +1,6 @@
 #include "storage/table_index.h"
 
+#include "base/arithmetic.h"
 #include "storage/edges.h"
 
 static kithi_table_links *links_in(const kithi_store *store, uint32_t number, kith_id id) {
@@ -72,41 +73,34 @@ static bool reserve_lists(kithi_store *store, kithi_signature signature) {
     return true;
 }
 
-bool kithi_reserve_tables(kithi_store *store, size_t count, kithi_fault *fault) {
-    kithi_heap *heap = &store->heap;
-    kithi_tables *tables = &store->tables;
-    while (tables->free_numbers.count < count) {
-        const size_t number = tables->by_number.count;
-        if (number - KITHI_FIRST_TABLE >= KITHI_TABLE_LIMIT)
-            return KITHI_FAIL(fault, KITHI_FAULT_LIMIT, .text = "tables",
-                              .number = number - KITHI_FIRST_TABLE);
-        if (!kithi_allocated(fault, KITHI_ARRAY_RESERVE(heap, &tables->free_numbers, number + 1) &&
-                                        KITHI_ARRAY_EXTEND(heap, &tables->by_number, number + 1)))
-            return false;
-        tables->free_numbers.items[tables->free_numbers.count++] = (uint32_t)number;
-    }
-    return kithi_allocated(fault, kithi_map_reserve(heap, &tables->by_hash, count));
+static kithi_map *shard_for(kithi_store *store, uint64_t hash) {
+    return &store->tables.by_hash[hash % KITHI_SHARDS];
 }
 
 kithi_table *kithi_prepare_table(kithi_store *store, kithi_signature signature, uint64_t hash) {
-    kithi_table *table = reserve_lists(store, signature)
-                             ? kithi_table_new(&store->heap, &store->types, signature)
-                             : NULL;
-    if (table) table->hash = hash;
+    const bool has_room = reserve_lists(store, signature) &&
+                          kithi_map_reserve(&store->heap, shard_for(store, hash), 1);
+    kithi_table *table = has_room ? kithi_table_new(&store->heap, &store->types, signature) : NULL;
+    if (!table) return NULL;
+    table->hash = hash;
+    kithi_map_insert(shard_for(store, hash), hash)->pointer = table;
     return table;
+}
+
+void kithi_abandon_table(kithi_store *store, kithi_table *table) {
+    kithi_map_remove_pointer(shard_for(store, table->hash), table->hash, table);
+    kithi_table_free(&store->heap, table);
 }
 
 void kithi_index_table(kithi_store *store, kithi_table *table) {
     kithi_tables *tables = &store->tables;
-    table->number = tables->free_numbers.items[--tables->free_numbers.count];
-    tables->by_number.items[table->number] = table;
-    kithi_map_insert(&tables->by_hash, table->hash)->pointer = table;
+    table->number = kithi_take_number(&tables->numbers, table);
     for (uint32_t i = 1; i < table->width; i++) list_under_id(store, table, &table->columns[i]);
     tables->with_pairs += table->has_pairs;
 }
 
 kithi_table *kithi_find_table(const kithi_store *store, kithi_signature signature, uint64_t hash) {
-    const kithi_map *by_hash = &store->tables.by_hash;
+    const kithi_map *by_hash = &store->tables.by_hash[hash % KITHI_SHARDS];
     for (const kithi_map_entry *entry = kithi_map_find(by_hash, hash); entry;
          entry = kithi_map_find_next(by_hash, entry)) {
         if (kithi_table_has_signature(entry->pointer, signature)) return entry->pointer;
@@ -117,20 +111,34 @@ kithi_table *kithi_find_table(const kithi_store *store, kithi_signature signatur
 kithi_table *kithi_obtain_hashed_table(kithi_store *store, kithi_signature signature, uint64_t hash,
                                        kithi_fault *fault) {
     kithi_table *table = kithi_find_table(store, signature, hash);
-    if (table || !kithi_reserve_tables(store, 1, fault)) return table;
+    if (table || !kithi_reserve_numbers(&store->heap, &store->tables.numbers, 1, fault))
+        return table;
     table = kithi_prepare_table(store, signature, hash);
     if (!kithi_allocated(fault, table != NULL)) return NULL;
 
     kithi_index_table(store, table);
     kithi_list_append(&store->tables.fresh, &table->news);
+store->tables.made_lately++;
     kithi_watch(&store->watched_tables, &table->rows);
     return table;
+}
+
+void kithi_prefetch_discard(kithi_store *store, const kithi_table *table) {
+    const size_t lines =
+        kithi_min((sizeof *table + table->width * sizeof(kithi_column)) / KITHI_CACHE_LINE + 2, 8);
+    const kithi_map *shard = shard_for(store, table->hash);
+    const kithi_table_links *links = kithi_table_links_of(table, &table->columns[1]);
+    KITHI_PREFETCH(&shard->entries[kithi_map_home(shard, table->hash)]);
+    KITHI_PREFETCH(&store->tables.numbers.links.items[table->number]);
+    kithi_prefetch_lines(table->columns[0].data, 2);
+    kithi_prefetch_lines(kithi_table_numbered(store, links->prev), lines);
+    kithi_prefetch_lines(kithi_table_numbered(store, links->next), lines);
 }
 
 void kithi_unindex_table(kithi_store *store, kithi_table *table) {
     kithi_cut_edges(store, table);
     for (uint32_t i = 1; i < table->width; i++) unlist_under_id(store, table, &table->columns[i]);
-    kithi_map_remove_pointer(&store->tables.by_hash, table->hash, table);
+    kithi_map_remove_pointer(shard_for(store, table->hash), table->hash, table);
     store->tables.with_pairs -= table->has_pairs;
 }
 
@@ -138,8 +146,7 @@ void kithi_free_unindexed_table(kithi_store *store, kithi_table *table) {
     kithi_tables *tables = &store->tables;
     kithi_unlink(&table->news);
     kithi_unlink(&table->rows.watch);
-    tables->by_number.items[table->number] = NULL;
-    tables->free_numbers.items[tables->free_numbers.count++] = table->number;
+    kithi_return_number(&tables->numbers, table->number);
     kithi_table_free(&store->heap, table);
 }
 
@@ -154,7 +161,7 @@ kithi_table *kithi_next_table_with(const kithi_store *store, const kithi_table *
 }
 
 kithi_table *kithi_table_after(const kithi_store *store, size_t *number) {
-    while (++*number < store->tables.by_number.count) {
+    while (++*number < store->tables.numbers.tables.count) {
         kithi_table *table = kithi_table_numbered(store, *number);
         if (table) return table;
     }
@@ -162,27 +169,23 @@ kithi_table *kithi_table_after(const kithi_store *store, size_t *number) {
 }
 
 bool kithi_table_index_is_loose(const kithi_tables *tables) {
-    return kithi_map_is_loose(&tables->by_hash);
-}
-
-/* A table keeps its number, so only the gaps at the end can go. The others are then reused
- * lowest first, which lets more go next time. */
-static bool trim_numbers(kithi_heap *heap, kithi_tables *tables) {
-    while (!tables->by_number.items[tables->by_number.count - 1]) tables->by_number.count--;
-    const size_t count = tables->by_number.count;
-    tables->free_numbers.count = 0;
-    for (size_t number = count; number-- > KITHI_FIRST_TABLE;) {
-        if (!tables->by_number.items[number])
-            tables->free_numbers.items[tables->free_numbers.count++] = (uint32_t)number;
+    for (size_t i = 0; i < KITHI_SHARDS; i++) {
+        if (kithi_map_is_loose(&tables->by_hash[i])) return true;
     }
-    return count > tables->by_number.capacity / 4 ||
-           (KITHI_ARRAY_RESIZE(heap, &tables->by_number, count * 2) &&
-            KITHI_ARRAY_RESIZE(heap, &tables->free_numbers, count * 2));
+    return kithi_numbers_are_loose(&tables->numbers);
 }
 
-bool kithi_table_index_trim(kithi_heap *heap, kithi_tables *tables, bool now) {
-    const size_t capacity = kithi_map_capacity(&tables->by_hash);
-    if (!kithi_map_trim(heap, &tables->by_hash, now)) return false;
-    const bool has_shrunk = kithi_map_capacity(&tables->by_hash) < capacity;
-    return !(now || has_shrunk) || trim_numbers(heap, tables);
+bool kithi_trim_table_index(kithi_heap *heap, kithi_tables *tables, uint32_t shards, bool now,
+                            size_t *budget) {
+    bool has_memory = true;
+    for (; shards > 0 && *budget; shards--) {
+        kithi_map *shard = &tables->by_hash[tables->next_shard++ % KITHI_SHARDS];
+        const size_t capacity = kithi_map_capacity(shard);
+        has_memory &= kithi_map_trim(heap, shard, now);
+        /* It has been read through, as well as given back. */
+        if (kithi_map_capacity(shard) < capacity)
+            kithi_spend(budget, 4 * capacity * sizeof(kithi_map_entry));
+    }
+    const bool is_due = now || kithi_numbers_are_loose(&tables->numbers);
+    return (!is_due || kithi_trim_numbers(heap, &tables->numbers, budget)) && has_memory;
 }

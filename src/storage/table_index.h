@@ -16,9 +16,11 @@ static inline uint64_t kithi_hash_signature(kithi_signature signature) {
 kithi_table *kithi_find_table(const kithi_store *store, kithi_signature signature, uint64_t hash);
 
 /* The steps of making tables, for who must have them all before any is seen. Preparing gives NULL
- * if memory runs out. By the time of indexing, no table names another entity in a target's slot. */
-bool kithi_reserve_tables(kithi_store *store, size_t count, kithi_fault *fault);
+ * if memory runs out. By the time of indexing, a number has been reserved, and no table names
+ * another entity in a target's slot. */
+
 kithi_table *kithi_prepare_table(kithi_store *store, kithi_signature signature, uint64_t hash);
+void kithi_abandon_table(kithi_store *store, kithi_table *table);
 void kithi_index_table(kithi_store *store, kithi_table *table);
 
 kithi_table *kithi_obtain_hashed_table(kithi_store *store, kithi_signature signature, uint64_t hash,
@@ -29,6 +31,9 @@ static inline kithi_table *kithi_obtain_table(kithi_store *store, kithi_signatur
                                               kithi_fault *fault) {
     return kithi_obtain_hashed_table(store, signature, kithi_hash_signature(signature), fault);
 }
+
+/* Discarding a table touches a dozen far-flung places. This asks the cache for them all at once. */
+void kithi_prefetch_discard(kithi_store *store, const kithi_table *table);
 
 /* The two halves of discarding. In between, entities can still leave the table. */
 void kithi_unindex_table(kithi_store *store, kithi_table *table);
@@ -52,7 +57,9 @@ kithi_table *kithi_table_after(const kithi_store *store, size_t *number);
 
 bool kithi_table_index_is_loose(const kithi_tables *tables);
 
-/* Shrinks the index, as kithi_map_trim() does a map. False if memory runs out. */
-bool kithi_table_index_trim(kithi_heap *heap, kithi_tables *tables, bool now);
+/* Trims the next few shards as kithi_map_trim() does, and then the numbers, as far as the budget,
+ * in bytes, goes. False if memory runs out. */
+bool kithi_trim_table_index(kithi_heap *heap, kithi_tables *tables, uint32_t shards, bool now,
+                            size_t *budget);
 
 #endif

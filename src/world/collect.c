@@ -1,5 +1,6 @@
 /* The collector: it frees tables that have stayed empty, and shrinks what has stayed unused. */
 #include "base/arithmetic.h"
+#include "base/pieces.h"
 #include "storage/compact.h"
 #include "storage/table_index.h"
 #include "world/crew.h"
@@ -7,12 +8,18 @@
 #include "world/report.h"
 #include "world/vet.h"
 
-enum { DEFAULT_BUDGET = 128 };
+enum { DEFAULT_BUDGET = 32 };
 
 static void sweep_storage(kithi_store *store, kithi_sweep *sweep) {
     for (kithi_table *table; (table = kithi_compact_tables(store, sweep));)
         kithi_retire_table(store, table);
     kithi_compact_the_rest(store, sweep);
+    /* Each shard has its turn once in a grace period. */
+    const uint32_t shards = sweep->is_full ? KITHI_SHARDS : KITHI_SHARDS / KITHI_GRACE_SLICES;
+    if (!kithi_trim_table_index(&store->heap, &store->tables, shards, sweep->is_full,
+                                &sweep->budget))
+        sweep->ran_out_of_memory = true;
+    kithi_free_spare_slabs(&store->heap, sweep->is_full, &sweep->budget);
 }
 
 static bool buffers_are_loose(const kith_world *world) {
@@ -21,7 +28,8 @@ static bool buffers_are_loose(const kith_world *world) {
     return kithi_arena_is_loose(&queue->arena) || kithi_arena_is_loose(&world->scratch) ||
            kithi_map_is_loose(&queue->losers.map) || kithi_map_is_loose(&queue->values.map) ||
            kithi_table_index_is_loose(&store->tables) || kithi_map_is_loose(&store->names) ||
-           kithi_map_is_loose(&world->core->copy_of) || kithi_marks_are_loose(&store->marks);
+           kithi_map_is_loose(&world->core->copy_of) || kithi_marks_are_loose(&store->marks) ||
+           kithi_has_spare_slabs(&store->heap);
 }
 
 static bool trim_indexes(kith_world *world, bool now) {
@@ -36,8 +44,7 @@ static bool trim_indexes(kith_world *world, bool now) {
     const kithi_link *link = NULL;
     KITHI_EACH_LINK (link, &world->core->queries.living)
         kithi_order_trim(store, &KITHI_OWNER(link, kith_query, link)->order, now);
-    const bool trimmed_names = kithi_map_trim(heap, &store->names, now);
-    return kithi_table_index_trim(heap, &store->tables, now) && trimmed_names;
+    return kithi_map_trim(heap, &store->names, now);
 }
 
 /* False if the budget ran out first. */
@@ -62,6 +69,7 @@ static void trim_buffers(kith_world *world, kithi_sweep *sweep) {
     if (now - core->buffers_trimmed_at < KITHI_GRACE_SLICES || sweep->budget == 0) return;
     if (!trim_views(core, &sweep->budget)) return;
     if (!trim_indexes(world, false)) sweep->ran_out_of_memory = true;
+    kithi_age_spare_slabs(&core->store.heap);
     core->buffers_trimmed_at = now;
 }
 
@@ -69,8 +77,10 @@ bool kith_gc_step(kith_world *world, uint32_t budget) {
     if (!kithi_admits(world, __func__) || world->is_queueing) return false;
     kithi_store *store = kithi_store_of(world);
     kithi_tick(store);
-    kithi_sweep sweep = {.budget =
-                             kithi_bytes_for(budget ? budget : DEFAULT_BUDGET, KITHI_UNIT_BYTES)};
+    /* So it keeps up, however fast tables come and go. */
+const size_t units = budget ? budget : DEFAULT_BUDGET + 2 * (size_t)store->tables.made_lately;
+store->tables.made_lately = 0;
+kithi_sweep sweep = {.budget = kithi_bytes_for(units, KITHI_UNIT_BYTES)};
     sweep_storage(store, &sweep);
     trim_buffers(world, &sweep);
     return kithi_is_watching_anything(store) ||

@@ -38,6 +38,10 @@ static bool overwrite_now(kith_world *world, kith_entity entity, kithi_value *va
 static KITHI_NOINLINE kith_status put_any(kith_world *world, kith_entity entity, kith_id id,
                                           const void *data, kithi_call call) {
     if (!kithi_admits(world, kithi_call_name(call))) return kithi_refusal(world);
+    if (!world->is_queueing && kithi_is_pair(id) &&
+        kithi_try_add_pair(kithi_store_of(world), entity, id, data, call != KITHI_ADD))
+        return KITH_OK;
+
     kithi_value value;
     if (!kithi_vet_addition(world, entity, id, &value) ||
         !kithi_vet_data(world, &value, data, call == KITHI_SET_MOVE))
@@ -137,6 +141,8 @@ kith_status kith_set_parent(kith_world *world, kith_entity child, kith_entity pa
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
     if (!parent)
         return remove_any(world, child, KITH_PAIR(KITH_CHILD_OF, KITH_ANY_TARGET), KITHI_DETACH);
-    if (!kithi_vet_handle(parent, &world->fault)) return kithi_report(world, __func__);
+    if (!kithi_vet_handle(parent, &world->fault) ||
+        (parent < KITH_GLOBAL && !kithi_vet_entity(world, parent)))
+        return kithi_report(world, __func__);
     return put_any(world, child, KITH_PAIR(KITH_CHILD_OF, parent), NULL, KITHI_SET_PARENT);
 }

@@ -7,9 +7,11 @@
 #include "storage/sources.h"
 #include "world/notify.h"
 
-/* Whether its death concerns anything else: it is a target, or an observer wants to know. */
+/* Whether its death takes other entities or tables with it, or an observer wants to know. */
 KITHI_HOT bool kithi_death_needs_care(const kith_world *world, kith_entity entity) {
-    return kithi_is_target(kithi_store_of(world), entity) ||
+    const kithi_store *store = kithi_store_of(world);
+    return (kithi_record_chain(kithi_record_of(&store->entities, entity)) &&
+            kithi_has_dependants(store, entity)) ||
            (kithi_wants(world, KITH_ON_REMOVE) && kithi_would_be_missed(world, entity));
 }
 

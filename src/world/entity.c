@@ -107,8 +107,13 @@ static KITHI_NOINLINE kith_status destroy_any(kith_world *world, kith_entity ent
 kith_status kith_destroy(kith_world *world, kith_entity entity) {
     if (!world || world->is_queueing) return destroy_any(world, entity, __func__);
     kithi_store *store = kithi_store_of(world);
-    if (KITHI_UNLIKELY(entity == KITH_GLOBAL || !kithi_is_alive(store, entity) ||
-                       kithi_death_needs_care(world, entity)))
+    const kithi_record *record = kithi_living_record(&store->entities, entity);
+    if (KITHI_UNLIKELY(entity == KITH_GLOBAL || !record))
+        return destroy_any(world, entity, __func__);
+    /* Its row is needed last, and can be fetched while its chain is followed. */
+    if (kithi_record_chain(record))
+        kithi_prefetch_row(&kithi_table_of(store, record)->rows, record->row);
+    if (KITHI_UNLIKELY(kithi_death_needs_care(world, entity)))
         return destroy_any(world, entity, __func__);
     kithi_commit_destroy(store, entity);
     return KITH_OK;

@@ -1,4 +1,5 @@
 /* The calls that look over a whole world: its statistics and its invariants. */
+#include "base/pieces.h"
 #include "query/check.h"
 #include "storage/access.h"
 #include "storage/check.h"
@@ -26,7 +27,7 @@ kith_stats kith_world_stats(const kith_world *world) {
                         .edges = store->tables.edge_count,
                         .bytes_reserved = store->heap.bytes};
     size_t spare =
-        world->queue.arena.bytes + world->scratch.bytes +
+        kithi_idle_slab_bytes(&store->heap) + world->queue.arena.bytes + world->scratch.bytes +
         (store->entities.records.capacity - store->entities.records.count) * sizeof(kithi_record);
 
     size_t number = 0;
