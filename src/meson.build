@@ -1,9 +1,13 @@
+# No frame spends much time in the seldom ones, so a build for speed makes those small instead.
+often_sources = []
+seldom_sources = []
 subdir('base')
 subdir('storage')
 subdir('query')
 subdir('world')
 subdir('schedule')
 subdir('state')
+kith_sources = often_sources + seldom_sources
 
 # xxHash is inlined into one file, so only its header is needed. A pkg-config dependency, even a
 # partial one, would be listed in kith.pc, so that kind is reduced to its folder.
@@ -20,15 +24,32 @@ private_includes = include_directories('.')
 is_static = get_option('default_library') == 'static'
 link_kind_args = is_static ? ['-DKITH_STATIC'] : []
 
+# No loop here gains from -O3, which would only make the library a tenth larger.
+is_for_speed = get_option('optimize') or get_option('optimization') in ['2', '3']
+no_asserts = get_option('optimize') ? ['b_ndebug=true'] : []
+compiled_with = {
+  'c_args': strict_args + link_kind_args + thread_args + ['-DKITH_BUILDING'],
+  'include_directories': [public_includes, private_includes],
+  'dependencies': [xxhash_dep.partial_dependency(compile_args: true, includes: true), threads_dep],
+  'gnu_symbol_visibility': 'hidden',
+}
+
+seldom_lib = static_library(
+  'kith-seldom',
+  seldom_sources,
+  kwargs: compiled_with,
+  override_options: no_asserts + (is_for_speed ? ['optimization=s'] : []),
+  pic: get_option('b_staticpic') or not is_static,
+  build_by_default: false,
+)
+
 kith_lib = library(
   'kith',
-  base_sources + storage_sources + query_sources + world_sources + schedule_sources + state_sources,
-  c_args: strict_args + link_kind_args + thread_args + ['-DKITH_BUILDING'],
-  include_directories: [public_includes, private_includes],
-  dependencies: [xxhash_dep.partial_dependency(compile_args: true, includes: true), threads_dep],
-  override_options: get_option('optimize') ? ['optimization=3', 'b_ndebug=true'] : [],
-  gnu_symbol_visibility: 'hidden',
-  version: meson.project_version(),
+  often_sources,
+  objects: seldom_lib.extract_all_objects(recursive: false),
+  kwargs: compiled_with,
+  override_options: no_asserts + (is_for_speed ? ['optimization=2'] : []),
+version: meson.project_version(),
   # An engine that embeds a shared kith needs it at run time.
   install: not (meson.is_subproject() and is_static),
 )

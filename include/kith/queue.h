@@ -30,7 +30,8 @@ KITH_API kith_status kith_defer_end(kith_world *world);
 
 /** After a longjmp or an exception out of a loop or a callback: closes every iteration and
  * kith_defer_begin() that is open, ends any step, and applies the queue. Call it where the jump
- * landed, outside every system and observer. */
+ * landed, outside every system and observer. kith cannot tell such a jump from a callback that is
+ * still running, so calling this inside an observer is undefined, as freeing the world there is. */
 KITH_API kith_status kith_unwind(kith_world *world);
 
 KITH_END_DECLS

@@ -71,8 +71,9 @@ KITH_API kith_status kith_world_validate(const kith_world *world);
  * stayed empty for 32 to 64 slices, and shrinks storage that has stayed under a quarter full for as
  * long.
  *
- * `budget` is in units of one table or 16 KB; 0 means 32, and two more for each table that was made since the last slice. Returns true while work remains, even
- * work that is not yet due. While changes are queued it does nothing, and returns false. */
+ * `budget` is in units of one table or 16 KB; 0 means 32, and two more for each table that was made
+ * since the last slice. Returns true while work remains, even work that is not yet due. While
+ * changes are queued it does nothing, and returns false. */
 KITH_API bool kith_gc_step(kith_world *world, uint32_t budget);
 
 /** Frees every empty table, and shrinks all that is under half full, now. KITH_ERR_BUSY while

@@ -1,15 +1,18 @@
-base_sources = files(
+often_sources += files(
   'arena.c',
   'array.c',
-  'clock.c',
-  'file.c',
   'hash.c',
   'heap.c',
-  'list.c',
   'map.c',
   'pages.c',
   'pieces.c',
   'sort.c',
+)
+
+seldom_sources += files(
+  'clock.c',
+  'file.c',
+  'list.c',
   'text.c',
   'thread.c',
   'thread_pool.c',

@@ -1,13 +1,16 @@
-query_sources = files(
+often_sources += files(
   'cache.c',
   'changed.c',
-  'check.c',
   'cursor.c',
   'driver.c',
   'order.c',
   'paths.c',
-  'plan.c',
   'probe.c',
   'replay.c',
   'stretch.c',
+)
+
+seldom_sources += files(
+  'check.c',
+  'plan.c',
 )

@@ -1,7 +1,10 @@
-schedule_sources = files(
+often_sources += files(
+  'step.c',
+  'work.c',
+)
+
+seldom_sources += files(
   'parallel.c',
   'play.c',
-  'step.c',
   'system.c',
-  'work.c',
 )

@@ -1,20 +1,23 @@
-state_sources = files(
-  'arrange.c',
-  'contents.c',
+often_sources += files(
   'decode.c',
-  'diff.c',
-  'difference.c',
   'encode.c',
   'hash.c',
   'image.c',
   'install.c',
-  'layout.c',
-  'load.c',
   'patch.c',
-  'reader.c',
-  'save.c',
   'sink.c',
   'snapshot.c',
+)
+
+seldom_sources += files(
+  'arrange.c',
+  'contents.c',
+  'diff.c',
+  'difference.c',
+  'layout.c',
+  'load.c',
+  'reader.c',
+  'save.c',
   'verify.c',
   'write.c',
 )

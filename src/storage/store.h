@@ -17,7 +17,7 @@ typedef struct kithi_tables {
     kithi_table_numbers numbers;
     kithi_map by_hash[KITHI_SHARDS];
     uint32_t made_lately; /* since the collector's last slice */
-uint32_t next_shard; /* for the collector to look at */
+    uint32_t next_shard;  /* for the collector to look at */
     size_t edge_count;
     size_t with_pairs; /* how many tables have one */
 

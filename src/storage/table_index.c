@@ -118,7 +118,7 @@ kithi_table *kithi_obtain_hashed_table(kithi_store *store, kithi_signature signa
 
     kithi_index_table(store, table);
     kithi_list_append(&store->tables.fresh, &table->news);
-store->tables.made_lately++;
+    store->tables.made_lately++;
     kithi_watch(&store->watched_tables, &table->rows);
     return table;
 }

@@ -78,9 +78,9 @@ bool kith_gc_step(kith_world *world, uint32_t budget) {
     kithi_store *store = kithi_store_of(world);
     kithi_tick(store);
     /* So it keeps up, however fast tables come and go. */
-const size_t units = budget ? budget : DEFAULT_BUDGET + 2 * (size_t)store->tables.made_lately;
-store->tables.made_lately = 0;
-kithi_sweep sweep = {.budget = kithi_bytes_for(units, KITHI_UNIT_BYTES)};
+    const size_t units = budget ? budget : DEFAULT_BUDGET + 2 * (size_t)store->tables.made_lately;
+    store->tables.made_lately = 0;
+    kithi_sweep sweep = {.budget = kithi_bytes_for(units, KITHI_UNIT_BYTES)};
     sweep_storage(store, &sweep);
     trim_buffers(world, &sweep);
     return kithi_is_watching_anything(store) ||

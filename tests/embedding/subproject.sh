@@ -41,5 +41,5 @@ fi
 quietly meson setup fast engine --force-fallback-for=kith -Dkith:optimize=true -Dkith:scene=disabled
 ! grep -i 'dependency.*jansson.*found' fast/meson-logs/meson-log.txt || die 'kith looked for jansson'
 library_commands=$(ninja -C fast -t commands subprojects/kith/src/libkith.a)
-[[ $library_commands == *-O3* ]] || die 'kith:optimize does not optimise kith'
+[[ $library_commands == *-O2* ]] || die 'kith:optimize does not optimise kith'
 check_flags_are_the_engines_own fast
