@@ -56,7 +56,7 @@ static bool is_indexed(const kithi_map *by_hash, const kithi_table *table) {
 }
 
 static const char *check_table(const kithi_store *store, const kithi_table *table) {
-    KITHI_INVARIANT(is_indexed(&store->tables.by_hash[table->hash % KITHI_SHARDS], table),
+    KITHI_INVARIANT(is_indexed(&store->tables.by_hash[table->shard], table),
                     "a table is found by its hash");
     KITHI_INVARIANT(table->rows.count || table->is_pinned || kithi_is_linked(&table->rows.watch),
                     "an empty table is watched");
@@ -93,7 +93,7 @@ static const char *check_tables(const kithi_store *store, totals *held) {
             remove_edges += kithi_table_links_of(table, &table->columns[i])->without != 0;
     }
     size_t hashed = 0;
-    for (size_t i = 0; i < KITHI_SHARDS; i++) hashed += tables->by_hash[i].count;
+    for (size_t i = 0; i < KITHI_COUNT_OF(tables->by_hash); i++) hashed += tables->by_hash[i].count;
     KITHI_INVARIANT(count == hashed && count == tables->numbers.used_count,
                     "the index holds only living tables");
     KITHI_INVARIANT(KITHI_FIRST_TABLE + count + tables->numbers.free_count ==

@@ -81,7 +81,8 @@ void kithi_store_free(kithi_store *store) {
     for (kithi_table *table; (table = kithi_table_after(store, &number));)
         kithi_table_free(heap, table);
     kithi_table_numbers_free(heap, &tables->numbers);
-    for (size_t i = 0; i < KITHI_SHARDS; i++) kithi_map_free(heap, &tables->by_hash[i]);
+    for (size_t i = 0; i < KITHI_COUNT_OF(tables->by_hash); i++)
+        kithi_map_free(heap, &tables->by_hash[i]);
     for (size_t i = 0; i < store->types.by_place.count; i++)
         kithi_type_free(heap, store->types.by_place.items[i]);
     KITHI_ARRAY_FREE(heap, &store->types.by_place);

@@ -10,12 +10,13 @@
 #include "storage/table.h"
 #include "storage/table_numbers.h"
 
-/* The index by hash is in shards, so that growing or shrinking one is never a long pause. */
-enum { KITHI_SHARDS = 64 };
+/* The first few thousand tables share one map, and the others go to a shard by their hash. So a
+ * small world has no shards, and no map of a large one takes long to grow or shrink. */
+enum { KITHI_UNSHARDED_TABLES = 3072, KITHI_SHARDS = 64 };
 
 typedef struct kithi_tables {
     kithi_table_numbers numbers;
-    kithi_map by_hash[KITHI_SHARDS];
+    kithi_map by_hash[1 + KITHI_SHARDS];
     uint32_t made_lately; /* since the collector's last slice */
     uint32_t next_shard;  /* for the collector to look at */
     size_t edge_count;

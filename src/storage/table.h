@@ -37,6 +37,7 @@ typedef struct kithi_table {
     kithi_rows rows;
     uint32_t number;
     uint32_t width; /* all its columns, with the tags */
+    uint8_t shard;  /* of the index by hash */
     uint8_t hidden;
     bool has_pairs;
     bool is_pinned; /* the collector never frees it */

@@ -73,22 +73,29 @@ static bool reserve_lists(kithi_store *store, kithi_signature signature) {
     return true;
 }
 
-static kithi_map *shard_for(kithi_store *store, uint64_t hash) {
-    return &store->tables.by_hash[hash % KITHI_SHARDS];
+static size_t shard_for(uint64_t hash) {
+    return 1 + hash % KITHI_SHARDS;
+}
+
+static void unhash(kithi_store *store, const kithi_table *table) {
+    kithi_map_remove_pointer(&store->tables.by_hash[table->shard], table->hash, table);
 }
 
 kithi_table *kithi_prepare_table(kithi_store *store, kithi_signature signature, uint64_t hash) {
-    const bool has_room = reserve_lists(store, signature) &&
-                          kithi_map_reserve(&store->heap, shard_for(store, hash), 1);
+    kithi_map *maps = store->tables.by_hash;
+    const size_t shard = maps[0].count < KITHI_UNSHARDED_TABLES ? 0 : shard_for(hash);
+    const bool has_room =
+        reserve_lists(store, signature) && kithi_map_reserve(&store->heap, &maps[shard], 1);
     kithi_table *table = has_room ? kithi_table_new(&store->heap, &store->types, signature) : NULL;
     if (!table) return NULL;
     table->hash = hash;
-    kithi_map_insert(shard_for(store, hash), hash)->pointer = table;
+    table->shard = (uint8_t)shard;
+    kithi_map_insert(&maps[shard], hash)->pointer = table;
     return table;
 }
 
 void kithi_abandon_table(kithi_store *store, kithi_table *table) {
-    kithi_map_remove_pointer(shard_for(store, table->hash), table->hash, table);
+    unhash(store, table);
     kithi_table_free(&store->heap, table);
 }
 
@@ -99,13 +106,17 @@ void kithi_index_table(kithi_store *store, kithi_table *table) {
     tables->with_pairs += table->has_pairs;
 }
 
-kithi_table *kithi_find_table(const kithi_store *store, kithi_signature signature, uint64_t hash) {
-    const kithi_map *by_hash = &store->tables.by_hash[hash % KITHI_SHARDS];
+static kithi_table *find_in(const kithi_map *by_hash, kithi_signature signature, uint64_t hash) {
     for (const kithi_map_entry *entry = kithi_map_find(by_hash, hash); entry;
          entry = kithi_map_find_next(by_hash, entry)) {
         if (kithi_table_has_signature(entry->pointer, signature)) return entry->pointer;
     }
     return NULL;
+}
+
+kithi_table *kithi_find_table(const kithi_store *store, kithi_signature signature, uint64_t hash) {
+    kithi_table *table = find_in(&store->tables.by_hash[0], signature, hash);
+    return table ? table : find_in(&store->tables.by_hash[shard_for(hash)], signature, hash);
 }
 
 kithi_table *kithi_obtain_hashed_table(kithi_store *store, kithi_signature signature, uint64_t hash,
@@ -123,10 +134,10 @@ kithi_table *kithi_obtain_hashed_table(kithi_store *store, kithi_signature signa
     return table;
 }
 
-void kithi_prefetch_discard(kithi_store *store, const kithi_table *table) {
+void kithi_prefetch_discard(const kithi_store *store, const kithi_table *table) {
     const size_t lines =
         kithi_min((sizeof *table + table->width * sizeof(kithi_column)) / KITHI_CACHE_LINE + 2, 8);
-    const kithi_map *shard = shard_for(store, table->hash);
+    const kithi_map *shard = &store->tables.by_hash[table->shard];
     const kithi_table_links *links = kithi_table_links_of(table, &table->columns[1]);
     KITHI_PREFETCH(&shard->entries[kithi_map_home(shard, table->hash)]);
     KITHI_PREFETCH(&store->tables.numbers.links.items[table->number]);
@@ -138,7 +149,7 @@ void kithi_prefetch_discard(kithi_store *store, const kithi_table *table) {
 void kithi_unindex_table(kithi_store *store, kithi_table *table) {
     kithi_cut_edges(store, table);
     for (uint32_t i = 1; i < table->width; i++) unlist_under_id(store, table, &table->columns[i]);
-    kithi_map_remove_pointer(shard_for(store, table->hash), table->hash, table);
+    unhash(store, table);
     store->tables.with_pairs -= table->has_pairs;
 }
 
@@ -169,8 +180,9 @@ kithi_table *kithi_table_after(const kithi_store *store, size_t *number) {
 }
 
 bool kithi_table_index_is_loose(const kithi_tables *tables) {
-    for (size_t i = 0; i < KITHI_SHARDS; i++) {
-        if (kithi_map_is_loose(&tables->by_hash[i])) return true;
+    for (size_t i = 0; i < KITHI_COUNT_OF(tables->by_hash); i++) {
+        const kithi_map *shard = &tables->by_hash[i];
+        if (kithi_map_is_loose(shard) || (shard->entries && !shard->count)) return true;
     }
     return kithi_numbers_are_loose(&tables->numbers);
 }
@@ -179,9 +191,9 @@ bool kithi_trim_table_index(kithi_heap *heap, kithi_tables *tables, uint32_t sha
                             size_t *budget) {
     bool has_memory = true;
     for (; shards > 0 && *budget; shards--) {
-        kithi_map *shard = &tables->by_hash[tables->next_shard++ % KITHI_SHARDS];
+        kithi_map *shard = &tables->by_hash[tables->next_shard++ % KITHI_COUNT_OF(tables->by_hash)];
         const size_t capacity = kithi_map_capacity(shard);
-        has_memory &= kithi_map_trim(heap, shard, now);
+        has_memory &= kithi_map_trim(heap, shard, now || (!shard->count && !shard->was_used));
         /* It has been read through, as well as given back. */
         if (kithi_map_capacity(shard) < capacity)
             kithi_spend(budget, 4 * capacity * sizeof(kithi_map_entry));

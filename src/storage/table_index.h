@@ -33,7 +33,7 @@ static inline kithi_table *kithi_obtain_table(kithi_store *store, kithi_signatur
 }
 
 /* Discarding a table touches a dozen far-flung places. This asks the cache for them all at once. */
-void kithi_prefetch_discard(kithi_store *store, const kithi_table *table);
+void kithi_prefetch_discard(const kithi_store *store, const kithi_table *table);
 
 /* The two halves of discarding. In between, entities can still leave the table. */
 void kithi_unindex_table(kithi_store *store, kithi_table *table);

@@ -14,8 +14,8 @@ static void sweep_storage(kithi_store *store, kithi_sweep *sweep) {
     for (kithi_table *table; (table = kithi_compact_tables(store, sweep));)
         kithi_retire_table(store, table);
     kithi_compact_the_rest(store, sweep);
-    /* Each shard has its turn once in a grace period. */
-    const uint32_t shards = sweep->is_full ? KITHI_SHARDS : KITHI_SHARDS / KITHI_GRACE_SLICES;
+    /* Each shard has its turn about once in a grace period. */
+    const uint32_t shards = sweep->is_full ? 1 + KITHI_SHARDS : KITHI_SHARDS / KITHI_GRACE_SLICES;
     if (!kithi_trim_table_index(&store->heap, &store->tables, shards, sweep->is_full,
                                 &sweep->budget))
         sweep->ran_out_of_memory = true;

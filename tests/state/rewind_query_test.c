@@ -107,11 +107,12 @@ RewindTest(rewind_query, tables_that_the_collector_freed_are_made_again, EACH_ST
 
 RewindTest(rewind_query, the_collector_frees_what_going_back_has_emptied, EACH_STORAGE) {
     const Moment then = now();
+    const size_t at_first = stats().bytes_reserved;
     SPAWN_CROWD(2000, Wide_id, Position_id);
     go_back_to(then);
     for (int i = 0; i < 200; i++) kith_gc_step(world, 0);
     expect_eq(stats().empty_tables, 0);
-    expect(stats().bytes_reserved < 200 * sizeof(Wide));
+    expect(stats().bytes_reserved < at_first + (size_t)2000 * 20); /* the entity index stays */
 }
 
 RewindTest(rewind_query, later_types_and_queries_stay_but_the_values_go, EACH_STORAGE) {
