@@ -7,6 +7,7 @@ world_test_sources = files(
   'collect_test.c',
   'component_test.c',
   'entity_test.c',
+  'fast_path_test.c',
   'handle_test.c',
   'hierarchy_test.c',
   'hooks_test.c',
