@@ -48,7 +48,7 @@ low_limits = ['-DKITHI_SLOT_LIMIT=200', '-DKITHI_TABLE_LIMIT=64']
 # A second entry for a source in compile_commands.json would have it linted twice.
 copier = generator(find_program('cp'), arguments: ['@INPUT@', '@OUTPUT@'], output: '@PLAINNAME@')
 copied_sources = copier.process(
-  base_sources + storage_sources + query_sources + world_sources + schedule_sources + state_sources,
+  kith_sources,
   preserve_path_from: meson.project_source_root() / 'src',
 )
 
