@@ -3,7 +3,10 @@
  *
  * This is the separate library kith-scene, which kith.h leaves out. It works in memory from malloc
  * and jansson, not from the world's allocator. A failure is reported to the world, with its place:
- * a line and a column for syntax, otherwise a path such as `entities[3].Position.z`. */
+ * a line and a column for syntax, otherwise a path such as `entities[3].Position.z`.
+ *
+ * jansson 2.14 does not notice every failure of malloc: one that comes while it reads a string or a
+ * number of 16 bytes or more can drop a character of it. */
 #ifndef KITH_SCENE_H
 #define KITH_SCENE_H
 
