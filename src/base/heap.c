@@ -1,5 +1,6 @@
 #include "base/heap.h"
 
+#include "base/arithmetic.h"
 #include "base/compiler.h"
 #include "base/pages.h"
 
@@ -35,7 +36,10 @@ void kithi_free(kithi_heap *heap, const void *block, size_t size, size_t align) 
 
 void *kithi_resize(kithi_heap *heap, void *block, size_t old_size, size_t new_size, size_t kept,
                    size_t align) {
-    if (block && heap->allocator.resize && new_size <= largest_block) {
+    const bool can_resize =
+        heap->allocator.resize &&
+        (!heap->is_default || kithi_min(old_size, new_size) >= KITHI_MAPPED_FROM);
+    if (block && can_resize && new_size <= largest_block) {
         void *resized =
             heap->allocator.resize(block, old_size, new_size, align, heap->allocator.ctx);
         if (resized) heap->bytes = heap->bytes - old_size + new_size;

@@ -4,7 +4,6 @@
 
 #include "base/pages.h"
 
-#include "base/arithmetic.h"
 #include "base/compiler.h"
 
 #include <stdlib.h>
@@ -28,7 +27,7 @@ static void heap_free(void *block, size_t size, size_t align, void *ctx) {
 
 static void *heap_alloc(size_t size, size_t align, void *ctx) {
     (void)ctx;
-    if (align <= sizeof(void *)) return malloc(size);
+    if (align <= _Alignof(max_align_t) && align <= size) return malloc(size);
     void *block = NULL;
     return posix_memalign(&block, align, size) == 0 ? block : NULL;
 }
@@ -44,17 +43,14 @@ static void heap_free(void *block, size_t size, size_t align, void *ctx) {
 
 #include <sys/mman.h>
 
-/* Below this, a system call costs more than it saves. A page satisfies every alignment. */
-enum { MAPPED_FROM = 64 * 1024 };
-
 static void *pages_alloc(size_t size, size_t align, void *ctx) {
-    if (size < MAPPED_FROM) return heap_alloc(size, align, ctx);
+    if (size < KITHI_MAPPED_FROM) return heap_alloc(size, align, ctx);
     void *block = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     return block == MAP_FAILED ? NULL : block;
 }
 
 static void pages_free(void *block, size_t size, size_t align, void *ctx) {
-    if (size < MAPPED_FROM) {
+    if (size < KITHI_MAPPED_FROM) {
         heap_free(block, size, align, ctx);
     } else {
         munmap(block, size);
@@ -62,16 +58,9 @@ static void pages_free(void *block, size_t size, size_t align, void *ctx) {
 }
 
 static void *pages_resize(void *block, size_t old_size, size_t new_size, size_t align, void *ctx) {
-    const size_t kept = kithi_min(old_size, new_size);
-    if (kept >= MAPPED_FROM) {
-        void *remapped = mremap(block, old_size, new_size, MREMAP_MAYMOVE);
-        return remapped == MAP_FAILED ? NULL : remapped;
-    }
-    void *moved = pages_alloc(new_size, align, ctx);
-    if (!moved) return NULL;
-    memcpy(moved, block, kept);
-    pages_free(block, old_size, align, ctx);
-    return moved;
+    (void)align, (void)ctx;
+    void *remapped = mremap(block, old_size, new_size, MREMAP_MAYMOVE);
+    return remapped == MAP_FAILED ? NULL : remapped;
 }
 
 kith_allocator kithi_default_allocator(void) {

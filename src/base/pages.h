@@ -5,7 +5,11 @@
 
 #include <kith/allocator.h>
 
-/* It has `resize` only where shrinking a large block costs no copy. */
+/* Below this, a system call costs more than it saves. A page satisfies every alignment. */
+enum { KITHI_MAPPED_FROM = 64 * 1024 };
+
+/* It has `resize` only where that costs no copy, and then only from and to sizes that are mapped.
+ */
 kith_allocator kithi_default_allocator(void);
 
 /* Asks for the whole pages among these bytes now, which is cheaper than a fault for each. It is

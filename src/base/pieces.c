@@ -12,7 +12,7 @@ enum {
     /* Sizes go up in fine steps to SMALL, and in coarse ones to LARGEST. */
     FINE_STEP = 16,
     SMALL = 1024,
-    COARSE_STEP = 512,
+    COARSE_STEP = 256,
     LARGEST = 8 * 1024 + COARSE_STEP,
     SIZES = SMALL / FINE_STEP + (LARGEST - SMALL) / COARSE_STEP + 1
 };

@@ -1,4 +1,4 @@
-/* Pieces: the small blocks that come and go with tables, by the hundred thousand.
+/* Pieces: the small blocks that come and go with tables and slot maps, by the hundred thousand.
  *
  * malloc puts off tidying up after so many, and then stalls for milliseconds. So once a world on
  * the default allocator has many, they are cut from slabs, each for one size. A slab that empties

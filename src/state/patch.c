@@ -5,6 +5,10 @@
 
 #include <string.h>
 
+static const kithi_pair_node *nodes_of(const kithi_part *part) {
+    return (const void *)part->columns[1].data;
+}
+
 static bool are_the_same(const kithi_part *a, const kithi_part *b, uint32_t row, size_t count) {
     for (uint32_t i = 0; i < kithi_structure_of(a); i++) {
         if (memcmp(kithi_cell(&a->columns[i], row), kithi_cell(&b->columns[i], row),
@@ -14,21 +18,32 @@ static bool are_the_same(const kithi_part *a, const kithi_part *b, uint32_t row,
     return true;
 }
 
-/* The first row from `row` on that differs, as does any that only one of them has. It compares
- * stretches that double while they are the same, and halve to close in on a difference. */
+/* The first of these rows that differs; else `end`. */
+static uint32_t look_closely(const kithi_part *a, const kithi_part *b, uint32_t row, size_t end) {
+    const kith_entity *const entities[] = {kithi_part_entities(a), kithi_part_entities(b)};
+    const kithi_pair_node *const nodes[] = {nodes_of(a), nodes_of(b)};
+    if (kithi_has_nodes(a->content)) {
+        while (row < end && entities[0][row] == entities[1][row] &&
+               memcmp(&nodes[0][row], &nodes[1][row], sizeof **nodes) == 0)
+            row++;
+    } else {
+        while (row < end && entities[0][row] == entities[1][row] &&
+               (a->content != KITHI_NAMES || are_the_same(a, b, row, 1)))
+            row++;
+    }
+    return row;
+}
+
+/* The first row from `row` on that differs, as does any that only one of them has. After a stretch
+ * without a change, it expects more such. */
 static uint32_t next_change(const kithi_part *a, const kithi_part *b, uint32_t row) {
-    enum { LONGEST_STRETCH = 1024 };
-    size_t end = kithi_min(a->count, b->count);
-    bool is_closing_in = false;
-    for (size_t stretch = 1; row < end;) {
-        const size_t count = is_closing_in ? (end - row + 1) / 2 : kithi_min(stretch, end - row);
-        if (are_the_same(a, b, row, count)) {
-            row += (uint32_t)count;
-            stretch = kithi_min(stretch * 8, LONGEST_STRETCH);
-        } else {
-            end = row + count - 1;
-            is_closing_in = true;
-        }
+    enum { STRETCH = 128 };
+    const size_t end = kithi_min(a->count, b->count);
+    while (row < end) {
+        const size_t stop = kithi_min(end, (size_t)row + STRETCH);
+        row = look_closely(a, b, row, stop);
+        if (row < stop) return row;
+        while (end - row >= STRETCH && are_the_same(a, b, row, STRETCH)) row += STRETCH;
     }
     return row;
 }
@@ -40,10 +55,6 @@ static uint32_t next_change(const kithi_part *a, const kithi_part *b, uint32_t r
 
 static kithi_side last_side_of(const kithi_part *part) {
     return kithi_has_nodes(part->content) ? KITHI_TARGET : KITHI_SOURCE;
-}
-
-static const kithi_pair_node *nodes_of(const kithi_part *part) {
-    return (const void *)part->columns[1].data;
 }
 
 static const kithi_name *names_of(const kithi_part *part) {

@@ -25,7 +25,7 @@ static block_shape own_shape(const kithi_column *column, size_t capacity) {
                          kithi_max(column->type->desc.align, KITHI_CACHE_LINE)};
 }
 
-static void free_own_block(kithi_heap *heap, kithi_column *column) {
+static inline void free_own_block(kithi_heap *heap, kithi_column *column) {
     if (!column->own_capacity) return;
     const block_shape shape = own_shape(column, column->own_capacity);
     kithi_free(heap, column->data, shape.size, shape.align);
@@ -51,11 +51,13 @@ static void follow(kithi_pins pins, uintptr_t old_data, size_t size, const char 
     }
 }
 
-static void relocate(kithi_heap *heap, kithi_column *column, uint32_t count, char *data,
-                     kithi_pins pins) {
-    heap->relocations++;
-    if (count) kithi_move_values(column->type, data, column->data, count);
-    follow(pins, (uintptr_t)column->data, (size_t)count * column->size, data);
+KITHI_HOT void relocate(kithi_heap *heap, kithi_column *column, uint32_t count, char *data,
+                        kithi_pins pins) {
+    if (count) {
+        heap->relocations++;
+        kithi_move_values(column->type, data, column->data, count);
+        follow(pins, (uintptr_t)column->data, (size_t)count * column->size, data);
+    }
     free_own_block(heap, column);
     column->data = data;
 }

@@ -5,12 +5,12 @@
 #ifndef KITHI_STORAGE_QUICK_SPAWN_H
 #define KITHI_STORAGE_QUICK_SPAWN_H
 
-#include "storage/store.h"
+#include "storage/spawn.h"
 
 #include <kith/entity.h>
 
 /* For a spawn that took the general path. */
-void kithi_remember_spawn(kithi_store *store, const kithi_table *table);
+void kithi_remember_spawn(kithi_store *store, const kithi_spawn *spawn);
 
 /* The values are a caller's, not vetted. KITH_NULL if it has done nothing. */
 kith_entity kithi_try_spawn(kithi_store *store, const kith_value *values, size_t count);

@@ -1,6 +1,7 @@
 #include "storage/slot_map.h"
 
 #include "base/arithmetic.h"
+#include "base/pieces.h"
 
 #include <string.h>
 
@@ -9,7 +10,7 @@ static const size_t page_size = KITHI_PAGE_SLOTS * sizeof(kithi_slot_cell);
 bool kithi_slot_map_add_page(kithi_heap *heap, kithi_slot_map *map, kith_entity entity) {
     const size_t page = kith_entity_slot(entity) / KITHI_PAGE_SLOTS;
     if (!KITHI_ARRAY_EXTEND(heap, &map->pages, page + 1)) return false;
-    kithi_slot_cell *cells = kithi_alloc(heap, page_size, KITHI_ALIGN);
+    kithi_slot_cell *cells = kithi_alloc_piece(heap, page_size, KITHI_ALIGN);
     if (!cells) return false;
     map->pages.items[page].cells = memset(cells, 0xFF, page_size);
     return true;
@@ -38,7 +39,7 @@ bool kithi_slot_map_trim(kithi_heap *heap, kithi_slot_map *map, uint32_t now, ui
         if (page->cells && *budget == 0) return true;
         if (page->cells && now - page->emptied_at >= grace) {
             kithi_spend(budget, page_size);
-            kithi_free(heap, page->cells, page_size, KITHI_ALIGN);
+            kithi_free_piece(heap, page->cells, page_size, KITHI_ALIGN);
             page->cells = NULL;
         }
         if (page->cells) {
@@ -52,7 +53,9 @@ bool kithi_slot_map_trim(kithi_heap *heap, kithi_slot_map *map, uint32_t now, ui
 }
 
 void kithi_slot_map_free(kithi_heap *heap, kithi_slot_map *map) {
-    for (size_t i = 0; i < map->pages.count; i++)
-        kithi_free(heap, map->pages.items[i].cells, page_size, KITHI_ALIGN);
+    for (size_t i = 0; i < map->pages.count; i++) {
+        if (map->pages.items[i].cells)
+            kithi_free_piece(heap, map->pages.items[i].cells, page_size, KITHI_ALIGN);
+    }
     KITHI_ARRAY_FREE(heap, &map->pages);
 }

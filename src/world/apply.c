@@ -181,7 +181,7 @@ const kith_entity *kithi_apply_spawn(kith_world *world, kithi_spawn *spawn) {
     if (!kithi_finish_reserving(world, kithi_reserve_spawn(store, spawn, NULL, &world->fault)))
         return NULL;
     const kith_entity *entities = kithi_commit_spawn(store, spawn);
-    kithi_remember_spawn(store, spawn->table);
+    kithi_remember_spawn(store, spawn);
     if (kithi_wants(world, KITH_ON_ADD)) kithi_raise_for_spawn(world, spawn, entities);
     return entities;
 }
