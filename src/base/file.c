@@ -89,7 +89,7 @@ FILE *kithi_open_to_read(const char *path) {
     return fopen(path, "rb");
 }
 
-/* So that a link to a save stays a link. */
+/* So that a link to an existing save stays a link. */
 static const char *follow_links(const char *path, char *room) {
     return realpath(path, room) ? room : path;
 }
@@ -105,8 +105,9 @@ static const char *vet_old_file(const char *path, int *permissions) {
 }
 
 static int create_file(const char *path, int permissions) {
-    const int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (file >= 0 && permissions >= 0) fchmod(file, (mode_t)permissions);
+    const int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                          (mode_t)(permissions < 0 ? 0666 : permissions));
+    if (file >= 0 && permissions >= 0) fchmod(file, (mode_t)permissions); /* past the umask */
     return file;
 }
 

@@ -62,17 +62,13 @@ void kithi_map_remove_pointer(kithi_map *map, uint64_t key, const void *pointer)
     if (entry) kithi_map_remove(map, entry);
 }
 
-void kithi_map_wipe(kithi_map *map) {
-    if (map->count) memset(map->entries, 0, kithi_map_capacity(map) * sizeof(kithi_map_entry));
-    map->count = 0;
-}
-
 void kithi_map_clear(kithi_heap *heap, kithi_map *map) {
     enum { CHEAP_TO_WIPE = 4096, MOST_WIPED_FOR_EACH = 64 };
     const size_t capacity = kithi_map_capacity(map);
     if (map->count && capacity > CHEAP_TO_WIPE && map->count < capacity / MOST_WIPED_FOR_EACH)
         kithi_map_free(heap, map);
-    kithi_map_wipe(map);
+    if (map->count) memset(map->entries, 0, capacity * sizeof(kithi_map_entry));
+    map->count = 0;
 }
 
 void kithi_map_free(kithi_heap *heap, kithi_map *map) {

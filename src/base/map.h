@@ -70,9 +70,6 @@ void kithi_map_remove(kithi_map *map, kithi_map_entry *entry);
 /* Removes the entry, which must exist, that has this key and this pointer. */
 void kithi_map_remove_pointer(kithi_map *map, uint64_t key, const void *pointer);
 
-/* Empties it, and keeps its memory. */
-void kithi_map_wipe(kithi_map *map);
-
 /* It keeps its memory, unless it held so little that wiping it would be the main cost. */
 void kithi_map_clear(kithi_heap *heap, kithi_map *map);
 void kithi_map_free(kithi_heap *heap, kithi_map *map);

@@ -147,7 +147,7 @@ void kithi_cursor_start(kith_iter *it, const kithi_store *store, kithi_visits vi
     cursor->table_present = cursor->fixed_present;
 
     const bool can_replay = cursor->driver == KITHI_DRIVE_ORDER && repeats && !cursor->narrowed &&
-                            cursor->query->order.replay.version == kithi_replay_version(store);
+                            kithi_can_replay(&cursor->query->order.replay, store);
     cursor->path = can_replay ? kithi_next_replayed : choose_path(cursor);
     cursor->next = cursor->enumerated || cursor->tracked_writes ? next_with_chores : cursor->path;
     if (cursor->path == kithi_next_in_set || cursor->path == kithi_next_in_pool)

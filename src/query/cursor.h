@@ -2,8 +2,8 @@
  *
  * A driver yields segments of entities (driver.h). Probes answer the remaining terms for the
  * first of them (probe.h), and the batch is stretched over those that follow for as long as every
- * answer carries on (stretch.h). With nothing to probe, a batch is a table. A batch whose
- * wildcards have further matches is then yielded again for each. */
+ * answer carries on (stretch.h). With nothing to probe, it takes a shorter way (paths.h). A batch
+ * whose wildcards have further matches is then yielded again for each. */
 #ifndef KITHI_QUERY_CURSOR_H
 #define KITHI_QUERY_CURSOR_H
 

@@ -1,5 +1,4 @@
 often_sources += files(
-  'cache.c',
   'changed.c',
   'cursor.c',
   'driver.c',
@@ -11,6 +10,7 @@ often_sources += files(
 )
 
 seldom_sources += files(
+  'cache.c',
   'check.c',
   'plan.c',
 )

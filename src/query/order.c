@@ -63,12 +63,12 @@ static bool split_into_levels(kithi_store *store, kithi_order *order) {
     return true;
 }
 
-bool kithi_refresh_order(kithi_store *store, kith_query *query, bool is_alone) {
+bool kithi_refresh_order(kithi_store *store, kith_query *query, bool may_replay) {
     kithi_order *order = &query->order;
     order->was_used = true;
     if (order->version == store->version) {
         order->is_fleeting = false;
-        if (is_alone) kithi_write_replay(store, query);
+        if (may_replay) kithi_write_replay(store, query);
         return true;
     }
     order->version = 0;
@@ -95,7 +95,7 @@ bool kithi_refresh_order(kithi_store *store, kith_query *query, bool is_alone) {
         KITHI_ARRAY_FREE(&store->heap, &order->replay.words);
     }
     kithi_map_trim(&store->heap, &order->depths, false);
-    if (is_alone && !order->is_fleeting) kithi_write_replay(store, query);
+    if (may_replay && !order->is_fleeting) kithi_write_replay(store, query);
     order->is_fleeting = true;
     return true;
 }
@@ -111,5 +111,7 @@ void kithi_order_free(kithi_heap *heap, kithi_order *order) {
 void kithi_order_trim(kithi_store *store, kithi_order *order, bool now) {
     if (now || (!order->was_used && order->version != store->version))
         kithi_order_free(&store->heap, order);
+    if (order->is_fleeting && !kithi_can_replay(&order->replay, store))
+        KITHI_ARRAY_FREE(&store->heap, &order->replay.words);
     order->was_used = false;
 }

@@ -18,9 +18,9 @@ typedef struct kithi_order {
     bool was_used;    /* since the last trim */
 } kithi_order;
 
-/* The queries have seen every stirred table. The batches are written down too, unless the order is
- * likely to be used only once, or other threads may be reading them. False if memory runs out. */
-bool kithi_refresh_order(kithi_store *store, kith_query *query, bool is_alone);
+/* The queries have seen every stirred table. With `may_replay` the batches are written down too,
+ * unless the order is likely to be used only once. False if memory runs out. */
+bool kithi_refresh_order(kithi_store *store, kith_query *query, bool may_replay);
 
 /* Frees it if it is stale and was not used since the last trim; with `now`, regardless. */
 void kithi_order_trim(kithi_store *store, kithi_order *order, bool now);

@@ -36,15 +36,19 @@ static bool write_batch(kithi_heap *heap, kithi_replay *replay, const kith_iter 
 void kithi_write_replay(kithi_store *store, kith_query *query) {
     kithi_replay *replay = &query->order.replay;
     if (query->plan.changed || replay->version == kithi_replay_version(store)) return;
-    replay->version = replay->words.count = 0;
+    replay->words.count = 0;
+    replay->is_whole = false;
     replay->identified = identified_terms(&query->plan);
 
+    /* Wildcards can make it any length. */
+    size_t batches_left = 2 * query->order.entities.count;
+    bool is_whole = true;
     kith_iter it;
     kithi_cursor_init(&it, query);
-    for (kithi_cursor_start(&it, store, KITHI_VISIT_UNNOTICED); kithi_cursor_next(&it);) {
-        if (!write_batch(&store->heap, replay, &it)) return;
-    }
+    for (kithi_cursor_start(&it, store, KITHI_VISIT_UNNOTICED); is_whole && kithi_cursor_next(&it);)
+        is_whole = batches_left-- > 0 && write_batch(&store->heap, replay, &it);
     replay->version = kithi_replay_version(store);
+    replay->is_whole = is_whole;
 }
 
 bool kithi_next_replayed(kith_iter *it) {

@@ -24,13 +24,19 @@ typedef struct kithi_replay {
     KITHI_ARRAY(kithi_word) words;
     uint32_t identified; /* the terms whose id or owner can differ between batches */
     uint64_t version;    /* the store's, with its heap's relocations; 0: not written */
+    bool is_whole;
 } kithi_replay;
 
 static inline uint64_t kithi_replay_version(const kithi_store *store) {
     return store->version + store->heap.relocations;
 }
 
-/* The query's order is fresh. Without memory it stays unwritten, which is only slower. */
+static inline bool kithi_can_replay(const kithi_replay *replay, const kithi_store *store) {
+    return replay->is_whole && replay->version == kithi_replay_version(store);
+}
+
+/* The query's order is fresh. Without memory, or with too many batches, it is not whole, which is
+ * only slower. */
 void kithi_write_replay(kithi_store *store, kith_query *query);
 
 bool kithi_next_replayed(kith_iter *it);

@@ -49,11 +49,12 @@ kithi_part kithi_part_behind(kithi_slot_map *map) {
 /* Positions run over the numbers of the tables, and then over those of the slot maps. */
 static bool next_live_part(const kithi_store *store, size_t *position, kithi_part *part) {
     const size_t first_map = store->tables.numbers.tables.count;
-    while (*position < first_map) {
-        const kithi_table *table = kithi_table_numbered(store, (*position)++);
-        if (!table || !table->rows.count) continue;
-        *part = part_of_table(table);
-        return true;
+    if (*position < first_map) {
+        for (const kithi_table *table; (table = kithi_table_after(store, position));) {
+            if (!table->rows.count) continue;
+            *part = part_of_table(table);
+            return true;
+        }
     }
     while (*position - first_map < store->slot_maps.all.count) {
         kithi_slot_map *map = store->slot_maps.all.items[(*position)++ - first_map];

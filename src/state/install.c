@@ -28,6 +28,21 @@ static bool is_new(const kithi_table *table) {
     return table && table->number == 0;
 }
 
+/* What has grown is left to the collector. */
+static void undo_reserving(kithi_store *store, const kithi_part *part) {
+    if (is_new(part->table)) {
+        kithi_queries_forget(&store->heap, part->table);
+        kithi_abandon_table(store, part->table);
+    } else if (part->table) {
+        kithi_keep_watching(&store->watched_tables, &part->table->rows);
+    } else if (part->map) {
+        kithi_keep_watching(&store->watched_sets, kithi_rows_behind(part->map));
+        kithi_keep_watching_map(&store->slot_maps, part->map);
+        if (kithi_has_nodes(part->content))
+            kithi_keep_watching_map(&store->slot_maps, part->map + KITHI_TARGET);
+    }
+}
+
 static bool reserve(kithi_core *core, const kithi_image *image, kithi_fault *fault) {
     kithi_store *store = &core->store;
     const size_t slots = image->entities.records.count;
@@ -44,9 +59,7 @@ static bool reserve(kithi_core *core, const kithi_image *image, kithi_fault *fau
         return true;
 
     while (part-- != image->parts) {
-        if (!is_new(part->table)) continue;
-        kithi_queries_forget(&store->heap, part->table);
-        kithi_abandon_table(store, part->table);
+        undo_reserving(store, part);
     }
     return false;
 }

@@ -1,23 +1,23 @@
 often_sources += files(
-  'decode.c',
   'encode.c',
   'hash.c',
   'image.c',
   'install.c',
   'patch.c',
-  'sink.c',
   'snapshot.c',
 )
 
 seldom_sources += files(
   'arrange.c',
   'contents.c',
+  'decode.c',
   'diff.c',
   'difference.c',
   'layout.c',
   'load.c',
   'reader.c',
   'save.c',
+  'sink.c',
   'verify.c',
   'write.c',
 )

@@ -89,9 +89,12 @@ static void unindex(kithi_store *store, const kithi_part *old, uint32_t row) {
         kithi_drop_values(old->map->type, kithi_cell(&old->columns[1], row), 1);
     for (kithi_side side = KITHI_SOURCE; side <= last_side_of(old); side++) {
         const kith_entity entity = kithi_part_end(old, side, row);
-        if (kithi_slot_cell_of(old->map + side, entity)->row != KITHI_NONE)
-            kithi_slot_map_remove(&store->slot_maps, old->map + side,
-                                  kithi_record_of(&store->entities, entity), entity);
+        const uint32_t first = kithi_slot_cell_of(old->map + side, entity)->row;
+        if (first == KITHI_NONE) continue;
+        if (old->hashed && side == KITHI_SOURCE)
+            kithi_pool_hash_list(kithi_pool_of_map(old->map), entity, nodes_of(old), first, false);
+        kithi_slot_map_remove(&store->slot_maps, old->map + side,
+                              kithi_record_of(&store->entities, entity), entity);
     }
 }
 
@@ -108,9 +111,12 @@ static void reindex(kithi_store *store, const kithi_part *part, uint32_t row) {
     }
     for (kithi_side side = KITHI_SOURCE; side <= last_side_of(part); side++) {
         const kith_entity entity = kithi_part_end(part, side, row);
-        if (kithi_slot_cell_of(part->map + side, entity)->row == KITHI_NONE)
-            kithi_slot_map_insert(part->map + side, kithi_record_of(&store->entities, entity),
-                                  entity, first_of_list(part, side, row));
+        if (kithi_slot_cell_of(part->map + side, entity)->row != KITHI_NONE) continue;
+        const uint32_t first = first_of_list(part, side, row);
+        if (part->hashed && side == KITHI_SOURCE)
+            kithi_pool_hash_list(kithi_pool_of_map(part->map), entity, nodes_of(part), first, true);
+        kithi_slot_map_insert(part->map + side, kithi_record_of(&store->entities, entity), entity,
+                              first);
     }
 }
 
@@ -134,7 +140,5 @@ void kithi_commit_patch(kithi_store *store, const kithi_part *part) {
     kithi_rows_append(rows, part->count);
     kithi_watch_if_low(&store->watched_sets, rows);
 
-    if (!(old.hashed || part->hashed) || first == kithi_max(old.count, part->count)) return;
-    kithi_pool_rehash(kithi_pool_of_map(part->map));
-    kithi_keep_watching_map(&store->slot_maps, part->map);
+    if (part->hashed < old.hashed) kithi_keep_watching_map(&store->slot_maps, part->map);
 }

@@ -52,7 +52,8 @@ static bool put_type(const writer *out, const kithi_type *type) {
     kithi_put_number(out->sink, kithi_rules_of(type), KITHI_U8);
     if (kithi_is_tag(type) || type->desc.hooks.save) {
         kithi_put_number(out->sink, kithi_is_tag(type) ? KITHI_AS_TAG : KITHI_AS_HOOKED, KITHI_U8);
-        return true;
+        return kithi_is_tag(type) || type->desc.hooks.load ||
+               KITHI_FAIL(out->fault, KITHI_FAULT_NOT_LOADABLE, .id = type->desc.id);
     }
     put_layout(out->sink, out->types, type);
     return !type->desc.hooks.drop ||

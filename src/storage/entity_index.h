@@ -1,8 +1,8 @@
 /* The entity index: one record for each slot, which says where its entity lives.
  *
  * Free slots form a stack through their `row`, and hold the generation that they will issue
- * next. A slot whose generations have run out is free but not on the stack. The index never
- * shrinks, because the generations are what keeps a stale handle dead. */
+ * next. A slot whose generations have run out is free but not on the stack. The index keeps its
+ * memory, because the generations are what keeps a stale handle dead. */
 #ifndef KITHI_STORAGE_ENTITY_INDEX_H
 #define KITHI_STORAGE_ENTITY_INDEX_H
 

@@ -67,6 +67,7 @@
     X(NEVER_TAKEN,      MISSING,  "the snapshot has never been taken") \
     X(NOT_COPYABLE,     TYPE,     "{type} has a drop hook and no copy hook, so a snapshot cannot hold it; give it one, or make it transient") \
     X(NOT_SAVABLE,      TYPE,     "{type} has a drop hook and no save hook; give it one, or make it transient") \
+    X(NOT_LOADABLE,     TYPE,     "{type} has a save hook and no load hook, so nothing could load the save") \
     X(SAVE_HOOK,        IO,       "the save hook of {type} failed for {entity}") \
     X(STREAM,           IO,       "the stream took {number} bytes, and then failed") \
     X(FILE,             IO,       "\"{message}\": {text}") \

@@ -167,15 +167,16 @@ void kithi_pool_remove(kithi_store *store, kithi_pair_pool *pool, uint32_t row) 
     kithi_watch_if_low(&store->watched_sets, &pool->rows);
 }
 
-void kithi_pool_rehash(kithi_pair_pool *pool) {
-    kithi_map_wipe(&pool->by_pair);
-    for (uint32_t first = 0; first < pool->rows.count; first++) {
-        if (!kithi_begins_list(kithi_pool_node(pool, 0), KITHI_SOURCE, first)) continue;
-        uint32_t position = 0;
-        for (uint32_t row = first; row != KITHI_NONE;
-             row = kithi_pool_next(pool, KITHI_SOURCE, row)) {
-            if (position++ >= KITHI_SHORT_LIST)
-                kithi_map_insert(&pool->by_pair, key_of_row(pool, row))->number = row;
+void kithi_pool_hash_list(kithi_pair_pool *pool, kith_entity source, const kithi_pair_node *nodes,
+                          uint32_t first, bool is_coming) {
+    uint32_t position = 0;
+    for (uint32_t row = first; row != KITHI_NONE; row = nodes[row].links[KITHI_SOURCE].next) {
+        if (position++ < KITHI_SHORT_LIST) continue;
+        const uint64_t key = pair_key(source, nodes[row].target);
+        if (is_coming) {
+            kithi_map_insert(&pool->by_pair, key)->number = row;
+        } else {
+            kithi_map_remove(&pool->by_pair, kithi_map_find(&pool->by_pair, key));
         }
     }
 }

@@ -108,7 +108,9 @@ void kithi_pool_retarget(kithi_store *store, kithi_pair_pool *pool, uint32_t row
 
 void kithi_pool_remove(kithi_store *store, kithi_pair_pool *pool, uint32_t row);
 
-/* Fills `by_pair`, which has room, afresh from the rows. */
-void kithi_pool_rehash(kithi_pair_pool *pool);
+/* Enters a source's whole list in `by_pair`, which has room, or takes it out. The nodes need not be
+ * the pool's own yet. */
+void kithi_pool_hash_list(kithi_pair_pool *pool, kith_entity source, const kithi_pair_node *nodes,
+                          uint32_t first, bool is_coming);
 
 #endif

@@ -30,11 +30,12 @@ bool kithi_is_plainly_empty(kithi_store *store, const kith_query *query) {
     return kithi_has_nothing_to_drive(query);
 }
 
-/* Work items may ask for the same order at once. */
-static bool refresh_order(kith_world *world, kith_query *query) {
+/* Work items may ask for the same order at once, so none of them may write its replay. */
+static bool refresh_order(kith_world *world, kith_query *query, bool visits_everything) {
     kithi_monitor *monitor = world->role == KITHI_WORKER_VIEW ? &world->core->crew.monitor : NULL;
     if (monitor) kithi_lock(monitor);
-    const bool refreshed = kithi_refresh_order(kithi_store_of(world), query, !monitor);
+    const bool refreshed =
+        kithi_refresh_order(kithi_store_of(world), query, visits_everything && !monitor);
     if (monitor) kithi_unlock(monitor);
     return refreshed;
 }
@@ -44,7 +45,11 @@ bool kithi_begin_cursor(kith_world *world, kith_iter *it, kithi_visits visits) {
     kith_query *query = it->priv.query;
     settle_tables(store);
     const bool is_ordered = query->plan.ordered_by && visits != KITHI_VISIT_ONCE_UNORDERED;
-    if (is_ordered && !kithi_allocated(&world->fault, refresh_order(world, query))) return false;
+    if (is_ordered &&
+        !kithi_allocated(
+            &world->fault,
+            refresh_order(world, query, visits == KITHI_VISIT_EVERY_MATCH && !it->priv.narrowed)))
+        return false;
     kithi_cursor_start(it, store, visits);
     return true;
 }
