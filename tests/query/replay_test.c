@@ -27,7 +27,11 @@ static void expect_batch_in_place(const kith_iter *it) {
     }
 }
 
-/* The last of these runs is a replay. */
+static bool is_replayed(const kith_query *query) {
+    return kithi_can_replay(&query->order.replay, kithi_store_of(world));
+}
+
+/* An order is written down by its second run. */
 static void expect_runs_in_place(kith_query *query, size_t count) {
     for (int run = 0; run < 3; run++) {
         size_t visits = 0;
@@ -35,7 +39,6 @@ static void expect_runs_in_place(kith_query *query, size_t count) {
             expect_batch_in_place(&it);
         expect_eq(visits, count);
     }
-    expect_eq(query->order.replay.version, kithi_replay_version(kithi_store_of(world)));
 }
 
 WorldTest(replay, it_follows_columns_that_the_collector_has_moved, EACH_STORAGE | EACH_HEAP) {
@@ -48,6 +51,7 @@ WorldTest(replay, it_follows_columns_that_the_collector_has_moved, EACH_STORAGE 
         expect_ok(kith_destroy_many(world, crowd + count, PEAK - count));
         kith_query *query = plant_tree(crowd, FAMILY);
         expect_runs_in_place(query, count);
+        expect(is_replayed(query));
 
         const void *before = kith_get(world, crowd[0], Health_id);
         for (int slices = 0; kith_gc_step(world, 0); slices++) expect(slices < 1000);
@@ -60,6 +64,7 @@ static bool attempt_growth(size_t grants, Outage outage) {
     const kith_entity *crowd = SPAWN_CROWD(FAMILY, Health_id, Owned_id);
     kith_query *query = plant_tree(crowd, FAMILY);
     expect_runs_in_place(query, FAMILY);
+    expect(is_replayed(query));
 
     const kith_value values[] = {{.id = Health_id}, {.id = Owned_id}};
     heap_fail_after(grants, outage);
@@ -101,6 +106,22 @@ WorldTest(replay, its_writes_count_as_changes, EACH_STORAGE) {
     kith_query *changed = QUERY(CHANGED(Health));
     for (int round = 0; round < 2; round++) {
         expect_runs_in_place(query, 2);
+        expect(is_replayed(query));
         expect_changes(changed, crowd[0], crowd[1]);
     }
+}
+
+RelationTest(replay, a_run_with_far_more_batches_than_entities_is_not_written_down, EACH_STORAGE) {
+    const kith_entity *banks = create_crowd(3);
+    const kith_entity debtor =
+        SPAWN(1, PAIR(Owes, banks[0]), PAIR(Owes, banks[1]), PAIR(Owes, banks[2]));
+    kith_query *query = query_from(
+        &(kith_query_desc){{{.id = PAIR(Owes, KITH_ANY_TARGET)}}, .order_by_depth = ChildOf_id});
+    for (int run = 0; run < 3; run++) {
+        size_t visits = 0;
+        for (kith_iter it = kith_query_iter(world, query); kith_next(&it); visits++)
+            expect_eq(it.entities[0], debtor);
+        expect_eq(visits, 3);
+    }
+    expect(!is_replayed(query));
 }

@@ -84,13 +84,20 @@ RelationTest(quick_spawn, a_dead_target_and_a_copy_of_a_move_only_value_are_refu
                    KITH_ERR_TYPE, "Unique");
 }
 
+RelationTest(quick_spawn, an_object_is_refused_as_the_target_of_an_ordinary_pair, EACH_STORAGE) {
+    const kith_entity mesh = object_of(Mesh_id, 1);
+    SPAWN_WITH_ROOM(PAIR(Likes, kith_create(world)));
+    expect_refusal(kith_spawn(world, &(kith_value){.id = PAIR(Likes, mesh)}, 1), KITH_ERR_TYPE,
+                   "ordinary pair");
+}
+
 WorldTest(quick_spawn, the_widest_spawns_have_all_their_ids, EACH_STORAGE) {
     enum { WIDEST = 66 };
     const kith_id *tags = register_tags(WIDEST);
     kith_value values[WIDEST];
     for (size_t count = 1; count <= WIDEST; count++) {
         values[count - 1] = (kith_value){.id = tags[count - 1]};
-        for (int i = 0; i < 6 && count >= 63; i++) {
+        for (int i = 0; i < 6 && count >= 61; i++) {
             const kith_entity entity = kith_spawn(world, values, count);
             for (size_t tag = 0; tag < WIDEST; tag++)
                 expect_eq(kith_has(world, entity, tags[tag]), tag < count);
