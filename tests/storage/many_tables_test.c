@@ -80,10 +80,11 @@ WorldTest(many_tables, a_new_table_takes_a_low_number_so_that_the_high_ones_can_
 
 WorldTest(many_tables, the_collector_does_not_end_while_an_empty_shard_holds_memory, ONCE) {
     const kithi_map *maps = kithi_store_of(world)->tables.by_hash;
-    const size_t unsharded = KITHI_UNSHARDED_TABLES - stats().tables;
-    const kith_entity *crowd = fill_tables(register_tags(BITS));
+    const kith_id *tags = register_tags(BITS);
+    size_t tables = 0;
+    while (maps[0].count < KITHI_UNSHARDED_TABLES) spawn_in_table(tags, tables++);
     collect_in_slices(0);
-    for (size_t i = unsharded; i < TABLES; i++) expect_ok(kith_destroy(world, crowd[i]));
-    collect_in_slices(TABLES);
+    for (int i = 0; i < 8; i++) expect_ok(kith_destroy(world, spawn_in_table(tags, tables++)));
+    collect_in_slices(0);
     for (size_t i = 1; i <= KITHI_SHARDS; i++) expect_eq(kithi_map_capacity(&maps[i]), 0);
 }
