@@ -21,14 +21,15 @@
 
 enum { KITHI_CACHE_LINE = 64 };
 
-/* The addresses need not be valid. */
-KITHI_HOT void kithi_prefetch_at(const void *base, size_t offset) {
-    KITHI_PREFETCH(
-        (const void *)((uintptr_t)base + offset)); /* NOLINT(performance-no-int-to-ptr) */
+/* A sum that need not lie in any object, and whose base may be NULL. */
+KITHI_HOT void *kithi_address_at(const void *base, size_t offset) {
+    return (void *)((uintptr_t)base + offset); /* NOLINT(performance-no-int-to-ptr) */
 }
 
+/* The addresses need not be valid. */
 KITHI_HOT void kithi_prefetch_lines(const void *first, size_t count) {
-    for (size_t line = 0; line < count; line++) kithi_prefetch_at(first, line * KITHI_CACHE_LINE);
+    for (size_t line = 0; line < count; line++)
+        KITHI_PREFETCH(kithi_address_at(first, line * KITHI_CACHE_LINE));
 }
 
 #define KITHI_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
@@ -38,7 +39,7 @@ KITHI_HOT void kithi_prefetch_lines(const void *first, size_t count) {
 
 /* For an object that was not defined const, but is reached through a const pointer. */
 static inline void *kithi_unconst(const void *pointer) {
-    return (void *)(uintptr_t)pointer; /* NOLINT(performance-no-int-to-ptr): it only drops const */
+    return kithi_address_at(pointer, 0);
 }
 
 static inline void *kithi_step_back(const void *member, size_t offset) {

@@ -74,7 +74,7 @@ void kithi_prefault(const void *bytes, size_t size) {
         POPULATE_WRITE = 23 /* from Linux 5.14; headers may lack it */
     };
     const size_t skipped = (0 - (uintptr_t)bytes) % PAGE;
-    if (size >= FEWEST_PAGES * PAGE + skipped)
+    if (size >= (size_t)FEWEST_PAGES * PAGE + skipped)
         madvise((char *)kithi_unconst(bytes) + skipped, (size - skipped) / PAGE * PAGE,
                 POPULATE_WRITE);
 }

@@ -74,9 +74,12 @@ bool kithi_next_probed(kith_iter *it) {
         }
         if (row_matches(cursor, cursor->store, &table_row)) break;
     }
+    const uint32_t coming_row = cursor->looks_up_tables ? kithi_look_ahead(cursor) : table_row;
     for (uint32_t terms = cursor->query->plan.columns; terms;) {
         kith_binding *binding = &cursor->bindings[kithi_take_bit(&terms)];
-        if (binding->column) binding->data = kithi_cell(binding->column, table_row);
+        if (!binding->column) continue;
+        binding->data = kithi_cell(binding->column, table_row);
+        KITHI_PREFETCH(kithi_cell_or_null(binding->column, coming_row));
     }
     const uint32_t first = cursor->row;
     cursor->row += cursor->has_more ? 1 : kithi_stretch(cursor, cursor->store, table_row);

@@ -2,7 +2,7 @@
 
 #include "query/driver.h"
 
-enum { LINES_AHEAD = 4, ROWS_AHEAD = 8 };
+enum { LINES_AHEAD = 4 };
 
 /* The table after the one that was just taken; that one itself if it is the last. */
 KITHI_HOT const kithi_table *upcoming_table(const kith_cursor *cursor, const kithi_table *taken) {
@@ -72,16 +72,12 @@ bool kithi_next_in_set(kith_iter *it) {
             kithi_record_table(follower) != cursor->matching_table)
             break;
     }
-    uint32_t coming_row = row;
-    if (left > 2 * ROWS_AHEAD) {
-        KITHI_PREFETCH(&records[kith_entity_slot(entities[2 * ROWS_AHEAD])]);
-        coming_row = records[kith_entity_slot(entities[ROWS_AHEAD])].row;
-    }
+    const uint32_t coming_row = kithi_look_ahead(cursor);
     uint32_t terms = cursor->query->plan.columns;
     do {
         kith_binding *binding = &cursor->bindings[kithi_take_bit(&terms)];
         binding->data = kithi_cell(binding->column, row);
-        kithi_prefetch_at(binding->column->data, (size_t)coming_row * binding->column->size);
+        KITHI_PREFETCH(kithi_cell_or_null(binding->column, coming_row));
     } while (terms);
     cursor->bindings[cursor->driver_term].data =
         kithi_cell_or_null(cursor->driver_values, cursor->row);

@@ -27,4 +27,14 @@ KITHI_HOT bool kithi_yield(kith_iter *it, const kith_entity *entities, uint32_t 
     return true;
 }
 
+/* For a segment whose entities lie all over their tables. It asks the cache for the record of one
+ * that is well ahead, and returns the row of a nearer one, whose record has come by now. */
+KITHI_HOT uint32_t kithi_look_ahead(const kith_cursor *cursor) {
+    enum { NEARER = 8, FURTHER = 2 * NEARER };
+    if (cursor->end - cursor->row <= FURTHER) return 0;
+    const kith_entity *entities = cursor->entities + cursor->row;
+    KITHI_PREFETCH(kithi_record_of(&cursor->store->entities, entities[FURTHER]));
+    return kithi_record_of(&cursor->store->entities, entities[NEARER])->row;
+}
+
 #endif

@@ -113,9 +113,11 @@ static bool list_tables(kithi_reader *in, kithi_contents *contents, const arrang
     kith_entity *entities =
         columns ? kithi_room_for(in, contents->living_count, sizeof *entities) : NULL;
     if (!entities) return false;
-    for (; image->table_count < made->tables.count; image->table_count++) {
-        kithi_part *table = &image->parts[image->table_count];
-        *table = made->tables.items[image->table_count];
+    assert(made->tables.items); /* KITH_GLOBAL's, at least */
+    image->table_count = made->tables.count;
+    for (size_t i = 0; i < made->tables.count; i++) {
+        kithi_part *table = &image->parts[i];
+        *table = made->tables.items[i];
         columns->data = (char *)entities;
         entities += table->count;
         table->columns = columns++;

@@ -151,8 +151,9 @@ static kithi_saved_list *add_list(kithi_reader *in, kithi_contents *contents,
     list->columns[list->part.width - 1] =
         has_nodes ? kithi_pool_column(type) : kithi_column_for(type->desc.id, type);
     list->part.column_count = list->part.width - !kithi_saved_values(list)->size;
-    for (kithi_column *column = list->columns; column != list->columns + list->part.column_count;
-         column++) {
+    for (uint32_t i = 0; i < list->part.width; i++) {
+        kithi_column *column = &list->columns[i];
+        if (!column->size) continue;
         column->data =
             kithi_arena_take(&in->store->heap, &in->arena, kithi_bytes_for(count, column->size),
                              column->type->desc.align);
@@ -196,6 +197,7 @@ static bool read_list(kithi_reader *in, kithi_contents *contents, const kithi_sa
     kithi_saved_list *list = add_list(in, contents, saved, content, count);
     if (!list) return false;
     kith_entity *entities = (void *)list->columns[0].data;
+    assert(entities);
     for (uint32_t row = 0; row < count; row++) {
         if (!find_entity(in, contents, number_in(numbers, row), &entities[row])) return false;
     }

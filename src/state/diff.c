@@ -42,12 +42,13 @@ static bool list_facts(kithi_heap *heap, const kithi_image *image, facts *list) 
                 list->items[list->count++] = fact_at(&strip, row);
         }
     }
-    if (list->count) qsort(list->items, list->count, sizeof *list->items, by_slot_and_topic);
+    if (list->items) qsort(list->items, list->count, sizeof *list->items, by_slot_and_topic);
     return true;
 }
 
 static const kithi_fact *next_in_slot(const facts *list, size_t position, size_t slot) {
-    return position < list->count && kith_entity_slot(list->items[position].entity) == slot
+    return list->items && position < list->count &&
+                   kith_entity_slot(list->items[position].entity) == slot
                ? &list->items[position]
                : NULL;
 }

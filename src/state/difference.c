@@ -161,6 +161,7 @@ static void compare_member(kithi_differences *found, const kithi_fact *fact, twi
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than KITH_MAX_NESTING */
 static void compare_members(kithi_differences *found, const kithi_fact *fact, twins both,
                             kithi_text path) {
+    assert(both.types[0] && both.types[1]);
     const kith_type_desc *desc = &both.types[0]->desc;
     if (!desc->member_count && (desc->size != both.types[1]->desc.size ||
                                 memcmp(both.values[0], both.values[1], desc->size) != 0))

@@ -37,8 +37,8 @@ static bool read_up_to(kith_world *world, const kith_stream *in, save_bytes *sav
 
 static bool read_save(kith_world *world, const kith_stream *in, save_bytes *save) {
     const bool has_header = read_up_to(world, in, save, KITHI_HEADER_SIZE);
-    if (save->count &&
-        memcmp(save->items, KITHI_MAGIC, kithi_min(save->count, KITHI_MAGIC_SIZE)) != 0)
+    if (!save->items) return false;
+    if (memcmp(save->items, KITHI_MAGIC, kithi_min(save->count, KITHI_MAGIC_SIZE)) != 0)
         return refuse(world, "it does not begin as one");
     if (!has_header) return false;
 

@@ -10,7 +10,7 @@
 
 typedef struct ranked_strip {
     kithi_strip strip;
-    size_t rank; /* of its part */
+    size_t rank; /* its place among all, before they are sorted */
 } ranked_strip;
 
 typedef struct writer {
@@ -195,10 +195,11 @@ static bool put_living(writer *out, kithi_heap *heap, const kithi_image *live, u
     for (size_t position = 0; kithi_next_part_in_order(live, order, &position, &part);) {
         if (part.content == KITHI_TABLE)
             put_slots(out->sink, kithi_part_entities(&part), part.count);
-        if (!KITHI_ARRAY_RESERVE(heap, &out->strips, out->strips.count + part.width)) return false;
         kithi_strip strip;
-        for (uint32_t column = 0; kithi_next_strip(&part, &column, &strip); out->strips.count++)
+        for (uint32_t column = 0; kithi_next_strip(&part, &column, &strip); out->strips.count++) {
+            if (!KITHI_ARRAY_RESERVE(heap, &out->strips, out->strips.count + 1)) return false;
             out->strips.items[out->strips.count] = (ranked_strip){strip, out->strips.count};
+        }
     }
     return true;
 }

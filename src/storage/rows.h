@@ -41,11 +41,9 @@ static inline char *kithi_cell(const kithi_column *column, size_t row) {
     return column->data + row * column->size;
 }
 
-/* A tag's column has no data and no size, so the sum is NULL for it; as pointers it would be
- * undefined. */
+/* A tag's column has no data and no size, so this is NULL for it. */
 static inline void *kithi_cell_or_null(const kithi_column *column, size_t row) {
-    return (void *)((uintptr_t)column->data +
-                    row * column->size); /* NOLINT(performance-no-int-to-ptr) */
+    return kithi_address_at(column->data, row * column->size);
 }
 
 static inline kith_entity *kithi_row_entities(const kithi_rows *rows) {

@@ -107,3 +107,22 @@ RelationTest(depth, the_relation_is_exclusive_and_acyclic, ONCE) {
         expect_refusal(kith_query_new(world, &desc), KITH_ERR_TYPE, "kith_query_new");
     }
 }
+
+WorldTest(depth, memory_does_not_grow_with_the_combinations_of_wildcards, ONCE) {
+    enum { TARGETS = 100 };
+    const kith_id knows = sparse_tag("Knows");
+    const kith_entity source = SPAWN(1, Health_id);
+    for (int i = 0; i < TARGETS; i++)
+        expect_ok(kith_add(world, source, kith_pair(knows, kith_create(world)), NULL));
+    const kith_term anyone = {.id = KITH_PAIR(knows, KITH_ANY_TARGET)};
+    kith_query *query =
+        query_from(&(kith_query_desc){{anyone, anyone}, .order_by_depth = ChildOf_id});
+
+    const size_t before = stats().bytes_reserved;
+    for (int run = 0; run < 3; run++) {
+        size_t visits = 0;
+        for (kith_iter it = kith_query_iter(world, query); kith_next(&it);) visits += it.count;
+        expect_eq(visits, (size_t)TARGETS * TARGETS);
+    }
+    expect(stats().bytes_reserved < before + 2048);
+}

@@ -83,6 +83,26 @@ WorldTest(state_outage, a_failed_restore_changes_nothing_and_can_be_retried, EAC
     fail_each_allocation(attempt_restore);
 }
 
+static bool attempt_large_restore(size_t grants, Outage outage) {
+    SPAWN_CROWD(3000, Position_id, Velocity_id);
+    const kith_snapshot *crowded = taken();
+    expect_ok(kith_world_clear(world));
+    SPAWN(1, Position_id, Velocity_id);
+    expect_ok(kith_gc(world));
+    const size_t before = stats().bytes_reserved;
+
+    heap_fail_after(grants, outage);
+    if (!failed(kith_snapshot_restore(crowded), "kith_snapshot_restore")) return false;
+    while (kith_gc_step(world, 0)) {
+    }
+    expect(stats().bytes_reserved < before + 2048);
+    return true;
+}
+
+WorldTest(state_outage, the_collector_frees_what_a_failed_restore_has_grown, EACH_STORAGE) {
+    fail_each_allocation(attempt_large_restore);
+}
+
 static bool attempt_load(size_t grants, Outage outage) {
     start_town();
     return attempt_going_back((Moment){.save = saved()}, grants, outage);

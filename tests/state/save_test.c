@@ -156,3 +156,9 @@ WorldTest(save, a_value_that_a_hook_wrote_needs_a_hook_to_read_it, EACH_STORAGE)
     rehook(usual().save, NULL);
     expect_error(load(save), KITH_ERR_TYPE, "kith_load", "Owned");
 }
+
+WorldTest(save, a_value_that_no_hook_could_read_is_not_written, EACH_STORAGE) {
+    rehook(usual().save, NULL);
+    SPAWN(1, Owned_id);
+    expect_error(save_to(&(Tape){0}), KITH_ERR_TYPE, "kith_save", "Owned", "no load hook");
+}

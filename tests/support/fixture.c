@@ -106,7 +106,7 @@ void run_variants(void (*body)(void), unsigned variants) {
         variant.timing = i / storage_count % timing_count;
         variant.allocator = i / storage_count / timing_count;
         note_variant(storages[variant.storage], timings[variant.timing],
-                     allocators[variant.allocator]);
+                     allocators[variant.allocator % COUNT_OF(allocators)]);
         open_world(world_desc());
         body();
         close_world();
