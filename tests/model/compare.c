@@ -53,9 +53,10 @@ static size_t compare_targets(kith_entity alias, kith_id relation) {
 
 /* Returns how many there are. */
 static size_t compare_sources(kith_entity alias, kith_id relation) {
-    static kith_entity sources[MAX_BIRTHS];
-    const size_t count = kith_sources(world, real(alias), relation, sources, MAX_BIRTHS);
-    expect(count <= MAX_BIRTHS);
+    /* KITH_ANY_TYPE lists a source once for each of its pairs. */
+    static kith_entity sources[MAX_BIRTHS * MAX_FACTS];
+    const size_t count = kith_sources(world, real(alias), relation, sources, COUNT_OF(sources));
+    expect(count <= COUNT_OF(sources));
     if (relation == ChildOf_id) {
         const Listing children = children_of(real(alias));
         expect_eq(children.count, count);
