@@ -2,6 +2,7 @@
 #include "layouts/kith_relations.h"
 
 #include "layouts/shared/kith_terms.h"
+#include "layouts/shared/pair_loops.h"
 #include "support/memory.h"
 
 #include <assert.h>
@@ -50,7 +51,6 @@ static query open_pair_query(store *world, relation type, type_list terms) {
     return (query){terms, kith_query_new(kith_world_of(world), &desc)};
 }
 
-/* `terms` repeats the query's count as a constant. The pair's term follows them. */
 ALWAYS_INLINE void each_pair(store *world, const query *matches, size_t terms, pair_system_fn *body,
                              void *context) {
     pair_batch pairs = {.sources.terms = terms};
@@ -61,19 +61,6 @@ ALWAYS_INLINE void each_pair(store *world, const query *matches, size_t terms, p
         pairs.target = kith_id_target(kith_matched(&it, terms));
         body(&pairs, context);
     }
-}
-
-/* Flattened: the compiler would otherwise leave some systems as a call for each batch. */
-__attribute__((flatten)) static void run(store *world, const query *matches, pair_system_id system,
-                                         void *context) {
-    switch (system) {
-    case SYSTEM_TALLY: each_pair(world, matches, 0, tally_system, context); break;
-    case SYSTEM_DRIFT: each_pair(world, matches, 2, drift_system, context); break;
-    }
-}
-
-static void visit(store *world, const query *matches, pair_system_fn *body, void *context) {
-    each_pair(world, matches, matches->terms.count, body, context);
 }
 
 static void spawn_tree(store *world, relation parent, const cohort *nodes, handle *out) {
@@ -111,9 +98,8 @@ static void propagate(store *world, const query *nodes, vec3 origin) {
 }
 
 #define EITHER_STORAGE \
-    .add = add, .retarget = retarget, .open_pair_query = open_pair_query, .run = run, \
-    .visit = visit, .spawn_tree = spawn_tree, .open_tree_query = open_tree_query, \
-    .propagate = propagate
+    .add = add, .retarget = retarget, .open_pair_query = open_pair_query, PAIR_LOOPS, \
+    .spawn_tree = spawn_tree, .open_tree_query = open_tree_query, .propagate = propagate
 
 const relation_ops table_relations = {.declare = declare_in_tables, EITHER_STORAGE};
 const relation_ops sparse_relations = {.declare = declare_sparse, EITHER_STORAGE};

@@ -117,10 +117,8 @@ static path_fn *choose_path(const kith_cursor *cursor) {
         plan->terms[cursor->driver_term].probe == KITHI_PROBE_SET && plan->columns &&
         columns_are_plain)
         return kithi_next_in_set;
-    const kithi_term *term =
-        &plan->terms[cursor->driver == KITHI_DRIVE_PAIRS ? cursor->driver_term : 0];
-    const bool is_lone_pool =
-        cursor->driver == KITHI_DRIVE_PAIRS && !cursor->looks_up_tables && !term->type->desc.shared;
+    const bool is_lone_pool = cursor->driver == KITHI_DRIVE_PAIRS && !cursor->looks_up_tables &&
+                              !plan->terms[cursor->driver_term].type->desc.shared;
     return is_lone_pool ? kithi_next_in_pool : kithi_next_probed;
 }
 

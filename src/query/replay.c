@@ -5,7 +5,7 @@
 #include "query/cursor.h"
 
 static uint32_t identified_terms(const kithi_plan *plan) {
-    uint32_t terms = plan->probed & ~plan->required;
+    uint32_t terms = 0;
     for (uint32_t i = 0; i < plan->term_count; i++) {
         const kithi_term *term = &plan->terms[i];
         if (!(plan->required >> i & 1) || kithi_is_wildcard(term->id) ||

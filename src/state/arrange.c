@@ -18,7 +18,7 @@ typedef struct arrangement {
 
 static kith_id id_at(const kithi_saved_list *list, uint32_t row) {
     return KITH_PAIR(list->type->desc.id, list->part.content == KITHI_PAIRS
-                                              ? kithi_saved_nodes(list)[row].target
+                                              ? kithi_part_nodes(&list->part)[row].target
                                               : KITH_NULL);
 }
 

@@ -94,7 +94,7 @@ static bool find_entity(const kithi_reader *in, const kithi_contents *contents, 
 /* Appends each row to its list, in the order that the save gives. */
 static bool link_lists(const kithi_reader *in, const kithi_contents *contents,
                        const kithi_saved_list *list, kithi_side side, const unsigned char *order) {
-    kithi_pair_node *nodes = kithi_unconst(kithi_saved_nodes(list));
+    kithi_pair_node *nodes = kithi_unconst(kithi_part_nodes(&list->part));
     uint32_t *after_first = contents->by_slot[0];
     const uint32_t count = list->part.count;
     for (uint32_t row = 0; row < count; row++) nodes[row].links[side].prev = KITHI_NONE;
@@ -115,7 +115,7 @@ static bool link_lists(const kithi_reader *in, const kithi_contents *contents,
 /* `numbers` are the sources, the targets, and the order by each. */
 static bool make_nodes(const kithi_reader *in, const kithi_contents *contents,
                        const kithi_saved_list *list, const unsigned char *numbers) {
-    kithi_pair_node *nodes = kithi_unconst(kithi_saved_nodes(list));
+    kithi_pair_node *nodes = kithi_unconst(kithi_part_nodes(&list->part));
     const size_t count = list->part.count;
     for (size_t row = 0; row < count; row++) {
         if (!find_entity(in, contents, number_in(numbers, count + row), &nodes[row].target))

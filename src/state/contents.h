@@ -29,10 +29,6 @@ static inline const kithi_column *kithi_saved_values(const kithi_saved_list *lis
     return &list->columns[list->part.width - 1];
 }
 
-static inline const kithi_pair_node *kithi_saved_nodes(const kithi_saved_list *list) {
-    return (const void *)list->columns[1].data;
-}
-
 /* Fills contents that are all zero. False, with the fault, on failure; drop them either way. */
 bool kithi_read_contents(kithi_reader *in, kithi_contents *contents);
 

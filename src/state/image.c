@@ -105,7 +105,7 @@ bool kithi_next_strip(const kithi_part *part, uint32_t *column, kithi_strip *str
     *strip = (kithi_strip){
         .content = part->content, .count = part->count, .entities = kithi_part_entities(part)};
     if (kithi_has_nodes(part->content)) {
-        strip->nodes = (const void *)part->columns[1].data;
+        strip->nodes = kithi_part_nodes(part);
         *column += *column == 0;
     }
     if (++*column >= part->width) return false;

@@ -79,9 +79,14 @@ static inline const kith_entity *kithi_part_entities(const kithi_part *part) {
     return (const void *)part->columns[0].data;
 }
 
+/* Of a pool. */
+static inline const kithi_pair_node *kithi_part_nodes(const kithi_part *part) {
+    return (const void *)part->columns[1].data;
+}
+
 static inline kith_entity kithi_part_end(const kithi_part *part, kithi_side side, uint32_t row) {
     if (side == KITHI_SOURCE) return kithi_part_entities(part)[row];
-    return ((const kithi_pair_node *)(const void *)part->columns[1].data)[row].target;
+    return kithi_part_nodes(part)[row].target;
 }
 
 /* The rows of a part, as far as they concern one type. */

@@ -5,10 +5,6 @@
 
 #include <string.h>
 
-static const kithi_pair_node *nodes_of(const kithi_part *part) {
-    return (const void *)part->columns[1].data;
-}
-
 static bool are_the_same(const kithi_part *a, const kithi_part *b, uint32_t row, size_t count) {
     for (uint32_t i = 0; i < kithi_structure_of(a); i++) {
         if (memcmp(kithi_cell(&a->columns[i], row), kithi_cell(&b->columns[i], row),
@@ -21,7 +17,7 @@ static bool are_the_same(const kithi_part *a, const kithi_part *b, uint32_t row,
 /* The first of these rows that differs; else `end`. */
 static uint32_t look_closely(const kithi_part *a, const kithi_part *b, uint32_t row, size_t end) {
     const kith_entity *const entities[] = {kithi_part_entities(a), kithi_part_entities(b)};
-    const kithi_pair_node *const nodes[] = {nodes_of(a), nodes_of(b)};
+    const kithi_pair_node *const nodes[] = {kithi_part_nodes(a), kithi_part_nodes(b)};
     if (kithi_has_nodes(a->content)) {
         while (row < end && entities[0][row] == entities[1][row] &&
                memcmp(&nodes[0][row], &nodes[1][row], sizeof **nodes) == 0)
@@ -92,15 +88,16 @@ static void unindex(kithi_store *store, const kithi_part *old, uint32_t row) {
         const uint32_t first = kithi_slot_cell_of(old->map + side, entity)->row;
         if (first == KITHI_NONE) continue;
         if (old->hashed && side == KITHI_SOURCE)
-            kithi_pool_hash_list(kithi_pool_of_map(old->map), entity, nodes_of(old), first, false);
+            kithi_pool_hash_list(kithi_pool_of_map(old->map), entity, kithi_part_nodes(old), first,
+                                 false);
         kithi_slot_map_remove(&store->slot_maps, old->map + side,
                               kithi_record_of(&store->entities, entity), entity);
     }
 }
 
 static uint32_t first_of_list(const kithi_part *part, kithi_side side, uint32_t row) {
-    while (kithi_has_nodes(part->content) && !kithi_begins_list(nodes_of(part), side, row))
-        row = nodes_of(part)[row].links[side].prev;
+    while (kithi_has_nodes(part->content) && !kithi_begins_list(kithi_part_nodes(part), side, row))
+        row = kithi_part_nodes(part)[row].links[side].prev;
     return row;
 }
 
@@ -114,7 +111,8 @@ static void reindex(kithi_store *store, const kithi_part *part, uint32_t row) {
         if (kithi_slot_cell_of(part->map + side, entity)->row != KITHI_NONE) continue;
         const uint32_t first = first_of_list(part, side, row);
         if (part->hashed && side == KITHI_SOURCE)
-            kithi_pool_hash_list(kithi_pool_of_map(part->map), entity, nodes_of(part), first, true);
+            kithi_pool_hash_list(kithi_pool_of_map(part->map), entity, kithi_part_nodes(part),
+                                 first, true);
         kithi_slot_map_insert(part->map + side, kithi_record_of(&store->entities, entity), entity,
                               first);
     }

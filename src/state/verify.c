@@ -93,7 +93,7 @@ static bool verify_ends(const inspection *of, uint32_t row) {
 
 /* The pairs of one source. */
 static bool verify_targets(const inspection *of, uint32_t first) {
-    const kithi_pair_node *nodes = kithi_saved_nodes(of->list);
+    const kithi_pair_node *nodes = kithi_part_nodes(&of->list->part);
     uint32_t *last_seen_from = of->contents->by_slot[0];
     uint32_t length = 0;
     for (uint32_t row = first; row != KITHI_NONE; row = nodes[row].links[KITHI_SOURCE].next) {
@@ -111,7 +111,7 @@ static bool verify_targets(const inspection *of, uint32_t first) {
 
 /* It takes away the pairs of every source that is no target, until none is left or a cycle is. */
 static bool verify_acyclic(const inspection *of) {
-    const kithi_pair_node *nodes = kithi_saved_nodes(of->list);
+    const kithi_pair_node *nodes = kithi_part_nodes(&of->list->part);
     const uint32_t count = of->list->part.count;
     uint32_t *incoming = of->contents->by_slot[0];
     uint32_t *after_first = of->contents->by_slot[1];
@@ -140,7 +140,7 @@ static bool verify_acyclic(const inspection *of) {
 
 static bool verify_pool(const inspection *of) {
     for (uint32_t row = 0; row < of->list->part.count; row++) {
-        if (kithi_begins_list(kithi_saved_nodes(of->list), KITHI_SOURCE, row) &&
+        if (kithi_begins_list(kithi_part_nodes(&of->list->part), KITHI_SOURCE, row) &&
             !verify_targets(of, row))
             return false;
     }
@@ -171,7 +171,7 @@ static bool verify_names(const inspection *named, const inspection *children) {
     for (kithi_name *name = names; is_sound && name != names + named->list->part.count; name++) {
         const uint32_t noted = after_row[kith_entity_slot(name->owner)];
         if (children->list && noted)
-            name->parent = kithi_saved_nodes(children->list)[noted - 1].target;
+            name->parent = kithi_part_nodes(&children->list->part)[noted - 1].target;
         const uint64_t key = kithi_hash_both(name->parent, name->text_hash);
         is_sound = kithi_expect(named->in, !has_namesake(&filed, key, name),
                                 "two siblings have the same name");

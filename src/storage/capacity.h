@@ -19,6 +19,11 @@ typedef struct kithi_pins {
 
 bool kithi_rows_grow(kithi_heap *heap, kithi_rows *rows, uint32_t extra, kithi_pins pins);
 
+/* For one more row. */
+KITHI_HOT bool kithi_rows_have_room(const kithi_rows *rows) {
+    return rows->count < rows->capacity;
+}
+
 /* Makes room for `extra` more rows. False if memory runs out. */
 KITHI_HOT bool kithi_rows_reserve(kithi_heap *heap, kithi_rows *rows, uint32_t extra,
                                   kithi_pins pins) {

@@ -35,7 +35,7 @@ KITHI_HOT bool can_take(const kithi_type *type, const kith_value *value) {
 }
 
 KITHI_HOT bool has_room(const kithi_rows *rows, const kithi_slot_map *map, kith_entity entity) {
-    return rows->count < rows->capacity && kithi_slot_cell_if_any(map, entity);
+    return kithi_rows_have_room(rows) && kithi_slot_cell_if_any(map, entity);
 }
 
 /* Whether the last of these values is of a sparse type that no other has, and there is room. */
@@ -89,8 +89,7 @@ static KITHI_COLD void prefault(const kithi_store *store, const kithi_table *tab
 kith_entity kithi_try_spawn(kithi_store *store, const kith_value *values, size_t count) {
     const kithi_column *columns[MOST_VALUES];
     kithi_table *table = count <= MOST_VALUES ? guess_table(store, values, count) : NULL;
-    if (KITHI_UNLIKELY(!table || table->width > count + 1 ||
-                       table->rows.count == table->rows.capacity ||
+    if (KITHI_UNLIKELY(!table || table->width > count + 1 || !kithi_rows_have_room(&table->rows) ||
                        !kithi_has_handles(&store->entities, 1) ||
                        !find_columns(store, table, values, count, columns)))
         return KITH_NULL;

@@ -2,16 +2,12 @@
 
 #include "storage/names.h"
 
-static bool has_room(const kithi_table *table) {
-    return table->rows.count < table->rows.capacity;
-}
-
 /* An edge for adding an id proves that the table lacks it. */
 bool kithi_try_add_to_table(kithi_store *store, kithi_record *record, kith_entity entity,
                             const kithi_type *type, const void *data, bool is_owned) {
     kithi_table *from = kithi_table_of(store, record);
     kithi_table *to = kithi_known_table_with(from, type->desc.id);
-    if (KITHI_UNLIKELY(!to || !has_room(to))) return false;
+    if (KITHI_UNLIKELY(!to || !kithi_rows_have_room(&to->rows))) return false;
 
     /* The value comes first, because it may lie in a row that the move disturbs. */
     const kithi_column *column = kithi_table_column(to, type->desc.id);
@@ -25,7 +21,7 @@ bool kithi_try_remove_from_table(kithi_store *store, kithi_record *record, kith_
     kithi_table *from = kithi_table_of(store, record);
     const kithi_column *column = kithi_table_column(from, id);
     kithi_table *to = column ? kithi_known_table_without(store, from, column) : NULL;
-    if (KITHI_UNLIKELY(!to || !has_room(to))) return false;
+    if (KITHI_UNLIKELY(!to || !kithi_rows_have_room(&to->rows))) return false;
     kithi_move_entity(store, record, entity, from, to, column);
     return true;
 }
@@ -56,7 +52,7 @@ bool kithi_try_add_pair(kithi_store *store, kith_entity entity, kith_id pair, co
         if (!sets || kithi_pool_node(pool, row)->target == target) return false;
         kithi_pool_retarget(store, pool, row, target);
     } else {
-        if (pool->rows.count == pool->rows.capacity ||
+        if (!kithi_rows_have_room(&pool->rows) ||
             (row != KITHI_NONE && (kithi_pool_list_is_long(pool, entity) ||
                                    kithi_pool_find(pool, entity, target) != KITHI_NONE)))
             return false;

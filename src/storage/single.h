@@ -43,7 +43,7 @@ KITHI_HOT bool kithi_try_add(kithi_store *store, kithi_single one, const void *d
     if (!set)
         return kithi_try_add_to_table(store, one.record, one.entity, one.type, data, is_owned);
     const kithi_slot_cell *cell = kithi_slot_cell_if_any(&set->index, one.entity);
-    if (KITHI_UNLIKELY(!cell || cell->row != KITHI_NONE || set->rows.count == set->rows.capacity))
+    if (KITHI_UNLIKELY(!cell || cell->row != KITHI_NONE || !kithi_rows_have_room(&set->rows)))
         return false;
 
     void *value = kithi_commit_sparse_add(store, one.record, one.entity, set);

@@ -118,8 +118,7 @@ bool kithi_apply_overwrite(kith_world *world, kith_entity entity, kithi_value *v
         if (!room) return kithi_fail_reserving(world, entity, value->id);
         kithi_stage_value(value, room);
     }
-    kithi_drop_values(value->type, present, 1);
-    kithi_place_value(value, present);
+    kithi_commit_overwrite(value, present, 1);
     kithi_arena_rewind(&world->scratch, mark);
     return true;
 }

@@ -84,10 +84,7 @@ static void without_bulk_calls(void) {
 
 static void collecting_at_random(void) {
     plainly();
-    if (random_below(&whim, 3) == 0) expect_ok(kith_gc(world));
-    for (uint32_t slices = random_below(&whim, 48); slices > 0; slices--) {
-        kith_gc_step(world, random_below(&whim, 8));
-    }
+    collect_at_random(&whim);
 }
 
 static void with_late_queries(void) {

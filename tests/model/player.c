@@ -1,5 +1,6 @@
 #include "model/player.h"
 
+#include "model/dice.h"
 #include "model/model.h"
 #include "support/support.h"
 
@@ -155,4 +156,11 @@ void play_one_by_one(const Call *call) {
         }
     }
     for (size_t i = 0; i < count; i++) play_part(*call, matches[i]);
+}
+
+void collect_at_random(uint64_t *whim) {
+    if (random_below(whim, 3) == 0) expect_ok(kith_gc(world));
+    for (uint32_t slices = random_below(whim, 48); slices > 0; slices--) {
+        kith_gc_step(world, random_below(whim, 8));
+    }
 }

@@ -17,6 +17,9 @@ kith_status perform(kith_world *view, const Call *call, kith_entity *born);
 /* Makes a bulk call as a loop of single calls. It is never queued, for it has to read the world. */
 void play_one_by_one(const Call *call);
 
+/* Collects in slices, and at times in full. `whim` is the state of random_below(). */
+void collect_at_random(uint64_t *whim);
+
 /* cast.c: which handle an alias has, and which query a number. */
 
 void cast_start(void);

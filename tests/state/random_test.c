@@ -47,13 +47,6 @@ static void expect_same_round(Round actual, Round expected) {
     expect_eq(actual.hash, expected.hash);
 }
 
-static void collect_at_random(void) {
-    if (random_below(&whim, 3) == 0) expect_ok(kith_gc(world));
-    for (uint32_t slices = random_below(&whim, 48); slices > 0; slices--) {
-        kith_gc_step(world, random_below(&whim, 8));
-    }
-}
-
 /* Each timeline but the first branches off from a random point of an earlier one. */
 static void wander(Timeline *timelines, bool by_saves) {
     Fork *forks = scratch((size_t)TIMELINES * MOST_ROUNDS, sizeof *forks);
@@ -70,7 +63,7 @@ static void wander(Timeline *timelines, bool by_saves) {
         }
         for (int i = 0; i < 10 && line->length < MOST_ROUNDS; i++) {
             line->rounds[line->length++] = play_round(random_below(&whim, UINT32_MAX));
-            collect_at_random();
+            collect_at_random(&whim);
             if (i % 3 != 0) continue;
             const Moment moment = {by_saves ? NULL : taken(), by_saves ? saved() : (Bytes){0}};
             forks[fork_count++] = (Fork){*line, moment, bookmark()};

@@ -1,11 +1,6 @@
 /* What observers and the error callback may do while a call or the queue is under way. */
 #include "support/support.h"
 
-static void observe(kith_id id, unsigned events, kith_observer_fn *fn, void *ctx) {
-    expect(kith_observer_new(world, &(kith_observer_desc){
-                                        .id = id, .events = events, .fn = fn, .ctx = ctx}) != NULL);
-}
-
 static void move_into_box(kith_world *view, kith_event event, kith_entity entity, kith_id id,
                           void *ctx) {
     (void)event, (void)id;
@@ -20,7 +15,7 @@ WorldTest(observer_timing, its_calls_wait_for_a_spawn_that_is_further_down_the_q
           EACH_STORAGE) {
     kith_entity box = KITH_NULL;
     const kith_entity item = kith_create(world);
-    observe(Frozen_id, KITH_ON_ADD, move_into_box, &box);
+    OBSERVER(.id = Frozen_id, .events = KITH_ON_ADD, .fn = move_into_box, .ctx = &box);
     kith_defer_begin(world);
     expect_eq(kith_add(world, item, Frozen_id, NULL), KITH_OK);
     box = kith_create(world);
@@ -41,7 +36,7 @@ WorldTest(observer_timing, a_replacement_is_copied_before_the_old_pair_is_mourne
     const kith_id old = kith_pair(holds, kith_create(world));
     const kith_id next = kith_pair(holds, kith_create(world));
     const kith_entity entity = SPAWN(7, old);
-    observe(old, KITH_ON_REMOVE, spoil, NULL);
+    OBSERVER(.id = old, .events = KITH_ON_REMOVE, .fn = spoil);
     apply(kith_set(world, entity, next, kith_get(world, entity, old)));
     expect_eq(number_of(entity, next), 7);
 }

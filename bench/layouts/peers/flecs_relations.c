@@ -1,6 +1,7 @@
 /* flecs' pairs, in tables, and its trees, in the `Parent` storage that makes no table for each
  * parent. */
 #include "layouts/peers/flecs_store.h"
+#include "layouts/shared/pair_loops.h"
 
 static relation declare(store *world, relation_kind kind) {
     if (kind == PARENT) return ecs_id(EcsParent);
@@ -21,7 +22,6 @@ static query open_pair_query(store *world, relation type, type_list terms) {
     return (query){terms, new_query(world, &desc)};
 }
 
-/* `terms` repeats the query's count as a constant. The pair's term follows them. */
 ALWAYS_INLINE void each_pair(store *world, const query *matches, size_t terms, pair_system_fn *body,
                              void *context) {
     pair_batch pairs = {.sources.terms = terms};
@@ -32,18 +32,6 @@ ALWAYS_INLINE void each_pair(store *world, const query *matches, size_t terms, p
         pairs.target = ecs_pair_second(world->flecs, ecs_field_id(&it, (int8_t)terms));
         body(&pairs, context);
     }
-}
-
-__attribute__((flatten)) static void run(store *world, const query *matches, pair_system_id system,
-                                         void *context) {
-    switch (system) {
-    case SYSTEM_TALLY: each_pair(world, matches, 0, tally_system, context); break;
-    case SYSTEM_DRIFT: each_pair(world, matches, 2, drift_system, context); break;
-    }
-}
-
-static void visit(store *world, const query *matches, pair_system_fn *body, void *context) {
-    each_pair(world, matches, matches->terms.count, body, context);
 }
 
 static void spawn_tree(store *world, relation parent, const cohort *nodes, handle *out) {
@@ -101,8 +89,7 @@ const relation_ops flecs_relations = {
     .add = set_pairs,
     .retarget = set_pairs,
     .open_pair_query = open_pair_query,
-    .run = run,
-    .visit = visit,
+    PAIR_LOOPS,
     .spawn_tree = spawn_tree,
     .open_tree_query = open_tree_query,
     .propagate = propagate,
