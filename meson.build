@@ -82,5 +82,7 @@ if criterion_dep.found()
     subdir('tests/scene')
     subdir('tests/robust')
   endif
+  subdir('tests/cpp')
+  subdir('tests/docs')
   subdir('tests/embedding')
 endif

@@ -1,0 +1,1 @@
+# The shorthands, from C++.
