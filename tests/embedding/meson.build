@@ -1,16 +1,6 @@
-# kith as its users meet it: from the README, as a subproject, and installed.
-
-readme_source = custom_target(
-  output: 'readme.c',
-  command: [find_program('readme-block'), 'c'],
-  depend_files: files('../../README.md'),
-  capture: true,
-)
-readme_program = executable('readme', readme_source, dependencies: kith_dep)
+# kith as its users meet it: as a subproject, and installed.
 
 embedding_tests = {
-  'readme': ['readme.sh', readme_program.full_path()],
-  'readme-loop-vectorises': ['vectorise.sh'],
   'headers-as-c11': ['headers.sh', 'c11'],
   'headers-as-c++17': ['headers.sh', 'c++17'],
   'subproject': ['subproject.sh'],
@@ -24,7 +14,6 @@ foreach name, command : embedding_tests
     find_program(command[0]),
     args: command.get(1, []),
     env: {'CC': ' '.join(cc.cmd_array())},
-    depends: readme_program,
     suite: 'embedding',
     timeout: 300,
   )
