@@ -6,6 +6,10 @@ subdir('world')
 subdir('schedule')
 subdir('state')
 subdir('model')
+subdir('platforms')
+if not criterion_dep.found()
+  subdir_done()
+endif
 
 # The library's objects are linked in directly, so that a test can reach hidden symbols.
 kith_tests = executable(

@@ -1,0 +1,1 @@
+# What runs on every platform. scripts/platforms builds it for each.
