@@ -32,13 +32,13 @@ typedef struct level_job {
     kith_query *query;
     kithi_body body;
     size_t item_count;
-    atomic_size_t next_item;
+    kithi_atomic next_item;
     kithi_item items[KITHI_MOST_ITEMS];
 } level_job;
 
 static void run_items(void *arg) {
     level_job *job = arg;
-    for (size_t item; (item = atomic_fetch_add(&job->next_item, 1)) < job->item_count;) {
+    for (size_t item; (item = kithi_atomic_increment(&job->next_item)) < job->item_count;) {
         kithi_worker *worker = job->core->crew.workers.items[item];
         kithi_run_item(job->items[item], &worker->view, job->query, job->body);
         kithi_finish_item(worker);
@@ -59,7 +59,7 @@ static void share(level_job *job) {
 static void run_level(kith_world *world, level_job *job, const kithi_level *level,
                       kithi_held_errors *errors) {
     job->item_count = kithi_item_count(level);
-    atomic_store(&job->next_item, 0);
+    kithi_atomic_swap(&job->next_item, 0);
     kithi_cut_level(level, job->items);
     kithi_shift shift = {.plan = &job->query->plan,
                          .item_count = job->item_count,

@@ -6,7 +6,7 @@
 #include <kith/system.h>
 
 static bool should_quit(const kith_world *world) {
-    return atomic_load(&world->core->schedule.should_quit);
+    return kithi_atomic_load(&world->core->schedule.should_quit);
 }
 
 /* In naps, so that a kith_quit() from another thread is soon seen. */
@@ -24,7 +24,7 @@ kith_status kith_play(kith_world *world, float target_fps) {
     kith_status first_failure = KITH_OK;
     double due = kithi_now();
     double last = due - (period > 0 ? period : (double)world->core->desc.fixed_dt);
-    atomic_store(&world->core->schedule.should_quit, false);
+    kithi_atomic_swap(&world->core->schedule.should_quit, false);
     while (!should_quit(world)) {
         const double now = kithi_now();
         const kith_status status = kith_step(world, (float)(now - last));
@@ -38,5 +38,5 @@ kith_status kith_play(kith_world *world, float target_fps) {
 }
 
 void kith_quit(kith_world *world) {
-    if (world) atomic_store(&world->core->schedule.should_quit, true);
+    if (world) kithi_atomic_swap(&world->core->schedule.should_quit, true);
 }

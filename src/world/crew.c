@@ -98,8 +98,9 @@ void kithi_hold_error(kithi_worker *worker, kith_status status, const char *mess
 
 void kithi_deliver_errors(kith_world *world, const kithi_held_errors *errors, const char *call) {
     kithi_crew *crew = &world->core->crew;
-    const char *trespassing_call = atomic_exchange(&crew->trespassing_call, NULL);
-    const size_t trespasses = atomic_exchange(&crew->trespasses, 0);
+    const char *trespassing_call =
+        kithi_address_at(NULL, kithi_atomic_swap(&crew->trespassing_call, 0));
+    const size_t trespasses = kithi_atomic_swap(&crew->trespasses, 0);
     for (const kithi_held_error *error = errors->first; error; error = error->next)
         kithi_deliver(world, error->status, error->message);
     for (size_t i = 0; i < errors->lost; i++)

@@ -20,9 +20,10 @@ void *kithi_take(kith_world *world, kithi_arena *arena, size_t size, size_t alig
 void kithi_note_trespass(const kith_world *world, const char *call) {
     kithi_crew *crew = &world->core->crew;
     /* The first in the alphabet is kept, so that the message does not depend on the threads. */
-    const char *kept = atomic_load(&crew->trespassing_call);
-    while ((!kept || strcmp(call, kept) < 0) &&
-           !atomic_compare_exchange_weak(&crew->trespassing_call, &kept, call)) {
+    for (;;) {
+        const uintptr_t kept = kithi_atomic_load(&crew->trespassing_call);
+        if (kept && strcmp(call, kithi_address_at(NULL, kept)) >= 0) break;
+        if (kithi_atomic_replace(&crew->trespassing_call, kept, (uintptr_t)call)) break;
     }
-    atomic_fetch_add(&crew->trespasses, 1);
+    kithi_atomic_increment(&crew->trespasses);
 }

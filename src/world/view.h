@@ -4,13 +4,12 @@
 #ifndef KITHI_WORLD_VIEW_H
 #define KITHI_WORLD_VIEW_H
 
+#include "base/atomic.h"
 #include "base/thread.h"
 #include "query/cache.h"
 #include "world/command.h"
 
 #include <kith/world.h>
-
-#include <stdatomic.h>
 
 /* An iteration that is open. */
 typedef struct kithi_loop {
@@ -54,9 +53,9 @@ typedef struct kithi_crew {
     KITHI_ARRAY(struct kithi_worker *) workers;
     bool queue_uses_their_memory;
     kithi_monitor monitor;
-    struct kithi_shift *shift; /* while the owner's view is lent */
-    atomic_size_t trespasses;  /* calls on that view meanwhile */
-    const char *_Atomic trespassing_call;
+    struct kithi_shift *shift;     /* while the owner's view is lent */
+    kithi_atomic trespasses;       /* calls on that view meanwhile */
+    kithi_atomic trespassing_call; /* the address of its name */
 } kithi_crew;
 
 /* What the layer above keeps here. */
@@ -65,7 +64,7 @@ typedef struct kithi_schedule {
     uint64_t systems_made;
     bool is_stepping, needs_tidying;
     double time_owed; /* to KITH_PHASE_FIXED */
-    atomic_bool should_quit;
+    kithi_atomic should_quit;
     struct kithi_thread_pool *pool;
     void (*free_systems)(struct kithi_core *core); /* set once there are any */
 } kithi_schedule;
