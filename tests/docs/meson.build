@@ -1,15 +1,24 @@
-# The code samples of the manual.
+# The manual: its code samples, links and names.
 
-readme_source = custom_target(
-  output: 'readme.c',
-  command: [find_program('readme-block'), 'c'],
-  depend_files: files('../../README.md'),
-  capture: true,
-)
-readme_program = executable('readme', readme_source, dependencies: kith_dep)
+sample_flags = strict_args + link_kind_args
+if get_option('b_sanitize') != 'none'
+  sample_flags += ['-fsanitize=' + get_option('b_sanitize'), '-fno-sanitize-recover=all']
+endif
+if get_option('b_coverage')
+  sample_flags += '--coverage'
+endif
+sample_libraries = jansson_dep.found() ? [kith_lib, scene_lib] : [kith_lib]
+sample_paths = []
+foreach library : sample_libraries
+  sample_paths += library.full_path()
+endforeach
 
 docs_tests = {
-  'readme': ['readme.sh', readme_program.full_path()],
+  'samples-in-c': ['samples.sh', ['c'] + sample_paths],
+  'samples-in-c++': ['samples.sh', ['cpp'] + sample_paths],
+  'excerpts': ['excerpts.sh'],
+  'links': ['links.sh'],
+  'names': ['names.sh'],
   'readme-loop-vectorises': ['vectorise.sh'],
 }
 
@@ -18,8 +27,9 @@ foreach name, command : docs_tests
     name,
     find_program(command[0]),
     args: command.get(1, []),
-    env: {'CC': ' '.join(cc.cmd_array())},
-    depends: readme_program,
+    # PAGES holds those that follow the conventions so far.
+    env: {'CC': ' '.join(cc.cmd_array()), 'CFLAGS': ' '.join(sample_flags), 'PAGES': 'README.md'},
+    depends: sample_libraries,
     suite: 'docs',
     timeout: 300,
   )

@@ -1,11 +1,13 @@
 #!/usr/bin/env bash
 # gcc -O3 vectorises the README's loop over a batch, with no hint from the program.
-source "$(dirname "$0")/../embedding/common.sh"
+source "$(dirname "$0")/common.sh"
 
 # On some systems `gcc` is another name for clang.
 gcc -fopt-info-vec -E - </dev/null >/dev/null 2>&1 || skip 'no gcc'
 
-"$root/tests/docs/readme-block" c >readme.c
+extract README.md
+programs=(README.md-*.c)
+grep -v "^#line" "${programs[0]}" >readme.c
 line=$(awk '/for \(.* < it\.count;/ { print NR; exit }' readme.c)
 [[ -n $line ]] || die 'the README has no loop up to it.count'
 
