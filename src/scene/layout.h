@@ -4,6 +4,8 @@
 
 #include <kith/member.h>
 
+#include <float.h>
+
 static inline size_t kithi_element_count(const kith_member *member) {
     return member->count ? member->count : 1;
 }
@@ -22,6 +24,11 @@ static inline bool kithi_is_json_array(const kith_member *member) {
 
 static inline bool kithi_is_signed_kind(kith_kind kind) {
     return kind >= KITH_I8 && kind <= KITH_I64;
+}
+
+/* Not isfinite(), which is a macro on MinGW that warns of a conversion to float. */
+static inline bool kithi_is_finite(double real) {
+    return real >= -DBL_MAX && real <= DBL_MAX;
 }
 
 /* Any number. A member may be unaligned, so its bytes are copied to and from one of these. */

@@ -4,6 +4,8 @@
 
 #include <kith/error.h>
 
+#include <stdio.h>
+
 /* The last step of a path such as `entities[3].Position`. NULL is the whole scene. */
 typedef struct kithi_where {
     const struct kithi_where *outer;
@@ -20,7 +22,10 @@ typedef struct kithi_mistake {
     char text[640];
 } kithi_mistake;
 
-#ifdef __GNUC__
+/* To MinGW, `printf` means the old Windows one without %zu, whichever <stdio.h> has chosen. */
+#if defined(__MINGW_PRINTF_FORMAT)
+__attribute__((format(__MINGW_PRINTF_FORMAT, 4, 5)))
+#elif defined(__GNUC__)
 __attribute__((format(printf, 4, 5)))
 #endif
 void kithi_note_mistake(kithi_mistake *mistake, kith_status status, const kithi_where *where,

@@ -7,7 +7,7 @@
 
 typedef struct kithi_scene_block {
     struct kithi_scene_block *next;
-    max_align_t memory[];
+    uint64_t memory[];
 } block;
 
 bool kithi_scene_spend(kithi_scene_pool *pool, size_t size) {

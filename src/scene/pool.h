@@ -14,7 +14,7 @@ typedef struct kithi_scene_pool {
 /* Counts memory that is kept elsewhere against the limit. */
 bool kithi_scene_spend(kithi_scene_pool *pool, size_t size);
 
-/* Zeroed memory, aligned as malloc's is; NULL on failure. */
+/* Zeroed memory, aligned for integers and pointers; NULL on failure. */
 void *kithi_scene_take(kithi_scene_pool *pool, size_t size);
 
 /* The array with room for `count` items, as it is or as a copy that ends in zeros; NULL on failure.

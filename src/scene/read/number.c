@@ -80,16 +80,18 @@ static bool is_word(const json_t *json, const char *word) {
 static bool read_real(kithi_mistake *mistake, const kithi_where *where, const json_t *json,
                       kith_kind kind, kithi_scalar *scalar) {
     double real = json_number_value(json);
-    if (is_word(json, "NaN")) real = (double)NAN;
+    /* The sign of NAN depends on the compiler, and a world's hash would show it. */
+    if (is_word(json, "NaN")) real = (kithi_scalar){.u64 = 0x7FF8000000000000U}.f64;
     if (is_word(json, "Infinity")) real = (double)INFINITY;
     if (is_word(json, "-Infinity")) real = -(double)INFINITY;
-    if (!kithi_expect(mistake, where, json_is_number(json) || !isfinite(real), "a number", json))
+    const bool is_finite = kithi_is_finite(real);
+    if (!kithi_expect(mistake, where, json_is_number(json) || !is_finite, "a number", json))
         return false;
     if (kind == KITH_F64) {
         scalar->f64 = real;
         return true;
     }
-    if (isfinite(real) && (fabs(real) >= FLOAT_OVERFLOW || (real != 0 && (float)real == 0))) {
+    if (is_finite && (fabs(real) >= FLOAT_OVERFLOW || (real != 0 && (float)real == 0))) {
         return KITHI_MISTAKE(mistake, FORMAT, where,
                              "the number is out of range: a float's size is 1e-45 to 3.4e38");
     }

@@ -1,4 +1,6 @@
+#ifndef _POSIX_C_SOURCE
 #define _POSIX_C_SOURCE 200809L /* for uselocale() */
+#endif
 
 #include "scene/read/parse.h"
 

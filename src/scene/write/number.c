@@ -5,7 +5,6 @@
 
 #include <float.h>
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -43,9 +42,11 @@ static void spell_shortest(char text[NUMBER_SIZE], double real, bool is_float) {
 }
 
 static void write_real(kithi_printer *printer, double real, bool is_float) {
-    if (!isfinite(real)) {
-        const char *infinity = real < 0 ? "-Infinity" : "Infinity";
-        kithi_print_string(printer, NULL, isnan(real) ? "NaN" : infinity);
+    if (!kithi_is_finite(real)) {
+        const char *word = "NaN";
+        if (real > 0) word = "Infinity";
+        if (real < 0) word = "-Infinity";
+        kithi_print_string(printer, NULL, word);
         return;
     }
     char text[NUMBER_SIZE];
