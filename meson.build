@@ -61,15 +61,18 @@ if not meson.is_subproject()
   endif
 endif
 
-if get_option('examples').disable_auto_if(meson.is_subproject()).allowed()
+# The programs around the library are not written for unity builds.
+is_library_only = meson.is_subproject() or get_option('unity') == 'on'
+
+if get_option('examples').disable_auto_if(is_library_only).allowed()
   subdir('examples')
 endif
 
-if get_option('bench').disable_auto_if(meson.is_subproject()).allowed()
+if get_option('bench').disable_auto_if(is_library_only).allowed()
   subdir('bench')
 endif
 
-tests_option = get_option('tests').disable_auto_if(meson.is_subproject())
+tests_option = get_option('tests').disable_auto_if(is_library_only)
 if tests_option.allowed()
   subdir('tests/threads')
   subdir('tests/fuzz')

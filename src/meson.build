@@ -9,13 +9,28 @@ subdir('schedule')
 subdir('state')
 kith_sources = often_sources + seldom_sources
 
-# xxHash is inlined into one file, so only its header is needed. A pkg-config dependency, even a
-# partial one, would be listed in kith.pc, so that kind is reduced to its folder.
-xxhash_dep = dependency('libxxhash', version: '>=0.8.0', fallback: ['xxhash', 'xxhash_dep'])
-if xxhash_dep.type_name() == 'pkgconfig'
-  xxhash_includes = include_directories(xxhash_dep.get_variable('includedir'), is_system: true)
-  xxhash_dep = declare_dependency(include_directories: xxhash_includes)
+# xxHash is inlined into one file, so only its header is needed: the system's, else the engine's,
+# else the wrap's. Meson remembers what a look-up found, and then refuses an override. With `method`
+# the first is another look-up than the engine's, which stays free to override `libxxhash` later.
+xxhash_dep = dependency('', required: false)
+if get_option('wrap_mode') != 'forcefallback' and 'kith-xxhash' not in get_option('force_fallback_for')
+  with_stable_xxh3 = {'version': '>=0.8.0', 'required': false}
+  xxhash_dep = dependency('libxxhash', method: 'pkg-config', allow_fallback: false, kwargs: with_stable_xxh3)
+  if not xxhash_dep.found()
+    xxhash_dep = dependency('libxxhash', allow_fallback: true, kwargs: with_stable_xxh3)
+  endif
 endif
+if not xxhash_dep.found()
+  xxhash_dep = dependency(
+    'kith-xxhash',
+    fallback: ['kith-xxhash', 'xxhash_dep'],
+    not_found_message: 'kith needs the header of xxHash 0.8.0 or later',
+  )
+elif xxhash_dep.type_name() == 'pkgconfig'
+  # Even a partial dependency of this kind would be listed in kith.pc.
+  xxhash_dep = declare_dependency(include_directories: xxhash_dep.get_variable('includedir'))
+endif
+xxhash_dep = xxhash_dep.partial_dependency(compile_args: true, includes: true).as_system()
 
 threads_dep = get_option('threads') ? dependency('threads') : dependency('', required: false)
 thread_args = threads_dep.found() ? [] : ['-DKITHI_NO_THREADS']
@@ -24,21 +39,34 @@ private_includes = include_directories('.')
 is_static = get_option('default_library') == 'static'
 link_kind_args = is_static ? ['-DKITH_STATIC'] : []
 
+# Whatever the engine has chosen: the sources are C11, and each has its own static names and
+# feature-test macros.
+own_options = ['c_std=c11', 'unity=off'] + (get_option('optimize') ? ['b_ndebug=true'] : [])
+
 # No loop here gains from -O3, which would only make the library a tenth larger.
 is_for_speed = get_option('optimize') or get_option('optimization') in ['2', '3']
-no_asserts = get_option('optimize') ? ['b_ndebug=true'] : []
 compiled_with = {
   'c_args': strict_args + link_kind_args + thread_args + ['-DKITH_BUILDING'],
   'include_directories': [public_includes, private_includes],
-  'dependencies': [xxhash_dep.partial_dependency(compile_args: true, includes: true), threads_dep],
+  'dependencies': [xxhash_dep, threads_dep],
   'gnu_symbol_visibility': 'hidden',
+}
+
+version_parts = meson.project_version().split('.')
+released_with = {
+  'version': meson.project_version(),
+  # A minor release may add fields to the structs that callers allocate, and may change the
+  # iterator, which inline functions read. So it is part of a shared library's name.
+  'soversion': '.'.join(version_parts[0], version_parts[1]),
+  # An engine that embeds a shared kith needs it at run time.
+  'install': not (meson.is_subproject() and is_static),
 }
 
 seldom_lib = static_library(
   'kith-seldom',
   seldom_sources,
   kwargs: compiled_with,
-  override_options: no_asserts + (is_for_speed ? ['optimization=s'] : []),
+  override_options: own_options + (is_for_speed ? ['optimization=s'] : []),
   pic: get_option('b_staticpic') or not is_static,
   build_by_default: false,
 )
@@ -47,11 +75,8 @@ kith_lib = library(
   'kith',
   often_sources,
   objects: seldom_lib.extract_all_objects(recursive: false),
-  kwargs: compiled_with,
-  override_options: no_asserts + (is_for_speed ? ['optimization=2'] : []),
-version: meson.project_version(),
-  # An engine that embeds a shared kith needs it at run time.
-  install: not (meson.is_subproject() and is_static),
+  kwargs: compiled_with + released_with,
+  override_options: own_options + (is_for_speed ? ['optimization=2'] : []),
 )
 
 kith_dep = declare_dependency(

@@ -34,12 +34,11 @@ scene_lib = library(
   c_args: strict_args + ['-DKITH_SCENE_BUILDING'],
   include_directories: private_includes,
   dependencies: [kith_dep, jansson_dep],
-  override_options: get_option('optimize') ? ['optimization=3', 'b_ndebug=true'] : [],
+  override_options: own_options + (get_option('optimize') ? ['optimization=3'] : []),
   gnu_symbol_visibility: 'hidden',
-  version: meson.project_version(),
+  kwargs: released_with,
   # An engine builds it only by linking it, unless it is shared and so installed.
   build_by_default: not meson.is_subproject(),
-  install: not (meson.is_subproject() and is_static),
 )
 
 scene_dep = declare_dependency(link_with: scene_lib, dependencies: kith_dep)
