@@ -59,6 +59,7 @@ if not meson.is_subproject()
   if jansson_dep.found()
     pkgconfig.generate(scene_lib, description: 'JSON scenes for kith', requires: kith_lib)
   endif
+  subdir('cmake')
 endif
 
 # The programs around the library are not written for unity builds.
