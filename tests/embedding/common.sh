@@ -26,3 +26,15 @@ quietly() {
 same() {
     diff -u --label expected --label actual <(echo "$2") <(echo "$3") || die "wrong: $1"
 }
+
+# copy_kith FOLDER: the checkout as it is now, committed or not, without what was built or fetched.
+copy_kith() {
+    mkdir -p "$1/subprojects"
+    tar -C "$root" -c --anchored --exclude={./.git,./.cache,'./build*',./subprojects} . | tar -C "$1" -x
+    cp -R "$root"/subprojects/{*.wrap,packagefiles} "$1/subprojects"
+}
+
+# build_folder FOLDER [TARGET...]: two jobs, since meson runs a test on each core.
+build_folder() {
+    quietly ninja -j2 -C "$@"
+}

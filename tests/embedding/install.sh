@@ -1,75 +1,42 @@
 #!/usr/bin/env bash
-# Usage: install.sh static|shared
-# A program builds against an installed kith with pkg-config alone, and meets no stray symbol.
+# Usage: install.sh static|shared|both [MESON_OPTION...]
+# An installed kith is found by pkg-config and by CMake: where it was meant to be, and also when it
+# was staged with DESTDIR and then moved.
 source "$(dirname "$0")/common.sh"
 
 kind=$1
 prefix=$scratch/prefix
+# As deep as Debian's, where the compiler knows of that.
+multiarch=$(run_cc -print-multiarch 2>/dev/null || true)
+libdir=lib${multiarch:+/$multiarch}
 scene=disabled
 ! have libjansson-dev || scene=enabled
+options=(--fatal-meson-warnings --buildtype=debug --libdir="$libdir" -Dscene="$scene"
+    -Ddefault_library="$kind" -Dpkgconfig.relocatable=true "${@:2}")
 
-# declared_functions HEADER: taken from the preprocessed text rather than from KITH_API, so that a
-# forgotten mark shows.
-declared_functions() {
-    run_cc -E -P -I "$prefix/include" "$prefix/include/kith/$1" |
-        tr '\n;' ' \n' | grep -vw typedef | grep -oE '\bkith_\w+\(' | tr -d '(' | sort -u
+# The manual's commands run as they are, with this test's options behind them.
+meson() {
+    case $1 in
+    setup) CMAKE=$scratch/no-such-cmake quietly command meson "$@" "${options[@]}" ;;
+    *) build_folder build && quietly command meson "$@" ;;
+    esac
 }
 
-# symbols NM_ARGUMENT...: what a library offers to the linker.
-symbols() {
-    nm --extern-only --defined-only "$@" | awk 'NF == 3 { print $3 }' | sort -u
+# check_found PREFIX c|cpp
+check_found() {
+    "$root/tests/embedding/installed/pkg-config.sh" "$kind" "$1" "$libdir"
+    "$root/tests/embedding/installed/cmake.sh" "$kind" "$1" "$2"
 }
 
-# exported LIBRARY: an archive cannot hide its internal names, so they carry a prefix of their own.
-exported() {
-    if [[ $kind == shared ]]; then
-        symbols --dynamic "$prefix/lib/$1.so"
-    else
-        symbols "$prefix/lib/$1.a" | grep -v '^kithi_'
-    fi
-}
+copy_kith kith
+cd kith
+meson setup build --prefix="$prefix" -Dauto_features=disabled
+meson install -C build
+DESTDIR=$scratch/stage meson install -C build
+cd ..
+rm -r kith
 
-# build_against PACKAGE SOURCE: makes ./program.
-build_against() {
-    local flags
-    flags=$(pkg-config --cflags --libs "$1")
-    read -ra flags <<<"$flags"
-    run_cc -std=c11 "$root/$2" -o program "${flags[@]}"
-}
-
-header_version() {
-    echo KITH_VERSION_{MAJOR,MINOR,PATCH} |
-        run_cc -E -P -include "$prefix/include/kith/export.h" - | xargs | tr ' ' .
-}
-
-check_kith() {
-    # With only this folder to search, pkg-config fails if kith.pc requires anything.
-    local -x PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig PKG_CONFIG_PATH=''
-    local all_flags
-    all_flags=$(pkg-config --static --cflags --libs kith)
-    [[ $all_flags != *xx[hH]ash* ]] || die "kith.pc names xxHash: $all_flags"
-    same 'the version in export.h' "$(pkg-config --modversion kith)" "$(header_version)"
-
-    build_against kith examples/hello/main.c
-    "$root/scripts/expect-output" "$root/examples/hello/expected.txt" ./program
-    same 'the exported symbols' "$(declared_functions kith.h)" "$(exported libkith)"
-}
-
-check_kith_scene() {
-    local -x PKG_CONFIG_PATH=$prefix/lib/pkgconfig:${PKG_CONFIG_PATH-}
-    build_against kith-scene tests/embedding/engine/editor.c
-    ./program
-    same "kith-scene's symbols" "$(declared_functions scene.h | grep '^kith_scene_')" \
-        "$(exported libkith-scene)"
-    [[ $kind == shared ]] || same 'the names that both archives define' '' \
-        "$(comm -12 <(symbols "$prefix/lib/libkith.a") <(symbols "$prefix/lib/libkith-scene.a"))"
-}
-
-quietly meson setup build "$root" --prefix="$prefix" --libdir=lib --buildtype=debug \
-    -Dauto_features=disabled -Dscene="$scene" -Ddefault_library="$kind"
-quietly meson install -C build
-rm -r build
-
-export LD_LIBRARY_PATH=$prefix/lib
-check_kith
-[[ $scene == disabled ]] || check_kith_scene
+check_found "$prefix" c
+rm -r "$prefix"
+mv "stage$prefix" moved
+check_found "$scratch/moved" cpp

@@ -20,7 +20,7 @@ ln -s "$root" engine/subprojects/kith
 export CXX=$scratch/no-such-compiler
 quietly meson setup alone engine -Dwith_kith=false
 quietly meson setup build engine --force-fallback-for=kith # even if one is installed
-quietly meson compile -C build
+build_folder build
 build/engine
 
 linked=$(cd build && find . -name 'meson-*' -prune -o -type f \( -name '*.a' -o -perm -u+x \) -print |
@@ -34,7 +34,7 @@ check_flags_are_the_engines_own build
 
 if have libjansson-dev; then
     quietly meson configure build -Dwith_scenes=true
-    quietly meson compile -C build
+    build_folder build
     build/editor
 fi
 

@@ -1,9 +1,36 @@
 # Its options differ from kith's defaults, so that any of those would show if it leaked.
 project('engine', 'c', default_options: ['c_std=gnu17', 'warning_level=1', 'buildtype=debug'])
 
-kith_dep = get_option('with_kith') ? dependency('kith', fallback: 'kith') : []
+own_xxhash = get_option('own_xxhash')
+if own_xxhash == 'before-kith'
+  subproject('xxhash')
+endif
+
+kith_dep = []
+if get_option('with_kith')
+  kith_dep = dependency('kith', fallback: 'kith')
+endif
+
+if own_xxhash == 'after-kith'
+  subproject('xxhash')
+endif
+
 executable('engine', 'main.c', dependencies: kith_dep)
 
 if get_option('with_scenes')
-  executable('editor', 'editor.c', dependencies: dependency('kith-scene', fallback: 'kith'))
+  scene_dep = dependency('kith-scene', fallback: 'kith')
+  executable('editor', 'editor.c', dependencies: scene_dep)
+endif
+
+if own_xxhash == 'compiled-in'
+  executable(
+    'packer',
+    'packer.c',
+    'subprojects/xxHash-0.8.3/xxhash.c',
+    include_directories: include_directories('subprojects/xxHash-0.8.3', is_system: true),
+    dependencies: kith_dep,
+    override_options: 'unity=off',
+  )
+elif own_xxhash != 'none'
+  executable('packer', 'packer.c', dependencies: [dependency('libxxhash'), kith_dep])
 endif
