@@ -83,7 +83,7 @@ compile() {
     meson compile -C "$build" >&2
 }
 
-# Every C source and header, from the root, one a line.
-c_files() {
-    (cd "$root" && find "${code_folders[@]}" -name '*.[ch]' | sort)
+# Every C and C++ source and header, from the root, one a line.
+code_files() {
+    (cd "$root" && find "${code_folders[@]}" -name '*.[ch]' -o -name '*.[ch]pp' | sort)
 }

@@ -52,6 +52,10 @@ KITH_API kith_status kith_set(kith_world *world, kith_entity entity, kith_id id,
  * failure it is still the caller's. */
 KITH_API kith_status kith_set_move(kith_world *world, kith_entity entity, kith_id id, void *value);
 
+/** kith_add() without a copy, as kith_set_move(). If a queued one fails later, the world drops the
+ * value. */
+KITH_API kith_status kith_add_move(kith_world *world, kith_entity entity, kith_id id, void *value);
+
 /** Removes a component or a pair, or all that a wildcard matches, and drops the values.
  * KITH_ERR_MISSING if there is none. */
 KITH_API kith_status kith_remove(kith_world *world, kith_entity entity, kith_id id);

@@ -37,6 +37,14 @@ KITH_API const char *kith_status_name(kith_status status);
 /** The latest failure of any call, or KITH_OK if there was none. Success leaves it alone. */
 KITH_API kith_status kith_last_error(const kith_world *world);
 
+/** The message of kith_last_error(), good until the next failure; "" if there was none, or in a
+ * work item that had no memory to keep it. Never NULL. */
+KITH_API const char *kith_last_message(const kith_world *world);
+
+/** kith_last_error(), which is KITH_OK again afterwards: so it tells whether anything has failed
+ * since it was last asked. */
+KITH_API kith_status kith_take_error(kith_world *world);
+
 /** For a library that is built on kith: reports a failure of its own `call` as kith does, and
  * returns `status`, which is one of the errors. `message` is one line, and is cut at 800 bytes. */
 KITH_API kith_status kith_report(const kith_world *world, kith_status status, const char *call,

@@ -33,9 +33,11 @@
 #ifdef __cplusplus
 #define KITH_BEGIN_DECLS extern "C" {
 #define KITH_END_DECLS }
+#define KITH_CAST(T, value) (static_cast<T>(value))
 #else
-#define KITH_BEGIN_DECLS /**< Opens C linkage, for C++. */
-#define KITH_END_DECLS   /**< Closes it. */
+#define KITH_BEGIN_DECLS                 /**< Opens C linkage, for C++. */
+#define KITH_END_DECLS                   /**< Closes it. */
+#define KITH_CAST(T, value) ((T)(value)) /**< A cast that neither language warns of. */
 #endif
 
 #endif

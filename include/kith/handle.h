@@ -23,21 +23,21 @@ typedef uint64_t kith_entity;
 typedef uint64_t kith_id;
 
 /** No entity, and no id. */
-#define KITH_NULL ((uint64_t)0)
+#define KITH_NULL UINT64_C(0)
 /** The entity that holds singletons. It is always alive, and neither a query nor kith_entities()
  * yields it. */
-#define KITH_GLOBAL ((kith_entity)1 << 28)
+#define KITH_GLOBAL (UINT64_C(1) << 28)
 /** The id of type number `n`, from 1 to 0xFEFF, for kith_type_desc::id. */
-#define KITH_TYPE_ID(n) ((kith_id)(n) << 48)
+#define KITH_TYPE_ID(n) (KITH_CAST(kith_id, n) << 48)
 
 /** Wildcard target: the plain component, or a pair with any target. */
-#define KITH_ANY ((kith_entity)0xFFFFFFFFFFFF)
+#define KITH_ANY UINT64_C(0xFFFFFFFFFFFF)
 /** Wildcard target: any entity or object. */
-#define KITH_ANY_TARGET ((kith_entity)0xFFFFFFFFFFFE)
+#define KITH_ANY_TARGET UINT64_C(0xFFFFFFFFFFFE)
 /** Wildcard target: any entity, so relations only. */
-#define KITH_ANY_ENTITY ((kith_entity)0xFFFFFFFFFFFD)
+#define KITH_ANY_ENTITY UINT64_C(0xFFFFFFFFFFFD)
 /** Wildcard target: any object, so links only. */
-#define KITH_ANY_OBJECT ((kith_entity)0xFFFFFFFFFFFC)
+#define KITH_ANY_OBJECT UINT64_C(0xFFFFFFFFFFFC)
 /** Wildcard type: any type but the built-in ones. */
 #define KITH_ANY_TYPE KITH_TYPE_ID(0xFFFF)
 /** What kith_pair() makes of a bad argument. Every call refuses it, with KITH_ERR_ARGUMENT. */
@@ -51,7 +51,7 @@ typedef uint64_t kith_id;
 #define KITH_PREFAB KITH_TYPE_ID(0xFF02)
 
 /** kith_pair() as a constant expression, without its checks. */
-#define KITH_PAIR(type, target) ((kith_id)(type) | (kith_id)(target))
+#define KITH_PAIR(type, target) (KITH_CAST(kith_id, type) | KITH_CAST(kith_id, target))
 
 /** The type of an id, which is the id of its plain component. */
 KITH_INLINE kith_id kith_id_type(kith_id id) {

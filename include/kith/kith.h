@@ -10,7 +10,9 @@
 #include <kith/export.h>
 #include <kith/handle.h>
 #include <kith/iter.h>
+#include <kith/language.h>
 #include <kith/member.h>
+#include <kith/module.h>
 #include <kith/name.h>
 #include <kith/object.h>
 #include <kith/observer.h>

@@ -8,7 +8,8 @@
  * errors are delivered in item order, on the caller's thread.
  *
  * Inside an item, even on one thread, what would race is KITH_ERR_BUSY:
- * - any use of the world but through `it->world`, except kith_quit() and kith_world_name();
+ * - any use of the world but through `it->world`, except kith_quit(), kith_world_name() and
+ *   kith_world_ctx();
  * - kith_get_mut(), kith_ensure(), and making or freeing types, queries, observers and systems;
  * - reading a type that the query writes, other than through the batch's columns;
  * - kith_world_stats(), kith_world_validate(), snapshots, hashes, saves, and a nested parallel run;

@@ -63,6 +63,9 @@ KITH_API void kith_system_enable(kith_system *system, bool enabled);
 /** A system's figures; all zero for NULL. */
 KITH_API kith_system_stats kith_system_info(const kith_system *system);
 
+/** The system with this name; NULL, in silence, if there is none. */
+KITH_API kith_system *kith_find_system(const kith_world *world, const char *name);
+
 /** Lists the systems in the order in which they run. It fills up to `capacity` items and returns
  * how many there are. */
 KITH_API size_t kith_systems(const kith_world *world, kith_system **out, size_t capacity);
@@ -74,6 +77,9 @@ KITH_API size_t kith_systems(const kith_world *world, kith_system **out, size_t 
  * Every system runs, and the first failure of their queues is returned. A negative or non-finite
  * `dt` is KITH_ERR_ARGUMENT. Inside a system, or while changes are queued, it is KITH_ERR_BUSY. */
 KITH_API kith_status kith_step(kith_world *world, float dt);
+
+/** How much of the next fixed step has passed, from 0 to 1: for drawing between the last two. */
+KITH_API float kith_fixed_fraction(const kith_world *world);
 
 /** For an engine that owns the loop: runs the phases from `first` to `last`, each once, with this
  * `dt`. It leaves the clock and the collector alone; otherwise it is as kith_step(). `first`

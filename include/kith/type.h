@@ -38,7 +38,7 @@ typedef struct kith_stream {
  * values and cannot fail. No hook may call the world.
  *
  * A type with `drop` and no `copy` is move-only: a call that would have to copy one of its values
- * is KITH_ERR_TYPE. Use kith_set_move(). */
+ * is KITH_ERR_TYPE. Use kith_add_move() or kith_set_move(). */
 typedef struct kith_hooks {
     /** Makes initial values in raw memory. Default: zero bytes. */
     void (*init)(void *dst, size_t count, void *ctx);

@@ -29,6 +29,7 @@ typedef struct kith_world_desc {
     void *dispatch_ctx; /**< Passed to `dispatch`. */
     float fixed_dt;     /**< The step of KITH_PHASE_FIXED, in seconds. Default: 1/60. */
     bool manual_gc;     /**< kith_step() does not collect. */
+    void *ctx;          /**< Yours, for code that has only the world: see kith_world_ctx(). */
 } kith_world_desc;
 
 /** What a world holds. */
@@ -53,12 +54,15 @@ KITH_API kith_world *kith_world_new(const kith_world_desc *desc);
 KITH_API void kith_world_free(kith_world *world);
 
 /** Destroys every entity and object, and empties KITH_GLOBAL. Types, queries, observers and
- * systems stay. KITH_ERR_BUSY
- * while changes are queued. */
+ * systems stay. KITH_ERR_BUSY while changes are queued. */
 KITH_API kith_status kith_world_clear(kith_world *world);
 
 /** The world's name, good as long as the world. */
 KITH_API const char *kith_world_name(const kith_world *world);
+
+/** kith_world_desc::ctx. It is no part of the world's state, so it is a place for queries, ids and
+ * whatever else must outlast a restore or a load. */
+KITH_API void *kith_world_ctx(const kith_world *world);
 
 /** Counts what the world holds. It visits every table, so ask once a frame at most. */
 KITH_API kith_stats kith_world_stats(const kith_world *world);

@@ -144,8 +144,7 @@ void kithi_query_free(kithi_store *store, kithi_queries *queries, kith_query *qu
 }
 
 static void free_newest_first(kithi_store *store, kithi_queries *queries, const kithi_link *list) {
-    while (!kithi_list_is_empty(list))
-        kithi_query_free(store, queries, KITHI_OWNER(list->prev, kith_query, link));
+    while (!kithi_list_is_empty(list)) kithi_query_free(store, queries, kithi_query_at(list->prev));
 }
 
 void kithi_queries_free(kithi_store *store, kithi_queries *queries) {

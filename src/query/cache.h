@@ -37,6 +37,7 @@ struct kith_query {
     kith_id key;     /* a pattern that all its tables match; KITH_NULL if a sparse term can drive */
     kith_query *next_with_key;
     const char *name;
+    kithi_origin origin; /* none for a system's, which goes with that */
 };
 
 typedef struct kithi_queries {
@@ -46,6 +47,10 @@ typedef struct kithi_queries {
 
 static inline kithi_match *kithi_match_at(const kithi_link *link) {
     return KITHI_OWNER(link, kithi_match, link);
+}
+
+static inline kith_query *kithi_query_at(const kithi_link *link) {
+    return KITHI_OWNER(link, kith_query, link);
 }
 
 void kithi_queries_init(kithi_queries *queries);

@@ -44,7 +44,7 @@ const char *kithi_check_queries(const kithi_store *store, const kithi_queries *q
     for (size_t i = 0; i < KITHI_COUNT_OF(lists); i++) {
         const kithi_link *link = NULL;
         KITHI_EACH_LINK (link, lists[i]) {
-            const char *broken = check_query(store, KITHI_OWNER(link, kith_query, link), &matches);
+            const char *broken = check_query(store, kithi_query_at(link), &matches);
             if (broken) return broken;
         }
     }

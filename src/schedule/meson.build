@@ -4,6 +4,7 @@ often_sources += files(
 )
 
 seldom_sources += files(
+  'module.c',
   'parallel.c',
   'play.c',
   'system.c',

@@ -25,7 +25,6 @@ static kith_status run_once(kith_world *world, const kith_system *system, float 
                             double *started) {
     kith_iter it = {.world = world, .dt = dt, .ctx = system->ctx};
     *started = kithi_now();
-
     system->fn(&it);
     return KITH_OK;
 }
@@ -75,7 +74,7 @@ static void run_phases(pass *step, int first, int last, float dt) {
     const kithi_link *link = NULL;
     KITHI_EACH_LINK (link, &step->world->core->schedule.systems) {
         kith_system *system = kithi_system_at(link);
-        if (system->serial > step->newest_system || system->listed_phase > last) return;
+        if (system->callback.serial > step->newest_system || system->listed_phase > last) return;
         const bool has_had_its_start =
             system->has_started && system->listed_phase == KITH_PHASE_START;
         if (system->listed_phase >= first && system->stats.enabled && !system->is_freed &&
@@ -100,7 +99,7 @@ static bool vet_dt(kith_world *world, float dt) {
 static pass begin_pass(kith_world *world, const char *call) {
     kithi_tidy_systems(world->core); /* kith_unwind() may have cut the last one short */
     world->core->schedule.is_stepping = true;
-    return (pass){world, call, world->core->schedule.systems_made, KITH_OK};
+    return (pass){world, call, world->core->callbacks_made, KITH_OK};
 }
 
 static kith_status end_pass(const pass *step) {
@@ -148,4 +147,11 @@ kith_status kith_run_phases(kith_world *world, int first, int last, float dt) {
     pass step = begin_pass(world, __func__);
     run_phases(&step, first, last, dt);
     return end_pass(&step);
+}
+
+float kith_fixed_fraction(const kith_world *world) {
+    if (!kithi_admits(world, __func__)) return 0;
+    const double fraction = world->core->schedule.time_owed / (double)world->core->desc.fixed_dt;
+    if (fraction < 0) return 0;
+    return fraction < 1 ? (float)fraction : 1;
 }

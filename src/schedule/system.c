@@ -1,28 +1,21 @@
 #include "schedule/system.h"
 
-#include "base/text.h"
 #include "schedule/parallel.h"
 #include "world/query.h"
 #include "world/report.h"
 #include "world/vet.h"
 
-/* Its query is freed apart. */
-static void free_system(kithi_heap *heap, kith_system *system) {
-    kithi_unlink(&system->link);
-    kithi_string_free(heap, system->stats.name);
-    kithi_free(heap, system, sizeof *system, KITHI_ALIGN);
-}
-
+/* Their queries are freed apart. */
 static void free_systems(kithi_core *core) {
-    while (!kithi_list_is_empty(&core->schedule.systems))
-        free_system(&core->store.heap, kithi_system_at(core->schedule.systems.next));
+    kithi_free_callbacks(&core->schedule.systems, sizeof(kith_system));
 }
 
 static bool runs_before(const kithi_link *a, const kithi_link *b) {
     const kith_system *first = kithi_system_at(a);
     const kith_system *second = kithi_system_at(b);
-    return first->listed_phase != second->listed_phase ? first->listed_phase < second->listed_phase
-                                                       : first->serial < second->serial;
+    return first->listed_phase != second->listed_phase
+               ? first->listed_phase < second->listed_phase
+               : first->callback.serial < second->callback.serial;
 }
 
 void kithi_tidy_systems(kithi_core *core) {
@@ -32,7 +25,7 @@ void kithi_tidy_systems(kithi_core *core) {
         kith_system *system = kithi_system_at(link);
         link = link->next;
         system->listed_phase = system->stats.phase;
-        if (system->is_freed) free_system(&core->store.heap, system);
+        if (system->is_freed) kithi_free_callback(&system->callback, sizeof *system);
     }
     kithi_list_sort(&schedule->systems, runs_before);
     schedule->needs_tidying = false;
@@ -41,32 +34,6 @@ void kithi_tidy_systems(kithi_core *core) {
 static void note_edit(kithi_core *core) {
     core->schedule.needs_tidying = true;
     kithi_tidy_systems(core);
-}
-
-static kith_system *system_named(const kithi_core *core, const char *name) {
-    const kithi_link *link = NULL;
-    KITHI_EACH_LINK (link, &core->schedule.systems) {
-        kith_system *system = kithi_system_at(link);
-        if (!system->is_freed && kithi_same_name(system->stats.name, name)) return system;
-    }
-    return NULL;
-}
-
-/* One that does nothing yet. NULL if memory runs out. */
-static kith_system *add_system(kithi_core *core, const char *name) {
-    kithi_heap *heap = &core->store.heap;
-    kith_system *system = kithi_alloc_zeroed(heap, sizeof *system);
-    if (!system) return NULL;
-    if (name && !(system->stats.name = kithi_string_copy(heap, name))) {
-        free_system(heap, system);
-        return NULL;
-    }
-    system->core = core;
-    system->serial = ++core->schedule.systems_made;
-    system->stats.enabled = true;
-    kithi_list_append(&core->schedule.systems, &system->link);
-    core->schedule.free_systems = free_systems;
-    return system;
 }
 
 /* Leaves `*query` NULL for a system without terms. On failure it may still have to be freed. */
@@ -86,15 +53,17 @@ static kith_system *make_system(kith_world *world, const kith_system_desc *desc)
         (!desc->fn && !kithi_check_given(world, NULL, "the system's fn")))
         return NULL;
     kith_query *query = NULL;
-    kith_system *system = NULL;
-    if (make_query(world, desc, &query)) {
-        system = system_named(world->core, desc->name);
-        if (!system) system = add_system(world->core, desc->name);
-        kithi_allocated(&world->fault, system != NULL);
-    }
+    kithi_schedule *schedule = &world->core->schedule;
+    kith_system *system =
+        make_query(world, desc, &query)
+            ? kithi_obtain_callback(world, &schedule->systems, sizeof *system, desc->name)
+            : NULL;
     kith_query_free(system ? system->query : query);
     if (!system) return NULL;
 
+    const bool is_new = !system->fn;
+    if (is_new) system->stats = (kith_system_stats){.name = system->callback.name, .enabled = true};
+    schedule->free_systems = free_systems;
     system->query = query;
     system->fn = desc->fn;
     system->ctx = desc->ctx;
@@ -113,19 +82,31 @@ kith_system *kith_system_new(kith_world *world, const kith_system_desc *desc) {
 }
 
 void kith_system_free(kith_system *system) {
-    if (!system || !kithi_admits(&system->core->view, __func__)) return;
+    if (!system || !kithi_admits(&system->callback.core->view, __func__)) return;
     kith_query_free(system->query);
     system->query = NULL;
     system->is_freed = true;
-    note_edit(system->core);
+    /* Its name is free for another at once. */
+    kithi_string_free(&system->callback.core->store.heap, system->callback.name);
+    system->stats.name = system->callback.name = NULL;
+    note_edit(system->callback.core);
 }
 
 void kith_system_enable(kith_system *system, bool enabled) {
-    if (system && kithi_admits(&system->core->view, __func__)) system->stats.enabled = enabled;
+    if (system && kithi_admits(&system->callback.core->view, __func__))
+        system->stats.enabled = enabled;
 }
 
 kith_system_stats kith_system_info(const kith_system *system) {
     return system ? system->stats : (kith_system_stats){0};
+}
+
+kith_system *kith_find_system(const kith_world *world, const char *name) {
+    if (!kithi_admits(world, __func__) ||
+        kithi_conclude(world, __func__, kithi_check_given(world, name, "the name")) != KITH_OK)
+        return NULL;
+    const kithi_callback *found = kithi_callback_named(&world->core->schedule.systems, name);
+    return found ? kithi_system_at(&found->link) : NULL;
 }
 
 size_t kith_systems(const kith_world *world, kith_system **out, size_t capacity) {

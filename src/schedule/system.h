@@ -5,24 +5,22 @@
 #ifndef KITHI_SCHEDULE_SYSTEM_H
 #define KITHI_SCHEDULE_SYSTEM_H
 
-#include "world/view.h"
+#include "world/callback.h"
 
 #include <kith/system.h>
 
 struct kith_system {
-    kithi_link link;
+    kithi_callback callback;
     int listed_phase; /* `stats.phase` as of the last tidying */
-    uint64_t serial;  /* its place in the order of making, from 1 */
     bool is_freed, has_started, is_parallel, is_immediate;
     kith_query *query; /* NULL if it has no terms */
     kith_batch_fn *fn;
     void *ctx;
-    kith_system_stats stats; /* it owns the name */
-    kithi_core *core;
+    kith_system_stats stats;
 };
 
 static inline kith_system *kithi_system_at(const kithi_link *link) {
-    return KITHI_OWNER(link, kith_system, link);
+    return KITHI_OWNER(link, kith_system, callback.link);
 }
 
 /* Does what was noted, unless a step is under way. */

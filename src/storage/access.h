@@ -36,7 +36,13 @@ kithi_place kithi_find(const kithi_store *store, kith_entity entity, kith_id pat
 kithi_place kithi_find_next(const kithi_store *store, kith_entity entity, kith_id pattern,
                             kithi_place last);
 
-/* The same, of an entity that may be dead or not yet spawned, and then has nothing. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares `place` */
+#define KITHI_EACH_PLACE(place, store, entity, pattern) \
+    for (kithi_place place = kithi_find(store, entity, pattern); place.column; \
+         place = kithi_find_next(store, entity, pattern, place))
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* kithi_find(), of an entity that may be dead or not yet spawned, and then has nothing. */
 static inline kithi_place kithi_find_if_alive(const kithi_store *store, kith_entity entity,
                                               kith_id pattern) {
     return kithi_is_alive(store, entity) ? kithi_find(store, entity, pattern) : (kithi_place){0};

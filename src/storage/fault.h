@@ -28,7 +28,7 @@
     X(DEAD_FOR_ID,      DEAD,     "{entity} is not alive, so it cannot gain or lose {id}") \
     X(DEAD_TARGET,      DEAD,     "{for_entity}the target of {id} is not alive") \
     X(UNREGISTERED,     TYPE,     "{for_entity}{type} is not registered") \
-    X(MOVE_ONLY,        TYPE,     "{for_entity}{type} has a drop hook and no copy hook, so it cannot be copied; use kith_set_move") \
+    X(MOVE_ONLY,        TYPE,     "{for_entity}{type} has a drop hook and no copy hook, so it cannot be copied; use kith_add_move or kith_set_move") \
     X(SHARED,           TYPE,     "{for_entity}{type} is shared; make an object, and use kith_share or kith_link") \
     X(NOT_SHARED,       TYPE,     "{type} is not a shared type") \
     X(OBJECT,           TYPE,     "{entity} is an object, so it cannot {text}") \

@@ -30,8 +30,7 @@ KITHI_HOT kithi_table *guess_table(kithi_store *store, const kith_value *values,
 }
 
 KITHI_HOT bool can_take(const kithi_type *type, const kith_value *value) {
-    return type->quiet_id == type->desc.id &&
-           !KITHI_UNLIKELY(type->has_hooks && value->data && kithi_is_move_only(type));
+    return type->quiet_id == type->desc.id && kithi_can_copy(type, value->data);
 }
 
 KITHI_HOT bool has_room(const kithi_rows *rows, const kithi_slot_map *map, kith_entity entity) {

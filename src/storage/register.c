@@ -68,15 +68,6 @@ static const char *difference(const kith_type_desc *old, const kith_type_desc *d
     return NULL;
 }
 
-static bool has_any_hook(const kith_hooks *hooks) {
-    return hooks->init || hooks->copy || hooks->move || hooks->drop || hooks->save || hooks->load;
-}
-
-static void set_hooks(kithi_type *type, const kith_hooks *hooks) {
-    type->desc.hooks = *hooks;
-    type->has_hooks = hooks->copy || hooks->move || hooks->drop;
-}
-
 static bool renew(kithi_store *store, kithi_type *type, const kith_type_desc *desc,
                   kithi_fault *fault) {
     kith_type_desc *old = &type->desc;
@@ -89,7 +80,7 @@ static bool renew(kithi_store *store, kithi_type *type, const kith_type_desc *de
         if (!kithi_allocated(fault, kithi_copy_members(&store->heap, old, desc))) return false;
         kithi_settle_members(&store->types, type);
     }
-    if (has_any_hook(&desc->hooks)) set_hooks(type, &desc->hooks);
+    if (kithi_has_any_hook(&desc->hooks)) kithi_set_hooks(type, &desc->hooks);
     return true;
 }
 
@@ -119,7 +110,7 @@ kithi_type *kithi_register_type(kithi_store *store, const kith_type_desc *desc,
 
 static bool fill_type(kithi_heap *heap, kithi_type *type, const kith_type_desc *desc) {
     type->desc = *desc;
-    set_hooks(type, &desc->hooks);
+    kithi_set_hooks(type, &desc->hooks);
     type->desc.members = NULL;
     type->desc.member_count = 0;
     type->desc.name = kithi_string_copy(heap, desc->name);

@@ -89,8 +89,7 @@ static bool search_targets(search *along, kith_entity start) {
     if (!reach(along, &start, 1)) return false;
     for (size_t i = 0; i < store->marks.list.count; i++) {
         const kith_entity source = store->marks.list.items[i];
-        for (kithi_place place = kithi_find(store, source, pairs); place.column;
-             place = kithi_find_next(store, source, pairs, place)) {
+        KITHI_EACH_PLACE (place, store, source, pairs) {
             const kith_entity target = kith_id_target(kithi_id_at(place));
             if (!reach(along, &target, 1)) return false;
         }

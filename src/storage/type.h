@@ -2,18 +2,21 @@
 #ifndef KITHI_STORAGE_TYPE_H
 #define KITHI_STORAGE_TYPE_H
 
+#include "base/compiler.h"
 #include "storage/id.h"
+#include "storage/origin.h"
 
 #include <kith/type.h>
 
 typedef struct kithi_type {
-    kith_id simple_id; /* its id, unless it is shared or hidden; then no id of its own */
-
-    kith_id quiet_id; /* the same, but only while nobody has to hear of its changes */
+    /* The fast paths compare a caller's id with one of these, which is either the type's id or one
+     * that no call takes. */
+    kith_id simple_id; /* its id, unless it is shared or hidden */
+    kith_id quiet_id;  /* the same, but only while nobody has to hear of its changes */
 
     bool has_hooks; /* `copy`, `move` or `drop`; without them its values are just bytes */
 
-    /* Who has to; the layers above keep these. */
+    /* Who has to hear of its changes. The layers above keep these. */
     struct kith_observer *first_observer;
     unsigned observed;                         /* the kith_event bits of those observers */
     uint32_t write_trackers, arrival_trackers; /* queries with `changed` terms */
@@ -31,7 +34,17 @@ typedef struct kithi_type {
     kith_type_desc desc; /* resolved; it owns the names and the members */
     uint8_t nesting;     /* how many levels of structs lie in it */
     bool is_member;      /* of another type, so its own members are settled */
+    kithi_origin origin_of_hooks;
 } kithi_type;
+
+static inline bool kithi_has_any_hook(const kith_hooks *hooks) {
+    return hooks->init || hooks->copy || hooks->move || hooks->drop || hooks->save || hooks->load;
+}
+
+static inline void kithi_set_hooks(kithi_type *type, const kith_hooks *hooks) {
+    type->desc.hooks = *hooks;
+    type->has_hooks = hooks->copy || hooks->move || hooks->drop;
+}
 
 static inline bool kithi_is_tag(const kithi_type *type) {
     return type->desc.size == 0;
@@ -39,6 +52,11 @@ static inline bool kithi_is_tag(const kithi_type *type) {
 
 static inline bool kithi_is_move_only(const kithi_type *type) {
     return type->desc.hooks.drop && !type->desc.hooks.copy;
+}
+
+/* Whether a value can be made from `data` by a copy. NULL asks for the initial value. */
+KITHI_HOT bool kithi_can_copy(const kithi_type *type, const void *data) {
+    return !KITHI_UNLIKELY(type->has_hooks && data && kithi_is_move_only(type));
 }
 
 /* Whether a wildcard target matches the pairs of a type, which are all links or all relations. */

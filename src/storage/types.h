@@ -51,6 +51,12 @@ kithi_type *kithi_type_named(const kithi_types *types, const char *name);
 /* The user's type with the lowest id above `after`; NULL if there is none. */
 kithi_type *kithi_next_user_type(const kithi_types *types, kith_id after);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares `type` */
+#define KITHI_EACH_USER_TYPE(type, types) \
+    for (kithi_type *type = kithi_next_user_type(types, KITH_NULL); type; \
+         type = kithi_next_user_type(types, type->desc.id))
+/* NOLINTEND(bugprone-macro-parentheses) */
+
 /* The lowest id that no type has. */
 kith_id kithi_free_type_id(kithi_types *types);
 

@@ -42,9 +42,8 @@ KITHI_HOT kithi_type *kithi_quiet_type(const kithi_store *store, kith_id id) {
     return type && type->quiet_id == id ? type : NULL;
 }
 
-/* Whether a value of the type may be copied from `data`. */
 static inline bool kithi_vet_copy(const kithi_type *type, const void *data, kithi_fault *fault) {
-    return !data || !kithi_is_move_only(type) ||
+    return kithi_can_copy(type, data) ||
            KITHI_FAIL(fault, KITHI_FAULT_MOVE_ONLY, .id = type->desc.id);
 }
 

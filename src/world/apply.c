@@ -148,7 +148,8 @@ bool kithi_put_on_entity(kith_world *world, kithi_call call, kith_entity entity,
                kithi_fail_reserving(world, entity, id);
     }
     if (!kithi_call_sets(call) && !kithi_call_ensures(call)) {
-        return KITHI_FAIL(&world->fault, call == KITHI_ADD ? KITHI_FAULT_EXISTS : KITHI_FAULT_HELD,
+        return KITHI_FAIL(&world->fault,
+                          kithi_call_adds(call) ? KITHI_FAULT_EXISTS : KITHI_FAULT_HELD,
                           .entity = entity, .id = id);
     }
     if (call == KITHI_ENSURE_PRESENT || kithi_is_tag(value->type)) return true;

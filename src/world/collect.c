@@ -43,7 +43,7 @@ static bool trim_indexes(kith_world *world, bool now) {
     kithi_marks_trim(heap, &store->marks, now);
     const kithi_link *link = NULL;
     KITHI_EACH_LINK (link, &world->core->queries.living)
-        kithi_order_trim(store, &KITHI_OWNER(link, kith_query, link)->order, now);
+        kithi_order_trim(store, &kithi_query_at(link)->order, now);
     return kithi_map_trim(heap, &store->names, now);
 }
 

@@ -14,6 +14,7 @@
     X(SET_MOVE, "kith_set_move") \
     X(SET_PARENT, "kith_set_parent") \
     X(ADD, "kith_add") \
+    X(ADD_MOVE, "kith_add_move") \
     X(ENSURE, "kith_ensure")         /* its caller has the value, so it overwrites */ \
     X(ENSURE_PRESENT, "kith_ensure") /* it only adds, in case a bulk call has removed the id */ \
     X(REMOVE, "kith_remove") \
@@ -57,6 +58,15 @@ static inline const char *kithi_call_name(kithi_call call) {
 
 static inline bool kithi_call_sets(kithi_call call) {
     return call <= KITHI_SET_PARENT;
+}
+
+static inline bool kithi_call_adds(kithi_call call) {
+    return call == KITHI_ADD || call == KITHI_ADD_MOVE;
+}
+
+/* Whether it takes its caller's value over. */
+static inline bool kithi_call_moves(kithi_call call) {
+    return call == KITHI_SET_MOVE || call == KITHI_ADD_MOVE;
 }
 
 static inline bool kithi_call_ensures(kithi_call call) {

@@ -38,15 +38,16 @@ static bool overwrite_now(kith_world *world, kith_entity entity, kithi_value *va
 static KITHI_NOINLINE kith_status put_any(kith_world *world, kith_entity entity, kith_id id,
                                           const void *data, kithi_call call) {
     if (!kithi_admits(world, kithi_call_name(call))) return kithi_refusal(world);
+    const bool sets = kithi_call_sets(call);
     if (!world->is_queueing && kithi_is_pair(id) &&
-        kithi_try_add_pair(kithi_store_of(world), entity, id, data, call != KITHI_ADD))
+        kithi_try_add_pair(kithi_store_of(world), entity, id, data, sets))
         return KITH_OK;
 
     kithi_value value;
     if (!kithi_vet_addition(world, entity, id, &value) ||
-        !kithi_vet_data(world, &value, data, call == KITHI_SET_MOVE))
+        !kithi_vet_data(world, &value, data, kithi_call_moves(call)))
         return kithi_report_on(world, kithi_call_name(call), entity);
-    const kithi_place place = world->is_queueing && call != KITHI_ADD
+    const kithi_place place = world->is_queueing && sets
                                   ? kithi_find_if_alive(kithi_store_of(world), entity, id)
                                   : (kithi_place){0};
     if (!kithi_object_at(place) && can_overwrite_now(world, entity, place)) {
@@ -60,8 +61,7 @@ static KITHI_NOINLINE kith_status put_any(kith_world *world, kith_entity entity,
 KITHI_HOT bool is_single_put(const kith_world *world, kith_entity entity, kith_id id,
                              const void *data, kithi_call call, kithi_single *one) {
     return kithi_find_single(kithi_store_of(world), entity, id, one) &&
-           !KITHI_UNLIKELY(one->type->has_hooks && data && call != KITHI_SET_MOVE &&
-                           kithi_is_move_only(one->type));
+           (kithi_can_copy(one->type, data) || kithi_call_moves(call));
 }
 
 /* Only a view that is queueing can be lent. */
@@ -82,11 +82,19 @@ kith_status kith_add(kith_world *world, kith_entity entity, kith_id id, const vo
     return is_done ? KITH_OK : put_any(world, entity, id, value, KITHI_ADD);
 }
 
+kith_status kith_add_move(kith_world *world, kith_entity entity, kith_id id, void *value) {
+    kithi_single one;
+    const bool is_done = world && !world->is_queueing &&
+                         kithi_find_single(kithi_store_of(world), entity, id, &one) &&
+                         kithi_try_add(kithi_store_of(world), one, value, true);
+    return is_done ? KITH_OK : put_any(world, entity, id, value, KITHI_ADD_MOVE);
+}
+
 KITHI_HOT bool try_set(kith_world *world, kithi_single one, const void *data, kithi_call call) {
     kithi_store *store = kithi_store_of(world);
     const kithi_place place = kithi_locate_single(store, one);
     if (!world->is_queueing && !place.column)
-        return kithi_try_add(store, one, data, call == KITHI_SET_MOVE);
+        return kithi_try_add(store, one, data, kithi_call_moves(call));
     if (world->is_queueing && !can_overwrite_now(world, one.entity, place))
         return kithi_try_queue_put(&world->queue, call, one, data);
     if (one.type->has_hooks) return false;

@@ -131,7 +131,7 @@ static bool note_value(kith_world *world, const kithi_command *command) {
     if (call == KITHI_REMOVE || call == KITHI_DETACH)
         return record(world, command->entity, command->id, absent);
     if (!kithi_call_brings_a_value(call)) return true;
-    if (call == KITHI_ADD && latest_forecast(world, command->entity, command->id).is_present)
+    if (kithi_call_adds(call) && latest_forecast(world, command->entity, command->id).is_present)
         return true;
     if (kithi_command_removes(types, command) &&
         !record(world, command->entity, KITH_PAIR(kith_id_type(command->id), KITH_ANY_TARGET),

@@ -21,6 +21,7 @@ often_sources += files(
 
 seldom_sources += files(
   'bulk.c',
+  'callback.c',
   'claims.c',
   'clone.c',
   'collect.c',
@@ -33,6 +34,7 @@ seldom_sources += files(
   'observer.c',
   'postpone.c',
   'query.c',
+  'refuse.c',
   'register.c',
   'report.c',
   'spell.c',

@@ -10,7 +10,7 @@ typedef struct audience {
 } audience;
 
 static const kith_observer *first_after(const kith_observer *observer, uint64_t serial) {
-    while (observer && observer->serial <= serial) observer = observer->next_of_type;
+    while (observer && observer->callback.serial <= serial) observer = observer->next_of_type;
     return observer;
 }
 
@@ -22,7 +22,8 @@ static audience audience_after(const kithi_observers *observers, const kithi_typ
 
 static const kith_observer *take_next(audience *left) {
     const bool is_of_type =
-        left->of_type && (!left->of_any_type || left->of_type->serial < left->of_any_type->serial);
+        left->of_type &&
+        (!left->of_any_type || left->of_type->callback.serial < left->of_any_type->callback.serial);
     const kith_observer **next = is_of_type ? &left->of_type : &left->of_any_type;
     const kith_observer *observer = *next;
     if (observer) *next = observer->next_of_type;
@@ -35,13 +36,13 @@ void kithi_raise(kith_world *world, kith_event event, kith_entity entity, kith_i
     const kithi_type *type = kithi_known_type(&store->types, id);
     if (!(kithi_events_of(&store->types, type) & event) || kithi_is_object(store, entity)) return;
 
-    const uint64_t newest = observers->made;
+    const uint64_t newest = world->core->callbacks_made;
     audience left = audience_after(observers, type, 0);
     for (const kith_observer *observer;
-         (observer = take_next(&left)) && observer->serial <= newest;) {
+         (observer = take_next(&left)) && observer->callback.serial <= newest;) {
         if (!(observer->desc.events & event) || !kithi_matches(observer->desc.id, id, type))
             continue;
-        const uint64_t serial = observer->serial;
+        const uint64_t serial = observer->callback.serial;
         const uint64_t edits = observers->edits;
         const kithi_holds holds = kithi_holds_of(world);
         kithi_hold_firmly(world);
@@ -55,8 +56,7 @@ void kithi_raise(kith_world *world, kith_event event, kith_entity entity, kith_i
 void kithi_raise_for_matches(kith_world *world, kith_event event, kith_entity entity,
                              kith_id pattern) {
     const kithi_store *store = kithi_store_of(world);
-    for (kithi_place place = kithi_find(store, entity, pattern); place.column;
-         place = kithi_find_next(store, entity, pattern, place)) {
+    KITHI_EACH_PLACE (place, store, entity, pattern) {
         kithi_raise(world, event, entity, kithi_id_at(place));
     }
 }

@@ -1,18 +1,13 @@
 #include "world/observer.h"
 
-#include "base/text.h"
 #include "world/report.h"
 #include "world/vet.h"
-
-static kith_observer *observer_at(const kithi_link *link) {
-    return KITHI_OWNER(link, kith_observer, link);
-}
 
 /* Empties the chains, before the observers change. */
 static void unchain(kithi_core *core) {
     const kithi_link *link = NULL;
     KITHI_EACH_LINK (link, &core->observers.all) {
-        kithi_type *type = kithi_type_of(&core->store.types, observer_at(link)->desc.id);
+        kithi_type *type = kithi_type_of(&core->store.types, kithi_observer_at(link)->desc.id);
         if (!type) continue;
         type->first_observer = NULL;
         type->observed = 0;
@@ -28,7 +23,7 @@ static void chain(kithi_core *core) {
     unsigned everywhere = 0;
     for (const kithi_link *link = core->observers.all.prev; link != &core->observers.all;
          link = link->prev) {
-        kith_observer *observer = observer_at(link);
+        kith_observer *observer = kithi_observer_at(link);
         kithi_type *type = kithi_type_of(types, observer->desc.id);
         kith_observer **first = type ? &type->first_observer : &core->observers.of_any_type;
         observer->next_of_type = *first;
@@ -39,9 +34,7 @@ static void chain(kithi_core *core) {
     }
     if (everywhere == types->observed_everywhere) return;
     types->observed_everywhere = everywhere;
-    for (kithi_type *type = kithi_next_user_type(types, KITH_NULL); type;
-         type = kithi_next_user_type(types, type->desc.id))
-        kithi_update_quiet_id(types, type);
+    KITHI_EACH_USER_TYPE (type, types) kithi_update_quiet_id(types, type);
 }
 
 static bool vet_desc(kith_world *world, const kith_observer_desc *desc) {
@@ -54,46 +47,16 @@ static bool vet_desc(kith_world *world, const kith_observer_desc *desc) {
     return kithi_vet_id(kithi_store_of(world), desc->id, KITHI_PATTERNS, &world->fault);
 }
 
-static kith_observer *observer_named(const kithi_core *core, const char *name) {
-    const kithi_link *link = NULL;
-    KITHI_EACH_LINK (link, &core->observers.all) {
-        if (kithi_same_name(observer_at(link)->desc.name, name)) return observer_at(link);
-    }
-    return NULL;
-}
-
-static void free_observer(kithi_heap *heap, kith_observer *observer) {
-    kithi_unlink(&observer->link);
-    kithi_string_free(heap, observer->desc.name);
-    kithi_free(heap, observer, sizeof *observer, KITHI_ALIGN);
-}
-
-/* One that observes nothing yet. NULL if memory runs out. */
-static kith_observer *add_observer(kithi_core *core, const char *name) {
-    kithi_heap *heap = &core->store.heap;
-    kith_observer *observer = kithi_alloc_zeroed(heap, sizeof *observer);
-    if (!observer) return NULL;
-    if (name && !(observer->desc.name = kithi_string_copy(heap, name))) {
-        free_observer(heap, observer);
-        return NULL;
-    }
-    observer->core = core;
-    observer->serial = ++core->observers.made;
-    kithi_list_append(&core->observers.all, &observer->link);
-    return observer;
-}
-
 static kith_observer *make_observer(kith_world *world, const kith_observer_desc *desc) {
     kithi_core *core = world->core;
     if (!kithi_vet_not_worker(world) || !vet_desc(world, desc)) return NULL;
-    kith_observer *observer = observer_named(core, desc->name);
-    if (!observer) observer = add_observer(core, desc->name);
-    if (!kithi_allocated(&world->fault, observer != NULL)) return NULL;
+    kith_observer *observer =
+        kithi_obtain_callback(world, &core->observers.all, sizeof *observer, desc->name);
+    if (!observer) return NULL;
 
-    const char *name = observer->desc.name;
     unchain(core);
     observer->desc = *desc;
-    observer->desc.name = name;
+    observer->desc.name = NULL;
     chain(core);
     return observer;
 }
@@ -106,14 +69,9 @@ kith_observer *kith_observer_new(kith_world *world, const kith_observer_desc *de
 }
 
 void kith_observer_free(kith_observer *observer) {
-    if (!observer || !kithi_admits(&observer->core->view, __func__)) return;
-    kithi_core *core = observer->core;
+    if (!observer || !kithi_admits(&observer->callback.core->view, __func__)) return;
+    kithi_core *core = observer->callback.core;
     unchain(core);
-    free_observer(&core->store.heap, observer);
+    kithi_free_callback(&observer->callback, sizeof *observer);
     chain(core);
-}
-
-void kithi_free_observers(kithi_core *core) {
-    while (!kithi_list_is_empty(&core->observers.all))
-        free_observer(&core->store.heap, observer_at(core->observers.all.next));
 }

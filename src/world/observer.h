@@ -2,18 +2,18 @@
 #ifndef KITHI_WORLD_OBSERVER_H
 #define KITHI_WORLD_OBSERVER_H
 
-#include "world/view.h"
+#include "world/callback.h"
 
 #include <kith/observer.h>
 
 struct kith_observer {
-    kith_observer_desc desc; /* it owns the name */
-    uint64_t serial;         /* its place in the order of making, from 1 */
+    kithi_callback callback;
+    kith_observer_desc desc; /* without its name */
     kith_observer *next_of_type;
-    kithi_link link;
-    kithi_core *core;
 };
 
-void kithi_free_observers(kithi_core *core);
+static inline kith_observer *kithi_observer_at(const kithi_link *link) {
+    return KITHI_OWNER(link, kith_observer, callback.link);
+}
 
 #endif

@@ -17,6 +17,7 @@ kith_query *kith_query_new(kith_world *world, const kith_query_desc *desc) {
         kithi_vet_not_worker(world) && kithi_check_given(world, desc, "the descriptor")
             ? kithi_make_query(world, desc)
             : NULL;
+    if (query) query->origin = world->core->modules.loading;
     kithi_conclude(world, __func__, query != NULL);
     return query;
 }

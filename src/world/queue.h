@@ -31,7 +31,7 @@ KITHI_HOT bool kithi_try_queue_put(kithi_queue *queue, kithi_call call, kithi_si
                                .id = desc->id,
                                .value = desc->size ? (char *)command + offset : NULL};
     kithi_enqueue(queue, command);
-    if (desc->size) kithi_make_value(one.type, command->value, data, call == KITHI_SET_MOVE);
+    if (desc->size) kithi_make_value(one.type, command->value, data, kithi_call_moves(call));
     return true;
 }
 

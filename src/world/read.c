@@ -143,8 +143,7 @@ size_t kith_ids(const kith_world *world, kith_entity entity, kith_id *out, size_
         !kithi_can_read(world, entity, __func__))
         return 0;
     const kithi_store *store = kithi_store_of(world);
-    for (kithi_place place = kithi_find(store, entity, KITHI_EVERY_ID); place.column;
-         place = kithi_find_next(store, entity, KITHI_EVERY_ID, place)) {
+    KITHI_EACH_PLACE (place, store, entity, KITHI_EVERY_ID) {
         kithi_list_item(&listing, kithi_id_at(place));
     }
     return listing.count;
@@ -161,8 +160,7 @@ size_t kith_describe(const kith_world *world, kith_entity entity, char *out, siz
     kithi_spell_entity(&text, store, entity);
     kithi_text_string(&text, " [");
     const char *separator = "";
-    for (kithi_place place = kithi_find(store, entity, KITHI_EVERY_ID); place.column;
-         place = kithi_find_next(store, entity, KITHI_EVERY_ID, place)) {
+    KITHI_EACH_PLACE (place, store, entity, KITHI_EVERY_ID) {
         kithi_text_string(&text, separator);
         kithi_spell_id(&text, store, kithi_id_at(place));
         separator = ", ";

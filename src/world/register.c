@@ -5,13 +5,16 @@
 
 kith_id kith_register(kith_world *world, const kith_type_desc *desc) {
     if (!kithi_admits(world, __func__)) return KITH_NULL;
-    const kithi_type *type =
+    kithi_type *type =
         kithi_vet_not_worker(world) && kithi_check_given(world, desc, "the descriptor")
             ? kithi_register_type(kithi_store_of(world), desc, &world->fault)
             : NULL;
-    if (type) return type->desc.id;
-    kithi_report(world, __func__);
-    return KITH_NULL;
+    if (!type) {
+        kithi_report(world, __func__);
+        return KITH_NULL;
+    }
+    if (kithi_has_any_hook(&desc->hooks)) type->origin_of_hooks = world->core->modules.loading;
+    return type->desc.id;
 }
 
 kith_id kith_find_type(const kith_world *world, const char *name) {
@@ -44,10 +47,7 @@ const kith_type_desc *kith_type_info(const kith_world *world, kith_id id) {
 size_t kith_types(const kith_world *world, kith_id *out, size_t capacity) {
     kithi_listing listing;
     if (!kithi_begin_listing(&listing, world, __func__, out, capacity)) return 0;
-    const kithi_types *types = &kithi_store_of(world)->types;
-    for (const kithi_type *type = kithi_next_user_type(types, KITH_NULL); type;
-         type = kithi_next_user_type(types, type->desc.id)) {
+    KITHI_EACH_USER_TYPE (type, &kithi_store_of(world)->types)
         kithi_list_item(&listing, type->desc.id);
-    }
     return listing.count;
 }

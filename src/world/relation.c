@@ -30,8 +30,7 @@ size_t kith_targets(const kith_world *world, kith_entity source, kith_id relatio
         return 0;
     const kithi_store *store = kithi_store_of(world);
     const kith_id pairs = KITH_PAIR(relation, KITH_ANY_TARGET);
-    for (kithi_place place = kithi_find(store, source, pairs); place.column;
-         place = kithi_find_next(store, source, pairs, place)) {
+    KITHI_EACH_PLACE (place, store, source, pairs) {
         kithi_list_item(&listing, kith_id_target(kithi_id_at(place)));
     }
     return listing.count;

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-enum { MESSAGE_SIZE = 1024, LONGEST_NAME = 100, LONGEST_MESSAGE = 800 };
+enum { LONGEST_NAME = 100, LONGEST_MESSAGE = 800 };
 
 /* A switch and not a table of pointers, which a shared library would have to relocate. */
 static const char *pattern_of(kithi_fault_code code, kith_status *status) {
@@ -61,7 +61,7 @@ static void write_next(kithi_text *text, const kithi_store *store, const kithi_f
 
 static kith_status write_message(char *out, const char *world_name, const char *call,
                                  const kithi_store *store, const kithi_fault *fault) {
-    kithi_text text = kithi_text_into(out, MESSAGE_SIZE, LONGEST_NAME);
+    kithi_text text = kithi_text_into(out, KITHI_MESSAGE_SIZE, LONGEST_NAME);
     kithi_text_string(&text, "world \"");
     kithi_text_name(&text, world_name);
     kithi_text_string(&text, "\": ");
@@ -77,14 +77,17 @@ void kithi_deliver(const kith_world *world, kith_status status, const char *mess
     ((kith_world *)kithi_unconst(world))->last_error = status;
     if (world->role == KITHI_WORKER_VIEW) {
         kithi_hold_error(kithi_worker_of(world), status, message);
-    } else {
-        world->core->desc.on_error(status, message, world->core->desc.error_ctx);
+        return;
     }
+    kithi_core *core = world->core;
+    if (core->modules.first_failure == KITH_OK) core->modules.first_failure = status;
+    memcpy(core->last_message, message, strlen(message) + 1);
+    core->desc.on_error(status, message, core->desc.error_ctx);
 }
 
 kith_status kithi_report(const kith_world *world, const char *call) {
     const kithi_core *core = world->core;
-    char message[MESSAGE_SIZE];
+    char message[KITHI_MESSAGE_SIZE];
     const kith_status status =
         write_message(message, core->desc.name, call, &core->store, &world->fault);
     kithi_deliver(world, status, message);
@@ -106,7 +109,7 @@ kith_status kith_report(const kith_world *world, kith_status status, const char 
         !kithi_check_given(world, message, "the message"))
         return kithi_report(world, __func__);
 
-    char line[MESSAGE_SIZE];
+    char line[KITHI_MESSAGE_SIZE];
     write_message(line, world->core->desc.name, call, NULL,
                   &(kithi_fault){.code = KITHI_FAULT_PASSED_ON, .name = message});
     kithi_deliver(world, status, line);
@@ -114,7 +117,7 @@ kith_status kith_report(const kith_world *world, kith_status status, const char 
 }
 
 void kithi_report_unborn(const kith_world_desc *desc, const kithi_fault *fault, const char *call) {
-    char message[MESSAGE_SIZE];
+    char message[KITHI_MESSAGE_SIZE];
     const kith_status status = write_message(message, desc->name, call, NULL, fault);
     desc->on_error(status, message, desc->error_ctx);
 }
@@ -135,4 +138,18 @@ const char *kith_status_name(kith_status status) {
 
 kith_status kith_last_error(const kith_world *world) {
     return !world || world->role == KITHI_LENT_VIEW ? kithi_refusal(world) : world->last_error;
+}
+
+const char *kith_last_message(const kith_world *world) {
+    if (!kithi_admits(world, __func__) || world->last_error == KITH_OK) return "";
+    if (world->role == KITHI_OWNER_VIEW) return world->core->last_message;
+    const kithi_held_errors *errors = &kithi_worker_of(world)->errors;
+    return errors->lost ? "" : errors->last->message;
+}
+
+kith_status kith_take_error(kith_world *world) {
+    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
+    const kith_status status = world->last_error;
+    world->last_error = KITH_OK;
+    return status;
 }

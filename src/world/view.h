@@ -45,7 +45,7 @@ typedef struct kithi_observers {
     kithi_link all;                    /* in the order of making */
     struct kith_observer *of_any_type; /* the first of their chain; each type has its own */
     unsigned events;                   /* that any of them wants */
-    uint64_t made, edits;
+    uint64_t edits;
 } kithi_observers;
 
 /* The views of the work items, and what they share while they run. */
@@ -61,13 +61,20 @@ typedef struct kithi_crew {
 /* What the layer above keeps here. */
 typedef struct kithi_schedule {
     kithi_link systems;
-    uint64_t systems_made;
     bool is_stepping, needs_tidying;
     double time_owed; /* to KITH_PHASE_FIXED */
     kithi_atomic should_quit;
     struct kithi_thread_pool *pool;
     void (*free_systems)(struct kithi_core *core); /* set once there are any */
 } kithi_schedule;
+
+typedef struct kithi_modules {
+    kithi_origin loading;
+    uint64_t loads;
+    kith_status first_failure; /* since the latest load began */
+} kithi_modules;
+
+enum { KITHI_MESSAGE_SIZE = 1024 };
 
 typedef struct kithi_core {
     kithi_store store;
@@ -79,8 +86,11 @@ typedef struct kithi_core {
     kith_world_desc desc;           /* resolved; it owns the name */
     kithi_crew crew;
     kithi_schedule schedule;
+    uint64_t callbacks_made; /* observers and systems */
+    kithi_modules modules;
     kithi_link snapshots;
     void (*free_snapshots)(struct kithi_core *core); /* set once there are any */
+    char last_message[KITHI_MESSAGE_SIZE];
 } kithi_core;
 
 /* Readies a view that is all zero. */

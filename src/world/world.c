@@ -73,7 +73,7 @@ void kith_world_free(kith_world *world) {
     kithi_thread_pool_free(&store->heap, core->schedule.pool);
     if (core->schedule.free_systems) core->schedule.free_systems(core);
     if (core->free_snapshots) core->free_snapshots(core);
-    kithi_free_observers(core);
+    kithi_free_callbacks(&core->observers.all, sizeof(kith_observer));
     kithi_view_free(world);
     kithi_crew_dismiss(core);
     kithi_monitor_free(&core->crew.monitor);
@@ -101,4 +101,8 @@ kith_status kith_world_clear(kith_world *world) {
 
 const char *kith_world_name(const kith_world *world) {
     return world ? world->core->desc.name : NULL;
+}
+
+void *kith_world_ctx(const kith_world *world) {
+    return world ? world->core->desc.ctx : NULL;
 }

@@ -1,1 +1,25 @@
-# The shorthands, from C++.
+# The headers from C++17, with the warnings that strict engines turn on. It needs no library to be
+# C++, so it is left out where there is no compiler for that.
+if not add_languages('cpp', required: false, native: false)
+  subdir_done()
+endif
+
+cpp_strict_args = meson.get_compiler('cpp').get_supported_arguments(
+  '-Wconversion',
+  '-Wsign-conversion',
+  '-Wshadow',
+  '-Wcast-qual',
+  '-Wold-style-cast',
+  '-Wnon-virtual-dtor',
+  '-Wundef',
+)
+
+cpp_tests = executable(
+  'kith-cpp-tests',
+  'class_test.cpp',
+  'shorthand_test.cpp',
+  cpp_args: cpp_strict_args,
+  dependencies: [kith_dep, criterion_dep],
+  override_options: ['cpp_std=c++17', 'werror=true', 'optimization=1'],
+)
+test('kith-cpp-tests', cpp_tests, suite: 'cpp')

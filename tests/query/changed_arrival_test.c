@@ -3,7 +3,7 @@
 
 WorldTest(arrival, a_new_entity_arrives, EACH_STORAGE | EACH_TIMING) {
     const kith_entity original = SPAWN(1, Position_id);
-    kith_query *query = SETTLED_QUERY(CHANGED(Position));
+    kith_query *query = SETTLED_QUERY(KITH_CHANGED(Position));
     begin_changes();
     const kith_entity spawned = SPAWN(2, Position_id);
     expect_ok(end_changes());
@@ -23,7 +23,7 @@ WorldTest(arrival, it_arrives_with_the_last_id_that_it_lacked, EACH_STORAGE | EA
     const kith_entity placed = SPAWN(1, Position_id);
     const kith_entity frozen = SPAWN(2, Frozen_id);
     SPAWN(3, Position_id, Frozen_id);
-    kith_query *query = SETTLED_QUERY(CHANGED(Position), KITH_HAS(Frozen));
+    kith_query *query = SETTLED_QUERY(KITH_CHANGED(Position), KITH_HAS(Frozen));
     apply(kith_add(world, placed, Frozen_id, NULL));
     expect_changes(query, placed);
     apply(kith_add(world, frozen, Position_id, NULL));
@@ -32,7 +32,7 @@ WorldTest(arrival, it_arrives_with_the_last_id_that_it_lacked, EACH_STORAGE | EA
 
 WorldTest(arrival, it_arrives_when_it_loses_what_excluded_it, EACH_STORAGE | EACH_TIMING) {
     const kith_entity entity = SPAWN(1, Position_id, Frozen_id);
-    kith_query *query = SETTLED_QUERY(CHANGED(Position), KITH_NOT(Frozen));
+    kith_query *query = SETTLED_QUERY(KITH_CHANGED(Position), KITH_NOT(Frozen));
     apply(kith_remove(world, entity, Frozen_id));
     expect_changes(query, entity);
     apply(kith_enable(world, entity, false));
@@ -44,8 +44,8 @@ WorldTest(arrival, it_arrives_when_it_loses_what_excluded_it, EACH_STORAGE | EAC
 WorldTest(arrival, a_whole_table_arrives_by_a_bulk_call, EACH_STORAGE | EACH_TIMING) {
     enum { COUNT = 3000 };
     expect_ok(kith_spawn_many(world, &(kith_value){.id = Position_id}, 1, COUNT, NULL));
-    kith_query *frozen = SETTLED_QUERY(CHANGED(Position), KITH_HAS(Frozen));
-    kith_query *thawed = SETTLED_QUERY(CHANGED(Position), KITH_NOT(Frozen));
+    kith_query *frozen = SETTLED_QUERY(KITH_CHANGED(Position), KITH_HAS(Frozen));
+    kith_query *thawed = SETTLED_QUERY(KITH_CHANGED(Position), KITH_NOT(Frozen));
     apply(kith_add_all(world, EVERYTHING(), Frozen_id, NULL));
     expect_eq(changes_of(frozen).count, COUNT);
     expect_no_changes(thawed);
@@ -56,8 +56,9 @@ WorldTest(arrival, a_whole_table_arrives_by_a_bulk_call, EACH_STORAGE | EACH_TIM
 RelationTest(arrival, it_arrives_by_a_pair_or_a_hold, EACH_STORAGE | EACH_TIMING) {
     const kith_entity entity = SPAWN(1, Position_id);
     const kith_entity mesh = object_of(Mesh_id, 2);
-    kith_query *likers = SETTLED_QUERY(CHANGED(Position), {.id = PAIR(Likes, KITH_ANY_TARGET)});
-    kith_query *sharers = SETTLED_QUERY(CHANGED(Position), KITH_IN(Mesh));
+    kith_query *likers =
+        SETTLED_QUERY(KITH_CHANGED(Position), {.id = PAIR(Likes, KITH_ANY_TARGET)});
+    kith_query *sharers = SETTLED_QUERY(KITH_CHANGED(Position), KITH_IN(Mesh));
     apply(kith_add(world, entity, PAIR(Likes, entity), NULL));
     expect_changes(likers, entity);
     apply(kith_share(world, entity, mesh));
@@ -69,8 +70,8 @@ RelationTest(arrival, it_arrives_when_a_target_that_excluded_it_dies, EACH_STORA
     const kith_entity debtor = SPAWN(1, Position_id, PAIR(Owes, bank));
     const kith_term free_of_debt = {.id = PAIR(Owes, KITH_ANY), .match = KITH_WITHOUT};
     const kith_term free_of_pairs = {.id = KITH_PAIR(KITH_ANY_TYPE, bank), .match = KITH_WITHOUT};
-    kith_query *by_type = SETTLED_QUERY(CHANGED(Position), free_of_debt);
-    kith_query *by_target = SETTLED_QUERY(CHANGED(Position), free_of_pairs);
+    kith_query *by_type = SETTLED_QUERY(KITH_CHANGED(Position), free_of_debt);
+    kith_query *by_target = SETTLED_QUERY(KITH_CHANGED(Position), free_of_pairs);
     apply(kith_destroy(world, bank));
     expect_changes(by_type, debtor);
     expect_changes(by_target, debtor);
@@ -80,8 +81,8 @@ RelationTest(arrival, it_arrives_by_way_of_its_target, EACH_STORAGE | EACH_TIMIN
     const kith_entity leader = kith_create(world);
     const kith_entity follower = SPAWN(1, Position_id, PAIR(Follows, leader));
     const kith_entity loner = SPAWN(2, Position_id);
-    kith_query *led = SETTLED_QUERY(CHANGED(Position), {.id = Health_id, .via = Follows_id});
-    kith_query *unled = SETTLED_QUERY(CHANGED(Position),
+    kith_query *led = SETTLED_QUERY(KITH_CHANGED(Position), {.id = Health_id, .via = Follows_id});
+    kith_query *unled = SETTLED_QUERY(KITH_CHANGED(Position),
                                       {.id = Health_id, .match = KITH_WITHOUT, .via = Follows_id});
     apply(kith_add(world, leader, Health_id, NULL));
     expect_changes(led, follower);
@@ -95,9 +96,9 @@ RelationTest(arrival, it_arrives_by_way_of_its_target, EACH_STORAGE | EACH_TIMIN
 WorldTest(arrival, all_arrive_by_way_of_one_entity, EACH_STORAGE | EACH_TIMING) {
     const kith_entity entity = SPAWN(1, Position_id);
     const kith_entity boss = kith_create(world);
-    kith_query *with = SETTLED_QUERY(CHANGED(Position), FROM(Health, boss));
-    kith_query *without =
-        SETTLED_QUERY(CHANGED(Position), {.id = Health_id, .match = KITH_WITHOUT, .from = boss});
+    kith_query *with = SETTLED_QUERY(KITH_CHANGED(Position), FROM(Health, boss));
+    kith_query *without = SETTLED_QUERY(KITH_CHANGED(Position),
+                                        {.id = Health_id, .match = KITH_WITHOUT, .from = boss});
     apply(kith_add(world, boss, Health_id, NULL));
     expect_changes(with, entity);
     expect_no_changes(without);
@@ -118,7 +119,7 @@ WorldTest(arrival, one_that_the_loop_itself_queued_shows_in_the_next_run, EACH_S
 
 WorldTest(arrival, it_arrives_in_a_table_that_was_collected_and_made_again, EACH_STORAGE) {
     SPAWN(1, Position_id, Velocity_id);
-    kith_query *query = SETTLED_QUERY(CHANGED(Position));
+    kith_query *query = SETTLED_QUERY(KITH_CHANGED(Position));
     expect_ok(kith_world_clear(world));
     expect_ok(kith_gc(world));
     expect_no_changes(query);
@@ -127,8 +128,8 @@ WorldTest(arrival, it_arrives_in_a_table_that_was_collected_and_made_again, EACH
 
 WorldTest(arrival, freeing_one_query_does_not_blind_another, EACH_STORAGE) {
     const kith_entity entity = SPAWN(1, Position_id);
-    kith_query *freed = QUERY(CHANGED(Position), KITH_HAS(Frozen));
-    kith_query *kept = SETTLED_QUERY(CHANGED(Position), KITH_HAS(Frozen));
+    kith_query *freed = QUERY(KITH_CHANGED(Position), KITH_HAS(Frozen));
+    kith_query *kept = SETTLED_QUERY(KITH_CHANGED(Position), KITH_HAS(Frozen));
     kith_query_free(freed);
     expect_ok(kith_add(world, entity, Frozen_id, NULL));
     expect_changes(kept, entity);

@@ -2,16 +2,16 @@
 #include "support/support.h"
 
 WorldTest(changed, the_first_run_visits_all_and_the_second_nothing, EACH_STORAGE) {
-    kith_query *early = QUERY(CHANGED(Position));
+    kith_query *early = QUERY(KITH_CHANGED(Position));
     const kith_entity still = SPAWN(1, Position_id);
     const kith_entity moving = SPAWN(2, Position_id, Velocity_id);
-    expect_changes(QUERY(CHANGED(Position)), still, moving);
+    expect_changes(QUERY(KITH_CHANGED(Position)), still, moving);
     expect_changes(early, still, moving);
 }
 
 WorldTest(changed, it_sees_each_call_that_writes, EACH_STORAGE | EACH_TIMING) {
     const kith_entity entity = SPAWN(1, Owned_id, Position_id);
-    kith_query *query = SETTLED_QUERY(CHANGED(Owned));
+    kith_query *query = SETTLED_QUERY(KITH_CHANGED(Owned));
     apply(kith_set(world, entity, Owned_id, NUMBER(2)));
     expect_changes(query, entity);
     apply(failure_if(!kith_get_mut(world, entity, Owned_id)));
@@ -45,7 +45,7 @@ RelationTest(changed, it_sees_writes_to_pairs, EACH_STORAGE | EACH_TIMING) {
 WorldTest(changed, it_sees_the_visits_of_a_query_that_writes, EACH_STORAGE) {
     const kith_entity entity = SPAWN(1, Position_id, Velocity_id);
     SPAWN(2, PAIR(ChildOf, entity));
-    kith_query *query = SETTLED_QUERY(CHANGED(Position));
+    kith_query *query = SETTLED_QUERY(KITH_CHANGED(Position));
     const kith_query_desc writers[] = {
         {.terms = {KITH_INOUT(Position)}},
         {.terms = {KITH_IN(Velocity), {.id = Position_id}}},
@@ -66,7 +66,7 @@ WorldTest(changed, it_sees_the_visits_of_a_query_that_writes, EACH_STORAGE) {
 
 WorldTest(changed, reading_and_writing_other_types_change_nothing, EACH_STORAGE) {
     const kith_entity entity = SPAWN(1, Position_id, Velocity_id);
-    kith_query *query = SETTLED_QUERY(CHANGED(Position), KITH_IN(Velocity));
+    kith_query *query = SETTLED_QUERY(KITH_CHANGED(Position), KITH_IN(Velocity));
     expect_eq(number_of(entity, Position_id), 1);
     expect_matches(QUERY(KITH_IN(Position), KITH_INOUT(Velocity)), entity);
     expect_matches(QUERY(KITH_HAS(Position), FROM(Position, entity)), entity);
@@ -78,7 +78,7 @@ WorldTest(changed, reading_and_writing_other_types_change_nothing, EACH_STORAGE)
 WorldTest(changed, it_skips_the_tables_that_were_not_touched, EACH_TIMING) {
     const kith_entity still = SPAWN(1, Position_id);
     const kith_entity moving = SPAWN(2, Position_id, Velocity_id);
-    kith_query *query = SETTLED_QUERY(CHANGED(Position));
+    kith_query *query = SETTLED_QUERY(KITH_CHANGED(Position));
     apply(kith_set(world, still, Position_id, NUMBER(3)));
     expect_sequence(changes_of(query), still);
     matches_of(QUERY(KITH_INOUT(Position), KITH_IN(Velocity)));
@@ -89,7 +89,7 @@ WorldTest(changed, it_skips_the_tables_that_were_not_touched, EACH_TIMING) {
 
 WorldTest(changed, its_own_writes_are_news_only_to_others, EACH_STORAGE) {
     const kith_entity entity = SPAWN(1, Position_id);
-    kith_query *reader = SETTLED_QUERY(CHANGED(Position));
+    kith_query *reader = SETTLED_QUERY(KITH_CHANGED(Position));
     kith_query *writer = QUERY({.id = Position_id, .access = KITH_WRITE, .changed = true});
     expect_changes(writer, entity);
     expect_changes(reader, entity);
@@ -99,7 +99,7 @@ WorldTest(changed, its_own_writes_are_news_only_to_others, EACH_STORAGE) {
 
 WorldTest(changed, a_write_behind_a_running_loop_shows_in_the_next, EACH_STORAGE) {
     const kith_entity entity = SPAWN(1, Position_id);
-    kith_query *query = QUERY(CHANGED(Position));
+    kith_query *query = QUERY(KITH_CHANGED(Position));
     kith_query *writer = QUERY(KITH_INOUT(Position));
     for (kith_iter it = kith_query_iter(world, query); kith_next(&it);) {
         expect_ok(kith_set(world, entity, Position_id, NUMBER(2)));
@@ -112,7 +112,7 @@ WorldTest(changed, a_write_behind_a_running_loop_shows_in_the_next, EACH_STORAGE
 
 WorldTest(changed, several_terms_mean_any_of_them, EACH_STORAGE) {
     const kith_entity entity = SPAWN(1, Position_id, Velocity_id, Health_id);
-    kith_query *query = SETTLED_QUERY(CHANGED(Position), CHANGED(Velocity),
+    kith_query *query = SETTLED_QUERY(KITH_CHANGED(Position), KITH_CHANGED(Velocity),
                                       {.id = Health_id, .match = KITH_OPTIONAL, .changed = true});
     for (const kith_id *id = LIST_OF(kith_id, Position_id, Velocity_id, Health_id); *id; id++) {
         expect_ok(kith_set(world, entity, *id, NUMBER(2)));
@@ -123,7 +123,7 @@ WorldTest(changed, several_terms_mean_any_of_them, EACH_STORAGE) {
 WorldTest(changed, a_run_that_stops_early_uses_nothing_up, EACH_STORAGE) {
     const kith_entity still = SPAWN(1, Position_id);
     const kith_entity moving = SPAWN(2, Position_id, Velocity_id);
-    kith_query *query = QUERY(CHANGED(Position));
+    kith_query *query = QUERY(KITH_CHANGED(Position));
     kith_iter it;
     start_loop(&it, query);
     kith_iter_stop(&it);
@@ -137,7 +137,7 @@ RelationTest(changed, a_run_for_one_target_hides_nothing_from_the_others, EACH_S
     const kith_entity *banks = create_crowd(2);
     SPAWN(1, Position_id, PAIR(Owes, banks[0]));
     const kith_entity other = SPAWN(2, Position_id, PAIR(Owes, banks[1]));
-    kith_query *query = QUERY(CHANGED(Position), {.id = PAIR(Owes, KITH_ANY_TARGET)});
+    kith_query *query = QUERY(KITH_CHANGED(Position), {.id = PAIR(Owes, KITH_ANY_TARGET)});
     kith_iter it = kith_query_iter(world, query);
     expect_ok(kith_iter_set_target(&it, 1, banks[0]));
     expect(kith_next(&it) && !kith_next(&it));
@@ -149,7 +149,7 @@ WorldTest(changed, it_keeps_the_order_of_depth, EACH_STORAGE) {
     const kith_entity root = SPAWN(2, Position_id, Health_id);
     expect_ok(kith_set_parent(world, child, root));
     kith_query *query =
-        query_from(&(kith_query_desc){{CHANGED(Position)}, .order_by_depth = ChildOf_id});
+        query_from(&(kith_query_desc){{KITH_CHANGED(Position)}, .order_by_depth = ChildOf_id});
     expect_sequence(changes_of(query), root, child);
     expect_no_changes(query);
     expect_ok(kith_set(world, child, Position_id, NUMBER(3)));
@@ -164,8 +164,8 @@ static void ignore_batch(kith_iter *it) {
 
 WorldTest(changed, a_query_that_runs_every_hundredth_step_misses_nothing, EACH_STORAGE) {
     const kith_entity *crowd = SPAWN_CROWD(3, Position_id);
-    kith_query *seldom = SETTLED_QUERY(CHANGED(Position));
-    SYSTEM(.query.terms = {CHANGED(Position)}, .fn = ignore_batch);
+    kith_query *seldom = SETTLED_QUERY(KITH_CHANGED(Position));
+    SYSTEM(.query.terms = {KITH_CHANGED(Position)}, .fn = ignore_batch);
     for (size_t i = 0; i < 3; i++) {
         expect_ok(kith_set(world, crowd[i], Position_id, NUMBER(9)));
         expect_ok(kith_add(world, crowd[i], Frozen_id, NULL));
@@ -191,7 +191,7 @@ RelationTest(changed, it_is_only_for_a_value_of_the_entitys_own, ONCE) {
 
 WorldTest(changed, bulk_calls_and_counting_refuse_it, EACH_TIMING) {
     const kith_entity entity = SPAWN(1, Position_id);
-    kith_query *query = QUERY(CHANGED(Position));
+    kith_query *query = QUERY(KITH_CHANGED(Position));
     begin_changes();
     expect_refusal(kith_query_count(world, query), KITH_ERR_ARGUMENT, "changed");
     expect_error(kith_add_all(world, query, Health_id, NULL), KITH_ERR_ARGUMENT, "changed");
@@ -204,7 +204,7 @@ WorldTest(changed, bulk_calls_and_counting_refuse_it, EACH_TIMING) {
 
 WorldTest(changed, a_write_is_seen_though_the_query_ran_inside_its_batch, EACH_STORAGE) {
     const kith_entity entity = SPAWN(1, Position_id);
-    kith_query *query = SETTLED_QUERY(CHANGED(Position));
+    kith_query *query = SETTLED_QUERY(KITH_CHANGED(Position));
     kith_query *writer = QUERY(KITH_INOUT(Position));
     for (int stops_early = 0; stops_early < 2; stops_early++) {
         for (kith_iter it = kith_query_iter(world, writer); kith_next(&it);) {
@@ -222,7 +222,7 @@ static void count_visits(kith_iter *it) {
 
 WorldTest(changed, a_parallel_run_that_has_no_memory_uses_no_changes_up, ONCE) {
     SPAWN_CROWD(1000, Position_id);
-    kith_query *query = QUERY(CHANGED(Position));
+    kith_query *query = QUERY(KITH_CHANGED(Position));
     size_t visits = 0;
     heap_fail_after(0, FAIL_FOR_GOOD);
     const kith_status status = kith_query_run_parallel(world, query, count_visits, &visits);

@@ -103,7 +103,7 @@ WorldTest(replay, its_writes_count_as_changes, EACH_STORAGE) {
     const kith_entity *crowd = SPAWN_CROWD(2, Health_id);
     expect_ok(kith_add(world, crowd[1], Owned_id, NULL));
     kith_query *query = plant_tree(crowd, 2);
-    kith_query *changed = QUERY(CHANGED(Health));
+    kith_query *changed = QUERY(KITH_CHANGED(Health));
     for (int round = 0; round < 2; round++) {
         expect_runs_in_place(query, 2);
         expect(is_replayed(query));

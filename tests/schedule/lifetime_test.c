@@ -169,7 +169,7 @@ WorldTest(system_lifetime, a_bad_descriptor_is_refused_and_replaces_nothing, ONC
 static bool attempt_making(size_t grants, Outage outage, const char *before) {
     SPAWN(1, Position_id);
     const kith_system_desc desc = {
-        "mover", {.terms = {CHANGED(Position)}}, trace_system, .ctx = letter('n')};
+        "mover", {.terms = {KITH_CHANGED(Position)}}, trace_system, .ctx = letter('n')};
     const size_t queries = stats().queries;
     heap_fail_after(grants, outage);
     const kith_system *system = kith_system_new(world, &desc);
@@ -196,4 +196,19 @@ static bool attempt_replacement(size_t grants, Outage outage) {
 WorldTest(system_lifetime, one_that_finds_no_memory_changes_nothing, EACH_STORAGE | EACH_HEAP) {
     fail_each_allocation(attempt_system);
     fail_each_allocation(attempt_replacement);
+}
+
+static void free_self_and_look(kith_iter *it) {
+    kith_system_free(kith_find_system(it->world, "brief"));
+    expect(kith_find_system(it->world, "brief") == NULL);
+    trace('b');
+}
+
+WorldTest(system_lifetime, a_system_is_found_by_name_until_it_is_freed, ONCE) {
+    TRACER('a', .name = NULL);
+    const kith_system *brief = SYSTEM(.name = "brief", .fn = free_self_and_look);
+    expect(kith_find_system(world, "brief") == brief);
+    expect(kith_find_system(world, "") == NULL);
+    expect_step("ab");
+    expect_step("a");
 }

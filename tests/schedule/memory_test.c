@@ -25,7 +25,7 @@ static void expect_only_the_index_stays(size_t bytes_before) {
 
 WorldTest(step_memory, it_comes_back_with_no_call_but_steps, EACH_STORAGE) {
     OBSERVER(.id = Frozen_id, .events = ALL_EVENTS, .fn = log_event);
-    TRACER('a', .query.terms = {CHANGED(Position)});
+    TRACER('a', .query.terms = {KITH_CHANGED(Position)});
     const size_t bytes = boom_and_bust();
     step_patiently();
     expect_only_the_index_stays(bytes);
@@ -76,7 +76,7 @@ WorldTest(step_memory, a_steady_frame_allocates_nothing, EACH_STORAGE) {
     react(KITH_ON_ADD, Owned_id, gain_health);
     react(KITH_ON_REMOVE, ANY_ID, do_nothing);
     SPAWN_CROWD(10, Position_id, Owned_id);
-    SYSTEM(.fn = respawn, .query.terms = {CHANGED(Position), KITH_IN(Health)});
+    SYSTEM(.fn = respawn, .query.terms = {KITH_CHANGED(Position), KITH_IN(Health)});
     step_patiently();
     const size_t requests = heap.requests;
     const size_t drops = ledger.drops;

@@ -1,6 +1,7 @@
 schedule_test_sources = files(
   'lifetime_test.c',
   'memory_test.c',
+  'module_test.c',
   'owed_time_test.c',
   'phase_test.c',
   'play_test.c',

@@ -17,3 +17,16 @@ WorldTest(owed_time, a_remainder_is_dropped_only_when_a_whole_step_is, ONCE) {
         expect_trace(excess ? "" : "f");
     }
 }
+
+WorldTest(owed_time, the_fraction_is_what_has_passed_of_the_next_fixed_step, ONCE) {
+    kith_world_desc desc = world_desc();
+    desc.fixed_dt = 2;
+    restart_world_as(desc);
+    expect(kith_fixed_fraction(world) == 0);
+    expect_ok(kith_step(world, 0.5f));
+    expect(kith_fixed_fraction(world) == 0.25f);
+    expect_ok(kith_step(world, 4.5f));
+    expect(kith_fixed_fraction(world) == 0.5f);
+    expect_ok(kith_step(world, 0.99999f)); /* it is paid a hair early */
+    expect(kith_fixed_fraction(world) == 0);
+}

@@ -121,9 +121,9 @@ WorldTest(system, every_one_runs_and_the_step_returns_the_first_failure, EACH_ST
 
 WorldTest(system, one_with_a_changed_term_is_called_only_for_news, EACH_STORAGE) {
     SPAWN(1, Position_id);
-    TRACER('a', .query.terms = {CHANGED(Position)});
+    TRACER('a', .query.terms = {KITH_CHANGED(Position)});
     kith_system *writer = TRACER('w', .query.terms = {KITH_INOUT(Position)});
-    TRACER('b', .query.terms = {CHANGED(Position)});
+    TRACER('b', .query.terms = {KITH_CHANGED(Position)});
     expect_step("awb");
     kith_system_enable(writer, false);
     expect_step("a");

@@ -26,7 +26,7 @@ RewindTest(rewind_query, everything_has_changed_even_if_nothing_differs, EACH_ST
     const kith_entity a = SPAWN(1, Position_id);
     const kith_entity b = SPAWN(2, Position_id, Health_id, PAIR(Owes, a));
     const Moment then = now();
-    kith_query *positions = SETTLED_QUERY(CHANGED(Position));
+    kith_query *positions = SETTLED_QUERY(KITH_CHANGED(Position));
     kith_query *debts =
         SETTLED_QUERY({.id = PAIR(Owes, KITH_ANY_TARGET), .access = KITH_READ, .changed = true});
     for (int i = 0; i < 2; i++) {
@@ -38,7 +38,7 @@ RewindTest(rewind_query, everything_has_changed_even_if_nothing_differs, EACH_ST
 
 RewindTest(rewind_query, keeping_a_moment_changes_nothing, EACH_STORAGE) {
     build_town();
-    kith_query *query = SETTLED_QUERY(CHANGED(Owned));
+    kith_query *query = SETTLED_QUERY(KITH_CHANGED(Owned));
     expect_eq(differences_from(taken()).count, 0);
     now();
     expect_no_changes(query);

@@ -4,10 +4,6 @@
 
 #include "support/relations.h"
 
-// clang-format off
-#define CHANGED(T) {.id = T##_id, .access = KITH_READ, .changed = true}
-// clang-format on
-
 /* Makes a query that has already seen all there is. */
 #define SETTLED_QUERY(...) settled(QUERY(__VA_ARGS__))
 

@@ -111,6 +111,36 @@ WorldTest(hooks, set_move_takes_a_value_over_without_a_copy, EACH_STORAGE | EACH
     expect_eq(ledger.copies + ledger.inits, 0);
 }
 
+WorldTest(hooks, add_move_takes_a_value_over_without_a_copy, EACH_STORAGE | EACH_TIMING) {
+    const kith_entity *crowd = SPAWN_CROWD(20, Position_id);
+    const kith_id pair = kith_pair(Unique_id, crowd[0]);
+    for (int32_t i = 0; i < 20; i++) {
+        Owned value;
+        owned_make(&value, i);
+        apply(kith_add_move(world, crowd[i], Unique_id, &value));
+        owned_make(&value, i);
+        apply(kith_add_move(world, crowd[i], pair, &value));
+    }
+    expect_numbered(crowd, 20, Unique_id);
+    expect_numbered(crowd, 20, pair);
+    expect_eq(ledger.live, 40);
+    expect_eq(ledger.copies + ledger.inits, 0);
+}
+
+WorldTest(hooks, add_move_keeps_a_value_that_is_present, EACH_STORAGE | EACH_TIMING) {
+    const kith_entity entity = kith_create(world);
+    expect_ok(kith_add(world, entity, Unique_id, NULL));
+    Owned value;
+    owned_make(&value, 1);
+    begin_changes();
+    const kith_status status = kith_add_move(world, entity, Unique_id, &value);
+    expect_eq(number_in(kith_ensure(world, entity, Unique_id), Unique_id), INITIAL_NUMBER);
+    expect_error(end_changes_after(status), KITH_ERR_EXISTS, "kith_add_move", "already has");
+    if (status != KITH_OK) owned_drop(&value);
+    expect_eq(number_of(entity, Unique_id), INITIAL_NUMBER);
+    expect_eq(ledger.live, 1);
+}
+
 WorldTest(hooks, a_set_move_that_fails_leaves_the_value_with_the_caller,
           EACH_STORAGE | EACH_TIMING) {
     const kith_entity dead = dead_entity();

@@ -37,6 +37,7 @@ world_test_sources = files(
   'relation_scale_test.c',
   'report_test.c',
   'scenario_test.c',
+  'shorthand_test.c',
   'table_test.c',
   'world_test.c',
 )

@@ -12,7 +12,7 @@ static void grow_the_world(kith_entity entity) {
     register_tags(100);
     create_crowd(NEWCOMERS);
     made_meanwhile =
-        SETTLED_QUERY(CHANGED(Owned), {.id = PAIR(Inside, room), .match = KITH_WITHOUT});
+        SETTLED_QUERY(KITH_CHANGED(Owned), {.id = PAIR(Inside, room), .match = KITH_WITHOUT});
 }
 
 static void set_the_scene(void) {

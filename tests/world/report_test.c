@@ -76,3 +76,30 @@ WorldTest(report, a_handler_may_change_the_world, EACH_TIMING) {
         expect_eq(stats().entities, 1 + failures);
     }
 }
+
+WorldTest(report, the_last_error_and_its_message_stay_until_they_are_taken, ONCE) {
+    expect_text(kith_last_message(world), "");
+    expect_error(kith_remove(world, KITH_GLOBAL, Health_id), KITH_ERR_MISSING, "");
+    expect_ok(kith_add(world, KITH_GLOBAL, Health_id, NULL));
+    expect_text(kith_last_message(world),
+                "world \"city\": kith_remove: KITH_GLOBAL does not have Health");
+
+    expect_eq(kith_take_error(world), KITH_ERR_MISSING);
+    expect_eq(kith_take_error(world), KITH_OK);
+    expect_text(kith_last_message(world), "");
+    expect_text(kith_last_message(NULL), "");
+}
+
+static void fail_and_read_why(kith_iter *it) {
+    expect_text(kith_last_message(it->world), "");
+    kith_destroy(it->world, KITH_GLOBAL);
+    expect_text(kith_last_message(it->world),
+                "world \"city\": kith_destroy: KITH_GLOBAL cannot be destroyed");
+}
+
+WorldTest(report, a_work_item_has_a_last_message_of_its_own, ONCE) {
+    SPAWN(1, Health_id);
+    expect_error(kith_remove(world, KITH_GLOBAL, Health_id), KITH_ERR_MISSING, "");
+    kith_query_run_parallel(world, QUERY(KITH_IN(Health)), fail_and_read_why, NULL);
+    expect_report(KITH_ERR_ARGUMENT, kith_last_message(world), "kith_destroy");
+}

@@ -118,3 +118,12 @@ WorldTest(world, validation_notices_a_stray_write, ONCE) {
     expect_error(kith_world_validate(world), KITH_ERR_FORMAT, "kith_world_validate");
     rows[0] = first;
 }
+
+WorldTest(world, it_keeps_a_context_for_its_maker, ONCE) {
+    static int engine;
+    expect(kith_world_ctx(world) == NULL);
+    kith_world_desc desc = world_desc();
+    desc.ctx = &engine;
+    restart_world_as(desc);
+    expect(kith_world_ctx(world) == &engine);
+}

@@ -62,10 +62,20 @@ kith_status defer_and_end(kith_world *view) {
     return kith_defer_end(view);
 }
 
-kith_status move_a_value(kith_world *view, kith_entity entity, kith_id id) {
+kith_status load_nothing(kith_world *view, const char *module) {
+    const kith_status status = kith_module_begin(view, module);
+    return status == KITH_OK ? kith_module_end(view) : status;
+}
+
+kith_status end_a_load(kith_world *view) {
+    kith_module_begin(view, "game");
+    return kith_module_end(view);
+}
+
+kith_status move_a_value(Mover *move, kith_world *view, kith_entity entity, kith_id id) {
     Owned value;
     owned_make(&value, 11);
-    const kith_status status = kith_set_move(view, entity, id, &value);
+    const kith_status status = move(view, entity, id, &value);
     if (status != KITH_OK) owned_drop(&value);
     return status;
 }

@@ -25,7 +25,11 @@ void put_props_away(void);
 void do_nothing(kith_iter *it);
 
 kith_status defer_and_end(kith_world *view);
-kith_status move_a_value(kith_world *view, kith_entity entity, kith_id id);
+kith_status load_nothing(kith_world *view, const char *module);
+kith_status end_a_load(kith_world *view);
+
+typedef kith_status Mover(kith_world *view, kith_entity entity, kith_id id, void *value);
+kith_status move_a_value(Mover *move, kith_world *view, kith_entity entity, kith_id id);
 bool make_a_world(void);
 
 #endif

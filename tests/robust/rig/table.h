@@ -23,7 +23,8 @@
     X(kith_add, pair, CHANGES, STATUS(kith_add(W, cast.extra, TIE(hero), NUMBER(1)))) \
     X(kith_set, present, CHANGES, STATUS(kith_set(W, HERO(LIVING), N(NEW_ID, cast.load), NUMBER(1)))) \
     X(kith_set, target, CHANGES, STATUS(kith_set(W, cast.hero, TIE(shed), NUMBER(1)))) \
-    X(kith_set_move, absent, CHANGES, STATUS(move_a_value(W, EXTRA, N(NEW_ID, cast.load)))) \
+    X(kith_set_move, absent, CHANGES, STATUS(move_a_value(kith_set_move, W, EXTRA, N(NEW_ID, cast.load)))) \
+    X(kith_add_move, absent, CHANGES, STATUS(move_a_value(kith_add_move, W, EXTRA, N(NEW_ID, cast.load)))) \
     X(kith_remove, plain, CHANGES, STATUS(kith_remove(W, HERO(LIVING), N(PATTERN, cast.load)))) \
     X(kith_remove, everything, CHANGES, STATUS(kith_remove(W, cast.hero, ANY_ID))) \
     X(kith_has, hero, 0, VALUE(kith_has(W, HERO(ASKED), N(PATTERN, cast.load)))) \
@@ -36,6 +37,8 @@
     \
     X(kith_status_name, unknown, 0, VALUE(kith_status_name(KITH_STATUS_MAX_ENUM))) \
     X(kith_last_error, any, ANYWHERE, VOID(kith_last_error(W))) \
+    X(kith_last_message, any, 0, VOID(kith_last_message(W))) \
+    X(kith_take_error, any, 0, VOID(kith_take_error(W))) \
     X(kith_report, passed_on, REPORTS, STATUS(kith_report(W, (kith_status)N(AN_ERROR, KITH_ERR_IO), P("kith_report"), P("%s\n")))) \
     X(kith_id_type, widest, 0, VALUE(kith_id_type(UINT64_MAX))) \
     X(kith_id_target, widest, 0, VALUE(kith_id_target(UINT64_MAX))) \
@@ -112,11 +115,16 @@
     X(kith_system_free, quit, SERIAL, VOID(kith_system_free(OWN(cast.system)))) \
     X(kith_system_enable, quit, SERIAL, VOID(kith_system_enable(OWN(cast.system), false))) \
     X(kith_system_info, quit, 0, VALUE(kith_system_info(OWN(cast.system)).name)) \
+    X(kith_find_system, quit, 0, VALUE(kith_find_system(W, P(named("quit"))))) \
     X(kith_systems, all, 0, VALUE(kith_systems(W, P(out.systems), ROOM))) \
     X(kith_step, still, IDLE | STEPS | SERIAL, STATUS(kith_step(W, seconds_as(SECONDS, 0)))) \
+    X(kith_fixed_fraction, any, 0, VOID(kith_fixed_fraction(W))) \
     X(kith_run_phases, update, IDLE | STEPS | SERIAL, STATUS(kith_run_phases(W, 0, 0, seconds_as(SECONDS, 1)))) \
     X(kith_play, once, IDLE | STEPS | SERIAL | TICKS, STATUS(kith_play(W, seconds_as(SECONDS, 0)))) \
     X(kith_quit, idle, ANYWHERE, VOID(kith_quit(W))) \
+    \
+    X(kith_module_begin, ended, SERIAL, STATUS(load_nothing(W, P(named("game"))))) \
+    X(kith_module_end, begun, SERIAL, STATUS(end_a_load(W))) \
     \
     X(kith_register, members, MAKES, VALUE(kith_register(W, P((&(kith_type_desc){"New", sizeof(Health), .shared = true, KITH_MEMBERS(KITH_MEMBER(Health, points))}))))) \
     X(kith_register, pinned, MAKES, VALUE(kith_register(W, &(kith_type_desc){"Frost", .id = KITH_TYPE_ID(5000)}))) \
@@ -129,6 +137,7 @@
     X(kith_world_free, null, 0, VOID(kith_world_free(NULL))) \
     X(kith_world_clear, all, IDLE | SERIAL, STATUS(kith_world_clear(W))) \
     X(kith_world_name, any, ANYWHERE, VALUE(kith_world_name(W))) \
+    X(kith_world_ctx, any, ANYWHERE, VOID(kith_world_ctx(W))) \
     X(kith_world_stats, all, SERIAL, VALUE(kith_world_stats(W).entities)) \
     X(kith_world_validate, all, SERIAL, STATUS(kith_world_validate(W))) \
     X(kith_gc_step, greedy, 0, VOID(kith_gc_step(W, UINT32_MAX))) \

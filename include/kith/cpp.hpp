@@ -1,0 +1,161 @@
+/** @file
+ * kith from C++17: classes as components, and loops that end themselves. kith.h includes it, and
+ * the shorthands of typed.h are built on it. */
+#ifndef KITH_CPP_HPP
+#define KITH_CPP_HPP
+
+#include <kith/entity.h>
+#include <kith/iter.h>
+#include <kith/type.h>
+
+extern "C++" {
+
+#include <memory>
+#include <new>
+#include <type_traits>
+#include <utility>
+
+/** What C++ adds to the C interface. */
+namespace kith {
+
+/** The hooks that construct, copy, move and destroy a `T`; none that plain bytes can stand in for.
+ * A class that cannot be copied is move-only. Hooks cannot fail, so an exception from one ends the
+ * program. `save` and `load` are left for you to fill. */
+template <class T> kith_hooks hooks_of() {
+    constexpr bool is_bytes = std::is_trivially_copyable_v<T>;
+    constexpr bool can_copy = std::is_copy_constructible_v<T>;
+    static_assert(std::is_move_constructible_v<T>, "kith moves values between tables");
+    static_assert(is_bytes || std::is_default_constructible_v<T>,
+                  "kith makes the initial value with the default constructor");
+    kith_hooks hooks{};
+    if constexpr (std::is_default_constructible_v<T> &&
+                  !(is_bytes && std::is_trivially_default_constructible_v<T>)) {
+        hooks.init = [](void *dst, size_t count, void *) noexcept {
+            std::uninitialized_value_construct_n(static_cast<T *>(dst), count);
+        };
+    }
+    if constexpr (!is_bytes && can_copy) {
+        hooks.copy = [](void *dst, const void *src, size_t count, void *) noexcept {
+            std::uninitialized_copy_n(static_cast<const T *>(src), count, static_cast<T *>(dst));
+        };
+    }
+    if constexpr (!is_bytes) {
+        hooks.move = [](void *dst, void *src, size_t count, void *) noexcept {
+            std::uninitialized_move_n(static_cast<T *>(src), count, static_cast<T *>(dst));
+            std::destroy_n(static_cast<T *>(src), count);
+        };
+    }
+    if constexpr (!std::is_trivially_destructible_v<T> || !can_copy) {
+        hooks.drop = [](void *values, size_t count, void *) noexcept {
+            std::destroy_n(static_cast<T *>(values), count);
+        };
+    }
+    return hooks;
+}
+
+/** The descriptor of `T`, with its size, its alignment and hooks_of(), for kith_register(). An
+ * empty struct is a tag. */
+template <class T> kith_type_desc describe(const char *name) {
+    kith_type_desc desc{};
+    desc.name = name;
+    if constexpr (!std::is_empty_v<T> || !std::is_trivially_copyable_v<T>) {
+        desc.size = sizeof(T);
+        desc.align = alignof(T);
+        desc.hooks = hooks_of<T>();
+    }
+    return desc;
+}
+
+/** @cond PRIVATE */
+namespace detail {
+
+template <class T, class Copy, class Move>
+kith_status put(Copy copy, Move move, kith_world *world, kith_entity entity, kith_id id, T &value) {
+    if constexpr (std::is_trivially_copyable_v<T> && std::is_copy_constructible_v<T>) {
+        return copy(world, entity, id, std::addressof(value));
+    } else {
+        /* A value that the world has taken is raw memory, which no destructor may see. */
+        alignas(T) unsigned char room[sizeof(T)];
+        T *given = ::new (static_cast<void *>(room)) T(std::move(value));
+        const kith_status status = move(world, entity, id, given);
+        if (status != KITH_OK) std::destroy_at(given);
+        return status;
+    }
+}
+
+} // namespace detail
+/** @endcond */
+
+/** kith_add() that moves a class into the world; on failure the value is destroyed. `T` must be
+ * the id's type, registered with hooks_of(). */
+template <class T> kith_status add(kith_world *world, kith_entity entity, kith_id id, T value) {
+    return detail::put(kith_add, kith_add_move, world, entity, id, value);
+}
+
+/** kith_set(), in the same way. */
+template <class T> kith_status set(kith_world *world, kith_entity entity, kith_id id, T value) {
+    return detail::put(kith_set, kith_set_move, world, entity, id, value);
+}
+
+/** A query's descriptor with these terms: `kith::terms({KITH_IN(Position), KITH_NOT(Frozen)})`. */
+template <size_t count> kith_query_desc terms(const kith_term (&given)[count]) {
+    static_assert(count <= KITH_MAX_TERMS, "too many terms");
+    kith_query_desc desc{};
+    for (size_t i = 0; i < count; i++) desc.terms[i] = given[i];
+    return desc;
+}
+
+/** The batches of a query, for one loop: `for (kith_iter &it : kith::batches(world, query))`. It
+ * calls kith_iter_stop() however the loop is left, by `break`, `return` or an exception. */
+class batches {
+  public:
+    /** Prepares the iteration, as kith_query_iter() does. */
+    batches(kith_world *world, kith_query *query) : it(kith_query_iter(world, query)) {
+    }
+    batches(const batches &) = delete;            /**< An iteration has no copies. */
+    batches &operator=(const batches &) = delete; /**< Nor is it assigned. */
+    /** Ends the iteration, which applies its queue. */
+    ~batches() {
+        kith_iter_stop(&it);
+    }
+
+    /** The iteration: for kith_iter_set_target() before the loop, and its `status` after. */
+    kith_iter &iter() {
+        return it;
+    }
+
+    /** @cond PRIVATE */
+    class position {
+      public:
+        explicit position(kith_iter *batch) : current(batch) {
+        }
+        kith_iter &operator*() const {
+            return *current;
+        }
+        position &operator++() {
+            if (!kith_next(current)) current = nullptr;
+            return *this;
+        }
+        bool operator!=(std::nullptr_t) const {
+            return current != nullptr;
+        }
+
+      private:
+        kith_iter *current;
+    };
+    position begin() {
+        return ++position(&it);
+    }
+    static std::nullptr_t end() {
+        return nullptr;
+    }
+
+  private:
+    kith_iter it;
+    /** @endcond */
+};
+
+} // namespace kith
+}
+
+#endif

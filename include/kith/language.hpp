@@ -1,0 +1,83 @@
+/** @file
+ * The templates behind the C++ forms in language.h. It is all private. */
+#ifndef KITH_LANGUAGE_HPP
+#define KITH_LANGUAGE_HPP
+
+#include <kith/entity.h>
+#include <kith/query.h>
+#include <kith/type.h>
+
+/** @cond PRIVATE */
+extern "C++" {
+
+#include <memory>
+#include <type_traits>
+#include <utility>
+
+namespace kith::detail {
+
+template <class T, size_t count> const T *list(const T (&items)[count]) {
+    return items;
+}
+
+template <class T, size_t count> size_t count_of(const T (&/*items*/)[count]) {
+    return count;
+}
+
+struct type_fields : kith_type_desc {
+    static void none() {
+    }
+};
+
+/* It does not convert to a kith_value, which would outlive it in an array. */
+template <class T> struct held {
+    kith_id id;
+    T value;
+};
+
+inline kith_value value_of(const kith_value &value) {
+    return value;
+}
+
+template <class T> kith_value value_of(const held<T> &given) {
+    static_assert(std::is_copy_constructible_v<T>, "a spawn copies; use KITH_ADD to move a value");
+    return {given.id, std::addressof(given.value), 0};
+}
+
+template <class... Values> kith_entity spawn(kith_world *world, const Values &...given) {
+    const kith_value values[] = {value_of(given)...};
+    return kith_spawn(world, values, sizeof...(given));
+}
+
+inline kith_query *query_new(kith_world *world, const kith_query_desc &desc) {
+    return kith_query_new(world, &desc);
+}
+
+constexpr kith_kind kind_of_size(size_t size, kith_kind of_one_byte) {
+    int kind = of_one_byte;
+    for (; size > 1; size /= 2) kind++;
+    return static_cast<kith_kind>(kind);
+}
+
+template <class Field> constexpr kith_kind kind_of() {
+    using T = std::remove_cv_t<std::remove_extent_t<Field>>;
+    if constexpr (std::is_enum_v<T>) {
+        return kind_of<std::underlying_type_t<T>>();
+    } else if constexpr (std::is_same_v<T, bool>) {
+        return KITH_BOOL;
+    } else if constexpr (std::is_same_v<T, char>) {
+        return std::is_array_v<Field> ? KITH_CHARS : KITH_I8;
+    } else if constexpr (std::is_same_v<T, float> || std::is_same_v<T, double>) {
+        return std::is_same_v<T, float> ? KITH_F32 : KITH_F64;
+    } else {
+        static_assert(std::is_integral_v<T> && sizeof(T) <= sizeof(uint64_t),
+                      "KITH_MEMBER takes a number, a bool, an enum, or an array of them");
+        return kind_of_size(sizeof(T), std::is_signed_v<T> ? KITH_I8 : KITH_U8);
+    }
+}
+
+} // namespace kith::detail
+}
+/** @endcond */
+
+#endif

@@ -1,0 +1,28 @@
+/** @file
+ * Modules, for hot reload: what a game's code has put into a world, under one name.
+ *
+ * A new build of the code makes its types, systems and observers again, which replaces them by
+ * name. Done between these two calls, it also removes whatever the old build had and the new one
+ * lacks, so that nothing in the world still points at code that has been unloaded. */
+#ifndef KITH_MODULE_H
+#define KITH_MODULE_H
+
+#include <kith/error.h>
+
+KITH_BEGIN_DECLS
+
+/** Begins a load of the module `name`. The systems, observers, queries and hooks that are made or
+ * replaced until kith_module_end() are the module's. Loads do not nest: KITH_ERR_BUSY. */
+KITH_API kith_status kith_module_begin(kith_world *world, const char *name);
+
+/** Ends the load, and removes what only earlier loads of the module made: it frees their systems,
+ * observers and queries, and takes their hooks off their types, whose values stay as plain bytes.
+ * So a load that makes nothing removes the module. It runs no hook, and needs no memory.
+ *
+ * It does all that even if a call failed during the load, and then returns the first such failure.
+ * With no load open it is KITH_ERR_ARGUMENT. */
+KITH_API kith_status kith_module_end(kith_world *world);
+
+KITH_END_DECLS
+
+#endif

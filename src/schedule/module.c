@@ -1,0 +1,77 @@
+/* The calls that bracket a load of a module. What is made meanwhile carries the load as its origin,
+ * so whatever still carries an earlier one at the end was not made again. */
+#include "base/hash.h"
+#include "schedule/system.h"
+#include "world/observer.h"
+#include "world/report.h"
+#include "world/vet.h"
+
+#include <kith/module.h>
+
+static bool begin(kith_world *world, const char *name) {
+    kithi_modules *modules = &world->core->modules;
+    if (!kithi_vet_not_worker(world) || !kithi_check_given(world, name, "the name")) return false;
+    if (modules->loading.load)
+        return KITHI_FAIL(&world->fault, KITHI_FAULT_BUSY,
+                          .text = "a kith_module_begin has not had its kith_module_end");
+    modules->loading = (kithi_origin){kithi_hash_key(name, strlen(name)), ++modules->loads};
+    modules->first_failure = KITH_OK;
+    return true;
+}
+
+kith_status kith_module_begin(kith_world *world, const char *name) {
+    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
+    return kithi_conclude(world, __func__, begin(world, name));
+}
+
+static bool is_outdated(const kithi_core *core, kithi_origin origin) {
+    return origin.module == core->modules.loading.module &&
+           origin.load != core->modules.loading.load;
+}
+
+/* Each of these may unlink what it is given. */
+
+static void sweep_system(const kithi_core *core, const kithi_link *link) {
+    kith_system *system = kithi_system_at(link);
+    if (is_outdated(core, system->callback.origin)) kith_system_free(system);
+}
+
+static void sweep_observer(const kithi_core *core, const kithi_link *link) {
+    kith_observer *observer = kithi_observer_at(link);
+    if (is_outdated(core, observer->callback.origin)) kith_observer_free(observer);
+}
+
+static void sweep_query(const kithi_core *core, const kithi_link *link) {
+    if (is_outdated(core, kithi_query_at(link)->origin)) kith_query_free(kithi_query_at(link));
+}
+
+static void sweep_list(const kithi_core *core, const kithi_link *list,
+                       void (*sweep)(const kithi_core *, const kithi_link *)) {
+    for (const kithi_link *link = list->next, *next = NULL; link != list; link = next) {
+        next = link->next;
+        sweep(core, link);
+    }
+}
+
+static void remove_outdated(kithi_core *core) {
+    kithi_tidy_systems(core); /* so that freeing one neither frees nor moves another */
+    sweep_list(core, &core->schedule.systems, sweep_system);
+    sweep_list(core, &core->observers.all, sweep_observer);
+    sweep_list(core, &core->queries.living, sweep_query);
+    KITHI_EACH_USER_TYPE (type, &core->store.types) {
+        if (is_outdated(core, type->origin_of_hooks)) kithi_set_hooks(type, &(kith_hooks){0});
+    }
+}
+
+kith_status kith_module_end(kith_world *world) {
+    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
+    if (!kithi_vet_not_worker(world)) return kithi_report(world, __func__);
+    kithi_modules *modules = &world->core->modules;
+    if (!modules->loading.load) {
+        KITHI_FAIL(&world->fault, KITHI_FAULT_BAD_ARGUMENT, .text = "no kith_module_begin is open");
+        return kithi_report(world, __func__);
+    }
+    remove_outdated(world->core);
+    modules->loading = (kithi_origin){0};
+    return modules->first_failure;
+}

@@ -1,0 +1,113 @@
+/* Loads of a module: what a later one does not make again is removed. */
+#include "support/support.h"
+
+#define LOAD(name, ...) \
+    (expect_ok(kith_module_begin(world, name)), __VA_ARGS__, expect_ok(kith_module_end(world)))
+
+static void make_tracing_observer(const char *name, char mark) {
+    OBSERVER(.name = name, .id = Health_id, .events = KITH_ON_ADD, .fn = trace_observer,
+             .ctx = letter(mark));
+}
+
+static void trace_drop(void *values, size_t count, void *ctx) {
+    (void)values;
+    while (count--) trace_system(&(kith_iter){.ctx = ctx});
+}
+
+static kith_id register_script(const char *name, char mark) {
+    return TYPE(.name = name, .size = sizeof(int32_t), .storage = KITH_STORAGE_SPARSE,
+                .hooks = {.drop = mark ? trace_drop : NULL, .ctx = letter(mark)});
+}
+
+WorldTest(module, systems_that_are_not_made_again_go_and_the_others_keep_their_places, ONCE) {
+    LOAD("game", TRACER('a', .name = "kept"), TRACER('b', .name = "lost"),
+         TRACER('c', .name = NULL), TRACER('d', .name = "off", .query.terms = {KITH_IN(Health)}));
+    TRACER('h', .name = "the host's");
+    LOAD("mod", TRACER('m', .name = NULL));
+    kith_system_enable(kith_find_system(world, "off"), false);
+
+    LOAD("game", TRACER('N', .name = NULL), TRACER('D', .name = "off"),
+         TRACER('A', .name = "kept"));
+    expect_step("AhmN");
+    expect_eq(kith_systems(world, NULL, 0), 5);
+    expect_eq(stats().queries, 0);
+}
+
+WorldTest(module, observers_that_are_not_made_again_go, EACH_STORAGE) {
+    LOAD("game", make_tracing_observer("lost", 'a'), make_tracing_observer(NULL, 'b'),
+         make_tracing_observer("kept", 'c'));
+    make_tracing_observer(NULL, 'h');
+    LOAD("game", make_tracing_observer("kept", 'C'));
+    SPAWN(1, Health_id);
+    expect_trace("Ch");
+}
+
+WorldTest(module, the_queries_of_earlier_loads_go, ONCE) {
+    kith_query *of_host = QUERY(KITH_IN(Health));
+    kith_query *latest = NULL;
+    for (int load = 0; load < 3; load++) LOAD("game", latest = QUERY(KITH_IN(Health)));
+    expect_eq(stats().queries, 2);
+    const kith_entity entity = SPAWN(1, Health_id);
+    expect_matches(of_host, entity);
+    expect_matches(latest, entity);
+}
+
+WorldTest(module, hooks_that_are_not_given_again_go_and_their_values_stay, ONCE) {
+    kith_id ids[5] = {register_script("the host's", 'h')};
+    LOAD("game", register_script("the host's", 0), ids[1] = register_script("kept", 'a'),
+         ids[2] = register_script("plain now", 'b'), ids[3] = register_script("lost", 'c'));
+    const kith_entity entity = kith_create(world);
+    for (size_t i = 0; i < 4; i++) expect_ok(kith_add(world, entity, ids[i], NULL));
+    *(int32_t *)kith_get_mut(world, entity, ids[3]) = 7;
+
+    LOAD("game", register_script("kept", 'A'), register_script("plain now", 0));
+    expect_trace("");
+    expect_eq(number_of(entity, ids[3]), 7);
+    for (size_t i = 0; i < 4; i++) expect_ok(kith_remove(world, entity, ids[i]));
+    expect_trace("hA");
+}
+
+WorldTest(module, what_another_has_replaced_is_no_longer_its_own, ONCE) {
+    LOAD("game", TRACER('a', .name = "first"), TRACER('b', .name = "second"));
+    LOAD("mod", TRACER('m', .name = "first"));
+    TRACER('h', .name = "second");
+    LOAD("game", (void)0);
+    expect_step("mh");
+    LOAD("mod", (void)0);
+    expect_step("h");
+}
+
+WorldTest(module, a_load_returns_its_first_failure_and_still_removes, ONCE) {
+    LOAD("game", TRACER('a', .name = NULL));
+    expect_ok(kith_module_begin(world, "game"));
+    expect_refusal(KITH_TAG(world, Health), KITH_ERR_TYPE, "Health");
+    expect_error(kith_destroy(world, KITH_NULL), KITH_ERR_DEAD, "");
+    heap_fail_after(0, FAIL_FOR_GOOD);
+    expect_eq(kith_module_end(world), KITH_ERR_TYPE);
+    expect_step("");
+    LOAD("game", (void)0);
+}
+
+WorldTest(module, loads_do_not_nest_and_end_only_once, ONCE) {
+    expect_ok(kith_module_begin(world, "game"));
+    expect_error(kith_module_begin(world, "mod"), KITH_ERR_BUSY, "kith_module_end");
+    expect_eq(kith_module_end(world), KITH_ERR_BUSY);
+    expect_error(kith_module_end(world), KITH_ERR_ARGUMENT, "no kith_module_begin");
+}
+
+static void reload(kith_iter *it) {
+    (void)it;
+    LOAD("game", TRACER('N', .name = NULL), (void)QUERY(KITH_IN(Health)));
+}
+
+WorldTest(module, a_system_may_reload_one_and_no_old_system_runs_after_it, EACH_STORAGE) {
+    SPAWN(1, Health_id);
+    LOAD("game", TRACER('a', .phase = KITH_PHASE_INPUT),
+         TRACER('b', .phase = KITH_PHASE_LATE, .query.terms = {KITH_IN(Health)}));
+    kith_system *reloader = SYSTEM(.fn = reload);
+    expect_step("a");
+    expect_step("");
+    kith_system_free(reloader);
+    expect_step("N");
+    expect_eq(stats().queries, 1);
+}
