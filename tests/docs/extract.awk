@@ -55,16 +55,18 @@ function end_program(    source, makes_world) {
 }
 
 # Sorts the block's lines into the definitions above main() and the statements inside it.
-function add_to_program(    i, line, code, depth, is_definition) {
+function add_to_program(    i, line, code, depth, is_definition, was_definition) {
     for (i = 1; i <= count; i++) {
-        line = origin(first + i) lines[i] "\n"
-        if (lines[i] ~ /^(#|(typedef|static|extern|template|namespace|using)[ <])/) is_definition = 1
-        if (lines[i] ~ /^(struct|class|enum|union)[^=(]*\{/) is_definition = 1
+        line = lines[i]
+        if (line ~ /^(#|(typedef|static|extern|template|namespace|using)[ <])/) is_definition = 1
+        if (line ~ /^(struct|class|enum|union)[^=(]*\{/) is_definition = 1
+        if (i == 1 || is_definition != was_definition) line = origin(first + i) line
+        was_definition = is_definition
         if (!is_definition) {
-            inside = inside line
+            inside = inside line "\n"
             continue
         }
-        outside = outside (code ~ /\\$/ ? lines[i] "\n" : line)
+        outside = outside line "\n"
         code = lines[i]
         sub(/ *(\/\*.*\*\/|\/\/.*)$/, "", code)
         depth += gsub(/[{(]/, "&", code) - gsub(/[})]/, "&", code)
