@@ -10,12 +10,18 @@ if [[ $language == c++ ]]; then
     have "${compiler[0]}" || skip 'no C++ compiler'
 fi
 
-for path in "$root"/include/kith/*.h; do
+headers=("$root"/include/kith/*.h)
+[[ $language == c ]] || headers+=("$root"/include/kith/*.hpp)
+
+umbrella=$(run_cc -x "$language" -std="$standard" -I "$root/include" -MM "$root/include/kith/kith.h" |
+    tr " " "\n")
+
+for path in "${headers[@]}"; do
     header=kith/${path##*/}
     printf '#include <%s>\n#include <%s>\nint main(void) {}\n' "$header" "$header" |
         run_cc -x "$language" -std="$standard" -I "$root/include" -fsyntax-only \
             -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wcast-qual -Wundef -Werror - ||
         die "$header does not compile alone as $standard"
-    [[ $header == kith/@(kith|scene).h ]] || grep -qF "<$header>" "$root/include/kith/kith.h" ||
+    [[ $header == kith/@(kith|scene).h ]] || grep -qxF "$path" <<<"$umbrella" ||
         die "kith.h does not include $header"
 done

@@ -11,6 +11,8 @@ embedding_tests = {
   'installed-static': ['install.sh', ['static']],
   'installed-shared': ['install.sh', ['shared']],
   'installed-both': ['install.sh', ['both']],
+  'reload-static': ['reload.sh', ['static']],
+  'reload-shared': ['reload.sh', ['shared']],
 }
 
 foreach name, command : embedding_tests
