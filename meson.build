@@ -74,14 +74,13 @@ if get_option('bench').disable_auto_if(is_library_only).allowed()
 endif
 
 tests_option = get_option('tests').disable_auto_if(is_library_only)
+criterion_dep = dependency('criterion', required: tests_option, include_type: 'system')
 if tests_option.allowed()
   subdir('tests/threads')
   subdir('tests/fuzz')
-endif
-
-criterion_dep = dependency('criterion', required: tests_option, include_type: 'system')
-if criterion_dep.found()
   subdir('tests')
+endif
+if criterion_dep.found()
   if jansson_dep.found()
     subdir('tests/scene')
     subdir('tests/robust')
