@@ -46,20 +46,36 @@ kithi_part kithi_part_behind(kithi_slot_map *map) {
     return part;
 }
 
-/* Positions run over the numbers of the tables, and then over those of the slot maps. */
-static bool next_live_part(const kithi_store *store, size_t *position, kithi_part *part) {
+/* The next table that is not empty; NULL at the end. */
+static const kithi_table *next_table(const kithi_image *live, size_t *position) {
+    if (live->order) {
+        return *position < live->table_count
+                   ? kithi_table_numbered(live->store, (uint32_t)live->order[(*position)++])
+                   : NULL;
+    }
+    const kithi_table *table = NULL;
+    do table = kithi_table_after(live->store, position);
+    while (table && !table->rows.count);
+    return table;
+}
+
+/* Positions below `first_map` are for the tables. The rest are the numbers of the slot maps, which
+ * start at 1. */
+static bool next_live_part(const kithi_image *live, size_t *position, kithi_part *part) {
+    const kithi_store *store = live->store;
     const size_t first_map = store->tables.numbers.tables.count;
     if (*position < first_map) {
-        for (const kithi_table *table; (table = kithi_table_after(store, position));) {
-            if (!table->rows.count) continue;
+        const kithi_table *table = next_table(live, position);
+        if (table) {
             *part = part_of_table(table);
             return true;
         }
+        *position = first_map;
     }
-    while (*position - first_map < store->slot_maps.all.count) {
-        kithi_slot_map *map = store->slot_maps.all.items[(*position)++ - first_map];
-        const kithi_rows *rows = map ? kithi_rows_behind(map) : NULL;
-        if (!rows || !rows->count || map->type->desc.transient) continue;
+    for (size_t number = *position - first_map + 1; number < store->slot_maps.all.count; number++) {
+        kithi_slot_map *map = store->slot_maps.all.items[number];
+        if (!kithi_has_rows_behind(map) || map->type->desc.transient) continue;
+        *position = first_map + number;
         *part = kithi_part_behind(map);
         return true;
     }
@@ -67,19 +83,18 @@ static bool next_live_part(const kithi_store *store, size_t *position, kithi_par
 }
 
 bool kithi_next_part(const kithi_image *image, size_t *position, kithi_part *part) {
-    if (image->is_live) return next_live_part(image->store, position, part);
+    if (image->is_live) return next_live_part(image, position, part);
     if (*position == image->part_count) return false;
     *part = image->parts[(*position)++];
     return true;
 }
 
-/* Leaves each number in the low half of an item, and a 0 after the last. */
-static void order_tables(const kithi_store *store, uint64_t *order) {
+/* The sort takes a key of 32 bits, in the high half of an item. So it runs twice: by the low half
+ * of `filled_at`, and then by the high one. */
+void kithi_order_tables(kithi_image *live, uint64_t *order) {
+    const kithi_store *store = live->store;
     size_t count = 0;
-    size_t number = 0;
-    for (const kithi_table *table; (table = kithi_table_after(store, &number));) {
-        if (table->rows.count) order[count++] = number;
-    }
+    for (size_t number = 0; next_table(live, &number);) order[count++] = number;
     for (unsigned shift = 0; shift < 64; shift += 32) {
         for (size_t i = 0; i < count; i++) {
             const kithi_table *table = kithi_table_numbered(store, (uint32_t)order[i]);
@@ -87,18 +102,8 @@ static void order_tables(const kithi_store *store, uint64_t *order) {
         }
         kithi_sort_by_bits(order, order + count, count, 32, UINT32_MAX);
     }
-    order[count] = 0;
-}
-
-bool kithi_next_part_in_order(const kithi_image *image, uint64_t *order, size_t *position,
-                              kithi_part *part) {
-    const kithi_store *store = image->store;
-    const size_t first_map = store->tables.numbers.tables.count;
-    if (*position == 0) order_tables(store, order);
-    if (*position < first_map && !order[*position]) *position = first_map;
-    if (*position >= first_map) return next_live_part(store, position, part);
-    *part = part_of_table(kithi_table_numbered(store, (uint32_t)order[(*position)++]));
-    return true;
+    live->order = order;
+    live->table_count = count;
 }
 
 bool kithi_next_strip(const kithi_part *part, uint32_t *column, kithi_strip *strip) {

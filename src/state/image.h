@@ -40,12 +40,17 @@ typedef struct kithi_part {
 
 typedef struct kithi_image {
     const kithi_store *store; /* whose types it has */
-    bool is_live;             /* its parts are the store's own, in no order that a caller may see */
     kithi_entity_index entities;
     double time_owed;
-    kithi_part
-        *parts; /* the tables in the order of filling; then the rest, by their maps' numbers */
+
+    /* The tables in the order of filling; then the sets and pools, by their maps' numbers. */
+    kithi_part *parts;
     size_t table_count, part_count;
+
+    /* A live image has no `parts`: a walk reads them from the store. Until it has an `order`, its
+     * tables come by number, which no result may depend on. */
+    bool is_live;
+    const uint64_t *order; /* the low half of each item is a table's number */
 } kithi_image;
 
 /* It is good until the world changes. */
@@ -58,10 +63,15 @@ static inline size_t kithi_size_of_order(const kithi_store *store) {
     return 2 * sizeof(uint64_t) * store->tables.numbers.used_count;
 }
 
-/* The same for a live image, with the tables in the order of filling. `order` has that many bytes,
- * and is filled when `*position` is 0. */
-bool kithi_next_part_in_order(const kithi_image *image, uint64_t *order, size_t *position,
-                              kithi_part *part);
+/* Makes the walks of a live image take its tables in the order of filling. `order` is room of
+ * kithi_size_of_order() bytes, which must outlast them. */
+void kithi_order_tables(kithi_image *live, uint64_t *order);
+
+/* Whether a slot map indexes a set or a pool that is not empty. Asking its pages first makes an
+ * unused type cost one look. */
+static inline bool kithi_has_rows_behind(const kithi_slot_map *map) {
+    return map->pages.count && !kithi_maps_targets(map) && kithi_rows_behind(map)->count;
+}
 
 /* For a slot map that kithi_rows_behind() has rows for. They may be empty. */
 kithi_part kithi_part_behind(kithi_slot_map *map);

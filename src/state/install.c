@@ -95,10 +95,9 @@ static void empty_other_sets(kithi_store *store, const kithi_image *image,
     size_t next = image->table_count;
     for (size_t i = 1; i < store->slot_maps.all.count; i++) {
         kithi_slot_map *map = store->slot_maps.all.items[i];
-        const kithi_rows *rows = kithi_rows_behind(map);
         const bool is_in_image = next < image->part_count && image->parts[next].map == map;
         next += is_in_image;
-        if (is_in_image || !rows || !rows->count) continue;
+        if (is_in_image || !kithi_has_rows_behind(map)) continue;
         if (map->type->desc.transient) {
             drop_transients(store, map, kind == KITHI_RESTORE ? image : NULL);
         } else {

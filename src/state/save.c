@@ -27,11 +27,10 @@ static bool grow(kithi_sink *sink, size_t wanted) {
 }
 
 static bool put_save(kith_world *world, kithi_sink *sink) {
-    const kithi_image live = kithi_live_image(world->core);
     kithi_put_bytes(sink, KITHI_MAGIC, KITHI_MAGIC_SIZE);
     kithi_put_number(sink, KITH_SAVE_VERSION, KITHI_U32);
     kithi_put_number(sink, 0, KITHI_U64);
-    if (!kithi_write_body(sink, kithi_heap_of(world), &live, &world->fault)) return false;
+    if (!kithi_write_body(sink, world->core, &world->fault)) return false;
     if (!sink->has_failed) {
         kithi_write_number(sink->bytes + KITHI_HEADER_SIZE - KITHI_U64, sink->count + KITHI_U64,
                            KITHI_U64);

@@ -183,16 +183,15 @@ static void put_free_slots(kithi_sink *sink, const kithi_entity_index *index) {
         kithi_put_number(sink, slot, KITHI_U32);
 }
 
-/* Writes the living, table by table, and gathers the strips on the way. False if memory runs out.
- */
-static bool put_living(writer *out, kithi_heap *heap, const kithi_image *live, uint64_t *order) {
+/* Writes them table by table, and gathers the strips on the way. False if memory runs out. */
+static bool put_living(writer *out, kithi_heap *heap, const kithi_image *live) {
     size_t count = 0;
     kithi_part part;
     for (size_t position = 0; kithi_next_part(live, &position, &part);)
         count += part.content == KITHI_TABLE ? part.count : 0;
     kithi_put_number(out->sink, count, KITHI_U32);
 
-    for (size_t position = 0; kithi_next_part_in_order(live, order, &position, &part);) {
+    for (size_t position = 0; kithi_next_part(live, &position, &part);) {
         if (part.content == KITHI_TABLE)
             put_slots(out->sink, kithi_part_entities(&part), part.count);
         kithi_strip strip;
@@ -212,15 +211,18 @@ static int by_topic_and_rank(const void *a, const void *b) {
     return order ? order : kithi_compare(first->rank, second->rank);
 }
 
-bool kithi_write_body(kithi_sink *sink, kithi_heap *heap, const kithi_image *live,
-                      kithi_fault *fault) {
-    writer out = {.sink = sink, .types = &live->store->types, .fault = fault};
-    kithi_put_number(sink, kithi_load_bits(&live->time_owed, KITHI_U64), KITHI_U64);
-    put_free_slots(sink, &live->entities);
+bool kithi_write_body(kithi_sink *sink, kithi_core *core, kithi_fault *fault) {
+    kithi_heap *heap = &core->store.heap;
+    kithi_image live = kithi_live_image(core);
+    writer out = {.sink = sink, .types = &core->store.types, .fault = fault};
+    kithi_put_number(sink, kithi_load_bits(&live.time_owed, KITHI_U64), KITHI_U64);
+    put_free_slots(sink, &live.entities);
 
-    uint64_t *order = kithi_alloc(heap, kithi_size_of_order(live->store), KITHI_ALIGN);
-    bool succeeded = kithi_allocated(fault, order && put_living(&out, heap, live, order));
-    kithi_free(heap, order, kithi_size_of_order(live->store), KITHI_ALIGN);
+    const size_t order_size = kithi_size_of_order(live.store);
+    uint64_t *order = kithi_alloc(heap, order_size, KITHI_ALIGN);
+    if (order) kithi_order_tables(&live, order);
+    bool succeeded = kithi_allocated(fault, order && put_living(&out, heap, &live));
+    kithi_free(heap, order, order_size, KITHI_ALIGN);
     if (succeeded && out.strips.count)
         qsort(out.strips.items, out.strips.count, sizeof(ranked_strip), by_topic_and_rank);
     succeeded = succeeded && put_types_and_lists(&out);

@@ -6,7 +6,6 @@
 #include "state/sink.h"
 
 /* False, with the fault, on any failure but the sink's own. */
-bool kithi_write_body(kithi_sink *sink, kithi_heap *heap, const kithi_image *live,
-                      kithi_fault *fault);
+bool kithi_write_body(kithi_sink *sink, kithi_core *core, kithi_fault *fault);
 
 #endif
