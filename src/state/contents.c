@@ -1,7 +1,7 @@
 #include "state/contents.h"
 
 #include "state/decode.h"
-#include "state/encode.h"
+#include "state/element.h"
 #include "storage/names.h"
 
 #include <float.h>

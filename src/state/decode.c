@@ -1,19 +1,21 @@
 #include "state/decode.h"
 
 #include "base/arithmetic.h"
-#include "state/encode.h"
+#include "state/element.h"
 #include "storage/value.h"
 
 #include <kith/member.h>
 #include <string.h>
 
+/* The bits of a saved element as today's kind, which is the same or holds all its values. */
 static uint64_t widen(kith_kind from, kith_kind to, uint64_t bits) {
     if (from == to) return from == KITH_BOOL ? bits != 0 : bits;
-    if (to == KITH_F64)
-        return kithi_load_bits(&(double){kithi_as_double(from, bits)}, sizeof(double));
-    if (to == KITH_F32)
-        return kithi_load_bits(&(float){(float)kithi_as_double(from, bits)}, sizeof(float));
-    return kithi_is_signed(from) ? (uint64_t)kithi_extend_sign(bits, KITH_KIND_SIZE(from)) : bits;
+    if (from == KITH_F32) return (kithi_element){.f64 = kithi_real_of(from, bits)}.u64;
+    const int64_t whole =
+        kithi_is_signed(from) ? kithi_extend_sign(bits, KITH_KIND_SIZE(from)) : (int64_t)bits;
+    if (to == KITH_F64) return (kithi_element){.f64 = (double)whole}.u64;
+    if (to == KITH_F32) return (kithi_element){.f32 = (float)whole}.u32;
+    return (uint64_t)whole;
 }
 
 /* Writes the saved members over those of a value. */

@@ -1,7 +1,7 @@
 /* The calls that compare two states. Each state is listed as sorted facts, and the lists are
  * merged. */
 #include "state/difference.h"
-#include "state/encode.h"
+#include "state/element.h"
 #include "state/hash.h"
 #include "state/snapshot.h"
 #include "world/report.h"

@@ -1,6 +1,6 @@
 #include "state/difference.h"
 
-#include "state/encode.h"
+#include "state/element.h"
 #include "state/hash.h"
 #include "storage/members.h"
 #include "storage/names.h"
@@ -72,9 +72,9 @@ static void spell_element(kithi_text *text, const kithi_store *store, kith_kind 
         kithi_text_string(text, bits ? "true" : "false");
     } else if (kind == KITH_ENTITY) {
         kithi_spell_entity(text, store, bits);
-    } else if (kind == KITH_F32 || kind == KITH_F64) {
+    } else if (kithi_is_real(kind)) {
         (void)snprintf(digits, sizeof digits, "%.*g", kind == KITH_F32 ? 9 : 17,
-                       kithi_as_double(kind, bits));
+                       kithi_real_of(kind, bits));
         kithi_text_string(text, digits);
     } else if (kithi_is_signed(kind) && kithi_extend_sign(bits, size) < 0) {
         kithi_text_char(text, '-');

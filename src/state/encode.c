@@ -1,54 +1,10 @@
 #include "state/encode.h"
 
+#include "state/element.h"
 #include "storage/members.h"
 
-#include <kith/member.h>
-#include <string.h>
-
-typedef union element_bits {
-    uint8_t u8;
-    uint16_t u16;
-    uint32_t u32;
-    uint64_t u64;
-} element_bits;
-
-uint64_t kithi_load_bits(const void *element, size_t width) {
-    element_bits bits;
-    switch (width) {
-    case 1: return memcpy(&bits, element, 1), bits.u8;
-    case 2: return memcpy(&bits, element, 2), bits.u16;
-    case 4: return memcpy(&bits, element, 4), bits.u32;
-    default: return memcpy(&bits, element, 8), bits.u64;
-    }
-}
-
-void kithi_store_bits(void *element, uint64_t bits, size_t width) {
-    switch (width) {
-    case 1: memcpy(element, &(uint8_t){(uint8_t)bits}, 1); break;
-    case 2: memcpy(element, &(uint16_t){(uint16_t)bits}, 2); break;
-    case 4: memcpy(element, &(uint32_t){(uint32_t)bits}, 4); break;
-    default: memcpy(element, &bits, 8); break;
-    }
-}
-
-double kithi_as_double(kith_kind kind, uint64_t bits) {
-    if (kithi_is_signed(kind)) return (double)kithi_extend_sign(bits, KITH_KIND_SIZE(kind));
-    if (kind != KITH_F32 && kind != KITH_F64) return (double)bits;
-    union {
-        float f32;
-        double f64;
-    } number = {0};
-    kithi_store_bits(&number, bits, KITH_KIND_SIZE(kind));
-    return kind == KITH_F32 ? (double)number.f32 : number.f64;
-}
-
-size_t kithi_text_length(const char *chars, size_t count) {
-    const char *end = memchr(chars, '\0', count);
-    return end ? (size_t)(end - chars) : count;
-}
-
 static bool is_little_endian(void) {
-    return (element_bits){.u16 = 1}.u8 == 1;
+    return (kithi_element){.u16 = 1}.u8 == 1;
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than KITH_MAX_NESTING */
@@ -64,6 +20,10 @@ bool kithi_is_flat(const kithi_types *types, const kithi_type *type) {
         end += kithi_length_of(member) * kithi_element_size(types, member);
     }
     return end == 0 || end == type->desc.size;
+}
+
+bool kithi_is_saved_flat(const kithi_types *types, const kithi_type *type) {
+    return type->desc.id != KITHI_NAME && !type->desc.hooks.save && kithi_is_flat(types, type);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than KITH_MAX_NESTING */

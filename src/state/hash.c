@@ -1,6 +1,7 @@
 #include "state/hash.h"
 
 #include "base/hash.h"
+#include "state/element.h"
 #include "state/encode.h"
 #include "state/snapshot.h"
 #include "storage/names.h"
@@ -43,8 +44,8 @@ static bool add_strip(const kithi_types *types, const kithi_strip *strip, uint64
     const kithi_type *type = values->type;
     const uint64_t of_type =
         kithi_hash_key(type->desc.name, strlen(type->desc.name)) + strip->content;
-    const bool is_flat = strip->content != KITHI_NAMES && !type->desc.hooks.save &&
-                         values->size <= HASHED_AT_ONCE && kithi_is_flat(types, type);
+    /* This is a shortcut to what kithi_hash_value() gives, so it stops where that would fold. */
+    const bool is_flat = values->size <= HASHED_AT_ONCE && kithi_is_saved_flat(types, type);
     uint64_t topic = 0;
     uint64_t sum = 0;
     for (uint32_t row = 0; row < strip->count; row++) {

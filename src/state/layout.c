@@ -1,6 +1,7 @@
 #include "state/layout.h"
 
 #include "base/arithmetic.h"
+#include "state/element.h"
 #include "state/encode.h"
 #include "storage/members.h"
 
@@ -15,7 +16,7 @@ static bool is_integer(kith_kind kind) {
 static bool widens(kith_kind from, kith_kind to) {
     if (from == to) return true;
     const bool is_wider = KITH_KIND_SIZE(to) > KITH_KIND_SIZE(from);
-    if (to == KITH_F32 || to == KITH_F64) return is_wider && (is_integer(from) || from == KITH_F32);
+    if (kithi_is_real(to)) return is_wider && (is_integer(from) || from == KITH_F32);
     return is_wider && is_integer(from) && is_integer(to) &&
            (kithi_is_signed(to) || !kithi_is_signed(from));
 }

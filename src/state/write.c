@@ -1,5 +1,6 @@
 #include "state/write.h"
 
+#include "state/element.h"
 #include "state/encode.h"
 #include "state/format.h"
 #include "storage/members.h"
@@ -84,8 +85,7 @@ static bool put_values(const writer *out, const kithi_strip *strip) {
     const kithi_column *values = strip->values;
     const kithi_type *type = values->type;
     if (!values->size) return true;
-    if (strip->content != KITHI_NAMES && !type->desc.hooks.save &&
-        kithi_is_flat(out->types, type)) {
+    if (kithi_is_saved_flat(out->types, type)) {
         kithi_put_bytes(out->sink, values->data, (size_t)strip->count * values->size);
         return true;
     }
