@@ -59,8 +59,8 @@ static size_t read_hooked(void *out, size_t size, void *ctx) {
 }
 
 static bool load_by_hook(kithi_reader *in, const kithi_type *type, char *out) {
-    const unsigned char *header = kithi_read_bytes(in, 1, KITHI_U64);
-    const uint64_t size = header ? kithi_number_at(header, KITHI_U64) : 0;
+    const unsigned char *header = kithi_read_bytes(in, 1, KITHI_U64_SIZE);
+    const uint64_t size = header ? kithi_number_at(header, KITHI_U64_SIZE) : 0;
     hooked_value value = {.left = size < SIZE_MAX ? (size_t)size : SIZE_MAX};
     value.at = header ? kithi_read_bytes(in, value.left, 1) : NULL;
     if (!value.at || !type) return value.at != NULL;

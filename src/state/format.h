@@ -7,16 +7,16 @@
 /* A transfer as text would change its first byte or its last three. */
 #define KITHI_MAGIC "\x89kith\r\n\x1A"
 
-/* Widths of fields, in bytes. */
+enum { KITHI_U8_SIZE = 1, KITHI_U32_SIZE = 4, KITHI_U64_SIZE = 8 };
+
+/* The header is the magic, the version, and the size of the whole save. */
 enum {
-    KITHI_U8 = 1,
-    KITHI_U32 = 4,
-    KITHI_U64 = 8,
     KITHI_MAGIC_SIZE = sizeof KITHI_MAGIC - 1,
-    KITHI_HEADER_SIZE = KITHI_MAGIC_SIZE + KITHI_U32 + KITHI_U64 /* with the version and the size */
+    KITHI_SIZE_OFFSET = KITHI_MAGIC_SIZE + KITHI_U32_SIZE,
+    KITHI_HEADER_SIZE = KITHI_SIZE_OFFSET + KITHI_U64_SIZE
 };
 
-/* How a type's values are written. */
+/* How a type's values are written. These numbers are in the save. */
 typedef enum kithi_form {
     KITHI_AS_TAG,
     KITHI_AS_BYTES,

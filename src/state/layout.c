@@ -44,10 +44,10 @@ static bool read_layout(kithi_reader *in, const kithi_type *type, size_t depth,
 static bool read_field(kithi_reader *in, const kithi_type *type, size_t depth, kithi_field *field) {
     kithi_saved_text name;
     uint32_t kind = 0;
-    if (!kithi_read_text(in, &name) || !kithi_read_number(in, KITHI_U8, &kind) ||
-        !kithi_read_number(in, KITHI_U32, &field->length) ||
-        !kithi_expect(in, kind >= KITH_BOOL && kind <= KITH_STRUCT && field->length,
-                      "a member is malformed"))
+    if (!kithi_read_text(in, &name) || !kithi_read_u8(in, &kind) ||
+        !kithi_read_u32(in, &field->length) ||
+        !kithi_require(in, kind >= KITH_BOOL && kind <= KITH_STRUCT && field->length,
+                       "a member is malformed"))
         return false;
     field->kind = (kith_kind)kind;
     field->element.size = KITH_KIND_SIZE(kind);
@@ -56,17 +56,17 @@ static bool read_field(kithi_reader *in, const kithi_type *type, size_t depth, k
     if (kind != KITH_STRUCT) return true;
     const kithi_type *inner =
         field->member ? kithi_known_type(&in->store->types, field->member->type) : NULL;
-    return kithi_expect(in, depth < KITH_MAX_NESTING, "its structs lie too deep") &&
+    return kithi_require(in, depth < KITH_MAX_NESTING, "its structs lie too deep") &&
            read_layout(in, inner, depth + 1, &field->element);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than KITH_MAX_NESTING */
 static bool read_fields(kithi_reader *in, const kithi_type *type, size_t depth,
                         kithi_layout *layout) {
-    enum { SMALLEST_FIELD = KITHI_U32 + 1 + KITHI_U8 + KITHI_U32 };
+    enum { SMALLEST_FIELD = KITHI_U32_SIZE + 1 + KITHI_U8_SIZE + KITHI_U32_SIZE };
     const size_t member_count = type ? type->desc.member_count : 0;
     if (!kithi_read_count(in, SMALLEST_FIELD, &layout->field_count) ||
-        !kithi_expect(in, layout->field_count, "a list of members is empty") ||
+        !kithi_require(in, layout->field_count, "a list of members is empty") ||
         !fits(in, !type || member_count, type, "has members, and today's has none described"))
         return false;
     layout->fields = kithi_room_for(in, layout->field_count, sizeof(kithi_field));
@@ -86,7 +86,7 @@ static bool read_fields(kithi_reader *in, const kithi_type *type, size_t depth,
         layout->is_flat = layout->is_flat && index == i && field->kind == field->member->kind &&
                           (field->kind != KITH_STRUCT || field->element.is_flat);
         if (!field->member) continue;
-        if (!kithi_expect(in, !is_matched[index], "a member is listed twice")) return false;
+        if (!kithi_require(in, !is_matched[index], "a member is listed twice")) return false;
         is_matched[index] = true;
     }
     return true;
@@ -97,11 +97,11 @@ static bool read_fields(kithi_reader *in, const kithi_type *type, size_t depth,
 static bool read_layout(kithi_reader *in, const kithi_type *type, size_t depth,
                         kithi_layout *layout) {
     uint32_t form = 0;
-    if (!kithi_read_number(in, KITHI_U8, &form) ||
-        !kithi_expect(in,
-                      form == KITHI_AS_BYTES || form == KITHI_AS_MEMBERS ||
-                          (depth == 0 && form <= KITHI_AS_HOOKED),
-                      "a type's form is unknown"))
+    if (!kithi_read_u8(in, &form) ||
+        !kithi_require(in,
+                       form == KITHI_AS_BYTES || form == KITHI_AS_MEMBERS ||
+                           (depth == 0 && form <= KITHI_AS_HOOKED),
+                       "a type's form is unknown"))
         return false;
     *layout = (kithi_layout){.form = (kithi_form)form};
     if (type && kithi_is_tag(type) != (form == KITHI_AS_TAG))
@@ -111,14 +111,13 @@ static bool read_layout(kithi_reader *in, const kithi_type *type, size_t depth,
     if (form == KITHI_AS_TAG) return true;
     if (form == KITHI_AS_MEMBERS) return read_fields(in, type, depth, layout);
     if (form == KITHI_AS_HOOKED) {
-        layout->size = KITHI_U64;
+        layout->size = KITHI_U64_SIZE;
         return fits(in, !type || type->desc.hooks.load, type,
                     "was written by a save hook, and today's has no load hook");
     }
 
     uint32_t size = 0;
-    if (!kithi_read_number(in, KITHI_U32, &size) ||
-        !kithi_expect(in, size, "a type's values have no size"))
+    if (!kithi_read_u32(in, &size) || !kithi_require(in, size, "a type's values have no size"))
         return false;
     layout->size = size;
     layout->is_flat = true;
@@ -133,17 +132,17 @@ static kithi_type *find_type(kithi_reader *in, kithi_saved_text name) {
     kithi_type *type =
         whole ? kithi_type_named(&in->store->types, memcpy(whole, name.bytes, name.length)) : NULL;
     if (type || !whole) return type;
-    const size_t kept = kithi_min(name.length, KITHI_KEPT_NAME - 1);
-    in->kept_name[kept] = '\0';
-    KITHI_FAIL(in->fault, KITHI_FAULT_UNKNOWN_TYPE, .name = memcpy(in->kept_name, whole, kept));
+    const size_t kept = kithi_min(name.length, KITHI_UNKNOWN_NAME_SIZE - 1);
+    in->unknown_name[kept] = '\0';
+    KITHI_FAIL(in->fault, KITHI_FAULT_UNKNOWN_TYPE, .name = memcpy(in->unknown_name, whole, kept));
     return NULL;
 }
 
 bool kithi_read_type(kithi_reader *in, kithi_saved_type *saved) {
     kithi_saved_text name;
     uint32_t rules = 0;
-    if (!kithi_read_text(in, &name) || !kithi_read_number(in, KITHI_U8, &rules) ||
-        !kithi_expect(in, rules <= KITHI_EVERY_RULE, "a type's rules are unknown"))
+    if (!kithi_read_text(in, &name) || !kithi_read_u8(in, &rules) ||
+        !kithi_require(in, rules <= KITHI_EVERY_RULE, "a type's rules are unknown"))
         return false;
     kithi_type *type = find_type(in, name);
     if (!type || !fits(in, type->desc.shared == (rules & KITHI_IS_SHARED), type,

@@ -16,7 +16,8 @@
 typedef KITHI_ARRAY(unsigned char) save_bytes;
 
 static bool refuse(kith_world *world, const char *reason) {
-    return KITHI_FAIL(&world->fault, KITHI_FAULT_BAD_SAVE, .text = reason);
+    kithi_note_bad_save(&world->fault, reason);
+    return false;
 }
 
 /* The room grows with what has really come, whatever size the header claims. */
@@ -35,6 +36,7 @@ static bool read_up_to(kith_world *world, const kith_stream *in, save_bytes *sav
     return true;
 }
 
+/* What is not a save at all is called that, even if it is shorter than a header. */
 static bool read_save(kith_world *world, const kith_stream *in, save_bytes *save) {
     const bool has_header = read_up_to(world, in, save, KITHI_HEADER_SIZE);
     if (!save->items) return false;
@@ -42,27 +44,27 @@ static bool read_save(kith_world *world, const kith_stream *in, save_bytes *save
         return refuse(world, "it does not begin as one");
     if (!has_header) return false;
 
-    const uint64_t version = kithi_number_at(save->items + KITHI_MAGIC_SIZE, KITHI_U32);
-    const uint64_t size = kithi_number_at(save->items + KITHI_HEADER_SIZE - KITHI_U64, KITHI_U64);
+    const uint64_t version = kithi_number_at(save->items + KITHI_MAGIC_SIZE, KITHI_U32_SIZE);
+    const uint64_t size = kithi_number_at(save->items + KITHI_SIZE_OFFSET, KITHI_U64_SIZE);
     if (version > KITH_SAVE_VERSION)
         return KITHI_FAIL(&world->fault, KITHI_FAULT_NEWER_SAVE, .number = version);
-    if (version == 0 || size < KITHI_HEADER_SIZE + KITHI_U64)
+    if (version == 0 || size < KITHI_HEADER_SIZE + KITHI_U64_SIZE)
         return refuse(world, "its header is corrupt");
     if (!read_up_to(world, in, save, size)) return false;
 
-    const size_t summed = save->count - KITHI_U64;
+    const size_t summed = save->count - KITHI_U64_SIZE;
     return kithi_hash_key(save->items, summed) ==
-               kithi_number_at(save->items + summed, KITHI_U64) ||
+               kithi_number_at(save->items + summed, KITHI_U64_SIZE) ||
            refuse(world, "its checksum is wrong");
 }
 
-static bool load(kith_world *world, const save_bytes *save, char *kept_name) {
+static bool load(kith_world *world, const save_bytes *save, char *unknown_name) {
     kithi_store *store = kithi_store_of(world);
     kithi_reader in = {.at = save->items + KITHI_HEADER_SIZE,
-                       .end = save->items + save->count - KITHI_U64,
+                       .end = save->items + save->count - KITHI_U64_SIZE,
                        .store = store,
                        .fault = &world->fault};
-    in.kept_name = kept_name;
+    in.unknown_name = unknown_name;
     kithi_contents contents = {0};
     const bool succeeded = kithi_read_contents(&in, &contents) &&
                            kithi_verify_contents(&in, &contents) && kithi_arrange(&in, &contents) &&
@@ -75,11 +77,11 @@ static bool load(kith_world *world, const save_bytes *save, char *kept_name) {
 
 static kith_status load_if_read(kith_world *world, const char *call, bool was_read,
                                 save_bytes *save) {
-    char kept_name[KITHI_KEPT_NAME];
-    const bool succeeded = was_read && load(world, save, kept_name);
+    char unknown_name[KITHI_UNKNOWN_NAME_SIZE];
+    const bool succeeded = was_read && load(world, save, unknown_name);
     KITHI_ARRAY_FREE(kithi_heap_of(world), save);
     const kith_status status = kithi_conclude(world, call, succeeded);
-    world->fault.name = NULL;
+    world->fault.name = NULL; /* it may point into this frame */
     return status;
 }
 

@@ -18,6 +18,7 @@ seldom_sources += files(
   'reader.c',
   'save.c',
   'sink.c',
+  'slots.c',
   'verify.c',
   'write.c',
 )

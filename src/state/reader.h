@@ -5,19 +5,20 @@
 #define KITHI_STATE_READER_H
 
 #include "base/arena.h"
+#include "state/format.h"
 #include "storage/store.h"
 
-enum { KITHI_KEPT_NAME = 128 };
+enum { KITHI_UNKNOWN_NAME_SIZE = 128 };
 
 typedef struct kithi_reader {
     const unsigned char *at, *end;
     kithi_store *store;
     kithi_arena arena; /* for all that is made of the save */
     kithi_fault *fault;
-    char *kept_name; /* KITHI_KEPT_NAME bytes that outlive the save, for a fault to point to */
+    char *unknown_name; /* room that outlives the save, for a fault to name a type in */
 } kithi_reader;
 
-/* Some bytes of the save that are not NUL. */
+/* A name, as it lies in the save: not empty, and with no NUL in it or after it. */
 typedef struct kithi_saved_text {
     const char *bytes;
     size_t length;
@@ -29,17 +30,27 @@ static inline uint64_t kithi_number_at(const unsigned char *bytes, size_t width)
     return number;
 }
 
-/* All of these are false or NULL, with the fault, on failure. */
-
-/* Passes on whether the save is as it should be. */
-static inline bool kithi_expect(const kithi_reader *in, bool holds, const char *or_else) {
-    return holds || KITHI_FAIL(in->fault, KITHI_FAULT_BAD_SAVE, .text = or_else);
+static inline uint32_t kithi_u32_at(const unsigned char *numbers, size_t index) {
+    const unsigned char *bytes = numbers + index * KITHI_U32_SIZE;
+    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
 }
 
+/* `reason` is a literal. */
+void kithi_note_bad_save(kithi_fault *fault, const char *reason);
+
+/* All that follow are false or NULL, with the fault, on failure. */
+
+/* Passes on whether the save is as it should be. */
+KITHI_HOT bool kithi_require(const kithi_reader *in, bool holds, const char *or_else) {
+    if (!holds) kithi_note_bad_save(in->fault, or_else);
+    return holds;
+}
+
+/* Passes over `count` items of `size` bytes, and gives the first. */
 const unsigned char *kithi_read_bytes(kithi_reader *in, size_t count, size_t size);
 
-/* One of up to four bytes. */
-bool kithi_read_number(kithi_reader *in, size_t width, uint32_t *number);
+bool kithi_read_u8(kithi_reader *in, uint32_t *number);
+bool kithi_read_u32(kithi_reader *in, uint32_t *number);
 
 /* How many items follow, each of which takes at least `size` bytes. */
 bool kithi_read_count(kithi_reader *in, size_t size, uint32_t *count);

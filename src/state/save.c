@@ -28,13 +28,13 @@ static bool grow(kithi_sink *sink, size_t wanted) {
 
 static bool put_save(kith_world *world, kithi_sink *sink) {
     kithi_put_bytes(sink, KITHI_MAGIC, KITHI_MAGIC_SIZE);
-    kithi_put_number(sink, KITH_SAVE_VERSION, KITHI_U32);
-    kithi_put_number(sink, 0, KITHI_U64);
+    kithi_put_u32(sink, KITH_SAVE_VERSION);
+    kithi_put_u64(sink, 0); /* for the size */
     if (!kithi_write_body(sink, world->core, &world->fault)) return false;
     if (!sink->has_failed) {
-        kithi_write_number(sink->bytes + KITHI_HEADER_SIZE - KITHI_U64, sink->count + KITHI_U64,
-                           KITHI_U64);
-        kithi_put_number(sink, kithi_hash_key(sink->bytes, sink->count), KITHI_U64);
+        kithi_write_number(sink->bytes + KITHI_SIZE_OFFSET, sink->count + KITHI_U64_SIZE,
+                           KITHI_U64_SIZE);
+        kithi_put_u64(sink, kithi_hash_key(sink->bytes, sink->count));
     }
     return kithi_allocated(&world->fault, !sink->has_failed);
 }

@@ -14,9 +14,21 @@ void kithi_put_bytes(kithi_sink *sink, const void *bytes, size_t size) {
     }
 }
 
+void kithi_put_u8(kithi_sink *sink, unsigned number) {
+    kithi_put_number(sink, number, sizeof(uint8_t));
+}
+
+void kithi_put_u32(kithi_sink *sink, size_t number) {
+    kithi_put_number(sink, number, sizeof(uint32_t));
+}
+
+void kithi_put_u64(kithi_sink *sink, uint64_t number) {
+    kithi_put_number(sink, number, sizeof(uint64_t));
+}
+
 void kithi_put_string(kithi_sink *sink, const char *string) {
     const size_t length = strlen(string);
-    kithi_put_number(sink, length, sizeof(uint32_t));
+    kithi_put_u32(sink, length);
     kithi_put_bytes(sink, string, length);
 }
 

@@ -18,6 +18,7 @@ typedef struct kithi_sink {
 
 void kithi_put_bytes(kithi_sink *sink, const void *bytes, size_t size);
 
+/* Over bytes that are there already. */
 static inline void kithi_write_number(unsigned char *out, uint64_t number, size_t width) {
     for (size_t i = 0; i < width; i++) out[i] = (unsigned char)(number >> 8 * i);
 }
@@ -32,6 +33,10 @@ static inline void kithi_put_number(kithi_sink *sink, uint64_t number, size_t wi
         kithi_put_bytes(sink, bytes, width);
     }
 }
+
+void kithi_put_u8(kithi_sink *sink, unsigned number);
+void kithi_put_u32(kithi_sink *sink, size_t number);
+void kithi_put_u64(kithi_sink *sink, uint64_t number);
 
 /* Its length in four bytes, and then the bytes without their NUL. */
 void kithi_put_string(kithi_sink *sink, const char *string);

@@ -64,10 +64,10 @@ static bool verify_set(const inspection *of) {
     const bool holds = of->list->part.content == KITHI_UNRELEASED_OBJECTS;
     for (uint32_t row = 0; row < of->list->part.count; row++) {
         kithi_record *record = record_at(of, KITHI_SOURCE, row);
-        if (!kithi_expect(of->in, is_object(record) == holds,
-                          "an object is taken for an entity, or the reverse") ||
-            !kithi_expect(of->in, !is_listed[slot_at(of, KITHI_SOURCE, row)]++,
-                          "an entity has a component or a name twice"))
+        if (!kithi_require(of->in, is_object(record) == holds,
+                           "an object is taken for an entity, or the reverse") ||
+            !kithi_require(of->in, !is_listed[slot_at(of, KITHI_SOURCE, row)]++,
+                           "an entity has a component or a name twice"))
             return false;
         if (holds) record->row |= IS_HELD;
     }
@@ -173,8 +173,8 @@ static bool verify_names(const inspection *named, const inspection *children) {
         if (children->list && noted)
             name->parent = kithi_part_nodes(&children->list->part)[noted - 1].target;
         const uint64_t key = kithi_hash_both(name->parent, name->text_hash);
-        is_sound = kithi_expect(named->in, !has_namesake(&filed, key, name),
-                                "two siblings have the same name");
+        is_sound = kithi_require(named->in, !has_namesake(&filed, key, name),
+                                 "two siblings have the same name");
         kithi_map_insert(&filed, key)->pointer = name;
     }
     kithi_map_free(heap, &filed);

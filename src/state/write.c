@@ -21,14 +21,13 @@ typedef struct writer {
     KITHI_ARRAY(ranked_strip) strips;
 } writer;
 
-/* Strips that are next to one another, by their positions. */
+/* A range of the sorted strips. */
 typedef struct group {
     size_t first, end;
 } group;
 
 static void put_slots(kithi_sink *sink, const kith_entity *entities, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        kithi_put_number(sink, kith_entity_slot(entities[i]), KITHI_U32);
+    for (size_t i = 0; i < count; i++) kithi_put_u32(sink, kith_entity_slot(entities[i]));
 }
 
 /* ---- Types ---- */
@@ -36,13 +35,13 @@ static void put_slots(kithi_sink *sink, const kith_entity *entities, size_t coun
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than KITH_MAX_NESTING */
 static void put_layout(kithi_sink *sink, const kithi_types *types, const kithi_type *type) {
     const kith_type_desc *desc = &type->desc;
-    kithi_put_number(sink, desc->member_count ? KITHI_AS_MEMBERS : KITHI_AS_BYTES, KITHI_U8);
-    kithi_put_number(sink, desc->member_count ? desc->member_count : desc->size, KITHI_U32);
+    kithi_put_u8(sink, desc->member_count ? KITHI_AS_MEMBERS : KITHI_AS_BYTES);
+    kithi_put_u32(sink, desc->member_count ? desc->member_count : desc->size);
     for (size_t i = 0; i < desc->member_count; i++) {
         const kith_member *member = &desc->members[i];
         kithi_put_string(sink, member->name);
-        kithi_put_number(sink, (uint64_t)member->kind, KITHI_U8);
-        kithi_put_number(sink, kithi_length_of(member), KITHI_U32);
+        kithi_put_u8(sink, (unsigned)member->kind);
+        kithi_put_u32(sink, kithi_length_of(member));
         if (member->kind == KITH_STRUCT)
             put_layout(sink, types, kithi_known_type(types, member->type));
     }
@@ -50,9 +49,9 @@ static void put_layout(kithi_sink *sink, const kithi_types *types, const kithi_t
 
 static bool put_type(const writer *out, const kithi_type *type) {
     kithi_put_string(out->sink, type->desc.name);
-    kithi_put_number(out->sink, kithi_rules_of(type), KITHI_U8);
+    kithi_put_u8(out->sink, kithi_rules_of(type));
     if (kithi_is_tag(type) || type->desc.hooks.save) {
-        kithi_put_number(out->sink, kithi_is_tag(type) ? KITHI_AS_TAG : KITHI_AS_HOOKED, KITHI_U8);
+        kithi_put_u8(out->sink, kithi_is_tag(type) ? KITHI_AS_TAG : KITHI_AS_HOOKED);
         return kithi_is_tag(type) || type->desc.hooks.load ||
                KITHI_FAIL(out->fault, KITHI_FAULT_NOT_LOADABLE, .id = type->desc.id);
     }
@@ -71,12 +70,12 @@ static bool put_hooked_value(const writer *out, const kithi_strip *strip, uint32
     kithi_sink *sink = out->sink;
     const kith_type_desc *desc = &strip->values->type->desc;
     const kith_stream stream = kithi_stream_into(sink);
-    kithi_put_number(sink, 0, KITHI_U64);
+    kithi_put_u64(sink, 0); /* for its length */
     const size_t start = sink->count;
     const bool succeeded =
         desc->hooks.save(kithi_cell(strip->values, row), &stream, desc->hooks.ctx);
     if (sink->has_failed) return true;
-    kithi_write_number(sink->bytes + start - KITHI_U64, sink->count - start, KITHI_U64);
+    kithi_write_number(sink->bytes + start - KITHI_U64_SIZE, sink->count - start, KITHI_U64_SIZE);
     return succeeded || KITHI_FAIL(out->fault, KITHI_FAULT_SAVE_HOOK,
                                    .entity = strip->entities[row], .id = desc->id);
 }
@@ -102,14 +101,15 @@ static bool put_values(const writer *out, const kithi_strip *strip) {
     return true;
 }
 
-/* Every row once, with those of each list in its order. In tables that is the order of the rows. */
+/* The order of the pairs by source or by target: every row once, list after list. Pairs in tables
+ * have no nodes, and go in the order of their rows. */
 static void put_order(kithi_sink *sink, const kithi_pair_node *nodes, kithi_side side,
                       size_t count) {
     for (uint32_t first = 0; first < count; first++) {
         if (nodes && !kithi_begins_list(nodes, side, first)) continue;
         for (uint32_t row = first; row != KITHI_NONE;
              row = nodes ? nodes[row].links[side].next : KITHI_NONE)
-            kithi_put_number(sink, row, KITHI_U32);
+            kithi_put_u32(sink, row);
     }
 }
 
@@ -123,15 +123,14 @@ static bool put_list(const writer *out, group *left, kithi_content content) {
         return KITHI_FAIL(out->fault, KITHI_FAULT_LIMIT, .text = "saved pairs of one type",
                           .number = KITHI_NONE - 1);
 
-    kithi_put_number(out->sink, count, KITHI_U32);
+    kithi_put_u32(out->sink, count);
     for (size_t i = first; i < left->first; i++)
         put_slots(out->sink, strip_at(out, i)->entities, strip_at(out, i)->count);
     if (count && kithi_has_nodes(content)) {
         for (size_t i = first; i < left->first; i++) {
-            for (uint32_t row = 0; row < strip_at(out, i)->count; row++)
-                kithi_put_number(out->sink,
-                                 kith_entity_slot(kithi_strip_target(strip_at(out, i), row)),
-                                 KITHI_U32);
+            const kithi_strip *strip = strip_at(out, i);
+            for (uint32_t row = 0; row < strip->count; row++)
+                kithi_put_u32(out->sink, kith_entity_slot(kithi_strip_target(strip, row)));
         }
         put_order(out->sink, strip_at(out, first)->nodes, KITHI_SOURCE, count);
         put_order(out->sink, strip_at(out, first)->nodes, KITHI_TARGET, count);
@@ -155,7 +154,7 @@ static bool put_types_and_lists(const writer *out) {
     size_t type_count = 0;
     for (group type = next_type(out, 0); type.first < type.end; type = next_type(out, type.end))
         type_count++;
-    kithi_put_number(out->sink, type_count, KITHI_U32);
+    kithi_put_u32(out->sink, type_count);
     for (group type = next_type(out, 0); type.first < type.end; type = next_type(out, type.end)) {
         if (!put_type(out, strip_at(out, type.first)->values->type)) return false;
     }
@@ -173,14 +172,14 @@ static bool put_types_and_lists(const writer *out) {
 
 /* ---- Entities ---- */
 
-static void put_free_slots(kithi_sink *sink, const kithi_entity_index *index) {
-    kithi_put_number(sink, index->records.count, KITHI_U32);
+static void put_generations_and_free_slots(kithi_sink *sink, const kithi_entity_index *index) {
+    kithi_put_u32(sink, index->records.count);
     for (size_t slot = 0; slot < index->records.count; slot++)
-        kithi_put_number(sink, kithi_record_generation(&index->records.items[slot]), KITHI_U32);
-    kithi_put_number(sink, index->free_count, KITHI_U32);
+        kithi_put_u32(sink, kithi_record_generation(&index->records.items[slot]));
+    kithi_put_u32(sink, index->free_count);
     for (uint32_t slot = index->first_free; slot != KITHI_NONE;
          slot = index->records.items[slot].row)
-        kithi_put_number(sink, slot, KITHI_U32);
+        kithi_put_u32(sink, slot);
 }
 
 /* Writes them table by table, and gathers the strips on the way. False if memory runs out. */
@@ -189,7 +188,7 @@ static bool put_living(writer *out, kithi_heap *heap, const kithi_image *live) {
     kithi_part part;
     for (size_t position = 0; kithi_next_part(live, &position, &part);)
         count += part.content == KITHI_TABLE ? part.count : 0;
-    kithi_put_number(out->sink, count, KITHI_U32);
+    kithi_put_u32(out->sink, count);
 
     for (size_t position = 0; kithi_next_part(live, &position, &part);) {
         if (part.content == KITHI_TABLE)
@@ -215,8 +214,8 @@ bool kithi_write_body(kithi_sink *sink, kithi_core *core, kithi_fault *fault) {
     kithi_heap *heap = &core->store.heap;
     kithi_image live = kithi_live_image(core);
     writer out = {.sink = sink, .types = &core->store.types, .fault = fault};
-    kithi_put_number(sink, kithi_load_bits(&live.time_owed, KITHI_U64), KITHI_U64);
-    put_free_slots(sink, &live.entities);
+    kithi_put_u64(sink, kithi_load_bits(&live.time_owed, KITHI_U64_SIZE));
+    put_generations_and_free_slots(sink, &live.entities);
 
     const size_t order_size = kithi_size_of_order(live.store);
     uint64_t *order = kithi_alloc(heap, order_size, KITHI_ALIGN);

@@ -8,16 +8,16 @@
 #include <string.h>
 
 static void put_u64(uint8_t *at, uint64_t number) {
-    for (size_t i = 0; i < KITHI_U64; i++) at[i] = (uint8_t)(number >> 8 * i);
+    for (size_t i = 0; i < KITHI_U64_SIZE; i++) at[i] = (uint8_t)(number >> 8 * i);
 }
 
 static uint8_t *repaired(const uint8_t *data, size_t size) {
     uint8_t *save = malloc(size + !size);
     expect(save != NULL);
     memcpy(save, data, size);
-    if (size < KITHI_HEADER_SIZE + KITHI_U64) return save;
-    put_u64(save + KITHI_HEADER_SIZE - KITHI_U64, size);
-    put_u64(save + size - KITHI_U64, kithi_hash_key(save, size - KITHI_U64));
+    if (size < KITHI_HEADER_SIZE + KITHI_U64_SIZE) return save;
+    put_u64(save + KITHI_SIZE_OFFSET, size);
+    put_u64(save + size - KITHI_U64_SIZE, kithi_hash_key(save, size - KITHI_U64_SIZE));
     return save;
 }
 
