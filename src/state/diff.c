@@ -1,6 +1,6 @@
 /* The calls that compare two states. Each state is listed as sorted facts, and the lists are
  * merged. */
-#include "state/difference.h"
+#include "state/compare.h"
 #include "state/element.h"
 #include "state/hash.h"
 #include "state/snapshot.h"
@@ -81,10 +81,10 @@ static void merge(kithi_differences *found, const kithi_image *first, const kith
         merge_slot(found, lists, positions, slot, in_first == in_second);
     }
     if (kithi_hash_free_slots(&first->entities) != kithi_hash_free_slots(&second->entities))
-        kithi_differ_in(found, "the free slots differ, so the next handles will");
+        kithi_differ_as_a_whole(found, "the free slots differ, so the next handles will");
     if (kithi_load_bits(&first->time_owed, sizeof(double)) !=
         kithi_load_bits(&second->time_owed, sizeof(double)))
-        kithi_differ_in(found, "the time that is owed to KITH_PHASE_FIXED differs");
+        kithi_differ_as_a_whole(found, "the time that is owed to KITH_PHASE_FIXED differs");
 }
 
 static bool diff(const kith_world *world, const kithi_image *second, kith_difference *out,
@@ -137,5 +137,5 @@ kith_status kith_snapshot_diff(const kith_world *first, const kith_snapshot *sec
         first, __func__,
         vet_diff(first, second ? &second->core->view : NULL, out, capacity, count) &&
             kithi_vet_taken(second, kithi_fault_of(first)) &&
-            diff(first, &second->image, out, capacity, count));
+            diff(first, &second->capture.image, out, capacity, count));
 }

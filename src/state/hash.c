@@ -116,5 +116,5 @@ uint64_t kith_snapshot_hash(const kith_snapshot *snapshot) {
     if (!kithi_admits(world, __func__) ||
         kithi_conclude(world, __func__, kithi_vet_taken(snapshot, &world->fault)) != KITH_OK)
         return 0;
-    return hash_image(world, &snapshot->image, __func__);
+    return hash_image(world, &snapshot->capture.image, __func__);
 }
