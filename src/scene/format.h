@@ -20,7 +20,8 @@ typedef struct kithi_scene_text {
     size_t size;
 } kithi_scene_text;
 
-/* The keys of an entity that are not types. Singletons can have the first, and overrides three. */
+/* The keys of an entity that are not types. The order matters: "global" can have only the first,
+ * and an override only the first three. */
 typedef enum kithi_keyword {
     KITHI_KEY_PAIRS,
     KITHI_KEY_DISABLED,

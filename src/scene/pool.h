@@ -17,8 +17,8 @@ bool kithi_scene_spend(kithi_scene_pool *pool, size_t size);
 /* Zeroed memory, aligned for integers and pointers; NULL on failure. */
 void *kithi_scene_take(kithi_scene_pool *pool, size_t size);
 
-/* The array with room for `count` items, as it is or as a copy that ends in zeros; NULL on failure.
- */
+/* Makes room in an array for `count` items. Gives the array itself, or a longer copy that ends in
+ * zeros; NULL on failure. */
 void *kithi_scene_grow(kithi_scene_pool *pool, void *items, size_t *capacity, size_t count,
                        size_t item_size);
 

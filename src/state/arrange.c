@@ -5,16 +5,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The signatures of all the slots, one after another. */
+/* The signatures of all the slots, one after another, and where each slot's ends. */
 typedef struct signatures {
     kith_id *ids;
     size_t *ends;
 } signatures;
 
-typedef struct arrangement {
+/* A part for each distinct signature, which counts its entities and has no columns yet. */
+typedef struct found_tables {
     KITHI_ARRAY(kithi_part) tables;
     kithi_map by_hash;
-} arrangement;
+} found_tables;
 
 static kith_id id_at(const kithi_saved_list *list, uint32_t row) {
     return KITH_PAIR(list->type->desc.id, list->part.content == KITHI_PAIRS
@@ -70,54 +71,54 @@ static int by_value(const void *a, const void *b) {
 }
 
 /* It sorts the ids. NULL if memory runs out. */
-static kithi_part *table_for(kithi_heap *heap, arrangement *made, kithi_signature signature) {
+static kithi_part *table_for(kithi_heap *heap, found_tables *found, kithi_signature signature) {
     qsort(kithi_unconst(signature.ids), signature.count, sizeof(kith_id), by_value);
     const uint64_t hash = kithi_hash_signature(signature);
-    for (const kithi_map_entry *entry = kithi_map_find(&made->by_hash, hash); entry;
-         entry = kithi_map_find_next(&made->by_hash, entry)) {
-        if (are_equal(made->tables.items[entry->number].signature, signature))
-            return &made->tables.items[entry->number];
+    for (const kithi_map_entry *entry = kithi_map_find(&found->by_hash, hash); entry;
+         entry = kithi_map_find_next(&found->by_hash, entry)) {
+        if (are_equal(found->tables.items[entry->number].signature, signature))
+            return &found->tables.items[entry->number];
     }
-    if (!kithi_map_reserve(heap, &made->by_hash, 1) ||
-        !KITHI_ARRAY_RESERVE(heap, &made->tables, made->tables.count + 1))
+    if (!kithi_map_reserve(heap, &found->by_hash, 1) ||
+        !KITHI_ARRAY_RESERVE(heap, &found->tables, found->tables.count + 1))
         return NULL;
-    kithi_map_insert(&made->by_hash, hash)->number = made->tables.count;
-    kithi_part *table = &made->tables.items[made->tables.count++];
+    kithi_map_insert(&found->by_hash, hash)->number = found->tables.count;
+    kithi_part *table = &found->tables.items[found->tables.count++];
     *table = (kithi_part){
         .content = KITHI_TABLE, .column_count = 1, .signature = signature, .hash = hash};
     return table;
 }
 
-/* Tables come in the order of their first entities. Each record gets its table's place for a row.
- */
+/* Finds the tables, in the order of their first entities. It leaves the position of each entity's
+ * table in the `row` of its record, for list_tables(). */
 static bool sort_into_tables(kithi_heap *heap, const kithi_contents *contents,
-                             const signatures *all, arrangement *made) {
+                             const signatures *all, found_tables *found) {
     for (uint32_t first = 0, end = 0; first < contents->living_count; first = end) {
         const kithi_signature ids = ids_of(all, contents->living[first]);
         for (end = first + 1;
              end < contents->living_count && are_equal(ids, ids_of(all, contents->living[end]));)
             end++;
-        kithi_part *table = table_for(heap, made, ids);
+        kithi_part *table = table_for(heap, found, ids);
         if (!table) return false;
         table->count += end - first;
         for (uint32_t i = first; i < end; i++)
             kithi_record_of(&contents->image.entities, contents->living[i])->row =
-                (uint32_t)(table - made->tables.items);
+                (uint32_t)(table - found->tables.items);
     }
     return true;
 }
 
-static bool list_tables(kithi_reader *in, kithi_contents *contents, const arrangement *made) {
+static bool list_tables(kithi_reader *in, kithi_contents *contents, const found_tables *found) {
     kithi_image *image = &contents->image;
-    kithi_column *columns = kithi_room_for(in, made->tables.count, sizeof *columns);
+    kithi_column *columns = kithi_room_for(in, found->tables.count, sizeof *columns);
     kith_entity *entities =
         columns ? kithi_room_for(in, contents->living_count, sizeof *entities) : NULL;
     if (!entities) return false;
-    assert(made->tables.items); /* KITH_GLOBAL's, at least */
-    image->table_count = made->tables.count;
-    for (size_t i = 0; i < made->tables.count; i++) {
+    assert(found->tables.items); /* KITH_GLOBAL's, at least */
+    image->table_count = found->tables.count;
+    for (size_t i = 0; i < found->tables.count; i++) {
         kithi_part *table = &image->parts[i];
-        *table = made->tables.items[i];
+        *table = found->tables.items[i];
         columns->data = (char *)entities;
         entities += table->count;
         table->columns = columns++;
@@ -136,12 +137,12 @@ static int by_map(const void *a, const void *b) {
                          ((const kithi_part *)b)->map->number);
 }
 
-static bool list_parts(kithi_reader *in, kithi_contents *contents, const arrangement *made) {
+static bool list_parts(kithi_reader *in, kithi_contents *contents, const found_tables *found) {
     kithi_image *image = &contents->image;
-    size_t most = made->tables.count;
+    size_t most = found->tables.count;
     for (const kithi_saved_list *list = contents->lists; list; list = list->next) most++;
     image->parts = kithi_room_for(in, most, sizeof *image->parts);
-    if (!image->parts || !list_tables(in, contents, made)) return false;
+    if (!image->parts || !list_tables(in, contents, found)) return false;
 
     image->part_count = image->table_count;
     for (const kithi_saved_list *list = contents->lists; list; list = list->next) {
@@ -155,23 +156,24 @@ static bool list_parts(kithi_reader *in, kithi_contents *contents, const arrange
 bool kithi_arrange(kithi_reader *in, kithi_contents *contents) {
     kithi_heap *heap = &in->store->heap;
     signatures all = {0};
-    arrangement made = {0};
+    found_tables found = {0};
     const bool succeeded =
         gather_signatures(in, contents, &all) &&
-        kithi_allocated(in->fault, sort_into_tables(heap, contents, &all, &made)) &&
-        list_parts(in, contents, &made);
-    KITHI_ARRAY_FREE(heap, &made.tables);
-    kithi_map_free(heap, &made.by_hash);
+        kithi_allocated(in->fault, sort_into_tables(heap, contents, &all, &found)) &&
+        list_parts(in, contents, &found);
+    KITHI_ARRAY_FREE(heap, &found.tables);
+    kithi_map_free(heap, &found.by_hash);
     return succeeded;
 }
 
+/* Values that are neighbours both in the list and in a column are moved together. */
 static void fill_from(const kithi_store *store, const kithi_saved_list *list) {
     const kith_entity *entities = kithi_part_entities(&list->part);
-    for (uint32_t first = 0, count = 0; first < list->made; first += count) {
+    for (uint32_t first = 0, count = 0; first < list->owned; first += count) {
         const kithi_record *record = kithi_record_of(&store->entities, entities[first]);
         const kithi_table *table = kithi_table_of(store, record);
         const kith_entity *there = kithi_row_entities(&table->rows) + record->row;
-        const size_t most = kithi_min(list->made - first, table->rows.count - record->row);
+        const size_t most = kithi_min(list->owned - first, table->rows.count - record->row);
         for (count = 1; count < most && entities[first + count] == there[count] &&
                         id_at(list, first + count) == id_at(list, first);)
             count++;

@@ -8,7 +8,7 @@
 enum { GRACE_TAKES = 32 };
 
 static bool vet_copies(const kithi_part *part, kithi_fault *fault) {
-    for (uint32_t i = kithi_structure_of(part); i < part->column_count; i++) {
+    for (uint32_t i = kithi_first_value_column(part); i < part->column_count; i++) {
         if (kithi_is_move_only(part->columns[i].type))
             return KITHI_FAIL(fault, KITHI_FAULT_NOT_COPYABLE, .id = part->columns[i].id);
     }
@@ -95,7 +95,7 @@ static void drop_image(kithi_heap *heap, const kithi_image *image) {
         const kithi_part *part = &image->parts[at];
         if (part->content == KITHI_NAMES)
             kithi_release_names(heap, (const void *)part->columns[1].data, part->count);
-        for (uint32_t i = kithi_structure_of(part); i < part->column_count; i++)
+        for (uint32_t i = kithi_first_value_column(part); i < part->column_count; i++)
             kithi_drop_values(part->columns[i].type, part->columns[i].data, part->count);
     }
 }

@@ -25,7 +25,7 @@ static bool find_entity(const kithi_reader *in, const kithi_contents *contents, 
 static bool link_lists(const kithi_reader *in, const kithi_contents *contents,
                        const kithi_saved_list *list, kithi_side side, const unsigned char *order) {
     kithi_pair_node *nodes = kithi_unconst(kithi_part_nodes(&list->part));
-    uint32_t *after_first = contents->by_slot[0];
+    uint32_t *first_row_of = contents->by_slot[0];
     const uint32_t count = list->part.count;
     for (uint32_t row = 0; row < count; row++) nodes[row].links[side].prev = KITHI_NONE;
     for (uint32_t i = 0; i < count; i++) {
@@ -33,12 +33,12 @@ static bool link_lists(const kithi_reader *in, const kithi_contents *contents,
         if (!kithi_require(in, row < count && nodes[row].links[side].prev == KITHI_NONE,
                            "an order of pairs does not have each once"))
             return false;
-        uint32_t *noted = &after_first[kith_entity_slot(kithi_part_end(&list->part, side, row))];
+        uint32_t *noted = &first_row_of[kith_entity_slot(kithi_endpoint(&list->part, side, row))];
         kithi_append_node(nodes, side, *noted - 1, row);
         if (!*noted) *noted = row + 1;
     }
     for (uint32_t row = 0; row < count; row++)
-        after_first[kith_entity_slot(kithi_part_end(&list->part, side, row))] = 0;
+        first_row_of[kith_entity_slot(kithi_endpoint(&list->part, side, row))] = 0;
     return true;
 }
 
@@ -61,7 +61,7 @@ static kithi_slot_map *map_for(const kithi_type *type, kithi_content content) {
     return (content == KITHI_PAIRS ? type->pairs : type->shares)->firsts;
 }
 
-/* One whose columns are raw memory. */
+/* Adds a list whose columns are raw memory. NULL on failure. */
 static kithi_saved_list *add_list(kithi_reader *in, kithi_contents *contents,
                                   const kithi_saved_type *saved, kithi_content content,
                                   uint32_t count) {
@@ -95,15 +95,15 @@ static kithi_saved_list *add_list(kithi_reader *in, kithi_contents *contents,
 /* Their parents are left for the checks to find. */
 static bool read_names(kithi_reader *in, kithi_saved_list *list) {
     kithi_name *names = (void *)list->columns[1].data;
-    for (; list->made < list->part.count; list->made++) {
+    for (; list->owned < list->part.count; list->owned++) {
         kithi_saved_text text;
         if (!kithi_read_text(in, &text) ||
             !kithi_require(in, kithi_is_a_name(text.bytes, text.length), "a name holds a /"))
             return false;
-        names[list->made] =
+        names[list->owned] =
             kithi_make_name(&in->store->heap, text.bytes, text.length,
-                            kithi_part_entities(&list->part)[list->made], KITH_NULL);
-        if (!kithi_allocated(in->fault, names[list->made].text != NULL)) return false;
+                            kithi_part_entities(&list->part)[list->owned], KITH_NULL);
+        if (!kithi_allocated(in->fault, names[list->owned].text != NULL)) return false;
     }
     return true;
 }
@@ -134,8 +134,8 @@ static bool read_list(kithi_reader *in, kithi_contents *contents, const kithi_sa
     if (has_nodes && !make_nodes(in, contents, list, numbers)) return false;
     if (content == KITHI_NAMES) return read_names(in, list);
     if (value_size == 0) return true;
-    if (kithi_decode(in, saved, kithi_saved_values(list)->data, count)) list->made = count;
-    return list->made != 0;
+    if (kithi_decode(in, saved, kithi_saved_values(list)->data, count)) list->owned = count;
+    return list->owned != 0;
 }
 
 static bool read_hidden_list(kithi_reader *in, kithi_contents *contents, kith_id id,
@@ -187,9 +187,9 @@ void kithi_drop_contents(kithi_heap *heap, const kithi_contents *contents, bool 
     for (const kithi_saved_list *list = contents->lists; list; list = list->next) {
         void *values = kithi_saved_values(list)->data;
         if (list->part.content == KITHI_NAMES) {
-            kithi_release_names(heap, values, list->made);
-        } else if (list->made && !are_values_taken) {
-            kithi_drop_values(list->type, values, list->made);
+            kithi_release_names(heap, values, list->owned);
+        } else if (list->owned && !are_values_taken) {
+            kithi_drop_values(list->type, values, list->owned);
         }
     }
 }

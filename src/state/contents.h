@@ -1,6 +1,7 @@
-/* What a save holds, read into memory. Every type is read as if it were sparse: into lists of the
- * shape of a set or a pool. So one set of checks serves, and a type may have changed its storage.
- */
+/* What a save holds, read into memory.
+ *
+ * Every type is read as if it were sparse: into lists of the shape of a set or a pool. So one set
+ * of checks serves, and a type may have changed its storage. */
 #ifndef KITHI_STATE_CONTENTS_H
 #define KITHI_STATE_CONTENTS_H
 
@@ -14,7 +15,7 @@ typedef struct kithi_saved_list {
     unsigned rules;  /* that the type had */
     kithi_part part; /* it has no map if today's type is in tables */
     kithi_column columns[3];
-    uint32_t made; /* how many values it owns */
+    uint32_t owned; /* how many of its values or names have been made */
 } kithi_saved_list;
 
 typedef struct kithi_contents {
@@ -22,7 +23,8 @@ typedef struct kithi_contents {
     kith_entity *living; /* in the order of iteration */
     uint32_t living_count;
     kithi_saved_list *lists;
-    uint32_t *by_slot[2]; /* room to note something of each entity; all zero between uses */
+    /* Room to note a number for each entity; all zero between uses. A row is noted plus one. */
+    uint32_t *by_slot[2];
 } kithi_contents;
 
 static inline const kithi_column *kithi_saved_values(const kithi_saved_list *list) {

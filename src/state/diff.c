@@ -53,7 +53,7 @@ static const kithi_fact *next_in_slot(const facts *list, size_t position, size_t
                : NULL;
 }
 
-/* Passes over the facts of one slot; unless the same entity lives there, in silence. */
+/* Moves past the facts of one slot, and compares them if the same entity lives there in both. */
 static void merge_slot(kithi_differences *found, const facts lists[2], size_t positions[2],
                        size_t slot, bool is_same_entity) {
     for (;;) {

@@ -12,7 +12,7 @@
 
 enum { HASHED_AT_ONCE = 4096 };
 
-/* The bytes so far make way for their hash. */
+/* Makes room in a full sink by replacing its bytes with their hash. */
 static bool fold(kithi_sink *sink, size_t wanted) {
     (void)wanted;
     kithi_write_number(sink->bytes, kithi_hash_key(sink->bytes, sink->count), sizeof(uint64_t));
@@ -34,6 +34,7 @@ uint64_t kithi_hash_value(const kithi_types *types, const kithi_type *type, cons
     return kithi_hash_key(bytes, sink.count);
 }
 
+/* Such as: of the topic Position, the entity bob has the value with this hash. */
 static uint64_t hash_fact(uint64_t topic, uint64_t subject, uint64_t detail) {
     return kithi_mix(kithi_mix(topic + subject) ^ detail);
 }
@@ -67,7 +68,7 @@ static bool add_strip(const kithi_types *types, const kithi_strip *strip, uint64
     return true;
 }
 
-/* Topics that are not types. Any numbers will do that lie far apart. */
+/* Topics that are not types. They lie further apart than any two handles. */
 static const uint64_t living_topic = 1ULL << 56, free_topic = 2ULL << 56, clock_topic = 3ULL << 56;
 
 uint64_t kithi_hash_free_slots(const kithi_entity_index *index) {

@@ -1,5 +1,8 @@
 /* The hash of an image. It is a sum over facts, such as "this entity has this id, with a value of
- * this XXH3". So it owes nothing to the order of rows, and needs no memory to sort them in. */
+ * this XXH3". So it owes nothing to the order of rows, and needs no memory to sort them in.
+ *
+ * Games store hashes, in replays and in tests, so it must not change. That binds every constant in
+ * hash.c, the numbers of kithi_content, and the names of the built-in and hidden types. */
 #ifndef KITHI_STATE_HASH_H
 #define KITHI_STATE_HASH_H
 

@@ -40,7 +40,7 @@ kithi_part kithi_part_behind(kithi_slot_map *map) {
         const kithi_pair_pool *pool = kithi_pool_of_map(map);
         part = part_of_rows(pool == type->shares ? KITHI_SHARES : KITHI_PAIRS, &pool->rows,
                             KITHI_COUNT_OF(pool->columns));
-        part.hashed = pool->by_pair.count;
+        part.hashed_pairs = pool->by_pair.count;
     }
     part.map = map;
     return part;
@@ -111,7 +111,7 @@ bool kithi_next_strip(const kithi_part *part, uint32_t *column, kithi_strip *str
         .content = part->content, .count = part->count, .entities = kithi_part_entities(part)};
     if (kithi_has_nodes(part->content)) {
         strip->nodes = kithi_part_nodes(part);
-        *column += *column == 0;
+        if (*column == 0) *column = 1; /* the nodes are no strip */
     }
     if (++*column >= part->width) return false;
     strip->values = &part->columns[*column];

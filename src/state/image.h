@@ -2,14 +2,18 @@
  * pools. Everything else in a store can be rebuilt from that.
  *
  * A snapshot keeps one, a load builds one, and a live world can be looked at as one. So the hash,
- * the diff and the restore are each written once. */
+ * the diff and the restore are each written once.
+ *
+ * A part is the rows of one table, set or pool. A strip is what a part holds of one id, and looks
+ * the same in any storage. Rollback copies parts; the hash, a diff and a save read strips. */
 #ifndef KITHI_STATE_IMAGE_H
 #define KITHI_STATE_IMAGE_H
 
 #include "storage/access.h"
 #include "world/view.h"
 
-/* What the rows of a part or a strip are. Strips are saved and compared in this order. */
+/* What the rows of a part or a strip are. Strips are saved and compared in this order, and these
+ * numbers go into the hash. */
 typedef enum kithi_content {
     KITHI_PLAIN,
     KITHI_PAIRS,
@@ -27,15 +31,16 @@ typedef struct kithi_part {
     uint32_t column_count; /* those that have data */
     uint32_t width;        /* with the tags */
     kithi_slot_map *map;   /* a set's, or that of a pool's sources */
-    uint32_t hashed;       /* how many of a pool's pairs are in `by_pair` */
+    uint32_t hashed_pairs; /* how many of a pool's are in its `by_pair` */
 
-    uint32_t number;           /* a table's, as the records have it; 0 if they do not */
+    /* Of a table. */
+    uint32_t number;           /* as the image's records have it; 0 if they do not */
     kithi_signature signature; /* not in the image of a live world */
     uint64_t hash;
 
     /* Noted by an install, as it reserves. */
-    kithi_table *table;
-    uint32_t first_change;
+    kithi_table *table;    /* the world's of this signature */
+    uint32_t first_change; /* the first row that the world's set or pool has otherwise */
 } kithi_part;
 
 typedef struct kithi_image {
@@ -76,12 +81,14 @@ static inline bool kithi_has_rows_behind(const kithi_slot_map *map) {
 /* For a slot map that kithi_rows_behind() has rows for. They may be empty. */
 kithi_part kithi_part_behind(kithi_slot_map *map);
 
+/* Whether it is what a pool holds, whose second column is the nodes of its lists. */
 static inline bool kithi_has_nodes(kithi_content content) {
     return content == KITHI_PAIRS || content == KITHI_SHARES;
 }
 
-/* How many of a part's columns say what is where. The others are users' values. */
-static inline uint32_t kithi_structure_of(const kithi_part *part) {
+/* The columns before it are the part's structure: its entities, and its nodes or names. The rest
+ * are users' values. */
+static inline uint32_t kithi_first_value_column(const kithi_part *part) {
     return kithi_has_nodes(part->content) || part->content == KITHI_NAMES ? 2 : 1;
 }
 
@@ -94,12 +101,13 @@ static inline const kithi_pair_node *kithi_part_nodes(const kithi_part *part) {
     return (const void *)part->columns[1].data;
 }
 
-static inline kith_entity kithi_part_end(const kithi_part *part, kithi_side side, uint32_t row) {
+/* The source or the target of a row. A set has only sources. */
+static inline kith_entity kithi_endpoint(const kithi_part *part, kithi_side side, uint32_t row) {
     if (side == KITHI_SOURCE) return kithi_part_entities(part)[row];
     return kithi_part_nodes(part)[row].target;
 }
 
-/* The rows of a part, as far as they concern one type. */
+/* The rows of a part, as far as they concern one id, or all the pairs of a pool. */
 typedef struct kithi_strip {
     kithi_content content;
     uint32_t count;
@@ -123,8 +131,8 @@ static inline kith_entity kithi_strip_sibling(const kithi_strip *strip, uint32_t
     return next == KITHI_NONE ? KITH_NULL : strip->entities[next];
 }
 
-/* Orders strips, of one world or two, by their type's name and then their content, with the hidden
- * types last. */
+/* A strip's topic is its type and its content. This orders topics, of one world or two, by the
+ * type's name and then the content, with the hidden types last. */
 int kithi_compare_topics(const kithi_type *a, kithi_content of_a, const kithi_type *b,
                          kithi_content of_b);
 

@@ -66,13 +66,13 @@ static bool reserve(kithi_core *core, const kithi_image *image, kithi_fault *fau
 
 /* ---- What the image has no place for ---- */
 
-/* In another course of events the same handle may be an object's. */
+/* Whether the image has this handle as an entity. It may have issued it to an object instead. */
 static bool survives(const kithi_image *image, kith_entity entity) {
     const kithi_record *record = image ? kithi_living_record(&image->entities, entity) : NULL;
     return record && kithi_record_table(record) != KITHI_OBJECT_TABLE;
 }
 
-/* With no image, nobody survives. */
+/* Drops the values and pairs of those who do not survive; all of them if `image` is NULL. */
 static void drop_transients(kithi_store *store, const kithi_slot_map *map,
                             const kithi_image *image) {
     const kithi_rows *rows = kithi_rows_behind(map);
@@ -90,6 +90,7 @@ static void drop_transients(kithi_store *store, const kithi_slot_map *map,
     }
 }
 
+/* The sets and pools that the image has no part for. */
 static void empty_other_sets(kithi_store *store, const kithi_image *image,
                              kithi_install_kind kind) {
     size_t next = image->table_count;
@@ -102,7 +103,7 @@ static void empty_other_sets(kithi_store *store, const kithi_image *image,
             drop_transients(store, map, kind == KITHI_RESTORE ? image : NULL);
         } else {
             kithi_part nothing = kithi_part_behind(map);
-            nothing.count = nothing.hashed = 0;
+            nothing.count = nothing.hashed_pairs = 0;
             kithi_commit_patch(store, &nothing);
         }
     }
@@ -124,7 +125,8 @@ static void retire_tables_of_the_dead(kithi_store *store, const kithi_image *ima
     }
 }
 
-static void empty_tables_filled_by(kithi_store *store, uint64_t time) {
+/* The tables that the image has no part for: the others have been filled since `time`. */
+static void empty_other_tables(kithi_store *store, uint64_t time) {
     size_t number = 0;
     for (kithi_table *table; (table = kithi_table_after(store, &number));) {
         if (table->filled_at <= time) kithi_table_clear(store, table);
@@ -171,7 +173,7 @@ static void fill_table(kithi_store *store, const kithi_part *part) {
 
 static void fill_values(const kithi_part *part, kithi_install_kind kind) {
     const kithi_rows *rows = part->map ? kithi_rows_behind(part->map) : &part->table->rows;
-    for (uint32_t i = kithi_structure_of(part); i < part->column_count; i++) {
+    for (uint32_t i = kithi_first_value_column(part); i < part->column_count; i++) {
         const kithi_column *column = &rows->columns[i];
         if (kind == KITHI_LOAD) {
             kithi_move_values(column->type, column->data, part->columns[i].data, part->count);
@@ -193,7 +195,7 @@ bool kithi_install(kith_world *world, const kithi_image *image, kithi_install_ki
         (part->map ? kithi_commit_patch : fill_table)(store, part);
         fill_values(part, kind);
     }
-    empty_tables_filled_by(store, last_filled_at);
+    empty_other_tables(store, last_filled_at);
     world->core->schedule.time_owed = image->time_owed;
     return true;
 }

@@ -5,8 +5,8 @@
 #include "state/image.h"
 
 typedef enum kithi_install_kind {
-    KITHI_RESTORE, /* the image's values are copied, and those who survive keep transient ones */
-    KITHI_LOAD     /* they are moved, and nobody does */
+    KITHI_RESTORE, /* values are copied from the image; entities that it has keep transient ones */
+    KITHI_LOAD     /* values are moved out of the image; every transient one is dropped */
 } kithi_install_kind;
 
 /* The image is consistent, and not live. A table's part may lack the columns of its values, which

@@ -10,7 +10,7 @@ typedef struct kithi_layout {
     size_t size; /* of one value in the save; of a hooked one, the least */
     uint32_t field_count;
     struct kithi_field *fields;
-    bool is_flat; /* its values can be copied from the save as they are */
+    bool is_flat; /* its values lie in the save just as today's do in memory */
 } kithi_layout;
 
 /* A member as it was saved. */

@@ -1,5 +1,5 @@
-/* The calls that load. A save is read whole, checked, and made an image before the world is
- * touched. */
+/* The calls that load. A save is read whole, parsed (contents.h), checked (verify.h) and made an
+ * image (arrange.h) before the world is touched (install.h). */
 #include "base/file.h"
 #include "base/hash.h"
 #include "state/arrange.h"

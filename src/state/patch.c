@@ -5,8 +5,9 @@
 
 #include <string.h>
 
+/* In their structure, for `count` rows. */
 static bool are_the_same(const kithi_part *a, const kithi_part *b, uint32_t row, size_t count) {
-    for (uint32_t i = 0; i < kithi_structure_of(a); i++) {
+    for (uint32_t i = 0; i < kithi_first_value_column(a); i++) {
         if (memcmp(kithi_cell(&a->columns[i], row), kithi_cell(&b->columns[i], row),
                    count * a->columns[i].size) != 0)
             return false;
@@ -30,8 +31,8 @@ static uint32_t look_closely(const kithi_part *a, const kithi_part *b, uint32_t 
     return row;
 }
 
-/* The first row from `row` on that differs, as does any that only one of them has. After a stretch
- * without a change, it expects more such. */
+/* The first row from `row` on that differs, as does any that only one of them has. It goes row by
+ * row where changes are near, and after a stretch without any it compares whole stretches. */
 static uint32_t next_change(const kithi_part *a, const kithi_part *b, uint32_t row) {
     enum { STRETCH = 128 };
     const size_t end = kithi_min(a->count, b->count);
@@ -67,27 +68,29 @@ bool kithi_reserve_patch(kithi_store *store, kithi_part *part) {
     part->first_change = next_change(part, &old, 0);
     EACH_CHANGE(row, part, &old, part->first_change) {
         for (kithi_side side = KITHI_SOURCE; side <= last_side_of(part); side++) {
-            if (!kithi_slot_map_reserve(heap, part->map + side, kithi_part_end(part, side, row)))
+            if (!kithi_slot_map_reserve(heap, part->map + side, kithi_endpoint(part, side, row)))
                 return false;
         }
     }
     const size_t extra = shortfall(old.count, part->count);
     return kithi_rows_reserve(heap, kithi_rows_behind(part->map), (uint32_t)extra, KITHI_NO_PINS) &&
            (part->content != KITHI_NAMES || kithi_map_reserve(heap, &store->names, extra)) &&
-           (!part->hashed || kithi_map_reserve(heap, &kithi_pool_of_map(part->map)->by_pair,
-                                               shortfall(old.hashed, part->hashed)));
+           (!part->hashed_pairs ||
+            kithi_map_reserve(heap, &kithi_pool_of_map(part->map)->by_pair,
+                              shortfall(old.hashed_pairs, part->hashed_pairs)));
 }
 
-/* If any row of an entity's list differs, the list has such a row both before and after. So the
- * entity is taken out at an old one, and put in at a new one. */
+/* Takes the ends of an old row that differs out of the indexes, with their whole lists; reindex()
+ * puts those of a new row in. That is enough, because a list that changes and stays has a row that
+ * differs among the old ones, and one among the new. */
 static void unindex(kithi_store *store, const kithi_part *old, uint32_t row) {
     if (old->content == KITHI_NAMES)
         kithi_drop_values(old->map->type, kithi_cell(&old->columns[1], row), 1);
     for (kithi_side side = KITHI_SOURCE; side <= last_side_of(old); side++) {
-        const kith_entity entity = kithi_part_end(old, side, row);
+        const kith_entity entity = kithi_endpoint(old, side, row);
         const uint32_t first = kithi_slot_cell_of(old->map + side, entity)->row;
         if (first == KITHI_NONE) continue;
-        if (old->hashed && side == KITHI_SOURCE)
+        if (old->hashed_pairs && side == KITHI_SOURCE)
             kithi_pool_hash_list(kithi_pool_of_map(old->map), entity, kithi_part_nodes(old), first,
                                  false);
         kithi_slot_map_remove(&store->slot_maps, old->map + side,
@@ -107,10 +110,10 @@ static void reindex(kithi_store *store, const kithi_part *part, uint32_t row) {
         kithi_file_name(store, &names_of(part)[row]);
     }
     for (kithi_side side = KITHI_SOURCE; side <= last_side_of(part); side++) {
-        const kith_entity entity = kithi_part_end(part, side, row);
+        const kith_entity entity = kithi_endpoint(part, side, row);
         if (kithi_slot_cell_of(part->map + side, entity)->row != KITHI_NONE) continue;
         const uint32_t first = first_of_list(part, side, row);
-        if (part->hashed && side == KITHI_SOURCE)
+        if (part->hashed_pairs && side == KITHI_SOURCE)
             kithi_pool_hash_list(kithi_pool_of_map(part->map), entity, kithi_part_nodes(part),
                                  first, true);
         kithi_slot_map_insert(part->map + side, kithi_record_of(&store->entities, entity), entity,
@@ -127,7 +130,7 @@ void kithi_commit_patch(kithi_store *store, const kithi_part *part) {
 
     for (uint32_t i = 0; i < rows->column_count; i++) {
         const kithi_column *column = &rows->columns[i];
-        if (i >= kithi_structure_of(part)) {
+        if (i >= kithi_first_value_column(part)) {
             if (old.count) kithi_drop_values(column->type, column->data, old.count);
         } else if (first < part->count) {
             memcpy(kithi_cell(column, first), kithi_cell(&part->columns[i], first),
@@ -138,5 +141,6 @@ void kithi_commit_patch(kithi_store *store, const kithi_part *part) {
     kithi_rows_append(rows, part->count);
     kithi_watch_if_low(&store->watched_sets, rows);
 
-    if (part->hashed < old.hashed) kithi_keep_watching_map(&store->slot_maps, part->map);
+    if (part->hashed_pairs < old.hashed_pairs)
+        kithi_keep_watching_map(&store->slot_maps, part->map);
 }

@@ -6,8 +6,8 @@
 
 #include <string.h>
 
-/* An object's record has the number of its type for a row, with this bit once something holds it.
- */
+/* While it is checked, the `row` of an object's record is the number of its type, with this bit
+ * once something holds it. */
 enum { IS_HELD = 1 << 16 };
 
 /* One list, while it is checked. */
@@ -17,8 +17,12 @@ typedef struct inspection {
     kithi_saved_list *list;
 } inspection;
 
-/* Breaking a rule is the save's fault only if the type had that rule then. 0 is for any type's. */
-static bool keeps(const inspection *of, unsigned rule, bool holds, const char *or_else) {
+/* A rule that binds every type, beside those of format.h that a type can choose. */
+enum { ALWAYS = 0 };
+
+/* Passes on whether a list obeys a rule. If the type has gained that rule since the save, then the
+ * type has changed, and the save is not corrupt. */
+static bool obeys(const inspection *of, unsigned rule, bool holds, const char *or_else) {
     if (holds) return true;
     return KITHI_FAIL(of->in->fault,
                       (of->list->rules & rule) == rule ? KITHI_FAULT_BAD_SAVED_TYPE
@@ -27,7 +31,7 @@ static bool keeps(const inspection *of, unsigned rule, bool holds, const char *o
 }
 
 static uint32_t slot_at(const inspection *of, kithi_side side, uint32_t row) {
-    return kith_entity_slot(kithi_part_end(&of->list->part, side, row));
+    return kith_entity_slot(kithi_endpoint(&of->list->part, side, row));
 }
 
 static kithi_record *record_at(const inspection *of, kithi_side side, uint32_t row) {
@@ -49,7 +53,7 @@ static bool lists_objects(const kithi_saved_list *list) {
 static bool mark_objects(const inspection *of) {
     for (uint32_t row = 0; row < of->list->part.count; row++) {
         kithi_record *record = record_at(of, KITHI_SOURCE, row);
-        if (!keeps(of, 0,
+        if (!obeys(of, ALWAYS,
                    !is_object(record) &&
                        slot_at(of, KITHI_SOURCE, row) != kith_entity_slot(KITH_GLOBAL),
                    "has an object that is something else too"))
@@ -61,15 +65,15 @@ static bool mark_objects(const inspection *of) {
 
 static bool verify_set(const inspection *of) {
     uint32_t *is_listed = of->contents->by_slot[0];
-    const bool holds = of->list->part.content == KITHI_UNRELEASED_OBJECTS;
+    const bool is_of_objects = of->list->part.content == KITHI_UNRELEASED_OBJECTS;
     for (uint32_t row = 0; row < of->list->part.count; row++) {
         kithi_record *record = record_at(of, KITHI_SOURCE, row);
-        if (!kithi_require(of->in, is_object(record) == holds,
+        if (!kithi_require(of->in, is_object(record) == is_of_objects,
                            "an object is taken for an entity, or the reverse") ||
             !kithi_require(of->in, !is_listed[slot_at(of, KITHI_SOURCE, row)]++,
                            "an entity has a component or a name twice"))
             return false;
-        if (holds) record->row |= IS_HELD;
+        if (is_of_objects) record->row |= IS_HELD;
     }
     erase_notes(of, KITHI_SOURCE, is_listed);
     return true;
@@ -84,9 +88,9 @@ static bool verify_ends(const inspection *of, uint32_t row) {
     const bool cascades =
         desc->on_target_destroyed == KITH_CLEANUP_DESTROY && of->list->part.content == KITHI_PAIRS;
     if (desc->shared) target->row |= IS_HELD;
-    return keeps(of, 0, is_right_kind && !is_object(record_at(of, KITHI_SOURCE, row)),
+    return obeys(of, ALWAYS, is_right_kind && !is_object(record_at(of, KITHI_SOURCE, row)),
                  "has a pair with an end of the wrong kind") &&
-           keeps(of, KITHI_CASCADES,
+           obeys(of, KITHI_CASCADES,
                  !cascades || kithi_part_entities(&of->list->part)[row] != KITH_GLOBAL,
                  "has a pair that would destroy KITH_GLOBAL");
 }
@@ -98,14 +102,14 @@ static bool verify_targets(const inspection *of, uint32_t first) {
     uint32_t length = 0;
     for (uint32_t row = first; row != KITHI_NONE; row = nodes[row].links[KITHI_SOURCE].next) {
         uint32_t *noted = &last_seen_from[slot_at(of, KITHI_TARGET, row)];
-        if (!verify_ends(of, row) || !keeps(of, 0, *noted != first + 1, "has a pair twice"))
+        if (!verify_ends(of, row) || !obeys(of, ALWAYS, *noted != first + 1, "has a pair twice"))
             return false;
         *noted = first + 1;
-        of->list->part.hashed += ++length > KITHI_SHORT_LIST;
+        of->list->part.hashed_pairs += ++length > KITHI_SHORT_LIST;
     }
-    return keeps(of, 0, length == 1 || of->list->part.content != KITHI_SHARES,
+    return obeys(of, ALWAYS, length == 1 || of->list->part.content != KITHI_SHARES,
                  "is shared twice by one entity") &&
-           keeps(of, KITHI_IS_EXCLUSIVE, length == 1 || !of->list->type->desc.exclusive,
+           obeys(of, KITHI_IS_EXCLUSIVE, length == 1 || !of->list->type->desc.exclusive,
                  "has two targets for one source, but is exclusive");
 }
 
@@ -114,7 +118,7 @@ static bool verify_acyclic(const inspection *of) {
     const kithi_pair_node *nodes = kithi_part_nodes(&of->list->part);
     const uint32_t count = of->list->part.count;
     uint32_t *incoming = of->contents->by_slot[0];
-    uint32_t *after_first = of->contents->by_slot[1];
+    uint32_t *first_row_of = of->contents->by_slot[1];
     uint32_t *ready = kithi_room_for(of->in, count, sizeof *ready);
     if (!ready) return false;
 
@@ -122,7 +126,7 @@ static bool verify_acyclic(const inspection *of) {
     for (uint32_t row = 0; row < count; row++) incoming[slot_at(of, KITHI_TARGET, row)]++;
     for (uint32_t row = 0; row < count; row++) {
         if (!kithi_begins_list(nodes, KITHI_SOURCE, row)) continue;
-        after_first[slot_at(of, KITHI_SOURCE, row)] = row + 1;
+        first_row_of[slot_at(of, KITHI_SOURCE, row)] = row + 1;
         if (!incoming[slot_at(of, KITHI_SOURCE, row)]) ready[ready_count++] = row;
     }
     uint32_t left = count;
@@ -130,12 +134,12 @@ static bool verify_acyclic(const inspection *of) {
         for (uint32_t row = ready[--ready_count]; row != KITHI_NONE;
              row = nodes[row].links[KITHI_SOURCE].next, left--) {
             const uint32_t target = slot_at(of, KITHI_TARGET, row);
-            if (--incoming[target] == 0 && after_first[target])
-                ready[ready_count++] = after_first[target] - 1;
+            if (--incoming[target] == 0 && first_row_of[target])
+                ready[ready_count++] = first_row_of[target] - 1;
         }
     }
-    erase_notes(of, KITHI_SOURCE, after_first);
-    return keeps(of, KITHI_IS_ACYCLIC, left == 0, "has a cycle, but is acyclic");
+    erase_notes(of, KITHI_SOURCE, first_row_of);
+    return obeys(of, KITHI_IS_ACYCLIC, left == 0, "has a cycle, but is acyclic");
 }
 
 static bool verify_pool(const inspection *of) {
@@ -157,11 +161,11 @@ static bool has_namesake(const kithi_map *filed, uint64_t key, const kithi_name 
     return false;
 }
 
-/* `children` may have no list. */
+/* Gives each name its parent, and finds siblings of one name. `children` may have no list. */
 static bool verify_names(const inspection *named, const inspection *children) {
-    uint32_t *after_row = named->contents->by_slot[0];
+    uint32_t *row_of = named->contents->by_slot[0];
     for (uint32_t row = 0; children->list && row < children->list->part.count; row++)
-        after_row[slot_at(children, KITHI_SOURCE, row)] = row + 1;
+        row_of[slot_at(children, KITHI_SOURCE, row)] = row + 1;
 
     kithi_heap *heap = &named->in->store->heap;
     kithi_name *names = (void *)kithi_saved_values(named->list)->data;
@@ -169,7 +173,7 @@ static bool verify_names(const inspection *named, const inspection *children) {
     bool is_sound =
         kithi_allocated(named->in->fault, kithi_map_reserve(heap, &filed, named->list->part.count));
     for (kithi_name *name = names; is_sound && name != names + named->list->part.count; name++) {
-        const uint32_t noted = after_row[kith_entity_slot(name->owner)];
+        const uint32_t noted = row_of[kith_entity_slot(name->owner)];
         if (children->list && noted)
             name->parent = kithi_part_nodes(&children->list->part)[noted - 1].target;
         const uint64_t key = kithi_hash_both(name->parent, name->text_hash);
@@ -178,14 +182,14 @@ static bool verify_names(const inspection *named, const inspection *children) {
         kithi_map_insert(&filed, key)->pointer = name;
     }
     kithi_map_free(heap, &filed);
-    if (children->list) erase_notes(children, KITHI_SOURCE, after_row);
+    if (children->list) erase_notes(children, KITHI_SOURCE, row_of);
     return is_sound;
 }
 
 static bool verify_all_held(const inspection *of) {
     uint32_t row = 0;
     while (row < of->list->part.count && (record_at(of, KITHI_SOURCE, row)->row & IS_HELD)) row++;
-    return keeps(of, 0, row == of->list->part.count, "has an object that nothing holds");
+    return obeys(of, ALWAYS, row == of->list->part.count, "has an object that nothing holds");
 }
 
 bool kithi_verify_contents(kithi_reader *in, kithi_contents *contents) {

@@ -60,13 +60,13 @@ typedef struct kithi_node {
     json_t *named_children; /* an index; NULL while there are none */
     size_t depth;
 
-    kithi_ref original;            /* what an instance or a copy is made from */
-    size_t first_copy, copy_count; /* what an instance inherits, as a range of `nodes` */
-    size_t tree_size;              /* with its descendants, copies included */
-    struct kithi_node *next_to_fill;
+    kithi_ref original;              /* what an instance or a copy is made from */
+    size_t first_copy, copy_count;   /* what an instance inherits, as a range of `nodes` */
+    size_t tree_size;                /* with its descendants, copies included */
+    struct kithi_node *next_to_fill; /* see expand.h */
 
-    kithi_visit visit; /* for whichever search is running */
-    bool is_held;
+    kithi_visit visit;  /* for whichever search is running */
+    bool is_held;       /* an object that an entity of the scene shares or links */
     kith_entity entity; /* once it is built */
 } kithi_node;
 

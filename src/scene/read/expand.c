@@ -8,6 +8,7 @@
 
 /* NOLINTBEGIN(misc-no-recursion): no deeper than KITH_SCENE_MAX_DEPTH */
 
+/* How many entities the scene will have, and the end of the list of nodes to fill. */
 typedef struct census {
     kithi_draft *draft;
     size_t entities;

@@ -10,6 +10,7 @@ typedef struct twin {
     kithi_node *copy;
 } twin;
 
+/* An instance and its copies, each with what it is made from. */
 typedef struct family {
     kithi_draft *draft;
     twin *twins; /* sorted by their originals */

@@ -12,8 +12,8 @@ const kith_type_desc *kithi_look_up_type(kithi_draft *draft, const kithi_where *
 /* The child of a node, in the draft or else in the world; KITH_NULL, in silence, if it has none. */
 kithi_ref kithi_look_up_child(const kithi_draft *draft, const kithi_node *parent, const char *name);
 
-/* What a path leads to from the top of the scene, an id or the world's roots; KITH_NULL on failure.
- */
+/* What a path leads to, which starts at the top of the scene, at an id or at the world's roots.
+ * KITH_NULL on failure. */
 kithi_ref kithi_look_up_path(kithi_draft *draft, const kithi_where *where, const char *path);
 
 /* The same, of a JSON value that must be a path. */
