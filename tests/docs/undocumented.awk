@@ -6,9 +6,9 @@ function text_of(line) {
     return line
 }
 
-/<compounddef / { is_listed = $0 !~ /kind="(dir|page|group)"/; depth = 1; name[1] = "" }
+/<compounddef / { is_scope = $0 ~ /kind="(struct|union|class|namespace)"/; depth = 1 }
 /<(memberdef|enumvalue) / { name[++depth] = ""; is_loose[depth] = $0 ~ / id="[^"]*_8h(pp)?_1/ }
-/<compoundname>/ { name[1] = text_of($0); scope = is_listed && name[1] !~ /\.h(pp)?$/ ? name[1] "::" : "" }
+/<compoundname>/ { name[1] = text_of($0); scope = is_scope ? name[1] "::" : "" }
 /<name>/ && depth > 1 && name[depth] == "" { name[depth] = scope text_of($0) }
 
 /<(brief|detailed)description>/ { in_description = 1 }
@@ -25,7 +25,7 @@ END {
     for (each in declared) {
         count++
         if (!(each in described)) print each " is not documented"
-        else if (each in loose) print each " is in no topic of docs/reference/topics.dox"
+        else if (each in loose) print each " is in no topic of docs/reference.dox"
         else continue
         failed = 1
     }
