@@ -30,3 +30,11 @@ prose() {
 extract() {
     awk -v page="$1" -f "$root/tests/docs/extract.awk" "$root/$1"
 }
+
+# Gives the extracted blocks that are marked as files their names.
+unpack_files() {
+    local file
+    for file in *.file; do
+        [[ ! -f $file ]] || tail -n +2 "$file" >"$(head -n 1 "$file")"
+    done
+}

@@ -16,6 +16,7 @@ endforeach
 docs_tests = {
   'samples-in-c': ['samples.sh', ['c'] + sample_paths],
   'samples-in-c++': ['samples.sh', ['cpp'] + sample_paths],
+  'tutorial-project': ['tutorial.sh'],
   'excerpts': ['excerpts.sh'],
   'links': ['links.sh'],
   'names': ['names.sh'],

@@ -36,7 +36,7 @@ programs=0
 for page in "${pages[@]}"; do
     cd "$(mktemp -d "$scratch/page.XXXX")" || exit
     extract "$page" || fault "$page has blocks that cannot be tested"
-    for file in *.file; do tail -n +2 "$file" >"$(head -n 1 "$file")"; done
+    unpack_files
     for source in *.md-*."$language"; do
         check_program "$source"
         programs=$((programs + 1))
