@@ -29,7 +29,7 @@ foreach name, command : docs_tests
     find_program(command[0]),
     args: command.get(1, []),
     # PAGES holds those that follow the conventions so far.
-    env: {'CC': ' '.join(cc.cmd_array()), 'CFLAGS': ' '.join(sample_flags), 'PAGES': 'README.md'},
+    env: {'CC': ' '.join(cc.cmd_array()), 'CFLAGS': ' '.join(sample_flags), 'PAGES': 'docs/queries.md docs/relations.md docs/rollback.md docs/errors.md docs/scenes.md docs/architecture.md'},
     depends: sample_libraries,
     suite: 'docs',
     timeout: 300,
