@@ -5,6 +5,9 @@ examples = {
   'units': files('units/main.c'),
 }
 
+example_includes = include_directories('.')
+subdir('common')
+
 # A shell script, which a machine that only builds the examples may be unable to run.
 expect_output = find_program('../scripts/expect-output', required: false)
 
@@ -19,7 +22,7 @@ rollback = executable(
   'rollback',
   files('rollback/game.c', 'rollback/main.c', 'rollback/peer.c'),
   c_args: strict_args,
-  dependencies: kith_dep,
+  dependencies: [kith_dep, options_dep],
 )
 if expect_output.found()
   test(
@@ -31,5 +34,6 @@ if expect_output.found()
   )
 endif
 
-# It has an optional dependency, and takes arguments.
+# These have a window where SDL2 is installed.
 subdir('parallax')
+subdir('towers')

@@ -10,6 +10,9 @@
 
 #include <stdbool.h>
 
+/* Ratios are to this layout. */
+#define REFERENCE_LAYOUT "archetype"
+
 /* A layout's world. Each layout defines the struct in its own file. */
 typedef struct store store;
 

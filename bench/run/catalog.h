@@ -7,9 +7,6 @@
 
 #include "model/workload.h"
 
-/* Ratios are to this layout. */
-#define REFERENCE_LAYOUT "archetype"
-
 /* NULL past the last. */
 const layout *layout_at(size_t index);
 const workload *workload_at(size_t index);

@@ -20,6 +20,7 @@ for entities in 1 120; do
     has "$out" '^collector-step,.*,sparse-set,n/a,'
     has_exactly 3 "$out" '^(threads-[12]|idle-systems),.*,sparse,ok,'
     has_exactly 3 "$out" '^(threads-[12]|idle-systems),.*,arrays,n/a,'
+    has_exactly 1 "$out" '^towers,.*,ok,'
 done
 
 # With enough entities for both threads to have work.

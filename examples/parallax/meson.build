@@ -3,7 +3,6 @@ parallax_sources = files(
   'headless.c',
   'landscape.c',
   'main.c',
-  'options.c',
   'systems/scroll.c',
   'systems/wrap.c',
 )
@@ -15,15 +14,14 @@ window_sources = files(
   'window/sky.c',
   'window/window.c',
 )
-parallax_deps = [kith_dep, cc.find_library('m', required: false)]
-sdl2_dep = dependency('sdl2', required: false, include_type: 'system')
+parallax_deps = [kith_dep, options_dep, libm_dep]
 
 parallax = executable(
   'parallax',
   parallax_sources,
-  sdl2_dep.found() ? window_sources : 'no_window.c',
+  window_dep.found() ? window_sources : 'no_window.c',
   c_args: strict_args,
-  dependencies: parallax_deps + sdl2_dep,
+  dependencies: parallax_deps + window_dep,
 )
 
 # What a machine without SDL2 gets, so that it is tested on those that have it too.

@@ -1,5 +1,5 @@
 /* Stands in for window/ in a build without SDL2. */
-#include "options.h"
+#include "common/options.h"
 #include "run.h"
 
 #include <stdio.h>

@@ -1,22 +1,7 @@
 #!/bin/sh
 # Usage: usage.sh PARALLAX
 # A build without SDL2 explains each mistake, and exits with status 2.
-set -eu
-parallax=$1
-
-# answers STATUS TEXT ARGUMENT...
-answers() {
-    expected=$1
-    text=$2
-    shift 2
-    status=0
-    output=$("$parallax" "$@" 2>&1) || status=$?
-    case $status:$output in
-    "$expected":*"$text"*) return ;;
-    esac
-    echo "FAIL: parallax $*: wanted status $expected and \"$text\", but got $status and: $output"
-    exit 1
-}
+. "$(dirname "$0")/../common/answers.sh"
 
 answers 0 'Usage: parallax' --help
 answers 2 'built without SDL2'

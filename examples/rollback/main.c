@@ -1,11 +1,10 @@
 /* Rollback netcode: two peers play over a slow line, and must end exactly where a referee does who
  * sees every button at once. Each seed is one match. */
+#include "common/options.h"
 #include "peer.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 static int roll(uint64_t *dice, int sides) {
     *dice = *dice * 6364136223846793005U + 1442695040888963407U;
@@ -75,21 +74,16 @@ static void play_match(long seed, Totals *totals) {
     kith_world_free(referee);
 }
 
-/* 0 if the arguments are wrong. */
 static long seeds_asked_for(int argc, char **argv) {
-    if (argc == 1) return 1;
-    if (argc != 3 || strcmp(argv[1], "--seeds") != 0) return 0;
-    char *end = NULL;
-    const long seeds = strtol(argv[2], &end, 10);
-    return *end || seeds < 1 || seeds > 1000000 ? 0 : seeds;
+    uint64_t seeds = 1;
+    const Option options[] = {{"--seeds", .number = &seeds, .least = 1, .most = 1000000}, {0}};
+    const char *usage = "Usage: rollback [--seeds N]  play N matches\n";
+    parse_options(&(Command){"rollback", usage, options}, argc, argv);
+    return (long)seeds;
 }
 
 int main(int argc, char **argv) {
     const long seeds = seeds_asked_for(argc, argv);
-    if (seeds == 0) {
-        fputs("Usage: rollback [--seeds N]  play N matches, from 1 to 1000000\n", stderr);
-        return 2;
-    }
     Totals totals = {0};
     for (long seed = 1; seed <= seeds; seed++) play_match(seed, &totals);
     printf("matches:   %ld\nrollbacks: %ld\ndesyncs:   %ld\nhash:      %016" PRIx64 "\n", seeds,

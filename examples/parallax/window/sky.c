@@ -8,6 +8,8 @@ static Uint8 blend(int top, int bottom, int y) {
 
 static void paint_sky(kith_iter *it) {
     SDL_Renderer *renderer = it->ctx;
+    SDL_SetRenderDrawColor(renderer, 0, 0, 0, SDL_ALPHA_OPAQUE);
+    SDL_RenderClear(renderer); /* the margins of a window of another shape */
     for (int y = 0; y < VIEW_HEIGHT; y++) {
         SDL_SetRenderDrawColor(renderer, blend(150, 255, y), blend(160, 200, y), blend(215, 130, y),
                                SDL_ALPHA_OPAQUE);

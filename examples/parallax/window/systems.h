@@ -2,8 +2,8 @@
 #ifndef PARALLAX_WINDOW_SYSTEMS_H
 #define PARALLAX_WINDOW_SYSTEMS_H
 
-#define SDL_MAIN_HANDLED /* main() is the program's own, on every platform */
-#include <SDL.h>
+#include "common/window.h"
+
 #include <kith/kith.h>
 
 void add_input_system(kith_world *world);
