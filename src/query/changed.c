@@ -52,9 +52,9 @@ static void note_writes(const kithi_store *store, const kith_entity *entities, s
 }
 
 void kithi_note_visit(const kith_iter *it, const kithi_store *store) {
-    const struct kith_cursor *cursor = &it->priv;
+    const kith_cursor *cursor = &it->priv;
     for (uint32_t terms = cursor->tracked_writes; terms && it->count;) {
-        const struct kith_binding *binding = &cursor->bindings[kithi_take_bit(&terms)];
+        const kith_binding *binding = &cursor->bindings[kithi_take_bit(&terms)];
         if (!binding->matched) continue;
         if (binding->owner) {
             note_writes(store, &binding->owner, 1, binding->matched, cursor->query);
@@ -70,7 +70,7 @@ static bool is_later(uint32_t run, uint32_t other) {
     return run - other - 1 < UINT32_MAX / 2;
 }
 
-bool kithi_begin_changed_run(struct kith_cursor *cursor, const kithi_store *store) {
+bool kithi_begin_changed_run(kith_cursor *cursor, const kithi_store *store) {
     kith_query *query = cursor->query;
     kithi_changes *changes = &query->changes;
     /* Nothing stamps a table when its entities come to match through another entity. */
@@ -94,13 +94,13 @@ bool kithi_begin_changed_run(struct kith_cursor *cursor, const kithi_store *stor
     return is_any_due;
 }
 
-bool kithi_is_due(const struct kith_cursor *cursor, const kithi_table *table) {
+bool kithi_is_due(const kith_cursor *cursor, const kithi_table *table) {
     const kithi_match *match = table->matches;
     while (match && match->query != cursor->query) match = match->next_of_table;
     return match && is_later(match->due_in, cursor->changed_since);
 }
 
-void kithi_end_changed_run(const struct kith_cursor *cursor) {
+void kithi_end_changed_run(const kith_cursor *cursor) {
     kithi_changes *changes = &cursor->query->changes;
     /* A narrowed run has not seen all that was due. */
     if (!cursor->narrowed && is_later(cursor->changed_run, changes->last_finished))

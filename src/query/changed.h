@@ -30,11 +30,11 @@ uint32_t kithi_tracked_writes(const kithi_plan *plan);
 void kithi_note_visit(const kith_iter *it, const kithi_store *store);
 
 /* The cursor's `from` terms are bound. Returns whether any table is due. */
-bool kithi_begin_changed_run(struct kith_cursor *cursor, const kithi_store *store);
+bool kithi_begin_changed_run(kith_cursor *cursor, const kithi_store *store);
 
-bool kithi_is_due(const struct kith_cursor *cursor, const kithi_table *table);
+bool kithi_is_due(const kith_cursor *cursor, const kithi_table *table);
 
 /* For a cursor that has yielded its last batch. */
-void kithi_end_changed_run(const struct kith_cursor *cursor);
+void kithi_end_changed_run(const kith_cursor *cursor);
 
 #endif

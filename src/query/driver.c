@@ -14,8 +14,7 @@ bool kithi_has_nothing_to_drive(const kith_query *query) {
     return query->key && kithi_list_is_empty(&query->filled);
 }
 
-/* The costs below are of looking at all the entities of a driver. They stop counting at `enough`.
- */
+/* Each cost below is of looking at all the entities of a driver, and is counted up to `enough`. */
 
 /* A target's sources come in the order of their arrival, which is worth some more looking. */
 static size_t cost_of_sources(const kithi_store *store, const kithi_pair_pool *pool,
@@ -85,9 +84,7 @@ static void drive_by_target(kith_cursor *cursor, const kithi_store *store, uint3
     const kithi_slot_map *map = kithi_targets_map(cursor->query->plan.terms[index].type);
     cursor->driver = driver;
     cursor->driver_term = index;
-    cursor->position = kithi_living_record(&store->entities, target)
-                           ? kithi_slot_map_get(map, target)
-                           : KITHI_NONE;
+    cursor->position = kithi_is_alive(store, target) ? kithi_slot_map_get(map, target) : KITHI_NONE;
 }
 
 static void drive_by_sparse_term(kith_cursor *cursor, const kithi_store *store, uint32_t index) {

@@ -10,6 +10,10 @@
 
 #include <kith/iter.h>
 
+/* The private parts of a kith_iter. */
+typedef struct kith_cursor kith_cursor;
+typedef struct kith_binding kith_binding;
+
 /* How a term that the table cannot answer is answered for one entity. */
 typedef enum kithi_probe {
     KITHI_PROBE_SET,  /* a plain component in a sparse set */

@@ -5,9 +5,6 @@
 #include "query/changed.h"
 #include "storage/access.h"
 
-typedef struct kith_cursor kith_cursor;
-typedef struct kith_binding kith_binding;
-
 /* `holder` is the entity that was looked on, if it is not the batch's own; else KITH_NULL. */
 KITHI_HOT void kithi_bind(kith_binding *binding, kithi_place place, kith_entity holder) {
     const kith_entity object = kithi_object_at(place);

@@ -16,7 +16,7 @@ static uint32_t identified_terms(const kithi_plan *plan) {
 }
 
 static bool write_batch(kithi_heap *heap, kithi_replay *replay, const kith_iter *it) {
-    const struct kith_cursor *cursor = &it->priv;
+    const kith_cursor *cursor = &it->priv;
     if (!KITHI_ARRAY_RESERVE(heap, &replay->words,
                              replay->words.count + 2 + 3 * (size_t)cursor->term_count))
         return false;
@@ -25,7 +25,7 @@ static bool write_batch(kithi_heap *heap, kithi_replay *replay, const kith_iter 
     *word++ = (kithi_word){.batch = {(uint32_t)it->count, cursor->position}};
     for (uint32_t i = 0; i < cursor->term_count; i++) word++->pointer = cursor->bindings[i].data;
     for (uint32_t terms = replay->identified; terms;) {
-        const struct kith_binding *binding = &cursor->bindings[kithi_take_bit(&terms)];
+        const kith_binding *binding = &cursor->bindings[kithi_take_bit(&terms)];
         word++->number = binding->matched;
         word++->number = binding->owner;
     }
@@ -52,7 +52,7 @@ void kithi_write_replay(kithi_store *store, kith_query *query) {
 }
 
 bool kithi_next_replayed(kith_iter *it) {
-    struct kith_cursor *cursor = &it->priv;
+    kith_cursor *cursor = &it->priv;
     const kithi_replay *replay = &cursor->query->order.replay;
     if (cursor->replayed == replay->words.count) return false;
 
@@ -60,11 +60,11 @@ bool kithi_next_replayed(kith_iter *it) {
     it->entities = word++->entities;
     it->count = word->batch.count;
     cursor->position = word++->batch.position;
-    for (struct kith_binding *binding = cursor->bindings, *end = binding + cursor->term_count;
+    for (kith_binding *binding = cursor->bindings, *end = binding + cursor->term_count;
          binding != end; binding++)
         binding->data = word++->pointer;
     for (uint32_t terms = replay->identified; terms;) {
-        struct kith_binding *binding = &cursor->bindings[kithi_take_bit(&terms)];
+        kith_binding *binding = &cursor->bindings[kithi_take_bit(&terms)];
         binding->matched = word++->number;
         binding->owner = word++->number;
     }

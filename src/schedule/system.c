@@ -103,7 +103,7 @@ kith_system_stats kith_system_info(const kith_system *system) {
 
 kith_system *kith_find_system(const kith_world *world, const char *name) {
     if (!kithi_admits(world, __func__) ||
-        kithi_conclude(world, __func__, kithi_check_given(world, name, "the name")) != KITH_OK)
+        !kithi_passes(world, __func__, kithi_check_given(world, name, "the name")))
         return NULL;
     const kithi_callback *found = kithi_callback_named(&world->core->schedule.systems, name);
     return found ? kithi_system_at(&found->link) : NULL;
@@ -111,7 +111,7 @@ kith_system *kith_find_system(const kith_world *world, const char *name) {
 
 size_t kith_systems(const kith_world *world, kith_system **out, size_t capacity) {
     if (!kithi_admits(world, __func__) ||
-        kithi_conclude(world, __func__, kithi_check_array(world, out, capacity, "out")) != KITH_OK)
+        !kithi_passes(world, __func__, kithi_check_array(world, out, capacity, "out")))
         return 0;
     size_t count = 0;
     const kithi_link *link = NULL;

@@ -90,7 +90,7 @@ static void show(kith_iter *it, const kithi_plan *plan, const kithi_visit *visit
     for (uint32_t i = 0; i < plan->term_count; i++) {
         const kithi_term *term = &plan->terms[i];
         char *data = visit->terms[i].data;
-        it->priv.bindings[i] = (struct kith_binding){
+        it->priv.bindings[i] = (kith_binding){
             .data = data && term->has_column ? data + part.first * term->type->desc.size : data,
             .matched = visit->terms[i].matched,
             .owner = visit->terms[i].owner,

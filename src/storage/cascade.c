@@ -133,7 +133,7 @@ void kithi_commit_cascade(kithi_store *store, const kithi_run *dying_tables) {
     for (size_t i = 0; i < store->marks.list.count; i++) {
         /* An object may have died already, with its last holder. */
         const kith_entity entity = store->marks.list.items[i];
-        if (kithi_living_record(&store->entities, entity)) kithi_commit_destroy(store, entity);
+        if (kithi_is_alive(store, entity)) kithi_commit_destroy(store, entity);
     }
     for (const kithi_run *run = dying_tables; run; run = run->next) {
         if (run->to) kithi_move_run(store, run);

@@ -25,8 +25,7 @@ static const char *check_table_id(const kithi_store *store, const kithi_table *t
     const kithi_table_links *links = kithi_table_links_of(table, column);
     const kithi_type *type = kithi_type_of(&store->types, column->id);
     KITHI_INVARIANT(type && type == column->type && !type->set, "a table's ids are of table types");
-    KITHI_INVARIANT(!kithi_is_pair(column->id) ||
-                        kithi_living_record(&store->entities, kith_id_target(column->id)),
+    KITHI_INVARIANT(!kithi_is_pair(column->id) || kithi_is_alive(store, kith_id_target(column->id)),
                     "no table names a dead target");
     KITHI_INVARIANT(!type->desc.exclusive || column[-1].type != type ||
                         !kithi_is_pair(column[-1].id),

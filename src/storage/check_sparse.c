@@ -21,8 +21,7 @@ static const char *check_set(const kithi_store *store, const kithi_sparse_set *s
     KITHI_INVARIANT(set && cells == set->rows.count, "a sparse set indexes only its rows");
     for (uint32_t row = 0; row < set->rows.count; row++) {
         const kith_entity entity = kithi_row_entities(&set->rows)[row];
-        KITHI_INVARIANT(kithi_living_record(&store->entities, entity),
-                        "a sparse set's entities are alive");
+        KITHI_INVARIANT(kithi_is_alive(store, entity), "a sparse set's entities are alive");
         KITHI_INVARIANT(kithi_slot_map_get(&set->index, entity) == row,
                         "a sparse set finds each of its rows");
     }
@@ -48,8 +47,7 @@ static const char *check_lists(const kithi_store *store, const kithi_pair_pool *
     size_t beyond_short_list = 0;
     for (uint32_t first = 0; first < pool->rows.count; first++) {
         const kith_entity entity = kithi_pool_end(pool, side, first);
-        KITHI_INVARIANT(kithi_living_record(&store->entities, entity),
-                        "both ends of a pair are alive");
+        KITHI_INVARIANT(kithi_is_alive(store, entity), "both ends of a pair are alive");
         if (kithi_pool_first(pool, side, entity) != first) continue;
         cells--;
         size_t length = 0;
@@ -111,7 +109,6 @@ static const char *check_names(const kithi_store *store) {
 }
 
 const char *kithi_check_sparse(const kithi_store *store, size_t *cells) {
-
     for (size_t i = 1; i < store->slot_maps.all.count; i++) {
         const kithi_slot_map *map = store->slot_maps.all.items[i];
         const kithi_rows *rows = kithi_rows_behind(map);

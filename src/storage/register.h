@@ -4,8 +4,7 @@
 
 #include "storage/store.h"
 
-/* Checks a user's descriptor, and makes its type or renews the one of that name. NULL on failure.
- */
+/* Checks a user's descriptor, and makes its type or renews its namesake. NULL on failure. */
 kithi_type *kithi_register_type(kithi_store *store, const kith_type_desc *desc, kithi_fault *fault);
 
 /* Makes a type of a descriptor that is valid and resolved, with a free id. NULL on failure. */

@@ -62,8 +62,8 @@ bool kithi_store_init(kithi_store *store, kithi_fault *fault) {
     const kith_id no_ids[1] = {0};
     const kith_id is_object = KITHI_IS_OBJECT;
     const kith_id is_global = KITHI_IS_GLOBAL;
-    if (!pin_table(store, (kithi_signature){&is_object, 1}, fault))
-        return false; /* KITHI_OBJECT_TABLE */
+    /* The first table gets the number KITHI_OBJECT_TABLE. */
+    if (!pin_table(store, (kithi_signature){&is_object, 1}, fault)) return false;
     store->root = pin_table(store, (kithi_signature){no_ids, 0}, fault);
     store->global_root =
         store->root ? pin_table(store, (kithi_signature){&is_global, 1}, fault) : NULL;

@@ -162,8 +162,7 @@ void kithi_free_unindexed_table(kithi_store *store, kithi_table *table) {
 }
 
 kithi_table *kithi_first_table_with(const kithi_store *store, kith_id id) {
-    if (kithi_is_pair(id) && !kithi_living_record(&store->entities, kith_id_target(id)))
-        return NULL;
+    if (kithi_is_pair(id) && !kithi_is_alive(store, kith_id_target(id))) return NULL;
     return kithi_table_numbered(store, first_with(kithi_type_of(&store->types, id), id));
 }
 

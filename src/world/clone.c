@@ -69,8 +69,7 @@ static bool claim_handles(cloning *clone, kith_entity root_copy) {
     return true;
 }
 
-/* What the copy gets for the id at a place. Its data is fetched last, when no rows move any more.
- */
+/* What the copy gets for the id at a place. Its data is fetched last, once no rows move. */
 static kithi_value value_for(const cloning *clone, kithi_place place) {
     const kith_id id = kithi_id_at(place);
     const kith_entity object = kithi_object_at(place);

@@ -155,8 +155,7 @@ typedef struct kithi_queue {
     kithi_command *due;  /* those that a drain has taken over; the others come before them */
     kithi_value in_hand; /* of the call that is being applied, where a longjmp cannot lose it */
     kithi_arena arena;
-    bool
-        may_remove_anything; /* it holds a call whose entities are not known, such as a bulk call */
+    bool may_remove_anything; /* it holds a call whose entities are not known, as a bulk call */
     bool has_removals;
     kithi_queue_index losers; /* the entities that something is removed from */
     kithi_queue_index values; /* the latest word on each (entity, id) */

@@ -63,7 +63,7 @@ static KITHI_COLD void end_runaway(kith_world *world, kithi_queue *queue, bool i
     KITHI_FAIL(&world->fault, KITHI_FAULT_LIMIT, .text = "levels of observers that feed observers",
                .number = KITH_MAX_OBSERVER_DEPTH);
     kithi_report(world, kithi_call_name(call));
-    kithi_queue_make_due(kithi_heap_of(world), queue, 1);
+    kithi_queue_make_due(world->heap, queue, 1);
     if (!is_the_first) drop_reactions(world, queue);
 }
 
@@ -72,7 +72,7 @@ kith_status kithi_drain(kith_world *world, uint32_t depth) {
     kith_status first_failure = KITH_OK;
     bool has_run_away = false; /* since the last command of depth 0 */
     kithi_discard_values(&queue->in_hand, 1);
-    kithi_queue_make_due(kithi_heap_of(world), queue, depth);
+    kithi_queue_make_due(world->heap, queue, depth);
     while (queue->due) {
         const kithi_call call = queue->due->call;
         depth = queue->due->depth;
@@ -87,9 +87,8 @@ kith_status kithi_drain(kith_world *world, uint32_t depth) {
             const kith_status status = kithi_report(world, kithi_call_name(call));
             if (first_failure == KITH_OK && depth == 0) first_failure = status;
         }
-        if (KITHI_UNLIKELY(queue->first))
-            kithi_queue_make_due(kithi_heap_of(world), queue, depth + 1);
+        if (KITHI_UNLIKELY(queue->first)) kithi_queue_make_due(world->heap, queue, depth + 1);
     }
-    kithi_queue_reset(kithi_heap_of(world), queue);
+    kithi_queue_reset(world->heap, queue);
     return first_failure;
 }

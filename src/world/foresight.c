@@ -16,7 +16,7 @@ static bool catch_up(kith_world *world, kithi_queue_index *index,
 
 static bool note_losers(kith_world *world, const kith_entity *entities, size_t count) {
     kithi_map *losers = &world->queue.losers.map;
-    if (!kithi_map_reserve(kithi_heap_of(world), losers, count)) return false;
+    if (!kithi_map_reserve(world->heap, losers, count)) return false;
     for (size_t i = 0; i < count; i++) {
         if (!kithi_map_find(losers, entities[i])) kithi_map_insert(losers, entities[i]);
     }
@@ -67,7 +67,7 @@ static bool record(kith_world *world, kith_entity entity, kith_id pattern,
     kithi_queue *queue = &world->queue;
     word *filed = find_word(&queue->values.map, entity, pattern);
     if (!filed) {
-        if (!kithi_map_reserve(kithi_heap_of(world), &queue->values.map, 1)) return false;
+        if (!kithi_map_reserve(world->heap, &queue->values.map, 1)) return false;
         filed = kithi_take(world, &queue->arena, sizeof *filed, KITHI_ALIGN);
         if (!filed) return false;
         kithi_map_insert(&queue->values.map, key_of(entity, pattern))->pointer = filed;

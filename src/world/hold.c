@@ -37,7 +37,7 @@ void kithi_apply_reactions(kith_world *world) {
 }
 
 uint64_t kithi_open_loop(kith_world *world, const kith_query *query) {
-    if (!KITHI_ARRAY_RESERVE(kithi_heap_of(world), &world->loops, world->loops.count + 1)) return 0;
+    if (!KITHI_ARRAY_RESERVE(world->heap, &world->loops, world->loops.count + 1)) return 0;
     world->loops.items[world->loops.count++] = (kithi_loop){query, ++world->tickets};
     world->is_queueing = true;
     return world->tickets;

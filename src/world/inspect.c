@@ -20,7 +20,7 @@ static size_t spare_bytes(const kithi_rows *rows) {
 
 kith_stats kith_world_stats(const kith_world *world) {
     if (!kithi_admits(world, __func__) ||
-        kithi_conclude(world, __func__, kithi_vet_not_worker(world)) != KITH_OK)
+        !kithi_passes(world, __func__, kithi_vet_not_worker(world)))
         return (kith_stats){0};
     const kithi_store *store = kithi_store_of(world);
     kith_stats stats = {.types = store->types.user_count,

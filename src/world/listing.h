@@ -16,7 +16,7 @@ static inline bool kithi_begin_listing(kithi_listing *listing, const kith_world 
     listing->capacity = capacity;
     listing->count = 0;
     return kithi_admits(world, call) &&
-           kithi_conclude(world, call, kithi_check_array(world, out, capacity, "out")) == KITH_OK;
+           kithi_passes(world, call, kithi_check_array(world, out, capacity, "out"));
 }
 
 static inline void kithi_list_item(kithi_listing *listing, uint64_t item) {

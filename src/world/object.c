@@ -64,7 +64,7 @@ kith_status kith_link(kith_world *world, kith_entity entity, kith_entity object)
 
 kith_entity kith_shared_object(const kith_world *world, kith_entity entity, kith_id type) {
     if (!kithi_admits(world, __func__) ||
-        kithi_conclude(world, __func__, vet_shared_type(world, type)) != KITH_OK ||
+        !kithi_passes(world, __func__, vet_shared_type(world, type)) ||
         !kithi_can_read(world, entity, __func__))
         return KITH_NULL;
     return kithi_object_at(kithi_find(kithi_store_of(world), entity, type));

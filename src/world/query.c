@@ -35,7 +35,7 @@ void kith_query_free(kith_query *query) {
 
 size_t kith_query_count(kith_world *world, kith_query *query) {
     if (!kithi_admits(world, __func__) ||
-        kithi_conclude(world, __func__, kithi_vet_unchanging_query(world, query)) != KITH_OK)
+        !kithi_passes(world, __func__, kithi_vet_unchanging_query(world, query)))
         return 0;
     kith_iter it;
     kithi_cursor_init(&it, query);

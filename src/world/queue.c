@@ -74,7 +74,6 @@ const kith_entity *kithi_queue_spawn(kith_world *world, kithi_call call, const k
 }
 
 bool kithi_queue_clone(kith_world *world, kith_entity original, kith_entity *copy) {
-
     kithi_command *command = kithi_new_command(world, KITHI_CLONE, KITH_NULL, NULL);
     kithi_clone_order *clone =
         command ? kithi_take(world, &world->queue.arena, sizeof *clone, KITHI_ALIGN) : NULL;

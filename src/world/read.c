@@ -10,8 +10,7 @@
 #include <kith/bulk.h>
 
 bool kith_alive(const kith_world *world, kith_entity entity) {
-    return kithi_admits(world, __func__) &&
-           kithi_living_record(&kithi_store_of(world)->entities, entity);
+    return kithi_admits(world, __func__) && kithi_is_alive(kithi_store_of(world), entity);
 }
 
 kith_entity kith_entity_in_slot(const kith_world *world, uint32_t slot) {
@@ -22,9 +21,8 @@ kith_entity kith_entity_in_slot(const kith_world *world, uint32_t slot) {
 
 bool kithi_can_read(const kith_world *world, kith_entity entity, const char *call) {
     return kithi_admits(world, call) &&
-           kithi_conclude(world, call, kithi_vet_handle(entity, kithi_fault_of(world))) ==
-               KITH_OK &&
-           kithi_living_record(&kithi_store_of(world)->entities, entity);
+           kithi_passes(world, call, kithi_vet_handle(entity, kithi_fault_of(world))) &&
+           kithi_is_alive(kithi_store_of(world), entity);
 }
 
 bool kithi_can_read_id(const kith_world *world, kith_entity entity, kith_id id,
@@ -32,10 +30,9 @@ bool kithi_can_read_id(const kith_world *world, kith_entity entity, kith_id id,
     if (!kithi_admits(world, call)) return false;
     kithi_fault *fault = kithi_fault_of(world);
     const kithi_store *store = kithi_store_of(world);
-    return kithi_conclude(world, call,
-                          kithi_vet_handle(entity, fault) &&
-                              kithi_vet_id(store, id, kinds, fault)) == KITH_OK &&
-           kithi_living_record(&store->entities, entity);
+    return kithi_passes(world, call,
+                        kithi_vet_handle(entity, fault) && kithi_vet_id(store, id, kinds, fault)) &&
+           kithi_is_alive(store, entity);
 }
 
 static KITHI_NOINLINE kithi_place look_up_any(const kith_world *world, kith_entity entity,
@@ -82,8 +79,7 @@ bool kith_has(const kith_world *world, kith_entity entity, kith_id id) {
 
 static KITHI_NOINLINE const void *get_in_parallel_run(const kith_world *world, kith_entity entity,
                                                       kith_id id, const char *call) {
-    return kithi_admits(world, call) &&
-                   kithi_conclude(world, call, kithi_vet_readable(world, id)) == KITH_OK
+    return kithi_admits(world, call) && kithi_passes(world, call, kithi_vet_readable(world, id))
                ? get(world, entity, id, call)
                : NULL;
 }
@@ -152,8 +148,7 @@ size_t kith_ids(const kith_world *world, kith_entity entity, kith_id *out, size_
 size_t kith_describe(const kith_world *world, kith_entity entity, char *out, size_t capacity) {
     kithi_text text = kithi_text_into(out, out ? capacity : 0, SIZE_MAX);
     if (!kithi_admits(world, __func__) ||
-        kithi_conclude(world, __func__, kithi_check_array(world, out, capacity, "out")) !=
-            KITH_OK ||
+        !kithi_passes(world, __func__, kithi_check_array(world, out, capacity, "out")) ||
         !kithi_can_read(world, entity, __func__))
         return 0;
     const kithi_store *store = kithi_store_of(world);

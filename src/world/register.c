@@ -19,7 +19,7 @@ kith_id kith_register(kith_world *world, const kith_type_desc *desc) {
 
 kith_id kith_find_type(const kith_world *world, const char *name) {
     if (!kithi_admits(world, __func__) ||
-        kithi_conclude(world, __func__, kithi_check_given(world, name, "the name")) != KITH_OK)
+        !kithi_passes(world, __func__, kithi_check_given(world, name, "the name")))
         return KITH_NULL;
     const kithi_type *type = kithi_type_named(&kithi_store_of(world)->types, name);
     return type ? type->desc.id : KITH_NULL;

@@ -6,15 +6,11 @@
 
 #include <kith/relation.h>
 
-static kith_entity first_target(const kith_world *world, kith_entity source, kith_id relation,
-                                const char *call) {
-    if (!kithi_can_read_id(world, source, relation, KITHI_TYPE_PATTERNS, call)) return KITH_NULL;
+kith_entity kith_target(const kith_world *world, kith_entity source, kith_id relation) {
+    if (!kithi_can_read_id(world, source, relation, KITHI_TYPE_PATTERNS, __func__))
+        return KITH_NULL;
     return kith_id_target(kithi_id_at(
         kithi_find(kithi_store_of(world), source, KITH_PAIR(relation, KITH_ANY_TARGET))));
-}
-
-kith_entity kith_target(const kith_world *world, kith_entity source, kith_id relation) {
-    return first_target(world, source, relation, __func__);
 }
 
 kith_entity kith_parent(const kith_world *world, kith_entity child) {

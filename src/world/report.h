@@ -19,6 +19,12 @@ KITHI_HOT kith_status kithi_conclude(const kith_world *world, const char *call, 
     return KITHI_UNLIKELY(!succeeded) ? kithi_report(world, call) : KITH_OK;
 }
 
+/* For a step of a call that returns no status: reports it if it has failed, and passes that on. */
+KITHI_HOT bool kithi_passes(const kith_world *world, const char *call, bool succeeded) {
+    if (KITHI_UNLIKELY(!succeeded)) kithi_report(world, call);
+    return succeeded;
+}
+
 /* For a world that could not be made. */
 void kithi_report_unborn(const kith_world_desc *desc, const kithi_fault *fault, const char *call);
 

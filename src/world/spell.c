@@ -1,4 +1,5 @@
 #include "world/spell.h"
+
 #include "storage/names.h"
 
 static const char *special_name(kith_entity entity) {
@@ -25,7 +26,7 @@ static void spell_handle(kithi_text *text, kith_entity entity) {
 }
 
 static const kithi_name *name_if_any(const kithi_store *store, kith_entity entity) {
-    return kithi_living_record(&store->entities, entity) ? kithi_name_of(store, entity) : NULL;
+    return kithi_is_alive(store, entity) ? kithi_name_of(store, entity) : NULL;
 }
 
 void kithi_spell_entity(kithi_text *text, const kithi_store *store, kith_entity entity) {

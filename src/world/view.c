@@ -13,7 +13,7 @@ void kithi_view_free(kith_world *view) {
 }
 
 void *kithi_take(kith_world *world, kithi_arena *arena, size_t size, size_t align) {
-    void *piece = kithi_arena_take(kithi_heap_of(world), arena, size, align);
+    void *piece = kithi_arena_take(world->heap, arena, size, align);
     return kithi_allocated(&world->fault, piece != NULL) ? piece : NULL;
 }
 

@@ -66,7 +66,7 @@ kith_world *kith_world_new(const kith_world_desc *desc) {
 
 void kith_world_free(kith_world *world) {
     if (!kithi_admits(world, __func__) ||
-        kithi_conclude(world, __func__, kithi_vet_not_worker(world)) != KITH_OK)
+        !kithi_passes(world, __func__, kithi_vet_not_worker(world)))
         return;
     kithi_core *core = world->core;
     kithi_store *store = &core->store;
