@@ -4,6 +4,7 @@
 #include "storage/commit.h"
 #include "storage/sources.h"
 #include "storage/table_index.h"
+#include "storage/table_lists.h"
 
 /* The order of death decides which handles are issued next. Taking the highest slot first makes
  * it the same for any storage, and tends to take each row from the end of its table. */

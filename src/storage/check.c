@@ -3,6 +3,7 @@
 #include "storage/capacity.h"
 #include "storage/check_sparse.h"
 #include "storage/table_index.h"
+#include "storage/table_lists.h"
 
 const char *kithi_check_rows(const kithi_rows *rows) {
     KITHI_INVARIANT(rows->count <= rows->capacity, "rows fit their capacity");

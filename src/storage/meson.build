@@ -20,6 +20,7 @@ often_sources += files(
   'spawn.c',
   'table.c',
   'table_index.c',
+  'table_lists.c',
   'table_numbers.c',
   'value.c',
 )
@@ -28,6 +29,7 @@ seldom_sources += files(
   'check.c',
   'check_sparse.c',
   'compact.c',
+  'cycles.c',
   'fault.c',
   'members.c',
   'names.c',

@@ -1,7 +1,7 @@
 #include "storage/move.h"
 
 #include "base/arithmetic.h"
-#include "storage/table_index.h"
+#include "storage/table_lists.h"
 
 enum { ROWS_AT_ONCE = 256 };
 

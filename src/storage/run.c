@@ -2,6 +2,12 @@
 
 #include "storage/move.h"
 
+kith_entity kithi_walk_on(kithi_walk *entities) {
+    if (entities->run && entities->at == entities->run->count)
+        *entities = (kithi_walk){entities->run->next, 0};
+    return entities->run ? kithi_run_entities(entities->run)[entities->at++] : KITH_NULL;
+}
+
 /* A whole table that has an empty one to itself hands its blocks over, and copies nothing. Not
  * KITH_GLOBAL's: readying a swap would take away the room that it is promised. */
 static bool can_swap_blocks(const kithi_run *run) {

@@ -21,6 +21,15 @@ static inline const kith_entity *kithi_run_entities(const kithi_run *run) {
     return run->entities ? run->entities : kithi_row_entities(&run->table->rows);
 }
 
+/* Goes through the entities of a list of runs: `kithi_walk entities = {runs, 0};` */
+typedef struct kithi_walk {
+    const kithi_run *run;
+    uint32_t at;
+} kithi_walk;
+
+/* KITH_NULL ends them. */
+kith_entity kithi_walk_on(kithi_walk *entities);
+
 /* Makes room for each run in the table that it goes to. False if memory runs out. */
 bool kithi_reserve_moves(kithi_heap *heap, kithi_run *runs, kithi_pins pins);
 

@@ -1,6 +1,6 @@
 #include "storage/sources.h"
 
-#include "storage/table_index.h"
+#include "storage/table_lists.h"
 
 kithi_span kithi_take_sources(const kithi_store *store, const kithi_slot_map *map,
                               kith_entity target, uint32_t *position, size_t most) {

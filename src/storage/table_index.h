@@ -1,4 +1,4 @@
-/* The tables of a world, found by signature, by number, and by each id that they have.
+/* The tables of a world, found by signature and by number.
  *
  * The key is the signature's XXH3. Equal hashes prove nothing: a hit is compared in full.
  * Invariant: every table is here exactly once. */
@@ -44,13 +44,6 @@ static inline void kithi_discard_table(kithi_store *store, kithi_table *table) {
     kithi_unindex_table(store, table);
     kithi_free_unindexed_table(store, table);
 }
-
-/* For a table that is being filled: the tables of a pair are kept latest first. */
-void kithi_list_first_under_pairs(kithi_store *store, const kithi_table *table);
-
-/* Walks the tables that have an id of a table type. NULL ends them. */
-kithi_table *kithi_first_table_with(const kithi_store *store, kith_id id);
-kithi_table *kithi_next_table_with(const kithi_store *store, const kithi_table *table, kith_id id);
 
 /* Walks all tables; `*number` starts at 0. NULL ends them. They may be discarded on the way. */
 kithi_table *kithi_table_after(const kithi_store *store, size_t *number);

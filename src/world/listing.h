@@ -10,14 +10,8 @@ typedef struct kithi_listing {
 } kithi_listing;
 
 /* False, after any report, if the world or the array is missing. */
-static inline bool kithi_begin_listing(kithi_listing *listing, const kith_world *world,
-                                       const char *call, uint64_t *out, size_t capacity) {
-    listing->out = out;
-    listing->capacity = capacity;
-    listing->count = 0;
-    return kithi_admits(world, call) &&
-           kithi_passes(world, call, kithi_check_array(world, out, capacity, "out"));
-}
+bool kithi_begin_listing(kithi_listing *listing, const kith_world *world, const char *call,
+                         uint64_t *out, size_t capacity);
 
 static inline void kithi_list_item(kithi_listing *listing, uint64_t item) {
     if (listing->count < listing->capacity) listing->out[listing->count] = item;

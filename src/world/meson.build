@@ -29,6 +29,7 @@ seldom_sources += files(
   'foresight.c',
   'inlines.c',
   'inspect.c',
+  'listing.c',
   'name.c',
   'object.c',
   'observer.c',

@@ -3,8 +3,6 @@
 
 #include "query/changed.h"
 #include "storage/access.h"
-#include "world/listing.h"
-#include "world/spell.h"
 #include "world/vet.h"
 
 #include <kith/bulk.h>
@@ -120,46 +118,4 @@ kith_status kith_get_many(const kith_world *world, const kith_entity *entities, 
     if (!vet_get_many(world, entities, count, id, out)) return kithi_report(world, __func__);
     for (size_t i = 0; i < count; i++) out[i] = get(world, entities[i], id, __func__);
     return KITH_OK;
-}
-
-size_t kith_entities(const kith_world *world, kith_entity *out, size_t capacity) {
-    kithi_listing listing;
-    if (!kithi_begin_listing(&listing, world, __func__, out, capacity)) return 0;
-    const kithi_entity_index *index = &kithi_store_of(world)->entities;
-    for (size_t slot = 1; slot < index->records.count; slot++) {
-        const kith_entity entity = kithi_entity_in_slot(index, slot);
-        if (entity) kithi_list_item(&listing, entity);
-    }
-    return listing.count;
-}
-
-size_t kith_ids(const kith_world *world, kith_entity entity, kith_id *out, size_t capacity) {
-    kithi_listing listing;
-    if (!kithi_begin_listing(&listing, world, __func__, out, capacity) ||
-        !kithi_can_read(world, entity, __func__))
-        return 0;
-    const kithi_store *store = kithi_store_of(world);
-    KITHI_EACH_PLACE (place, store, entity, KITHI_EVERY_ID) {
-        kithi_list_item(&listing, kithi_id_at(place));
-    }
-    return listing.count;
-}
-
-size_t kith_describe(const kith_world *world, kith_entity entity, char *out, size_t capacity) {
-    kithi_text text = kithi_text_into(out, out ? capacity : 0, SIZE_MAX);
-    if (!kithi_admits(world, __func__) ||
-        !kithi_passes(world, __func__, kithi_check_array(world, out, capacity, "out")) ||
-        !kithi_can_read(world, entity, __func__))
-        return 0;
-    const kithi_store *store = kithi_store_of(world);
-    kithi_spell_entity(&text, store, entity);
-    kithi_text_string(&text, " [");
-    const char *separator = "";
-    KITHI_EACH_PLACE (place, store, entity, KITHI_EVERY_ID) {
-        kithi_text_string(&text, separator);
-        kithi_spell_id(&text, store, kithi_id_at(place));
-        separator = ", ";
-    }
-    kithi_text_char(&text, ']');
-    return text.length;
 }
