@@ -30,9 +30,8 @@ KITH_API kith_entity kith_create(kith_world *world);
  * given twice is KITH_ERR_EXISTS. */
 KITH_API kith_entity kith_spawn(kith_world *world, const kith_value *values, size_t value_count);
 
-/** Destroys an entity, with all that dies with it (see relation.h), and drops their values.
- * KITH_GLOBAL is KITH_ERR_ARGUMENT. It needs memory only if the entity is a target, or is observed.
- */
+/** Destroys an entity, with all that dies with it (see relation.h), and drops their values. It
+ * needs memory only if the entity is a target, or is observed. KITH_GLOBAL is KITH_ERR_ARGUMENT. */
 KITH_API kith_status kith_destroy(kith_world *world, kith_entity entity);
 
 /** Whether the handle names a living entity. It takes any number, and never reports. */
@@ -70,12 +69,13 @@ KITH_API const void *kith_get(const kith_world *world, kith_entity entity, kith_
  * never adds. */
 KITH_API void *kith_get_mut(kith_world *world, kith_entity entity, kith_id id);
 
-/** The entity's value, to write, after adding the initial value if it was absent. NULL on
- * failure, and for a tag. While changes are queued, an absent id gives the queued value, the same
- * one each time, and what is written there arrives with the queue, over any value that a queued
- * `_all` call gave the entity. For a queued clone it starts as a copy of the original's,
- * as the whole queue so far leaves that. A hold
- * that is only queued is not seen. */
+/** The entity's value, to write, after adding the initial value if it was absent. NULL on failure,
+ * and for a tag.
+ *
+ * While changes are queued, an absent id gives the queued value, the same one each time. What is
+ * written there arrives with the queue, over any value that a queued `_all` call gave the entity.
+ * For a queued clone it starts as a copy of the original's, as the queue so far leaves that. A
+ * kith_share() or kith_link() that is still queued is not seen. */
 KITH_API void *kith_ensure(kith_world *world, kith_entity entity, kith_id id);
 
 /** Lists the living entities by slot, disabled ones and objects too, without KITH_GLOBAL. It fills
@@ -87,9 +87,8 @@ KITH_API size_t kith_entities(const kith_world *world, kith_entity *out, size_t 
 KITH_API size_t kith_ids(const kith_world *world, kith_entity entity, kith_id *out,
                          size_t capacity);
 
-/** Writes an entity as one line for people, such as `bob (3v1) [Cash, (Owes, eve)]`, as snprintf
- * does: it returns the whole length, and ends what fits with a NUL. A dead entity gives "" and 0.
- */
+/** Writes an entity as one line for people, such as `bob (3v1) [Cash, (Owes, eve)]`. As snprintf
+ * does, it returns the whole length, and ends what fits with a NUL. A dead one gives "" and 0. */
 KITH_API size_t kith_describe(const kith_world *world, kith_entity entity, char *out,
                               size_t capacity);
 

@@ -43,7 +43,7 @@ typedef uint64_t kith_id;
 /** What kith_pair() makes of a bad argument. Every call refuses it, with KITH_ERR_ARGUMENT. */
 #define KITH_BAD_PAIR KITH_TYPE_ID(0xFFFE)
 
-/** Built-in relation from a child to its parent: sparse, exclusive, acyclic and cascading. */
+/** Built-in relation from a child to its parent, with which it dies: sparse, exclusive, acyclic. */
 #define KITH_CHILD_OF KITH_TYPE_ID(0xFF00)
 /** Built-in tag. A query skips an entity that has it, unless one of its terms names it. */
 #define KITH_DISABLED KITH_TYPE_ID(0xFF01)

@@ -85,8 +85,8 @@ typedef void kith_batch_fn(kith_iter *it);
 KITH_API kith_iter kith_query_iter(kith_world *world, kith_query *query);
 
 /** Before the first kith_next(): narrows a wildcard term to one target, which may be dead. A
- * required term then finds its sources through the index, unless it has KITH_ANY_TYPE or its query
- * has `order_by_depth`. A term that is not a wildcard, or is
+ * required term then visits only that target's sources, without a search, unless it has
+ * KITH_ANY_TYPE or its query has `order_by_depth`. A term that is not a wildcard, or is
  * KITH_WITHOUT, is KITH_ERR_ARGUMENT. On failure the iteration stays as it was. */
 KITH_API kith_status kith_iter_set_target(kith_iter *it, size_t term, kith_entity target);
 

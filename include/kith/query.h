@@ -64,7 +64,8 @@ typedef struct kith_query_desc {
     /** An exclusive, acyclic relation: visit by depth, so targets before their sources. The order
      * is kept between runs, and sorted again after any change of structure. */
     kith_id order_by_depth;
-    const char *name; /**< For messages; copied. */
+    /** For messages; copied. Default: its terms, such as "Health, not Frozen". */
+    const char *name;
 } kith_query_desc;
 
 /** Makes a query. NULL on failure. */

@@ -4,10 +4,11 @@
  * these ends, the calls take effect as if they were made one by one, in order.
  *
  * - Writes through pointers are immediate. So is kith_set() of a value that is present, unless
- *   the queue holds an `_all` call, an enabling of a tree, or a call that removes something from
- *   that entity.
+ *   the queue holds an `_all` call, an enabling of a tree, the calls of a parallel run, or a call
+ *   that removes something from that entity.
  * - A new entity's handle is real at once, and later queued calls may use it. It is alive once
- *   the queue is applied, or dead for good if its call fails then.
+ *   the queue is applied, or dead for good if its call fails then. It need not be the handle that
+ *   an immediate call would have given.
  * - Queueing checks arguments and liveness only. Later, a call whose entity has died, or which
  *   removes what is absent, is dropped in silence. Any other failure is reported, the remaining
  *   calls still run, and whatever applied the queue returns the first failure. */

@@ -98,7 +98,7 @@ typedef struct kith_type_desc {
     bool exclusive;       /**< As a relation: at most one target for each entity. */
     bool acyclic;         /**< As a relation: no entity reaches itself. */
     /** Outside the simulation, like a sprite or a socket. Snapshots, saves and the hash skip it. It
-     * is always stored sparse, and can be neither shared nor cascading. */
+     * is always stored sparse, and cannot be shared or have KITH_CLEANUP_DESTROY. */
     bool transient;
     kith_cleanup on_target_destroyed; /**< As a relation: what a target's death does. */
     kith_hooks hooks;                 /**< For values that own resources. */

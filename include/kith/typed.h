@@ -75,6 +75,8 @@
 #define KITH_CHANGED(T) {T##_id, KITH_WITH, KITH_READ, KITH_NULL, KITH_NULL, true}
 /** A term that reads the single `T` of the entity's target: `KITH_VIA(Position, KITH_CHILD_OF)`. */
 #define KITH_VIA(T, relation) {T##_id, KITH_WITH, KITH_READ, relation, KITH_NULL, false}
+/** KITH_VIA(), to read and write. */
+#define KITH_VIA_MUT(T, relation) {T##_id, KITH_WITH, KITH_WRITE, relation, KITH_NULL, false}
 /** A term that reads the single `T` of one entity: `KITH_FROM(Weather, KITH_GLOBAL)`. */
 #define KITH_FROM(T, entity) {T##_id, KITH_WITH, KITH_READ, KITH_NULL, entity, false}
 /** KITH_FROM(), to read and write. */

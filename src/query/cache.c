@@ -92,7 +92,7 @@ void kithi_queries_init(kithi_queries *queries) {
 }
 
 kith_query *kithi_query_new(kithi_store *store, kithi_queries *queries, const kith_query_desc *desc,
-                            kithi_fault *fault) {
+                            const char *name, kithi_fault *fault) {
     kithi_heap *heap = &store->heap;
     kithi_plan plan;
     if (!kithi_make_plan(store, desc, &plan, fault)) return NULL;
@@ -107,7 +107,7 @@ kith_query *kithi_query_new(kithi_store *store, kithi_queries *queries, const ki
     kithi_list_append(&queries->living, &query->link);
     index_by_key(queries, query);
     kithi_count_trackers(store, &plan, true);
-    query->name = kithi_string_copy(heap, desc->name ? desc->name : "(unnamed)");
+    query->name = kithi_string_copy(heap, name);
     if (!kithi_allocated(fault, query->name && offer_existing_tables(store, query))) {
         kithi_query_free(store, queries, query);
         return NULL;

@@ -62,7 +62,7 @@ void kithi_queries_bury(kithi_store *store, kithi_queries *queries);
 
 /* NULL on failure. */
 kith_query *kithi_query_new(kithi_store *store, kithi_queries *queries, const kith_query_desc *desc,
-                            kithi_fault *fault);
+                            const char *name, kithi_fault *fault);
 void kithi_query_free(kithi_store *store, kithi_queries *queries, kith_query *query);
 
 /* Introduces a fresh table to the queries. False if memory runs out; forget the table then. */

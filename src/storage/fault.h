@@ -37,7 +37,7 @@
     X(EXISTS,           EXISTS,   "{entity} already has {id}; use kith_set to overwrite it") \
     X(GIVEN_TWICE,      EXISTS,   "{id} is given twice") \
     X(HELD,             EXISTS,   "{entity} already holds {id}") \
-    X(EXCLUSIVE,        EXISTS,   "{entity} already has {id}, and {type} is exclusive") \
+    X(EXCLUSIVE,        EXISTS,   "{entity} already has {id}, and {type} is exclusive; use kith_set to replace it") \
     X(TWO_TARGETS,      EXISTS,   "{type} is exclusive, and is given two targets") \
     X(NAME_TAKEN,       EXISTS,   "{entity} would have the same name as its sibling {other_entity}") \
     X(CYCLE,            CYCLE,    "{entity} would reach itself through {id}, and {type} is acyclic") \

@@ -19,7 +19,7 @@ static const char *flaw_of(const kith_type_desc *desc) {
         return "its id is not a KITH_TYPE_ID from 1 to 0xFEFF";
     if (desc->member_count && !desc->members) return "it has a member_count, but members is NULL";
     if (desc->transient && (desc->shared || desc->on_target_destroyed == KITH_CLEANUP_DESTROY))
-        return "a transient type can be neither shared nor cascading";
+        return "a transient type cannot be shared, or have KITH_CLEANUP_DESTROY";
     return NULL;
 }
 
@@ -56,11 +56,11 @@ static const char *difference(const kith_type_desc *old, const kith_type_desc *d
     if (desc->size != old->size) return "size";
     if (desc->align && align_of(desc) != old->align) return "alignment";
     if (desc->id && desc->id != old->id) return "id";
-    if (storage_of(desc) != old->storage) return "storage";
     if (desc->shared != old->shared) return "value of shared";
     if (desc->exclusive != old->exclusive) return "value of exclusive";
     if (desc->acyclic != old->acyclic) return "value of acyclic";
     if (desc->transient != old->transient) return "value of transient";
+    if (storage_of(desc) != old->storage) return "storage"; /* after the flags that decide it */
     if (desc->on_target_destroyed != old->on_target_destroyed)
         return "value of on_target_destroyed";
     if (desc->member_count && old->member_count && !kithi_same_members(old, desc))

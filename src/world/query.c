@@ -2,11 +2,28 @@
 
 #include "world/news.h"
 #include "world/report.h"
+#include "world/spell.h"
 #include "world/vet.h"
+
+/* More than a message shows of a name, so that it is the message that cuts it, cleanly. */
+enum { LONGEST_NAME_BY_TERMS = 127 };
+
+/* What messages call a query that has no name. The terms need not be valid. */
+static const char *name_by_terms(const kithi_store *store, const kith_query_desc *desc, char *out) {
+    kithi_text text = kithi_text_into(out, LONGEST_NAME_BY_TERMS + 1, SIZE_MAX);
+    for (uint32_t i = 0, count = kithi_count_terms(desc); i < count; i++) {
+        if (i > 0) kithi_text_string(&text, ", ");
+        if (desc->terms[i].match == KITH_WITHOUT) kithi_text_string(&text, "not ");
+        kithi_spell_id(&text, store, desc->terms[i].id);
+    }
+    return text.length ? out : "every entity";
+}
 
 kith_query *kithi_make_query(kith_world *world, const kith_query_desc *desc) {
     kithi_core *core = world->core;
-    kith_query *query = kithi_query_new(&core->store, &core->queries, desc, &world->fault);
+    char room[LONGEST_NAME_BY_TERMS + 1];
+    const char *name = desc->name ? desc->name : name_by_terms(&core->store, desc, room);
+    kith_query *query = kithi_query_new(&core->store, &core->queries, desc, name, &world->fault);
     if (query) query->core = core;
     return query;
 }

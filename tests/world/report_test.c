@@ -103,3 +103,19 @@ WorldTest(report, a_work_item_has_a_last_message_of_its_own, ONCE) {
     kith_query_run_parallel(world, QUERY(KITH_IN(Health)), fail_and_read_why, NULL);
     expect_report(KITH_ERR_ARGUMENT, kith_last_message(world), "kith_destroy");
 }
+
+WorldTest(report, a_query_without_a_name_is_called_by_its_terms, ONCE) {
+    SPAWN(1, Health_id);
+    kith_iter it;
+    start_loop(&it, QUERY(KITH_IN(Health), KITH_NOT(Frozen)));
+    expect_error(kith_gc(world), KITH_ERR_BUSY, "query \"Health, not Frozen\" is still");
+    kith_iter_stop(&it);
+    start_loop(&it, EVERYTHING());
+    expect_error(kith_gc(world), KITH_ERR_BUSY, "query \"every entity\" is still");
+    kith_iter_stop(&it);
+}
+
+WorldTest(report, a_flag_that_differs_is_named_before_the_storage_that_it_implies, ONCE) {
+    KITH_TAG_WITH(world, Sprite, .transient = true);
+    expect_refusal(KITH_TAG(world, Sprite), KITH_ERR_TYPE, "another value of transient");
+}

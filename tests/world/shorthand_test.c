@@ -25,14 +25,16 @@ WorldTest(shorthand, terms_reach_a_parent_a_singleton_and_what_may_be_absent, EA
     const kith_entity child = SPAWN(2, Position_id, kith_pair(KITH_CHILD_OF, parent));
     expect_ok(KITH_ADD(world, KITH_GLOBAL, Health, {3}));
     kith_iter it;
-    start_loop(&it, KITH_QUERY(world, KITH_VIA(Position, KITH_CHILD_OF), KITH_MAYBE(Velocity),
-                               KITH_FROM(Position, child), KITH_FROM_MUT(Health, KITH_GLOBAL)));
+    start_loop(&it, KITH_QUERY(world, KITH_VIA_MUT(Position, KITH_CHILD_OF), KITH_MAYBE(Velocity),
+                               KITH_FROM(Position, child), KITH_FROM_MUT(Health, KITH_GLOBAL),
+                               KITH_VIA(Position, KITH_CHILD_OF)));
     expect_eq(it.entities[0], child);
-    expect_eq(KITH_SINGLE(&it, Position, 0)->x, 1);
+    expect_eq(KITH_SINGLE_MUT(&it, Position, 0)->x, 1);
     expect(KITH_COLUMN(&it, Velocity, 1) == NULL);
     expect_eq(KITH_SINGLE(&it, Position, 2)->x, 2);
     expect_refusal(KITH_SINGLE_MUT(&it, Position, 2), KITH_ERR_TYPE, "only reads");
     expect_eq(KITH_SINGLE_MUT(&it, Health, 3)->points, 3);
+    expect_refusal(KITH_SINGLE_MUT(&it, Position, 4), KITH_ERR_TYPE, "only reads");
     expect(!kith_next(&it));
 }
 
