@@ -4,6 +4,7 @@
 source "$(dirname "$0")/common.sh"
 
 [[ -r /proc/self/maps ]] || skip 'only Linux shows what is mapped'
+have "${CXX:-c++}" || skip 'no C++ compiler'
 
 cp -R "$root/tests/embedding/reload" host
 cd host

@@ -1,5 +1,9 @@
-# A host, and two modules that it loads. reload.sh puts an edition of the game in game/game.c.
-project('host', 'c', default_options: ['c_std=c11', 'warning_level=3', 'werror=true', 'buildtype=debug'])
+# A host, and the modules that it loads. reload.sh puts an edition of the game in game/game.c.
+project(
+  'host',
+  ['c', 'cpp'],
+  default_options: ['c_std=c11', 'cpp_std=c++17', 'warning_level=3', 'werror=true', 'buildtype=debug'],
+)
 
 host_sources = files('host/loader.c', 'host/main.c', 'host/rig.c')
 game_sources = files('game/game.c', 'game/label.c')
@@ -16,6 +20,9 @@ else
 endif
 
 executable('host', host_sources, dependencies: [for_host, dl_dep], export_dynamic: true)
-shared_module('game', game_sources, dependencies: for_modules, gnu_symbol_visibility: 'hidden')
+shared_module('game', game_sources, dependencies: for_modules)
 
 shared_module('radar', 'game/radar.c', dependencies: for_modules)
+
+only_the_entry = '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map'
+shared_module('crew', 'game/crew.cpp', dependencies: for_modules, link_args: only_the_entry)

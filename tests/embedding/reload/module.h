@@ -18,8 +18,10 @@ typedef struct {
     char *text;
 } Label;
 
+KITH_BEGIN_DECLS
 typedef void module_load_fn(kith_world *world, Journal *journal);
-__attribute__((visibility("default"))) module_load_fn module_load;
+module_load_fn module_load;
+KITH_END_DECLS
 
 static inline void note(Journal *journal, const char *what, int number) {
     const size_t used = strlen(journal->notes);

@@ -5,6 +5,7 @@
 static Journal journal;
 static Module game = {.name = "game", .path = "build/libgame.so"};
 static Module radar = {.name = "radar", .path = "build/libradar.so"};
+static Module crew = {.name = "crew", .path = "build/libcrew.so"};
 
 static kith_world *world;
 static kith_entity ship;
@@ -108,6 +109,13 @@ static void a_load_of_nothing_removes_a_module(void) {
     step_and_expect("x:11 altitude:2");
 }
 
+static void a_class_outlives_a_reload_of_its_module(void) {
+    CHECK(load(world, &crew, &journal) == KITH_OK);
+    unload(&crew);
+    CHECK(load(world, &crew, &journal) == KITH_OK);
+    expect_notes(&journal, "roster:36 roster:37");
+}
+
 int main(void) {
     the_first_edition_runs();
     a_reload_keeps_the_state_and_the_ids();
@@ -119,8 +127,10 @@ int main(void) {
     reloads_leave_no_query_behind();
     a_changed_layout_goes_through_a_save();
     a_load_of_nothing_removes_a_module();
+    a_class_outlives_a_reload_of_its_module();
 
     kith_world_free(world);
     unload(&game);
+    unload(&crew);
     CHECK(journal.texts == 0);
 }
