@@ -38,3 +38,13 @@ copy_kith() {
 build_folder() {
     quietly ninja -j2 -C "$@"
 }
+
+# give_xxhash_archive PROJECT: the archive is not in the repository, and a test downloads nothing.
+give_xxhash_archive() {
+    local archive
+    archive=$(sed -n 's/^source_filename = //p' "$root/subprojects/kith-xxhash.wrap")
+    archive=$root/subprojects/packagecache/$archive
+    [[ -f $archive ]] || skip "$archive is missing: run \`meson subprojects download\`"
+    mkdir "$1/subprojects/packagecache"
+    cp "$archive" "$1/subprojects/packagecache"
+}

@@ -61,16 +61,6 @@ hide_system_xxhash() {
     export PKG_CONFIG_LIBDIR=$scratch/packages PKG_CONFIG_PATH=''
 }
 
-# The archive is not in the repository, and a test downloads nothing.
-give_engine_the_archive() {
-    local archive
-    archive=$root/subprojects/packagecache/$(sed -n 's/^source_filename = //p' \
-        "$root/subprojects/kith-xxhash.wrap")
-    [[ -f $archive ]] || skip "$archive is missing: run \`meson subprojects download\`"
-    mkdir engine/subprojects/packagecache
-    cp "$archive" engine/subprojects/packagecache
-}
-
 check_kiths_xxhash() {
     local object header
     object=$(cd build && find subprojects -name base_hash.c.o | head -n 1)
@@ -95,7 +85,7 @@ if [[ ${options[*]} == *-Down_xxhash=* ]]; then
     give_engine_xxhash "$version"
     programs+=(packer)
 fi
-[[ $xxhash != wrap ]] || give_engine_the_archive
+[[ $xxhash != wrap ]] || give_xxhash_archive engine
 "get_kith_by_$way"
 [[ $xxhash == system ]] || hide_system_xxhash
 

@@ -17,7 +17,11 @@ check() {
     quietly cmake -G Ninja -S "$root/tests/embedding/installed/$language" -B build -Werror=dev \
         -DCMAKE_PREFIX_PATH="$prefix" -DWITH_SCENES="$has_scenes" -DINSTALLED_KIND="$kind" "${@:2}"
     build_folder build
-    build/game
+    if [[ $language == c ]]; then
+        "$root/scripts/expect-output" "$root/examples/hello/expected.txt" build/game
+    else
+        build/game
+    fi
     [[ $has_scenes == OFF ]] || build/editor
 
     local linked=static

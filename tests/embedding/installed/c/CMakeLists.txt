@@ -4,7 +4,7 @@ project(engine C)
 # First, since a folder sees the targets that its parent has found.
 add_subdirectory(requests)
 
-configure_file(../../engine/main.c main.c COPYONLY)
+configure_file(../../../../examples/hello/main.c main.c COPYONLY)
 configure_file(../../engine/editor.c editor.c COPYONLY)
 
 find_package(kith 0.1 REQUIRED)
