@@ -25,3 +25,33 @@ foreach name, command : embedding_tests
     timeout: 300,
   )
 endforeach
+
+# The tests compile these in projects of their own. The targets only tell the linters how.
+static_library(
+  'embedders',
+  'engine/editor.c',
+  'engine/main.c',
+  'engine/packer.c',
+  'reload/game/first.c',
+  'reload/game/label.c',
+  'reload/game/radar.c',
+  'reload/game/second.c',
+  'reload/game/third.c',
+  'reload/host/loader.c',
+  'reload/host/main.c',
+  'reload/host/rig.c',
+  c_args: strict_args,
+  dependencies: [kith_dep, xxhash_dep],
+  build_by_default: false,
+)
+if is_variable('cpp_strict_args')
+  static_library(
+    'cpp-embedders',
+    'installed/cpp/main.cpp',
+    'reload/game/crew.cpp',
+    cpp_args: cpp_strict_args,
+    dependencies: kith_dep,
+    override_options: 'cpp_std=c++17',
+    build_by_default: false,
+  )
+endif

@@ -25,8 +25,8 @@ KITH_END_DECLS
 
 static inline void note(Journal *journal, const char *what, int number) {
     const size_t used = strlen(journal->notes);
-    snprintf(journal->notes + used, sizeof journal->notes - used, "%s%s:%d", used ? " " : "", what,
-             number);
+    snprintf(journal->notes + used, sizeof journal->notes - used, "%s%s:%d", used > 0 ? " " : "",
+             what, number);
 }
 
 #endif
