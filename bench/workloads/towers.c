@@ -9,8 +9,8 @@
 
 #include <string.h>
 
-/* By the end of the warm-up, shots have landed, and enemies are slowed, die and are replaced. */
-enum { ENEMIES = 50000, WARM_UP = 20, FRAMES = 30 };
+/* The timed frames hold one volley of the cannons, so enemies die at about their long-run rate. */
+enum { ENEMIES = 50000, WARM_UP = 2, FRAMES = 40 };
 
 /* The game chooses each type's storage, so `sparse` would be the same run again. */
 static bool is_reference(const layout *contestant) {

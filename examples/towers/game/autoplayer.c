@@ -24,6 +24,9 @@ static const Stage plan[] = {
     {.ring = 2, .every = 1, .kind = GUN_TOWER},
     {.ring = 2, .every = 1, .upgrades = true},
     {.ring = 4, .every = 2, .kind = GUN_TOWER},
+    {.ring = 7, .every = 5, .kind = FROST_TOWER},
+    {.ring = 10, .every = 7, .kind = CANNON_TOWER},
+    {.ring = 12, .every = 3, .kind = GUN_TOWER},
 };
 
 /* False if the gold ran out, so that it must save up. */

@@ -72,7 +72,7 @@ int32_t gates_of_wave(int32_t wave) {
 
 int32_t health_in_wave(int32_t health, int32_t wave) {
     const int32_t past = capped(wave) - 1;
-    const int32_t percent = 100 + 15 * past + past * past + past * past * past * 2 / 3;
+    const int32_t percent = 100 + 20 * past + 6 * past * past + past * past * past / 5;
     return health * percent / 100;
 }
 

@@ -3,8 +3,6 @@
 #include "game/enemies.h"
 #include "game/systems/systems.h"
 
-enum { STRENGTH = 5 }; /* that of this wave */
-
 /* The first enemies stand all over the board, as if they had been coming for a while. */
 static int roll_open_cell(uint64_t *dice, const Board *board) {
     const int cell = roll(dice, CELLS);
@@ -17,7 +15,7 @@ static void refill(kith_iter *it) {
     for (size_t n = kith_query_count(it->world, it->ctx); n < (size_t)match->swarm; n++) {
         const int cell =
             match->tick == 1 ? roll_open_cell(&match->dice, board) : roll_gate(&match->dice);
-        spawn_enemy(it->world, (EnemyKind)roll(&match->dice, BOSS), cell, STRENGTH);
+        spawn_enemy(it->world, (EnemyKind)roll(&match->dice, BOSS), cell, 1);
     }
 }
 

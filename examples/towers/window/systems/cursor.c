@@ -7,8 +7,12 @@
 
 #include <stdio.h>
 
+static Polygon square_at(Spot at) {
+    return (Polygon){at, CELL_PIXELS * 0.78f, 4, TURN / 8};
+}
+
 static void draw_reach(SDL_Renderer *renderer, Spot at, const Weapon *weapon, uint32_t rgb) {
-    draw_outline(renderer, (Polygon){at, CELL_PIXELS * 0.78f, 4, TURN / 8}, 2, solid(rgb));
+    draw_outline(renderer, square_at(at), 2, solid(rgb));
     if (!weapon->range) return;
     const Polygon range = {at, .radius = pixels_of(weapon->range)};
     draw_polygon(renderer, range, tint(rgb, 0.07f));
@@ -23,6 +27,7 @@ static void preview_site(const Session *session, Spot at) {
     if (is_allowed) {
         draw_trails(session, &after, tint(WHITE, 0.4f));
         draw_sprite(session->renderer, &plan->look, at, (Point){0, -1}, 1);
+        draw_polygon(session->renderer, square_at(at), tint(NIGHT, 0.5f)); /* it is not built yet */
     }
     draw_reach(session->renderer, at, &plan->weapon, is_allowed ? WHITE : RED);
 }

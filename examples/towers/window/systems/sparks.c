@@ -16,6 +16,7 @@ static void draw_effects(kith_iter *it) {
     const Render *look = KITH_COLUMN(it, Render, 1);
     const Effect *effect = KITH_COLUMN(it, Effect, 2);
     for (size_t i = 0; i < it->count; i++) {
+        if (effect[i].age == 0) continue; /* it would linger as a dot while the game is paused */
         const float left = 1 - (float)(effect[i].age + 1) / (float)(effect[i].span + 1);
         const Polygon reach = {
             .centre = spot_of(transform[i].at),
