@@ -30,11 +30,8 @@ static void fly(kith_iter *it) {
 void add_projectiles_system(kith_world *world) {
     const kith_system_desc system = {
         .name = "projectiles",
-        .query.terms = {KITH_INOUT(Transform),
-                        KITH_IN(Projectile),
-                        KITH_IN(Render),
-                        KITH_VIA(Transform, Chases_id),
-                        {.id = Health_id, .via = Chases_id, .access = KITH_WRITE}},
+        .query.terms = {KITH_INOUT(Transform), KITH_IN(Projectile), KITH_IN(Render),
+                        KITH_VIA(Transform, Chases_id), KITH_VIA_MUT(Health, Chases_id)},
         .fn = fly,
     };
     kith_system_new(world, &system);

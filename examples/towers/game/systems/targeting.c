@@ -27,9 +27,9 @@ static void choose_targets(kith_iter *it) {
     for (size_t i = 0; i < it->count; i++) {
         if (weapon[i].wait > 0) continue;
         const kith_entity tower = it->entities[i];
-        const kith_entity enemy = foremost(board, seen, transform[i].at, weapon[i].range);
-        if (enemy) {
-            kith_set(it->world, tower, kith_pair(Targets_id, enemy), NULL); /* replaces the last */
+        const kith_entity target = foremost(board, seen, transform[i].at, weapon[i].range);
+        if (target) {
+            kith_set(it->world, tower, kith_pair(Targets_id, target), NULL); /* replaces the last */
         } else if (kith_target(it->world, tower, Targets_id)) {
             kith_remove(it->world, tower, kith_pair(Targets_id, KITH_ANY));
         }
