@@ -12,13 +12,13 @@ without_comments() {
 (
     cd "$root" || exit
     find "${code_folders[@]}" -name '*.[ch]*' -exec cat {} + | without_comments
-    find meson.build src/meson.build scripts -type f -exec cat {} +
+    find meson.build src/meson.build cmake scripts -type f -exec cat {} +
 ) >code.txt
-grep -oE "$name_pattern" code.txt | sort -u >known.txt
+known=$'\n'$(grep -oE "$name_pattern" code.txt | sort -u)$'\n'
 
 # A name that ends in _ stands for all that start so.
 is_known() {
-    if [[ $1 == *_ ]]; then grep -q "^$1" known.txt; else grep -qx "$1" known.txt; fi
+    [[ $known == *$'\n'$1$'\n'* || ($1 == *_ && $known == *$'\n'$1*) ]]
 }
 
 # A path starts at the root, or in src/, tests/ or bench/; any other is the reader's own.

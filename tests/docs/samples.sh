@@ -15,6 +15,7 @@ if [[ $language == c ]]; then
 else
     run_cc -x c++ -E - <<<'#include <string>' >/dev/null 2>&1 || skip 'no C++ compiler'
     flags=("${flags[@]/#-W*-prototypes/-Wall}" -std=c++17)
+    flags+=(-fno-sanitize=vptr) # its runtime is one that only the C++ driver links
     libraries+=(-lstdc++)
 fi
 
