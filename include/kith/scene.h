@@ -60,7 +60,8 @@ KITH_SCENE_API kith_status kith_scene_read_file(kith_world *world, kith_entity p
  * - KITH_ERR_MISSING: a target outside the tree that no path of names leads to.
  * - KITH_ERR_LIMIT: too much text, too many values or entities, or too deep a tree.
  *
- * KITH_ERR_IO if the stream fails. */
+ * KITH_ERR_IO if the stream fails; KITH_ERR_BUSY in a work item whose run writes one of the types.
+ */
 KITH_SCENE_API kith_status kith_scene_write(const kith_world *world, kith_entity root,
                                             const kith_stream *out);
 

@@ -85,6 +85,9 @@ bool kithi_is_shared_object(const kith_world *world, kith_entity entity) {
 
 bool kithi_check_anchor(kithi_mistake *mistake, const kith_world *world, kith_entity anchor,
                         const char *role) {
+    /* A world that refuses this thread answers every question with "no", and would pass for empty.
+     */
+    if (!kith_alive(world, KITH_GLOBAL)) return kithi_note_reported(mistake, KITH_ERR_BUSY);
     if (!anchor) return true;
     if (anchor >= KITH_ANY_OBJECT)
         return KITHI_MISTAKE(mistake, ARGUMENT, NULL, "the %s is not an entity", role);

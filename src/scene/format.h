@@ -56,7 +56,8 @@ bool kithi_check_scene_depth(kithi_mistake *mistake, const kithi_where *where, s
 /* Whether a living entity is an object. */
 bool kithi_is_shared_object(const kith_world *world, kith_entity entity);
 
-/* Checks the parent or the root that a call was given, which may be KITH_NULL. */
+/* Checks that the world can be used, and the parent or the root that a call was given, which may be
+ * KITH_NULL. */
 bool kithi_check_anchor(kithi_mistake *mistake, const kith_world *world, kith_entity anchor,
                         const char *role);
 

@@ -57,7 +57,7 @@ void kithi_note_mistake(kithi_mistake *mistake, kith_status status, const kithi_
 
 kith_status kithi_report_mistake(const kith_world *world, const char *call, const char *file,
                                  const kithi_mistake *mistake) {
-    if (mistake->status == KITH_OK) return KITH_OK;
+    if (!mistake->text[0]) return mistake->status;
     char line[LONGEST_FILE + sizeof "...: " + sizeof mistake->text];
     const size_t length = file ? write_tail(line, sizeof line, file, LONGEST_FILE) : 0;
     snprintf(line + length, sizeof line - length, "%s", mistake->text);

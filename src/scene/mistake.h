@@ -19,7 +19,7 @@ typedef struct kithi_where {
 
 typedef struct kithi_mistake {
     kith_status status;
-    char text[640];
+    char text[640]; /* empty if the world has reported it already */
 } kithi_mistake;
 
 /* To MinGW, `printf` means the old Windows one without %zu, whichever <stdio.h> has chosen. */
@@ -36,6 +36,12 @@ void kithi_note_mistake(kithi_mistake *mistake, kith_status status, const kithi_
 #define KITHI_MISTAKE(mistake, status, ...) \
     (kithi_note_mistake(mistake, KITH_ERR_##status, __VA_ARGS__), false)
 
+/* The same for the failure of one of kith's calls, which is not to be reported again. */
+static inline bool kithi_note_reported(kithi_mistake *mistake, kith_status status) {
+    if (mistake->status == KITH_OK) mistake->status = status;
+    return false;
+}
+
 /* Passes on how an allocation went, with its mistake if it failed. */
 static inline bool kithi_got_memory(kithi_mistake *mistake, bool succeeded) {
     return succeeded || KITHI_MISTAKE(mistake, MEMORY, NULL, "out of memory");
@@ -49,7 +55,7 @@ typedef struct kithi_brief {
 kithi_brief kithi_brief_of(const char *text);
 #define KITHI_BRIEF(string) (kithi_brief_of(string).text)
 
-/* Reports the mistake, if there is one, and returns its status. `file` may be NULL. */
+/* Reports the mistake, if there is one to report, and returns its status. `file` may be NULL. */
 kith_status kithi_report_mistake(const kith_world *world, const char *call, const char *file,
                                  const kithi_mistake *mistake);
 

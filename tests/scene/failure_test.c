@@ -31,6 +31,37 @@ SceneTest(failure, reading_is_refused_while_changes_are_queued, ONCE) {
     expect_eq(kith_world_hash(world), hash);
 }
 
+static void write_through_view(kith_iter *it) {
+    const kith_stream out = {.write = keep_text, .ctx = &(char *){NULL}};
+    *(kith_status *)it->ctx = kith_scene_write(it->world, KITH_NULL, &out);
+}
+
+static void write_without_view(kith_iter *it) {
+    *(kith_status *)it->ctx = write_nothing(KITH_NULL);
+}
+
+SceneTest(failure, a_work_item_cannot_write_a_type_that_its_run_writes, EACH_STORAGE) {
+    expect_ok(read_scene(ENTITIES("{'Position': {}, 'Health': {}},"
+                                  "{'name': 'a', 'pairs': {'Position': 'a'}}")));
+    kith_status status = KITH_ERR_IO;
+    expect_ok(
+        kith_query_run_parallel(world, QUERY(KITH_IN(Position)), write_through_view, &status));
+    expect_ok(status);
+    kith_query *writers[] = {QUERY(KITH_INOUT(Position)),
+                             QUERY({.id = KITH_PAIR(Position_id, KITH_ANY_TARGET)})};
+    for (size_t i = 0; i < COUNT_OF(writers); i++) {
+        kith_query_run_parallel(world, writers[i], write_through_view, &status);
+        expect_error(status, KITH_ERR_BUSY, "Position");
+    }
+}
+
+SceneTest(failure, a_world_that_is_lent_to_a_parallel_run_does_not_pass_for_empty, ONCE) {
+    expect_ok(read_scene(ENTITIES("{'Position': {}}")));
+    kith_status status = KITH_OK;
+    kith_query_run_parallel(world, QUERY(KITH_IN(Position)), write_without_view, &status);
+    expect_error(status, KITH_ERR_BUSY, "it->world");
+}
+
 static size_t take_half(const void *bytes, size_t size, void *ctx) {
     (void)bytes;
     (void)ctx;

@@ -102,3 +102,14 @@ SceneTest(number, the_hosts_locale_plays_no_part, ONCE) {
         expect(strcmp(localeconv()->decimal_point, ".") != 0);
     }
 }
+
+SceneTest(number, not_a_number_has_the_same_bits_on_every_platform, ONCE) {
+    expect_ok(read_scene(ENTITIES("{'name': 'n', 'Numbers': {'f32': 'NaN', 'f64': 'NaN'}}")));
+    const Numbers *numbers = KITH_GET(world, at("n"), Numbers);
+    uint32_t narrow = 0;
+    uint64_t wide = 0;
+    memcpy(&narrow, &numbers->f32, sizeof narrow);
+    memcpy(&wide, &numbers->f64, sizeof wide);
+    expect_eq(narrow, 0x7FC00000);
+    expect_eq(wide, 0x7FF8000000000000);
+}

@@ -48,7 +48,7 @@ char *quoted(const char *json) {
     return text;
 }
 
-static size_t keep_text(const void *bytes, size_t size, void *text) {
+size_t keep_text(const void *bytes, size_t size, void *text) {
     *(char **)text = memcpy(scratch(size + 1, 1), bytes, size);
     return size;
 }

@@ -60,6 +60,9 @@ char *written(kith_entity root);
 kith_status read_under(kith_entity parent, const char *json);
 kith_status read_scene(const char *json);
 
+/* A stream's `write`, which points the `char *` at `text` to a copy. */
+size_t keep_text(const void *bytes, size_t size, void *text);
+
 /* Writes to a stream that must not be used. */
 kith_status write_nothing(kith_entity root);
 

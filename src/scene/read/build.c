@@ -129,9 +129,8 @@ static void undo(const kithi_draft *draft) {
     }
 }
 
-kith_status kithi_build_draft(kithi_draft *draft) {
-    if (build(draft)) return KITH_OK;
-    const kith_status status = kith_last_error(draft->world);
+void kithi_build_draft(kithi_draft *draft) {
+    if (build(draft)) return;
+    kithi_note_reported(draft->mistake, kith_last_error(draft->world));
     undo(draft);
-    return status;
 }

@@ -4,7 +4,7 @@
 
 #include "scene/read/draft.h"
 
-/* If one of kith's calls fails, which that call reports, it destroys what it has made. */
-kith_status kithi_build_draft(kithi_draft *draft);
+/* If one of kith's calls fails, it notes that as the mistake, and destroys what it has made. */
+void kithi_build_draft(kithi_draft *draft);
 
 #endif

@@ -15,9 +15,8 @@ static bool check_not_queueing(kithi_mistake *mistake, const kith_world *world) 
            KITHI_MISTAKE(mistake, BUSY, NULL, "a scene cannot be read while changes are queued");
 }
 
-/* A failure to build has been reported. Any earlier one is left in the pool's mistake. */
-static kith_status read_text(kith_world *world, kith_entity parent, kithi_scene_pool *pool,
-                             kithi_scene_text text) {
+static void read_text(kith_world *world, kith_entity parent, kithi_scene_pool *pool,
+                      kithi_scene_text text) {
     kithi_draft draft = {.world = world,
                          .mistake = pool->mistake,
                          .pool = pool,
@@ -27,10 +26,9 @@ static kith_status read_text(kith_world *world, kith_entity parent, kithi_scene_
     const bool is_sound = scene && kithi_outline_scene(&draft, scene) &&
                           kithi_expand_instances(&draft) && kithi_fill_draft(&draft) &&
                           kithi_check_draft_cycles(&draft);
-    const kith_status status = is_sound ? kithi_build_draft(&draft) : pool->mistake->status;
+    if (is_sound) kithi_build_draft(&draft);
     kithi_draft_free(&draft);
     json_decref(scene);
-    return status;
 }
 
 /* Reads the file if there is one, and else the text. */
@@ -38,13 +36,12 @@ static kith_status read_scene(kith_world *world, const char *call, kith_entity p
                               const char *file, kithi_scene_text text) {
     kithi_mistake mistake = {0};
     kithi_scene_pool pool = {.mistake = &mistake};
-    kith_status status = KITH_OK;
     if (check_not_queueing(&mistake, world) &&
         kithi_check_anchor(&mistake, world, parent, "parent") &&
         (!file || kithi_read_scene_text(&pool, file, &text)))
-        status = read_text(world, parent, &pool, text);
+        read_text(world, parent, &pool, text);
     kithi_scene_pool_free(&pool);
-    return mistake.status != KITH_OK ? kithi_report_mistake(world, call, file, &mistake) : status;
+    return kithi_report_mistake(world, call, file, &mistake);
 }
 
 kith_status kith_scene_read(kith_world *world, kith_entity parent, const void *text, size_t size) {

@@ -80,8 +80,7 @@ static void write_relation(kithi_scene_writer *writer, const kithi_where *where,
         kithi_print_reference(&writer->roster, printer, where, kith_id_target(id));
         if (!has_values) continue;
         kithi_print_raw(printer, ": ");
-        kithi_scene_write_value(writer, KITHI_AT_INDEX(where, i), type,
-                                kith_get(writer->roster.world, entity, id));
+        kithi_scene_write_value(writer, KITHI_AT_INDEX(where, i), entity, id);
     }
     kithi_print_close(printer, has_values ? "}" : "]");
 }
@@ -94,7 +93,7 @@ static void write_component(kithi_scene_writer *writer, const kithi_where *where
     if (object) {
         kithi_print_reference(&writer->roster, &writer->printer, where, object);
     } else {
-        kithi_scene_write_value(writer, where, type, kith_get(world, entity, type->id));
+        kithi_scene_write_value(writer, where, entity, type->id);
     }
 }
 

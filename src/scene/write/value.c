@@ -81,11 +81,19 @@ static void write_struct(kithi_scene_writer *writer, const kithi_where *where,
 /* NOLINTEND(misc-no-recursion) */
 
 void kithi_scene_write_value(kithi_scene_writer *writer, const kithi_where *where,
-                             const kith_type_desc *type, const void *value) {
+                             kith_entity entity, kith_id id) {
+    if (!kithi_is_printing(&writer->printer)) return;
+    const kith_world *world = writer->roster.world;
+    kithi_mistake *mistake = writer->printer.pool->mistake;
+    const kith_type_desc *type = kith_type_info(world, id);
+    const char *value = type->size ? kith_get(world, entity, id) : NULL;
     if (!type->size) {
         kithi_print_raw(&writer->printer, "true");
+    } else if (!value) {
+        /* A work item may not read a type that its run writes. */
+        kithi_note_reported(mistake, kith_last_error(world));
     } else if (type->hooks.drop || type->hooks.save) {
-        kithi_note_mistake(writer->printer.pool->mistake, KITH_ERR_TYPE, where,
+        kithi_note_mistake(mistake, KITH_ERR_TYPE, where,
                            "it has a drop or a save hook, so its members may not be all it holds");
     } else {
         write_struct(writer, where, type, value);

@@ -12,8 +12,8 @@ typedef struct kithi_scene_writer {
     kithi_printer printer;
 } kithi_scene_writer;
 
-/* A tag has no value, and is printed as true. */
+/* Of an id that the entity has. A tag has no value, and is printed as true. */
 void kithi_scene_write_value(kithi_scene_writer *writer, const kithi_where *where,
-                             const kith_type_desc *type, const void *value);
+                             kith_entity entity, kith_id id);
 
 #endif
