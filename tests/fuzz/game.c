@@ -110,37 +110,24 @@ void close_game(kith_world *world) {
     take_reports();
 }
 
-Buffer save_of(const kith_world *world) {
-    Buffer save = {0};
-    const kith_stream out = stream_into(&save);
+Bytes save_of(const kith_world *world) {
+    Tape tape = {0};
+    const kith_stream out = stream_on(&tape);
     expect_success(kith_save(world, &out));
-    return save;
+    return tape.bytes;
 }
 
-typedef struct Unread {
-    const uint8_t *data;
-    size_t size;
-} Unread;
-
-static size_t take(void *dst, size_t size, void *ctx) {
-    Unread *unread = ctx;
-    if (size > unread->size) size = unread->size;
-    memcpy(dst, unread->data, size);
-    *unread = (Unread){unread->data + size, unread->size - size};
-    return size;
-}
-
-kith_status load_into(kith_world *world, const uint8_t *data, size_t size) {
-    return kith_load(world, &(kith_stream){.read = take, .ctx = &(Unread){data, size}});
+kith_status load_into(kith_world *world, Bytes save) {
+    return kith_load(world, &(kith_stream){.read = read_tape, .ctx = &(Tape){.bytes = save}});
 }
 
 void expect_sound(const kith_world *world) {
     expect_success(kith_world_validate(world));
     const uint64_t hash = kith_world_hash(world);
     expect(hash != 0);
-    const Buffer save = save_of(world);
+    const Bytes save = save_of(world);
     kith_world *twin = open_game(hash & MIRRORED);
-    expect_success(load_into(twin, save.data, save.size));
+    expect_success(load_into(twin, save));
     expect_eq(kith_world_hash(twin), hash);
     close_game(twin);
     free(save.data);

@@ -25,8 +25,8 @@ size_t take_reports(void);
 #define expect_success(call) expect_success_at(HERE, call)
 void expect_success_at(const char *place, kith_status status);
 
-Buffer save_of(const kith_world *world);
-kith_status load_into(kith_world *world, const uint8_t *data, size_t size);
+Bytes save_of(const kith_world *world);
+kith_status load_into(kith_world *world, Bytes save);
 
 /* The world validates, and a save of it loads into another to the same hash. */
 void expect_sound(const kith_world *world);

@@ -104,11 +104,11 @@ void write_seeds(void) {
     for (unsigned seed = 0; seed < 16; seed++) {
         kith_world *world = open_game(0);
         stir(world, seed, 200, true);
-        Buffer lines = {0};
-        const kith_stream out = stream_into(&lines);
+        Tape lines = {0};
+        const kith_stream out = stream_on(&lines);
         for (uint32_t slot = 0; slot < MOST_ENTITIES; slot++)
             write_lines(world, kith_entity_in_slot(world, slot), &out);
-        if (lines.size > 0) sow(lines);
+        if (lines.bytes.size > 0) sow(lines.bytes);
         close_game(world);
     }
 }

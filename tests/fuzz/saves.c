@@ -3,21 +3,17 @@
 
 #include "base/hash.h"
 #include "state/format.h"
+#include "state/sink.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static void put_u64(uint8_t *at, uint64_t number) {
-    for (size_t i = 0; i < KITHI_U64_SIZE; i++) at[i] = (uint8_t)(number >> 8 * i);
-}
-
-static uint8_t *repaired(const uint8_t *data, size_t size) {
-    uint8_t *save = malloc(size + !size);
-    expect(save != NULL);
-    memcpy(save, data, size);
+static Bytes repaired(const uint8_t *data, size_t size) {
+    const Bytes save = {memcpy(with_room((Bytes){0}, size + !size), data, size), size};
     if (size < KITHI_HEADER_SIZE + KITHI_U64_SIZE) return save;
-    put_u64(save + KITHI_SIZE_OFFSET, size);
-    put_u64(save + size - KITHI_U64_SIZE, kithi_hash_key(save, size - KITHI_U64_SIZE));
+    const size_t summed = size - KITHI_U64_SIZE;
+    kithi_write_number(save.data + KITHI_SIZE_OFFSET, size, KITHI_U64_SIZE);
+    kithi_write_number(save.data + summed, kithi_hash_key(save.data, summed), KITHI_U64_SIZE);
     return save;
 }
 
@@ -34,9 +30,9 @@ void write_seeds(void) {
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsigned seed) {
     if (draw(&seed, 16) > 0) return LLVMFuzzerMutate(data, size, max_size);
     kith_world *world = open_game((unsigned)draw(&seed, 4));
-    uint8_t *save = repaired(data, size);
-    load_into(world, save, size);
-    free(save);
+    const Bytes save = repaired(data, size);
+    load_into(world, save);
+    free(save.data);
     stir(world, seed, 8, false);
     const size_t mutant_size = offer(save_of(world), data, max_size);
     close_game(world);
@@ -44,9 +40,9 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
 }
 
 /* The other storage accepts it too, and the world can be played and rolled back. */
-static void expect_playable(kith_world *world, unsigned edition, const uint8_t *save, size_t size) {
+static void expect_playable(kith_world *world, unsigned edition, Bytes save) {
     kith_world *twin = open_game(edition ^ MIRRORED);
-    expect_success(load_into(twin, save, size));
+    expect_success(load_into(twin, save));
     const uint64_t hash = kith_world_hash(world);
     expect_eq(kith_world_hash(twin), hash);
     kith_snapshot *snapshot = kith_snapshot_new(world);
@@ -66,18 +62,18 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     kith_world *world = open_game(edition);
     stir(world, 7, 16, false);
     const uint64_t before = kith_world_hash(world);
-    uint8_t *save = repaired(data, size);
+    const Bytes save = repaired(data, size);
 
-    const kith_status status = load_into(world, save, size);
+    const kith_status status = load_into(world, save);
     expect_eq(take_reports(), status != KITH_OK);
     if (status == KITH_OK) {
         expect_sound(world);
-        expect_playable(world, edition, save, size);
+        expect_playable(world, edition, save);
     } else {
         expect(status == KITH_ERR_FORMAT || status == KITH_ERR_TYPE);
         expect_eq(kith_world_hash(world), before);
     }
-    free(save);
+    free(save.data);
     close_game(world);
     return 0;
 }

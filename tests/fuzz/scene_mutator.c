@@ -102,10 +102,10 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
     list_nodes(&nodes, root);
     mutate_node(nodes.items[draw(&seed, nodes.count)], &nodes, &seed);
 
-    Buffer text = {0};
-    kith_stream out = stream_into(&text);
+    Tape text = {0};
+    kith_stream out = stream_on(&text);
     json_dump_callback(root, append_json, &out, JSON_COMPACT);
     json_decref(root);
-    const size_t mutant_size = offer(text, data, max_size);
+    const size_t mutant_size = offer(text.bytes, data, max_size);
     return mutant_size ? mutant_size : size;
 }

@@ -16,17 +16,20 @@ static const char typed[] =
     " {\"instance_of\": \"a\", \"Purse\": null, \"overrides\": {\"b\": {\"Spot\": {\"x\": 3e2}}}},"
     " {\"instance_of\": \"/ship\", \"pairs\": {\"Needs\": [\"/ship/b\", \"#global\"]}}]}";
 
-static kith_status write_to(Buffer *text, const kith_world *world) {
-    const kith_stream out = stream_into(text);
-    return kith_scene_write(world, KITH_NULL, &out);
+static kith_status write_to(Bytes *text, const kith_world *world) {
+    Tape tape = {0};
+    const kith_stream out = stream_on(&tape);
+    const kith_status status = kith_scene_write(world, KITH_NULL, &out);
+    *text = tape.bytes;
+    return status;
 }
 
 void write_seeds(void) {
-    sow((Buffer){(uint8_t *)strdup(typed), strlen(typed)});
+    sow((Bytes){(uint8_t *)strdup(typed), strlen(typed)});
     for (unsigned seed = 0; seed < 48; seed++) {
         kith_world *world = open_game(0);
         stir(world, seed, (size_t)seed * 2, true);
-        Buffer text = {0};
+        Bytes text = {0};
         if (write_to(&text, world) == KITH_OK) sow(text);
         close_game(world);
     }
@@ -49,16 +52,16 @@ static kith_entity build_ship(kith_world *world) {
 
 /* If the world can be written, that text reads back, and is then written the same. */
 static void expect_round_trip(const kith_world *world, unsigned edition) {
-    Buffer first = {0};
+    Bytes first = {0};
     const kith_status status = write_to(&first, world);
     if (status == KITH_ERR_TYPE || status == KITH_ERR_LIMIT) return;
     expect_success(status);
     kith_world *twin = open_game(edition);
     expect_success(kith_scene_read(twin, KITH_NULL, first.data, first.size));
     expect_eq(kith_entities(twin, NULL, 0), kith_entities(world, NULL, 0));
-    Buffer second = {0};
+    Bytes second = {0};
     expect_success(write_to(&second, twin));
-    if (first.size != second.size || memcmp(first.data, second.data, first.size) != 0) {
+    if (!same_bytes(first, second)) {
         fail_at(HERE, "%.*s\ncame back as\n%.*s", (int)first.size, (char *)first.data,
                 (int)second.size, (char *)second.data);
     }

@@ -23,20 +23,13 @@ void expect_eq_at(const char *place, const char *source, int64_t actual, int64_t
         fail_at(place, "%s is %jd, not %jd", source, (intmax_t)actual, (intmax_t)expected);
 }
 
-static size_t append(const void *bytes, size_t size, void *ctx) {
-    Buffer *buffer = ctx;
-    uint8_t *data = realloc(buffer->data, buffer->size + size + 1);
-    expect(data != NULL);
-    memcpy(data + buffer->size, bytes, size);
-    *buffer = (Buffer){data, buffer->size + size};
-    return size;
+uint8_t *with_room(Bytes bytes, size_t capacity) {
+    uint8_t *room = realloc(bytes.data, capacity);
+    expect(room != NULL);
+    return room;
 }
 
-kith_stream stream_into(Buffer *buffer) {
-    return (kith_stream){.write = append, .ctx = buffer};
-}
-
-void sow(Buffer input) {
+void sow(Bytes input) {
     static unsigned sown;
     char path[4096];
     snprintf(path, sizeof path, "%s/seed-%u", corpus, sown++);
@@ -47,7 +40,7 @@ void sow(Buffer input) {
     free(input.data);
 }
 
-size_t offer(Buffer mutant, uint8_t *data, size_t max_size) {
+size_t offer(Bytes mutant, uint8_t *data, size_t max_size) {
     const size_t size = mutant.size <= max_size ? mutant.size : 0;
     if (size > 0) memcpy(data, mutant.data, size);
     free(mutant.data);

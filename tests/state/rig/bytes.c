@@ -6,35 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static size_t least(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
-static size_t read_tape(void *dst, size_t size, void *ctx) {
-    Tape *tape = ctx;
-    size = least(size, tape->bytes.size - tape->read);
-    if (size > 0) memcpy(dst, tape->bytes.data + tape->read, size);
-    tape->read += size;
-    return size;
-}
-
-static size_t write_tape(const void *src, size_t size, void *ctx) {
-    Tape *tape = ctx;
-    Bytes *bytes = &tape->bytes;
-    if (tape->limit) size = least(size, tape->limit - bytes->size);
-    if (bytes->size + size > tape->capacity) {
-        tape->capacity = 2 * (bytes->size + size);
-        uint8_t *room = scratch(tape->capacity, 1);
-        if (bytes->size > 0) memcpy(room, bytes->data, bytes->size);
-        bytes->data = room;
-    }
-    if (size > 0) memcpy(bytes->data + bytes->size, src, size);
-    bytes->size += size;
-    return size;
-}
-
-kith_stream stream_on(Tape *tape) {
-    return (kith_stream){read_tape, write_tape, tape};
+uint8_t *with_room(Bytes bytes, size_t capacity) {
+    uint8_t *room = scratch(capacity, 1);
+    return bytes.size > 0 ? memcpy(room, bytes.data, bytes.size) : room;
 }
 
 kith_status save_to(Tape *tape) {
@@ -67,11 +41,7 @@ Bytes saved_before_restart(void) {
 }
 
 Bytes copy_of(Bytes bytes) {
-    return (Bytes){memcpy(scratch(bytes.size, 1), bytes.data, bytes.size), bytes.size};
-}
-
-bool same_bytes(Bytes a, Bytes b) {
-    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+    return (Bytes){with_room(bytes, bytes.size), bytes.size};
 }
 
 Bytes contents_of(const char *path) {

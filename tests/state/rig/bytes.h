@@ -2,22 +2,9 @@
 #ifndef KITH_TESTS_STATE_BYTES_H
 #define KITH_TESTS_STATE_BYTES_H
 
+#include "tape.h"
+
 #include <kith/save.h>
-
-typedef struct Bytes {
-    uint8_t *data;
-    size_t size;
-} Bytes;
-
-/* What a stream appends to, and reads from the start. */
-typedef struct Tape {
-    Bytes bytes;
-    size_t capacity;
-    size_t read;
-    size_t limit; /* on what it takes; 0 means none */
-} Tape;
-
-kith_stream stream_on(Tape *tape);
 
 kith_status save_to(Tape *tape);
 kith_status load_from(Tape *tape);
@@ -29,7 +16,6 @@ kith_status load(Bytes save);
 Bytes saved_before_restart(void);
 
 Bytes copy_of(Bytes bytes);
-bool same_bytes(Bytes a, Bytes b);
 Bytes contents_of(const char *path);
 
 #endif
