@@ -2,8 +2,9 @@
  * Saved games: what a snapshot holds (see snapshot.h), as bytes that later builds can load.
  *
  * A value is written through its `save` hook if it has one, else by its members, else as bytes.
- * Only the first two are the same on every platform. All four calls are KITH_ERR_BUSY while changes
- * are queued. A stream's functions may not call the world. */
+ * Only the first two are the same on every platform, and members only if their width is: use
+ * `int64_t`, not `long` or `size_t`. Saving and loading are KITH_ERR_BUSY while changes are queued.
+ * A stream's functions may not call the world. */
 #ifndef KITH_SAVE_H
 #define KITH_SAVE_H
 

@@ -22,7 +22,8 @@
 
 KITH_BEGIN_DECLS
 
-#define KITH_SCENE_VERSION 1 /**< The format that is written. It and all earlier ones are read. */
+/** The format that is written. It and all earlier ones are read; a scene that names none is 1. */
+#define KITH_SCENE_VERSION 1
 
 #define KITH_SCENE_MAX_SIZE 0x4000000U    /**< The most bytes of a scene's text: 64 MiB. */
 #define KITH_SCENE_MAX_VALUES 4000000U    /**< The most JSON values in it. */

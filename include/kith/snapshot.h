@@ -39,7 +39,8 @@ KITH_API kith_status kith_snapshot_restore(const kith_snapshot *snapshot);
  *
  * Types count by name, so ids, storage and the order of iteration play no part. A value is read
  * through its `save` hook if it has one, else by its members, which skips padding and what follows
- * the end of a text, else as bytes. */
+ * the end of a text, else as bytes. Floats count by their bits: -0 is not 0, and processors differ
+ * in the NaNs that they compute. */
 KITH_API uint64_t kith_world_hash(const kith_world *world);
 
 /** What kith_world_hash() would have given when the snapshot was taken. 0 on failure, which is
@@ -48,8 +49,8 @@ KITH_API uint64_t kith_snapshot_hash(const kith_snapshot *snapshot);
 
 /** One way in which two states differ. */
 typedef struct kith_difference {
-    /** The first's entity in the slot, else the second's; KITH_NULL for free slots and the clock.
-     */
+    /** Whom it concerns: who lives in the slot in the first state, else in the second. KITH_NULL
+     * for the free slots and the clock. */
     kith_entity entity;
     /** The type's name, good as long as both worlds. NULL if the difference is not in a component
      * or a pair: in who is alive, a name, or whether an object was released. */
@@ -65,8 +66,7 @@ typedef struct kith_difference {
 /** Lists what makes the hashes of two worlds differ: by slot, then by type name, then by member;
  * the free slots and the clock come last. Once a value with a `save` hook differs, all its members
  * that do are listed. It fills up to `capacity` items, and sets `*count` to how many there are. A
- * failure is reported to `first`, whose memory it uses, and sets `*count` to 0.
- */
+ * failure is reported to `first`, whose memory it uses, and sets `*count` to 0. */
 KITH_API kith_status kith_world_diff(const kith_world *first, const kith_world *second,
                                      kith_difference *out, size_t capacity, size_t *count);
 
