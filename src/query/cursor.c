@@ -103,10 +103,21 @@ static bool next_with_chores(kith_iter *it) {
 
 typedef bool path_fn(kith_iter *it);
 
+/* Whether all that is probed is one plain component, required or optional, of a sparse target. */
+static bool only_probes_a_target(const kith_cursor *cursor) {
+    const kithi_plan *plan = &cursor->query->plan;
+    const kithi_term *term = &plan->terms[kithi_lowest_bit(cursor->probed)];
+    return !(cursor->probed & (cursor->probed - 1)) && term->via && term->via->pairs &&
+           term->type && term->type->simple_id == term->id && !(plan->excluded & cursor->probed) &&
+           !plan->group_count && !cursor->enumerated;
+}
+
 static path_fn *choose_path(const kith_cursor *cursor) {
     const kithi_plan *plan = &cursor->query->plan;
     const bool columns_are_plain = !cursor->checks_changes && plan->varying == plan->columns &&
                                    !(plan->columns & (~plan->required | plan->enumerated));
+    if (cursor->probed && cursor->driver == KITHI_DRIVE_TABLES && only_probes_a_target(cursor))
+        return kithi_next_by_target;
     if (cursor->probed || cursor->narrowed) return kithi_next_probed;
     if (cursor->driver == KITHI_DRIVE_TABLES) {
         if (columns_are_plain) return kithi_next_plain_table;

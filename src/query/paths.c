@@ -103,3 +103,44 @@ bool kithi_next_in_pool(kith_iter *it) {
     cursor->row = end;
     return kithi_yield(it, cursor->entities + first, end - first);
 }
+
+/* Moves on over the entities of the segment that have the same target, or none, and returns it. */
+KITHI_HOT kith_entity take_siblings(kith_cursor *cursor, const kithi_pair_pool *relation) {
+    const kith_entity *entities = cursor->entities;
+    const kith_entity target = kithi_pool_target(relation, entities[cursor->row]);
+    uint32_t row = cursor->row + 1;
+    while (row < cursor->end && kithi_pool_target(relation, entities[row]) == target) row++;
+    cursor->row = row;
+    return target;
+}
+
+bool kithi_next_by_target(kith_iter *it) {
+    kith_cursor *cursor = &it->priv;
+    const kithi_store *store = cursor->store;
+    const kithi_plan *plan = &cursor->query->plan;
+    const uint32_t index = kithi_lowest_bit(cursor->probed);
+    const kithi_term *term = &plan->terms[index];
+    kith_entity target = KITH_NULL;
+    kithi_place place = {0};
+    uint32_t first = 0;
+    do {
+        while (KITHI_UNLIKELY(cursor->row == cursor->end)) {
+            if (!kithi_next_segment(cursor, store)) return false;
+        }
+        first = cursor->row;
+        target = take_siblings(cursor, term->via->pairs);
+        if (target)
+            place = kithi_locate(store, kithi_record_of(&store->entities, target), target,
+                                 term->type, term->id);
+    } while (!place.column && (plan->required & cursor->probed));
+
+    kith_binding *single = &cursor->bindings[index];
+    single->data = kithi_value_at(place);
+    single->matched = place.column ? term->id : KITH_NULL;
+    single->owner = place.column && (term->uses & KITH_USE_SINGLE) ? target : KITH_NULL;
+    for (uint32_t terms = plan->columns; terms;) {
+        kith_binding *binding = &cursor->bindings[kithi_take_bit(&terms)];
+        if (binding->column) binding->data = kithi_cell(binding->column, first);
+    }
+    return kithi_yield(it, cursor->entities + first, cursor->row - first);
+}

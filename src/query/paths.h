@@ -1,6 +1,6 @@
-/* The commonest shapes of query have paths of their own, with nothing to probe. Their batches are
- * often small, so each asks the cache for what the next ones will need. Each fills in the next
- * batch, and is false if there is none. */
+/* The commonest shapes of query have paths of their own, with little or nothing to probe. Their
+ * batches are often small, so most ask the cache for what the next ones will need. Each fills in
+ * the next batch, and is false if there is none. */
 #ifndef KITHI_QUERY_PATHS_H
 #define KITHI_QUERY_PATHS_H
 
@@ -17,6 +17,9 @@ bool kithi_next_in_set(kith_iter *it);
 
 /* One wildcard over the pairs of a sparse type that is not shared, and nothing else. */
 bool kithi_next_in_pool(kith_iter *it);
+
+/* Tables, and one plain component of each entity's target in a sparse relation: its parent, say. */
+bool kithi_next_by_target(kith_iter *it);
 
 /* The general path, in cursor.c. */
 bool kithi_next_probed(kith_iter *it);

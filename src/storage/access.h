@@ -80,10 +80,7 @@ KITHI_HOT void *kithi_value_of(kithi_place place) {
 /* The entity's first target of a relation, or KITH_NULL. */
 KITHI_HOT kith_entity kithi_target_of(const kithi_store *store, kith_entity entity,
                                       const kithi_type *relation) {
-    if (relation->pairs) {
-        const uint32_t row = kithi_pool_first(relation->pairs, KITHI_SOURCE, entity);
-        return row == KITHI_NONE ? KITH_NULL : kithi_pool_node(relation->pairs, row)->target;
-    }
+    if (relation->pairs) return kithi_pool_target(relation->pairs, entity);
     const kithi_table *table = kithi_table_of(store, kithi_record_of(&store->entities, entity));
     const kithi_column *column =
         kithi_table_match(table, KITH_PAIR(relation->desc.id, KITH_ANY_TARGET));

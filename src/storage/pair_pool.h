@@ -77,6 +77,12 @@ KITHI_HOT uint32_t kithi_pool_next(const kithi_pair_pool *pool, kithi_side side,
     return kithi_pool_node(pool, row)->links[side].next;
 }
 
+/* A living source's first target, or KITH_NULL. */
+KITHI_HOT kith_entity kithi_pool_target(const kithi_pair_pool *pool, kith_entity source) {
+    const uint32_t row = kithi_pool_first(pool, KITHI_SOURCE, source);
+    return row == KITHI_NONE ? KITH_NULL : kithi_pool_node(pool, row)->target;
+}
+
 static inline bool kithi_begins_list(const kithi_pair_node *nodes, kithi_side side, uint32_t row) {
     return nodes[nodes[row].links[side].prev].links[side].next == KITHI_NONE;
 }

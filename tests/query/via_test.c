@@ -75,6 +75,20 @@ RelationTest(via, a_shared_type_gives_the_value_of_each_holders_object, EACH_STO
     kith_iter_stop(&it);
 }
 
+WorldTest(via, siblings_that_lie_together_are_one_batch_with_their_own_columns, EACH_STORAGE) {
+    const kith_entity parents[] = {SPAWN(10, Health_id), kith_create(world), SPAWN(12, Health_id)};
+    for (int i = 0; i < 9; i++) SPAWN(i, Position_id, PAIR(ChildOf, parents[i / 3]));
+    SPAWN(9, Position_id);
+    kith_query *query = QUERY(KITH_IN(Position), KITH_VIA(Health, ChildOf_id));
+    for (kith_iter it = kith_query_iter(world, query); kith_next(&it);) {
+        for (size_t row = 0; row < it.count; row++)
+            expect_eq(KITH_COLUMN(&it, Position, 0)[row].x / 3 + 10,
+                      KITH_SINGLE(&it, Health, 1)->points);
+    }
+    expect_eq(matches_of(query).count, 6);
+    expect_eq(matches_of(query).batches, 2);
+}
+
 WorldTest(via, children_add_to_their_parents_value, EACH_STORAGE) {
     const kith_entity parent = SPAWN(0, Health_id);
     SPAWN_CROWD(5, PAIR(ChildOf, parent));
