@@ -1,42 +1,38 @@
 # The manual: its code samples, links and names.
 
-sample_flags = strict_args + link_kind_args
 is_sanitized = get_option('b_sanitize') != 'none'
+sample_flags = link_kind_args
 if is_sanitized
   sample_flags += ['-fsanitize=' + get_option('b_sanitize'), '-fno-sanitize-recover=all']
 endif
 if get_option('b_coverage')
   sample_flags += '--coverage'
 endif
+
 sample_libraries = jansson_dep.found() ? [kith_lib, scene_lib] : [kith_lib]
 sample_paths = []
 foreach library : sample_libraries
   sample_paths += library.full_path()
 endforeach
 
-docs_tests = {
-  'samples-in-c': ['samples.sh', ['c'] + sample_paths],
-  'samples-in-c++': ['samples.sh', ['cpp'] + sample_paths],
-}
-# The rest do not use this build, so a sanitizer would add nothing to them.
-if not is_sanitized
-  docs_tests += {
-    'tutorial-project': ['tutorial.sh'],
-    'readme-loop-vectorises': ['vectorise.sh'],
-    'excerpts': ['excerpts.sh'],
-    'links': ['links.sh'],
-    'names': ['names.sh'],
-  }
+sample_compilers = {'c': [cc.cmd_array(), strict_args + '-std=c11'], 'cpp': [[], []]}
+if is_variable('cpp_strict_args')
+  sample_compilers += {'cpp': [meson.get_compiler('cpp').cmd_array(), cpp_strict_args + '-std=c++17']}
 endif
 
-foreach name, command : docs_tests
+foreach language, compiler : sample_compilers
   test(
-    name,
-    find_program(command[0]),
-    args: command.get(1, []),
-    env: {'CC': ' '.join(cc.cmd_array()), 'CFLAGS': ' '.join(sample_flags), 'PAGES': 'docs/queries.md docs/cpp.md'},
+    'samples-in-' + language,
+    find_program('samples.sh'),
+    args: [language] + sample_paths,
+    env: {'CC': ' '.join(compiler[0]), 'CFLAGS': ' '.join(compiler[1] + sample_flags), 'PAGES': 'README.md docs/cpp.md'},
     depends: sample_libraries,
     suite: 'docs',
     timeout: 300,
   )
+endforeach
+
+# The rest do not use this build, so a sanitizer would add nothing to them.
+foreach name : is_sanitized ? [] : ['tutorial', 'vectorise', 'excerpts', 'links', 'names']
+  test(name, find_program(name + '.sh'), env: {'PAGES': 'docs/queries.md'}, suite: 'docs', timeout: 300)
 endforeach

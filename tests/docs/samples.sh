@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Usage: samples.sh c|cpp KITH_LIBRARY [SCENE_LIBRARY]
 # Compiles and runs the manual's samples in that language, and compares what they print with the
-# page. $CFLAGS has the warnings, and whatever else a program needs to link with this build.
+# page. $CC is that language's compiler, or empty if there is none. $CFLAGS has the warnings, and
+# whatever else a program needs to link with this build.
 source "$(dirname "$0")/common.sh"
 shopt -s nullglob
 
@@ -10,14 +11,7 @@ read -ra flags <<<"${CFLAGS:-}"
 flags+=(-Wall -Wextra -Wpedantic -Werror -Wno-unused-parameter -I "$root/include")
 libraries=("$kith_library" "-Wl,-rpath,${kith_library%/*}" -pthread -lm)
 
-if [[ $language == c ]]; then
-    flags+=(-std=c11)
-else
-    run_cc -x c++ -E - <<<'#include <string>' >/dev/null 2>&1 || skip 'no C++ compiler'
-    flags=("${flags[@]/#-W*-prototypes/-Wall}" -std=c++17)
-    flags+=(-fno-sanitize=vptr) # its runtime is one that only the C++ driver links
-    libraries+=(-lstdc++)
-fi
+[[ -n ${CC-cc} ]] || skip "no compiler for $language"
 
 check_program() {
     local stem=${1%.*} scene=()
