@@ -7,7 +7,6 @@
 #include "storage/names.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct ranked_strip {
     kithi_strip strip;
