@@ -10,7 +10,7 @@
 
 static bool begin(kith_world *world, const char *name) {
     kithi_modules *modules = &world->core->modules;
-    if (!kithi_vet_not_worker(world) || !kithi_check_given(world, name, "the name")) return false;
+    if (!kithi_vet_not_worker(world) || !kithi_vet_given(world, name, "the name")) return false;
     if (modules->loading.load)
         return KITHI_FAIL(&world->fault, KITHI_FAULT_BUSY,
                           .text = "a kith_module_begin has not had its kith_module_end");

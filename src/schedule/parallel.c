@@ -103,7 +103,7 @@ void kithi_run_in_parallel(kith_iter *it, kithi_body body, const char *call) {
 kith_status kith_query_run_parallel(kith_world *world, kith_query *query, kith_batch_fn *fn,
                                     void *ctx) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
-    if (!fn) return kithi_conclude(world, __func__, kithi_check_given(world, NULL, "the function"));
+    if (!fn) return kithi_conclude(world, __func__, kithi_fail_null(world, "the function"));
     if (!kithi_vet_not_worker(world) || !kithi_vet_query(world, query) ||
         !kithi_vet_parallel(query, &world->fault))
         return kithi_report(world, __func__);

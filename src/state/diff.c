@@ -89,7 +89,7 @@ static void merge(kithi_differences *found, const kithi_image *first, const kith
 
 static bool diff(const kith_world *world, const kithi_image *second, kith_difference *out,
                  size_t capacity, size_t *count) {
-    kithi_heap *heap = kithi_heap_of(world);
+    kithi_heap *heap = world->heap;
     const kithi_image first = kithi_live_image(world->core);
     kithi_differences found = {
         .stores = {first.store, second->store}, .out = out, .capacity = capacity};
@@ -113,9 +113,9 @@ static bool diff(const kith_world *world, const kithi_image *second, kith_differ
 /* `second` is the view that has the second state, or NULL. */
 static bool vet_diff(const kith_world *first, const kith_world *second, const kith_difference *out,
                      size_t capacity, const size_t *count) {
-    return kithi_check_given(first, second, "the second") &&
-           kithi_check_array(first, out, capacity, "out") &&
-           kithi_check_given(first, count, "count") && kithi_vet_not_worker(first) &&
+    return kithi_vet_given(first, second, "the second") &&
+           kithi_vet_array(first, out, capacity, "out") && kithi_vet_given(first, count, "count") &&
+           kithi_vet_not_worker(first) &&
            (second->role == KITHI_OWNER_VIEW ||
             KITHI_FAIL(kithi_fault_of(first), KITHI_FAULT_IN_WORK_ITEM));
 }

@@ -27,7 +27,7 @@ static bool read_up_to(kith_world *world, const kith_stream *in, save_bytes *sav
         const size_t most = kithi_max(save->count, FIRST_READ);
         const size_t wanted = size - save->count < most ? (size_t)(size - save->count) : most;
         if (!kithi_allocated(&world->fault,
-                             KITHI_ARRAY_RESIZE(kithi_heap_of(world), save, save->count + wanted)))
+                             KITHI_ARRAY_RESIZE(world->heap, save, save->count + wanted)))
             return false;
         const size_t got = in->read(save->items + save->count, wanted, in->ctx);
         save->count += kithi_min(got, wanted);
@@ -79,7 +79,7 @@ static kith_status load_if_read(kith_world *world, const char *call, bool was_re
                                 save_bytes *save) {
     char unknown_name[KITHI_UNKNOWN_NAME_SIZE];
     const bool succeeded = was_read && load(world, save, unknown_name);
-    KITHI_ARRAY_FREE(kithi_heap_of(world), save);
+    KITHI_ARRAY_FREE(world->heap, save);
     const kith_status status = kithi_conclude(world, call, succeeded);
     world->fault.name = NULL; /* it may point into this frame */
     return status;
@@ -87,8 +87,8 @@ static kith_status load_if_read(kith_world *world, const char *call, bool was_re
 
 kith_status kith_load(kith_world *world, const kith_stream *in) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
-    if (!kithi_check_given(world, in, "the stream") ||
-        !kithi_check_given(world, in->read ? in : NULL, "the stream's read") ||
+    if (!kithi_vet_given(world, in, "the stream") ||
+        !kithi_vet_given(world, in->read ? in : NULL, "the stream's read") ||
         !kithi_vet_idle(world))
         return kithi_report(world, __func__);
     save_bytes save = {0};
@@ -113,7 +113,7 @@ static bool read_file(kith_world *world, const char *path, save_bytes *save) {
 
 kith_status kith_load_file(kith_world *world, const char *path) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
-    if (!kithi_check_given(world, path, "the path") || !kithi_vet_idle(world))
+    if (!kithi_vet_given(world, path, "the path") || !kithi_vet_idle(world))
         return kithi_report(world, __func__);
     save_bytes save = {0};
     return load_if_read(world, __func__, read_file(world, path, &save), &save);

@@ -52,7 +52,7 @@ static bool write_stream(kith_world *world, const kith_stream *out, const void *
 
 /* To the stream if there is one, else to the path. */
 static bool save(kith_world *world, const kith_stream *out, const char *path) {
-    buffer whole = {.sink = {.make_room = grow}, .heap = kithi_heap_of(world)};
+    buffer whole = {.sink = {.make_room = grow}, .heap = world->heap};
     const kithi_sink *sink = &whole.sink;
     const bool succeeded = kithi_vet_idle(world) && put_save(world, &whole.sink) &&
                            (out ? write_stream(world, out, sink->bytes, sink->count)
@@ -65,15 +65,15 @@ kith_status kith_save(const kith_world *world, const kith_stream *out) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
     return kithi_conclude(
         world, __func__,
-        kithi_check_given(world, out, "the stream") &&
-            kithi_check_given(world, out->write ? out : NULL, "the stream's write") &&
+        kithi_vet_given(world, out, "the stream") &&
+            kithi_vet_given(world, out->write ? out : NULL, "the stream's write") &&
             save(kithi_unconst(world), out, NULL));
 }
 
 kith_status kith_save_file(const kith_world *world, const char *path) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
     return kithi_conclude(world, __func__,
-                          kithi_check_given(world, path, "the path") &&
+                          kithi_vet_given(world, path, "the path") &&
                               save(kithi_unconst(world), NULL, path));
 }
 
@@ -81,7 +81,7 @@ kith_status kith_replace_file(const kith_world *world, const char *path, const v
                               size_t size) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
     return kithi_conclude(world, __func__,
-                          kithi_check_given(world, path, "the path") &&
-                              kithi_check_array(world, bytes, size, "bytes") &&
+                          kithi_vet_given(world, path, "the path") &&
+                              kithi_vet_array(world, bytes, size, "bytes") &&
                               write_file(world, path, bytes, size));
 }

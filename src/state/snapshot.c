@@ -20,7 +20,7 @@ kith_snapshot *kith_snapshot_new(kith_world *world) {
     if (!kithi_admits(world, __func__) ||
         kithi_conclude(world, __func__, kithi_vet_not_worker(world)) != KITH_OK)
         return NULL;
-    kith_snapshot *snapshot = kithi_alloc_zeroed(kithi_heap_of(world), sizeof *snapshot);
+    kith_snapshot *snapshot = kithi_alloc_zeroed(world->heap, sizeof *snapshot);
     if (snapshot) {
         snapshot->core = world->core;
         kithi_list_append(&world->core->snapshots, &snapshot->link);

@@ -37,7 +37,7 @@ static bool vet_values(kith_world *world, const kith_value *given, kithi_spawn *
 
 static bool spawn_entities(kith_world *world, kithi_call call, const kith_value *values,
                            size_t value_count, size_t count, kith_entity *out) {
-    if (!kithi_check_array(world, values, value_count, "values")) return false;
+    if (!kithi_vet_array(world, values, value_count, "values")) return false;
     kithi_spawn spawn = {.value_count = value_count,
                          .count = (uint32_t)kithi_min(count, KITHI_MAX_SLOTS)};
     if (value_count) {
@@ -120,7 +120,7 @@ kith_status kith_destroy(kith_world *world, kith_entity entity) {
 }
 
 static bool destroy_many(kith_world *world, const kith_entity *entities, size_t count) {
-    if (!kithi_check_array(world, entities, count, "entities")) return false;
+    if (!kithi_vet_array(world, entities, count, "entities")) return false;
     for (size_t i = 0; i < count; i++) {
         if (!vet_victim(world, entities[i])) return false;
     }

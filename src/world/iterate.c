@@ -149,7 +149,7 @@ kith_status kithi_finish_run(kith_iter *it, uint64_t last_ticket) {
 
 kith_status kith_query_run(kith_world *world, kith_query *query, kith_batch_fn *fn, void *ctx) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
-    if (!fn) return kithi_conclude(world, __func__, kithi_check_given(world, NULL, "the function"));
+    if (!fn) return kithi_conclude(world, __func__, kithi_fail_null(world, "the function"));
     kith_iter it;
     kithi_prepare(&it, world, query, __func__);
     it.ctx = ctx;

@@ -4,6 +4,7 @@
 #include "storage/access.h"
 #include "world/read.h"
 #include "world/spell.h"
+#include "world/vet.h"
 
 #include <kith/entity.h>
 
@@ -13,7 +14,7 @@ bool kithi_begin_listing(kithi_listing *listing, const kith_world *world, const 
     listing->capacity = capacity;
     listing->count = 0;
     return kithi_admits(world, call) &&
-           kithi_passes(world, call, kithi_check_array(world, out, capacity, "out"));
+           kithi_passes(world, call, kithi_vet_array(world, out, capacity, "out"));
 }
 
 size_t kith_entities(const kith_world *world, kith_entity *out, size_t capacity) {
@@ -42,7 +43,7 @@ size_t kith_ids(const kith_world *world, kith_entity entity, kith_id *out, size_
 size_t kith_describe(const kith_world *world, kith_entity entity, char *out, size_t capacity) {
     kithi_text text = kithi_text_into(out, out ? capacity : 0, SIZE_MAX);
     if (!kithi_admits(world, __func__) ||
-        !kithi_passes(world, __func__, kithi_check_array(world, out, capacity, "out")) ||
+        !kithi_passes(world, __func__, kithi_vet_array(world, out, capacity, "out")) ||
         !kithi_can_read(world, entity, __func__))
         return 0;
     const kithi_store *store = kithi_store_of(world);

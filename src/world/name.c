@@ -28,7 +28,7 @@ const char *kith_name(const kith_world *world, kith_entity entity) {
 
 static bool has_path(const kith_world *world, const char *path, const char *call) {
     return kithi_admits(world, call) &&
-           kithi_passes(world, call, kithi_check_given(world, path, "the path"));
+           kithi_passes(world, call, kithi_vet_given(world, path, "the path"));
 }
 
 static kith_entity follow(const kithi_store *store, kith_entity parent, const char *path) {

@@ -39,8 +39,8 @@ static void chain(kithi_core *core) {
 
 static bool vet_desc(kith_world *world, const kith_observer_desc *desc) {
     const unsigned every_event = KITH_ON_ADD | KITH_ON_SET | KITH_ON_REMOVE;
-    if (!kithi_check_given(world, desc, "the descriptor")) return false;
-    if (!desc->fn) return kithi_check_given(world, NULL, "the observer's fn");
+    if (!kithi_vet_given(world, desc, "the descriptor")) return false;
+    if (!desc->fn) return kithi_fail_null(world, "the observer's fn");
     if (!desc->events || (desc->events & ~every_event))
         return KITHI_FAIL(&world->fault, KITHI_FAULT_BAD_ARGUMENT,
                           .text = "an observer's events must be one or more kith_event bits");

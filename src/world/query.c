@@ -31,7 +31,7 @@ kith_query *kithi_make_query(kith_world *world, const kith_query_desc *desc) {
 kith_query *kith_query_new(kith_world *world, const kith_query_desc *desc) {
     if (!kithi_admits(world, __func__)) return NULL;
     kith_query *query =
-        kithi_vet_not_worker(world) && kithi_check_given(world, desc, "the descriptor")
+        kithi_vet_not_worker(world) && kithi_vet_given(world, desc, "the descriptor")
             ? kithi_make_query(world, desc)
             : NULL;
     if (query) query->origin = world->core->modules.loading;

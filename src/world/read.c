@@ -102,8 +102,8 @@ void *kith_get_mut(kith_world *world, kith_entity entity, kith_id id) {
 static bool vet_get_many(const kith_world *world, const kith_entity *entities, size_t count,
                          kith_id id, const void *out) {
     kithi_fault *fault = kithi_fault_of(world);
-    if (!kithi_check_array(world, entities, count, "entities") ||
-        !kithi_check_array(world, out, count, "out"))
+    if (!kithi_vet_array(world, entities, count, "entities") ||
+        !kithi_vet_array(world, out, count, "out"))
         return false;
     for (size_t i = 0; i < count; i++) {
         if (!kithi_vet_handle(entities[i], fault)) return false;

@@ -5,10 +5,9 @@
 
 kith_id kith_register(kith_world *world, const kith_type_desc *desc) {
     if (!kithi_admits(world, __func__)) return KITH_NULL;
-    kithi_type *type =
-        kithi_vet_not_worker(world) && kithi_check_given(world, desc, "the descriptor")
-            ? kithi_register_type(kithi_store_of(world), desc, &world->fault)
-            : NULL;
+    kithi_type *type = kithi_vet_not_worker(world) && kithi_vet_given(world, desc, "the descriptor")
+                           ? kithi_register_type(kithi_store_of(world), desc, &world->fault)
+                           : NULL;
     if (!type) {
         kithi_report(world, __func__);
         return KITH_NULL;
@@ -19,7 +18,7 @@ kith_id kith_register(kith_world *world, const kith_type_desc *desc) {
 
 kith_id kith_find_type(const kith_world *world, const char *name) {
     if (!kithi_admits(world, __func__) ||
-        !kithi_passes(world, __func__, kithi_check_given(world, name, "the name")))
+        !kithi_passes(world, __func__, kithi_vet_given(world, name, "the name")))
         return KITH_NULL;
     const kithi_type *type = kithi_type_named(&kithi_store_of(world)->types, name);
     return type ? type->desc.id : KITH_NULL;

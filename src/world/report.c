@@ -2,6 +2,7 @@
 
 #include "world/crew.h"
 #include "world/spell.h"
+#include "world/vet.h"
 
 #include <stdio.h>
 
@@ -105,8 +106,8 @@ kith_status kith_report(const kith_world *world, kith_status status, const char 
     const bool is_an_error = (status > KITH_OK && status <= KITH_ERR_IO) ||
                              KITHI_FAIL(kithi_fault_of(world), KITHI_FAULT_BAD_ARGUMENT,
                                         .text = "the status is not an error");
-    if (!is_an_error || !kithi_check_given(world, call, "the call") ||
-        !kithi_check_given(world, message, "the message"))
+    if (!is_an_error || !kithi_vet_given(world, call, "the call") ||
+        !kithi_vet_given(world, message, "the message"))
         return kithi_report(world, __func__);
 
     char line[KITHI_MESSAGE_SIZE];

@@ -31,15 +31,4 @@ void kithi_report_unborn(const kith_world_desc *desc, const kithi_fault *fault, 
 /* The default kith_error_fn: one line on stderr. */
 void kithi_print_error(kith_status status, const char *message, void *ctx);
 
-static inline bool kithi_check_given(const kith_world *world, const void *pointer,
-                                     const char *name) {
-    return pointer || KITHI_FAIL(kithi_fault_of(world), KITHI_FAULT_NULL_ARGUMENT, .text = name);
-}
-
-/* An array may be NULL when it has no items. */
-static inline bool kithi_check_array(const kith_world *world, const void *items, size_t count,
-                                     const char *name) {
-    return count == 0 || kithi_check_given(world, items, name);
-}
-
 #endif

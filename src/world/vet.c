@@ -53,7 +53,7 @@ bool kithi_vet_ordinary(kith_world *world, kith_entity entity, const char *what)
 }
 
 bool kithi_vet_query(kith_world *world, const kith_query *query) {
-    if (!kithi_check_given(world, query, "the query")) return false;
+    if (!kithi_vet_given(world, query, "the query")) return false;
     if (query->core == world->core && !query->is_freed) return true;
     return KITHI_FAIL(&world->fault, KITHI_FAULT_BAD_QUERY, .name = query->name,
                       .text = query->is_freed ? "has been freed" : "belongs to another world");

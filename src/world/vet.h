@@ -6,6 +6,21 @@
 #include "storage/vet.h"
 #include "world/claims.h"
 
+/* For an argument that is NULL, and may not be. It is false. */
+static inline bool kithi_fail_null(const kith_world *world, const char *name) {
+    return KITHI_FAIL(kithi_fault_of(world), KITHI_FAULT_NULL_ARGUMENT, .text = name);
+}
+
+static inline bool kithi_vet_given(const kith_world *world, const void *pointer, const char *name) {
+    return pointer || kithi_fail_null(world, name);
+}
+
+/* An array may be NULL when it has no items. */
+static inline bool kithi_vet_array(const kith_world *world, const void *items, size_t count,
+                                   const char *name) {
+    return count == 0 || kithi_vet_given(world, items, name);
+}
+
 /* Whether a call may name the entity: it is alive, or its spawn is queued. */
 KITHI_HOT bool kithi_is_usable(const kith_world *world, kith_entity entity) {
     const kithi_record *record = kithi_current_record(&kithi_store_of(world)->entities, entity);

@@ -119,10 +119,6 @@ KITHI_HOT kithi_store *kithi_store_of(const kith_world *world) {
     return &world->core->store;
 }
 
-KITHI_HOT kithi_heap *kithi_heap_of(const kith_world *world) {
-    return world->heap;
-}
-
 /* Look-ups take a const world, and report through it. */
 KITHI_HOT kithi_fault *kithi_fault_of(const kith_world *world) {
     return kithi_unconst(&world->fault);
