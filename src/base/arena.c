@@ -16,8 +16,8 @@ static kithi_arena_mark start_of(kithi_chunk *chunk) {
     return (kithi_arena_mark){chunk, (char *)(chunk + 1), chunk->size - sizeof *chunk};
 }
 
-static kithi_chunk *new_chunk(kithi_heap *heap, kithi_arena *arena, size_t size,
-                              kithi_chunk *next) {
+static KITHI_NOINLINE kithi_chunk *new_chunk(kithi_heap *heap, kithi_arena *arena, size_t size,
+                                             kithi_chunk *next) {
     kithi_chunk *chunk = kithi_alloc(heap, size, KITHI_ALIGN);
     if (!chunk) return NULL;
     *chunk = (kithi_chunk){.next = next, .size = size};
@@ -26,7 +26,7 @@ static kithi_chunk *new_chunk(kithi_heap *heap, kithi_arena *arena, size_t size,
 }
 
 /* Frees the chunk that `link` points to, and makes it point to the next. */
-static void free_chunk(kithi_heap *heap, kithi_arena *arena, kithi_chunk **link) {
+static KITHI_NOINLINE void free_chunk(kithi_heap *heap, kithi_arena *arena, kithi_chunk **link) {
     kithi_chunk *chunk = *link;
     *link = chunk->next;
     arena->bytes -= chunk->size;
@@ -69,7 +69,7 @@ bool kithi_arena_is_loose(const kithi_arena *arena) {
     return arena->bytes > FIRST_CHUNK;
 }
 
-bool kithi_arena_trim(kithi_heap *heap, kithi_arena *arena, size_t *budget) {
+KITHI_COLD bool kithi_arena_trim(kithi_heap *heap, kithi_arena *arena, size_t *budget) {
     kithi_chunk *first = arena->start.chunk;
     if (!first) return true;
     arena->at = arena->start;

@@ -28,7 +28,7 @@ static inline size_t kithi_bytes_for(size_t count, size_t size) {
 
 /* The index of the lowest bit that is set; `bits` is not zero. */
 static inline uint32_t kithi_lowest_bit(uint32_t bits) {
-#if defined(__GNUC__)
+#if defined(__GNUC__) || defined(__clang__)
     return (uint32_t)__builtin_ctz(bits);
 #else
     uint32_t index = 0;

@@ -1,11 +1,12 @@
-/* Hints to the compiler. None changes what the code means. */
+/* What C itself lacks: hints to the compiler, none of which changes what the code means, and sums
+ * on addresses. */
 #ifndef KITHI_BASE_COMPILER_H
 #define KITHI_BASE_COMPILER_H
 
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__GNUC__)
+#if defined(__GNUC__) || defined(__clang__)
 #define KITHI_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define KITHI_HOT static inline __attribute__((always_inline))
 #define KITHI_COLD __attribute__((cold, noinline))
@@ -13,10 +14,15 @@
 #define KITHI_PREFETCH(address) __builtin_prefetch(address)
 #else
 #define KITHI_UNLIKELY(condition) (condition)
-#define KITHI_HOT static inline
-#define KITHI_COLD
-#define KITHI_NOINLINE
+#define KITHI_COLD KITHI_NOINLINE
 #define KITHI_PREFETCH(address) ((void)(address))
+#ifdef _MSC_VER
+#define KITHI_HOT static __forceinline
+#define KITHI_NOINLINE __declspec(noinline)
+#else
+#define KITHI_HOT static inline
+#define KITHI_NOINLINE
+#endif
 #endif
 
 enum { KITHI_CACHE_LINE = 64 };

@@ -1,6 +1,7 @@
 #include "base/map.h"
 
 #include "base/arithmetic.h"
+#include "base/compiler.h"
 
 #include <assert.h>
 #include <string.h>
@@ -71,7 +72,7 @@ void kithi_map_clear(kithi_heap *heap, kithi_map *map) {
     map->count = 0;
 }
 
-void kithi_map_free(kithi_heap *heap, kithi_map *map) {
+KITHI_NOINLINE void kithi_map_free(kithi_heap *heap, kithi_map *map) {
     kithi_free(heap, map->entries, kithi_map_capacity(map) * sizeof(kithi_map_entry), KITHI_ALIGN);
     *map = (kithi_map){0};
 }
@@ -81,7 +82,7 @@ bool kithi_map_is_loose(const kithi_map *map) {
     return capacity >= LOOSE_FROM && map->count < capacity / LOOSE_RATIO;
 }
 
-bool kithi_map_trim(kithi_heap *heap, kithi_map *map, bool now) {
+KITHI_COLD bool kithi_map_trim(kithi_heap *heap, kithi_map *map, bool now) {
     const bool is_due = kithi_map_is_loose(map) && (now || !map->was_used);
     map->was_used = false;
     if (map->count == 0 && (is_due || now)) {

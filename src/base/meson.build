@@ -11,6 +11,8 @@ often_sources += files(
 
 seldom_sources += files(
   'clock.c',
+  'disk_posix.c',
+  'disk_windows.c',
   'file.c',
   'list.c',
   'text.c',

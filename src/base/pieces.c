@@ -58,13 +58,17 @@ static bool begin_slabs(kithi_heap *heap) {
     return true;
 }
 
+static slab *take_spare(struct kithi_slabs *slabs, kithi_link *link) {
+    kithi_unlink(link);
+    slabs->fewest_spare = kithi_min(slabs->fewest_spare, --slabs->spare_count);
+    return KITHI_OWNER(link, slab, link);
+}
+
 static bool add_slab(kithi_heap *heap, kithi_link *list) {
     struct kithi_slabs *slabs = heap->slabs;
     slab *added = NULL;
     if (slabs->spare_count) {
-        added = KITHI_OWNER(slabs->spare.prev, slab, link);
-        kithi_unlink(&added->link);
-        slabs->fewest_spare = kithi_min(slabs->fewest_spare, --slabs->spare_count);
+        added = take_spare(slabs, slabs->spare.prev);
         slabs->due = kithi_min(slabs->due, slabs->spare_count);
     } else {
         added = kithi_alloc(heap, SLAB_SIZE, PIECE_ALIGN);
@@ -153,12 +157,9 @@ void kithi_free_spare_slabs(kithi_heap *heap, bool now, size_t *budget) {
     if (!slabs) return;
     if (now) slabs->due = slabs->spare_count;
     for (; slabs->due && (now || *budget); slabs->due--, kithi_spend(budget, COST)) {
-        slab *oldest = KITHI_OWNER(slabs->spare.next, slab, link);
-        kithi_unlink(&oldest->link);
-        kithi_free(heap, oldest, SLAB_SIZE, PIECE_ALIGN);
+        kithi_free(heap, take_spare(slabs, slabs->spare.next), SLAB_SIZE, PIECE_ALIGN);
         slabs->count--;
         slabs->idle_bytes -= SLAB_SIZE;
-        slabs->fewest_spare = kithi_min(slabs->fewest_spare, --slabs->spare_count);
     }
     if (slabs->count) return;
     kithi_free(heap, slabs, sizeof *slabs, KITHI_ALIGN);

@@ -1,0 +1,84 @@
+#if !defined(_WIN32) && !defined(_XOPEN_SOURCE)
+#define _XOPEN_SOURCE 700
+#endif
+
+#include "base/disk.h"
+#include "base/file.h"
+
+#ifndef _WIN32
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+FILE *kithi_open_to_read(const char *path) {
+    return fopen(path, "rb");
+}
+
+/* So that a link stays a link, even if what it names is not there yet. A loop is left to stat(). */
+static bool follow_links(kithi_old_file *old, const char *path) {
+    enum { MOST_LINKS = 64 };
+    char target[KITHI_LONGEST_PATH + 1];
+    for (int links = 0; kithi_set_path(old, links && *path != '/' ? old->folder_length : 0, path);
+         links++) {
+        const ssize_t length = readlink(old->path, target, KITHI_LONGEST_PATH);
+        if (length < 0 || links == MOST_LINKS) return true;
+        target[length] = '\0';
+        path = target;
+    }
+    return false;
+}
+
+/* A rename would replace a device, or a file that is read-only, without a word. */
+const char *kithi_vet_old_file(kithi_old_file *old, const char *path) {
+    struct stat status;
+    old->permissions = KITHI_USUAL_PERMISSIONS;
+    if (follow_links(old, path) && stat(old->path, &status) == 0) {
+        old->permissions = (int)(status.st_mode & 0777);
+        if (!S_ISREG(status.st_mode)) return KITHI_NOT_A_FILE;
+        if (access(old->path, W_OK) == 0) return NULL;
+    }
+    return errno == ENOENT ? NULL : strerror(errno);
+}
+
+int kithi_create_file(const char *path, int permissions) {
+    const int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+                          (mode_t)(permissions < 0 ? 0666 : permissions));
+    if (file >= 0 && permissions >= 0) fchmod(file, (mode_t)permissions); /* past the umask */
+    return file;
+}
+
+ptrdiff_t kithi_write_some(int file, const void *bytes, unsigned size) {
+    return write(file, bytes, size);
+}
+
+bool kithi_sync_file(int file) {
+    return fsync(file) == 0;
+}
+
+bool kithi_close_file(int file) {
+    return close(file) == 0;
+}
+
+void kithi_remove_file(const char *path) {
+    unlink(path);
+}
+
+long kithi_process_id(void) {
+    return getpid();
+}
+
+/* Syncing the folder makes the rename last. Not every file system can, and the file is whole
+ * either way. */
+bool kithi_rename_over(const char *name, kithi_old_file *old) {
+    if (rename(name, old->path) != 0) return false;
+    memcpy(old->path + old->folder_length, ".", sizeof ".");
+    const int folder = open(old->path, O_RDONLY | O_CLOEXEC);
+    if (folder < 0) return true;
+    fsync(folder);
+    close(folder);
+    return true;
+}
+
+#endif

@@ -1,0 +1,77 @@
+#include "base/disk.h"
+#include "base/file.h"
+
+#ifdef _WIN32
+
+#include <fcntl.h>
+#include <io.h>
+#include <process.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <windows.h>
+
+typedef struct wide_path {
+    wchar_t text[KITHI_LONGEST_PATH];
+} wide_path;
+
+/* A path that cannot be converted becomes one that no call accepts. */
+static const wchar_t *widen(wide_path *wide, const char *path) {
+    const int length = MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide->text,
+                                           KITHI_LONGEST_PATH);
+    return length ? wide->text : L"?";
+}
+
+FILE *kithi_open_to_read(const char *path) {
+    wide_path wide;
+    return _wfopen(widen(&wide, path), L"rb");
+}
+
+/* Links are not followed here. */
+const char *kithi_vet_old_file(kithi_old_file *old, const char *path) {
+    old->permissions = KITHI_USUAL_PERMISSIONS;
+    if (!kithi_set_path(old, 0, path)) return strerror(errno);
+    wide_path wide;
+    struct _stat64 status;
+    if (_wstat64(widen(&wide, path), &status) != 0) return NULL;
+    if (!(status.st_mode & _S_IFREG)) return KITHI_NOT_A_FILE;
+    return status.st_mode & _S_IWRITE ? NULL : strerror(EACCES);
+}
+
+int kithi_create_file(const char *path, int permissions) {
+    wide_path wide;
+    (void)permissions;
+    return _wopen(widen(&wide, path), _O_WRONLY | _O_CREAT | _O_EXCL | _O_BINARY | _O_NOINHERIT,
+                  _S_IREAD | _S_IWRITE);
+}
+
+ptrdiff_t kithi_write_some(int file, const void *bytes, unsigned size) {
+    return _write(file, bytes, size);
+}
+
+bool kithi_sync_file(int file) {
+    return _commit(file) == 0;
+}
+
+bool kithi_close_file(int file) {
+    return _close(file) == 0;
+}
+
+void kithi_remove_file(const char *path) {
+    wide_path wide;
+    _wremove(widen(&wide, path));
+}
+
+long kithi_process_id(void) {
+    return _getpid();
+}
+
+bool kithi_rename_over(const char *name, kithi_old_file *old) {
+    wide_path wide[2];
+    if (MoveFileExW(widen(&wide[0], name), widen(&wide[1], old->path),
+                    MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH))
+        return true;
+    errno = GetLastError() == ERROR_INVALID_NAME ? EINVAL : EACCES;
+    return false;
+}
+
+#endif
