@@ -7,6 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef _WIN32
+#include <malloc.h>
+#define posix_memalign(out, align, size) !(*(out) = _aligned_malloc(size, align))
+#define free _aligned_free
+#endif
+
 enum { GARBAGE = 0xA5, HEADER_ROOM = 32 };
 
 /* It lies just before its block, so that a sanitizer still sees an overrun. */

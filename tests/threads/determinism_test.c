@@ -50,7 +50,7 @@ static void spawn_by_heat(kith_iter *it) {
     const uint64_t *heat = kith_column(it, 0, HEAT);
     for (size_t i = 0; i < it->count; i++) {
         const kith_value value = {FRIEND, .data = &it->entities[i]};
-        const size_t together = heat[i] / 2;
+        const size_t together = (size_t)(heat[i] / 2);
         expect_ok(kith_spawn_many(it->world, &value, 1, together, NULL));
         for (size_t n = together; n < heat[i]; n++) expect(kith_spawn(it->world, &value, 1));
     }

@@ -1,7 +1,18 @@
-# The tests ration threads by standing between the library and pthreads.
-wrap_args = ['-Wl,--wrap=pthread_create', '-Wl,--wrap=pthread_join']
-if host_machine.system() == 'windows' or not cc.has_multi_link_arguments(wrap_args)
-  warning('The thread tests need pthreads and a linker with --wrap, and are left out.')
+runner_sources = files('../runner/failure.c', '../runner/runner.c')
+
+# The tests ration threads by standing between the library and the system.
+wrap_args = []
+foreach name : (
+  host_machine.system() == 'windows' ? ['__imp_CreateThread', '__imp_WaitForSingleObject']
+  : ['pthread_create', 'pthread_join']
+)
+  wrap_args += '-Wl,--wrap=' + name
+endforeach
+
+# WebAssembly that was built without threads cannot be linked with any.
+can_start_threads = get_option('threads') or host_machine.system() != 'emscripten'
+if not can_start_threads or not cc.has_link_argument('-Wl,--wrap=nothing')
+  message('The thread tests need pthreads and a linker with --wrap, and are left out.')
   subdir_done()
 endif
 
@@ -18,22 +29,26 @@ thread_test_sources = files(
   'rig/colony.c',
   'rig/crew.c',
   'rig/fixture.c',
-  'rig/runner.c',
   'rig/values.c',
   'visit_test.c',
 )
 
+# mingw-w64 checks the formats of support/expect.h as Microsoft's, but prints with its own printf.
+thread_test_args = strict_args + (host_machine.system() == 'windows' ? ['-Wno-format'] : [])
+thread_test_link_args = wrap_args + (host_machine.system() == 'windows' ? ['-lwinpthread'] : [])
+
 # The library's objects are linked in directly, since --wrap does not reach into a shared library.
 kith_thread_tests = executable(
   'kith-thread-tests',
+  runner_sources,
   thread_test_sources,
   objects: kith_lib.extract_all_objects(recursive: true),
-  c_args: strict_args + [
+  c_args: thread_test_args + [
     '-DKITH_STATIC',
     '-D_POSIX_C_SOURCE=200809L',
     '-DTHREADED=@0@'.format(get_option('threads').to_int()),
   ],
-  link_args: wrap_args,
+  link_args: thread_test_link_args,
   include_directories: [public_includes, include_directories('..')],
   implicit_include_directories: false,
   dependencies: dependency('threads'),

@@ -14,7 +14,36 @@ typedef struct Job {
 static size_t ration = SIZE_MAX;
 static atomic_size_t starts, joins;
 
-/* The linker's --wrap sends calls to the __wrap_ function; __real_ is the system's. */
+/* The linker\x27s --wrap sends the library\x27s calls to a __wrap_ name; __real_ is the
+ * system\x27s. */
+#ifdef _WIN32
+
+#include <windows.h>
+
+/* A call into a DLL goes through a pointer, and that is what is wrapped. */
+extern __typeof__(CreateThread) *__real___imp_CreateThread;
+extern __typeof__(WaitForSingleObject) *__real___imp_WaitForSingleObject;
+
+static HANDLE WINAPI start_rationed(SECURITY_ATTRIBUTES *attributes, SIZE_T stack,
+                                    LPTHREAD_START_ROUTINE start, void *arg, DWORD flags,
+                                    DWORD *id) {
+    if (count_up(&starts) > ration) return NULL;
+    return __real___imp_CreateThread(attributes, stack, start, arg, flags, id);
+}
+
+static DWORD WINAPI join_counted(HANDLE thread, DWORD milliseconds) {
+    count_up(&joins);
+    return __real___imp_WaitForSingleObject(thread, milliseconds);
+}
+
+__typeof__(CreateThread) *__wrap___imp_CreateThread = start_rationed;
+__typeof__(WaitForSingleObject) *__wrap___imp_WaitForSingleObject = join_counted;
+
+#define __real_pthread_create pthread_create
+#define __real_pthread_join pthread_join
+
+#else
+
 __typeof__(pthread_create) __real_pthread_create, __wrap_pthread_create;
 __typeof__(pthread_join) __real_pthread_join, __wrap_pthread_join;
 
@@ -28,6 +57,8 @@ int __wrap_pthread_join(pthread_t thread, void **result) {
     count_up(&joins);
     return __real_pthread_join(thread, result);
 }
+
+#endif
 
 void ration_threads(size_t count) {
     ration = count;

@@ -17,7 +17,7 @@ static inline size_t count_up(atomic_size_t *counter) {
 /* Job systems. Each counts its calls in the atomic_size_t that is its context. */
 kith_dispatch_fn dispatch_in_turn, dispatch_on_new_threads;
 
-/* From now on, pthread_create() succeeds this many times and then fails. */
+/* From now on, starting a thread succeeds this many times and then fails. */
 void ration_threads(size_t count);
 
 /* Since the ration was set. */

@@ -11,9 +11,9 @@
 #ifndef KITH_TESTS_THREAD_FIXTURE_H
 #define KITH_TESTS_THREAD_FIXTURE_H
 
+#include "runner/runner.h"
 #include "support/expect.h"
 #include "threads/rig/crew.h"
-#include "threads/rig/runner.h"
 #include "threads/rig/values.h"
 
 enum {
@@ -48,18 +48,13 @@ typedef struct Reports {
     char last[512];
 } Reports;
 
-#define ThreadTest(name, setups) \
-    static void name(void); \
-    static void run_##name(void) { \
-        run_in_setups(name, setups); \
+#define ThreadTest(title, setups) \
+    static void title(void); \
+    CASE(run_##title, .name = #title, \
+         .skipped = ((setups) & (THREADED ? IF_UNTHREADED : IF_THREADED)) != 0) { \
+        run_in_setups(title, setups); \
     } \
-    __attribute__((constructor)) static void enlist_##name(void) { \
-        static Test test = {#name, run_##name, \
-                            .skipped = \
-                                ((setups) & (THREADED ? IF_UNTHREADED : IF_THREADED)) != 0}; \
-        enlist(&test); \
-    } \
-    static void name(void)
+    static void title(void)
 
 // clang-format off
 #define READS(type) {(type), .access = KITH_READ}
