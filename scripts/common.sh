@@ -32,6 +32,15 @@ have() {
     locales) [[ -f /usr/share/i18n/locales/de_DE ]] ;; # the sources that localedef compiles
     libsdl2-dev) pkg-config --exists sdl2 ;;
     libclang-rt-dev) clang -fsanitize=address -xc -o /dev/null - <<<'int main(void) {}' ;;
+    gcc-mingw-w64-x86-64) command -v x86_64-w64-mingw32-gcc ;;
+    gcc-*-linux-gnu) command -v "${1#gcc-}-gcc" ;;
+    libc6-dev-i386-cross) i686-linux-gnu-gcc -E - <<<'#include <stdio.h>' ;;
+    libc6-dev-arm64-cross) aarch64-linux-gnu-gcc -E - <<<'#include <stdio.h>' ;;
+    libc6-dev-s390x-cross) s390x-linux-gnu-gcc -E - <<<'#include <stdio.h>' ;;
+    wine64) wine --version ;; # Debian's `wine` is only a launcher
+    qemu-user) command -v qemu-aarch64 ;;
+    emscripten) command -v emcc ;;
+    nodejs) command -v node ;;
     *) command -v "$1" ;;
     esac >/dev/null 2>&1
 }

@@ -6,30 +6,55 @@ subdir('world')
 subdir('schedule')
 subdir('state')
 subdir('model')
-subdir('platforms')
-if not criterion_dep.found()
-  subdir_done()
-endif
+
+has_processes = host_machine.system() not in ['windows', 'emscripten']
 
 # The library's objects are linked in directly, so that a test can reach hidden symbols.
-kith_tests = executable(
-  'kith-tests',
-  support_sources,
-  base_test_sources,
-  storage_test_sources,
-  query_test_sources,
-  world_test_sources,
-  schedule_test_sources,
-  state_test_sources,
-  model_sources,
-  model_test_sources,
-  objects: kith_lib.extract_all_objects(recursive: true),
-  c_args: strict_args + state_test_args + ['-DKITH_STATIC', '-D_POSIX_C_SOURCE=200809L'],
-  include_directories: [public_includes, private_includes],
-  dependencies: [criterion_dep, threads_dep],
+test_settings = {
+  'c_args': strict_args + state_test_args + ['-DKITH_STATIC', '-D_POSIX_C_SOURCE=200809L'],
+  'include_directories': [public_includes, private_includes],
+  'dependencies': [criterion_dep, threads_dep],
+}
+test_sources = (
+  support_sources + base_test_sources + storage_test_sources + query_test_sources
+  + world_test_sources + schedule_test_sources + state_test_sources + model_sources
+  + model_test_sources
 )
 
-test('kith-tests', kith_tests, timeout: 300)
+# Without Criterion they run on our own runner, and only on request. Their warnings are for the
+# build that has it.
+if not criterion_dep.found()
+  left_out = has_processes ? ['expect.c'] : ['expect.c', 'file_test.c']
+  runnable_sources = runner_sources
+  foreach source : test_sources
+    if fs.name(source) not in left_out
+      runnable_sources += source
+    endif
+  endforeach
+  test_sources = runnable_sources
+  test_settings += {
+    'c_args': test_settings['c_args'] + ['-w'],
+    'include_directories': test_settings['include_directories'] + include_directories('runner'),
+    'override_options': ['optimization=0'],
+    'link_args': host_machine.system() == 'emscripten' ? '-sINITIAL_MEMORY=64MB' : [],
+    'build_by_default': false,
+  }
+endif
+
+kith_tests = executable(
+  'kith-tests',
+  test_sources,
+  objects: kith_lib.extract_all_objects(recursive: true),
+  kwargs: test_settings,
+)
+if criterion_dep.found()
+  test('kith-tests', kith_tests, timeout: 300)
+endif
+
+subdir('platforms')
+if not has_processes
+  subdir_done()
+endif
 
 # These two run for as long as they are asked. They share kith-tests' objects, without Criterion.
 unattended_sources = model_sources
@@ -39,6 +64,7 @@ foreach source : support_sources
   endif
 endforeach
 
+criterion_headers = criterion_dep.partial_dependency(compile_args: true, includes: true)
 foreach name, source : {'kith-model': 'model/main.c', 'kith-soak': 'model/soak.c'}
   program = executable(
     name,
@@ -49,9 +75,9 @@ foreach name, source : {'kith-model': 'model/main.c', 'kith-soak': 'model/soak.c
       kith_lib.extract_all_objects(recursive: true),
       kith_tests.extract_objects(unattended_sources),
     ],
-    c_args: strict_args + ['-DKITH_STATIC', '-D_POSIX_C_SOURCE=200809L'],
-    include_directories: public_includes,
-    dependencies: [criterion_dep.partial_dependency(compile_args: true, includes: true), threads_dep],
+    kwargs: test_settings + {'dependencies': [criterion_headers, threads_dep]},
   )
-  test(name, program, timeout: 300)
+  if criterion_dep.found()
+    test(name, program, timeout: 300)
+  endif
 endforeach
