@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include <stdbool.h>
+
 static const char digits[] = "0123456789abcdef";
 
 kithi_text kithi_text_into(char *out, size_t capacity, size_t longest_name) {

@@ -2,10 +2,8 @@
 #ifndef KITHI_BASE_TEXT_H
 #define KITHI_BASE_TEXT_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <string.h>
 
 typedef struct kithi_text {
     char *out;
@@ -23,10 +21,5 @@ void kithi_text_number(kithi_text *text, uint64_t number, unsigned base);
 
 /* A user's string. Control characters are escaped, so that a line stays one line. */
 void kithi_text_name(kithi_text *text, const char *name);
-
-/* Whether both are given, and are equal. */
-static inline bool kithi_same_name(const char *a, const char *b) {
-    return a && b && strcmp(a, b) == 0;
-}
 
 #endif
