@@ -26,6 +26,7 @@ void note_variant(const char *storage, const char *timing, const char *allocator
 void note(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): the analyser misses the line above */
     vsnprintf(noted, sizeof noted, format, arguments);
     va_end(arguments);
 }
@@ -37,6 +38,7 @@ void fail_at(const char *place, const char *format, ...) {
     printf("%s: [%s%s%s] ", place, setup_name, noted[0] ? "; " : "", noted);
     va_list arguments;
     va_start(arguments, format);
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): the analyser misses the line above */
     vprintf(format, arguments);
     va_end(arguments);
     putchar('\n');

@@ -33,6 +33,7 @@
 #include <windows.h>
 
 #include <intrin.h>
+#define __INTRIN_H /* keeps out clang's own, which would declare it all again */
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 

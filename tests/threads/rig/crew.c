@@ -97,7 +97,11 @@ void dispatch_on_new_threads(void (*job)(void *arg), void *arg, uint32_t count, 
 }
 
 bool meet(atomic_size_t *arrivals, size_t wanted, int milliseconds) {
+#ifdef _WIN32
+    enum { NAPS_IN_A_MILLISECOND = 1 }; /* a shorter one is no nap at all */
+#else
     enum { NAPS_IN_A_MILLISECOND = 10 };
+#endif
     const struct timespec nap = {.tv_nsec = 1000000 / NAPS_IN_A_MILLISECOND};
     count_up(arrivals);
     for (int naps = 0; atomic_load_explicit(arrivals, memory_order_relaxed) < wanted; naps++) {
