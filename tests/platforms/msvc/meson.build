@@ -11,6 +11,7 @@ as_msvc = [
   ['-std=c11', '-O1', '-DKITH_STATIC'],
   ['-Werror', '-Wall', '-Wextra', '-Wpedantic', '-Wgnu', '-Wpointer-arith', strict_args],
   '-Wno-language-extension-token', # MSVC's own keywords
+  '-Wno-sign-conversion', # its enums are signed
   ['-idirafter', mingw_headers, '-idirafter', '/usr/include'],
 ]
 foreach folder : ['include', 'src', 'tests']
