@@ -43,7 +43,7 @@ get_kith_by_tarball() {
         "$here/wraps/tarball.wrap" >engine/subprojects/kith.wrap
 }
 
-# give_engine_xxhash VERSION: under the names that meson's own collection of wraps gives it.
+# give_engine_xxhash VERSION: as a plain folder, and as a subproject with the usual names.
 give_engine_xxhash() {
     local folder=engine/subprojects/xxHash-0.8.3
     mv engine/xxhash "$folder"
@@ -51,6 +51,7 @@ give_engine_xxhash() {
     printf '#define XXH_%s\n' STATIC_LINKING_ONLY IMPLEMENTATION >"$folder/xxhash.c"
     echo '#include <xxhash.h>' >>"$folder/xxhash.c"
     echo "$1" >"$folder/VERSION"
+    cp -R "$folder" engine/vendored
     printf '[wrap-file]\ndirectory = %s\n[provide]\ndependency_names = libxxhash\n' "${folder##*/}" \
         >engine/subprojects/xxhash.wrap
 }

@@ -26,8 +26,8 @@ if own_xxhash == 'compiled-in'
   executable(
     'packer',
     'packer.c',
-    'subprojects/xxHash-0.8.3/xxhash.c',
-    include_directories: include_directories('subprojects/xxHash-0.8.3', is_system: true),
+    'vendored/xxhash.c',
+    include_directories: include_directories('vendored', is_system: true),
     dependencies: kith_dep,
     override_options: 'unity=off',
   )
