@@ -90,27 +90,18 @@ function end_block(    i, text, is_code) {
         add_to_program()
         awaits_output = 1
     }
-    closer = mark = ""
+    language = mark = ""
 }
 
-function begin_block(in_language, closed_by) {
-    language = in_language
-    closer = closed_by
-    first = NR
-    count = 0
-}
-
-closer != "" {
-    if ($0 == closer) end_block()
+language != "" {
+    if ($0 == "```") end_block()
     else lines[++count] = $0
     next
 }
 
-/^```(c|cpp|text|sh|json|meson|cmake|ini)$/ { begin_block(substr($0, 4), "```"); next }
+/^```(c|cpp|text|sh|json|meson|cmake|ini)$/ { language = substr($0, 4); first = NR; count = 0; next }
 /^[ >]*(```|~~~)/ { refuse("a fence starts its line, and names a language that extract.awk lists") }
-/^<!-- hidden (c|cpp)$/ { begin_block($3, "-->"); next }
 /^<!-- (excerpt|file): [^ ]+ -->$/ { mark = substr($2, 1, length($2) - 1); mark_argument = $3; next }
-/^<!-- new program -->$/ { end_program(); awaits_output = 0; next }
 /^<!--/ { refuse("this is not a mark that extract.awk knows") }
 /^#/ { awaits_output = 0 }
 /^    / && follows_blank { refuse("an indented block is not tested; give it a fence") }
@@ -118,7 +109,7 @@ closer != "" {
 { follows_blank = $0 == "" }
 
 END {
-    if (closer != "") refuse("the last block is not closed")
+    if (language != "") refuse("the last block is not closed")
     end_program()
     exit refused
 }
