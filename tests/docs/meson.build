@@ -25,7 +25,7 @@ foreach language, compiler : sample_compilers
     'samples-in-' + language,
     find_program('samples.sh'),
     args: [language] + sample_paths,
-    env: {'CC': ' '.join(compiler[0]), 'CFLAGS': ' '.join(compiler[1] + sample_flags), 'PAGES': 'README.md docs/cpp.md'},
+    env: {'CC': ' '.join(compiler[0]), 'CFLAGS': ' '.join(compiler[1] + sample_flags)},
     depends: sample_libraries,
     suite: 'docs',
     timeout: 300,
@@ -34,5 +34,5 @@ endforeach
 
 # The rest do not use this build, so a sanitizer would add nothing to them.
 foreach name : is_sanitized ? [] : ['tutorial', 'vectorise', 'excerpts', 'links', 'names']
-  test(name, find_program(name + '.sh'), env: {'PAGES': 'docs/queries.md'}, suite: 'docs', timeout: 300)
+  test(name, find_program(name + '.sh'), suite: 'docs', timeout: 300)
 endforeach
