@@ -24,7 +24,7 @@ test_sources = (
 # Without Criterion they run on our own runner, and only on request. Their warnings are for the
 # build that has it.
 if not criterion_dep.found()
-  left_out = has_processes ? ['expect.c'] : ['expect.c', 'file_test.c']
+  left_out = ['expect.c'] + (has_processes ? [] : ['file_test.c'])
   runnable_sources = runner_sources
   foreach source : test_sources
     if fs.name(source) not in left_out

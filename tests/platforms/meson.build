@@ -4,7 +4,7 @@ platform_test_settings = {
   'c_args': strict_args + ['-D_POSIX_C_SOURCE=200809L'],
   'include_directories': include_directories('..'),
   'implicit_include_directories': false,
-  'dependencies': kith_dep,
+  'dependencies': [kith_dep, threads_dep],
 }
 
 # The defaults of newer emscripten, and of MSVC's linker.
@@ -17,6 +17,7 @@ platform_tests = executable(
   'kith-platform-tests',
   runner_sources,
   harbour_sources,
+  '../support/equal.c',
   'clock_test.c',
   'file_test.c',
   'harbour_test.c',

@@ -2,12 +2,10 @@
 #include "runner/runner.h"
 #include "support/expect.h"
 
-#include <inttypes.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 static char setup_name[128];
 static char noted[128];
@@ -44,15 +42,4 @@ void fail_at(const char *place, const char *format, ...) {
     putchar('\n');
     fflush(stdout);
     _Exit(EXIT_FAILURE);
-}
-
-void expect_eq_at(const char *place, const char *source, int64_t actual, int64_t expected) {
-    if (actual == expected) return;
-    fail_at(place, "%s is %" PRId64 ", not %" PRId64, source, actual, expected);
-}
-
-void expect_text_at(const char *place, const char *source, const char *actual,
-                    const char *expected) {
-    if (actual && strcmp(actual, expected) == 0) return;
-    fail_at(place, "%s is \"%s\", not \"%s\"", source, actual ? actual : "(null)", expected);
 }

@@ -1,6 +1,7 @@
 support_sources = files(
   'changes.c',
   'components.c',
+  'equal.c',
   'events.c',
   'expect.c',
   'fixture.c',

@@ -17,6 +17,7 @@ if not can_start_threads or not cc.has_link_argument('-Wl,--wrap=nothing')
 endif
 
 thread_test_sources = files(
+  '../support/equal.c',
   '../support/heap.c',
   'busy_test.c',
   'changed_test.c',
