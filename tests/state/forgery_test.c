@@ -50,10 +50,10 @@ RelationTest(forgery, one_that_keeps_to_the_format_loads, EACH_STORAGE) {
     expect_ok(load(forged((Draft){
         .generations = "(1 1 1 1 2 0xFFFFF)",
         .types = "3 " MESH HEALTH CHILD_OF,
-        .lists = MESH_3 PAIR_OF(1, 3) PAIR_OF(2, 3)  "(2) 7 () () "  "() " PAIR_OF(2, 1) "()",
+        .lists = MESH_3 PAIR_OF(1, 3) PAIR_OF(2, 3)  "(2) 0x7000007 () () "  "() " PAIR_OF(2, 1) "()",
         .names = "(1 2) 'ash 'ash"})));
     const kith_entity child = kith_find(world, "ash/ash");
-    expect_eq(number_of(child, Health_id), 7);
+    expect_eq(number_of(child, Health_id), 0x7000007); /* as bytes, the same either way round */
     expect_eq(number_of(child, Mesh_id), 42);
     expect_eq(kith_create(world), 2 * KITH_GLOBAL + 4);
 }

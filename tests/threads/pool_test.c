@@ -92,6 +92,7 @@ ThreadTest(two_worlds_on_two_threads_share_nothing, ONE_THREAD) {
     }
 }
 
+#ifndef __EMSCRIPTEN__ /* it has too few workers ready, and would wait for ever */
 ThreadTest(a_world_uses_no_fewer_threads_than_one_and_no_more_than_the_limit, ONE_THREAD) {
     const uint64_t alone =
         digest_with((kith_world_desc){.dispatch = dispatch_in_turn, .dispatch_ctx = &dispatches});
@@ -99,6 +100,7 @@ ThreadTest(a_world_uses_no_fewer_threads_than_one_and_no_more_than_the_limit, ON
     expect_eq(digest_with((kith_world_desc){.threads = UINT32_MAX}), alone);
     expect(threads_asked_for() < KITH_MAX_THREADS);
 }
+#endif
 
 static void quit_through_both(kith_iter *it) {
     kith_quit(it->entities[0] == crowd[0] ? it->world : world);
