@@ -83,6 +83,10 @@ kith_dep = declare_dependency(
   link_with: kith_lib,
   include_directories: public_includes,
   compile_args: link_kind_args,
-  dependencies: threads_dep.partial_dependency(link_args: true),
+  dependencies: threads_dep.partial_dependency(
+    link_args: true,
+    # There, no file with an atomic links to a threaded program unless it was compiled for one.
+    compile_args: host_machine.system() == 'emscripten',
+  ),
 )
 meson.override_dependency('kith', kith_dep)

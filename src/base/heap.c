@@ -1,7 +1,7 @@
 #include "base/heap.h"
 
+#include "base/address.h"
 #include "base/arithmetic.h"
-#include "base/compiler.h"
 #include "base/pages.h"
 
 #include <stdint.h>

@@ -1,6 +1,6 @@
 #include "base/list.h"
 
-#include "base/compiler.h"
+#include "base/address.h"
 
 typedef bool order_fn(const kithi_link *, const kithi_link *);
 

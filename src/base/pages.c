@@ -4,7 +4,7 @@
 
 #include "base/pages.h"
 
-#include "base/compiler.h"
+#include "base/address.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "base/pieces.h"
 
+#include "base/address.h"
 #include "base/arithmetic.h"
-#include "base/compiler.h"
 #include "base/list.h"
 #include "base/pages.h"
 

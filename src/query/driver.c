@@ -82,7 +82,7 @@ static void drive_by_target(kith_cursor *cursor, const kithi_store *store, uint3
                             kithi_driver driver) {
     const kith_entity target = kith_id_target(cursor->bindings[index].pattern);
     const kithi_slot_map *map = kithi_targets_map(cursor->query->plan.terms[index].type);
-    cursor->driver = driver;
+    cursor->driver = (uint32_t)driver;
     cursor->driver_term = index;
     cursor->position = kithi_is_alive(store, target) ? kithi_slot_map_get(map, target) : KITHI_NONE;
 }

@@ -2,7 +2,7 @@
 #ifndef KITHI_STORAGE_VALUE_H
 #define KITHI_STORAGE_VALUE_H
 
-#include "base/compiler.h"
+#include "base/address.h"
 #include "storage/type.h"
 
 #include <string.h>
