@@ -12,13 +12,11 @@ int main(void) {
 
     kith_entity ships[3];
     for (int i = 0; i < 3; i++) {
-        ships[i] = kith_create(world);
-        KITH_ADD(world, ships[i], Position, {0, 0});
+        ships[i] = KITH_SPAWN(world, KITH_VALUE(Position, {0, 0}));
         if (i > 0) KITH_ADD(world, ships[i], Velocity, {(float)i, 0.5f});
     }
 
-    kith_query *moving = kith_query_new(
-        world, &(kith_query_desc){.terms = {KITH_INOUT(Position), KITH_IN(Velocity)}});
+    kith_query *moving = KITH_QUERY(world, KITH_INOUT(Position), KITH_IN(Velocity));
     for (int frame = 0; frame < 60; frame++) {
         for (kith_iter it = kith_query_iter(world, moving); kith_next(&it);) {
             Position *position = KITH_COLUMN_MUT(&it, Position, 0);
