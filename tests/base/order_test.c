@@ -1,6 +1,6 @@
 /* The two sorts. Each item is a key with its first position below it, so a stable sort by key
  * leaves the items ascending. */
-#include "base/compiler.h"
+#include "base/address.h"
 #include "base/hash.h"
 #include "base/list.h"
 #include "base/sort.h"
