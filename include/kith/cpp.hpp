@@ -24,6 +24,7 @@ namespace kith {
 template <class T> kith_hooks hooks_of() {
     constexpr bool is_bytes = std::is_trivially_copyable_v<T>;
     constexpr bool can_copy = std::is_copy_constructible_v<T>;
+    static_assert(!std::is_array_v<T>, "put the array in a struct");
     static_assert(std::is_move_constructible_v<T>, "kith moves values between tables");
     static_assert(is_bytes || std::is_default_constructible_v<T>,
                   "kith makes the initial value with the default constructor");
@@ -45,7 +46,7 @@ template <class T> kith_hooks hooks_of() {
             std::destroy_n(static_cast<T *>(src), count);
         };
     }
-    if constexpr (!std::is_trivially_destructible_v<T> || !can_copy) {
+    if constexpr (!is_bytes || !can_copy) {
         hooks.drop = [](void *values, size_t count, void *) noexcept {
             std::destroy_n(static_cast<T *>(values), count);
         };
@@ -69,6 +70,9 @@ template <class T> kith_type_desc describe(const char *name) {
 /** @cond PRIVATE */
 namespace detail {
 
+/* `T`, which must be named: deduced, it would take a pointer for a value. */
+template <class T> using named = std::enable_if_t<true, T>;
+
 template <class T, class Copy, class Move>
 kith_status put(Copy copy, Move move, kith_world *world, kith_entity entity, kith_id id, T &value) {
     if constexpr (std::is_trivially_copyable_v<T> && std::is_copy_constructible_v<T>) {
@@ -86,14 +90,17 @@ kith_status put(Copy copy, Move move, kith_world *world, kith_entity entity, kit
 } // namespace detail
 /** @endcond */
 
-/** kith_add() that moves a class into the world; on failure the value is destroyed. `T` must be
- * the id's type, registered with hooks_of(). */
-template <class T> kith_status add(kith_world *world, kith_entity entity, kith_id id, T value) {
+/** kith_add() that moves a class into the world: `kith::add<Brain>(world, e, id,
+ * std::move(brain))`. On failure the value is destroyed. `T` is the id's type, registered with
+ * hooks_of(). */
+template <class T>
+kith_status add(kith_world *world, kith_entity entity, kith_id id, detail::named<T> value) {
     return detail::put(kith_add, kith_add_move, world, entity, id, value);
 }
 
 /** kith_set(), in the same way. */
-template <class T> kith_status set(kith_world *world, kith_entity entity, kith_id id, T value) {
+template <class T>
+kith_status set(kith_world *world, kith_entity entity, kith_id id, detail::named<T> value) {
     return detail::put(kith_set, kith_set_move, world, entity, id, value);
 }
 
@@ -114,10 +121,7 @@ class batches {
     }
     batches(const batches &) = delete;            /**< An iteration has no copies. */
     batches &operator=(const batches &) = delete; /**< Nor is it assigned. */
-    /** Ends the iteration, which applies its queue. */
-    ~batches() {
-        kith_iter_stop(&it);
-    }
+    ~batches() = default;                         /**< It does not touch the world. */
 
     /** The iteration: for kith_iter_set_target() before the loop, and its `status` after. */
     kith_iter &iter() {
@@ -127,24 +131,30 @@ class batches {
     /** @cond PRIVATE */
     class position {
       public:
-        explicit position(kith_iter *batch) : current(batch) {
+        explicit position(kith_iter &iteration) : it(iteration), has_batch(kith_next(&it)) {
+        }
+        position(const position &) = delete;
+        position &operator=(const position &) = delete;
+        ~position() {
+            kith_iter_stop(&it);
         }
         kith_iter &operator*() const {
-            return *current;
+            return it;
         }
         position &operator++() {
-            if (!kith_next(current)) current = nullptr;
+            has_batch = kith_next(&it);
             return *this;
         }
         bool operator!=(std::nullptr_t) const {
-            return current != nullptr;
+            return has_batch;
         }
 
       private:
-        kith_iter *current;
+        kith_iter &it;
+        bool has_batch;
     };
     position begin() {
-        return ++position(&it);
+        return position(it);
     }
     static std::nullptr_t end() {
         return nullptr;

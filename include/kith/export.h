@@ -34,10 +34,12 @@
 #define KITH_BEGIN_DECLS extern "C" {
 #define KITH_END_DECLS }
 #define KITH_CAST(T, value) (static_cast<T>(value))
+#define KITH_NULL_POINTER nullptr
 #else
 #define KITH_BEGIN_DECLS                 /**< Opens C linkage, for C++. */
 #define KITH_END_DECLS                   /**< Closes it. */
 #define KITH_CAST(T, value) ((T)(value)) /**< A cast that neither language warns of. */
+#define KITH_NULL_POINTER NULL           /**< The same for a null pointer. */
 #endif
 
 #endif

@@ -110,12 +110,12 @@ KITH_API void kith_iter_refuse(const kith_iter *it, size_t term, kith_id type, u
 
 KITH_INLINE void *kith_iter_data(const kith_iter *it, size_t term, kith_id type, unsigned use,
                                  const char *call) {
-    if (it != NULL && term < it->priv.term_count) {
+    if (it != KITH_NULL_POINTER && term < it->priv.term_count) {
         const struct kith_binding *binding = &it->priv.bindings[term];
         if (binding->type == type >> 48 && (binding->uses & use) != 0) return binding->data;
     }
     kith_iter_refuse(it, term, type, use, call);
-    return NULL;
+    return KITH_NULL_POINTER;
 }
 
 /** @endcond */
@@ -144,7 +144,8 @@ KITH_INLINE void *kith_single_mut(const kith_iter *it, size_t term, kith_id type
 
 /** The id that a term matched in this batch; KITH_NULL for an absent term. */
 KITH_INLINE kith_id kith_matched(const kith_iter *it, size_t term) {
-    if (it != NULL && term < it->priv.term_count) return it->priv.bindings[term].matched;
+    if (it != KITH_NULL_POINTER && term < it->priv.term_count)
+        return it->priv.bindings[term].matched;
     kith_iter_refuse(it, term, KITH_NULL, 0, "kith_matched");
     return KITH_NULL;
 }
@@ -157,7 +158,7 @@ KITH_INLINE kith_entity kith_matched_target(const kith_iter *it, size_t term) {
 /** The entity or object that a term's single value belongs to; KITH_NULL for a column or an
  * absent term. */
 KITH_INLINE kith_entity kith_owner(const kith_iter *it, size_t term) {
-    if (it != NULL && term < it->priv.term_count) return it->priv.bindings[term].owner;
+    if (it != KITH_NULL_POINTER && term < it->priv.term_count) return it->priv.bindings[term].owner;
     kith_iter_refuse(it, term, KITH_NULL, 0, "kith_owner");
     return KITH_NULL;
 }

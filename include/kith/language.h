@@ -27,15 +27,21 @@
 #define KITH_LANG_EACH_11(X, T, a, ...) X(T, a), KITH_LANG_EXPAND(KITH_LANG_EACH_10(X, T, __VA_ARGS__))
 #define KITH_LANG_EACH_12(X, T, a, ...) X(T, a), KITH_LANG_EXPAND(KITH_LANG_EACH_11(X, T, __VA_ARGS__))
 
+/* How many elements of a size a field has. It does not compile unless they fill it. */
+#define KITH_LANG_LENGTH(field, size) \
+    (sizeof(field) / (size) * sizeof(char[sizeof(field) % (size) == 0 ? 1 : -1]))
+
 #ifndef __cplusplus
 
 #define KITH_LANG_LIST(T, ...) (const T[]){__VA_ARGS__}
 #define KITH_LANG_COUNT(T, ...) (sizeof((const T[]){__VA_ARGS__}) / sizeof(T))
 #define KITH_LANG_FIELD(T, field) (((T *)0)->field)
 
-#define KITH_LANG_TAG(world, ...) kith_register(world, &(kith_type_desc){__VA_ARGS__})
-#define KITH_LANG_COMPONENT(world, T, ...) \
-    KITH_LANG_TAG(world, .size = sizeof(T), .align = _Alignof(T), __VA_ARGS__)
+#define KITH_LANG_TAG_WITH(world, ...) kith_register(world, &(kith_type_desc){__VA_ARGS__})
+#define KITH_LANG_COMPONENT_WITH(world, T, ...) \
+    KITH_LANG_TAG_WITH(world, .size = sizeof(T), .align = _Alignof(T), __VA_ARGS__)
+#define KITH_LANG_TAG(world, text) KITH_LANG_TAG_WITH(world, .name = text)
+#define KITH_LANG_COMPONENT(world, T, text) KITH_LANG_COMPONENT_WITH(world, T, .name = text)
 
 #define KITH_LANG_ADD(world, e, id, T, ...) kith_add(world, e, id, &(T)__VA_ARGS__)
 #define KITH_LANG_SET(world, e, id, T, ...) kith_set(world, e, id, &(T)__VA_ARGS__)
@@ -46,9 +52,11 @@
 #define KITH_LANG_QUERY(world, ...) \
     kith_query_new(world, &(kith_query_desc){.terms = {__VA_ARGS__}})
 
-#define KITH_LANG_KIND_FOR(C, kind) C *: (kind), C (*)[]: (kind)
+#define KITH_LANG_KIND_FOR(C, kind) \
+    C *: (kind), C (*)[]: (kind), const C *: (kind), const C (*)[]: (kind)
 #define KITH_LANG_KIND_OF(field) _Generic(&field, \
     KITH_LANG_KIND_FOR(bool, KITH_BOOL), char *: KITH_I8, char (*)[]: KITH_CHARS, \
+    const char *: KITH_I8, const char (*)[]: KITH_CHARS, \
     KITH_LANG_KIND_FOR(signed char, KITH_I8), KITH_LANG_KIND_FOR(unsigned char, KITH_U8), \
     KITH_LANG_KIND_FOR(short, KITH_I16), KITH_LANG_KIND_FOR(unsigned short, KITH_U16), \
     KITH_LANG_KIND_FOR(int, KITH_I32), KITH_LANG_KIND_FOR(unsigned, KITH_U32), \
@@ -71,17 +79,21 @@
 #define KITH_LANG_ASSIGN(d, a, b, c, e, f, g, h, i, j, k, l, m, n, o, p, q, beyond, ...) \
     static_assert(::std::is_void_v<decltype(d beyond)>, "too many fields"); \
     return d a, d b, d c, d e, d f, d g, d h, d i, d j, d k, d l, d m, d n, d o, d p, d q
-#define KITH_LANG_REGISTER(world, desc, ...) [&](::kith::detail::type_fields kith_fields) { \
-    KITH_LANG_EXPAND(KITH_LANG_ASSIGN(kith_fields, __VA_ARGS__, \
-        .none(), .none(), .none(), .none(), .none(), .none(), .none(), .none(), .none(), \
-        .none(), .none(), .none(), .none(), .none(), .none(), .none(), .none())), \
-    kith_register(world, &kith_fields); }({desc})
-#define KITH_LANG_TAG(world, ...) KITH_LANG_REGISTER(world, kith_type_desc{}, __VA_ARGS__)
-#define KITH_LANG_COMPONENT(world, T, ...) \
+#define KITH_LANG_REGISTER(world, desc, ...) \
+    [&](kith_world *kith_into, ::kith::detail::type_fields kith_fields) { \
+        KITH_LANG_EXPAND(KITH_LANG_ASSIGN(kith_fields, __VA_ARGS__, \
+            .none(), .none(), .none(), .none(), .none(), .none(), .none(), .none(), .none(), \
+            .none(), .none(), .none(), .none(), .none(), .none(), .none(), .none())), \
+        kith_fields.register_in(kith_into); }(world, {desc})
+#define KITH_LANG_TAG_WITH(world, ...) KITH_LANG_REGISTER(world, kith_type_desc{}, __VA_ARGS__)
+#define KITH_LANG_COMPONENT_WITH(world, T, ...) \
     KITH_LANG_REGISTER(world, ::kith::describe<T>(nullptr), __VA_ARGS__)
+#define KITH_LANG_TAG(world, text) KITH_LANG_COMPONENT(world, ::std::true_type, text) /* empty */
+#define KITH_LANG_COMPONENT(world, T, text) \
+    ::kith::detail::register_type(world, ::kith::describe<T>(text))
 
-#define KITH_LANG_ADD(world, e, id, T, ...) ::kith::add(world, e, id, T __VA_ARGS__)
-#define KITH_LANG_SET(world, e, id, T, ...) ::kith::set(world, e, id, T __VA_ARGS__)
+#define KITH_LANG_ADD(world, e, id, T, ...) ::kith::add<T>(world, e, id, T __VA_ARGS__)
+#define KITH_LANG_SET(world, e, id, T, ...) ::kith::set<T>(world, e, id, T __VA_ARGS__)
 #define KITH_LANG_VALUE(id, T, ...) ::kith::detail::held<T>{id, T __VA_ARGS__}
 #define KITH_LANG_INITIAL(id) kith_value{id, nullptr, 0}
 #define KITH_LANG_SPAWN(world, ...) ::kith::detail::spawn(world, __VA_ARGS__)
@@ -89,6 +101,11 @@
 
 #define KITH_LANG_KIND_OF(field) \
     ::kith::detail::kind_of<::std::remove_reference_t<decltype(field)>>()
+
+#else
+
+#define KITH_LANG_TAG(world, text) kith_shorthands_need_cpp17
+#define KITH_LANG_COMPONENT(world, T, text) kith_shorthands_need_cpp17
 
 #endif
 

@@ -16,16 +16,39 @@ extern "C++" {
 
 namespace kith::detail {
 
-template <class T, size_t count> const T *list(const T (&items)[count]) {
-    return items;
+/* A temporary array. It does not convert to a pointer, which would outlive it in a descriptor. */
+template <class T> struct listed { const T *items; };
+
+template <class T, size_t count> listed<T> list(const T (&items)[count]) {
+    return {items};
 }
 
 template <class T, size_t count> size_t count_of(const T (&/*items*/)[count]) {
     return count;
 }
 
+inline kith_id register_type(kith_world *world, const kith_type_desc &desc) {
+    return kith_register(world, &desc);
+}
+
+/* A descriptor whose `members` takes such an array too, for as long as one expression. */
 struct type_fields : kith_type_desc {
+    struct members_field {
+        const kith_member *items = nullptr;
+        members_field &operator=(const kith_member *given) {
+            items = given;
+            return *this;
+        }
+        members_field &operator=(listed<kith_member> given) {
+            return *this = given.items;
+        }
+    } members{};
+
     static void none() {
+    }
+    kith_id register_in(kith_world *world) {
+        kith_type_desc::members = members.items;
+        return kith_register(world, this);
     }
 };
 

@@ -18,7 +18,8 @@
     .member_count = KITH_LANG_COUNT(kith_member, __VA_ARGS__)
 
 /** A field that is a number, a bool, an enum, or an array of them; an array of `char` is text.
- * Any other field does not compile. A kith_entity would pass for a number: see KITH_MEMBER_AS(). */
+ * Any other field does not compile. Two need KITH_MEMBER_AS(): a kith_entity, which would pass for a
+ * number, and a plain enum whose saves must cross compilers, which differ on its sign. */
 #define KITH_MEMBER(T, field) \
     KITH_MEMBER_AS(T, field, KITH_LANG_KIND_OF(KITH_LANG_FIELD(T, field)))
 
@@ -27,11 +28,11 @@
 
 /** A field, or an array of any rank, whose elements have this kind, such as KITH_ENTITY. */
 #define KITH_MEMBER_AS(T, field, kind) {#field, kind, offsetof(T, field), \
-    sizeof(KITH_LANG_FIELD(T, field)) / KITH_KIND_SIZE(kind), KITH_NULL}
+    KITH_LANG_LENGTH(KITH_LANG_FIELD(T, field), KITH_KIND_SIZE(kind)), KITH_NULL}
 
 /** A field that is a struct `S`, or an array of them, whose id is in `S_id`. */
 #define KITH_STRUCT_MEMBER(T, field, S) {#field, KITH_STRUCT, offsetof(T, field), \
-    sizeof(KITH_LANG_FIELD(T, field)) / (sizeof(S)), S##_id}
+    KITH_LANG_LENGTH(KITH_LANG_FIELD(T, field), sizeof(S)), S##_id}
 
 /** The bytes of one element of any kind but KITH_STRUCT. */
 #define KITH_KIND_SIZE(kind) KITH_CAST(size_t, 0x0081848421842110U >> 4 * (kind) & 0xF)

@@ -11,13 +11,15 @@
 
 KITH_BEGIN_DECLS
 
-/** Begins a load of the module `name`. The systems, observers, queries and hooks that are made or
- * replaced until kith_module_end() are the module's. Loads do not nest: KITH_ERR_BUSY. */
+/** Begins a load of the module `name`. The systems, observers, queries and hooks that are made
+ * until kith_module_end() are the module's. Making a system or an observer with the name of one
+ * that is not is KITH_ERR_EXISTS. Loads do not nest: KITH_ERR_BUSY. */
 KITH_API kith_status kith_module_begin(kith_world *world, const char *name);
 
 /** Ends the load, and removes what only earlier loads of the module made: it frees their systems,
- * observers and queries, and takes their hooks off their types, whose values stay as plain bytes.
- * So a load that makes nothing removes the module. It runs no hook, and needs no memory.
+ * observers and queries, and takes their hooks off their types. Such a type goes back to the hooks
+ * that the host or another module gave it last, or else its values stay as plain bytes. So a load
+ * that makes nothing removes the module. It runs no hook, and needs no memory.
  *
  * It does all that even if a call failed during the load, and then returns the first such failure.
  * With no load open it is KITH_ERR_ARGUMENT. */

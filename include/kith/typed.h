@@ -13,16 +13,17 @@
 
 /** Registers the struct `T` under its own name, and gives its id. In C++ a class gets its hooks
  * too: see kith::describe(). */
-#define KITH_COMPONENT(world, T) KITH_LANG_COMPONENT(world, T, .name = #T)
+#define KITH_COMPONENT(world, T) KITH_LANG_COMPONENT(world, T, #T)
 /** Registers a tag named `T`, and gives its id. */
-#define KITH_TAG(world, T) KITH_LANG_TAG(world, .name = #T)
+#define KITH_TAG(world, T) KITH_LANG_TAG(world, #T)
 
 /** KITH_COMPONENT() with more fields of kith_type_desc:
  * `KITH_COMPONENT_WITH(world, Slowed, .storage = KITH_STORAGE_SPARSE)`. C++ takes no braces here,
  * so name each hook: `.hooks.save = save_text`. */
-#define KITH_COMPONENT_WITH(world, T, ...) KITH_LANG_COMPONENT(world, T, .name = #T, __VA_ARGS__)
+#define KITH_COMPONENT_WITH(world, T, ...) \
+    KITH_LANG_COMPONENT_WITH(world, T, .name = #T, __VA_ARGS__)
 /** KITH_TAG() with more fields of kith_type_desc. */
-#define KITH_TAG_WITH(world, T, ...) KITH_LANG_TAG(world, .name = #T, __VA_ARGS__)
+#define KITH_TAG_WITH(world, T, ...) KITH_LANG_TAG_WITH(world, .name = #T, __VA_ARGS__)
 
 /** kith_add() with a value in braces: `KITH_ADD(world, e, Position, {1, 2})`. In C++ it is
  * kith::add(), which moves. */

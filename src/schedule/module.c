@@ -2,6 +2,7 @@
  * so whatever still carries an earlier one at the end was not made again. */
 #include "base/hash.h"
 #include "schedule/system.h"
+#include "storage/hooks.h"
 #include "world/observer.h"
 #include "world/report.h"
 #include "world/vet.h"
@@ -25,8 +26,7 @@ kith_status kith_module_begin(kith_world *world, const char *name) {
 }
 
 static bool is_outdated(const kithi_core *core, kithi_origin origin) {
-    return origin.module == core->modules.loading.module &&
-           origin.load != core->modules.loading.load;
+    return kithi_is_outdated(origin, core->modules.loading);
 }
 
 /* Each of these may unlink what it is given. */
@@ -58,9 +58,8 @@ static void remove_outdated(kithi_core *core) {
     sweep_list(core, &core->schedule.systems, sweep_system);
     sweep_list(core, &core->observers.all, sweep_observer);
     sweep_list(core, &core->queries.living, sweep_query);
-    KITHI_EACH_USER_TYPE (type, &core->store.types) {
-        if (is_outdated(core, type->origin_of_hooks)) kithi_set_hooks(type, &(kith_hooks){0});
-    }
+    KITHI_EACH_USER_TYPE (type, &core->store.types)
+        kithi_remove_outdated_hooks(&core->store.heap, type, core->modules.loading);
 }
 
 kith_status kith_module_end(kith_world *world) {

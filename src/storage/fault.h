@@ -40,6 +40,7 @@
     X(EXCLUSIVE,        EXISTS,   "{entity} already has {id}, and {type} is exclusive; use kith_set to replace it") \
     X(TWO_TARGETS,      EXISTS,   "{type} is exclusive, and is given two targets") \
     X(NAME_TAKEN,       EXISTS,   "{entity} would have the same name as its sibling {other_entity}") \
+    X(NOT_ITS_OWN,      EXISTS,   "the name \"{name}\" belongs to the host or to another module") \
     X(CYCLE,            CYCLE,    "{entity} would reach itself through {id}, and {type} is acyclic") \
     X(RELEASED,         MISSING,  "{entity} has already been released") \
     X(MISSING,          MISSING,  "{entity} does not have {id}") \

@@ -31,6 +31,7 @@ seldom_sources += files(
   'compact.c',
   'cycles.c',
   'fault.c',
+  'hooks.c',
   'members.c',
   'names.c',
   'register.c',

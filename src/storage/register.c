@@ -1,6 +1,7 @@
 #include "storage/register.h"
 
 #include "base/arithmetic.h"
+#include "storage/hooks.h"
 #include "storage/members.h"
 #include "storage/pair_pool.h"
 #include "storage/sparse_set.h"
@@ -69,18 +70,20 @@ static const char *difference(const kith_type_desc *old, const kith_type_desc *d
 }
 
 static bool renew(kithi_store *store, kithi_type *type, const kith_type_desc *desc,
-                  kithi_fault *fault) {
+                  kithi_origin origin, kithi_fault *fault) {
     kith_type_desc *old = &type->desc;
     const bool brings_members = desc->member_count && !old->member_count;
     const char *field =
         brings_members && type->is_member ? "list of members" : difference(old, desc);
     if (field)
         return KITHI_FAIL(fault, KITHI_FAULT_TYPE_DIFFERS, .name = desc->name, .text = field);
-    if (brings_members) {
-        if (!kithi_allocated(fault, kithi_copy_members(&store->heap, old, desc))) return false;
-        kithi_settle_members(&store->types, type);
+    if (brings_members && !kithi_allocated(fault, kithi_copy_members(&store->heap, old, desc)))
+        return false;
+    if (!kithi_allocated(fault, kithi_give_hooks(&store->heap, type, &desc->hooks, origin))) {
+        if (brings_members) kithi_free_members(&store->heap, old);
+        return false;
     }
-    if (kithi_has_any_hook(&desc->hooks)) kithi_set_hooks(type, &desc->hooks);
+    if (brings_members) kithi_settle_members(&store->types, type);
     return true;
 }
 
@@ -94,23 +97,25 @@ static bool check_room(const kithi_store *store, const kith_type_desc *desc, kit
     return types->user_count < KITH_MAX_TYPES || fail_limit(fault, desc, "types", KITH_MAX_TYPES);
 }
 
-kithi_type *kithi_register_type(kithi_store *store, const kith_type_desc *desc,
+kithi_type *kithi_register_type(kithi_store *store, const kith_type_desc *desc, kithi_origin origin,
                                 kithi_fault *fault) {
     if (!check_desc(&store->types, desc, fault)) return NULL;
     kithi_type *type = kithi_type_named(&store->types, desc->name);
-    if (type) return renew(store, type, desc, fault) ? type : NULL;
+    if (type) return renew(store, type, desc, origin, fault) ? type : NULL;
     if (!check_room(store, desc, fault)) return NULL;
 
     kith_type_desc resolved = *desc;
     resolved.id = desc->id ? desc->id : kithi_free_type_id(&store->types);
     resolved.align = align_of(desc);
     resolved.storage = storage_of(desc);
-    return kithi_define_type(store, &resolved, fault);
+    type = kithi_define_type(store, &resolved, fault);
+    if (type) type->origin_of_hooks = origin;
+    return type;
 }
 
 static bool fill_type(kithi_heap *heap, kithi_type *type, const kith_type_desc *desc) {
     type->desc = *desc;
-    kithi_set_hooks(type, &desc->hooks);
+    kithi_give_hooks(heap, type, &desc->hooks, type->origin_of_hooks); /* its own: no memory */
     type->desc.members = NULL;
     type->desc.member_count = 0;
     type->desc.name = kithi_string_copy(heap, desc->name);
@@ -165,6 +170,7 @@ void kithi_type_free(kithi_heap *heap, kithi_type *type) {
     kithi_pool_free(heap, type->shares);
     if (type->tables_by_target) kithi_slot_map_free(heap, type->tables_by_target);
     kithi_free(heap, type->tables_by_target, sizeof(kithi_slot_map), KITHI_ALIGN);
+    kithi_free_waiting_hooks(heap, type);
     kithi_free_members(heap, &type->desc);
     kithi_string_free(heap, type->desc.name);
     kithi_free(heap, type, sizeof *type, KITHI_ALIGN);

@@ -5,7 +5,8 @@
 #include "storage/store.h"
 
 /* Checks a user's descriptor, and makes its type or renews its namesake. NULL on failure. */
-kithi_type *kithi_register_type(kithi_store *store, const kith_type_desc *desc, kithi_fault *fault);
+kithi_type *kithi_register_type(kithi_store *store, const kith_type_desc *desc, kithi_origin origin,
+                                kithi_fault *fault);
 
 /* Makes a type of a descriptor that is valid and resolved, with a free id. NULL on failure. */
 kithi_type *kithi_define_type(kithi_store *store, const kith_type_desc *desc, kithi_fault *fault);

@@ -34,17 +34,11 @@ typedef struct kithi_type {
     kith_type_desc desc; /* resolved; it owns the names and the members */
     uint8_t nesting;     /* how many levels of structs lie in it */
     bool is_member;      /* of another type, so its own members are settled */
+
+    /* See hooks.h. */
     kithi_origin origin_of_hooks;
+    struct kithi_waiting_hooks *waiting_hooks;
 } kithi_type;
-
-static inline bool kithi_has_any_hook(const kith_hooks *hooks) {
-    return hooks->init || hooks->copy || hooks->move || hooks->drop || hooks->save || hooks->load;
-}
-
-static inline void kithi_set_hooks(kithi_type *type, const kith_hooks *hooks) {
-    type->desc.hooks = *hooks;
-    type->has_hooks = hooks->copy || hooks->move || hooks->drop;
-}
 
 static inline bool kithi_is_tag(const kithi_type *type) {
     return type->desc.size == 0;

@@ -29,10 +29,15 @@ static kithi_callback *add(kithi_core *core, kithi_link *list, size_t size, cons
 }
 
 void *kithi_obtain_callback(kith_world *world, kithi_link *list, size_t size, const char *name) {
+    const kithi_origin loading = world->core->modules.loading;
     kithi_callback *callback = kithi_callback_named(list, name);
+    if (callback && loading.load && callback->origin.module != loading.module) {
+        KITHI_FAIL(&world->fault, KITHI_FAULT_NOT_ITS_OWN, .name = name);
+        return NULL;
+    }
     if (!callback) callback = add(world->core, list, size, name);
     if (!kithi_allocated(&world->fault, callback != NULL)) return NULL;
-    callback->origin = world->core->modules.loading;
+    if (loading.load) callback->origin = loading;
     return callback;
 }
 

@@ -18,7 +18,7 @@ typedef struct kithi_callback {
 kithi_callback *kithi_callback_named(const kithi_link *list, const char *name);
 
 /* The one of that name, or a new one at the end of the list, of `size` bytes that are otherwise
- * zero. Either is now of the module that is loading. NULL, with the fault, if memory runs out. */
+ * zero. A module that is loading gets only its own. NULL, with the fault, on failure. */
 void *kithi_obtain_callback(kith_world *world, kithi_link *list, size_t size, const char *name);
 
 void kithi_free_callback(kithi_callback *callback, size_t size);

@@ -5,15 +5,12 @@
 
 kith_id kith_register(kith_world *world, const kith_type_desc *desc) {
     if (!kithi_admits(world, __func__)) return KITH_NULL;
-    kithi_type *type = kithi_vet_not_worker(world) && kithi_vet_given(world, desc, "the descriptor")
-                           ? kithi_register_type(kithi_store_of(world), desc, &world->fault)
-                           : NULL;
-    if (!type) {
-        kithi_report(world, __func__);
-        return KITH_NULL;
-    }
-    if (kithi_has_any_hook(&desc->hooks)) type->origin_of_hooks = world->core->modules.loading;
-    return type->desc.id;
+    const kithi_type *type =
+        kithi_vet_not_worker(world) && kithi_vet_given(world, desc, "the descriptor")
+            ? kithi_register_type(kithi_store_of(world), desc, world->core->modules.loading,
+                                  &world->fault)
+            : NULL;
+    return kithi_passes(world, __func__, type != NULL) ? type->desc.id : KITH_NULL;
 }
 
 kith_id kith_find_type(const kith_world *world, const char *name) {

@@ -101,7 +101,7 @@ CppTest(classes, a_unique_ptr_is_moved_in_and_never_copied) {
 
     Brain brain{std::make_unique<int>(2)};
     const int *thought = brain.thought.get();
-    kith::set(world, entity, Brain_id, std::move(brain));
+    kith::set<Brain>(world, entity, Brain_id, std::move(brain));
     kith_add(world, entity, KITH_TAG(world, Awake), nullptr);
     expect(KITH_GET(world, entity, Brain)->thought.get() == thought);
 

@@ -12,6 +12,7 @@ cpp_strict_args = meson.get_compiler('cpp').get_supported_arguments(
   '-Wold-style-cast',
   '-Wnon-virtual-dtor',
   '-Wundef',
+  '-Wzero-as-null-pointer-constant',
 )
 
 cpp_tests = executable(
@@ -21,5 +22,11 @@ cpp_tests = executable(
   cpp_args: cpp_strict_args,
   dependencies: [kith_dep, criterion_dep],
   override_options: ['cpp_std=c++17', 'werror=true', 'optimization=1'],
+)
+test(
+  'misuse-does-not-compile',
+  find_program('refused.sh'),
+  env: {'CC': ' '.join(cc.cmd_array()), 'CXX': ' '.join(meson.get_compiler('cpp').cmd_array())},
+  suite: 'cpp',
 )
 test('kith-cpp-tests', cpp_tests, suite: 'cpp')

@@ -158,3 +158,29 @@ CppTest(batches, its_iterator_can_be_narrowed_and_tells_how_the_queue_fared) {
     expect(fans.iter().status == KITH_ERR_EXISTS);
     expect(kith_take_error(world) == KITH_ERR_EXISTS);
 }
+
+CppTest(batches, one_with_a_name_ends_with_its_loop_and_may_outlive_its_world) {
+    World owner = make_world();
+    kith_world *world = owner.get();
+    const kith_id Position_id = KITH_COMPONENT(world, Position);
+    KITH_SPAWN(world, KITH_INITIAL(Position_id));
+    kith::batches placed(world, KITH_QUERY(world, KITH_IN(Position)));
+    for (const kith_iter &it : placed) {
+        if (it.count > 0) break;
+    }
+    expect(!kith_is_queueing(world));
+    owner.reset();
+}
+
+/* No world is needed to see that these compile outside a function. */
+static const kith_id unplaced_id = KITH_COMPONENT(nullptr, Position) | KITH_TAG(nullptr, Frozen);
+
+CppTest(shorthands, a_type_can_be_registered_outside_a_function_or_with_members_of_ones_own) {
+    expect(unplaced_id == KITH_NULL);
+    const World owner = make_world();
+    const kith_member members[] = {KITH_FIELDS(Position, x, y)};
+    const kith_id id =
+        KITH_COMPONENT_WITH(owner.get(), Position, .members = members, .member_count = 2);
+    expect(is(kith_type_info(owner.get(), id)->members[1], "y", KITH_I32, sizeof(int), 1));
+    expect(kith_type_info(owner.get(), KITH_TAG(owner.get(), Frozen))->size == 0);
+}

@@ -67,14 +67,69 @@ WorldTest(module, hooks_that_are_not_given_again_go_and_their_values_stay, ONCE)
     expect_trace("hA");
 }
 
-WorldTest(module, what_another_has_replaced_is_no_longer_its_own, ONCE) {
-    LOAD("game", TRACER('a', .name = "first"), TRACER('b', .name = "second"));
-    LOAD("mod", TRACER('m', .name = "first"));
-    TRACER('h', .name = "second");
+WorldTest(module, it_cannot_take_the_name_of_anothers_system_or_observer, ONCE) {
+    TRACER('h', .name = "the host's");
+    LOAD("game", make_tracing_observer("watch", 'a'));
+    expect_ok(kith_module_begin(world, "mod"));
+    const kith_system_desc system = {
+        "the host's", {.terms = {KITH_IN(Health)}}, .fn = trace_system};
+    expect_refusal(kith_system_new(world, &system), KITH_ERR_EXISTS, "\"the host's\" belongs");
+    const kith_observer_desc observer = {"watch", Health_id, KITH_ON_ADD, .fn = trace_observer};
+    expect_refusal(kith_observer_new(world, &observer), KITH_ERR_EXISTS, "\"watch\" belongs");
+    expect_eq(kith_module_end(world), KITH_ERR_EXISTS);
+    SPAWN(1, Health_id);
+    expect_step("ah");
+    expect_eq(stats().queries, 0);
+}
+
+WorldTest(module, what_is_replaced_between_loads_stays_its_own, ONCE) {
+    LOAD("game", TRACER('a', .name = "first"));
+    TRACER('A', .name = "first");
+    expect_step("A");
     LOAD("game", (void)0);
-    expect_step("mh");
-    LOAD("mod", (void)0);
-    expect_step("h");
+    expect_step("");
+}
+
+static void expect_dropped_by(kith_id script, const char *mark) {
+    expect_ok(kith_destroy(world, KITH_SPAWN(world, KITH_INITIAL(script))));
+    expect_trace(mark);
+}
+
+WorldTest(module, a_type_goes_back_to_the_hooks_of_those_who_remain, ONCE) {
+    const kith_id script = register_script("Script", 'h');
+    LOAD("a", register_script("Script", 'a'));
+    LOAD("b", register_script("Script", 'b'));
+    LOAD("c", register_script("Script", 'c'));
+    LOAD("a", register_script("Script", 'A'));
+    expect_dropped_by(script, "A");
+    LOAD("c", (void)0);
+    expect_dropped_by(script, "A");
+    LOAD("a", (void)0);
+    expect_dropped_by(script, "b");
+    LOAD("b", register_script("Script", 0));
+    expect_dropped_by(script, "h");
+    LOAD("b", register_script("Script", 'B')); /* the world frees what still waits */
+}
+
+static bool try_to_oust_hooks(size_t grants, Outage outage) {
+    const kith_id script = register_script("Script", 'h');
+    kith_type_desc desc = *kith_type_info(world, script);
+    desc.hooks.ctx = letter('a');
+    desc.members = &(kith_member){.name = "line", .kind = KITH_I32};
+    desc.member_count = 1;
+    expect_ok(kith_module_begin(world, "game"));
+    heap_fail_after(grants, outage);
+    const bool has_failed = !kith_register(world, &desc);
+    heap_recover();
+    if (has_failed) expect_report(KITH_ERR_MEMORY, "kith_register");
+    kith_module_end(world);
+    expect_eq(kith_type_info(world, script)->member_count, !has_failed);
+    expect_dropped_by(script, has_failed ? "h" : "a");
+    return has_failed;
+}
+
+WorldTest(module, without_memory_to_keep_anothers_hooks_a_type_stays_as_it_was, ONCE) {
+    fail_each_allocation(try_to_oust_hooks);
 }
 
 WorldTest(module, a_load_returns_its_first_failure_and_still_removes, ONCE) {

@@ -48,9 +48,9 @@ typedef struct Dozen {
     uint16_t g;
     uint32_t h;
     uint64_t i;
-    float j;
+    const float j;
     double k;
-    char l[3];
+    const char l[3];
     kith_entity m;
 } Dozen;
 
