@@ -12,14 +12,14 @@ cpp_strict_args = meson.get_compiler('cpp').get_supported_arguments(
   '-Wold-style-cast',
   '-Wnon-virtual-dtor',
   '-Wundef',
-  '-Wzero-as-null-pointer-constant',
 )
 
 cpp_tests = executable(
   'kith-cpp-tests',
   'class_test.cpp',
   'shorthand_test.cpp',
-  cpp_args: cpp_strict_args,
+  cpp_args: cpp_strict_args
+  + meson.get_compiler('cpp').get_supported_arguments('-Wzero-as-null-pointer-constant'),
   dependencies: [kith_dep, criterion_dep],
   override_options: ['cpp_std=c++17', 'werror=true', 'optimization=1'],
 )
