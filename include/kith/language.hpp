@@ -32,6 +32,7 @@ inline kith_id register_type(kith_world *world, const kith_type_desc &desc) {
 }
 
 /* A descriptor whose `members` takes such an array too, for as long as one expression. */
+/* NOLINTBEGIN(misc-non-private-member-variables-in-classes): the macros assign them */
 struct type_fields : kith_type_desc {
     struct members_field {
         const kith_member *items = nullptr;
@@ -51,6 +52,7 @@ struct type_fields : kith_type_desc {
         return kith_register(world, this);
     }
 };
+/* NOLINTEND(misc-non-private-member-variables-in-classes) */
 
 /* It does not convert to a kith_value, which would outlive it in an array. */
 template <class T> struct held {

@@ -173,6 +173,7 @@ CppTest(batches, one_with_a_name_ends_with_its_loop_and_may_outlive_its_world) {
 }
 
 /* No world is needed to see that these compile outside a function. */
+/* NOLINTNEXTLINE(cert-err58-cpp): C throws nothing */
 static const kith_id unplaced_id = KITH_COMPONENT(nullptr, Position) | KITH_TAG(nullptr, Frozen);
 
 CppTest(shorthands, a_type_can_be_registered_outside_a_function_or_with_members_of_ones_own) {
