@@ -52,7 +52,8 @@ rewind() {
 "$program" --seed 3 --save "$save" &
 game=$!
 trap 'kill $game 2>/dev/null || true' EXIT
-xdotool search --sync --onlyvisible --name towers sleep 1 >/dev/null
+timeout 20 xdotool search --sync --onlyvisible --name towers sleep 1 >/dev/null ||
+    fail "$program opened no window"
 point 11 12
 shoot start
 press space l
