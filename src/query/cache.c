@@ -2,8 +2,8 @@
 
 #include "base/pieces.h"
 #include "query/changed.h"
-#include "storage/table_index.h"
-#include "storage/table_lists.h"
+#include "storage/tables/table_index.h"
+#include "storage/tables/table_lists.h"
 
 /* The key of a query that requires no id of a table. */
 #define EVERY_TABLE KITH_ANY_TYPE

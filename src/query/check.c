@@ -1,7 +1,7 @@
 #include "query/check.h"
 
-#include "storage/check.h"
-#include "storage/table_index.h"
+#include "storage/tables/table_index.h"
+#include "storage/validate.h"
 
 static const char *check_matches(const kith_query *query, const kithi_link *list, size_t *count) {
     const bool should_be_filled = list == &query->filled;

@@ -1,6 +1,6 @@
 #include "query/driver.h"
 
-#include "storage/sources.h"
+#include "storage/relations/sources.h"
 
 static const kithi_rows *plain_rows(const kithi_type *type) {
     return type->shares ? &type->shares->rows : &type->set->rows;

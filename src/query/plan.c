@@ -1,6 +1,6 @@
 #include "query/plan.h"
 
-#include "storage/vet.h"
+#include "storage/check_ids.h"
 
 static const char only_own_values[] = "`changed` is only for the entity's own value";
 

@@ -7,6 +7,7 @@
 
 #include "base/arithmetic.h"
 #include "storage/store.h"
+#include "storage/tables/table.h"
 
 #include <kith/iter.h>
 

@@ -2,10 +2,10 @@
  * so whatever still carries an earlier one at the end was not made again. */
 #include "base/hash.h"
 #include "schedule/system.h"
-#include "storage/hooks.h"
-#include "world/observer.h"
-#include "world/report.h"
-#include "world/vet.h"
+#include "storage/types/hooks.h"
+#include "world/errors/check_args.h"
+#include "world/errors/report.h"
+#include "world/events/observer.h"
 
 #include <kith/module.h>
 

@@ -2,9 +2,9 @@
 
 #include "base/thread_pool.h"
 #include "schedule/work.h"
-#include "world/crew.h"
-#include "world/report.h"
-#include "world/vet.h"
+#include "world/errors/check_args.h"
+#include "world/errors/report.h"
+#include "world/workers.h"
 
 #include <kith/parallel.h>
 

@@ -2,7 +2,7 @@
 #ifndef KITHI_SCHEDULE_PARALLEL_H
 #define KITHI_SCHEDULE_PARALLEL_H
 
-#include "world/iterate.h"
+#include "world/api/iter.h"
 
 /* Whether the items of a query could run side by side without a race. */
 bool kithi_vet_parallel(const kith_query *query, kithi_fault *fault);

@@ -1,7 +1,7 @@
 /* A main loop, for a program that has none of its own. */
 #include "base/clock.h"
 #include "schedule/step.h"
-#include "world/report.h"
+#include "world/errors/report.h"
 
 #include <kith/system.h>
 

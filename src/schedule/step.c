@@ -3,9 +3,9 @@
 #include "base/clock.h"
 #include "schedule/parallel.h"
 #include "schedule/system.h"
-#include "world/hold.h"
-#include "world/news.h"
-#include "world/vet.h"
+#include "world/errors/check_args.h"
+#include "world/queue/defer.h"
+#include "world/table_events.h"
 
 #include <float.h>
 #include <limits.h>

@@ -1,9 +1,9 @@
 #include "schedule/system.h"
 
 #include "schedule/parallel.h"
-#include "world/query.h"
-#include "world/report.h"
-#include "world/vet.h"
+#include "world/api/query.h"
+#include "world/errors/check_args.h"
+#include "world/errors/report.h"
 
 /* Their queries are freed apart. */
 static void free_systems(kithi_core *core) {

@@ -5,7 +5,7 @@
 #ifndef KITHI_SCHEDULE_SYSTEM_H
 #define KITHI_SCHEDULE_SYSTEM_H
 
-#include "world/callback.h"
+#include "world/events/callback.h"
 
 #include <kith/system.h>
 

@@ -1,6 +1,6 @@
 #include "schedule/work.h"
 
-#include "world/hold.h"
+#include "world/queue/defer.h"
 
 /* An item must be worth waking a thread for, even when each entity is heavy work. */
 enum { FEWEST_ENTITIES_IN_AN_ITEM = 16 };

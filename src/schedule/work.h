@@ -3,7 +3,7 @@
 #ifndef KITHI_SCHEDULE_WORK_H
 #define KITHI_SCHEDULE_WORK_H
 
-#include "world/iterate.h"
+#include "world/api/iter.h"
 
 enum { KITHI_MOST_ITEMS = 64 };
 

@@ -3,6 +3,9 @@
 #ifndef KITHI_STATE_ELEMENT_H
 #define KITHI_STATE_ELEMENT_H
 
+#include "state/sink.h"
+#include "storage/types/type.h"
+
 #include <kith/type.h>
 
 #include <string.h>
@@ -60,5 +63,18 @@ static inline size_t kithi_text_length(const char *chars, size_t count) {
     const char *end = memchr(chars, '\0', count);
     return end ? (size_t)(end - chars) : count;
 }
+
+/* The bytes that stand for a value, in a save and in the hash, when it has no `save` hook: its
+ * members in their order, without padding. A value without members stands for itself. */
+
+/* Whether a type's values lie in memory just as kithi_encode() would write them. */
+bool kithi_is_flat(const kithi_types *types, const kithi_type *type);
+
+/* Whether a save and the hash can take a type's values straight from their column: they are flat,
+ * are not names, and have no `save` hook. */
+bool kithi_is_saved_flat(const kithi_types *types, const kithi_type *type);
+
+void kithi_encode(kithi_sink *sink, const kithi_types *types, const kithi_type *type,
+                  const char *value);
 
 #endif

@@ -2,11 +2,11 @@
 
 #include "base/hash.h"
 #include "state/element.h"
-#include "state/encode.h"
-#include "state/snapshot.h"
-#include "storage/names.h"
-#include "world/report.h"
-#include "world/vet.h"
+#include "storage/relations/names.h"
+#include "world/errors/check_args.h"
+#include "world/errors/report.h"
+
+#include <kith/snapshot.h>
 
 #include <string.h>
 
@@ -86,7 +86,7 @@ uint64_t kithi_hash_free_slots(const kithi_entity_index *index) {
 }
 
 /* 0, after the report, on failure. */
-static uint64_t hash_image(const kith_world *world, const kithi_image *image, const char *call) {
+uint64_t kithi_hash_image(const kith_world *world, const kithi_image *image, const char *call) {
     uint64_t sum = kithi_hash_free_slots(&image->entities) +
                    hash_fact(clock_topic, 0, kithi_load_bits(&image->time_owed, sizeof(double)));
     kithi_part part;
@@ -109,13 +109,5 @@ uint64_t kith_world_hash(const kith_world *world) {
         kithi_conclude(world, __func__, kithi_vet_not_worker(world)) != KITH_OK)
         return 0;
     const kithi_image image = kithi_live_image(world->core);
-    return hash_image(world, &image, __func__);
-}
-
-uint64_t kith_snapshot_hash(const kith_snapshot *snapshot) {
-    kith_world *world = snapshot ? &snapshot->core->view : NULL;
-    if (!kithi_admits(world, __func__) ||
-        kithi_conclude(world, __func__, kithi_vet_taken(snapshot, &world->fault)) != KITH_OK)
-        return 0;
-    return hash_image(world, &snapshot->capture.image, __func__);
+    return kithi_hash_image(world, &image, __func__);
 }

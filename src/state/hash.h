@@ -14,4 +14,7 @@ uint64_t kithi_hash_value(const kithi_types *types, const kithi_type *type, cons
 /* Of the slots that nobody lives in: their generations, and the order in which they are issued. */
 uint64_t kithi_hash_free_slots(const kithi_entity_index *index);
 
+/* Never 0, which stands for a failure that has been reported as one of `call`. */
+uint64_t kithi_hash_image(const kith_world *world, const kithi_image *image, const char *call);
+
 #endif

@@ -1,7 +1,7 @@
 #include "state/image.h"
 
 #include "base/sort.h"
-#include "storage/table_index.h"
+#include "storage/tables/table_index.h"
 
 kithi_image kithi_live_image(const kithi_core *core) {
     return (kithi_image){.store = &core->store,

@@ -1,28 +1,21 @@
-# Rollback and the hash.
 often_sources += files(
-  'capture.c',
-  'encode.c',
+  'element.c',
   'hash.c',
   'image.c',
   'install.c',
-  'patch.c',
+  'snapshot/capture.c',
 )
-seldom_sources += files('snapshot.c')
 
-# A diff.
-seldom_sources += files('compare.c', 'diff.c', 'difference.c')
-
-# A save.
-seldom_sources += files('save.c', 'sink.c', 'write.c')
-
-# A load.
 seldom_sources += files(
-  'arrange.c',
-  'contents.c',
-  'decode.c',
-  'layout.c',
-  'load.c',
-  'reader.c',
-  'slots.c',
-  'verify.c',
+  'diff/compare.c',
+  'diff/diff.c',
+  'save/arrange.c',
+  'save/contents.c',
+  'save/layout.c',
+  'save/load.c',
+  'save/reader.c',
+  'save/save.c',
+  'save/verify.c',
+  'sink.c',
+  'snapshot/snapshot.c',
 )

@@ -5,8 +5,8 @@
 #ifndef KITHI_STORAGE_ACCESS_H
 #define KITHI_STORAGE_ACCESS_H
 
-#include "storage/pair_pool.h"
-#include "storage/sparse_set.h"
+#include "storage/sparse/pair_pool.h"
+#include "storage/sparse/sparse_set.h"
 
 /* Where an id is. The column is NULL if it is absent; a tag has a column, but no value. */
 typedef struct kithi_place {

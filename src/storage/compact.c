@@ -2,7 +2,7 @@
 
 #include "base/arithmetic.h"
 #include "storage/access.h"
-#include "storage/table_index.h"
+#include "storage/tables/table_index.h"
 
 /* A look at watched rows is much cheaper than freeing a table. */
 enum { GLANCE_BYTES = KITHI_UNIT_BYTES / 8 };

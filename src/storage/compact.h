@@ -6,6 +6,7 @@
 #define KITHI_STORAGE_COMPACT_H
 
 #include "storage/store.h"
+#include "storage/tables/table.h"
 
 enum { KITHI_GRACE_SLICES = 32 };
 

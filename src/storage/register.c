@@ -1,10 +1,10 @@
 #include "storage/register.h"
 
 #include "base/arithmetic.h"
-#include "storage/hooks.h"
-#include "storage/members.h"
-#include "storage/pair_pool.h"
-#include "storage/sparse_set.h"
+#include "storage/sparse/pair_pool.h"
+#include "storage/sparse/sparse_set.h"
+#include "storage/types/hooks.h"
+#include "storage/types/members.h"
 
 enum { LARGEST_DEFAULT_ALIGN = 16, MOST_MAPS_OF_A_TYPE = 5 };
 

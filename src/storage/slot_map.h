@@ -6,8 +6,8 @@
 #define KITHI_STORAGE_SLOT_MAP_H
 
 #include "storage/entity_index.h"
-#include "storage/type.h"
-#include "storage/watch.h"
+#include "storage/rows/rows.h"
+#include "storage/types/type.h"
 
 enum { KITHI_PAGE_SLOTS = 512 };
 

@@ -5,14 +5,34 @@
 #ifndef KITHI_STORAGE_STORE_H
 #define KITHI_STORAGE_STORE_H
 
-#include "storage/marks.h"
+#include "storage/rows/rows.h"
 #include "storage/slot_map.h"
-#include "storage/table.h"
-#include "storage/table_numbers.h"
+#include "storage/types/type.h"
+
+/* See relations/sources.h. */
+typedef struct kithi_marks {
+    KITHI_ARRAY(kith_entity) list;
+    KITHI_ARRAY(kith_entity) order; /* the same in another order, for who needs two */
+    KITHI_ARRAY(uint64_t) bits;     /* by slot */
+    size_t peak;                    /* of the list, since the last trim */
+} kithi_marks;
+
+/* See tables/table_index.h. */
+typedef struct kithi_number_link {
+    uint32_t prev, next;
+} kithi_number_link;
+
+typedef struct kithi_table_numbers {
+    KITHI_ARRAY(struct kithi_table *) tables; /* NULL where there is none */
+    KITHI_ARRAY(kithi_number_link) links;     /* of the free ones; number 0 is the list's head */
+    size_t used_count, free_count;
+} kithi_table_numbers;
 
 /* The first few thousand tables share one map, and the others go to a shard by their hash. So a
  * small world has no shards, and no map of a large one takes long to grow or shrink. */
 enum { KITHI_UNSHARDED_TABLES = 3072, KITHI_SHARDS = 64 };
+
+typedef struct kithi_table kithi_table;
 
 typedef struct kithi_tables {
     kithi_table_numbers numbers;
@@ -46,12 +66,6 @@ typedef struct kithi_store {
     kithi_heap heap;
 } kithi_store;
 
-/* The store is all zero but for its heap, and must not move afterwards. Free it on failure too. */
-bool kithi_store_init(kithi_store *store, kithi_fault *fault);
-
-/* Drops every value. */
-void kithi_store_free(kithi_store *store);
-
 /* For a living entity. */
 KITHI_HOT kithi_table *kithi_table_of(const kithi_store *store, const kithi_record *record) {
     return store->tables.numbers.tables.items[kithi_record_table(record)];
@@ -64,15 +78,6 @@ static inline bool kithi_is_alive(const kithi_store *store, kith_entity entity) 
 /* For a living entity. */
 static inline bool kithi_is_object(const kithi_store *store, kith_entity entity) {
     return kithi_record_table(kithi_record_of(&store->entities, entity)) == KITHI_OBJECT_TABLE;
-}
-
-/* An entity has gained or lost a sparse id of this type, and so may have come to match a query. */
-KITHI_HOT void kithi_note_sparse_change(kithi_store *store, const kithi_type *type,
-                                        kith_entity entity) {
-    store->version++;
-    if (!KITHI_UNLIKELY(type->arrival_trackers)) return;
-    kithi_table *table = kithi_table_of(store, kithi_record_of(&store->entities, entity));
-    if (table) table->gained_at = store->version; /* a clear frees tables before their entities */
 }
 
 /* NULL for 0. */

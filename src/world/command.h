@@ -4,7 +4,7 @@
 
 #include "base/arena.h"
 #include "base/map.h"
-#include "storage/spawn.h"
+#include "storage/change/spawn.h"
 
 #include <kith/query.h>
 

@@ -2,7 +2,7 @@
 #include "fuzz/game.h"
 
 #include "base/hash.h"
-#include "state/format.h"
+#include "state/save/format.h"
 #include "state/sink.h"
 
 #include <stdlib.h>

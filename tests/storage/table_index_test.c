@@ -1,5 +1,5 @@
-#include "storage/table_index.h"
-#include "world/news.h"
+#include "storage/tables/table_index.h"
+#include "world/table_events.h"
 
 #include "support/support.h"
 

@@ -1,5 +1,5 @@
 /* The short cuts of a spawn and of the queue give what the general paths would. */
-#include "storage/quick_spawn.h"
+#include "storage/change/spawn.h"
 #include "world/view.h"
 
 #include "support/support.h"

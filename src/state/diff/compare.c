@@ -1,0 +1,214 @@
+#include "state/diff/compare.h"
+
+#include "base/text.h"
+#include "state/element.h"
+#include "state/hash.h"
+#include "storage/relations/names.h"
+#include "storage/types/members.h"
+#include "world/errors/report.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { LONGEST_NAME = 48 };
+
+static const char *const in_the[] = {" in the first", " in the second"};
+
+/* Counts one, and begins its text. What is written beyond the caller's room goes nowhere. */
+static kithi_text begin(kithi_differences *found, const kithi_fact *fact, const char *member) {
+    if (found->count++ >= found->capacity) return kithi_text_into(NULL, 0, 0);
+    kith_difference *difference = &found->out[found->count - 1];
+    const bool has_type = fact->type && fact->content <= KITHI_SHARES;
+    *difference = (kith_difference){.entity = fact->entity,
+                                    .type = has_type ? fact->type->desc.name : NULL,
+                                    .target = fact->target};
+    memcpy(difference->member, member, strlen(member));
+
+    kithi_text text = kithi_text_into(difference->text, sizeof difference->text, LONGEST_NAME);
+    if (fact->entity) {
+        kithi_spell_entity(&text, found->stores[0], fact->entity);
+        kithi_text_string(&text, ": ");
+    }
+    if (has_type) {
+        kithi_spell_pair(&text, found->stores[0], fact->type->desc.name, fact->target);
+        if (*member) kithi_text_char(&text, '.');
+        kithi_text_string(&text, member);
+    } else if (fact->type) {
+        kithi_text_string(&text,
+                          fact->content == KITHI_NAMES ? "its name" : "its maker's reference");
+    }
+    return text;
+}
+
+void kithi_differ_as_a_whole(kithi_differences *found, const char *words) {
+    kithi_text text = begin(found, &(kithi_fact){0}, "");
+    kithi_text_string(&text, words);
+}
+
+void kithi_differ_in_life(kithi_differences *found, kith_entity first, kith_entity second) {
+    kithi_text text = begin(found, &(kithi_fact){.entity = first ? first : second}, "");
+    kithi_text_string(&text, "it is alive only");
+    kithi_text_string(&text, in_the[!first]);
+    if (!first || !second) return;
+    kithi_text_string(&text, "; the second has ");
+    kithi_spell_entity(&text, found->stores[0], second);
+}
+
+void kithi_differ_by_fact(kithi_differences *found, const kithi_fact *fact, size_t side) {
+    kithi_text text = begin(found, fact, "");
+    kithi_text_string(&text, " is only");
+    kithi_text_string(&text, in_the[side]);
+}
+
+static void spell_element(kithi_text *text, const kithi_store *store, kith_kind kind,
+                          const char *element, size_t size) {
+    char digits[64] = "";
+    const uint64_t bits = kind == KITH_CHARS ? 0 : kithi_load_bits(element, size);
+    if (kind == KITH_CHARS) {
+        memcpy(digits, element, kithi_text_length(element, kithi_min(size, sizeof digits - 1)));
+        kithi_text_char(text, '"');
+        kithi_text_name(text, digits);
+        kithi_text_char(text, '"');
+    } else if (kind == KITH_BOOL) {
+        kithi_text_string(text, bits ? "true" : "false");
+    } else if (kind == KITH_ENTITY) {
+        kithi_spell_entity(text, store, bits);
+    } else if (kithi_is_real(kind)) {
+        (void)snprintf(digits, sizeof digits, "%.*g", kind == KITH_F32 ? 9 : 17,
+                       kithi_real_of(kind, bits));
+        kithi_text_string(text, digits);
+    } else if (kithi_is_signed(kind) && kithi_extend_sign(bits, size) < 0) {
+        kithi_text_char(text, '-');
+        kithi_text_number(text, 0 - (uint64_t)kithi_extend_sign(bits, size), 10);
+    } else {
+        kithi_text_number(text, bits, 10);
+    }
+}
+
+void kithi_differ_in_element(kithi_differences *found, const kithi_fact *fact, const char *member,
+                             const char *verb, kithi_elements both) {
+    kithi_text text = begin(found, fact, member);
+    for (size_t side = 0; side < 2; side++) {
+        kithi_text_string(&text, side ? ", " : verb);
+        spell_element(&text, found->stores[0], both.kind, both.of[side], both.sizes[side]);
+        kithi_text_string(&text, in_the[side]);
+    }
+}
+
+void kithi_differ_somehow(kithi_differences *found, const kithi_fact *fact, const char *member) {
+    kithi_text text = begin(found, fact, member);
+    kithi_text_string(&text, " differs");
+}
+
+static bool are_alike(kithi_elements both) {
+    if (both.kind == KITH_CHARS) return strncmp(both.of[0], both.of[1], both.sizes[0]) == 0;
+    return memcmp(both.of[0], both.of[1], both.sizes[0]) == 0;
+}
+
+/* A value, or a struct in it, in each state. */
+typedef struct twins {
+    const kithi_type *types[2];
+    const char *values[2];
+} twins;
+
+static void compare_members(kithi_differences *found, const kithi_fact *fact, twins both,
+                            kithi_text path);
+
+/* Takes a path back to where it stood when it was copied. */
+static void cut_back(kithi_text path) {
+    if (path.length < path.capacity) path.out[path.length] = '\0';
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than KITH_MAX_NESTING */
+static void compare_member(kithi_differences *found, const kithi_fact *fact, twins both,
+                           const kith_member *const members[2], kithi_text path) {
+    const kith_kind kind = members[0]->kind;
+    const size_t length = kind == KITH_CHARS ? 1 : kithi_length_of(members[0]);
+    for (size_t at = 0; at < length; at++, cut_back(path)) {
+        kithi_elements pair = {.kind = kind};
+        twins inner = {0};
+        for (size_t side = 0; side < 2; side++) {
+            const kithi_types *types = &found->stores[side]->types;
+            pair.sizes[side] = kind == KITH_CHARS ? kithi_length_of(members[side])
+                                                  : kithi_element_size(types, members[side]);
+            inner.values[side] = pair.of[side] =
+                both.values[side] + members[side]->offset + at * pair.sizes[side];
+            if (kind == KITH_STRUCT)
+                inner.types[side] = kithi_known_type(types, members[side]->type);
+        }
+        if (kind != KITH_STRUCT && are_alike(pair)) continue;
+
+        kithi_text indexed = path;
+        if (length > 1) {
+            kithi_text_char(&indexed, '[');
+            kithi_text_number(&indexed, at, 10);
+            kithi_text_char(&indexed, ']');
+        }
+        if (kind == KITH_STRUCT) {
+            compare_members(found, fact, inner, indexed);
+        } else {
+            kithi_differ_in_element(found, fact, path.out, " is ", pair);
+        }
+    }
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than KITH_MAX_NESTING */
+static void compare_members(kithi_differences *found, const kithi_fact *fact, twins both,
+                            kithi_text path) {
+    assert(both.types[0] && both.types[1]);
+    const kith_type_desc *desc = &both.types[0]->desc;
+    if (!desc->member_count && (desc->size != both.types[1]->desc.size ||
+                                memcmp(both.values[0], both.values[1], desc->size) != 0))
+        kithi_differ_somehow(found, fact, path.out);
+    for (size_t i = 0; i < desc->member_count; i++, cut_back(path)) {
+        const char *name = desc->members[i].name;
+        const kith_member *const members[] = {
+            &desc->members[i], kithi_member_named(both.types[1], name, strlen(name))};
+        kithi_text named = path;
+        if (path.length) kithi_text_char(&named, '.');
+        kithi_text_name(&named, name);
+        if (members[1] && members[1]->kind == members[0]->kind &&
+            kithi_length_of(members[1]) == kithi_length_of(members[0])) {
+            compare_member(found, fact, both, members, named);
+        } else {
+            kithi_differ_somehow(found, fact, path.out);
+        }
+    }
+}
+
+/* Of its value; 0 if it has none, or if its `save` hook fails, which is noted. */
+static uint64_t hash_of(kithi_differences *found, size_t side, const kithi_fact *fact) {
+    if (!fact->value) return 0;
+    const uint64_t hash = kithi_hash_value(&found->stores[side]->types, fact->type, fact->value);
+    if (!hash) found->unreadable = fact;
+    return hash;
+}
+
+void kithi_compare_facts(kithi_differences *found, const kithi_fact *first,
+                         const kithi_fact *second) {
+    if (first->other != second->other) {
+        kithi_differ_in_element(
+            found, first, "",
+            first->content == KITHI_SHARES ? " is object " : " is followed by sibling ",
+            (kithi_elements){KITH_ENTITY,
+                             {(const char *)&first->other, (const char *)&second->other},
+                             {sizeof(kith_entity), sizeof(kith_entity)}});
+    }
+    if (hash_of(found, 0, first) == hash_of(found, 1, second)) return;
+
+    const size_t count_before = found->count;
+    if (first->content == KITHI_NAMES) {
+        const char *texts[] = {((const kithi_name *)first->value)->text,
+                               ((const kithi_name *)second->value)->text};
+        kithi_differ_in_element(found, first, "", " is ",
+                                (kithi_elements){KITH_CHARS,
+                                                 {texts[0], texts[1]},
+                                                 {strlen(texts[0]), strlen(texts[1])}});
+    } else if (first->value && second->value) {
+        char path[sizeof found->out->member];
+        compare_members(found, first,
+                        (twins){{first->type, second->type}, {first->value, second->value}},
+                        kithi_text_into(path, sizeof path, SIZE_MAX));
+    }
+    if (found->count == count_before) kithi_differ_somehow(found, first, "");
+}

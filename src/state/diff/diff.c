@@ -1,0 +1,141 @@
+/* The calls that compare two states. Each state is listed as sorted facts, and the lists are
+ * merged. */
+#include "state/diff/compare.h"
+#include "state/element.h"
+#include "state/hash.h"
+#include "state/snapshot/snapshot.h"
+#include "world/errors/check_args.h"
+#include "world/errors/report.h"
+
+#include <stdlib.h>
+
+typedef KITHI_ARRAY(kithi_fact) facts;
+
+static int by_slot_and_topic(const void *a, const void *b) {
+    const kithi_fact *first = a;
+    const kithi_fact *second = b;
+    int order = kithi_compare(kith_entity_slot(first->entity), kith_entity_slot(second->entity));
+    if (!order)
+        order = kithi_compare_topics(first->type, first->content, second->type, second->content);
+    return order ? order : kithi_compare(first->target, second->target);
+}
+
+static kithi_fact fact_at(const kithi_strip *strip, uint32_t row) {
+    const kith_entity end = kithi_strip_target(strip, row);
+    const bool is_share = strip->content == KITHI_SHARES;
+    return (kithi_fact){.entity = strip->entities[row],
+                        .type = strip->values->type,
+                        .content = strip->content,
+                        .target = is_share ? KITH_NULL : end,
+                        .other = is_share ? end : kithi_strip_sibling(strip, row),
+                        .value = kithi_cell_or_null(strip->values, row)};
+}
+
+/* False if memory runs out. */
+static bool list_facts(kithi_heap *heap, const kithi_image *image, facts *list) {
+    kithi_part part;
+    for (size_t position = 0; kithi_next_part(image, &position, &part);) {
+        kithi_strip strip;
+        for (uint32_t column = 0; kithi_next_strip(&part, &column, &strip);) {
+            if (!KITHI_ARRAY_RESERVE(heap, list, list->count + strip.count)) return false;
+            for (uint32_t row = 0; row < strip.count; row++)
+                list->items[list->count++] = fact_at(&strip, row);
+        }
+    }
+    if (list->items) qsort(list->items, list->count, sizeof *list->items, by_slot_and_topic);
+    return true;
+}
+
+static const kithi_fact *next_in_slot(const facts *list, size_t position, size_t slot) {
+    return list->items && position < list->count &&
+                   kith_entity_slot(list->items[position].entity) == slot
+               ? &list->items[position]
+               : NULL;
+}
+
+/* Moves past the facts of one slot, and compares them if the same entity lives there in both. */
+static void merge_slot(kithi_differences *found, const facts lists[2], size_t positions[2],
+                       size_t slot, bool is_same_entity) {
+    for (;;) {
+        const kithi_fact *first = next_in_slot(&lists[0], positions[0], slot);
+        const kithi_fact *second = next_in_slot(&lists[1], positions[1], slot);
+        if (!first && !second) return;
+        const int order =
+            first && second ? by_slot_and_topic(first, second) : (first == NULL) - (second == NULL);
+        positions[0] += order <= 0;
+        positions[1] += order >= 0;
+        if (is_same_entity && order == 0) kithi_compare_facts(found, first, second);
+        if (is_same_entity && order != 0)
+            kithi_differ_by_fact(found, order < 0 ? first : second, order > 0);
+    }
+}
+
+static void merge(kithi_differences *found, const kithi_image *first, const kithi_image *second,
+                  const facts lists[2]) {
+    size_t positions[2] = {0};
+    for (size_t slot = 0;
+         slot < kithi_max(first->entities.records.count, second->entities.records.count); slot++) {
+        const kith_entity in_first = kithi_entity_in_slot(&first->entities, slot);
+        const kith_entity in_second = kithi_entity_in_slot(&second->entities, slot);
+        if (in_first != in_second) kithi_differ_in_life(found, in_first, in_second);
+        merge_slot(found, lists, positions, slot, in_first == in_second);
+    }
+    if (kithi_hash_free_slots(&first->entities) != kithi_hash_free_slots(&second->entities))
+        kithi_differ_as_a_whole(found, "the free slots differ, so the next handles will");
+    if (kithi_load_bits(&first->time_owed, sizeof(double)) !=
+        kithi_load_bits(&second->time_owed, sizeof(double)))
+        kithi_differ_as_a_whole(found, "the time that is owed to KITH_PHASE_FIXED differs");
+}
+
+static bool diff(const kith_world *world, const kithi_image *second, kith_difference *out,
+                 size_t capacity, size_t *count) {
+    kithi_heap *heap = world->heap;
+    const kithi_image first = kithi_live_image(world->core);
+    kithi_differences found = {
+        .stores = {first.store, second->store}, .out = out, .capacity = capacity};
+    facts lists[2] = {0};
+    kithi_fault *fault = kithi_fault_of(world);
+    bool succeeded = kithi_allocated(fault, list_facts(heap, &first, &lists[0]) &&
+                                                list_facts(heap, second, &lists[1]));
+    if (succeeded) merge(&found, &first, second, lists);
+    if (found.unreadable) {
+        const kithi_type *type =
+            kithi_type_named(&first.store->types, found.unreadable->type->desc.name);
+        succeeded = KITHI_FAIL(fault, KITHI_FAULT_SAVE_HOOK, .entity = found.unreadable->entity,
+                               .id = type->desc.id);
+    }
+    KITHI_ARRAY_FREE(heap, &lists[0]);
+    KITHI_ARRAY_FREE(heap, &lists[1]);
+    *count = succeeded ? found.count : 0;
+    return succeeded;
+}
+
+/* `second` is the view that has the second state, or NULL. */
+static bool vet_diff(const kith_world *first, const kith_world *second, const kith_difference *out,
+                     size_t capacity, const size_t *count) {
+    return kithi_vet_given(first, second, "the second") &&
+           kithi_vet_array(first, out, capacity, "out") && kithi_vet_given(first, count, "count") &&
+           kithi_vet_not_worker(first) &&
+           (second->role == KITHI_OWNER_VIEW ||
+            KITHI_FAIL(kithi_fault_of(first), KITHI_FAULT_IN_WORK_ITEM));
+}
+
+kith_status kith_world_diff(const kith_world *first, const kith_world *second, kith_difference *out,
+                            size_t capacity, size_t *count) {
+    if (count) *count = 0;
+    if (!kithi_admits(first, __func__)) return kithi_refusal(first);
+    if (!vet_diff(first, second, out, capacity, count)) return kithi_report(first, __func__);
+    const kithi_image image = kithi_live_image(second->core);
+    return kithi_conclude(first, __func__, diff(first, &image, out, capacity, count));
+}
+
+kith_status kith_snapshot_diff(const kith_world *first, const kith_snapshot *second,
+                               kith_difference *out, size_t capacity, size_t *count) {
+    if (count) *count = 0;
+    if (!kithi_admits(first, __func__)) return kithi_refusal(first);
+    return kithi_conclude(
+        first, __func__,
+        vet_diff(first, second ? &second->core->view : NULL, out, capacity, count) &&
+            kithi_vet_taken(second, kithi_fault_of(first)) &&
+            diff(first, &second->capture.image, out, capacity, count));
+}

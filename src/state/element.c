@@ -1,0 +1,48 @@
+#include "state/element.h"
+
+#include "storage/types/members.h"
+
+static bool is_little_endian(void) {
+    return (kithi_element){.u16 = 1}.u8 == 1;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than KITH_MAX_NESTING */
+bool kithi_is_flat(const kithi_types *types, const kithi_type *type) {
+    size_t end = 0;
+    for (size_t i = 0; i < type->desc.member_count; i++) {
+        const kith_member *member = &type->desc.members[i];
+        if (member->offset != end || member->kind == KITH_BOOL || member->kind == KITH_CHARS ||
+            !is_little_endian() ||
+            (member->kind == KITH_STRUCT &&
+             !kithi_is_flat(types, kithi_known_type(types, member->type))))
+            return false;
+        end += kithi_length_of(member) * kithi_element_size(types, member);
+    }
+    return end == 0 || end == type->desc.size;
+}
+
+bool kithi_is_saved_flat(const kithi_types *types, const kithi_type *type) {
+    return type->desc.id != KITHI_NAME && !type->desc.hooks.save && kithi_is_flat(types, type);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than KITH_MAX_NESTING */
+void kithi_encode(kithi_sink *sink, const kithi_types *types, const kithi_type *type,
+                  const char *value) {
+    if (type->desc.member_count == 0) kithi_put_bytes(sink, value, type->desc.size);
+    for (size_t i = 0; i < type->desc.member_count; i++) {
+        const kith_member *member = &type->desc.members[i];
+        const size_t size = kithi_element_size(types, member);
+        const size_t length = kithi_length_of(member);
+        const char *element = value + member->offset;
+        const size_t in_use =
+            member->kind == KITH_CHARS ? kithi_text_length(element, length) : length;
+        for (size_t at = 0; at < length; at++, element += size) {
+            if (member->kind == KITH_STRUCT) {
+                kithi_encode(sink, types, kithi_known_type(types, member->type), element);
+                continue;
+            }
+            const uint64_t bits = at < in_use ? kithi_load_bits(element, size) : 0;
+            kithi_put_number(sink, member->kind == KITH_BOOL ? bits != 0 : bits, size);
+        }
+    }
+}

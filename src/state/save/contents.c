@@ -1,0 +1,260 @@
+#include "state/save/contents.h"
+
+#include "state/element.h"
+#include "state/save/layout.h"
+#include "storage/relations/names.h"
+
+#include <float.h>
+
+/* It marks a record as that of an entity, whose table is not known yet. */
+enum { ANY_TABLE = KITHI_OBJECT_TABLE + 1 };
+
+/* A count, and that many numbers. */
+static const unsigned char *read_numbers(kithi_reader *in, uint32_t *count) {
+    return kithi_read_u32(in, count) ? kithi_read_bytes(in, *count, KITHI_U32_SIZE) : NULL;
+}
+
+/* Each slot that is not retired is marked as claimed, until it is listed as free or as living. */
+static bool read_generations(kithi_reader *in, kithi_entity_index *index, uint32_t *claimed) {
+    uint32_t count = 0;
+    const unsigned char *generations = read_numbers(in, &count);
+    if (!generations ||
+        !kithi_require(in, count && count <= KITHI_SLOT_LIMIT, "it has no slots, or too many"))
+        return false;
+    index->records.items = kithi_room_for(in, count, sizeof(kithi_record));
+    if (!index->records.items) return false;
+    index->records.count = count;
+    for (uint32_t slot = 0; slot < count; slot++) {
+        const uint64_t generation = kithi_u32_at(generations, slot);
+        if (!kithi_require(in, generation && generation <= KITHI_LAST_GENERATION,
+                           "a generation is out of range"))
+            return false;
+        const bool is_usable = generation < KITHI_LAST_GENERATION;
+        index->records.items[slot].word = generation << KITHI_GENERATION_SHIFT |
+                                          (is_usable ? KITHI_CLAIMED_SLOT : KITHI_FREE_SLOT);
+        *claimed += is_usable;
+    }
+    return true;
+}
+
+static bool settle_slot(const kithi_reader *in, kithi_entity_index *index, uint32_t slot,
+                        uint32_t table, uint32_t row) {
+    if (!kithi_require(in,
+                       slot < index->records.count &&
+                           kithi_record_table(&index->records.items[slot]) == KITHI_CLAIMED_SLOT,
+                       "an entity or a free slot is listed twice, or does not exist"))
+        return false;
+    kithi_record_place(&index->records.items[slot], table, row);
+    return true;
+}
+
+static bool read_slots(kithi_reader *in, kithi_contents *contents) {
+    kithi_entity_index *index = &contents->image.entities;
+    uint32_t claimed = 0;
+    const unsigned char *free_slots =
+        read_generations(in, index, &claimed) ? read_numbers(in, &index->free_count) : NULL;
+    const unsigned char *living = free_slots ? read_numbers(in, &contents->living_count) : NULL;
+    contents->living =
+        living ? kithi_room_for(in, contents->living_count, sizeof(kith_entity)) : NULL;
+    if (!contents->living) return false;
+
+    index->first_free = KITHI_NONE;
+    for (uint32_t i = index->free_count; i-- > 0; index->first_free = kithi_u32_at(free_slots, i)) {
+        if (!settle_slot(in, index, kithi_u32_at(free_slots, i), KITHI_FREE_SLOT,
+                         index->first_free))
+            return false;
+    }
+    for (uint32_t i = 0; i < contents->living_count; i++) {
+        if (!settle_slot(in, index, kithi_u32_at(living, i), ANY_TABLE, 0)) return false;
+        contents->living[i] = kithi_entity_in_slot(index, kithi_u32_at(living, i));
+    }
+    return kithi_require(in, index->free_count + contents->living_count == claimed,
+                         "a slot is neither free nor in use") &&
+           kithi_require(in, kithi_living_record(index, KITH_GLOBAL), "it lacks KITH_GLOBAL");
+}
+
+static bool read_clock(kithi_reader *in, double *time_owed) {
+    const unsigned char *bytes = kithi_read_bytes(in, 1, KITHI_U64_SIZE);
+    if (bytes) kithi_store_bits(time_owed, kithi_number_at(bytes, KITHI_U64_SIZE), KITHI_U64_SIZE);
+    return bytes && kithi_require(in, *time_owed >= -DBL_MAX && *time_owed <= DBL_MAX,
+                                  "its clock is not a number");
+}
+
+static bool find_entity(const kithi_reader *in, const kithi_contents *contents, uint32_t slot,
+                        kith_entity *entity) {
+    *entity = kithi_entity_in_slot(&contents->image.entities, slot);
+    return kithi_require(in, *entity,
+                         "a component, a pair or a name is of an entity that it does not have");
+}
+
+/* Appends each row to its list, in the order that the save gives. */
+static bool link_lists(const kithi_reader *in, const kithi_contents *contents,
+                       const kithi_saved_list *list, kithi_side side, const unsigned char *order) {
+    kithi_pair_node *nodes = kithi_unconst(kithi_part_nodes(&list->part));
+    uint32_t *first_row_of = contents->by_slot[0];
+    const uint32_t count = list->part.count;
+    for (uint32_t row = 0; row < count; row++) nodes[row].links[side].prev = KITHI_NONE;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t row = kithi_u32_at(order, i);
+        if (!kithi_require(in, row < count && nodes[row].links[side].prev == KITHI_NONE,
+                           "an order of pairs does not have each once"))
+            return false;
+        uint32_t *noted = &first_row_of[kith_entity_slot(kithi_endpoint(&list->part, side, row))];
+        kithi_append_node(nodes, side, *noted - 1, row);
+        if (!*noted) *noted = row + 1;
+    }
+    for (uint32_t row = 0; row < count; row++)
+        first_row_of[kith_entity_slot(kithi_endpoint(&list->part, side, row))] = 0;
+    return true;
+}
+
+/* `numbers` are the sources, the targets, and the order by each. */
+static bool make_nodes(const kithi_reader *in, const kithi_contents *contents,
+                       const kithi_saved_list *list, const unsigned char *numbers) {
+    kithi_pair_node *nodes = kithi_unconst(kithi_part_nodes(&list->part));
+    const size_t count = list->part.count;
+    for (size_t row = 0; row < count; row++) {
+        if (!find_entity(in, contents, kithi_u32_at(numbers, count + row), &nodes[row].target))
+            return false;
+    }
+    return link_lists(in, contents, list, KITHI_SOURCE, numbers + 2 * count * KITHI_U32_SIZE) &&
+           link_lists(in, contents, list, KITHI_TARGET, numbers + 3 * count * KITHI_U32_SIZE);
+}
+
+static kithi_slot_map *map_for(const kithi_type *type, kithi_content content) {
+    if (!type->set) return NULL;
+    if (!kithi_has_nodes(content)) return &type->set->index;
+    return (content == KITHI_PAIRS ? type->pairs : type->shares)->firsts;
+}
+
+/* Adds a list whose columns are raw memory. NULL on failure. */
+static kithi_saved_list *add_list(kithi_reader *in, kithi_contents *contents,
+                                  const kithi_saved_type *saved, kithi_content content,
+                                  uint32_t count) {
+    kithi_saved_list *list = kithi_room_for(in, 1, sizeof *list);
+    if (!list) return NULL;
+    const bool has_nodes = kithi_has_nodes(content);
+    const kithi_type *type = saved->type;
+    *list = (kithi_saved_list){.next = contents->lists,
+                               .type = type,
+                               .rules = saved->rules,
+                               .columns = {kithi_entity_column(), kithi_node_column()}};
+    list->part = (kithi_part){.content = content,
+                              .count = count,
+                              .columns = list->columns,
+                              .width = has_nodes ? 3 : 2,
+                              .map = map_for(type, content)};
+    list->columns[list->part.width - 1] =
+        has_nodes ? kithi_pool_column(type) : kithi_column_for(type->desc.id, type);
+    list->part.column_count = list->part.width - !kithi_saved_values(list)->size;
+    for (uint32_t i = 0; i < list->part.width; i++) {
+        kithi_column *column = &list->columns[i];
+        if (!column->size) continue;
+        column->data =
+            kithi_arena_take(&in->store->heap, &in->arena, kithi_bytes_for(count, column->size),
+                             column->type->desc.align);
+        if (!kithi_allocated(in->fault, column->data != NULL)) return NULL;
+    }
+    return contents->lists = list;
+}
+
+/* Their parents are left for the checks to find. */
+static bool read_names(kithi_reader *in, kithi_saved_list *list) {
+    kithi_name *names = (void *)list->columns[1].data;
+    for (; list->owned < list->part.count; list->owned++) {
+        kithi_saved_text text;
+        if (!kithi_read_text(in, &text) ||
+            !kithi_require(in, kithi_is_a_name(text.bytes, text.length), "a name holds a /"))
+            return false;
+        names[list->owned] =
+            kithi_make_name(&in->store->heap, text.bytes, text.length,
+                            kithi_part_entities(&list->part)[list->owned], KITH_NULL);
+        if (!kithi_allocated(in->fault, names[list->owned].text != NULL)) return false;
+    }
+    return true;
+}
+
+static bool read_list(kithi_reader *in, kithi_contents *contents, const kithi_saved_type *saved,
+                      kithi_content content) {
+    const bool has_nodes = kithi_has_nodes(content);
+    const bool is_shared = saved->rules & KITHI_IS_SHARED;
+    const size_t value_size = has_nodes && is_shared ? 0 : saved->layout.size;
+    const size_t numbers_size = has_nodes ? 4 * KITHI_U32_SIZE : KITHI_U32_SIZE;
+    uint32_t count = 0;
+    if (!kithi_read_count(in, numbers_size + kithi_min(value_size, SIZE_MAX / 2), &count))
+        return false;
+    if (count == 0) return true;
+    if (!kithi_require(in, is_shared || content != KITHI_SHARES,
+                       "a type that is not shared has shares"))
+        return false;
+    const unsigned char *numbers = kithi_read_bytes(in, count, numbers_size);
+    if (!saved->type) return kithi_decode(in, saved, NULL, count);
+
+    kithi_saved_list *list = add_list(in, contents, saved, content, count);
+    if (!list) return false;
+    kith_entity *entities = (void *)list->columns[0].data;
+    assert(entities);
+    for (uint32_t row = 0; row < count; row++) {
+        if (!find_entity(in, contents, kithi_u32_at(numbers, row), &entities[row])) return false;
+    }
+    if (has_nodes && !make_nodes(in, contents, list, numbers)) return false;
+    if (content == KITHI_NAMES) return read_names(in, list);
+    if (value_size == 0) return true;
+    if (kithi_decode(in, saved, kithi_saved_values(list)->data, count)) list->owned = count;
+    return list->owned != 0;
+}
+
+static bool read_hidden_list(kithi_reader *in, kithi_contents *contents, kith_id id,
+                             kithi_content content) {
+    return read_list(in, contents,
+                     &(kithi_saved_type){.type = kithi_known_type(&in->store->types, id)}, content);
+}
+
+static bool read_types_and_lists(kithi_reader *in, kithi_contents *contents) {
+    enum { SMALLEST_TYPE = KITHI_U32_SIZE + 1 + 2 * KITHI_U8_SIZE + 3 * KITHI_U32_SIZE };
+    uint32_t count = 0;
+    kithi_saved_type *types = kithi_read_count(in, SMALLEST_TYPE, &count)
+                                  ? kithi_room_for(in, count, sizeof *types)
+                                  : NULL;
+    bool *is_listed =
+        types ? kithi_room_for(in, in->store->types.by_place.count, sizeof(bool)) : NULL;
+    if (!is_listed) return false;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!kithi_read_type(in, &types[i])) return false;
+        if (!types[i].type) continue;
+        const size_t place = kithi_type_place(types[i].type->desc.id);
+        if (!kithi_require(in, !is_listed[place], "a type is listed twice")) return false;
+        is_listed[place] = true;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (!read_list(in, contents, &types[i], KITHI_PLAIN) ||
+            !read_list(in, contents, &types[i], KITHI_PAIRS) ||
+            !read_list(in, contents, &types[i], KITHI_SHARES))
+            return false;
+    }
+    return read_hidden_list(in, contents, KITHI_UNRELEASED, KITHI_UNRELEASED_OBJECTS) &&
+           read_hidden_list(in, contents, KITHI_NAME, KITHI_NAMES);
+}
+
+bool kithi_read_contents(kithi_reader *in, kithi_contents *contents) {
+    contents->image.store = in->store;
+    if (!read_clock(in, &contents->image.time_owed) || !read_slots(in, contents)) return false;
+    for (size_t i = 0; i < KITHI_COUNT_OF(contents->by_slot); i++) {
+        contents->by_slot[i] =
+            kithi_room_for(in, contents->image.entities.records.count, sizeof(uint32_t));
+        if (!contents->by_slot[i]) return false;
+    }
+    return read_types_and_lists(in, contents) &&
+           kithi_require(in, in->at == in->end, "it holds more than it counts");
+}
+
+void kithi_drop_contents(kithi_heap *heap, const kithi_contents *contents, bool are_values_taken) {
+    for (const kithi_saved_list *list = contents->lists; list; list = list->next) {
+        void *values = kithi_saved_values(list)->data;
+        if (list->part.content == KITHI_NAMES) {
+            kithi_release_names(heap, values, list->owned);
+        } else if (list->owned && !are_values_taken) {
+            kithi_drop_values(list->type, values, list->owned);
+        }
+    }
+}

@@ -1,0 +1,43 @@
+/* The constants of a save. docs/save-format.md specifies the whole. */
+#ifndef KITHI_STATE_SAVE_FORMAT_H
+#define KITHI_STATE_SAVE_FORMAT_H
+
+#include "storage/types/type.h"
+
+/* A transfer as text would change its first byte or its last three. */
+#define KITHI_MAGIC "\x89kith\r\n\x1A"
+
+enum { KITHI_U8_SIZE = 1, KITHI_U32_SIZE = 4, KITHI_U64_SIZE = 8 };
+
+/* The header is the magic, the version, and the size of the whole save. */
+enum {
+    KITHI_MAGIC_SIZE = sizeof KITHI_MAGIC - 1,
+    KITHI_SIZE_OFFSET = KITHI_MAGIC_SIZE + KITHI_U32_SIZE,
+    KITHI_HEADER_SIZE = KITHI_SIZE_OFFSET + KITHI_U64_SIZE
+};
+
+/* How a type's values are written. These numbers are in the save. */
+typedef enum kithi_form {
+    KITHI_AS_TAG,
+    KITHI_AS_BYTES,
+    KITHI_AS_MEMBERS,
+    KITHI_AS_HOOKED
+} kithi_form;
+
+/* The rules that a type had, as bits. */
+enum {
+    KITHI_IS_SHARED = 1,
+    KITHI_IS_EXCLUSIVE = 2,
+    KITHI_IS_ACYCLIC = 4,
+    KITHI_CASCADES = 8,
+    KITHI_EVERY_RULE = 15
+};
+
+static inline unsigned kithi_rules_of(const kithi_type *type) {
+    const kith_type_desc *desc = &type->desc;
+    return (desc->shared ? KITHI_IS_SHARED : 0U) | (desc->exclusive ? KITHI_IS_EXCLUSIVE : 0U) |
+           (desc->acyclic ? KITHI_IS_ACYCLIC : 0U) |
+           (desc->on_target_destroyed == KITH_CLEANUP_DESTROY ? KITHI_CASCADES : 0U);
+}
+
+#endif

@@ -1,0 +1,121 @@
+/* The calls that load. A save is read whole, parsed (contents.h), checked (verify.h) and made an
+ * image (arrange.h) before the world is touched (install.h). */
+#include "base/file.h"
+#include "base/hash.h"
+#include "state/install.h"
+#include "state/save/arrange.h"
+#include "state/save/format.h"
+#include "state/save/verify.h"
+#include "world/errors/check_args.h"
+#include "world/errors/report.h"
+
+#include <kith/save.h>
+
+#include <errno.h>
+#include <string.h>
+
+typedef KITHI_ARRAY(unsigned char) save_bytes;
+
+static bool refuse(kith_world *world, const char *reason) {
+    kithi_note_bad_save(&world->fault, reason);
+    return false;
+}
+
+/* The room grows with what has really come, whatever size the header claims. */
+static bool read_up_to(kith_world *world, const kith_stream *in, save_bytes *save, uint64_t size) {
+    enum { FIRST_READ = 4096 };
+    while (save->count < size) {
+        const size_t most = kithi_max(save->count, FIRST_READ);
+        const size_t wanted = size - save->count < most ? (size_t)(size - save->count) : most;
+        if (!kithi_allocated(&world->fault,
+                             KITHI_ARRAY_RESIZE(world->heap, save, save->count + wanted)))
+            return false;
+        const size_t got = in->read(save->items + save->count, wanted, in->ctx);
+        save->count += kithi_min(got, wanted);
+        if (got != wanted) return refuse(world, save->count ? "it is cut short" : "it is empty");
+    }
+    return true;
+}
+
+/* What is not a save at all is called that, even if it is shorter than a header. */
+static bool read_save(kith_world *world, const kith_stream *in, save_bytes *save) {
+    const bool has_header = read_up_to(world, in, save, KITHI_HEADER_SIZE);
+    if (!save->items) return false;
+    if (memcmp(save->items, KITHI_MAGIC, kithi_min(save->count, KITHI_MAGIC_SIZE)) != 0)
+        return refuse(world, "it does not begin as one");
+    if (!has_header) return false;
+
+    const uint64_t version = kithi_number_at(save->items + KITHI_MAGIC_SIZE, KITHI_U32_SIZE);
+    const uint64_t size = kithi_number_at(save->items + KITHI_SIZE_OFFSET, KITHI_U64_SIZE);
+    if (version > KITH_SAVE_VERSION)
+        return KITHI_FAIL(&world->fault, KITHI_FAULT_NEWER_SAVE, .number = version);
+    if (version == 0 || size < KITHI_HEADER_SIZE + KITHI_U64_SIZE)
+        return refuse(world, "its header is corrupt");
+    if (!read_up_to(world, in, save, size)) return false;
+
+    const size_t summed = save->count - KITHI_U64_SIZE;
+    return kithi_hash_key(save->items, summed) ==
+               kithi_number_at(save->items + summed, KITHI_U64_SIZE) ||
+           refuse(world, "its checksum is wrong");
+}
+
+static bool load(kith_world *world, const save_bytes *save, char *unknown_name) {
+    kithi_store *store = kithi_store_of(world);
+    kithi_reader in = {.at = save->items + KITHI_HEADER_SIZE,
+                       .end = save->items + save->count - KITHI_U64_SIZE,
+                       .store = store,
+                       .fault = &world->fault};
+    in.unknown_name = unknown_name;
+    kithi_contents contents = {0};
+    const bool succeeded = kithi_read_contents(&in, &contents) &&
+                           kithi_verify_contents(&in, &contents) && kithi_arrange(&in, &contents) &&
+                           kithi_install(world, &contents.image, KITHI_LOAD);
+    if (succeeded) kithi_fill_tables(store, &contents);
+    kithi_drop_contents(&store->heap, &contents, succeeded);
+    kithi_arena_free(&store->heap, &in.arena);
+    return succeeded;
+}
+
+static kith_status load_if_read(kith_world *world, const char *call, bool was_read,
+                                save_bytes *save) {
+    char unknown_name[KITHI_UNKNOWN_NAME_SIZE];
+    const bool succeeded = was_read && load(world, save, unknown_name);
+    KITHI_ARRAY_FREE(world->heap, save);
+    const kith_status status = kithi_conclude(world, call, succeeded);
+    world->fault.name = NULL; /* it may point into this frame */
+    return status;
+}
+
+kith_status kith_load(kith_world *world, const kith_stream *in) {
+    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
+    if (!kithi_vet_given(world, in, "the stream") ||
+        !kithi_vet_given(world, in->read ? in : NULL, "the stream's read") ||
+        !kithi_vet_idle(world))
+        return kithi_report(world, __func__);
+    save_bytes save = {0};
+    return load_if_read(world, __func__, read_save(world, in, &save), &save);
+}
+
+static size_t read_from_file(void *out, size_t size, void *file) {
+    return fread(out, 1, size, file);
+}
+
+static bool read_file(kith_world *world, const char *path, save_bytes *save) {
+    FILE *file = kithi_open_to_read(path);
+    bool succeeded = file &&
+                     read_save(world, &(kith_stream){.read = read_from_file, .ctx = file}, save) &&
+                     (fgetc(file) == EOF || refuse(world, "the file goes on after it"));
+    if (!file || ferror(file))
+        succeeded =
+            KITHI_FAIL(&world->fault, KITHI_FAULT_FILE, .name = path, .text = strerror(errno));
+    if (file) (void)fclose(file);
+    return succeeded;
+}
+
+kith_status kith_load_file(kith_world *world, const char *path) {
+    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
+    if (!kithi_vet_given(world, path, "the path") || !kithi_vet_idle(world))
+        return kithi_report(world, __func__);
+    save_bytes save = {0};
+    return load_if_read(world, __func__, read_file(world, path, &save), &save);
+}

@@ -1,0 +1,54 @@
+#include "state/save/reader.h"
+
+#include "base/arithmetic.h"
+
+#include <string.h>
+
+void kithi_note_bad_save(kithi_fault *fault, const char *reason) {
+    KITHI_FAIL(fault, KITHI_FAULT_BAD_SAVE, .text = reason);
+}
+
+static bool has_bytes(const kithi_reader *in, size_t count, size_t size) {
+    return kithi_require(in, kithi_bytes_for(count, size) <= (size_t)(in->end - in->at),
+                         "it counts more than it holds");
+}
+
+const unsigned char *kithi_read_bytes(kithi_reader *in, size_t count, size_t size) {
+    const unsigned char *bytes = in->at;
+    if (!has_bytes(in, count, size)) return NULL;
+    in->at += count * size;
+    return bytes;
+}
+
+static bool read_number(kithi_reader *in, uint32_t *number, size_t width) {
+    const unsigned char *bytes = kithi_read_bytes(in, 1, width);
+    *number = bytes ? (uint32_t)kithi_number_at(bytes, width) : 0;
+    return bytes != NULL;
+}
+
+bool kithi_read_u8(kithi_reader *in, uint32_t *number) {
+    return read_number(in, number, KITHI_U8_SIZE);
+}
+
+bool kithi_read_u32(kithi_reader *in, uint32_t *number) {
+    return read_number(in, number, KITHI_U32_SIZE);
+}
+
+bool kithi_read_count(kithi_reader *in, size_t size, uint32_t *count) {
+    return kithi_read_u32(in, count) && has_bytes(in, *count, size);
+}
+
+bool kithi_read_text(kithi_reader *in, kithi_saved_text *text) {
+    uint32_t length = 0;
+    const unsigned char *bytes =
+        kithi_read_u32(in, &length) ? kithi_read_bytes(in, length, 1) : NULL;
+    *text = (kithi_saved_text){(const char *)bytes, length};
+    return bytes && kithi_require(in, length && !memchr(bytes, '\0', length),
+                                  "a name is empty, or holds a NUL");
+}
+
+void *kithi_room_for(kithi_reader *in, size_t count, size_t size) {
+    const size_t bytes = kithi_bytes_for(kithi_max(count, 1), size);
+    void *room = kithi_arena_take(&in->store->heap, &in->arena, bytes, KITHI_ALIGN);
+    return kithi_allocated(in->fault, room != NULL) ? memset(room, 0, bytes) : NULL;
+}

@@ -1,0 +1,63 @@
+/* Reads the body of a save, which is in memory and may hold anything. Every count is held against
+ * the bytes that are left before it is used, so the size of a save bounds the work and the memory.
+ */
+#ifndef KITHI_STATE_SAVE_READER_H
+#define KITHI_STATE_SAVE_READER_H
+
+#include "base/arena.h"
+#include "state/save/format.h"
+#include "storage/store.h"
+
+enum { KITHI_UNKNOWN_NAME_SIZE = 128 };
+
+typedef struct kithi_reader {
+    const unsigned char *at, *end;
+    kithi_store *store;
+    kithi_arena arena; /* for all that is made of the save */
+    kithi_fault *fault;
+    char *unknown_name; /* room that outlives the save, for a fault to name a type in */
+} kithi_reader;
+
+/* A name, as it lies in the save: not empty, and with no NUL in it or after it. */
+typedef struct kithi_saved_text {
+    const char *bytes;
+    size_t length;
+} kithi_saved_text;
+
+static inline uint64_t kithi_number_at(const unsigned char *bytes, size_t width) {
+    uint64_t number = 0;
+    for (size_t i = 0; i < width; i++) number |= (uint64_t)bytes[i] << 8 * i;
+    return number;
+}
+
+static inline uint32_t kithi_u32_at(const unsigned char *numbers, size_t index) {
+    const unsigned char *bytes = numbers + index * KITHI_U32_SIZE;
+    return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
+/* `reason` is a literal. */
+void kithi_note_bad_save(kithi_fault *fault, const char *reason);
+
+/* All that follow are false or NULL, with the fault, on failure. */
+
+/* Passes on whether the save is as it should be. */
+KITHI_HOT bool kithi_require(const kithi_reader *in, bool holds, const char *or_else) {
+    if (!holds) kithi_note_bad_save(in->fault, or_else);
+    return holds;
+}
+
+/* Passes over `count` items of `size` bytes, and gives the first. */
+const unsigned char *kithi_read_bytes(kithi_reader *in, size_t count, size_t size);
+
+bool kithi_read_u8(kithi_reader *in, uint32_t *number);
+bool kithi_read_u32(kithi_reader *in, uint32_t *number);
+
+/* How many items follow, each of which takes at least `size` bytes. */
+bool kithi_read_count(kithi_reader *in, size_t size, uint32_t *count);
+
+bool kithi_read_text(kithi_reader *in, kithi_saved_text *text);
+
+/* Zeroed room in the arena, even for no items. */
+void *kithi_room_for(kithi_reader *in, size_t count, size_t size);
+
+#endif

@@ -1,0 +1,313 @@
+/* The calls that save. A save is put together in memory, so that a failure writes nothing. */
+#include "state/save/save.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "state/element.h"
+#include "state/save/format.h"
+#include "storage/relations/names.h"
+#include "storage/types/members.h"
+#include "world/errors/check_args.h"
+#include "world/errors/report.h"
+
+#include <kith/save.h>
+
+#include <stdlib.h>
+
+typedef struct ranked_strip {
+    kithi_strip strip;
+    size_t rank; /* its place among all, before they are sorted */
+} ranked_strip;
+
+typedef struct writer {
+    kithi_sink *sink;
+    const kithi_types *types;
+    kithi_fault *fault;
+    KITHI_ARRAY(ranked_strip) strips;
+} writer;
+
+/* A range of the sorted strips. */
+typedef struct group {
+    size_t first, end;
+} group;
+
+static void put_slots(kithi_sink *sink, const kith_entity *entities, size_t count) {
+    for (size_t i = 0; i < count; i++) kithi_put_u32(sink, kith_entity_slot(entities[i]));
+}
+
+/* ---- Types ---- */
+
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than KITH_MAX_NESTING */
+static void put_layout(kithi_sink *sink, const kithi_types *types, const kithi_type *type) {
+    const kith_type_desc *desc = &type->desc;
+    kithi_put_u8(sink, desc->member_count ? KITHI_AS_MEMBERS : KITHI_AS_BYTES);
+    kithi_put_u32(sink, desc->member_count ? desc->member_count : desc->size);
+    for (size_t i = 0; i < desc->member_count; i++) {
+        const kith_member *member = &desc->members[i];
+        kithi_put_string(sink, member->name);
+        kithi_put_u8(sink, (unsigned)member->kind);
+        kithi_put_u32(sink, kithi_length_of(member));
+        if (member->kind == KITH_STRUCT)
+            put_layout(sink, types, kithi_known_type(types, member->type));
+    }
+}
+
+static bool put_type(const writer *out, const kithi_type *type) {
+    kithi_put_string(out->sink, type->desc.name);
+    kithi_put_u8(out->sink, kithi_rules_of(type));
+    if (kithi_is_tag(type) || type->desc.hooks.save) {
+        kithi_put_u8(out->sink, kithi_is_tag(type) ? KITHI_AS_TAG : KITHI_AS_HOOKED);
+        return kithi_is_tag(type) || type->desc.hooks.load ||
+               KITHI_FAIL(out->fault, KITHI_FAULT_NOT_LOADABLE, .id = type->desc.id);
+    }
+    put_layout(out->sink, out->types, type);
+    return !type->desc.hooks.drop ||
+           KITHI_FAIL(out->fault, KITHI_FAULT_NOT_SAVABLE, .id = type->desc.id);
+}
+
+/* ---- What entities have of one type ---- */
+
+static const kithi_strip *strip_at(const writer *out, size_t position) {
+    return &out->strips.items[position].strip;
+}
+
+static bool put_hooked_value(const writer *out, const kithi_strip *strip, uint32_t row) {
+    kithi_sink *sink = out->sink;
+    const kith_type_desc *desc = &strip->values->type->desc;
+    const kith_stream stream = kithi_stream_into(sink);
+    kithi_put_u64(sink, 0); /* for its length */
+    const size_t start = sink->count;
+    const bool succeeded =
+        desc->hooks.save(kithi_cell(strip->values, row), &stream, desc->hooks.ctx);
+    if (sink->has_failed) return true;
+    kithi_write_number(sink->bytes + start - KITHI_U64_SIZE, sink->count - start, KITHI_U64_SIZE);
+    return succeeded || KITHI_FAIL(out->fault, KITHI_FAULT_SAVE_HOOK,
+                                   .entity = strip->entities[row], .id = desc->id);
+}
+
+static bool put_values(const writer *out, const kithi_strip *strip) {
+    const kithi_column *values = strip->values;
+    const kithi_type *type = values->type;
+    if (!values->size) return true;
+    if (kithi_is_saved_flat(out->types, type)) {
+        kithi_put_bytes(out->sink, values->data, (size_t)strip->count * values->size);
+        return true;
+    }
+    for (uint32_t row = 0; row < strip->count && !out->sink->has_failed; row++) {
+        const void *value = kithi_cell(values, row);
+        if (strip->content == KITHI_NAMES) {
+            kithi_put_string(out->sink, ((const kithi_name *)value)->text);
+        } else if (!type->desc.hooks.save) {
+            kithi_encode(out->sink, out->types, type, value);
+        } else if (!put_hooked_value(out, strip, row)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The order of the pairs by source or by target: every row once, list after list. Pairs in tables
+ * have no nodes, and go in the order of their rows. */
+static void put_order(kithi_sink *sink, const kithi_pair_node *nodes, kithi_side side,
+                      size_t count) {
+    for (uint32_t first = 0; first < count; first++) {
+        if (nodes && !kithi_begins_list(nodes, side, first)) continue;
+        for (uint32_t row = first; row != KITHI_NONE;
+             row = nodes ? nodes[row].links[side].next : KITHI_NONE)
+            kithi_put_u32(sink, row);
+    }
+}
+
+/* Writes, as one list, the strips with this content at the start of `left`, and takes them off. */
+static bool put_list(const writer *out, group *left, kithi_content content) {
+    const size_t first = left->first;
+    size_t count = 0;
+    for (; left->first < left->end && strip_at(out, left->first)->content == content; left->first++)
+        count += strip_at(out, left->first)->count;
+    if (count >= KITHI_NONE)
+        return KITHI_FAIL(out->fault, KITHI_FAULT_LIMIT, .text = "saved pairs of one type",
+                          .number = KITHI_NONE - 1);
+
+    kithi_put_u32(out->sink, count);
+    for (size_t i = first; i < left->first; i++)
+        put_slots(out->sink, strip_at(out, i)->entities, strip_at(out, i)->count);
+    if (count && kithi_has_nodes(content)) {
+        for (size_t i = first; i < left->first; i++) {
+            const kithi_strip *strip = strip_at(out, i);
+            for (uint32_t row = 0; row < strip->count; row++)
+                kithi_put_u32(out->sink, kith_entity_slot(kithi_strip_target(strip, row)));
+        }
+        put_order(out->sink, strip_at(out, first)->nodes, KITHI_SOURCE, count);
+        put_order(out->sink, strip_at(out, first)->nodes, KITHI_TARGET, count);
+    }
+    for (size_t i = first; i < left->first; i++) {
+        if (!put_values(out, strip_at(out, i))) return false;
+    }
+    return true;
+}
+
+/* The strips of the type that comes next; none once only the hidden types are left. */
+static group next_type(const writer *out, size_t first) {
+    size_t end = first;
+    while (end < out->strips.count && strip_at(out, end)->content <= KITHI_SHARES &&
+           strip_at(out, end)->values->type == strip_at(out, first)->values->type)
+        end++;
+    return (group){first, end};
+}
+
+static bool put_types_and_lists(const writer *out) {
+    size_t type_count = 0;
+    for (group type = next_type(out, 0); type.first < type.end; type = next_type(out, type.end))
+        type_count++;
+    kithi_put_u32(out->sink, type_count);
+    for (group type = next_type(out, 0); type.first < type.end; type = next_type(out, type.end)) {
+        if (!put_type(out, strip_at(out, type.first)->values->type)) return false;
+    }
+
+    group left = {0};
+    for (size_t i = 0; i < type_count; i++) {
+        left = next_type(out, left.end);
+        if (!put_list(out, &left, KITHI_PLAIN) || !put_list(out, &left, KITHI_PAIRS) ||
+            !put_list(out, &left, KITHI_SHARES))
+            return false;
+    }
+    left.end = out->strips.count;
+    return put_list(out, &left, KITHI_UNRELEASED_OBJECTS) && put_list(out, &left, KITHI_NAMES);
+}
+
+/* ---- Entities ---- */
+
+static void put_generations_and_free_slots(kithi_sink *sink, const kithi_entity_index *index) {
+    kithi_put_u32(sink, index->records.count);
+    for (size_t slot = 0; slot < index->records.count; slot++)
+        kithi_put_u32(sink, kithi_record_generation(&index->records.items[slot]));
+    kithi_put_u32(sink, index->free_count);
+    for (uint32_t slot = index->first_free; slot != KITHI_NONE;
+         slot = index->records.items[slot].row)
+        kithi_put_u32(sink, slot);
+}
+
+/* Writes them table by table, and gathers the strips on the way. False if memory runs out. */
+static bool put_living(writer *out, kithi_heap *heap, const kithi_image *live) {
+    size_t count = 0;
+    kithi_part part;
+    for (size_t position = 0; kithi_next_part(live, &position, &part);)
+        count += part.content == KITHI_TABLE ? part.count : 0;
+    kithi_put_u32(out->sink, count);
+
+    for (size_t position = 0; kithi_next_part(live, &position, &part);) {
+        if (part.content == KITHI_TABLE)
+            put_slots(out->sink, kithi_part_entities(&part), part.count);
+        kithi_strip strip;
+        for (uint32_t column = 0; kithi_next_strip(&part, &column, &strip); out->strips.count++) {
+            if (!KITHI_ARRAY_RESERVE(heap, &out->strips, out->strips.count + 1)) return false;
+            out->strips.items[out->strips.count] = (ranked_strip){strip, out->strips.count};
+        }
+    }
+    return true;
+}
+
+static int by_topic_and_rank(const void *a, const void *b) {
+    const ranked_strip *first = a;
+    const ranked_strip *second = b;
+    const int order = kithi_compare_topics(first->strip.values->type, first->strip.content,
+                                           second->strip.values->type, second->strip.content);
+    return order ? order : kithi_compare(first->rank, second->rank);
+}
+
+bool kithi_write_body(kithi_sink *sink, kithi_core *core, kithi_fault *fault) {
+    kithi_heap *heap = &core->store.heap;
+    kithi_image live = kithi_live_image(core);
+    writer out = {.sink = sink, .types = &core->store.types, .fault = fault};
+    kithi_put_u64(sink, kithi_load_bits(&live.time_owed, KITHI_U64_SIZE));
+    put_generations_and_free_slots(sink, &live.entities);
+
+    const size_t order_size = kithi_size_of_order(live.store);
+    uint64_t *order = kithi_alloc(heap, order_size, KITHI_ALIGN);
+    if (order) kithi_order_tables(&live, order);
+    bool succeeded = kithi_allocated(fault, order && put_living(&out, heap, &live));
+    kithi_free(heap, order, order_size, KITHI_ALIGN);
+    if (succeeded && out.strips.count)
+        qsort(out.strips.items, out.strips.count, sizeof(ranked_strip), by_topic_and_rank);
+    succeeded = succeeded && put_types_and_lists(&out);
+    KITHI_ARRAY_FREE(heap, &out.strips);
+    return succeeded;
+}
+
+typedef struct buffer {
+    kithi_sink sink;
+    kithi_heap *heap;
+} buffer;
+
+static bool grow(kithi_sink *sink, size_t wanted) {
+    enum { FIRST_CAPACITY = 4096 };
+    kithi_heap *heap = KITHI_OWNER(sink, buffer, sink)->heap;
+    const size_t capacity = kithi_max(sink->count + kithi_min(wanted, SIZE_MAX / 2),
+                                      kithi_max(sink->capacity * 2, FIRST_CAPACITY));
+    unsigned char *bytes =
+        kithi_resize(heap, sink->bytes, sink->capacity, capacity, sink->count, KITHI_ALIGN);
+    if (!bytes) return false;
+    sink->bytes = bytes;
+    sink->capacity = capacity;
+    return true;
+}
+
+static bool put_save(kith_world *world, kithi_sink *sink) {
+    kithi_put_bytes(sink, KITHI_MAGIC, KITHI_MAGIC_SIZE);
+    kithi_put_u32(sink, KITH_SAVE_VERSION);
+    kithi_put_u64(sink, 0); /* for the size */
+    if (!kithi_write_body(sink, world->core, &world->fault)) return false;
+    if (!sink->has_failed) {
+        kithi_write_number(sink->bytes + KITHI_SIZE_OFFSET, sink->count + KITHI_U64_SIZE,
+                           KITHI_U64_SIZE);
+        kithi_put_u64(sink, kithi_hash_key(sink->bytes, sink->count));
+    }
+    return kithi_allocated(&world->fault, !sink->has_failed);
+}
+
+static bool write_file(const kith_world *world, const char *path, const void *bytes, size_t size) {
+    const char *flaw = kithi_replace_file(path, bytes, size);
+    return !flaw || KITHI_FAIL(kithi_fault_of(world), KITHI_FAULT_FILE, .name = path, .text = flaw);
+}
+
+static bool write_stream(kith_world *world, const kith_stream *out, const void *bytes,
+                         size_t size) {
+    const size_t written = out->write(bytes, size, out->ctx);
+    return written == size || KITHI_FAIL(&world->fault, KITHI_FAULT_STREAM, .number = written);
+}
+
+/* To the stream if there is one, else to the path. */
+static bool save(kith_world *world, const kith_stream *out, const char *path) {
+    buffer whole = {.sink = {.make_room = grow}, .heap = world->heap};
+    const kithi_sink *sink = &whole.sink;
+    const bool succeeded = kithi_vet_idle(world) && put_save(world, &whole.sink) &&
+                           (out ? write_stream(world, out, sink->bytes, sink->count)
+                                : write_file(world, path, sink->bytes, sink->count));
+    kithi_free(whole.heap, sink->bytes, sink->capacity, KITHI_ALIGN);
+    return succeeded;
+}
+
+kith_status kith_save(const kith_world *world, const kith_stream *out) {
+    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
+    return kithi_conclude(
+        world, __func__,
+        kithi_vet_given(world, out, "the stream") &&
+            kithi_vet_given(world, out->write ? out : NULL, "the stream's write") &&
+            save(kithi_unconst(world), out, NULL));
+}
+
+kith_status kith_save_file(const kith_world *world, const char *path) {
+    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
+    return kithi_conclude(world, __func__,
+                          kithi_vet_given(world, path, "the path") &&
+                              save(kithi_unconst(world), NULL, path));
+}
+
+kith_status kith_replace_file(const kith_world *world, const char *path, const void *bytes,
+                              size_t size) {
+    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
+    return kithi_conclude(world, __func__,
+                          kithi_vet_given(world, path, "the path") &&
+                              kithi_vet_array(world, bytes, size, "bytes") &&
+                              write_file(world, path, bytes, size));
+}

@@ -1,0 +1,100 @@
+#include "storage/change/commit.h"
+
+#include "storage/relations/sources.h"
+#include "storage/tables/table_index.h"
+
+void kithi_destroy_if_unheld(kithi_store *store, kith_entity object) {
+    kithi_sparse_set *unreleased = kithi_known_type(&store->types, KITHI_UNRELEASED)->set;
+    if (kithi_place_in_set(unreleased, object).column || kithi_is_target(store, object)) return;
+    kithi_record *record = kithi_record_of(&store->entities, object);
+    kithi_commit_sparse_remove(store, object, kithi_object_type(store, object)->set);
+    kithi_table_remove(store, kithi_table_of(store, record), record->row);
+    kithi_retire_handle(&store->entities, object);
+}
+
+void kithi_commit_unpair(kithi_store *store, kithi_pair_pool *pool, uint32_t row) {
+    const kith_entity target = kithi_pool_node(pool, row)->target;
+    kithi_pool_remove(store, pool, row);
+    if (kithi_pool_values(pool)->type->desc.shared) kithi_destroy_if_unheld(store, target);
+}
+
+static bool holds_objects(const kithi_slot_map *map) {
+    return map->role == KITHI_MAP_SOURCES && map->type->desc.shared;
+}
+
+/* Objects die in the order in which they are let go, and that decides which handles are issued
+ * next. So it follows the registrations, and not the chain. */
+static const kithi_slot_map *first_hold(const kithi_slot_maps *maps, const kithi_slot_map *map,
+                                        kith_entity entity) {
+    const kithi_slot_map *first = map;
+    while ((map = kithi_chain_next(maps, map, entity))) {
+        if (holds_objects(map) && map->number < first->number) first = map;
+    }
+    return first;
+}
+
+/* Takes the entity out of every sparse set and pair pool. No table names it. */
+static KITHI_NOINLINE void strip(kithi_store *store, kithi_record *record, kith_entity entity) {
+    for (const kithi_slot_map *map; (map = kithi_chain_first(&store->slot_maps, record));) {
+        if (map->role == KITHI_MAP_VALUES) {
+            kithi_commit_sparse_remove(store, entity, map->type->set);
+        } else if (holds_objects(map)) {
+            map = first_hold(&store->slot_maps, map, entity);
+            kithi_commit_unpair(store, kithi_pool_of_map(map),
+                                kithi_slot_cell_of(map, entity)->row);
+        } else {
+            /* Its own pairs go first, so that the order of the pool owes nothing to the chain. */
+            kithi_pair_pool *pool = kithi_pool_of_map(map);
+            const uint32_t own = kithi_pool_first(pool, KITHI_SOURCE, entity);
+            kithi_pool_remove(store, pool,
+                              own == KITHI_NONE ? kithi_slot_cell_of(map, entity)->row : own);
+        }
+    }
+}
+
+void kithi_commit_destroy(kithi_store *store, kith_entity entity) {
+    kithi_record *record = kithi_record_of(&store->entities, entity);
+    if (kithi_record_chain(record)) strip(store, record, entity);
+    kithi_table_remove(store, kithi_table_of(store, record), record->row);
+    kithi_retire_handle(&store->entities, entity);
+}
+
+static void retire(kithi_store *store, kith_entity entity) {
+    kithi_record *record = kithi_record_of(&store->entities, entity);
+    if (kithi_record_chain(record)) strip(store, record, entity);
+    kithi_retire_handle(&store->entities, entity);
+}
+
+void kithi_commit_destroy_table(kithi_store *store, kithi_table *table) {
+    const kith_entity *entities = kithi_row_entities(&table->rows);
+    for (uint32_t row = 0; row < table->rows.count; row++) retire(store, entities[row]);
+    kithi_table_clear(store, table);
+}
+
+static void clear_pairs(kithi_store *store) {
+    for (size_t i = 1; i < store->slot_maps.all.count; i++) {
+        const kithi_slot_map *map = store->slot_maps.all.items[i];
+        kithi_pair_pool *pool = map->role == KITHI_MAP_SOURCES ? kithi_pool_of_map(map) : NULL;
+        while (pool && pool->rows.count) kithi_pool_remove(store, pool, pool->rows.count - 1);
+    }
+}
+
+void kithi_commit_clear(kithi_store *store) {
+    clear_pairs(store);
+    size_t number = 0;
+    for (kithi_table *table; (table = kithi_table_after(store, &number));) {
+        kithi_table_clear(store, table);
+        if (table->has_pairs) kithi_discard_table(store, table);
+    }
+    /* From the top down, so that the slots are issued again in ascending order. */
+    for (size_t slot = store->entities.records.count - 1; slot > 0; slot--) {
+        const kith_entity entity = kithi_entity_in_slot(&store->entities, slot);
+        if (entity) retire(store, entity);
+    }
+
+    kithi_record *global = kithi_record_of(&store->entities, KITH_GLOBAL);
+    strip(store, global, KITH_GLOBAL);
+    kithi_record_place(global, store->global_root->number,
+                       kithi_table_append(store, store->global_root, 1));
+    kithi_row_entities(&store->global_root->rows)[0] = KITH_GLOBAL;
+}

@@ -1,0 +1,41 @@
+/* The steps that changes to one entity are made of. put.h and removal.h change many.
+ *
+ * A change comes in two parts. Reserving may fail, and changes nothing that a caller can see,
+ * though it may leave fresh tables. Committing, which is all that is here, cannot fail. */
+#ifndef KITHI_STORAGE_CHANGE_COMMIT_H
+#define KITHI_STORAGE_CHANGE_COMMIT_H
+
+#include "storage/access.h"
+#include "storage/tables/edges.h"
+#include "storage/tables/move.h"
+
+/* Replaces `count` adjacent values. The new one is not among them, nor owned by one of them. */
+static inline void kithi_commit_overwrite(kithi_value *value, void *present, size_t count) {
+    kithi_drop_values(value->type, present, count);
+    kithi_place_values(value, present, count);
+}
+
+/* The pool that a value goes into; NULL for a table or a set. */
+static inline kithi_pair_pool *kithi_pool_for(const kithi_value *value) {
+    if (!kithi_is_pair(value->id)) return NULL;
+    return value->is_share ? value->type->shares : value->type->pairs;
+}
+
+/* These need no memory. */
+
+/* Removes a pair or a hold from its pool. An object that nothing holds then dies. */
+void kithi_commit_unpair(kithi_store *store, kithi_pair_pool *pool, uint32_t row);
+
+void kithi_destroy_if_unheld(kithi_store *store, kith_entity object);
+
+/* No table names the entity. Its sources just lose their pairs: see cascade.h. */
+void kithi_commit_destroy(kithi_store *store, kith_entity entity);
+
+/* As kithi_commit_destroy() on each of its entities, in order. */
+void kithi_commit_destroy_table(kithi_store *store, kithi_table *table);
+
+/* Destroys every entity, and empties KITH_GLOBAL. It frees the tables with pairs, which no query
+ * knows any more. */
+void kithi_commit_clear(kithi_store *store);
+
+#endif

@@ -1,0 +1,69 @@
+/* The fast path of the commonest changes: one ordinary entity gains or loses a quiet id (see
+ * vet.h), where the edge is known and there is room.
+ *
+ * Each is a try. It finds no faults and reserves nothing, so it has no state to keep for a way
+ * back. When it returns false it has done nothing, and the general path takes the call from its
+ * start. */
+#ifndef KITHI_STORAGE_CHANGE_FAST_PATH_H
+#define KITHI_STORAGE_CHANGE_FAST_PATH_H
+
+#include "storage/change/commit.h"
+#include "storage/check_ids.h"
+
+typedef struct kithi_single {
+    kith_entity entity;
+    kithi_record *record;
+    kithi_type *type;
+} kithi_single;
+
+/* Whether any two numbers are such an entity and such an id. */
+KITHI_HOT bool kithi_find_single(const kithi_store *store, kith_entity entity, kith_id id,
+                                 kithi_single *one) {
+    one->entity = entity;
+    one->record = kithi_current_record(&store->entities, entity);
+    if (KITHI_UNLIKELY(!one->record || kithi_record_table(one->record) <= KITHI_OBJECT_TABLE))
+        return false;
+    one->type = kithi_quiet_type(store, id);
+    return one->type != NULL;
+}
+
+KITHI_HOT kithi_place kithi_locate_single(const kithi_store *store, kithi_single one) {
+    return kithi_locate(store, one.record, one.entity, one.type, one.type->desc.id);
+}
+
+bool kithi_try_add_to_table(kithi_store *store, kithi_record *record, kith_entity entity,
+                            const kithi_type *type, const void *data, bool is_owned);
+bool kithi_try_remove_from_table(kithi_store *store, kithi_record *record, kith_entity entity,
+                                 kith_id id);
+
+/* False too if the id is present. The type can take `data`: see kithi_make_value(). */
+KITHI_HOT bool kithi_try_add(kithi_store *store, kithi_single one, const void *data,
+                             bool is_owned) {
+    kithi_sparse_set *set = one.type->set;
+    if (!set)
+        return kithi_try_add_to_table(store, one.record, one.entity, one.type, data, is_owned);
+    const kithi_slot_cell *cell = kithi_slot_cell_if_any(&set->index, one.entity);
+    if (KITHI_UNLIKELY(!cell || cell->row != KITHI_NONE || !kithi_rows_have_room(&set->rows)))
+        return false;
+
+    void *value = kithi_commit_sparse_add(store, one.record, one.entity, set);
+    if (value) kithi_make_value(one.type, value, data, is_owned);
+    return true;
+}
+
+/* False too if the id is absent. */
+KITHI_HOT bool kithi_try_remove(kithi_store *store, kithi_single one) {
+    kithi_sparse_set *set = one.type->set;
+    if (!set) return kithi_try_remove_from_table(store, one.record, one.entity, one.type->desc.id);
+    if (KITHI_UNLIKELY(kithi_slot_map_get(&set->index, one.entity) == KITHI_NONE)) return false;
+    kithi_remove_from_set(store, one.record, one.entity, set);
+    return true;
+}
+
+/* A pair of a quiet sparse type, between any two numbers that are ordinary entities, where it can
+ * be seen at a glance to keep every rule. `sets` lets it replace the target of an exclusive
+ * relation. */
+bool kithi_try_add_pair(kithi_store *store, kith_entity entity, kith_id pair, const void *data,
+                        bool sets);
+
+#endif

@@ -1,0 +1,292 @@
+#include "storage/change/spawn.h"
+
+#include "base/arithmetic.h"
+#include "storage/change/commit.h"
+#include "storage/check_ids.h"
+#include "storage/tables/table_index.h"
+
+#include <stdlib.h>
+
+static int by_id(const void *a, const void *b) {
+    return kithi_compare(((const kithi_value *)a)->id, ((const kithi_value *)b)->id);
+}
+
+static int by_type_and_turn(const void *a, const void *b) {
+    const kithi_value *first = a;
+    const kithi_value *second = b;
+    return first->type != second->type ? by_id(a, b) : kithi_compare(first->turn, second->turn);
+}
+
+void kithi_sort_values(kithi_value *values, size_t count) {
+    enum { FEW = 16 };
+    for (size_t i = 0; i < count; i++) values[i].turn = (uint32_t)i;
+    if (count > FEW) {
+        qsort(values, count, sizeof *values, by_id);
+        return;
+    }
+    for (size_t i = 1; i < count; i++) {
+        for (size_t at = i; at > 0 && values[at].id < values[at - 1].id; at--) {
+            const kithi_value swapped = values[at];
+            values[at] = values[at - 1];
+            values[at - 1] = swapped;
+        }
+    }
+}
+
+/* Whether a value can stand beside the one that is sorted before it. */
+static bool check_neighbours(const kithi_value *before, const kithi_value *value,
+                             kithi_fault *fault) {
+    if (before->type != value->type || before->is_share || value->is_share) return true;
+    if (before->id == value->id) return KITHI_FAIL(fault, KITHI_FAULT_GIVEN_TWICE, .id = value->id);
+    return !value->type->desc.exclusive || !kithi_is_pair(before->id) ||
+           KITHI_FAIL(fault, KITHI_FAULT_TWO_TARGETS, .id = value->id);
+}
+
+static kithi_table *table_for(kithi_store *store, const kithi_spawn *spawn, kithi_fault *fault) {
+    if (!kithi_allocated(fault,
+                         KITHI_ARRAY_RESERVE(&store->heap, &store->signature, spawn->value_count)))
+        return NULL;
+    kith_id *ids = store->signature.items;
+    size_t count = 0;
+    for (size_t i = 0; i < spawn->value_count; i++) {
+        const kithi_value *value = &spawn->values[i];
+        if (i > 0 && !check_neighbours(value - 1, value, fault)) return NULL;
+        if (!value->type->set) ids[count++] = value->id;
+    }
+    return count ? kithi_obtain_table(store, (kithi_signature){ids, count}, fault) : store->root;
+}
+
+static bool reserve_slots(kithi_store *store, const kithi_spawn *spawn, kithi_slot_map *map) {
+    uint32_t slot = KITHI_NONE;
+    for (uint32_t i = 0; i < spawn->count; i++) {
+        slot = spawn->claimed ? kith_entity_slot(spawn->claimed[i])
+                              : kithi_upcoming_slot(&store->entities, slot);
+        if (!kithi_slot_map_reserve(&store->heap, map, kithi_entity(slot, 1))) return false;
+    }
+    return true;
+}
+
+typedef struct kithi_promise {
+    struct kithi_promise *next;
+    kithi_rows *rows;
+} kithi_promise;
+
+static bool promise(kithi_heap *heap, kithi_promises *promises, kithi_rows *rows) {
+    kithi_promise *made = kithi_arena_take(heap, promises->arena, sizeof *made, KITHI_ALIGN);
+    if (!made) return false;
+    *made = (kithi_promise){promises->first, rows};
+    promises->first = made;
+    return true;
+}
+
+/* Makes room for a row of each entity, beside those that `earlier` values of the spawn need. */
+KITHI_HOT bool reserve_rows(kithi_heap *heap, const kithi_spawn *spawn, kithi_promises *promises,
+                            kithi_rows *rows, size_t earlier) {
+    size_t extra = kithi_bytes_for(earlier + 1, spawn->count);
+    if (KITHI_UNLIKELY(promises)) {
+        if (!rows->incoming && !promise(heap, promises, rows)) return false;
+        extra = rows->incoming += spawn->count;
+    }
+    return kithi_rows_reserve(heap, rows, (uint32_t)kithi_min(extra, UINT32_MAX),
+                              (kithi_pins){spawn->values, spawn->value_count});
+}
+
+static bool reserve_outside_table(kithi_store *store, const kithi_spawn *spawn,
+                                  kithi_promises *promises, const kithi_value *value,
+                                  size_t earlier_of_type) {
+    kithi_heap *heap = &store->heap;
+    kithi_sparse_set *set = value->type->set;
+    kithi_pair_pool *pool = kithi_pool_for(value);
+    if (!pool)
+        return reserve_rows(heap, spawn, promises, &set->rows, 0) &&
+               reserve_slots(store, spawn, &set->index);
+    return reserve_rows(heap, spawn, promises, &pool->rows, earlier_of_type) &&
+           reserve_slots(store, spawn, &pool->firsts[KITHI_SOURCE]) &&
+           kithi_slot_map_reserve(heap, &pool->firsts[KITHI_TARGET], kith_id_target(value->id)) &&
+           (earlier_of_type < KITHI_SHORT_LIST ||
+            kithi_map_reserve(heap, &pool->by_pair,
+                              promises ? pool->rows.incoming : earlier_of_type * spawn->count));
+}
+
+bool kithi_reserve_spawn(kithi_store *store, kithi_spawn *spawn, kithi_promises *promises,
+                         kithi_fault *fault) {
+    spawn->table = table_for(store, spawn, fault);
+    if (!spawn->table) return false;
+    if (!spawn->claimed &&
+        !kithi_reserve_handles(&store->heap, &store->entities, spawn->count, fault))
+        return false;
+    size_t earlier_of_type = 0;
+    bool repeats_a_sparse_type = false;
+    for (size_t i = 0; i < spawn->value_count; i++) {
+        const kithi_value *value = &spawn->values[i];
+        if (!value->type->set) continue;
+        earlier_of_type = i > 0 && value[-1].type == value->type ? earlier_of_type + 1 : 0;
+        repeats_a_sparse_type |= earlier_of_type > 0;
+        if (!kithi_allocated(fault,
+                             reserve_outside_table(store, spawn, promises, value, earlier_of_type)))
+            return false;
+    }
+    /* A pool keeps pairs in the order in which they are committed. */
+    if (repeats_a_sparse_type)
+        qsort(spawn->values, spawn->value_count, sizeof *spawn->values, by_type_and_turn);
+    return kithi_allocated(fault,
+                           reserve_rows(&store->heap, spawn, promises, &spawn->table->rows, 0));
+}
+
+void kithi_forget_promises(const kithi_promises *promises) {
+    for (const kithi_promise *made = promises->first; made; made = made->next)
+        made->rows->incoming = 0;
+}
+
+/* Returns the place of the first entity's value. */
+static kithi_place insert_outside_table(kithi_store *store, const kithi_value *value,
+                                        const kith_entity *entities, uint32_t count) {
+    kithi_sparse_set *set = value->type->set;
+    kithi_pair_pool *pool = kithi_pool_for(value);
+    const kithi_place first = pool ? (kithi_place){kithi_pool_values(pool), pool->rows.count}
+                                   : (kithi_place){kithi_sparse_values(set), set->rows.count};
+    for (uint32_t i = 0; i < count; i++) {
+        if (pool) {
+            kithi_pool_insert(store, pool, entities[i], kith_id_target(value->id));
+        } else {
+            kithi_sparse_insert(set, kithi_record_of(&store->entities, entities[i]), entities[i]);
+        }
+    }
+    return first;
+}
+
+const kith_entity *kithi_commit_spawn(kithi_store *store, const kithi_spawn *spawn) {
+    kithi_table *table = spawn->table;
+    const uint32_t count = spawn->count;
+    const uint32_t first = kithi_table_append(store, table, count);
+    kith_entity *entities = kithi_row_entities(&table->rows) + first;
+    for (uint32_t i = 0; i < count; i++) {
+        if (spawn->claimed) {
+            entities[i] = spawn->claimed[i];
+            kithi_record_place(kithi_record_of(&store->entities, entities[i]), table->number,
+                               first + i);
+        } else {
+            entities[i] = kithi_issue_handle(&store->entities, table->number, first + i);
+        }
+    }
+
+    for (size_t i = 0; i < spawn->value_count; i++) {
+        kithi_value *value = &spawn->values[i];
+        const kithi_place place = value->type->set
+                                      ? insert_outside_table(store, value, entities, count)
+                                      : (kithi_place){kithi_table_column(table, value->id), first};
+        void *values = kithi_value_at(place);
+        if (values && count == 1) {
+            kithi_place_value(value, values);
+        } else if (values) {
+            kithi_place_values(value, values, count);
+        }
+    }
+    return entities;
+}
+
+enum { MOST_VALUES = 62, PREFAULTED_AT_ONCE = 4096 };
+
+static uint32_t *guess_for(kithi_store *store, uint64_t sum_of_ids) {
+    return &store->spawned_in[kithi_spread(sum_of_ids, KITHI_SPAWN_GUESS_BITS)];
+}
+
+/* The target of a sparse pair has no bearing on the table. */
+KITHI_HOT uint64_t share_of_sum(const kithi_store *store, kith_id id) {
+    const kithi_type *type =
+        KITHI_UNLIKELY(kithi_is_pair(id)) ? kithi_type_of(&store->types, id) : NULL;
+    return type && type->set ? 0 : id;
+}
+
+void kithi_remember_spawn(kithi_store *store, const kithi_spawn *spawn) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < spawn->value_count; i++) sum += share_of_sum(store, spawn->values[i].id);
+    *guess_for(store, sum) = spawn->table->number;
+}
+
+KITHI_HOT kithi_table *guess_table(kithi_store *store, const kith_value *values, size_t count) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < count; i++) sum += share_of_sum(store, values[i].id);
+    const uint32_t number = *guess_for(store, sum);
+    return number < store->tables.numbers.tables.count ? kithi_table_numbered(store, number) : NULL;
+}
+
+KITHI_HOT bool can_take(const kithi_type *type, const kith_value *value) {
+    return type->quiet_id == type->desc.id && kithi_can_copy(type, value->data);
+}
+
+KITHI_HOT bool has_room(const kithi_rows *rows, const kithi_slot_map *map, kith_entity entity) {
+    return kithi_rows_have_room(rows) && kithi_slot_cell_if_any(map, entity);
+}
+
+/* Whether the last of these values is of a sparse type that no other has, and there is room. */
+static KITHI_NOINLINE bool fits_outside_table(const kithi_store *store, const kith_value *values,
+                                              const kith_value *last) {
+    const kithi_type *type = kithi_type_of(&store->types, last->id);
+    const kith_entity target = kith_id_target(last->id);
+    while (kith_id_type(values->id) != kith_id_type(last->id)) values++;
+    if (values != last || !type || !type->set || !can_take(type, last)) return false;
+    const kith_entity next = kithi_entity(kithi_upcoming_slot(&store->entities, KITHI_NONE), 1);
+    if (!target) return has_room(&type->set->rows, &type->set->index, next);
+    return kithi_is_alive(store, target) && !kithi_is_object(store, target) &&
+           has_room(&type->pairs->rows, &type->pairs->firsts[KITHI_SOURCE], next) &&
+           kithi_slot_cell_if_any(&type->pairs->firsts[KITHI_TARGET], target);
+}
+
+static KITHI_NOINLINE void put_outside_table(kithi_store *store, kith_entity entity,
+                                             const kith_value *value) {
+    const kithi_type *type = kithi_known_type(&store->types, value->id);
+    const kith_entity target = kith_id_target(value->id);
+    void *place = target ? kithi_cell_or_null(kithi_pool_values(type->pairs),
+                                              kithi_pool_insert(store, type->pairs, entity, target))
+                         : kithi_commit_sparse_add(store, kithi_record_of(&store->entities, entity),
+                                                   entity, type->set);
+    if (place) kithi_make_value(type, place, value->data, false);
+}
+
+/* Whether the values fill every column once, and the rest fit outside. Those get NULL. */
+KITHI_HOT bool find_columns(const kithi_store *store, const kithi_table *table,
+                            const kith_value *values, size_t count, const kithi_column **columns) {
+    uint64_t unfilled = ((uint64_t)1 << table->width) - 2;
+    for (size_t i = 0; i < count; i++) {
+        const kithi_column *column = columns[i] = kithi_table_column(table, values[i].id);
+        if (KITHI_UNLIKELY(!column)) {
+            if (fits_outside_table(store, values, &values[i])) continue;
+            return false;
+        }
+        const uint64_t bit = (uint64_t)1 << (column - table->columns);
+        if (KITHI_UNLIKELY(!(unfilled & bit) || !can_take(column->type, &values[i]))) return false;
+        unfilled ^= bit;
+    }
+    return unfilled == 0;
+}
+
+/* While a world is growing, page faults cost more than all the rest. */
+static KITHI_COLD void prefault(const kithi_store *store, const kithi_table *table) {
+    kithi_prefault_records(&store->heap, &store->entities, PREFAULTED_AT_ONCE);
+    kithi_rows_prefault(&store->heap, &table->rows, PREFAULTED_AT_ONCE);
+}
+
+kith_entity kithi_try_spawn(kithi_store *store, const kith_value *values, size_t count) {
+    const kithi_column *columns[MOST_VALUES];
+    kithi_table *table = count <= MOST_VALUES ? guess_table(store, values, count) : NULL;
+    if (KITHI_UNLIKELY(!table || table->width > count + 1 || !kithi_rows_have_room(&table->rows) ||
+                       !kithi_has_handles(&store->entities, 1) ||
+                       !find_columns(store, table, values, count, columns)))
+        return KITH_NULL;
+    if (KITHI_UNLIKELY(store->entities.records.count % PREFAULTED_AT_ONCE == 0 &&
+                       !store->entities.free_count))
+        prefault(store, table);
+
+    const uint32_t row = kithi_table_append(store, table, 1);
+    const kith_entity entity = kithi_issue_handle(&store->entities, table->number, row);
+    kithi_row_entities(&table->rows)[row] = entity;
+    for (size_t i = 0; i < count; i++) {
+        if (KITHI_UNLIKELY(!columns[i])) {
+            put_outside_table(store, entity, &values[i]);
+        } else if (columns[i]->size) {
+            kithi_make_value(columns[i]->type, kithi_cell(columns[i], row), values[i].data, false);
+        }
+    }
+    return entity;
+}

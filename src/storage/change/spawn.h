@@ -1,0 +1,49 @@
+/* New entities, made straight in their table. Reserved and committed as in commit.h. */
+#ifndef KITHI_STORAGE_CHANGE_SPAWN_H
+#define KITHI_STORAGE_CHANGE_SPAWN_H
+
+#include "base/arena.h"
+#include "storage/store.h"
+#include "storage/tables/table.h"
+
+#include <kith/entity.h>
+
+/* The rows whose `incoming` counts what several spawns have reserved, to be committed together. */
+typedef struct kithi_promises {
+    kithi_arena *arena; /* holds the list */
+    struct kithi_promise *first;
+} kithi_promises;
+
+typedef struct kithi_spawn {
+    kithi_value *values; /* sorted by id; reserving may reorder those of one type */
+    size_t value_count;
+    uint32_t count;             /* of entities; not 0 */
+    const kith_entity *claimed; /* their handles, if the queue has issued them already */
+    kithi_table *table;         /* set by reserving */
+} kithi_spawn;
+
+/* Notes their turns first. */
+void kithi_sort_values(kithi_value *values, size_t count);
+
+/* The targets of its pairs are alive or claimed. `promises` is NULL for a spawn on its own. */
+bool kithi_reserve_spawn(kithi_store *store, kithi_spawn *spawn, kithi_promises *promises,
+                         kithi_fault *fault);
+
+/* When all have been reserved, or one has failed. */
+void kithi_forget_promises(const kithi_promises *promises);
+
+/* Returns the entities, as they lie in their table. */
+const kith_entity *kithi_commit_spawn(kithi_store *store, const kithi_spawn *spawn);
+
+/* The fast path of a spawn: one entity, like one that was spawned lately, where there is room.
+ *
+ * The store remembers tables by a sum of their ids, which needs no sorting. That is only a guess.
+ * Finding a column for every id proves it, and that the targets are alive. */
+
+/* For a spawn that took the general path. */
+void kithi_remember_spawn(kithi_store *store, const kithi_spawn *spawn);
+
+/* The values are a caller's, not vetted. KITH_NULL if it has done nothing. */
+kith_entity kithi_try_spawn(kithi_store *store, const kith_value *values, size_t count);
+
+#endif

@@ -1,0 +1,23 @@
+#include "storage/check_ids.h"
+
+bool kithi_vet_id_form(kith_id id, kithi_id_kinds kinds, kithi_fault *fault) {
+    const kith_entity target = kith_id_target(id);
+    const bool has_bad_target =
+        target && (target < KITH_GLOBAL || (!kithi_is_handle(target) && target < KITH_ANY_OBJECT));
+    if (id == KITH_NULL) return KITHI_FAIL(fault, KITHI_FAULT_NULL_ID);
+    if (kith_id_type(id) == KITH_NULL)
+        return KITHI_FAIL(fault, KITHI_FAULT_NOT_AN_ID, .number = id);
+    if (kith_id_type(id) == KITH_BAD_PAIR || has_bad_target)
+        return KITHI_FAIL(fault, KITHI_FAULT_BAD_PAIR);
+    if (!(kinds & KITHI_EXACT_IDS) && target)
+        return KITHI_FAIL(fault, KITHI_FAULT_NOT_PLAIN, .id = id);
+    if (!(kinds & KITHI_TYPE_PATTERNS) && kithi_is_wildcard(id))
+        return KITHI_FAIL(fault, KITHI_FAULT_WILDCARD, .id = id);
+    return true;
+}
+
+bool kithi_vet_registered(const kithi_store *store, kith_id id, kithi_fault *fault) {
+    return kith_id_type(id) == KITH_ANY_TYPE ||
+           (!kithi_is_hidden(id) && kithi_type_of(&store->types, id)) ||
+           KITHI_FAIL(fault, KITHI_FAULT_UNREGISTERED, .id = id);
+}

@@ -1,0 +1,59 @@
+#include "storage/types/hooks.h"
+
+typedef struct kithi_waiting_hooks {
+    struct kithi_waiting_hooks *next; /* latest first */
+    kith_hooks hooks;
+    kithi_origin origin;
+} waiting_hooks;
+
+static bool has_any(const kith_hooks *hooks) {
+    return hooks->init || hooks->copy || hooks->move || hooks->drop || hooks->save || hooks->load;
+}
+
+static void put_in_force(kithi_type *type, const kith_hooks *hooks, kithi_origin origin) {
+    type->desc.hooks = *hooks;
+    type->has_hooks = hooks->copy || hooks->move || hooks->drop;
+    type->origin_of_hooks = origin;
+}
+
+static void free_first(kithi_heap *heap, waiting_hooks **list) {
+    waiting_hooks *first = *list;
+    *list = first->next;
+    kithi_free(heap, first, sizeof *first, KITHI_ALIGN);
+}
+
+/* The link that leads to a module's waiting hooks, or else the end of the list. */
+static waiting_hooks **link_to(kithi_type *type, uint64_t module) {
+    waiting_hooks **link = &type->waiting_hooks;
+    while (*link && (*link)->origin.module != module) link = &(*link)->next;
+    return link;
+}
+
+bool kithi_give_hooks(kithi_heap *heap, kithi_type *type, const kith_hooks *hooks,
+                      kithi_origin origin) {
+    if (!has_any(hooks)) return true;
+    if (has_any(&type->desc.hooks) && type->origin_of_hooks.module != origin.module) {
+        waiting_hooks *ousted = kithi_alloc(heap, sizeof *ousted, KITHI_ALIGN);
+        if (!ousted) return false;
+        *ousted = (waiting_hooks){type->waiting_hooks, type->desc.hooks, type->origin_of_hooks};
+        type->waiting_hooks = ousted;
+    }
+    waiting_hooks **own = link_to(type, origin.module);
+    if (*own) free_first(heap, own);
+    put_in_force(type, hooks, origin);
+    return true;
+}
+
+void kithi_remove_outdated_hooks(kithi_heap *heap, kithi_type *type, kithi_origin load) {
+    waiting_hooks **own = link_to(type, load.module);
+    if (*own && kithi_is_outdated((*own)->origin, load)) free_first(heap, own);
+    if (!kithi_is_outdated(type->origin_of_hooks, load)) return;
+
+    const waiting_hooks next = type->waiting_hooks ? *type->waiting_hooks : (waiting_hooks){0};
+    if (type->waiting_hooks) free_first(heap, &type->waiting_hooks);
+    put_in_force(type, &next.hooks, next.origin);
+}
+
+void kithi_free_waiting_hooks(kithi_heap *heap, kithi_type *type) {
+    while (type->waiting_hooks) free_first(heap, &type->waiting_hooks);
+}

@@ -1,0 +1,144 @@
+/* One registered type. It never moves, and lives as long as its world. */
+#ifndef KITHI_STORAGE_TYPES_TYPE_H
+#define KITHI_STORAGE_TYPES_TYPE_H
+
+#include "base/array.h"
+#include "base/compiler.h"
+#include "base/map.h"
+#include "storage/id.h"
+
+#include <kith/type.h>
+
+#include <assert.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Which load of which module made something that points at a user's code: see schedule/module.c. */
+
+/* All zero outside any load. */
+typedef struct kithi_origin {
+    uint64_t module; /* the hash of its name */
+    uint64_t load;   /* counts the loads of all modules, from 1 */
+} kithi_origin;
+
+/* Whether it is an earlier load of the same module. */
+static inline bool kithi_is_outdated(kithi_origin origin, kithi_origin load) {
+    return origin.module == load.module && origin.load != load.load;
+}
+
+typedef struct kithi_type {
+    /* The fast paths compare a caller's id with one of these, which is either the type's id or one
+     * that no call takes. */
+    kith_id simple_id; /* its id, unless it is shared or hidden */
+    kith_id quiet_id;  /* the same, but only while nobody has to hear of its changes */
+
+    bool has_hooks; /* `copy`, `move` or `drop`; without them its values are just bytes */
+
+    /* Who has to hear of its changes. The layers above keep these. */
+    struct kith_observer *first_observer;
+    unsigned observed;                         /* the kith_event bits of those observers */
+    uint32_t write_trackers, arrival_trackers; /* queries with `changed` terms */
+
+    /* In sparse storage; else NULL. */
+    struct kithi_sparse_set *set;   /* its plain values, which for a shared type are its objects */
+    struct kithi_pair_pool *pairs;  /* its pairs, or links */
+    struct kithi_pair_pool *shares; /* for a shared type: from each holder to its object */
+
+    /* In table storage: where the lists of the tables with each of its ids begin. */
+    struct kithi_slot_map *tables_by_target;
+    uint32_t first_table; /* for its plain id, or 0 */
+    uint32_t table_count; /* the length of that list */
+
+    kith_type_desc desc; /* resolved; it owns the names and the members */
+    uint8_t nesting;     /* how many levels of structs lie in it */
+    bool is_member;      /* of another type, so its own members are settled */
+
+    /* See hooks.h. */
+    kithi_origin origin_of_hooks;
+    struct kithi_waiting_hooks *waiting_hooks;
+} kithi_type;
+
+static inline bool kithi_is_tag(const kithi_type *type) {
+    return type->desc.size == 0;
+}
+
+static inline bool kithi_is_move_only(const kithi_type *type) {
+    return type->desc.hooks.drop && !type->desc.hooks.copy;
+}
+
+/* Whether a value can be made from `data` by a copy. NULL asks for the initial value. */
+KITHI_HOT bool kithi_can_copy(const kithi_type *type, const void *data) {
+    return !KITHI_UNLIKELY(type->has_hooks && data && kithi_is_move_only(type));
+}
+
+/* Whether a wildcard target matches the pairs of a type, which are all links or all relations. */
+static inline bool kithi_covers_pairs(kith_entity wildcard, const kithi_type *type) {
+    return wildcard != (type->desc.shared ? KITH_ANY_ENTITY : KITH_ANY_OBJECT);
+}
+
+/* Whether a pattern matches an id of this type. */
+static inline bool kithi_matches(kith_id pattern, kith_id id, const kithi_type *type) {
+    const kith_entity wanted = kith_id_target(pattern);
+    if (!kithi_covers_type(pattern, kith_id_type(id))) return false;
+    if (kithi_is_handle(wanted)) return wanted == kith_id_target(id);
+    return kithi_is_pair(id) ? kithi_covers_pairs(wanted, type) : wanted == KITH_ANY;
+}
+
+/* The types of a world, found by id and by name. */
+
+typedef struct kithi_types {
+    /* By type number, rotated so that the built-ins come first and the array stays short. */
+    KITHI_ARRAY(kithi_type *) by_place;
+    kithi_map by_name;
+    size_t user_count;
+    unsigned observed_everywhere; /* the kith_event bits of the observers of KITH_ANY_TYPE */
+    uint16_t numbers_taken;       /* every number from 1 to this one has a type */
+} kithi_types;
+
+static inline size_t kithi_type_place(kith_id id) {
+    return (uint16_t)(kithi_type_number(id) - KITHI_FIRST_BUILT_IN);
+}
+
+/* The type of any id; NULL if it is not registered. */
+KITHI_HOT kithi_type *kithi_type_of(const kithi_types *types, kith_id id) {
+    const size_t place = kithi_type_place(id);
+    return place < types->by_place.count ? types->by_place.items[place] : NULL;
+}
+
+/* The type of an id that has been vetted, or is in the store. */
+KITHI_HOT kithi_type *kithi_known_type(const kithi_types *types, kith_id id) {
+    assert(kithi_type_of(types, id));
+    return types->by_place.items[kithi_type_place(id)];
+}
+
+/* The kith_event bits that some observer may want of a type. */
+static inline unsigned kithi_events_of(const kithi_types *types, const kithi_type *type) {
+    return type->observed |
+           (kithi_covers_type(KITH_ANY_TYPE, type->desc.id) ? types->observed_everywhere : 0);
+}
+
+static inline void kithi_update_quiet_id(const kithi_types *types, kithi_type *type) {
+    type->quiet_id =
+        kithi_events_of(types, type) || type->write_trackers ? KITH_BAD_PAIR : type->simple_id;
+}
+
+kithi_type *kithi_type_named(const kithi_types *types, const char *name);
+
+/* The user's type with the lowest id above `after`; NULL if there is none. */
+kithi_type *kithi_next_user_type(const kithi_types *types, kith_id after);
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares `type` */
+#define KITHI_EACH_USER_TYPE(type, types) \
+    for (kithi_type *type = kithi_next_user_type(types, KITH_NULL); type; \
+         type = kithi_next_user_type(types, type->desc.id))
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* The lowest id that no type has. */
+kith_id kithi_free_type_id(kithi_types *types);
+
+/* Makes room for a type with this id. False if memory runs out. */
+bool kithi_types_reserve(kithi_heap *heap, kithi_types *types, kith_id id);
+
+void kithi_types_insert(kithi_types *types, kithi_type *type);
+
+#endif

@@ -1,0 +1,229 @@
+/* The calls that add, set and remove one id. Each tries a fast path; the rest is vetted, and goes
+ * through kithi_submit(). */
+#include "query/changed.h"
+#include "storage/change/fast_path.h"
+#include "world/change/apply.h"
+#include "world/change/execute.h"
+#include "world/errors/check_args.h"
+#include "world/errors/report.h"
+#include "world/queue/defer.h"
+#include "world/queue/pending.h"
+#include "world/queue/queue.h"
+
+#include <kith/entity.h>
+#include <kith/observer.h>
+#include <kith/relation.h>
+
+/* Overwriting changes no structure, so it need not wait, unless that would put it out of turn. */
+KITHI_HOT bool can_overwrite_now(kith_world *world, kith_entity entity, kithi_place place) {
+    return place.column && !kithi_queue_may_remove_from(world, entity);
+}
+
+/* Only its event waits for the queue. */
+static bool overwrite_now(kith_world *world, kith_entity entity, kithi_value *value,
+                          void *present) {
+    if (!present) return true;
+    const bool is_observed =
+        kithi_events_of(&kithi_store_of(world)->types, value->type) & KITH_ON_SET;
+    kithi_command *event =
+        is_observed ? kithi_new_command(world, KITHI_ANNOUNCE_SET, value->id, NULL) : NULL;
+    if ((is_observed && !event) || !kithi_apply_overwrite(world, entity, value, present))
+        return kithi_fail_reserving(world, entity, value->id);
+    kithi_note_write(kithi_store_of(world), entity, value->id);
+    if (!event) return true;
+    event->entity = entity;
+    kithi_enqueue(&world->queue, event);
+    return true;
+}
+
+static KITHI_NOINLINE kith_status put_any(kith_world *world, kith_entity entity, kith_id id,
+                                          const void *data, kithi_call call) {
+    if (!kithi_admits(world, kithi_call_name(call))) return kithi_refusal(world);
+    const bool sets = kithi_call_sets(call);
+    if (!world->is_queueing && kithi_is_pair(id) &&
+        kithi_try_add_pair(kithi_store_of(world), entity, id, data, sets))
+        return KITH_OK;
+
+    kithi_value value;
+    if (!kithi_vet_addition(world, entity, id, &value) ||
+        !kithi_vet_data(world, &value, data, kithi_call_moves(call)))
+        return kithi_report_on(world, kithi_call_name(call), entity);
+    const kithi_place place = world->is_queueing && sets
+                                  ? kithi_find_if_alive(kithi_store_of(world), entity, id)
+                                  : (kithi_place){0};
+    if (!kithi_object_at(place) && can_overwrite_now(world, entity, place)) {
+        return kithi_conclude(world, kithi_call_name(call),
+                              overwrite_now(world, entity, &value, kithi_value_at(place)));
+    }
+    return kithi_submit(world, (kithi_command){.call = call, .entity = entity}, &value);
+}
+
+/* The view is not lent, and the call needs no more vetting. */
+KITHI_HOT bool is_single_put(const kith_world *world, kith_entity entity, kith_id id,
+                             const void *data, kithi_call call, kithi_single *one) {
+    return kithi_find_single(kithi_store_of(world), entity, id, one) &&
+           (kithi_can_copy(one->type, data) || kithi_call_moves(call));
+}
+
+/* Only a view that is queueing can be lent. */
+static KITHI_NOINLINE kith_status add_later(kith_world *world, kith_entity entity, kith_id id,
+                                            const void *data) {
+    kithi_single one;
+    const bool is_done = world && world->role != KITHI_LENT_VIEW &&
+                         is_single_put(world, entity, id, data, KITHI_ADD, &one) &&
+                         kithi_try_queue_put(&world->queue, KITHI_ADD, one, data);
+    return is_done ? KITH_OK : put_any(world, entity, id, data, KITHI_ADD);
+}
+
+kith_status kith_add(kith_world *world, kith_entity entity, kith_id id, const void *value) {
+    if (!world || world->is_queueing) return add_later(world, entity, id, value);
+    kithi_single one;
+    const bool is_done = is_single_put(world, entity, id, value, KITHI_ADD, &one) &&
+                         kithi_try_add(kithi_store_of(world), one, value, false);
+    return is_done ? KITH_OK : put_any(world, entity, id, value, KITHI_ADD);
+}
+
+kith_status kith_add_move(kith_world *world, kith_entity entity, kith_id id, void *value) {
+    kithi_single one;
+    const bool is_done = world && !world->is_queueing &&
+                         kithi_find_single(kithi_store_of(world), entity, id, &one) &&
+                         kithi_try_add(kithi_store_of(world), one, value, true);
+    return is_done ? KITH_OK : put_any(world, entity, id, value, KITHI_ADD_MOVE);
+}
+
+KITHI_HOT bool try_set(kith_world *world, kithi_single one, const void *data, kithi_call call) {
+    kithi_store *store = kithi_store_of(world);
+    const kithi_place place = kithi_locate_single(store, one);
+    if (!world->is_queueing && !place.column)
+        return kithi_try_add(store, one, data, kithi_call_moves(call));
+    if (world->is_queueing && !can_overwrite_now(world, one.entity, place))
+        return kithi_try_queue_put(&world->queue, call, one, data);
+    if (one.type->has_hooks) return false;
+    if (!kithi_is_tag(one.type)) kithi_make_value(one.type, kithi_value_at(place), data, false);
+    return true;
+}
+
+static kith_status set(kith_world *world, kith_entity entity, kith_id id, const void *data,
+                       kithi_call call) {
+    kithi_single one;
+    const bool is_done = world && world->role != KITHI_LENT_VIEW &&
+                         is_single_put(world, entity, id, data, call, &one) &&
+                         try_set(world, one, data, call);
+    return is_done ? KITH_OK : put_any(world, entity, id, data, call);
+}
+
+kith_status kith_set(kith_world *world, kith_entity entity, kith_id id, const void *value) {
+    return set(world, entity, id, value, KITHI_SET);
+}
+
+kith_status kith_set_move(kith_world *world, kith_entity entity, kith_id id, void *value) {
+    return set(world, entity, id, value, KITHI_SET_MOVE);
+}
+
+static KITHI_NOINLINE kith_status remove_any(kith_world *world, kith_entity entity, kith_id pattern,
+                                             kithi_call call) {
+    if (!kithi_admits(world, kithi_call_name(call))) return kithi_refusal(world);
+    if (!kithi_vet_removal(world, entity, pattern))
+        return kithi_report_on(world, kithi_call_name(call), entity);
+    return kithi_submit(world, (kithi_command){.call = call, .entity = entity, .id = pattern},
+                        NULL);
+}
+
+static KITHI_NOINLINE kith_status remove_later(kith_world *world, kith_entity entity, kith_id id) {
+    kithi_single one;
+    const bool is_done = world && world->role != KITHI_LENT_VIEW &&
+                         kithi_find_single(kithi_store_of(world), entity, id, &one) &&
+                         kithi_try_queue_removal(&world->queue, KITHI_REMOVE, entity, id);
+    return is_done ? KITH_OK : remove_any(world, entity, id, KITHI_REMOVE);
+}
+
+kith_status kith_remove(kith_world *world, kith_entity entity, kith_id id) {
+    if (!world || world->is_queueing) return remove_later(world, entity, id);
+    kithi_store *store = kithi_store_of(world);
+    kithi_single one;
+    return kithi_find_single(store, entity, id, &one) && kithi_try_remove(store, one)
+               ? KITH_OK
+               : remove_any(world, entity, id, KITHI_REMOVE);
+}
+
+kith_status kith_set_parent(kith_world *world, kith_entity child, kith_entity parent) {
+    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
+    if (!parent)
+        return remove_any(world, child, KITH_PAIR(KITH_CHILD_OF, KITH_ANY_TARGET), KITHI_DETACH);
+    if (!kithi_vet_handle(parent, &world->fault) ||
+        (parent < KITH_GLOBAL && !kithi_vet_entity(world, parent)))
+        return kithi_report(world, __func__);
+    return put_any(world, child, KITH_PAIR(KITH_CHILD_OF, parent), NULL, KITHI_SET_PARENT);
+}
+
+/* kith_ensure(), which must give out a value even while its arrival is queued. */
+
+static bool ensure_now(kith_world *world, kith_entity entity, kithi_value *value, void **data) {
+    kithi_store *store = kithi_store_of(world);
+    kithi_single one;
+    const bool succeeded =
+        (kithi_find_single(store, entity, value->id, &one) &&
+         (kithi_locate_single(store, one).column || kithi_try_add(store, one, NULL, false))) ||
+        kithi_execute(
+            world,
+            &(kithi_command){.call = KITHI_ENSURE_PRESENT, .entity = entity, .id = value->id},
+            value);
+    /* Observers may move the value, or take it away again. */
+    if (world->is_queueing) kithi_apply_reactions(world);
+    if (succeeded)
+        *data = kithi_value_of(kithi_find_if_alive(kithi_store_of(world), entity, value->id));
+    return succeeded;
+}
+
+/* Queues a value that starts as the initial one, or as what a queued clone is going to copy. */
+static bool queue_value(kith_world *world, kith_entity entity, kithi_value *value,
+                        kithi_forecast forecast, void **data) {
+    kithi_heirloom *heirloom = NULL;
+    if (forecast.is_present && forecast.value && !kithi_is_move_only(value->type)) {
+        heirloom = kithi_take(world, &world->queue.arena, sizeof *heirloom, KITHI_ALIGN);
+        if (!heirloom) return false;
+        value->data = forecast.value;
+    }
+    const kithi_command *command = kithi_queue_command(
+        world, &(kithi_command){.call = KITHI_ENSURE, .entity = entity, .id = value->id}, value);
+    if (!command) return false;
+    *data = command->value;
+    if (heirloom) {
+        *heirloom = (kithi_heirloom){forecast.through->heirlooms, value->type, command->value};
+        forecast.through->heirlooms = heirloom;
+    }
+    return true;
+}
+
+/* Gives the value that the entity will have once the queue is applied. */
+static bool ensure_queued(kith_world *world, kith_entity entity, kithi_value *value, void **data) {
+    const bool is_shared = value->type->desc.shared;
+    kithi_forecast forecast;
+    if (!kithi_forecast_for(world, entity, value->id, &forecast)) return false;
+    if (forecast.is_present && (is_shared || !forecast.through)) {
+        *data = forecast.value;
+        return !world->queue.may_remove_anything || is_shared ||
+               kithi_queue_command(world,
+                                   &(kithi_command){.call = KITHI_ENSURE_PRESENT,
+                                                    .entity = entity,
+                                                    .id = value->id},
+                                   value);
+    }
+    return is_shared ? KITHI_FAIL(&world->fault, KITHI_FAULT_SHARED, .id = value->id)
+                     : queue_value(world, entity, value, forecast, data);
+}
+
+void *kith_ensure(kith_world *world, kith_entity entity, kith_id id) {
+    if (!kithi_admits(world, __func__)) return NULL;
+    kithi_value value;
+    void *data = NULL;
+    const bool succeeded =
+        kithi_vet_not_worker(world) && kithi_vet_addition(world, entity, id, &value) &&
+        ((world->is_queueing ? ensure_queued : ensure_now)(world, entity, &value, &data) ||
+         kithi_fail_reserving(world, entity, id));
+    if (succeeded && data && kithi_is_alive(kithi_store_of(world), entity))
+        kithi_note_write(kithi_store_of(world), entity, id);
+    if (succeeded) return data;
+    kithi_report_on(world, __func__, entity);
+    return NULL;
+}

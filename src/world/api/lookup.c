@@ -1,0 +1,149 @@
+/* The calls that list a world's entities and an entity's ids, for programs and for people. */
+#include "query/changed.h"
+#include "storage/access.h"
+#include "world/errors/check_args.h"
+#include "world/errors/report.h"
+
+#include <kith/bulk.h>
+#include <kith/entity.h>
+
+/* The look-ups on entities. They see the world as it is, without its queue. */
+
+bool kith_alive(const kith_world *world, kith_entity entity) {
+    return kithi_admits(world, __func__) && kithi_is_alive(kithi_store_of(world), entity);
+}
+
+kith_entity kith_entity_in_slot(const kith_world *world, uint32_t slot) {
+    return kithi_admits(world, __func__)
+               ? kithi_entity_in_slot(&kithi_store_of(world)->entities, slot)
+               : KITH_NULL;
+}
+
+static KITHI_NOINLINE kithi_place look_up_any(const kith_world *world, kith_entity entity,
+                                              kith_id id, kithi_id_kinds kinds, const char *call) {
+    return kithi_can_read_id(world, entity, id, kinds, call)
+               ? kithi_find(kithi_store_of(world), entity, id)
+               : (kithi_place){0};
+}
+
+static KITHI_NOINLINE void *get_any(const kith_world *world, kith_entity entity, kith_id id,
+                                    const char *call) {
+    return kithi_value_of(look_up_any(world, entity, id, KITHI_EXACT_IDS, call));
+}
+
+static KITHI_NOINLINE void *get_without_hint(const kith_world *world, const kithi_record *record,
+                                             kith_entity entity, kith_id id, const char *call) {
+    const kithi_store *store = kithi_store_of(world);
+    const kithi_type *type = kithi_simple_type(store, id);
+    return type ? kithi_value_at(kithi_locate(store, record, entity, type, id))
+                : get_any(world, entity, id, call);
+}
+
+KITHI_HOT void *get(const kith_world *world, kith_entity entity, kith_id id, const char *call) {
+    const kithi_store *store = kithi_store_of(world);
+    const kithi_record *record = kithi_living_record(&store->entities, entity);
+    if (!record) return get_any(world, entity, id, call);
+    /* A hint that leads straight to the id proves that it is valid. */
+    const kithi_column *column = kithi_table_hint(kithi_table_of(store, record), id);
+    if (KITHI_UNLIKELY(column->id != id || id == KITH_NULL))
+        return get_without_hint(world, record, entity, id, call);
+    return kithi_cell_or_null(column, record->row);
+}
+
+bool kith_has(const kith_world *world, kith_entity entity, kith_id id) {
+    if (!kithi_admits(world, __func__)) return false;
+    const kithi_store *store = kithi_store_of(world);
+    const kithi_record *record = kithi_living_record(&store->entities, entity);
+    const kithi_type *type = kithi_simple_type(store, id);
+    const kithi_place place = record && type
+                                  ? kithi_locate(store, record, entity, type, id)
+                                  : look_up_any(world, entity, id, KITHI_PATTERNS, __func__);
+    return place.column != NULL;
+}
+
+static KITHI_NOINLINE const void *get_in_parallel_run(const kith_world *world, kith_entity entity,
+                                                      kith_id id, const char *call) {
+    return kithi_admits(world, call) && kithi_passes(world, call, kithi_vet_readable(world, id))
+               ? get(world, entity, id, call)
+               : NULL;
+}
+
+const void *kith_get(const kith_world *world, kith_entity entity, kith_id id) {
+    if (KITHI_UNLIKELY(!world || world->role != KITHI_OWNER_VIEW))
+        return get_in_parallel_run(world, entity, id, __func__);
+    return get(world, entity, id, __func__);
+}
+
+void *kith_get_mut(kith_world *world, kith_entity entity, kith_id id) {
+    if (!kithi_admits(world, __func__)) return NULL;
+    if (KITHI_UNLIKELY(world->role == KITHI_WORKER_VIEW)) {
+        kithi_conclude(world, __func__, kithi_vet_not_worker(world));
+        return NULL;
+    }
+    void *value = get(world, entity, id, __func__);
+    if (value) kithi_note_write(kithi_store_of(world), entity, id);
+    return value;
+}
+
+static bool vet_get_many(const kith_world *world, const kith_entity *entities, size_t count,
+                         kith_id id, const void *out) {
+    kithi_fault *fault = kithi_fault_of(world);
+    if (!kithi_vet_array(world, entities, count, "entities") ||
+        !kithi_vet_array(world, out, count, "out"))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        if (!kithi_vet_handle(entities[i], fault)) return false;
+    }
+    return kithi_vet_id(kithi_store_of(world), id, KITHI_EXACT_IDS, fault) &&
+           kithi_vet_readable(world, id);
+}
+
+kith_status kith_get_many(const kith_world *world, const kith_entity *entities, size_t count,
+                          kith_id id, const void **out) {
+    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
+    if (!vet_get_many(world, entities, count, id, out)) return kithi_report(world, __func__);
+    for (size_t i = 0; i < count; i++) out[i] = get(world, entities[i], id, __func__);
+    return KITH_OK;
+}
+
+size_t kith_entities(const kith_world *world, kith_entity *out, size_t capacity) {
+    kithi_listing listing;
+    if (!kithi_begin_listing(&listing, world, __func__, out, capacity)) return 0;
+    const kithi_entity_index *index = &kithi_store_of(world)->entities;
+    for (size_t slot = 1; slot < index->records.count; slot++) {
+        const kith_entity entity = kithi_entity_in_slot(index, slot);
+        if (entity) kithi_list_item(&listing, entity);
+    }
+    return listing.count;
+}
+
+size_t kith_ids(const kith_world *world, kith_entity entity, kith_id *out, size_t capacity) {
+    kithi_listing listing;
+    if (!kithi_begin_listing(&listing, world, __func__, out, capacity) ||
+        !kithi_can_read(world, entity, __func__))
+        return 0;
+    const kithi_store *store = kithi_store_of(world);
+    KITHI_EACH_PLACE (place, store, entity, KITHI_EVERY_ID) {
+        kithi_list_item(&listing, kithi_id_at(place));
+    }
+    return listing.count;
+}
+
+size_t kith_describe(const kith_world *world, kith_entity entity, char *out, size_t capacity) {
+    kithi_text text = kithi_text_into(out, out ? capacity : 0, SIZE_MAX);
+    if (!kithi_admits(world, __func__) ||
+        !kithi_passes(world, __func__, kithi_vet_array(world, out, capacity, "out")) ||
+        !kithi_can_read(world, entity, __func__))
+        return 0;
+    const kithi_store *store = kithi_store_of(world);
+    kithi_spell_entity(&text, store, entity);
+    kithi_text_string(&text, " [");
+    const char *separator = "";
+    KITHI_EACH_PLACE (place, store, entity, KITHI_EVERY_ID) {
+        kithi_text_string(&text, separator);
+        kithi_spell_id(&text, store, kithi_id_at(place));
+        separator = ", ";
+    }
+    kithi_text_char(&text, ']');
+    return text.length;
+}

@@ -1,0 +1,71 @@
+/* The calls that make, release and hold objects. */
+#include "world/change/apply.h"
+#include "world/change/execute.h"
+#include "world/errors/check_args.h"
+#include "world/errors/report.h"
+#include "world/queue/defer.h"
+#include "world/queue/queue.h"
+
+#include <kith/object.h>
+
+static bool vet_shared_type(const kith_world *world, kith_id type) {
+    const kithi_store *store = kithi_store_of(world);
+    kithi_fault *fault = kithi_fault_of(world);
+    return kithi_vet_id(store, type, KITHI_PLAIN_IDS, fault) &&
+           (kithi_known_type(&store->types, type)->desc.shared ||
+            KITHI_FAIL(fault, KITHI_FAULT_NOT_SHARED, .id = type));
+}
+
+static kithi_value value_of_id(const kith_world *world, kith_id id) {
+    return (kithi_value){.id = id, .type = kithi_known_type(&kithi_store_of(world)->types, id)};
+}
+
+static const kith_entity *new_object(kith_world *world, kith_id type, const void *data) {
+    if (!vet_shared_type(world, type)) return NULL;
+    kithi_value values[] = {value_of_id(world, type), value_of_id(world, KITHI_IS_OBJECT),
+                            value_of_id(world, KITHI_UNRELEASED)};
+    kithi_spawn spawn = {.values = values, .value_count = KITHI_COUNT_OF(values), .count = 1};
+    if (!kithi_vet_data(world, &values[0], data, false)) return NULL;
+    return world->is_queueing ? kithi_queue_spawn(world, KITHI_OBJECT_NEW, &spawn)
+                              : kithi_apply_spawn(world, &spawn);
+}
+
+kith_entity kith_object_new(kith_world *world, kith_id type, const void *value) {
+    if (!kithi_admits(world, __func__)) return KITH_NULL;
+    const kith_entity *object = new_object(world, type, value);
+    if (object) return *object;
+    kithi_report(world, __func__);
+    return KITH_NULL;
+}
+
+kith_status kith_object_release(kith_world *world, kith_entity object) {
+    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
+    if (!kithi_vet_entity(world, object)) return kithi_report(world, __func__);
+    return kithi_submit(world, (kithi_command){.call = KITHI_RELEASE, .entity = object}, NULL);
+}
+
+static kith_status hold(kith_world *world, kithi_call call, kith_entity entity,
+                        kith_entity object) {
+    if (!kithi_admits(world, kithi_call_name(call))) return kithi_refusal(world);
+    if (!kithi_vet_handle(object, &world->fault) || !kithi_vet_entity(world, entity) ||
+        !kithi_vet_entity(world, object))
+        return kithi_report(world, kithi_call_name(call));
+    return kithi_submit(world, (kithi_command){.call = call, .entity = entity, .object = object},
+                        NULL);
+}
+
+kith_status kith_share(kith_world *world, kith_entity entity, kith_entity object) {
+    return hold(world, KITHI_SHARE, entity, object);
+}
+
+kith_status kith_link(kith_world *world, kith_entity entity, kith_entity object) {
+    return hold(world, KITHI_LINK, entity, object);
+}
+
+kith_entity kith_shared_object(const kith_world *world, kith_entity entity, kith_id type) {
+    if (!kithi_admits(world, __func__) ||
+        !kithi_passes(world, __func__, vet_shared_type(world, type)) ||
+        !kithi_can_read(world, entity, __func__))
+        return KITH_NULL;
+    return kithi_object_at(kithi_find(kithi_store_of(world), entity, type));
+}

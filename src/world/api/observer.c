@@ -1,0 +1,76 @@
+#include "world/events/observer.h"
+#include "world/errors/check_args.h"
+#include "world/errors/report.h"
+
+/* Empties the chains, before the observers change. */
+static void unchain(kithi_core *core) {
+    const kithi_link *link = NULL;
+    KITHI_EACH_LINK (link, &core->observers.all) {
+        kithi_type *type = kithi_type_of(&core->store.types, kithi_observer_at(link)->desc.id);
+        if (!type) continue;
+        type->first_observer = NULL;
+        type->observed = 0;
+        kithi_update_quiet_id(&core->store.types, type);
+    }
+    core->observers.of_any_type = NULL;
+    core->observers.events = 0;
+    core->observers.edits++;
+}
+
+static void chain(kithi_core *core) {
+    kithi_types *types = &core->store.types;
+    unsigned everywhere = 0;
+    for (const kithi_link *link = core->observers.all.prev; link != &core->observers.all;
+         link = link->prev) {
+        kith_observer *observer = kithi_observer_at(link);
+        kithi_type *type = kithi_type_of(types, observer->desc.id);
+        kith_observer **first = type ? &type->first_observer : &core->observers.of_any_type;
+        observer->next_of_type = *first;
+        *first = observer;
+        *(type ? &type->observed : &everywhere) |= observer->desc.events;
+        core->observers.events |= observer->desc.events;
+        if (type) kithi_update_quiet_id(types, type);
+    }
+    if (everywhere == types->observed_everywhere) return;
+    types->observed_everywhere = everywhere;
+    KITHI_EACH_USER_TYPE (type, types) kithi_update_quiet_id(types, type);
+}
+
+static bool vet_desc(kith_world *world, const kith_observer_desc *desc) {
+    const unsigned every_event = KITH_ON_ADD | KITH_ON_SET | KITH_ON_REMOVE;
+    if (!kithi_vet_given(world, desc, "the descriptor")) return false;
+    if (!desc->fn) return kithi_fail_null(world, "the observer's fn");
+    if (!desc->events || (desc->events & ~every_event))
+        return KITHI_FAIL(&world->fault, KITHI_FAULT_BAD_ARGUMENT,
+                          .text = "an observer's events must be one or more kith_event bits");
+    return kithi_vet_id(kithi_store_of(world), desc->id, KITHI_PATTERNS, &world->fault);
+}
+
+static kith_observer *make_observer(kith_world *world, const kith_observer_desc *desc) {
+    kithi_core *core = world->core;
+    if (!kithi_vet_not_worker(world) || !vet_desc(world, desc)) return NULL;
+    kith_observer *observer =
+        kithi_obtain_callback(world, &core->observers.all, sizeof *observer, desc->name);
+    if (!observer) return NULL;
+
+    unchain(core);
+    observer->desc = *desc;
+    observer->desc.name = NULL;
+    chain(core);
+    return observer;
+}
+
+kith_observer *kith_observer_new(kith_world *world, const kith_observer_desc *desc) {
+    if (!kithi_admits(world, __func__)) return NULL;
+    kith_observer *observer = make_observer(world, desc);
+    kithi_conclude(world, __func__, observer != NULL);
+    return observer;
+}
+
+void kith_observer_free(kith_observer *observer) {
+    if (!observer || !kithi_admits(&observer->callback.core->view, __func__)) return;
+    kithi_core *core = observer->callback.core;
+    unchain(core);
+    kithi_free_callback(&observer->callback, sizeof *observer);
+    chain(core);
+}

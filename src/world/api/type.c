@@ -1,0 +1,48 @@
+/* The calls that register types and look them up. */
+#include "storage/register.h"
+#include "world/errors/check_args.h"
+
+kith_id kith_register(kith_world *world, const kith_type_desc *desc) {
+    if (!kithi_admits(world, __func__)) return KITH_NULL;
+    const kithi_type *type =
+        kithi_vet_not_worker(world) && kithi_vet_given(world, desc, "the descriptor")
+            ? kithi_register_type(kithi_store_of(world), desc, world->core->modules.loading,
+                                  &world->fault)
+            : NULL;
+    return kithi_passes(world, __func__, type != NULL) ? type->desc.id : KITH_NULL;
+}
+
+kith_id kith_find_type(const kith_world *world, const char *name) {
+    if (!kithi_admits(world, __func__) ||
+        !kithi_passes(world, __func__, kithi_vet_given(world, name, "the name")))
+        return KITH_NULL;
+    const kithi_type *type = kithi_type_named(&kithi_store_of(world)->types, name);
+    return type ? type->desc.id : KITH_NULL;
+}
+
+static const kith_type_desc *desc_of(const kith_world *world, kith_id id, const char *call) {
+    if (!kithi_admits(world, call)) return NULL;
+    const kith_id plain = kith_id_type(id) ? kith_id_type(id) : id;
+    const kithi_store *store = kithi_store_of(world);
+    if (kithi_vet_id(store, plain, KITHI_PLAIN_IDS, kithi_fault_of(world)))
+        return &kithi_known_type(&store->types, plain)->desc;
+    kithi_report(world, call);
+    return NULL;
+}
+
+const char *kith_type_name(const kith_world *world, kith_id id) {
+    const kith_type_desc *desc = desc_of(world, id, __func__);
+    return desc ? desc->name : NULL;
+}
+
+const kith_type_desc *kith_type_info(const kith_world *world, kith_id id) {
+    return desc_of(world, id, __func__);
+}
+
+size_t kith_types(const kith_world *world, kith_id *out, size_t capacity) {
+    kithi_listing listing;
+    if (!kithi_begin_listing(&listing, world, __func__, out, capacity)) return 0;
+    KITHI_EACH_USER_TYPE (type, &kithi_store_of(world)->types)
+        kithi_list_item(&listing, type->desc.id);
+    return listing.count;
+}

@@ -1,0 +1,258 @@
+#include "world/change/apply.h"
+
+#include "query/changed.h"
+#include "storage/change/commit.h"
+#include "storage/change/put.h"
+#include "storage/change/rules.h"
+#include "storage/change/spawn.h"
+#include "storage/relations/sources.h"
+#include "world/errors/check_args.h"
+#include "world/events/observer.h"
+#include "world/table_events.h"
+
+typedef struct selection {
+    kithi_run **end;
+    kithi_run *last;
+} selection;
+
+/* A run, with room behind it for `entity_count` entities. */
+static kithi_run *add_run(kith_world *world, selection *selected, kithi_table *table,
+                          size_t entity_count) {
+    kithi_run *run = kithi_take(world, &world->scratch,
+                                sizeof *run + entity_count * sizeof(kith_entity), KITHI_ALIGN);
+    if (!run) return NULL;
+    *run = (kithi_run){.table = table};
+    *selected->end = selected->last = run;
+    selected->end = &run->next;
+    return run;
+}
+
+static bool select_entity(kith_world *world, selection *selected, kithi_table *table,
+                          kith_entity entity) {
+    kithi_run *run = selected->last;
+    /* The last run ends the arena, so it can grow for as long as its chunk lasts. */
+    if (run && run->entities && run->table == table && world->scratch.at.room >= sizeof entity) {
+        kithi_take(world, &world->scratch, sizeof entity, KITHI_ALIGN);
+    } else {
+        run = add_run(world, selected, table, 1);
+        if (!run) return false;
+    }
+    kith_entity *entities = (kith_entity *)(run + 1);
+    entities[run->count++] = entity;
+    run->entities = entities;
+    return true;
+}
+
+static bool select_entities(kith_world *world, selection *selected, const kith_entity *entities,
+                            size_t count) {
+    const kithi_store *store = kithi_store_of(world);
+    for (size_t i = 0; i < count; i++) {
+        kithi_table *table = kithi_table_of(store, kithi_record_of(&store->entities, entities[i]));
+        if (entities == kithi_row_entities(&table->rows) && count == table->rows.count) {
+            kithi_run *run = add_run(world, selected, table, 0);
+            if (run) run->count = table->rows.count;
+            return run != NULL;
+        }
+        if (!select_entity(world, selected, table, entities[i])) return false;
+    }
+    return true;
+}
+
+bool kithi_select_matches(kith_world *world, kith_query *query, kithi_run **runs) {
+    selection selected = {.end = runs};
+    *runs = NULL;
+    kith_iter it;
+    kithi_cursor_init(&it, query);
+    if (!kithi_begin_cursor(world, &it, KITHI_VISIT_ONCE)) return false;
+    while (kithi_cursor_next(&it)) {
+        if (!select_entities(world, &selected, it.entities, it.count)) return false;
+    }
+    return true;
+}
+
+bool kithi_select_tree(kith_world *world, kith_entity root, kithi_run **runs) {
+    kithi_store *store = kithi_store_of(world);
+    selection selected = {.end = runs};
+    *runs = NULL;
+    const bool succeeded =
+        kithi_allocated(&world->fault, kithi_mark_tree(store, root)) &&
+        select_entities(world, &selected, store->marks.list.items, store->marks.list.count);
+    kithi_clear_marks(&store->marks);
+    return succeeded;
+}
+
+/* What a put is going to do to each entity, noted while that can still be told. */
+typedef struct tidings {
+    struct tiding {
+        kith_entity entity;
+        kith_event event;
+    } * items;
+    size_t count;
+} tidings;
+
+static bool gather_tidings(kith_world *world, const kithi_put *put, tidings *told) {
+    const kithi_store *store = kithi_store_of(world);
+    if (!kithi_events_of(&store->types, put->value->type) || !put->runs) return true;
+    size_t entity_count = 0;
+    for (const kithi_run *run = put->runs; run; run = run->next) entity_count += run->count;
+    told->items = kithi_take(world, &world->scratch,
+                             kithi_bytes_for(entity_count, sizeof *told->items), KITHI_ALIGN);
+    if (!told->items) return false;
+    const bool sets = put->overwrites && !kithi_is_tag(put->value->type);
+    for (const kithi_run *run = put->runs; run; run = run->next) {
+        for (uint32_t i = 0; i < run->count; i++) {
+            const kith_entity entity = kithi_run_entities(run)[i];
+            const bool is_present =
+                kithi_find(store, entity, kithi_held_id(put->value)).column != NULL;
+            if (sets || !is_present)
+                told->items[told->count++] =
+                    (struct tiding){entity, is_present ? KITH_ON_SET : KITH_ON_ADD};
+        }
+    }
+    return true;
+}
+
+/* For the pairs of an exclusive relation that a put replaces. */
+static void raise_for_rivals(kith_world *world, const kithi_value *value, tidings told) {
+    if (!value->type->desc.exclusive || !kithi_is_pair(kithi_held_id(value))) return;
+    for (size_t i = 0; i < told.count; i++) {
+        if (told.items[i].event == KITH_ON_ADD)
+            kithi_raise_for_matches(world, KITH_ON_REMOVE, told.items[i].entity,
+                                    KITH_PAIR(kith_id_type(value->id), KITH_ANY_TARGET));
+    }
+}
+
+bool kithi_put_on_runs(kith_world *world, kithi_run *runs, kithi_value *value, bool overwrites) {
+    kithi_store *store = kithi_store_of(world);
+    kithi_put put = {.runs = runs, .value = value, .overwrites = overwrites};
+    if (kithi_is_pair(value->id) && !kithi_check_put(store, &put, &world->fault)) return false;
+    void *room = NULL;
+    if (value->data && !value->is_owned) {
+        room = kithi_take(world, &world->scratch, value->type->desc.size, value->type->desc.align);
+        if (!room) return false;
+    }
+    tidings told = {0};
+    if (!gather_tidings(world, &put, &told) ||
+        !kithi_finish_reserving(world, kithi_reserve_put(store, &put, &world->fault)))
+        return false;
+    if (!put.has_takers) return true;
+
+    /* The value is copied before an observer can touch its source, and held against a longjmp. */
+    if (room) {
+        kithi_stage_value(value, room);
+        world->queue.in_hand = *value;
+    }
+    raise_for_rivals(world, value, told);
+    if (room) world->queue.in_hand.is_owned = false;
+    kithi_commit_put(store, &put);
+    const bool tells_of_writes =
+        overwrites && value->type->write_trackers && !kithi_is_tag(value->type);
+    for (const kithi_run *run = runs; run && tells_of_writes; run = run->next) {
+        if (!run->to) kithi_note_write_in(run->table, value->id, NULL);
+    }
+    for (size_t i = 0; i < told.count; i++)
+        kithi_raise(world, told.items[i].event, told.items[i].entity, kithi_held_id(value));
+    return true;
+}
+
+bool kithi_remove_from_runs(kith_world *world, kithi_run *runs, kith_id pattern) {
+    kithi_store *store = kithi_store_of(world);
+    if (!kithi_check_removal(store, runs, pattern, &world->fault) ||
+        !kithi_finish_reserving(world,
+                                kithi_reserve_removal(store, runs, pattern, &world->fault))) {
+        return false;
+    }
+    const kithi_type *type = kithi_type_of(&store->types, pattern);
+    const unsigned events =
+        type ? kithi_events_of(&store->types, type) : world->core->observers.events;
+    for (const kithi_run *run = runs; run && (events & KITH_ON_REMOVE); run = run->next) {
+        for (uint32_t i = 0; i < run->count; i++)
+            kithi_raise_for_matches(world, KITH_ON_REMOVE, kithi_run_entities(run)[i], pattern);
+    }
+    kithi_commit_removal(store, runs, pattern);
+    return true;
+}
+
+bool kithi_fail_reserving(kith_world *world, kith_entity entity, kith_id id) {
+    return world->fault.code == KITHI_FAULT_MEMORY &&
+           KITHI_FAIL(&world->fault, KITHI_FAULT_MEMORY_FOR_ID, .entity = entity, .id = id);
+}
+
+bool kithi_apply_overwrite(kith_world *world, kith_entity entity, kithi_value *value,
+                           void *present) {
+    if (!present || present == value->data) return true;
+    const kithi_arena_mark mark = world->scratch.at;
+    /* The caller's value may borrow from the old one, so it is copied before that is dropped. */
+    if (value->type->desc.hooks.drop && value->data && !value->is_owned) {
+        void *room =
+            kithi_take(world, &world->scratch, value->type->desc.size, value->type->desc.align);
+        if (!room) return kithi_fail_reserving(world, entity, value->id);
+        kithi_stage_value(value, room);
+    }
+    kithi_commit_overwrite(value, present, 1);
+    kithi_arena_rewind(&world->scratch, mark);
+    return true;
+}
+
+/* Whether the entity can have the id by this call at all. An object has only its own value, and
+ * others reach a shared type only by holding an object. */
+static bool check_kind(kith_world *world, kithi_call call, kith_entity entity,
+                       const kithi_value *value, kithi_place present) {
+    const bool holds = call == KITHI_SHARE || call == KITHI_LINK;
+    const bool is_own_value = present.column && !kithi_object_at(present);
+    if ((holds || !is_own_value) &&
+        !kithi_vet_ordinary(world, entity, "have anything but its value"))
+        return false;
+    return !value->type->desc.shared || holds || is_own_value ||
+           (present.column && kithi_call_ensures(call)) ||
+           KITHI_FAIL(&world->fault, KITHI_FAULT_SHARED, .entity = entity, .id = value->id);
+}
+
+bool kithi_put_on_entity(kith_world *world, kithi_call call, kith_entity entity,
+                         kithi_value *value) {
+    const kith_id id = kithi_held_id(value);
+    const kithi_place present = kithi_find(kithi_store_of(world), entity, id);
+    if (!check_kind(world, call, entity, value, present)) return false;
+    if (!present.column) {
+        kithi_run run = kithi_select_one(world, &entity);
+        return kithi_put_on_runs(world, &run, value, kithi_call_sets(call)) ||
+               kithi_fail_reserving(world, entity, id);
+    }
+    if (!kithi_call_sets(call) && !kithi_call_ensures(call)) {
+        return KITHI_FAIL(&world->fault,
+                          kithi_call_adds(call) ? KITHI_FAULT_EXISTS : KITHI_FAULT_HELD,
+                          .entity = entity, .id = id);
+    }
+    if (call == KITHI_ENSURE_PRESENT || kithi_is_tag(value->type)) return true;
+    if (!kithi_apply_overwrite(world, entity, value, kithi_value_at(present))) return false;
+    kithi_note_write(kithi_store_of(world), entity, id);
+    if (kithi_call_sets(call)) kithi_raise(world, KITH_ON_SET, entity, id);
+    return true;
+}
+
+bool kithi_remove_from_entity(kith_world *world, kithi_call call, kith_entity entity,
+                              kith_id pattern) {
+    if (!kithi_find(kithi_store_of(world), entity, pattern).column) {
+        return call == KITHI_DETACH ||
+               KITHI_FAIL(&world->fault, KITHI_FAULT_MISSING, .entity = entity, .id = pattern);
+    }
+    kithi_run run = kithi_select_one(world, &entity);
+    return kithi_vet_ordinary(world, entity, "lose its value") &&
+           (kithi_remove_from_runs(world, &run, pattern) ||
+            kithi_fail_reserving(world, entity, pattern));
+}
+
+const kith_entity *kithi_apply_spawn(kith_world *world, kithi_spawn *spawn) {
+    kithi_store *store = kithi_store_of(world);
+    for (size_t i = 0; i < spawn->value_count; i++) {
+        if (kithi_is_pair(spawn->values[i].id) &&
+            !kithi_check_target(store, &spawn->values[i], &world->fault))
+            return NULL;
+    }
+    if (!kithi_finish_reserving(world, kithi_reserve_spawn(store, spawn, NULL, &world->fault)))
+        return NULL;
+    const kith_entity *entities = kithi_commit_spawn(store, spawn);
+    kithi_remember_spawn(store, spawn);
+    if (kithi_wants(world, KITH_ON_ADD)) kithi_raise_for_spawn(world, spawn, entities);
+    return entities;
+}

@@ -1,0 +1,48 @@
+/* Applies a vetted change of any kind, now: for a direct call and for the queue alike. It checks
+ * the rules that the change meets, reserves, and commits. One entity is a run of one.
+ *
+ * Entities and targets are alive. All may take from the scratch arena, which the caller rewinds. */
+#ifndef KITHI_WORLD_CHANGE_APPLY_H
+#define KITHI_WORLD_CHANGE_APPLY_H
+
+#include "storage/change/run.h"
+#include "storage/change/spawn.h"
+#include "world/view.h"
+
+/* Gathers entities into runs, in the scratch arena, for a change to all of them. Each is false,
+ * with the fault, if memory runs out. */
+
+/* The matches of a query, each once, in its order. */
+bool kithi_select_matches(kith_world *world, kith_query *query, kithi_run **runs);
+
+/* A living entity and its descendants. */
+bool kithi_select_tree(kith_world *world, kith_entity root, kithi_run **runs);
+
+/* One living entity, which needs no memory. The run points at `*entity`. */
+static inline kithi_run kithi_select_one(const kith_world *world, const kith_entity *entity) {
+    const kithi_store *store = kithi_store_of(world);
+    return (kithi_run){.table = kithi_table_of(store, kithi_record_of(&store->entities, *entity)),
+                       .entities = entity,
+                       .count = 1};
+}
+
+bool kithi_put_on_runs(kith_world *world, kithi_run *runs, kithi_value *value, bool overwrites);
+bool kithi_remove_from_runs(kith_world *world, kithi_run *runs, kith_id pattern);
+
+/* Makes a fault that memory ran out say for what, and is false. */
+bool kithi_fail_reserving(kith_world *world, kith_entity entity, kith_id id);
+
+/* `present` is the entity's value, or NULL for a tag. It tells nobody. */
+bool kithi_apply_overwrite(kith_world *world, kith_entity entity, kithi_value *value,
+                           void *present);
+
+/* Any of the calls that add an id to one entity. */
+bool kithi_put_on_entity(kith_world *world, kithi_call call, kith_entity entity,
+                         kithi_value *value);
+bool kithi_remove_from_entity(kith_world *world, kithi_call call, kith_entity entity,
+                              kith_id pattern);
+
+/* Returns the new entities; NULL on failure. */
+const kith_entity *kithi_apply_spawn(kith_world *world, kithi_spawn *spawn);
+
+#endif

@@ -1,0 +1,149 @@
+#include "world/change/execute.h"
+
+#include "storage/relations/names.h"
+#include "world/change/apply.h"
+#include "world/change/clone.h"
+#include "world/change/destroy.h"
+#include "world/errors/check_args.h"
+
+static bool is_alive(const kith_world *world, kith_entity entity) {
+    return kithi_is_alive(kithi_store_of(world), entity);
+}
+
+static bool has_lost_its_target(const kith_world *world, const kithi_value *value) {
+    return kithi_is_pair(value->id) && !is_alive(world, kith_id_target(value->id));
+}
+
+static bool dies_with_its_target(const kithi_value *value) {
+    return value->type && value->type->desc.on_target_destroyed == KITH_CLEANUP_DESTROY;
+}
+
+static bool put_on_entity(kith_world *world, const kithi_command *command, kithi_value *value) {
+    if (!has_lost_its_target(world, value))
+        return kithi_put_on_entity(world, command->call, command->entity, value);
+    return !dies_with_its_target(value) ||
+           (kithi_vet_ordinary(world, command->entity, "have a pair") &&
+            kithi_destroy_entities(world, &command->entity, 1));
+}
+
+static bool hold_object(kith_world *world, const kithi_command *command) {
+    if (!is_alive(world, command->object)) return true;
+    kithi_type *type = kithi_object_type(kithi_store_of(world), command->object);
+    if (!type)
+        return KITHI_FAIL(&world->fault, KITHI_FAULT_NOT_AN_OBJECT, .entity = command->object);
+    kithi_value hold = {.id = KITH_PAIR(type->desc.id, command->object),
+                        .type = type,
+                        .is_share = command->call == KITHI_SHARE};
+    return kithi_vet_source(world, command->entity, &hold) &&
+           kithi_put_on_entity(world, command->call, command->entity, &hold);
+}
+
+static bool release_object(kith_world *world, kith_entity object) {
+    kithi_store *store = kithi_store_of(world);
+    kithi_sparse_set *unreleased = kithi_known_type(&store->types, KITHI_UNRELEASED)->set;
+    if (!kithi_object_type(store, object))
+        return KITHI_FAIL(&world->fault, KITHI_FAULT_NOT_AN_OBJECT, .entity = object);
+    if (!kithi_place_in_set(unreleased, object).column)
+        return KITHI_FAIL(&world->fault, KITHI_FAULT_RELEASED, .entity = object);
+    kithi_commit_sparse_remove(store, object, unreleased);
+    kithi_destroy_if_unheld(store, object);
+    return true;
+}
+
+static bool tag_tree(kith_world *world, const kithi_command *command, kithi_value *tag) {
+    kithi_run *runs = NULL;
+    if (!kithi_vet_ordinary(world, command->entity, "be enabled, disabled or a prefab") ||
+        !kithi_select_tree(world, command->entity, &runs))
+        return false;
+    return command->call == KITHI_ENABLE ? kithi_remove_from_runs(world, runs, tag->id)
+                                         : kithi_put_on_runs(world, runs, tag, false);
+}
+
+static bool change_entity(kith_world *world, const kithi_command *command, kithi_value *value) {
+    const kith_entity entity = command->entity;
+    switch (command->call) {
+    case KITHI_REMOVE:
+    case KITHI_DETACH: return kithi_remove_from_entity(world, command->call, entity, command->id);
+    case KITHI_DESTROY: return kithi_destroy_entities(world, &entity, 1);
+    case KITHI_ANNOUNCE_SET:
+        kithi_raise_for_matches(world, KITH_ON_SET, entity, command->id);
+        return true;
+    case KITHI_SHARE:
+    case KITHI_LINK: return hold_object(world, command);
+    case KITHI_RELEASE: return release_object(world, entity);
+    case KITHI_SET_NAME:
+        return kithi_vet_ordinary(world, entity, "have a name") &&
+               kithi_rename(kithi_store_of(world), entity, command->name, &world->fault);
+    case KITHI_ENABLE:
+    case KITHI_DISABLE:
+    case KITHI_MAKE_PREFAB: return tag_tree(world, command, value);
+    default: return put_on_entity(world, command, value);
+    }
+}
+
+static bool change_matches(kith_world *world, const kithi_command *command, kithi_value *value) {
+    kithi_run *runs = NULL;
+    if (!kithi_select_matches(world, command->query, &runs)) return false;
+    if (command->call == KITHI_REMOVE_ALL) return kithi_remove_from_runs(world, runs, command->id);
+    if (command->call == KITHI_DESTROY_ALL) return kithi_destroy_runs(world, runs);
+    if (has_lost_its_target(world, value))
+        return !dies_with_its_target(value) || kithi_destroy_runs(world, runs);
+    return kithi_put_on_runs(world, runs, value, command->call == KITHI_SET_ALL);
+}
+
+static bool clone_as_promised(kith_world *world, kithi_clone_order *clone) {
+    const bool has_original = is_alive(world, clone->original);
+    if (has_original && kithi_apply_clone(world, clone)) return true;
+    kithi_retire_handle(&kithi_store_of(world)->entities, clone->copy);
+    return !has_original;
+}
+
+static bool destroy_those_alive(kith_world *world, kith_entity *victims, size_t count) {
+    size_t alive = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (is_alive(world, victims[i])) victims[alive++] = victims[i];
+    }
+    return kithi_destroy_entities(world, victims, alive);
+}
+
+bool kithi_execute(kith_world *world, const kithi_command *command, kithi_value *value) {
+    const kithi_arena_mark mark = world->scratch.at;
+    bool succeeded = true;
+    if (kithi_call_is_bulk(command->call)) {
+        succeeded = change_matches(world, command, value);
+    } else if (command->call == KITHI_CLONE) {
+        succeeded = clone_as_promised(world, command->clone);
+    } else if (command->call == KITHI_DESTROY_MANY) {
+        succeeded = destroy_those_alive(world, command->victims, command->victim_count);
+    } else if (is_alive(world, command->entity)) {
+        succeeded = change_entity(world, command, value);
+    }
+    kithi_arena_rewind(&world->scratch, mark);
+    return succeeded;
+}
+
+/* Leaves out the pairs whose targets have died. False if the entities were to die with one. */
+static bool skip_lost_pairs(const kith_world *world, kithi_spawn *spawn) {
+    bool survives = true;
+    size_t kept = 0;
+    for (size_t i = 0; i < spawn->value_count; i++) {
+        kithi_value *value = &spawn->values[i];
+        if (has_lost_its_target(world, value)) {
+            survives &= !dies_with_its_target(value);
+            kithi_discard_values(value, spawn->count);
+        } else {
+            spawn->values[kept++] = *value;
+        }
+    }
+    spawn->value_count = kept;
+    return survives;
+}
+
+bool kithi_execute_spawn(kith_world *world, kithi_spawn *spawn) {
+    const bool survives = skip_lost_pairs(world, spawn);
+    if (survives && kithi_apply_spawn(world, spawn)) return true;
+    for (uint32_t i = 0; i < spawn->count; i++)
+        kithi_retire_handle(&kithi_store_of(world)->entities, spawn->claimed[i]);
+    kithi_discard_spawn(spawn);
+    return !survives;
+}

@@ -1,0 +1,115 @@
+/* Vets the arguments of the public calls. */
+#ifndef KITHI_WORLD_ERRORS_CHECK_ARGS_H
+#define KITHI_WORLD_ERRORS_CHECK_ARGS_H
+
+#include "storage/change/commit.h"
+#include "storage/check_ids.h"
+#include "world/errors/report.h"
+#include "world/workers.h"
+
+/* For an argument that is NULL, and may not be. It is false. */
+static inline bool kithi_fail_null(const kith_world *world, const char *name) {
+    return KITHI_FAIL(kithi_fault_of(world), KITHI_FAULT_NULL_ARGUMENT, .text = name);
+}
+
+static inline bool kithi_vet_given(const kith_world *world, const void *pointer, const char *name) {
+    return pointer || kithi_fail_null(world, name);
+}
+
+/* An array may be NULL when it has no items. */
+static inline bool kithi_vet_array(const kith_world *world, const void *items, size_t count,
+                                   const char *name) {
+    return count == 0 || kithi_vet_given(world, items, name);
+}
+
+/* Whether a call may name the entity: it is alive, or its spawn is queued. */
+KITHI_HOT bool kithi_is_usable(const kith_world *world, kith_entity entity) {
+    const kithi_record *record = kithi_current_record(&kithi_store_of(world)->entities, entity);
+    return (record && kithi_record_table(record) != KITHI_FREE_SLOT) ||
+           kithi_has_claimed(world, entity);
+}
+
+KITHI_HOT bool kithi_vet_entity(kith_world *world, kith_entity entity) {
+    return kithi_is_usable(world, entity) ||
+           (kithi_vet_handle(entity, &world->fault) &&
+            KITHI_FAIL(&world->fault, KITHI_FAULT_DEAD, .entity = entity));
+}
+
+/* Gives a vetted value the caller's data, which is to be copied unless it `is_owned`. */
+KITHI_HOT bool kithi_vet_data(kith_world *world, kithi_value *value, const void *data,
+                              bool is_owned) {
+    if (kithi_is_tag(value->type)) return true;
+    value->data = data;
+    value->is_owned = is_owned;
+    return is_owned || kithi_vet_copy(value->type, data, &world->fault);
+}
+
+/* Whether a call may name the target of a well formed id, if it has one. */
+bool kithi_vet_target(kith_world *world, kith_id id);
+
+/* An id that is to be added, of any kind. */
+bool kithi_vet_new_id(kith_world *world, kith_id id, kithi_value *value);
+
+/* An id and its data, for a call on many entities. */
+KITHI_HOT bool kithi_vet_value(kith_world *world, kith_id id, const void *data,
+                               kithi_value *value) {
+    *value = (kithi_value){.id = id, .type = kithi_simple_type(kithi_store_of(world), id)};
+    return (value->type || kithi_vet_new_id(world, id, value)) &&
+           kithi_vet_data(world, value, data, false);
+}
+
+/* An entity, and an id that it is to gain. */
+bool kithi_vet_addition(kith_world *world, kith_entity entity, kith_id id, kithi_value *value);
+
+/* An entity, and a pattern that it is to lose. */
+bool kithi_vet_removal(kith_world *world, kith_entity entity, kith_id pattern);
+
+/* KITH_GLOBAL must never die with a target. */
+bool kithi_vet_source(kith_world *world, kith_entity entity, const kithi_value *value);
+
+/* Whether a living entity is not an object, which cannot do `what`. */
+bool kithi_vet_ordinary(kith_world *world, kith_entity entity, const char *what);
+
+bool kithi_vet_query(kith_world *world, const kith_query *query);
+
+/* For the calls that cannot be queued: whether the queue is out of use. */
+bool kithi_vet_idle(kith_world *world);
+
+/* For the calls that count or change all matches, and so have no last run to compare with. */
+bool kithi_vet_unchanging_query(kith_world *world, const kith_query *query);
+
+/* For the calls that would race in a work item. */
+bool kithi_vet_not_worker(const kith_world *world);
+
+/* Whether values of an id's type can be read: in a work item, not those that the run writes. */
+bool kithi_vet_readable(const kith_world *world, kith_id id);
+
+/* Whether this view may iterate the query. */
+bool kithi_vet_iterable(kith_world *world, const kith_query *query);
+
+/* For look-ups, where a null or dead entity is no mistake, and gives "no" in silence; a malformed
+ * argument or an unregistered type is reported. */
+
+/* Whether there is a world, and the entity is alive in it. */
+bool kithi_can_read(const kith_world *world, kith_entity entity, const char *call);
+
+/* The same, and the id is good. */
+bool kithi_can_read_id(const kith_world *world, kith_entity entity, kith_id id,
+                       kithi_id_kinds kinds, const char *call);
+
+/* The caller's array in a listing: filled while there is room, and counted regardless. */
+typedef struct kithi_listing {
+    uint64_t *out;
+    size_t capacity, count;
+} kithi_listing;
+
+/* False, after any report, if the world or the array is missing. */
+bool kithi_begin_listing(kithi_listing *listing, const kith_world *world, const char *call,
+                         uint64_t *out, size_t capacity);
+
+static inline void kithi_list_item(kithi_listing *listing, uint64_t item) {
+    if (listing->count < listing->capacity) listing->out[listing->count] = item;
+    listing->count++;
+}
+
+#endif

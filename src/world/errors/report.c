@@ -1,0 +1,196 @@
+#include "world/errors/report.h"
+
+#include "storage/relations/names.h"
+#include "world/workers.h"
+
+#include <stdio.h>
+
+static const char *special_name(kith_entity entity) {
+    switch (entity) {
+    case KITH_NULL: return "KITH_NULL";
+    case KITH_GLOBAL: return "KITH_GLOBAL";
+    case KITH_ANY: return "KITH_ANY";
+    case KITH_ANY_TARGET: return "KITH_ANY_TARGET";
+    case KITH_ANY_ENTITY: return "KITH_ANY_ENTITY";
+    case KITH_ANY_OBJECT: return "KITH_ANY_OBJECT";
+    default: return NULL;
+    }
+}
+
+static void spell_handle(kithi_text *text, kith_entity entity) {
+    const char *special = special_name(entity);
+    if (special) {
+        kithi_text_string(text, special);
+        return;
+    }
+    kithi_text_number(text, kith_entity_slot(entity), 10);
+    kithi_text_char(text, 'v');
+    kithi_text_number(text, kithi_generation(entity), 10);
+}
+
+static const kithi_name *name_if_any(const kithi_store *store, kith_entity entity) {
+    return kithi_is_alive(store, entity) ? kithi_name_of(store, entity) : NULL;
+}
+
+void kithi_spell_entity(kithi_text *text, const kithi_store *store, kith_entity entity) {
+    const kithi_name *name = name_if_any(store, entity);
+    if (name) {
+        kithi_text_name(text, name->text);
+        kithi_text_string(text, " (");
+    }
+    spell_handle(text, entity);
+    if (name) kithi_text_char(text, ')');
+}
+
+void kithi_spell_pair(kithi_text *text, const kithi_store *store, const char *type_name,
+                      kith_entity target) {
+    if (target) kithi_text_char(text, '(');
+    kithi_text_name(text, type_name);
+    if (!target) return;
+    kithi_text_string(text, ", ");
+    const kithi_name *name = name_if_any(store, target);
+    if (name) {
+        kithi_text_name(text, name->text);
+    } else {
+        spell_handle(text, target);
+    }
+    kithi_text_char(text, ')');
+}
+
+void kithi_spell_id(kithi_text *text, const kithi_store *store, kith_id id) {
+    const kithi_type *type = kithi_is_hidden(id) ? NULL : kithi_type_of(&store->types, id);
+    char unknown[sizeof "KITH_ANY_TYPE"] = "KITH_ANY_TYPE";
+    if (!type && kith_id_type(id) != KITH_ANY_TYPE) {
+        kithi_text numbered = kithi_text_into(unknown, sizeof unknown, 0);
+        kithi_text_string(&numbered, "type ");
+        kithi_text_number(&numbered, kithi_type_number(id), 10);
+    }
+    kithi_spell_pair(text, store, type ? type->desc.name : unknown, kith_id_target(id));
+}
+
+enum { LONGEST_NAME = 100, LONGEST_MESSAGE = 800 };
+
+/* A switch and not a table of pointers, which a shared library would have to relocate. */
+static const char *pattern_of(kithi_fault_code code, kith_status *status) {
+    switch (code) {
+#define FAULT_CASE(name, its_status, message) \
+    case KITHI_FAULT_##name: *status = KITH_ERR_##its_status; return message;
+        KITHI_FAULTS(FAULT_CASE)
+#undef FAULT_CASE
+    }
+    return "";
+}
+
+static bool skip_word(const char **pattern, const char *word) {
+    const size_t length = strlen(word);
+    if (strncmp(*pattern, word, length) != 0) return false;
+    *pattern += length;
+    return true;
+}
+
+/* Writes the next field or character of a pattern, and steps over it. */
+static void write_next(kithi_text *text, const kithi_store *store, const kithi_fault *fault,
+                       const char **pattern) {
+    if (skip_word(pattern, "{entity}")) {
+        kithi_spell_entity(text, store, fault->entity);
+    } else if (skip_word(pattern, "{for_entity}")) {
+        if (!fault->entity) return;
+        kithi_spell_entity(text, store, fault->entity);
+        kithi_text_string(text, ": ");
+    } else if (skip_word(pattern, "{other_entity}")) {
+        kithi_spell_entity(text, store, fault->other);
+    } else if (skip_word(pattern, "{id}")) {
+        kithi_spell_id(text, store, fault->id);
+    } else if (skip_word(pattern, "{other}")) {
+        kithi_spell_id(text, store, fault->other);
+    } else if (skip_word(pattern, "{type}")) {
+        kithi_spell_id(text, store, kith_id_type(fault->id));
+    } else if (skip_word(pattern, "{name}")) {
+        kithi_text_name(text, fault->name);
+    } else if (skip_word(pattern, "{message}")) {
+        text->longest_name = LONGEST_MESSAGE;
+        kithi_text_name(text, fault->name);
+    } else if (skip_word(pattern, "{text}")) {
+        kithi_text_string(text, fault->text);
+    } else if (skip_word(pattern, "{number}")) {
+        kithi_text_number(text, fault->number, 10);
+    } else if (skip_word(pattern, "{hex}")) {
+        kithi_text_string(text, "0x");
+        kithi_text_number(text, fault->number, 16);
+    } else {
+        kithi_text_char(text, *(*pattern)++);
+    }
+}
+
+static kith_status write_message(char *out, const char *world_name, const char *call,
+                                 const kithi_store *store, const kithi_fault *fault) {
+    kithi_text text = kithi_text_into(out, KITHI_MESSAGE_SIZE, LONGEST_NAME);
+    kithi_text_string(&text, "world \"");
+    kithi_text_name(&text, world_name);
+    kithi_text_string(&text, "\": ");
+    kithi_text_name(&text, call);
+    kithi_text_string(&text, ": ");
+    kith_status status = KITH_ERR_ARGUMENT;
+    for (const char *pattern = pattern_of(fault->code, &status); *pattern;)
+        write_next(&text, store, fault, &pattern);
+    return status;
+}
+
+void kithi_deliver(const kith_world *world, kith_status status, const char *message) {
+    ((kith_world *)kithi_unconst(world))->last_error = status;
+    if (world->role == KITHI_WORKER_VIEW) {
+        kithi_hold_error(kithi_worker_of(world), status, message);
+        return;
+    }
+    kithi_core *core = world->core;
+    if (core->modules.first_failure == KITH_OK) core->modules.first_failure = status;
+    memcpy(core->last_message, message, strlen(message) + 1);
+    core->desc.on_error(status, message, core->desc.error_ctx);
+}
+
+kith_status kithi_report(const kith_world *world, const char *call) {
+    const kithi_core *core = world->core;
+    char message[KITHI_MESSAGE_SIZE];
+    const kith_status status =
+        write_message(message, core->desc.name, call, &core->store, &world->fault);
+    kithi_deliver(world, status, message);
+    return status;
+}
+
+kith_status kithi_report_on(kith_world *world, const char *call, kith_entity entity) {
+    if (!world->fault.entity) world->fault.entity = entity;
+    return kithi_report(world, call);
+}
+
+void kithi_report_unborn(const kith_world_desc *desc, const kithi_fault *fault, const char *call) {
+    char message[KITHI_MESSAGE_SIZE];
+    const kith_status status = write_message(message, desc->name, call, NULL, fault);
+    desc->on_error(status, message, desc->error_ctx);
+}
+
+void kithi_print_error(kith_status status, const char *message, void *ctx) {
+    (void)ctx;
+    (void)fprintf(stderr, "%s: %s\n", kith_status_name(status), message);
+}
+
+void kithi_deliver_errors(kith_world *world, const kithi_held_errors *errors, const char *call) {
+    kithi_crew *crew = &world->core->crew;
+    const char *trespassing_call =
+        kithi_address_at(NULL, kithi_atomic_swap(&crew->trespassing_call, 0));
+    const size_t trespasses = kithi_atomic_swap(&crew->trespasses, 0);
+    for (const kithi_held_error *error = errors->first; error; error = error->next)
+        kithi_deliver(world, error->status, error->message);
+    for (size_t i = 0; i < errors->lost; i++)
+        kithi_conclude(world, call, KITHI_FAIL(&world->fault, KITHI_FAULT_LOST_ERROR));
+    for (size_t i = 0; i < trespasses; i++)
+        kithi_conclude(world, call,
+                       KITHI_FAIL(&world->fault, KITHI_FAULT_TRESPASS, .text = trespassing_call));
+}
+
+void kithi_pass_on(const kith_world *world, kith_status status, const char *call,
+                   const char *message) {
+    char line[KITHI_MESSAGE_SIZE];
+    write_message(line, world->core->desc.name, call, NULL,
+                  &(kithi_fault){.code = KITHI_FAULT_PASSED_ON, .name = message});
+    kithi_deliver(world, status, line);
+}

@@ -1,0 +1,154 @@
+#include "world/events/observer.h"
+
+#include "storage/access.h"
+#include "storage/relations/sources.h"
+#include "world/loops.h"
+
+/* The observers that may want an id: those of its type and those of any, merged in order. */
+typedef struct audience {
+    const kith_observer *of_type, *of_any_type;
+} audience;
+
+static const kith_observer *first_after(const kith_observer *observer, uint64_t serial) {
+    while (observer && observer->callback.serial <= serial) observer = observer->next_of_type;
+    return observer;
+}
+
+static audience audience_after(const kithi_observers *observers, const kithi_type *type,
+                               uint64_t serial) {
+    return (audience){first_after(type->first_observer, serial),
+                      first_after(observers->of_any_type, serial)};
+}
+
+static const kith_observer *take_next(audience *left) {
+    const bool is_of_type =
+        left->of_type &&
+        (!left->of_any_type || left->of_type->callback.serial < left->of_any_type->callback.serial);
+    const kith_observer **next = is_of_type ? &left->of_type : &left->of_any_type;
+    const kith_observer *observer = *next;
+    if (observer) *next = observer->next_of_type;
+    return observer;
+}
+
+void kithi_raise(kith_world *world, kith_event event, kith_entity entity, kith_id id) {
+    const kithi_store *store = kithi_store_of(world);
+    const kithi_observers *observers = &world->core->observers;
+    const kithi_type *type = kithi_known_type(&store->types, id);
+    if (!(kithi_events_of(&store->types, type) & event) || kithi_is_object(store, entity)) return;
+
+    const uint64_t newest = world->core->callbacks_made;
+    audience left = audience_after(observers, type, 0);
+    for (const kith_observer *observer;
+         (observer = take_next(&left)) && observer->callback.serial <= newest;) {
+        if (!(observer->desc.events & event) || !kithi_matches(observer->desc.id, id, type))
+            continue;
+        const uint64_t serial = observer->callback.serial;
+        const uint64_t edits = observers->edits;
+        const kithi_holds holds = kithi_holds_of(world);
+        kithi_hold_firmly(world);
+        observer->desc.fn(world, event, entity, id, observer->desc.ctx);
+        kithi_restore_holds(world, holds);
+        /* It may have made, replaced or freed observers, itself too. */
+        if (observers->edits != edits) left = audience_after(observers, type, serial);
+    }
+}
+
+void kithi_raise_for_matches(kith_world *world, kith_event event, kith_entity entity,
+                             kith_id pattern) {
+    const kithi_store *store = kithi_store_of(world);
+    KITHI_EACH_PLACE (place, store, entity, pattern) {
+        kithi_raise(world, event, entity, kithi_id_at(place));
+    }
+}
+
+void kithi_raise_for_spawn(kith_world *world, const kithi_spawn *spawn,
+                           const kith_entity *entities) {
+    unsigned events = 0;
+    for (size_t i = 0; i < spawn->value_count; i++)
+        events |= kithi_events_of(&kithi_store_of(world)->types, spawn->values[i].type);
+    for (uint32_t at = 0; at < spawn->count && (events & KITH_ON_ADD); at++) {
+        for (size_t i = 0; i < spawn->value_count; i++)
+            kithi_raise(world, KITH_ON_ADD, entities[at], kithi_held_id(&spawn->values[i]));
+    }
+}
+
+static bool is_missed(const kithi_store *store, const kithi_type *type) {
+    return kithi_events_of(&store->types, type) & KITH_ON_REMOVE;
+}
+
+bool kithi_would_be_missed(const kith_world *world, kith_entity entity) {
+    const kithi_store *store = kithi_store_of(world);
+    const kithi_record *record = kithi_record_of(&store->entities, entity);
+    const kithi_table *table = kithi_table_of(store, record);
+    for (uint32_t i = 1; i < table->width; i++) {
+        if (is_missed(store, table->columns[i].type)) return true;
+    }
+    const kithi_slot_map *map = kithi_chain_first(&store->slot_maps, record);
+    while (map && !is_missed(store, map->type))
+        map = kithi_chain_next(&store->slot_maps, map, entity);
+    return map != NULL;
+}
+
+static void raise_for_survivors_in(kith_world *world, const kithi_slot_map *map, kith_entity target,
+                                   kith_id id) {
+    const kithi_store *store = kithi_store_of(world);
+    for (uint32_t position = kithi_slot_map_get(map, target); position != KITHI_NONE;) {
+        const kithi_span span = kithi_take_sources(store, map, target, &position, SIZE_MAX);
+        for (uint32_t i = 0; i < span.count; i++) {
+            const kith_entity source = kithi_span_entities(span)[i];
+            if (!kithi_is_marked(&store->marks, source))
+                kithi_raise(world, KITH_ON_REMOVE, source, id);
+        }
+    }
+}
+
+static void raise_for_survivors(kith_world *world, kith_entity target) {
+    const kithi_store *store = kithi_store_of(world);
+    for (const kithi_type *type = kithi_next_relation_to(store, target, KITH_NULL); type;
+         type = kithi_next_relation_to(store, target, type->desc.id)) {
+        if (!is_missed(store, type)) continue;
+        if (type->shares)
+            raise_for_survivors_in(world, &type->shares->firsts[KITHI_TARGET], target,
+                                   type->desc.id);
+        raise_for_survivors_in(world, kithi_targets_map(type), target,
+                               KITH_PAIR(type->desc.id, target));
+    }
+}
+
+static kith_entity first_leaf(const kithi_pair_pool *child_of, kith_entity entity) {
+    for (uint32_t row; (row = kithi_pool_first(child_of, KITHI_TARGET, entity)) != KITHI_NONE;)
+        entity = kithi_pool_end(child_of, KITHI_SOURCE, row);
+    return entity;
+}
+
+/* Children first. The lists of siblings stand in for a stack. */
+static void raise_for_tree(kith_world *world, kith_entity top, bool has_survivors) {
+    const kithi_pair_pool *child_of =
+        kithi_known_type(&kithi_store_of(world)->types, KITH_CHILD_OF)->pairs;
+    for (kith_entity entity = first_leaf(child_of, top);;) {
+        if (has_survivors) raise_for_survivors(world, entity);
+        kithi_raise_for_matches(world, KITH_ON_REMOVE, entity, KITHI_EVERY_ID);
+        if (entity == top) return;
+        const uint32_t row = kithi_pool_first(child_of, KITHI_SOURCE, entity);
+        const uint32_t sibling = kithi_pool_next(child_of, KITHI_TARGET, row);
+        entity = sibling == KITHI_NONE
+                     ? kithi_pool_end(child_of, KITHI_TARGET, row)
+                     : first_leaf(child_of, kithi_pool_end(child_of, KITHI_SOURCE, sibling));
+    }
+}
+
+void kithi_raise_for_the_doomed(kith_world *world, const kith_entity *order, size_t count) {
+    const kithi_store *store = kithi_store_of(world);
+    for (size_t i = 0; i < count; i++) {
+        if (!kithi_is_marked(&store->marks, kithi_parent_of(store, order[i])))
+            raise_for_tree(world, order[i], true);
+    }
+}
+
+void kithi_raise_for_everything(kith_world *world) {
+    const kithi_store *store = kithi_store_of(world);
+    for (size_t slot = store->entities.records.count; slot-- > 0;) {
+        const kith_entity entity = kithi_entity_in_slot(&store->entities, slot);
+        if (entity && !kithi_parent_of(store, entity)) raise_for_tree(world, entity, false);
+    }
+}

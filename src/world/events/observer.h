@@ -1,0 +1,48 @@
+/* Raises events. What observers ask for is queued, so the store keeps its structure meanwhile, and
+ * nothing here needs memory. A direct call that has raised any is left holding the queue: see
+ * kithi_conclude_change(). */
+#ifndef KITHI_WORLD_EVENTS_OBSERVER_H
+#define KITHI_WORLD_EVENTS_OBSERVER_H
+
+#include "storage/change/spawn.h"
+#include "world/events/callback.h"
+
+#include <kith/observer.h>
+
+struct kith_observer {
+    kithi_callback callback;
+    kith_observer_desc desc; /* without its name */
+    kith_observer *next_of_type;
+};
+
+static inline kith_observer *kithi_observer_at(const kithi_link *link) {
+    return KITHI_OWNER(link, kith_observer, callback.link);
+}
+
+/* Whether any observer at all wants the event. */
+KITHI_HOT bool kithi_wants(const kith_world *world, kith_event event) {
+    return KITHI_UNLIKELY(world->core->observers.events & event);
+}
+
+/* The id is exact, and the entity is alive. */
+void kithi_raise(kith_world *world, kith_event event, kith_entity entity, kith_id id);
+
+/* For each id of the entity that the pattern matches. */
+void kithi_raise_for_matches(kith_world *world, kith_event event, kith_entity entity,
+                             kith_id pattern);
+
+/* KITH_ON_ADD for every id of a spawn that has been committed. */
+void kithi_raise_for_spawn(kith_world *world, const kithi_spawn *spawn,
+                           const kith_entity *entities);
+
+/* Whether some id of a living entity has an observer of its removal. */
+bool kithi_would_be_missed(const kith_world *world, kith_entity entity);
+
+/* KITH_ON_REMOVE for all that goes with the doomed, which are the store's marks. `order` lists
+ * them with sources before the targets that doom them. */
+void kithi_raise_for_the_doomed(kith_world *world, const kith_entity *order, size_t count);
+
+/* KITH_ON_REMOVE for every id of every entity. */
+void kithi_raise_for_everything(kith_world *world);
+
+#endif

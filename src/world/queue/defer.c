@@ -1,0 +1,69 @@
+#include "world/queue/defer.h"
+
+#include "world/change/apply.h"
+#include "world/change/execute.h"
+#include "world/queue/drain.h"
+#include "world/queue/queue.h"
+#include "world/workers.h"
+
+static bool is_held(const kith_world *world) {
+    return world->is_held_firmly || world->defers || world->loops.count;
+}
+
+static kith_status let_go(kith_world *world, uint32_t depth) {
+    if (is_held(world)) return KITH_OK;
+    kithi_core *core = world->core;
+    const kithi_queue *queue = &world->queue;
+    kith_status status = KITH_OK;
+    if (queue->first || queue->due || queue->in_hand.is_owned ||
+        queue->arena.at.next != queue->arena.start.next) {
+        world->is_held_firmly = world->is_queueing = true;
+        status = kithi_drain(world, depth);
+        /* A loop that the error callback left open has had the entities changed under it. */
+        world->loops.count = 0;
+        world->epoch++;
+        world->is_held_firmly = false;
+    }
+    world->is_queueing = is_held(world);
+    if (core->crew.queue_uses_their_memory) kithi_crew_rewind(&core->crew);
+    if (!kithi_list_is_empty(&core->queries.freed))
+        kithi_queries_bury(&core->store, &core->queries);
+    return status;
+}
+
+void kithi_apply_reactions(kith_world *world) {
+    world->is_held_firmly = false;
+    let_go(world, 1);
+}
+
+kith_status kithi_release_firm_hold(kith_world *world, kithi_holds holds) {
+    world->is_held_firmly = false;
+    kithi_restore_holds(world, holds);
+    return let_go(world, 0);
+}
+
+kith_status kithi_close_loops(kith_world *world, uint64_t first, uint64_t last) {
+    kithi_drop_loops(world, first, last);
+    return let_go(world, 0);
+}
+
+kith_status kithi_end_defer(kith_world *world) {
+    world->defers--;
+    return let_go(world, 0);
+}
+
+static bool queue(kith_world *world, const kithi_command *command, kithi_value *value) {
+    if (kithi_queue_command(world, command, value)) return true;
+    return command->id && !kithi_call_is_bulk(command->call) &&
+           kithi_fail_reserving(world, command->entity, command->id);
+}
+
+kith_status kithi_submit(kith_world *world, kithi_command command, kithi_value *value) {
+    kithi_value bare = kithi_value_of_command(&kithi_store_of(world)->types, &command);
+    if (!value) value = &bare;
+    command.id = value->id;
+    const bool is_queued = world->is_queueing;
+    const bool succeeded =
+        is_queued ? queue(world, &command, value) : kithi_execute(world, &command, value);
+    return kithi_conclude_change(world, kithi_call_name(command.call), is_queued, succeeded);
+}

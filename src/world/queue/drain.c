@@ -1,0 +1,211 @@
+#include "world/queue/drain.h"
+
+#include "base/arithmetic.h"
+#include "storage/change/fast_path.h"
+#include "storage/rows/capacity.h"
+#include "storage/tables/edges.h"
+#include "storage/tables/move.h"
+#include "world/change/execute.h"
+#include "world/errors/check_args.h"
+#include "world/errors/report.h"
+
+#include <kith/observer.h>
+
+/* Long enough to pay for its set-up, and short enough to stay in the cache. */
+enum { LONGEST_STREAK = 256 };
+
+static kithi_table *known_destination(const kithi_store *store, const kithi_table *from,
+                                      const kithi_command *command) {
+    if (command->call != KITHI_REMOVE) return kithi_known_table_with(from, command->id);
+    const kithi_column *column = kithi_table_column(from, command->id);
+    return column ? kithi_known_table_without(store, from, column) : NULL;
+}
+
+/* Whether the streak goes through all of a table in its order, which leaves no holes to fill. If
+ * so, `*after` is the command that follows. */
+static bool takes_whole_table(kithi_command *first, const kithi_table *from,
+                              kithi_command **after) {
+    const kith_entity *entity = kithi_row_entities(&from->rows);
+    const kith_entity *const end = entity + from->rows.count;
+    kithi_command *command = first;
+    for (; entity != end && kithi_are_alike(first, command) && command->entity == *entity; entity++)
+        command = command->next;
+    *after = command;
+    return entity == end;
+}
+
+static uint32_t move_some(kithi_store *store, const kithi_command *first, kithi_table *from,
+                          kithi_table *to) {
+    const size_t room = kithi_min(to->rows.capacity - to->rows.count, LONGEST_STREAK);
+    kith_entity entities[LONGEST_STREAK];
+    uint32_t count = 0;
+    for (const kithi_command *command = first; count < room && kithi_are_alike(first, command);
+         command = command->next) {
+        const kithi_record *record = kithi_current_record(&store->entities, command->entity);
+        if (!record || kithi_record_table(record) != from->number) break;
+        entities[count++] = command->entity;
+    }
+    return count < 2 ? 0 : kithi_move_entities(store, entities, count, from, to);
+}
+
+/* Moves the values of the commands, if they have any, to the table's rows from `row` on. */
+static kithi_command *deliver(kithi_command *command, const kithi_table *to, uint32_t row) {
+    const kithi_column *column = kithi_table_column(to, command->id);
+    for (const uint32_t end = to->rows.count; row < end; row++, command = command->next) {
+        if (command->value)
+            kithi_make_value(column->type, kithi_cell(column, row), command->value, true);
+    }
+    return command;
+}
+
+kithi_command *kithi_apply_streak(kithi_store *store, kithi_command *first, kithi_table *from) {
+    kithi_table *to = known_destination(store, from, first);
+    if (!to) return first;
+    const uint32_t row = to->rows.count;
+    kithi_command *after = NULL;
+    if (from->rows.count > to->rows.capacity - row || !takes_whole_table(first, from, &after))
+        return move_some(store, first, from, to) ? deliver(first, to, row) : first;
+
+    kithi_move_table(store, from, to,
+                     row == 0 && !kithi_rows_are_packed(&from->rows) &&
+                         !kithi_rows_are_packed(&to->rows));
+    return first->value ? deliver(first, to, row) : after;
+}
+
+/* The first of some numbers that is a claimed handle, or KITH_NULL. */
+static kith_entity first_claimed(const kithi_store *store, const kith_entity *numbers,
+                                 size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const kithi_record *record = kithi_current_record(&store->entities, numbers[i]);
+        if (record && kithi_record_table(record) == KITHI_CLAIMED_SLOT) return numbers[i];
+    }
+    return KITH_NULL;
+}
+
+static kith_entity awaited_by_spawn(const kithi_store *store, const kithi_spawn *spawn) {
+    for (size_t i = 0; i < spawn->value_count; i++) {
+        const kith_entity target = kith_id_target(spawn->values[i].id);
+        if (first_claimed(store, &target, 1)) return target;
+    }
+    return KITH_NULL;
+}
+
+static kith_entity awaited_by(const kithi_store *store, const kithi_command *command) {
+    const kithi_call call = command->call;
+    if (kithi_call_spawns(call)) return awaited_by_spawn(store, command->spawn);
+    if (call == KITHI_CLONE) return first_claimed(store, &command->clone->original, 1);
+    if (call == KITHI_DESTROY_MANY)
+        return first_claimed(store, command->victims, command->victim_count);
+    const kith_entity named[] = {
+        kithi_call_is_bulk(call) ? KITH_NULL : command->entity,
+        call == KITHI_SHARE || call == KITHI_LINK ? command->object : kith_id_target(command->id),
+    };
+    return first_claimed(store, named, KITHI_COUNT_OF(named));
+}
+
+static bool makes(const kithi_command *command, kith_entity entity) {
+    const kithi_claimed claimed = kithi_claimed_by(command);
+    for (size_t i = 0; i < claimed.count; i++) {
+        if (claimed.handles[i] == entity) return true;
+    }
+    return false;
+}
+
+bool kithi_postpone_first(const kithi_store *store, kithi_queue *queue) {
+    kithi_command *waiter = queue->due;
+    const kith_entity awaited = awaited_by(store, waiter);
+    kithi_command *before = awaited ? waiter->next : NULL;
+    while (before && !makes(before, awaited)) before = before->next;
+    if (!before) return false;
+
+    /* Those that began to wait earlier stay ahead of it. */
+    while (before->next && before->next->was_postponed) before = before->next;
+    queue->due = waiter->next;
+    waiter->next = before->next;
+    waiter->was_postponed = true;
+    before->next = waiter;
+    return true;
+}
+
+/* By its turn, what a call removes may have gone, which is nobody's mistake. */
+static bool only_found_nothing(const kith_world *world) {
+    return world->fault.code == KITHI_FAULT_MISSING;
+}
+
+/* It takes over the command's values. */
+static KITHI_NOINLINE bool apply_any(kith_world *world, const kithi_command *command) {
+    if (kithi_call_spawns(command->call)) return kithi_execute_spawn(world, command->spawn);
+    kithi_value *value = &world->queue.in_hand;
+    *value = kithi_value_of_command(&kithi_store_of(world)->types, command);
+    const bool succeeded = kithi_execute(world, command, value);
+    kithi_discard_values(value, 1);
+    return succeeded || only_found_nothing(world);
+}
+
+/* Applies the first command, or a streak from it, and takes that off the queue. */
+KITHI_HOT bool apply_first(kith_world *world, kithi_queue *queue) {
+    kithi_store *store = kithi_store_of(world);
+    kithi_command *command = queue->due;
+    const bool removes = command->call == KITHI_REMOVE;
+    kithi_single one;
+    const bool is_single = (removes || kithi_call_brings_a_value(command->call)) &&
+                           kithi_find_single(store, command->entity, command->id, &one);
+    if (is_single && !one.type->set && kithi_are_alike(command, command->next)) {
+        queue->due = kithi_apply_streak(store, command, kithi_table_of(store, one.record));
+        if (queue->due != command) return true;
+    }
+    queue->due = command->next;
+    if (is_single &&
+        (removes ? kithi_try_remove(store, one) : kithi_try_add(store, one, command->value, true)))
+        return true;
+    return apply_any(world, command);
+}
+
+/* Drops all that observers have queued, so that a runaway ends however it branches. */
+static KITHI_COLD void drop_reactions(kith_world *world, kithi_queue *queue) {
+    kithi_store *store = kithi_store_of(world);
+    for (; queue->due && queue->due->depth; queue->due = queue->due->next) {
+        const kithi_command *command = queue->due;
+        const kithi_claimed claimed = kithi_claimed_by(command);
+        for (size_t i = 0; i < claimed.count; i++)
+            kithi_retire_handle(&store->entities, claimed.handles[i]);
+        kithi_discard_command(&store->types, command);
+    }
+}
+
+/* What the error callback then asks for starts afresh, unless it has already led to a runaway. */
+static KITHI_COLD void end_runaway(kith_world *world, kithi_queue *queue, bool is_the_first) {
+    const kithi_call call = queue->due->call;
+    drop_reactions(world, queue);
+    KITHI_FAIL(&world->fault, KITHI_FAULT_LIMIT, .text = "levels of observers that feed observers",
+               .number = KITH_MAX_OBSERVER_DEPTH);
+    kithi_report(world, kithi_call_name(call));
+    kithi_queue_make_due(world->heap, queue, 1);
+    if (!is_the_first) drop_reactions(world, queue);
+}
+
+kith_status kithi_drain(kith_world *world, uint32_t depth) {
+    kithi_queue *queue = &world->queue;
+    kith_status first_failure = KITH_OK;
+    bool has_run_away = false; /* since the last command of depth 0 */
+    kithi_discard_values(&queue->in_hand, 1);
+    kithi_queue_make_due(world->heap, queue, depth);
+    while (queue->due) {
+        const kithi_call call = queue->due->call;
+        depth = queue->due->depth;
+        has_run_away &= depth > 0;
+        if (KITHI_UNLIKELY(depth > KITH_MAX_OBSERVER_DEPTH)) {
+            end_runaway(world, queue, !has_run_away);
+            has_run_away = true;
+            continue;
+        }
+        if (depth > 0 && kithi_postpone_first(kithi_store_of(world), queue)) continue;
+        if (KITHI_UNLIKELY(!apply_first(world, queue))) {
+            const kith_status status = kithi_report(world, kithi_call_name(call));
+            if (first_failure == KITH_OK && depth == 0) first_failure = status;
+        }
+        if (KITHI_UNLIKELY(queue->first)) kithi_queue_make_due(world->heap, queue, depth + 1);
+    }
+    kithi_queue_reset(world->heap, queue);
+    return first_failure;
+}

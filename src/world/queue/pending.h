@@ -1,0 +1,22 @@
+/* What the queue is going to do to an entity. kith_set() and kith_ensure() need to know. */
+#ifndef KITHI_WORLD_QUEUE_PENDING_H
+#define KITHI_WORLD_QUEUE_PENDING_H
+
+#include "world/view.h"
+
+/* Whether a queued call might remove something from the entity. When memory for finding out runs
+ * out it says yes, of every entity from then on, which keeps the calls in order. */
+bool kithi_queue_may_remove_from(kith_world *world, kith_entity entity);
+
+/* One id of one entity, once the queue has been applied. Bulk calls and holds are left out. */
+typedef struct kithi_forecast {
+    bool is_present;
+    void *value;                /* the one that it will have, queued or not */
+    kithi_clone_order *through; /* if set, `value` is an original's, which this clone will copy */
+} kithi_forecast;
+
+/* False if memory runs out. */
+bool kithi_forecast_for(kith_world *world, kith_entity entity, kith_id id,
+                        kithi_forecast *forecast);
+
+#endif

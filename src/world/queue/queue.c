@@ -1,0 +1,112 @@
+#include "world/queue/queue.h"
+
+#include "world/workers.h"
+
+kithi_command *kithi_new_command(kith_world *world, kithi_call call, kith_id id,
+                                 const kithi_type *type) {
+    const size_t align = type ? kithi_max(type->desc.align, KITHI_ALIGN) : KITHI_ALIGN;
+    const size_t offset = kithi_align_up(sizeof(kithi_command), align);
+    kithi_command *command =
+        kithi_take(world, &world->queue.arena, offset + (type ? type->desc.size : 0), align);
+    if (command)
+        *command = (kithi_command){
+            .call = call, .id = id, .value = type ? (char *)command + offset : NULL};
+    return command;
+}
+
+bool kithi_queue_destroy_many(kith_world *world, const kith_entity *entities, size_t count) {
+    kithi_command *command = kithi_new_command(world, KITHI_DESTROY_MANY, KITH_NULL, NULL);
+    kith_entity *victims =
+        command ? kithi_take(world, &world->queue.arena, count * sizeof *victims, KITHI_ALIGN)
+                : NULL;
+    if (!victims) return false;
+    command->victims = memcpy(victims, entities, count * sizeof *victims);
+    command->victim_count = count;
+    world->queue.has_removals = true;
+    kithi_enqueue(&world->queue, command);
+    return true;
+}
+
+/* A copy of a spawn, whose values have room for one each and are not yet made. */
+static kithi_spawn *room_for_spawn(kith_world *world, const kithi_spawn *spawn) {
+    kithi_arena *arena = &world->queue.arena;
+    kithi_spawn *copy = kithi_take(
+        world, arena, sizeof *copy + spawn->value_count * sizeof(kithi_value), KITHI_ALIGN);
+    if (!copy) return NULL;
+    *copy = *spawn;
+    copy->values = (kithi_value *)(copy + 1);
+    for (size_t i = 0; i < spawn->value_count; i++) {
+        kithi_value *value = &copy->values[i];
+        const kith_type_desc *desc = &spawn->values[i].type->desc;
+        *value = (kithi_value){.id = spawn->values[i].id,
+                               .type = spawn->values[i].type,
+                               .turn = spawn->values[i].turn};
+        if (desc->size == 0) continue;
+        value->data =
+            kithi_take(world, arena, kithi_bytes_for(spawn->count, desc->size), desc->align);
+        value->stride = desc->size;
+        value->is_owned = true;
+        if (!value->data) return NULL;
+    }
+    return copy;
+}
+
+const kith_entity *kithi_queue_spawn(kith_world *world, kithi_call call, const kithi_spawn *spawn) {
+    size_t capacity = 0; /* asked for only so that the limit is met before memory runs out */
+    if (!kithi_capacity_for_handles(&kithi_store_of(world)->entities, spawn->count, &capacity,
+                                    &world->fault))
+        return NULL;
+    kithi_command *command = kithi_new_command(world, call, KITH_NULL, NULL);
+    kithi_spawn *copy = command ? room_for_spawn(world, spawn) : NULL;
+    kith_entity *handles =
+        copy ? kithi_take(world, &world->queue.arena, spawn->count * sizeof *handles, KITHI_ALIGN)
+             : NULL;
+    if (!handles || !kithi_claim_handles(world, handles, spawn->count)) return NULL;
+
+    for (size_t i = 0; i < spawn->value_count; i++) {
+        void *room = kithi_unconst(copy->values[i].data);
+        if (room) kithi_place_values(&spawn->values[i], room, spawn->count);
+    }
+    copy->claimed = handles;
+    command->spawn = copy;
+    kithi_enqueue(&world->queue, command);
+    return handles;
+}
+
+bool kithi_queue_clone(kith_world *world, kith_entity original, kith_entity *copy) {
+    kithi_command *command = kithi_new_command(world, KITHI_CLONE, KITH_NULL, NULL);
+    kithi_clone_order *clone =
+        command ? kithi_take(world, &world->queue.arena, sizeof *clone, KITHI_ALIGN) : NULL;
+    if (!clone || !kithi_claim_handles(world, copy, 1)) return false;
+    *clone = (kithi_clone_order){.original = original, .copy = *copy};
+    command->clone = clone;
+    kithi_enqueue(&world->queue, command);
+    return true;
+}
+
+static bool keep_name(kith_world *world, kithi_command *command) {
+    if (command->call != KITHI_SET_NAME || !command->name) return true;
+    const size_t size = strlen(command->name) + 1;
+    char *copy = kithi_take(world, &world->queue.arena, size, 1);
+    if (copy) command->name = memcpy(copy, command->name, size);
+    return copy != NULL;
+}
+
+const kithi_command *kithi_queue_command(kith_world *world, const kithi_command *given,
+                                         kithi_value *value) {
+    kithi_queue *queue = &world->queue;
+    const bool has_value =
+        value->data || (kithi_call_brings_a_value(given->call) && !kithi_is_tag(value->type));
+    kithi_command *command =
+        kithi_new_command(world, given->call, given->id, has_value ? value->type : NULL);
+    if (!command) return NULL;
+    void *room = command->value;
+    *command = *given;
+    if (!keep_name(world, command)) return NULL;
+    if (has_value) kithi_place_value(value, command->value = room);
+    queue->may_remove_anything |=
+        kithi_call_is_bulk(command->call) || command->call == KITHI_ENABLE;
+    queue->has_removals |= kithi_command_removes(&kithi_store_of(world)->types, command);
+    kithi_enqueue(queue, command);
+    return command;
+}

@@ -1,0 +1,61 @@
+/* Puts vetted calls on the queue. A value is copied or moved there at once, so a call that is
+ * queued needs nothing more of its caller. Each fails only for memory, and then queues nothing. */
+#ifndef KITHI_WORLD_QUEUE_QUEUE_H
+#define KITHI_WORLD_QUEUE_QUEUE_H
+
+#include "base/arithmetic.h"
+#include "storage/change/fast_path.h"
+#include "world/view.h"
+
+/* Room for a command and, behind it, a value of this type if it is not NULL. */
+kithi_command *kithi_new_command(kith_world *world, kithi_call call, kith_id id,
+                                 const kithi_type *type);
+
+KITHI_HOT void kithi_enqueue(kithi_queue *queue, kithi_command *command) {
+    *queue->end = command;
+    queue->end = &command->next;
+}
+
+/* The fast paths, for while the arena's chunk has room. False if they have done nothing. */
+
+/* Even an initial value is made now, so that kith_ensure() can give it out. */
+KITHI_HOT bool kithi_try_queue_put(kithi_queue *queue, kithi_call call, kithi_single one,
+                                   const void *data) {
+    const kith_type_desc *desc = &one.type->desc;
+    const size_t offset = kithi_align_up(sizeof(kithi_command), desc->align);
+    kithi_command *command = kithi_arena_try_take(&queue->arena, offset + desc->size,
+                                                  kithi_max(desc->align, KITHI_ALIGN));
+    if (!command) return false;
+    *command = (kithi_command){.call = call,
+                               .entity = one.entity,
+                               .id = desc->id,
+                               .value = desc->size ? (char *)command + offset : NULL};
+    kithi_enqueue(queue, command);
+    if (desc->size) kithi_make_value(one.type, command->value, data, kithi_call_moves(call));
+    return true;
+}
+
+/* Of an id, or of the entity. */
+KITHI_HOT bool kithi_try_queue_removal(kithi_queue *queue, kithi_call call, kith_entity entity,
+                                       kith_id id) {
+    kithi_command *command = kithi_arena_try_take(&queue->arena, sizeof *command, KITHI_ALIGN);
+    if (!command) return false;
+    *command = (kithi_command){.call = call, .entity = entity, .id = id};
+    queue->has_removals = true;
+    kithi_enqueue(queue, command);
+    return true;
+}
+
+bool kithi_queue_destroy_many(kith_world *world, const kith_entity *entities, size_t count);
+
+/* Issues the handles now, and returns them; NULL on failure. */
+const kith_entity *kithi_queue_spawn(kith_world *world, kithi_call call, const kithi_spawn *spawn);
+
+/* Issues the copy's handle now. */
+bool kithi_queue_clone(kith_world *world, kith_entity original, kith_entity *copy);
+
+/* Any other call. `value` is its id and its data. NULL on failure. */
+const kithi_command *kithi_queue_command(kith_world *world, const kithi_command *given,
+                                         kithi_value *value);
+
+#endif

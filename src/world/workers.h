@@ -1,0 +1,89 @@
+/* The crew: a view of the world for each work item of a parallel run.
+ *
+ * While the items run, the store keeps its structure and the owner's view is lent. Each item reads
+ * the store, and writes only its own columns and its own view. Afterwards what they queued is
+ * handed to the owner in item order, so the threads that ran them leave no trace. */
+#ifndef KITHI_WORLD_WORKERS_H
+#define KITHI_WORLD_WORKERS_H
+
+#include "world/view.h"
+
+/* Handles for entities whose spawns are queued.
+ *
+ * The owner takes them from the entity index at once. Work items must leave the index alone, so
+ * they read ahead in the sequence of handles that it is going to issue: see kithi_shift. */
+
+/* False, with the fault, and with none claimed, on failure. */
+bool kithi_claim_handles(kith_world *world, kith_entity *out, size_t count);
+
+/* Whether this view is a work item's that has claimed the handle. */
+bool kithi_has_claimed(const kith_world *world, kith_entity entity);
+
+/* An error that waits for the owner's thread. */
+typedef struct kithi_held_error {
+    struct kithi_held_error *next;
+    kith_status status;
+    char message[];
+} kithi_held_error;
+
+typedef struct kithi_held_errors {
+    kithi_held_error *first, *last;
+    size_t lost; /* for want of memory to hold them */
+} kithi_held_errors;
+
+/* A place in the sequence of handles that the entity index is going to issue. */
+typedef struct kithi_claims {
+    size_t count;
+    uint32_t last_slot;
+} kithi_claims;
+
+typedef struct kithi_worker {
+    kith_world view;
+    kithi_heap heap; /* it counts its own bytes, which go to the store's count after each shift */
+    size_t item;
+    bool is_done;
+    kithi_claims block;
+    kithi_map handles; /* all that it has claimed */
+    kithi_held_errors errors;
+} kithi_worker;
+
+/* Work items that may all run at once. Each has a block of the coming handles to itself. One that
+ * needs more waits until the items before it are done, and claims from beyond the blocks. Items
+ * are started in order, so that cannot deadlock. */
+typedef struct kithi_shift {
+    const kithi_plan *plan;
+    size_t item_count;
+    size_t block_size;
+
+    /* Under the crew's monitor. */
+    size_t done_count; /* all the items before this one are done */
+    kithi_claims overflow;
+    kithi_record *larger_index; /* for the records to move to, if the claims need more of them */
+    size_t larger_capacity;
+} kithi_shift;
+
+static inline kithi_worker *kithi_worker_of(const kith_world *view) {
+    return KITHI_OWNER(view, kithi_worker, view);
+}
+
+/* Makes sure that there are views for this many items. False if memory runs out. */
+bool kithi_crew_reserve(kithi_core *core, size_t item_count);
+
+/* Lends the owner's view. */
+void kithi_begin_shift(kith_world *world, kithi_shift *shift);
+
+/* On the thread that ran it. */
+void kithi_finish_item(kithi_worker *worker);
+
+/* Takes the items' handles and queues over, and adds their errors to `errors`. */
+void kithi_end_shift(kith_world *world, kithi_held_errors *errors);
+
+void kithi_hold_error(kithi_worker *worker, kith_status status, const char *message);
+
+/* Once the owner's queue has been applied. */
+void kithi_crew_rewind(kithi_crew *crew);
+
+/* Frees the views, whose commands are not in the owner's queue any more. */
+void kithi_crew_dismiss(kithi_core *core);
+
+#endif
