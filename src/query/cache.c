@@ -28,7 +28,7 @@ static kith_id key_of(const kithi_plan *plan) {
     return plan->drivers && !plan->changed ? KITH_NULL : EVERY_TABLE;
 }
 
-static void file(kithi_match *match) {
+static void file(kithi_query_table *match) {
     kithi_list_append(match->table->rows.count ? &match->query->filled : &match->query->empty,
                       &match->link);
 }
@@ -36,15 +36,15 @@ static void file(kithi_match *match) {
 /* False if memory runs out. */
 static bool offer(kithi_heap *heap, kith_query *query, kithi_table *table) {
     if (!kithi_plan_admits(&query->plan, table)) return true;
-    kithi_match *match = kithi_alloc_piece(heap, sizeof *match, KITHI_ALIGN);
+    kithi_query_table *match = kithi_alloc_piece(heap, sizeof *match, KITHI_ALIGN);
     if (!match) return false;
-    kithi_match **link = &table->matches;
+    kithi_query_table **link = &table->matches;
     while (!query->plan.changed && *link && (*link)->query->plan.changed)
         link = &(*link)->next_of_table;
-    *match = (kithi_match){.table = table,
-                           .query = query,
-                           .next_of_table = *link,
-                           .due_in = query->changes.last_finished};
+    *match = (kithi_query_table){.table = table,
+                                 .query = query,
+                                 .next_of_table = *link,
+                                 .due_in = query->changes.last_finished};
     *link = match;
     file(match);
     return true;
@@ -65,7 +65,7 @@ static bool offer_existing_tables(kithi_store *store, kith_query *query) {
 }
 
 static bool was_filled_before(const kithi_link *a, const kithi_link *b) {
-    return kithi_match_at(a)->table->filled_at < kithi_match_at(b)->table->filled_at;
+    return kithi_query_table_at(a)->table->filled_at < kithi_query_table_at(b)->table->filled_at;
 }
 
 static void index_by_key(kithi_queries *queries, kith_query *query) {
@@ -116,8 +116,8 @@ kith_query *kithi_query_new(kithi_store *store, kithi_queries *queries, const ki
     return query;
 }
 
-static void free_match(kithi_heap *heap, kithi_match **link) {
-    kithi_match *match = *link;
+static void free_match(kithi_heap *heap, kithi_query_table **link) {
+    kithi_query_table *match = *link;
     *link = match->next_of_table;
     kithi_unlink(&match->link);
     kithi_free_piece(heap, match, sizeof *match, KITHI_ALIGN);
@@ -125,8 +125,8 @@ static void free_match(kithi_heap *heap, kithi_match **link) {
 
 static void free_matches(kithi_heap *heap, const kithi_link *list) {
     while (!kithi_list_is_empty(list)) {
-        const kithi_match *match = kithi_match_at(list->next);
-        kithi_match **link = &match->table->matches;
+        const kithi_query_table *match = kithi_query_table_at(list->next);
+        kithi_query_table **link = &match->table->matches;
         while (*link != match) link = &(*link)->next_of_table;
         free_match(heap, link);
     }
@@ -184,7 +184,8 @@ bool kithi_queries_meet(kithi_heap *heap, const kithi_queries *queries, kithi_ta
 }
 
 void kithi_queries_refile(const kithi_table *table) {
-    for (kithi_match *match = table->matches; match; match = match->next_of_table) file(match);
+    for (kithi_query_table *match = table->matches; match; match = match->next_of_table)
+        file(match);
 }
 
 void kithi_queries_forget(kithi_heap *heap, kithi_table *table) {

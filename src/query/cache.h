@@ -9,14 +9,14 @@
 #include "query/order.h"
 #include "query/plan.h"
 
-typedef struct kithi_match {
+typedef struct kithi_query_table {
     kithi_link link; /* in its query's `filled` or `empty` */
     kithi_table *table;
     kith_query *query;
-    struct kithi_match *next_of_table; /* those of queries with `changed` terms come first */
-    uint32_t due_in;                   /* the last run that found the table changed */
-    bool is_written;                   /* since the last run began */
-} kithi_match;
+    struct kithi_query_table *next_of_table; /* those of queries with `changed` terms come first */
+    uint32_t due_in;                         /* the last run that found the table changed */
+    bool is_written;                         /* since the last run began */
+} kithi_query_table;
 
 /* What a query with `changed` terms knew when its last run began. See changed.h. */
 typedef struct kithi_changes {
@@ -45,8 +45,8 @@ typedef struct kithi_queries {
     kithi_map by_key; /* so that a new table meets only the queries that it might match */
 } kithi_queries;
 
-static inline kithi_match *kithi_match_at(const kithi_link *link) {
-    return KITHI_OWNER(link, kithi_match, link);
+static inline kithi_query_table *kithi_query_table_at(const kithi_link *link) {
+    return KITHI_OWNER(link, kithi_query_table, link);
 }
 
 static inline kith_query *kithi_query_at(const kithi_link *link) {

@@ -24,7 +24,7 @@ static bool tracks(const kithi_plan *plan, kith_id id) {
 }
 
 void kithi_note_write_in(const kithi_table *table, kith_id id, const kith_query *writer) {
-    for (kithi_match *match = table->matches; match && match->query->plan.changed;
+    for (kithi_query_table *match = table->matches; match && match->query->plan.changed;
          match = match->next_of_table) {
         if (!match->is_written && match->query != writer)
             match->is_written = tracks(&match->query->plan, id);
@@ -83,7 +83,7 @@ bool kithi_begin_changed_run(kith_cursor *cursor, const kithi_store *store) {
     bool is_any_due = false;
     const kithi_link *link = NULL;
     KITHI_EACH_LINK (link, &query->filled) {
-        kithi_match *match = kithi_match_at(link);
+        kithi_query_table *match = kithi_query_table_at(link);
         if (all_may_have_arrived || match->is_written || match->table->gained_at > changes->version)
             match->due_in = changes->runs;
         match->is_written = false;
@@ -95,7 +95,7 @@ bool kithi_begin_changed_run(kith_cursor *cursor, const kithi_store *store) {
 }
 
 bool kithi_is_due(const kith_cursor *cursor, const kithi_table *table) {
-    const kithi_match *match = table->matches;
+    const kithi_query_table *match = table->matches;
     while (match && match->query != cursor->query) match = match->next_of_table;
     return match && is_later(match->due_in, cursor->changed_since);
 }

@@ -5,6 +5,6 @@
 #include "query/cache.h"
 
 /* The first invariant that does not hold; NULL if all do. */
-const char *kithi_check_queries(const kithi_store *store, const kithi_queries *queries);
+const char *kithi_validate_queries(const kithi_store *store, const kithi_queries *queries);
 
 #endif

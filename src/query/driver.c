@@ -41,7 +41,7 @@ static size_t cost_of_tables(const kith_query *query, size_t enough) {
     size_t count = 0;
     for (const kithi_link *link = query->filled.next; link != &query->filled && count < enough;
          link = link->next)
-        count += kithi_match_at(link)->table->rows.count;
+        count += kithi_query_table_at(link)->table->rows.count;
     return count;
 }
 

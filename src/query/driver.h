@@ -34,11 +34,11 @@ KITHI_HOT const kithi_table *kithi_take_table(kith_cursor *cursor) {
     /* Two tables ahead, so that the next one's columns can be asked for in their turn. */
     const kithi_link *ahead = link->next->next;
     if (link->next != end && ahead != end) {
-        const kithi_table *coming = kithi_match_at(ahead)->table;
+        const kithi_table *coming = kithi_query_table_at(ahead)->table;
         KITHI_PREFETCH(ahead->next);
         kithi_prefetch_table(coming);
     }
-    return kithi_match_at(link)->table;
+    return kithi_query_table_at(link)->table;
 }
 
 #endif

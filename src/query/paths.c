@@ -6,8 +6,9 @@ enum { LINES_AHEAD = 4 };
 
 /* The table after the one that was just taken; that one itself if it is the last. */
 KITHI_HOT const kithi_table *upcoming_table(const kith_cursor *cursor, const kithi_table *taken) {
-    return cursor->next_match == &cursor->query->filled ? taken
-                                                        : kithi_match_at(cursor->next_match)->table;
+    return cursor->next_match == &cursor->query->filled
+               ? taken
+               : kithi_query_table_at(cursor->next_match)->table;
 }
 
 bool kithi_next_plain_table(kith_iter *it) {

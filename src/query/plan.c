@@ -36,18 +36,19 @@ static bool check_form(const kith_query_desc *desc, uint32_t term_count, kithi_f
         const kith_term *term = &desc->terms[i];
         const char *flaw = flaw_of(term);
         if (flaw) return KITHI_FAIL(fault, KITHI_FAULT_BAD_TERM, .number = i, .text = flaw);
-        if (!kithi_vet_id_form(term->id, KITHI_PATTERNS, fault) ||
-            (term->via && !kithi_vet_id_form(term->via, KITHI_PLAIN_IDS, fault)))
+        if (!kithi_check_id_form(term->id, KITHI_PATTERNS, fault) ||
+            (term->via && !kithi_check_id_form(term->via, KITHI_PLAIN_IDS, fault)))
             return false;
     }
-    return !desc->order_by_depth || kithi_vet_id_form(desc->order_by_depth, KITHI_PLAIN_IDS, fault);
+    return !desc->order_by_depth ||
+           kithi_check_id_form(desc->order_by_depth, KITHI_PLAIN_IDS, fault);
 }
 
 /* Finds the type of a relation that is followed from source to target; a null id has none. */
 static bool find_relation(const kithi_store *store, kith_id id, bool needs_acyclic,
                           const kithi_type **relation, kithi_fault *fault) {
     if (!id) return true;
-    if (!kithi_vet_registered(store, id, fault)) return false;
+    if (!kithi_check_registered(store, id, fault)) return false;
     const kithi_type *type = *relation = kithi_known_type(&store->types, id);
     return (type->desc.exclusive && (type->desc.acyclic || !needs_acyclic)) ||
            KITHI_FAIL(fault, KITHI_FAULT_BAD_RELATION, .id = id,
@@ -88,7 +89,7 @@ static bool plan_term(const kithi_store *store, kithi_plan *plan, const kith_ter
                       uint32_t index, kithi_fault *fault) {
     const uint32_t bit = 1U << index;
     kithi_term *term = &plan->terms[index];
-    if (!kithi_vet_registered(store, given->id, fault) ||
+    if (!kithi_check_registered(store, given->id, fault) ||
         !find_relation(store, given->via, false, &term->via, fault))
         return false;
     term->id = given->id;

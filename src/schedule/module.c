@@ -11,7 +11,7 @@
 
 static bool begin(kith_world *world, const char *name) {
     kithi_modules *modules = &world->core->modules;
-    if (!kithi_vet_not_worker(world) || !kithi_vet_given(world, name, "the name")) return false;
+    if (!kithi_check_not_worker(world) || !kithi_check_given(world, name, "the name")) return false;
     if (modules->loading.load)
         return KITHI_FAIL(&world->fault, KITHI_FAULT_BUSY,
                           .text = "a kith_module_begin has not had its kith_module_end");
@@ -64,7 +64,7 @@ static void remove_outdated(kithi_core *core) {
 
 kith_status kith_module_end(kith_world *world) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
-    if (!kithi_vet_not_worker(world)) return kithi_report(world, __func__);
+    if (!kithi_check_not_worker(world)) return kithi_report(world, __func__);
     kithi_modules *modules = &world->core->modules;
     if (!modules->loading.load) {
         KITHI_FAIL(&world->fault, KITHI_FAULT_BAD_ARGUMENT, .text = "no kith_module_begin is open");

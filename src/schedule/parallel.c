@@ -11,7 +11,7 @@
 /* How many entities an item can make before it has to wait for those before it. */
 enum { FEWEST_HANDLES_IN_A_BLOCK = 16, MOST_HANDLES_IN_A_BLOCK = 256 };
 
-bool kithi_vet_parallel(const kith_query *query, kithi_fault *fault) {
+bool kithi_check_parallel(const kith_query *query, kithi_fault *fault) {
     const kithi_plan *plan = &query->plan;
     for (uint32_t i = 0; i < plan->term_count; i++) {
         const kithi_term *term = &plan->terms[i];
@@ -39,7 +39,7 @@ typedef struct level_job {
 static void run_items(void *arg) {
     level_job *job = arg;
     for (size_t item; (item = kithi_atomic_increment(&job->next_item)) < job->item_count;) {
-        kithi_worker *worker = job->core->crew.workers.items[item];
+        kithi_worker *worker = job->core->workers.all.items[item];
         kithi_run_item(job->items[item], &worker->view, job->query, job->body);
         kithi_finish_item(worker);
     }
@@ -57,21 +57,21 @@ static void share(level_job *job) {
 }
 
 static void run_level(kith_world *world, level_job *job, const kithi_level *level,
-                      kithi_held_errors *errors) {
+                      kithi_pending_errors *errors) {
     job->item_count = kithi_item_count(level);
     kithi_atomic_swap(&job->next_item, 0);
     kithi_cut_level(level, job->items);
-    kithi_shift shift = {.plan = &job->query->plan,
-                         .item_count = job->item_count,
-                         .block_size =
-                             kithi_max(FEWEST_HANDLES_IN_A_BLOCK,
-                                       kithi_min(job->items[0].count, MOST_HANDLES_IN_A_BLOCK))};
-    kithi_begin_shift(world, &shift);
+    kithi_parallel_run run = {
+        .plan = &job->query->plan,
+        .item_count = job->item_count,
+        .block_size = kithi_max(FEWEST_HANDLES_IN_A_BLOCK,
+                                kithi_min(job->items[0].count, MOST_HANDLES_IN_A_BLOCK))};
+    kithi_begin_parallel_run(world, &run);
     share(job);
-    kithi_end_shift(world, errors);
+    kithi_end_parallel_run(world, errors);
 }
 
-static bool muster(kith_world *world, const kithi_level *levels) {
+static bool ready_workers(kith_world *world, const kithi_level *levels) {
     kithi_core *core = world->core;
     size_t most_items = 0;
     for (const kithi_level *level = levels; level; level = level->next)
@@ -79,7 +79,7 @@ static bool muster(kith_world *world, const kithi_level *levels) {
     /* Without a pool the run goes on, on this thread. */
     if (most_items > 1 && core->desc.threads > 1 && !core->desc.dispatch && !core->schedule.pool)
         core->schedule.pool = kithi_thread_pool_new(world->heap, core->desc.threads - 1);
-    return kithi_allocated(&world->fault, kithi_crew_reserve(core, most_items));
+    return kithi_allocated(&world->fault, kithi_reserve_workers(core, most_items));
 }
 
 void kithi_run_in_parallel(kith_iter *it, kithi_body body, const char *call) {
@@ -88,8 +88,8 @@ void kithi_run_in_parallel(kith_iter *it, kithi_body body, const char *call) {
     level_job job = {.core = world->core, .query = it->priv.query, .body = body};
     const uint32_t last_finished = job.query->changes.last_finished;
     const kithi_level *levels = kithi_gather_work(it, call);
-    const bool has_memory = levels && muster(world, levels);
-    kithi_held_errors errors = {0};
+    const bool has_memory = levels && ready_workers(world, levels);
+    kithi_pending_errors errors = {0};
     for (; has_memory && levels; levels = levels->next) run_level(world, &job, levels, &errors);
     kithi_arena_rewind(&world->scratch, mark);
     if (has_memory) {
@@ -104,8 +104,8 @@ kith_status kith_query_run_parallel(kith_world *world, kith_query *query, kith_b
                                     void *ctx) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
     if (!fn) return kithi_conclude(world, __func__, kithi_fail_null(world, "the function"));
-    if (!kithi_vet_not_worker(world) || !kithi_vet_query(world, query) ||
-        !kithi_vet_parallel(query, &world->fault))
+    if (!kithi_check_not_worker(world) || !kithi_check_query(world, query) ||
+        !kithi_check_parallel(query, &world->fault))
         return kithi_report(world, __func__);
     const uint64_t last_ticket = world->tickets;
     kith_iter it;

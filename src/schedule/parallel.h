@@ -5,7 +5,7 @@
 #include "world/api/iter.h"
 
 /* Whether the items of a query could run side by side without a race. */
-bool kithi_vet_parallel(const kith_query *query, kithi_fault *fault);
+bool kithi_check_parallel(const kith_query *query, kithi_fault *fault);
 
 /* Runs the body over the rest of an iteration that stands at its first batch, and leaves the loop
  * open. If memory runs out it reports that, sets `it->status`, and has run nothing. */

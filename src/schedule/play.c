@@ -18,7 +18,7 @@ static void sleep_until(const kith_world *world, double time) {
 
 kith_status kith_play(kith_world *world, float target_fps) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
-    if (!kithi_vet_stepping(world, target_fps, "target_fps is negative or not finite"))
+    if (!kithi_check_stepping(world, target_fps, "target_fps is negative or not finite"))
         return kithi_report(world, __func__);
     const double period = target_fps > 0 ? 1 / (double)target_fps : 0;
     kith_status first_failure = KITH_OK;

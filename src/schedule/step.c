@@ -58,12 +58,12 @@ static void run_system(pass *step, kith_system *system, float dt) {
         return;
     }
 
-    const kithi_holds holds = kithi_holds_of(world);
+    const kithi_defer_mark mark = kithi_mark_defers(world);
     double started = -1;
-    if (!system->is_immediate) kithi_hold_firmly(world);
+    if (!system->is_immediate) kithi_force_defer(world);
     const kith_status ran = system->query ? run_over_query(step, system, dt, &started)
                                           : run_once(world, system, dt, &started);
-    const kith_status applied = kithi_release_firm_hold(world, holds);
+    const kith_status applied = kithi_end_forced_defer(world, mark);
     if (step->first_failure == KITH_OK) step->first_failure = ran == KITH_OK ? applied : ran;
 
     system->stats.last_seconds = started < 0 ? 0 : kithi_now() - started;
@@ -83,17 +83,17 @@ static void run_phases(pass *step, int first, int last, float dt) {
     }
 }
 
-bool kithi_vet_stepping(kith_world *world, float number, const char *flaw) {
+bool kithi_check_stepping(kith_world *world, float number, const char *flaw) {
     if (!(number >= 0 && number <= FLT_MAX))
         return KITHI_FAIL(&world->fault, KITHI_FAULT_BAD_ARGUMENT, .text = flaw);
     if (world->core->schedule.is_stepping)
         return KITHI_FAIL(&world->fault, KITHI_FAULT_BUSY,
                           .text = "systems cannot be run from inside a system");
-    return kithi_vet_idle(world);
+    return kithi_check_idle(world);
 }
 
-static bool vet_dt(kith_world *world, float dt) {
-    return kithi_vet_stepping(world, dt, "dt is negative or not finite");
+static bool check_dt(kith_world *world, float dt) {
+    return kithi_check_stepping(world, dt, "dt is negative or not finite");
 }
 
 static pass begin_pass(kith_world *world, const char *call) {
@@ -127,7 +127,7 @@ static int take_fixed_steps(kithi_core *core, float dt) {
 
 kith_status kith_step(kith_world *world, float dt) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
-    if (!vet_dt(world, dt)) return kithi_report(world, __func__);
+    if (!check_dt(world, dt)) return kithi_report(world, __func__);
     kithi_core *core = world->core;
     pass step = begin_pass(world, __func__);
     run_phases(&step, INT_MIN, KITH_PHASE_FIXED - 1, dt);
@@ -143,7 +143,7 @@ kith_status kith_run_phases(kith_world *world, int first, int last, float dt) {
     const bool are_in_order =
         first <= last || KITHI_FAIL(&world->fault, KITHI_FAULT_BAD_ARGUMENT,
                                     .text = "the first phase is after the last");
-    if (!are_in_order || !vet_dt(world, dt)) return kithi_report(world, __func__);
+    if (!are_in_order || !check_dt(world, dt)) return kithi_report(world, __func__);
     pass step = begin_pass(world, __func__);
     run_phases(&step, first, last, dt);
     return end_pass(&step);

@@ -6,6 +6,6 @@
 
 /* Whether the world can run systems now, and `number` is a time or a rate: finite, and not
  * negative. `flaw` says so. */
-bool kithi_vet_stepping(kith_world *world, float number, const char *flaw);
+bool kithi_check_stepping(kith_world *world, float number, const char *flaw);
 
 #endif

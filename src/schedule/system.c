@@ -45,11 +45,11 @@ static bool make_query(kith_world *world, const kith_system_desc *desc, kith_que
     kith_query_desc named = desc->query;
     if (!named.name) named.name = desc->name;
     *query = kithi_make_query(world, &named);
-    return *query && (!desc->parallel || kithi_vet_parallel(*query, &world->fault));
+    return *query && (!desc->parallel || kithi_check_parallel(*query, &world->fault));
 }
 
 static kith_system *make_system(kith_world *world, const kith_system_desc *desc) {
-    if (!kithi_vet_not_worker(world) || !kithi_vet_given(world, desc, "the descriptor") ||
+    if (!kithi_check_not_worker(world) || !kithi_check_given(world, desc, "the descriptor") ||
         (!desc->fn && !kithi_fail_null(world, "the system's fn")))
         return NULL;
     kith_query *query = NULL;
@@ -103,7 +103,7 @@ kith_system_stats kith_system_info(const kith_system *system) {
 
 kith_system *kith_find_system(const kith_world *world, const char *name) {
     if (!kithi_admits(world, __func__) ||
-        !kithi_passes(world, __func__, kithi_vet_given(world, name, "the name")))
+        !kithi_passes(world, __func__, kithi_check_given(world, name, "the name")))
         return NULL;
     const kithi_callback *found = kithi_callback_named(&world->core->schedule.systems, name);
     return found ? kithi_system_at(&found->link) : NULL;
@@ -111,7 +111,7 @@ kith_system *kith_find_system(const kith_world *world, const char *name) {
 
 size_t kith_systems(const kith_world *world, kith_system **out, size_t capacity) {
     if (!kithi_admits(world, __func__) ||
-        !kithi_passes(world, __func__, kithi_vet_array(world, out, capacity, "out")))
+        !kithi_passes(world, __func__, kithi_check_array(world, out, capacity, "out")))
         return 0;
     size_t count = 0;
     const kithi_link *link = NULL;

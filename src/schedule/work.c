@@ -100,7 +100,7 @@ static void show(kith_iter *it, const kithi_plan *plan, const kithi_visit *visit
 }
 
 void kithi_run_item(kithi_item item, kith_world *view, kith_query *query, kithi_body body) {
-    const kithi_holds holds = kithi_holds_of(view);
+    const kithi_defer_mark mark = kithi_mark_defers(view);
     kith_iter it;
     it.world = view;
     it.ctx = body.ctx;
@@ -115,5 +115,5 @@ void kithi_run_item(kithi_item item, kith_world *view, kith_query *query, kithi_
         }
         item.count -= part.count;
     }
-    kithi_restore_holds(view, holds);
+    kithi_rewind_defers(view, mark);
 }

@@ -106,7 +106,7 @@ uint64_t kithi_hash_image(const kith_world *world, const kithi_image *image, con
 
 uint64_t kith_world_hash(const kith_world *world) {
     if (!kithi_admits(world, __func__) ||
-        kithi_conclude(world, __func__, kithi_vet_not_worker(world)) != KITH_OK)
+        kithi_conclude(world, __func__, kithi_check_not_worker(world)) != KITH_OK)
         return 0;
     const kithi_image image = kithi_live_image(world->core);
     return kithi_hash_image(world, &image, __func__);

@@ -109,7 +109,7 @@ static uint32_t first_of_list(const kithi_part *part, kithi_side side, uint32_t 
 
 static void reindex(kithi_store *store, const kithi_part *part, uint32_t row) {
     if (part->content == KITHI_NAMES) {
-        kithi_hold_names(&names_of(part)[row], 1);
+        kithi_retain_names(&names_of(part)[row], 1);
         kithi_file_name(store, &names_of(part)[row]);
     }
     for (kithi_side side = KITHI_SOURCE; side <= last_side_of(part); side++) {

@@ -1,6 +1,6 @@
 #include "storage/check_ids.h"
 
-bool kithi_vet_id_form(kith_id id, kithi_id_kinds kinds, kithi_fault *fault) {
+bool kithi_check_id_form(kith_id id, kithi_id_kinds kinds, kithi_fault *fault) {
     const kith_entity target = kith_id_target(id);
     const bool has_bad_target =
         target && (target < KITH_GLOBAL || (!kithi_is_handle(target) && target < KITH_ANY_OBJECT));
@@ -16,7 +16,7 @@ bool kithi_vet_id_form(kith_id id, kithi_id_kinds kinds, kithi_fault *fault) {
     return true;
 }
 
-bool kithi_vet_registered(const kithi_store *store, kith_id id, kithi_fault *fault) {
+bool kithi_check_registered(const kithi_store *store, kith_id id, kithi_fault *fault) {
     return kith_id_type(id) == KITH_ANY_TYPE ||
            (!kithi_is_hidden(id) && kithi_type_of(&store->types, id)) ||
            KITHI_FAIL(fault, KITHI_FAULT_UNREGISTERED, .id = id);

@@ -13,20 +13,20 @@ typedef enum kithi_id_kinds {
 } kithi_id_kinds;
 
 /* Whether it has the form of an entity, living or dead, or is null. */
-static inline bool kithi_vet_handle(kith_entity entity, kithi_fault *fault) {
+static inline bool kithi_check_handle(kith_entity entity, kithi_fault *fault) {
     return kithi_is_handle(entity) ||
            KITHI_FAIL(fault, KITHI_FAULT_NOT_AN_ENTITY, .number = entity);
 }
 
 /* Whether it has the form of such an id, registered or not. */
-bool kithi_vet_id_form(kith_id id, kithi_id_kinds kinds, kithi_fault *fault);
+bool kithi_check_id_form(kith_id id, kithi_id_kinds kinds, kithi_fault *fault);
 
 /* Whether a well formed id's type is registered, or is KITH_ANY_TYPE. */
-bool kithi_vet_registered(const kithi_store *store, kith_id id, kithi_fault *fault);
+bool kithi_check_registered(const kithi_store *store, kith_id id, kithi_fault *fault);
 
-static inline bool kithi_vet_id(const kithi_store *store, kith_id id, kithi_id_kinds kinds,
-                                kithi_fault *fault) {
-    return kithi_vet_id_form(id, kinds, fault) && kithi_vet_registered(store, id, fault);
+static inline bool kithi_check_id(const kithi_store *store, kith_id id, kithi_id_kinds kinds,
+                                  kithi_fault *fault) {
+    return kithi_check_id_form(id, kinds, fault) && kithi_check_registered(store, id, fault);
 }
 
 /* The type of an id that needs no more vetting and knows no rules: the plain component of a
@@ -42,7 +42,7 @@ KITHI_HOT kithi_type *kithi_quiet_type(const kithi_store *store, kith_id id) {
     return type && type->quiet_id == id ? type : NULL;
 }
 
-static inline bool kithi_vet_copy(const kithi_type *type, const void *data, kithi_fault *fault) {
+static inline bool kithi_check_copy(const kithi_type *type, const void *data, kithi_fault *fault) {
     return kithi_can_copy(type, data) ||
            KITHI_FAIL(fault, KITHI_FAULT_MOVE_ONLY, .id = type->desc.id);
 }

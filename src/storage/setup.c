@@ -40,7 +40,7 @@ static kithi_table *pin_table(kithi_store *store, kithi_signature signature, kit
         !kithi_allocated(fault, kithi_rows_reserve(&store->heap, &table->rows, 1, KITHI_NO_PINS)))
         return NULL;
     table->is_pinned = true;
-    kithi_unlink(&table->news);
+    kithi_unlink(&table->event);
     kithi_unlink(&table->rows.watch);
     return table;
 }
@@ -48,8 +48,8 @@ static kithi_table *pin_table(kithi_store *store, kithi_signature signature, kit
 bool kithi_store_init(kithi_store *store, kithi_fault *fault) {
     kithi_heap *heap = &store->heap;
     store->entities.first_free = KITHI_NONE;
-    kithi_list_init(&store->tables.fresh);
-    kithi_list_init(&store->tables.stirred);
+    kithi_list_init(&store->tables.created);
+    kithi_list_init(&store->tables.dirty);
     kithi_list_init(&store->watched_tables.watched);
     kithi_list_init(&store->watched_sets.watched);
     kithi_list_init(&store->slot_maps.with_spare_room.watched);

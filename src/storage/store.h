@@ -42,8 +42,8 @@ typedef struct kithi_tables {
     size_t edge_count;
     size_t with_pairs; /* how many tables have one */
 
-    kithi_link fresh;
-    kithi_link stirred; /* those that are not empty are in the order of `filled_at` */
+    kithi_link created;
+    kithi_link dirty; /* those that are not empty are in the order of `filled_at` */
     uint64_t fill_clock;
 } kithi_tables;
 

@@ -7,7 +7,7 @@
 #include "storage/tables/table_index.h"
 #include "storage/tables/table_lists.h"
 
-static const char *check_rows(const kithi_rows *rows) {
+static const char *validate_rows(const kithi_rows *rows) {
     KITHI_INVARIANT(rows->count <= rows->capacity, "rows fit their capacity");
     KITHI_INVARIANT(rows->count <= rows->peak, "rows are within their peak");
     KITHI_INVARIANT(rows->incoming == 0, "no bulk call is half counted");
@@ -23,8 +23,8 @@ static const char *check_rows(const kithi_rows *rows) {
     return NULL;
 }
 
-static const char *check_table_id(const kithi_store *store, const kithi_table *table,
-                                  const kithi_column *column) {
+static const char *validate_table_id(const kithi_store *store, const kithi_table *table,
+                                     const kithi_column *column) {
     const kithi_table_links *links = kithi_table_links_of(table, column);
     const kithi_type *type = kithi_type_of(&store->types, column->id);
     KITHI_INVARIANT(type && type == column->type && !type->set, "a table's ids are of table types");
@@ -57,7 +57,7 @@ static bool is_indexed(const kithi_map *by_hash, const kithi_table *table) {
     return entry != NULL;
 }
 
-static const char *check_table(const kithi_store *store, const kithi_table *table) {
+static const char *validate_table(const kithi_store *store, const kithi_table *table) {
     KITHI_INVARIANT(is_indexed(&store->tables.by_hash[table->shard], table),
                     "a table is found by its hash");
     KITHI_INVARIANT(table->rows.count || table->is_pinned || kithi_is_linked(&table->rows.watch),
@@ -68,9 +68,9 @@ static const char *check_table(const kithi_store *store, const kithi_table *tabl
         KITHI_INVARIANT(record && kithi_record_table(record) == table->number && record->row == row,
                         "a row's entity is recorded there");
     }
-    const char *broken = check_rows(&table->rows);
+    const char *broken = validate_rows(&table->rows);
     for (uint32_t i = 1; i < table->width && !broken; i++)
-        broken = check_table_id(store, table, &table->columns[i]);
+        broken = validate_table_id(store, table, &table->columns[i]);
     return broken;
 }
 
@@ -79,7 +79,7 @@ typedef struct totals {
     size_t entities, slot_cells;
 } totals;
 
-static const char *check_tables(const kithi_store *store, totals *held) {
+static const char *validate_tables(const kithi_store *store, totals *held) {
     const kithi_tables *tables = &store->tables;
     size_t count = 0;
     size_t add_edges = 0;
@@ -87,7 +87,7 @@ static const char *check_tables(const kithi_store *store, totals *held) {
     size_t number = 0;
     for (const kithi_table *table; (table = kithi_table_after(store, &number)); count++) {
         KITHI_INVARIANT(table->number == number, "a table knows its number");
-        const char *broken = check_table(store, table);
+        const char *broken = validate_table(store, table);
         if (broken) return broken;
         held->entities += table->rows.count;
         add_edges += table->add_edges.count;
@@ -104,11 +104,12 @@ static const char *check_tables(const kithi_store *store, totals *held) {
     KITHI_INVARIANT(add_edges == tables->edge_count && remove_edges == tables->edge_count,
                     "no edge leads to a freed table");
     KITHI_INVARIANT(store->global_root->rows.capacity, "KITH_GLOBAL has room to come back to");
-    KITHI_INVARIANT(kithi_list_is_empty(&tables->fresh), "the queries have seen every table");
+    KITHI_INVARIANT(kithi_list_is_empty(&tables->created), "the queries have seen every table");
     return NULL;
 }
 
-static const char *check_chain(const kithi_store *store, kith_entity entity, size_t *cells_left) {
+static const char *validate_chain(const kithi_store *store, kith_entity entity,
+                                  size_t *cells_left) {
     const kithi_slot_maps *maps = &store->slot_maps;
     const kithi_slot_map *map = kithi_chain_first(maps, kithi_record_of(&store->entities, entity));
     for (; map; map = kithi_chain_next(maps, map, entity)) {
@@ -119,7 +120,7 @@ static const char *check_chain(const kithi_store *store, kith_entity entity, siz
     return NULL;
 }
 
-static const char *check_records(const kithi_store *store, totals held) {
+static const char *validate_records(const kithi_store *store, totals held) {
     const kithi_entity_index *index = &store->entities;
     size_t reusable = 0;
     for (size_t slot = 0; slot < index->records.count; slot++) {
@@ -129,7 +130,7 @@ static const char *check_records(const kithi_store *store, totals held) {
         KITHI_INVARIANT(!entity || held.entities-- > 0, "a living entity has a row");
         reusable += kithi_record_table(record) == KITHI_FREE_SLOT &&
                     kithi_record_generation(record) != KITHI_LAST_GENERATION;
-        const char *broken = entity ? check_chain(store, entity, &held.slot_cells) : NULL;
+        const char *broken = entity ? validate_chain(store, entity, &held.slot_cells) : NULL;
         if (broken) return broken;
     }
     KITHI_INVARIANT(held.slot_cells == 0, "every slot in a map is on its chain");
@@ -158,7 +159,8 @@ static const char *count_cells(const kithi_slot_map *map, size_t *cells) {
     return NULL;
 }
 
-static const char *check_set(const kithi_store *store, const kithi_sparse_set *set, size_t cells) {
+static const char *validate_set(const kithi_store *store, const kithi_sparse_set *set,
+                                size_t cells) {
     KITHI_INVARIANT(set && cells == set->rows.count, "a sparse set indexes only its rows");
     for (uint32_t row = 0; row < set->rows.count; row++) {
         const kith_entity entity = kithi_row_entities(&set->rows)[row];
@@ -169,7 +171,8 @@ static const char *check_set(const kithi_store *store, const kithi_sparse_set *s
     return NULL;
 }
 
-static const char *check_pair(const kithi_store *store, const kithi_pair_pool *pool, uint32_t row) {
+static const char *validate_pair(const kithi_store *store, const kithi_pair_pool *pool,
+                                 uint32_t row) {
     const kithi_type *type = kithi_pool_values(pool)->type;
     const kith_entity source = kithi_pool_end(pool, KITHI_SOURCE, row);
     const kith_entity target = kithi_pool_end(pool, KITHI_TARGET, row);
@@ -182,8 +185,8 @@ static const char *check_pair(const kithi_store *store, const kithi_pair_pool *p
     return NULL;
 }
 
-static const char *check_lists(const kithi_store *store, const kithi_pair_pool *pool,
-                               kithi_side side, size_t cells) {
+static const char *validate_lists(const kithi_store *store, const kithi_pair_pool *pool,
+                                  kithi_side side, size_t cells) {
     size_t listed = 0;
     size_t beyond_short_list = 0;
     for (uint32_t first = 0; first < pool->rows.count; first++) {
@@ -211,18 +214,18 @@ static const char *check_lists(const kithi_store *store, const kithi_pair_pool *
     return NULL;
 }
 
-static const char *check_map(const kithi_store *store, const kithi_slot_map *map, size_t cells) {
+static const char *validate_map(const kithi_store *store, const kithi_slot_map *map, size_t cells) {
     if (map->role == KITHI_MAP_TABLES) return NULL;
-    if (map->role == KITHI_MAP_VALUES) return check_set(store, map->type->set, cells);
+    if (map->role == KITHI_MAP_VALUES) return validate_set(store, map->type->set, cells);
     const kithi_pair_pool *pool = kithi_pool_of_map(map);
-    if (map->role == KITHI_MAP_SOURCES) return check_lists(store, pool, KITHI_SOURCE, cells);
-    const char *broken = check_lists(store, pool, KITHI_TARGET, cells);
+    if (map->role == KITHI_MAP_SOURCES) return validate_lists(store, pool, KITHI_SOURCE, cells);
+    const char *broken = validate_lists(store, pool, KITHI_TARGET, cells);
     for (uint32_t row = 0; row < pool->rows.count && !broken; row++)
-        broken = check_pair(store, pool, row);
+        broken = validate_pair(store, pool, row);
     return broken;
 }
 
-static const char *check_objects(const kithi_store *store) {
+static const char *validate_objects(const kithi_store *store) {
     const kithi_rows *objects = &kithi_table_numbered(store, KITHI_OBJECT_TABLE)->rows;
     for (uint32_t row = 0; row < objects->count; row++) {
         const kith_entity object = kithi_row_entities(objects)[row];
@@ -235,7 +238,7 @@ static const char *check_objects(const kithi_store *store) {
     return NULL;
 }
 
-static const char *check_names(const kithi_store *store) {
+static const char *validate_names(const kithi_store *store) {
     const kithi_rows *named = &kithi_known_type(&store->types, KITHI_NAME)->set->rows;
     KITHI_INVARIANT(named->count == store->names.count,
                     "the index of names holds only living names");
@@ -250,23 +253,23 @@ static const char *check_names(const kithi_store *store) {
 }
 
 /* Adds up the cells of the slot maps too. */
-static const char *check_sparse(const kithi_store *store, size_t *cells) {
+static const char *validate_sparse(const kithi_store *store, size_t *cells) {
     for (size_t i = 1; i < store->slot_maps.all.count; i++) {
         const kithi_slot_map *map = store->slot_maps.all.items[i];
         const kithi_rows *rows = kithi_rows_behind(map);
         const size_t cells_before = *cells;
         const char *broken = count_cells(map, cells);
-        if (!broken && rows) broken = check_rows(rows);
-        if (!broken) broken = check_map(store, map, *cells - cells_before);
+        if (!broken && rows) broken = validate_rows(rows);
+        if (!broken) broken = validate_map(store, map, *cells - cells_before);
         if (broken) return broken;
     }
-    const char *broken = check_objects(store);
-    return broken ? broken : check_names(store);
+    const char *broken = validate_objects(store);
+    return broken ? broken : validate_names(store);
 }
 
-const char *kithi_check_store(const kithi_store *store) {
+const char *kithi_validate_store(const kithi_store *store) {
     totals held = {0};
-    const char *broken = check_tables(store, &held);
-    if (!broken) broken = check_sparse(store, &held.slot_cells);
-    return broken ? broken : check_records(store, held);
+    const char *broken = validate_tables(store, &held);
+    if (!broken) broken = validate_sparse(store, &held.slot_cells);
+    return broken ? broken : validate_records(store, held);
 }

@@ -9,6 +9,6 @@
     if (!(condition)) return words
 
 /* The first invariant that does not hold; NULL if all do. */
-const char *kithi_check_store(const kithi_store *store);
+const char *kithi_validate_store(const kithi_store *store);
 
 #endif

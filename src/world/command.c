@@ -27,7 +27,7 @@ static void start_afresh(kithi_heap *heap, kithi_queue *queue) {
     queue->first = NULL;
     queue->end = &queue->first;
     queue->may_remove_anything = queue->has_removals = false;
-    reset_index(heap, &queue->losers);
+    reset_index(heap, &queue->removals);
     reset_index(heap, &queue->values);
 }
 
@@ -50,6 +50,6 @@ void kithi_queue_free(kithi_heap *heap, const kithi_types *types, kithi_queue *q
     for (const kithi_command *command = queue->due; command; command = command->next)
         kithi_discard_command(types, command);
     kithi_arena_free(heap, &queue->arena);
-    kithi_map_free(heap, &queue->losers.map);
+    kithi_map_free(heap, &queue->removals.map);
     kithi_map_free(heap, &queue->values.map);
 }

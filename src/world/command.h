@@ -88,15 +88,15 @@ static inline bool kithi_call_is_bulk(kithi_call call) {
 
 /* A value that kith_ensure() gave out for a clone that is still queued. It is a copy of the
  * original's, so the clone has to remap it as it does its own. */
-typedef struct kithi_heirloom {
-    struct kithi_heirloom *next;
+typedef struct kithi_clone_override {
+    struct kithi_clone_override *next;
     const kithi_type *type;
     void *value;
-} kithi_heirloom;
+} kithi_clone_override;
 
 typedef struct kithi_clone_order {
     kith_entity original, copy;
-    kithi_heirloom *heirlooms;
+    kithi_clone_override *overrides;
 } kithi_clone_order;
 
 typedef struct kithi_command {
@@ -157,9 +157,9 @@ typedef struct kithi_queue {
     kithi_arena arena;
     bool may_remove_anything; /* it holds a call whose entities are not known, as a bulk call */
     bool has_removals;
-    kithi_queue_index losers; /* the entities that something is removed from */
-    kithi_queue_index values; /* the latest word on each (entity, id) */
-    size_t words;             /* how many that index has been told */
+    kithi_queue_index removals; /* the entities that something is removed from */
+    kithi_queue_index values;   /* the latest entry on each (entity, id) */
+    size_t entries;             /* how many that index has been told */
 } kithi_queue;
 
 /* Drops the values that a queued spawn still owns. */

@@ -27,7 +27,7 @@ void kithi_drop_loops(kith_world *world, uint64_t first, uint64_t last) {
     world->epoch++;
 }
 
-void kithi_restore_holds(kith_world *world, kithi_holds holds) {
-    world->defers = kithi_min(world->defers, holds.defers);
-    kithi_drop_loops(world, holds.tickets + 1, UINT64_MAX);
+void kithi_rewind_defers(kith_world *world, kithi_defer_mark mark) {
+    world->defers = kithi_min(world->defers, mark.defers);
+    kithi_drop_loops(world, mark.tickets + 1, UINT64_MAX);
 }

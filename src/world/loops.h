@@ -14,21 +14,21 @@ bool kithi_loop_is_open(const kith_world *world, uint64_t ticket);
 void kithi_drop_loops(kith_world *world, uint64_t first, uint64_t last);
 
 /* What was open before a user's function ran. */
-typedef struct kithi_holds {
+typedef struct kithi_defer_mark {
     uint64_t tickets;
     size_t defers;
-} kithi_holds;
+} kithi_defer_mark;
 
-static inline kithi_holds kithi_holds_of(const kith_world *world) {
-    return (kithi_holds){world->tickets, world->defers};
+static inline kithi_defer_mark kithi_mark_defers(const kith_world *world) {
+    return (kithi_defer_mark){world->tickets, world->defers};
 }
 
 /* Closes whatever has been opened since. The queue is left as it is. */
-void kithi_restore_holds(kith_world *world, kithi_holds holds);
+void kithi_rewind_defers(kith_world *world, kithi_defer_mark mark);
 
 /* Holds the queue for a system or an observer, in a way that nothing it calls can undo. */
-static inline void kithi_hold_firmly(kith_world *world) {
-    world->is_queueing = world->is_held_firmly = true;
+static inline void kithi_force_defer(kith_world *world) {
+    world->is_queueing = world->is_force_deferred = true;
 }
 
 #endif

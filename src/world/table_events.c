@@ -5,15 +5,15 @@
 
 static kithi_table *take_first(kithi_link *list) {
     if (kithi_list_is_empty(list)) return NULL;
-    kithi_table *table = KITHI_OWNER(list->next, kithi_table, news);
-    kithi_unlink(&table->news);
+    kithi_table *table = KITHI_OWNER(list->next, kithi_table, event);
+    kithi_unlink(&table->event);
     return table;
 }
 
-bool kithi_introduce_fresh_tables(kith_world *world) {
+bool kithi_announce_created_tables(kith_world *world) {
     kithi_store *store = kithi_store_of(world);
     bool has_memory = true;
-    for (kithi_table *table; (table = take_first(&store->tables.fresh));) {
+    for (kithi_table *table; (table = take_first(&store->tables.created));) {
         has_memory = has_memory && kithi_queries_meet(&store->heap, &world->core->queries, table);
         if (!has_memory) kithi_retire_table(store, table);
     }
@@ -21,7 +21,7 @@ bool kithi_introduce_fresh_tables(kith_world *world) {
 }
 
 static void settle_tables(kithi_store *store) {
-    for (const kithi_table *table; (table = take_first(&store->tables.stirred));)
+    for (const kithi_table *table; (table = take_first(&store->tables.dirty));)
         kithi_queries_refile(table);
 }
 
@@ -32,7 +32,8 @@ bool kithi_is_plainly_empty(kithi_store *store, const kith_query *query) {
 
 /* Work items may ask for the same order at once, so none of them may write its replay. */
 static bool refresh_order(kith_world *world, kith_query *query, bool visits_everything) {
-    kithi_monitor *monitor = world->role == KITHI_WORKER_VIEW ? &world->core->crew.monitor : NULL;
+    kithi_monitor *monitor =
+        world->role == KITHI_WORKER_VIEW ? &world->core->workers.monitor : NULL;
     if (monitor) kithi_lock(monitor);
     const bool refreshed =
         kithi_refresh_order(kithi_store_of(world), query, visits_everything && !monitor);

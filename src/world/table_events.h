@@ -5,13 +5,13 @@
 #include "query/cursor.h"
 #include "world/view.h"
 
-bool kithi_introduce_fresh_tables(kith_world *world);
+bool kithi_announce_created_tables(kith_world *world);
 
 /* The last step of reserving, whether the others succeeded or not: the queries meet the tables
  * that were made on the way. Returns whether all went well. */
 KITHI_HOT bool kithi_finish_reserving(kith_world *world, bool reserved) {
-    const bool has_fresh = !kithi_list_is_empty(&kithi_store_of(world)->tables.fresh);
-    return (!KITHI_UNLIKELY(has_fresh) || kithi_introduce_fresh_tables(world)) && reserved;
+    const bool has_created = !kithi_list_is_empty(&kithi_store_of(world)->tables.created);
+    return (!KITHI_UNLIKELY(has_created) || kithi_announce_created_tables(world)) && reserved;
 }
 
 /* Starts a cursor, once the queries have learnt which tables have filled or emptied. It can fail

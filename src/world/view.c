@@ -18,12 +18,12 @@ void *kithi_take(kith_world *world, kithi_arena *arena, size_t size, size_t alig
 }
 
 void kithi_note_trespass(const kith_world *world, const char *call) {
-    kithi_crew *crew = &world->core->crew;
+    kithi_workers *workers = &world->core->workers;
     /* The first in the alphabet is kept, so that the message does not depend on the threads. */
     for (;;) {
-        const uintptr_t kept = kithi_atomic_load(&crew->trespassing_call);
+        const uintptr_t kept = kithi_atomic_load(&workers->trespassing_call);
         if (kept && strcmp(call, kithi_address_at(NULL, kept)) >= 0) break;
-        if (kithi_atomic_replace(&crew->trespassing_call, kept, (uintptr_t)call)) break;
+        if (kithi_atomic_replace(&workers->trespassing_call, kept, (uintptr_t)call)) break;
     }
-    kithi_atomic_increment(&crew->trespasses);
+    kithi_atomic_increment(&workers->trespasses);
 }

@@ -27,8 +27,8 @@ struct kith_world {
     struct kithi_core *core;
     kithi_role role;
 
-    bool is_queueing;    /* one of the next three holds the queue */
-    bool is_held_firmly; /* by a system, an observer, a work item or a drain */
+    bool is_queueing;       /* one of the next three holds the queue */
+    bool is_force_deferred; /* by a system, an observer, a work item or a drain */
     size_t defers;
     KITHI_ARRAY(kithi_loop) loops;
     uint64_t tickets; /* how many loops have been opened */
@@ -49,14 +49,14 @@ typedef struct kithi_observers {
 } kithi_observers;
 
 /* The views of the work items, and what they share while they run. */
-typedef struct kithi_crew {
-    KITHI_ARRAY(struct kithi_worker *) workers;
+typedef struct kithi_workers {
+    KITHI_ARRAY(struct kithi_worker *) all;
     bool queue_uses_their_memory;
     kithi_monitor monitor;
-    struct kithi_shift *shift;     /* while the owner's view is lent */
-    kithi_atomic trespasses;       /* calls on that view meanwhile */
-    kithi_atomic trespassing_call; /* the address of its name */
-} kithi_crew;
+    struct kithi_parallel_run *run; /* while the owner's view is lent */
+    kithi_atomic trespasses;        /* calls on that view meanwhile */
+    kithi_atomic trespassing_call;  /* the address of its name */
+} kithi_workers;
 
 /* What the layer above keeps here. */
 typedef struct kithi_schedule {
@@ -84,7 +84,7 @@ typedef struct kithi_core {
     kithi_map copy_of, original_of; /* a clone's, kept for the next */
     uint32_t buffers_trimmed_at;    /* on the collector's clock */
     kith_world_desc desc;           /* resolved; it owns the name */
-    kithi_crew crew;
+    kithi_workers workers;
     kithi_schedule schedule;
     uint64_t callbacks_made; /* observers and systems */
     kithi_modules modules;

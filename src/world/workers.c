@@ -1,20 +1,20 @@
 #include "world/workers.h"
 
 /* Under the monitor. The others are reading the records, so these only get a block to move to. */
-static bool reserve_records(kithi_worker *worker, kithi_shift *shift, size_t handle_count) {
+static bool reserve_records(kithi_worker *worker, kithi_parallel_run *run, size_t handle_count) {
     const kithi_entity_index *index = &kithi_store_of(&worker->view)->entities;
     size_t capacity = 0;
     if (!kithi_capacity_for_handles(index, handle_count, &capacity, &worker->view.fault))
         return false;
-    if (capacity <= kithi_max(index->records.capacity, shift->larger_capacity)) return true;
-    capacity = kithi_max(capacity, kithi_min(shift->larger_capacity * 2, KITHI_SLOT_LIMIT));
+    if (capacity <= kithi_max(index->records.capacity, run->larger_capacity)) return true;
+    capacity = kithi_max(capacity, kithi_min(run->larger_capacity * 2, KITHI_SLOT_LIMIT));
     kithi_record *larger =
         kithi_alloc(&worker->heap, kithi_bytes_for(capacity, sizeof *larger), KITHI_ALIGN);
     if (!kithi_allocated(&worker->view.fault, larger != NULL)) return false;
-    kithi_free(&worker->heap, shift->larger_index, shift->larger_capacity * sizeof *larger,
+    kithi_free(&worker->heap, run->larger_index, run->larger_capacity * sizeof *larger,
                KITHI_ALIGN);
-    shift->larger_index = larger;
-    shift->larger_capacity = capacity;
+    run->larger_index = larger;
+    run->larger_capacity = capacity;
     return true;
 }
 
@@ -36,29 +36,28 @@ static kith_entity read_ahead(const kithi_entity_index *index, kithi_claims *cla
 }
 
 static bool claim_as_worker(kithi_worker *worker, kith_entity *out, size_t count) {
-    kithi_crew *crew = &worker->view.core->crew;
-    kithi_shift *shift = crew->shift;
+    kithi_workers *workers = &worker->view.core->workers;
+    kithi_parallel_run *run = workers->run;
     const kithi_entity_index *index = &kithi_store_of(&worker->view)->entities;
-    const size_t from_block = kithi_min(count, shift->block_size - worker->block.count);
-    const size_t end_of_blocks = shift->item_count * shift->block_size;
+    const size_t from_block = kithi_min(count, run->block_size - worker->block.count);
+    const size_t end_of_blocks = run->item_count * run->block_size;
     if (!kithi_allocated(&worker->view.fault,
                          kithi_map_reserve(&worker->heap, &worker->handles, count)))
         return false;
 
     /* The first claim makes room for every block. */
     if (worker->block.count == 0 || from_block < count) {
-        kithi_lock(&crew->monitor);
-        while (from_block < count && shift->done_count < worker->item) kithi_wait(&crew->monitor);
+        kithi_lock(&workers->monitor);
+        while (from_block < count && run->done_count < worker->item) kithi_wait(&workers->monitor);
         const bool has_room = reserve_records(
-            worker, shift,
-            end_of_blocks + (from_block < count ? shift->overflow.count + count - from_block : 0));
-        kithi_unlock(&crew->monitor);
+            worker, run,
+            end_of_blocks + (from_block < count ? run->overflow.count + count - from_block : 0));
+        kithi_unlock(&workers->monitor);
         if (!has_room) return false;
     }
     for (size_t i = 0; i < count; i++) {
-        out[i] = i < from_block
-                     ? read_ahead(index, &worker->block, worker->item * shift->block_size)
-                     : read_ahead(index, &shift->overflow, end_of_blocks);
+        out[i] = i < from_block ? read_ahead(index, &worker->block, worker->item * run->block_size)
+                                : read_ahead(index, &run->overflow, end_of_blocks);
         kithi_map_insert(&worker->handles, out[i]);
     }
     return true;
@@ -79,34 +78,34 @@ bool kithi_has_claimed(const kith_world *world, kith_entity entity) {
            kithi_map_find(&kithi_worker_of(world)->handles, entity);
 }
 
-static void move_records(kithi_store *store, const kithi_shift *shift) {
+static void move_records(kithi_store *store, const kithi_parallel_run *run) {
     kithi_entity_index *index = &store->entities;
-    memcpy(shift->larger_index, index->records.items, index->records.count * sizeof(kithi_record));
+    memcpy(run->larger_index, index->records.items, index->records.count * sizeof(kithi_record));
     kithi_free(&store->heap, index->records.items, index->records.capacity * sizeof(kithi_record),
                KITHI_ALIGN);
-    index->records.items = shift->larger_index;
-    index->records.capacity = shift->larger_capacity;
+    index->records.items = run->larger_index;
+    index->records.capacity = run->larger_capacity;
 }
 
 /* At the end of a parallel run: has the index issue what the items claimed. It cannot fail. */
 static void settle_claims(kithi_core *core) {
-    const kithi_shift *shift = core->crew.shift;
-    kithi_worker *const *workers = core->crew.workers.items;
+    const kithi_parallel_run *run = core->workers.run;
+    kithi_worker *const *workers = core->workers.all.items;
     kithi_entity_index *index = &core->store.entities;
-    if (shift->larger_index) move_records(&core->store, shift);
-    size_t blocks = shift->item_count;
-    while (blocks > 0 && !shift->overflow.count && !workers[blocks - 1]->block.count) blocks--;
+    if (run->larger_index) move_records(&core->store, run);
+    size_t blocks = run->item_count;
+    while (blocks > 0 && !run->overflow.count && !workers[blocks - 1]->block.count) blocks--;
 
     /* The blocks are issued whole. What was not claimed of them is chained through its records,
      * and then given back, last first. */
     const size_t slots_before = index->records.count;
     uint32_t unused = KITHI_NONE;
-    for (size_t position = 0; position < blocks * shift->block_size; position++) {
+    for (size_t position = 0; position < blocks * run->block_size; position++) {
         const kith_entity handle = kithi_issue_handle(index, KITHI_CLAIMED_SLOT, unused);
-        if (position % shift->block_size >= workers[position / shift->block_size]->block.count)
+        if (position % run->block_size >= workers[position / run->block_size]->block.count)
             unused = kith_entity_slot(handle);
     }
-    for (size_t i = 0; i < shift->overflow.count; i++)
+    for (size_t i = 0; i < run->overflow.count; i++)
         kithi_issue_handle(index, KITHI_CLAIMED_SLOT, 0);
     while (unused != KITHI_NONE) {
         const uint32_t slot = unused;
@@ -122,52 +121,52 @@ enum { WORKER_ALIGN = 128 };
 static const size_t worker_size =
     (sizeof(kithi_worker) + WORKER_ALIGN - 1) / WORKER_ALIGN * WORKER_ALIGN;
 
-bool kithi_crew_reserve(kithi_core *core, size_t item_count) {
-    kithi_crew *crew = &core->crew;
+bool kithi_reserve_workers(kithi_core *core, size_t item_count) {
+    kithi_workers *workers = &core->workers;
     kithi_heap *heap = &core->store.heap;
-    if (!KITHI_ARRAY_RESERVE(heap, &crew->workers, item_count)) return false;
-    while (crew->workers.count < item_count) {
+    if (!KITHI_ARRAY_RESERVE(heap, &workers->all, item_count)) return false;
+    while (workers->all.count < item_count) {
         kithi_worker *worker = kithi_alloc(heap, worker_size, WORKER_ALIGN);
         if (!worker) return false;
-        *worker = (kithi_worker){.heap = *heap, .item = crew->workers.count};
+        *worker = (kithi_worker){.heap = *heap, .item = workers->all.count};
         worker->heap.bytes = 0;
         kithi_view_init(&worker->view, core, &worker->heap);
         worker->view.role = KITHI_WORKER_VIEW;
-        worker->view.is_queueing = worker->view.is_held_firmly = true;
-        crew->workers.items[crew->workers.count++] = worker;
+        worker->view.is_queueing = worker->view.is_force_deferred = true;
+        workers->all.items[workers->all.count++] = worker;
     }
     return true;
 }
 
-void kithi_begin_shift(kith_world *world, kithi_shift *shift) {
-    kithi_crew *crew = &world->core->crew;
-    for (size_t i = 0; i < shift->item_count; i++) {
-        kithi_worker *worker = crew->workers.items[i];
+void kithi_begin_parallel_run(kith_world *world, kithi_parallel_run *run) {
+    kithi_workers *workers = &world->core->workers;
+    for (size_t i = 0; i < run->item_count; i++) {
+        kithi_worker *worker = workers->all.items[i];
         worker->is_done = false;
         worker->block.count = 0;
-        worker->errors = (kithi_held_errors){0};
+        worker->errors = (kithi_pending_errors){0};
         worker->view.last_error = KITH_OK;
         worker->view.queue.may_remove_anything = true; /* which makes every kith_set() wait */
     }
-    crew->shift = shift;
-    crew->queue_uses_their_memory = true;
+    workers->run = run;
+    workers->queue_uses_their_memory = true;
     world->role = KITHI_LENT_VIEW;
     world->epoch++; /* so that the owner's open loops notice */
 }
 
 void kithi_finish_item(kithi_worker *worker) {
-    kithi_crew *crew = &worker->view.core->crew;
-    kithi_shift *shift = crew->shift;
+    kithi_workers *workers = &worker->view.core->workers;
+    kithi_parallel_run *run = workers->run;
     kithi_map_clear(&worker->heap, &worker->handles);
-    kithi_lock(&crew->monitor);
+    kithi_lock(&workers->monitor);
     worker->is_done = true;
-    while (shift->done_count < shift->item_count && crew->workers.items[shift->done_count]->is_done)
-        shift->done_count++;
-    kithi_wake_all(&crew->monitor);
-    kithi_unlock(&crew->monitor);
+    while (run->done_count < run->item_count && workers->all.items[run->done_count]->is_done)
+        run->done_count++;
+    kithi_wake_all(&workers->monitor);
+    kithi_unlock(&workers->monitor);
 }
 
-static void append_errors(kithi_held_errors *errors, kithi_held_errors more) {
+static void append_errors(kithi_pending_errors *errors, kithi_pending_errors more) {
     errors->lost += more.lost;
     if (!more.first) return;
     *(errors->last ? &errors->last->next : &errors->first) = more.first;
@@ -183,48 +182,48 @@ static void take_queue(kithi_queue *queue, kithi_queue *theirs) {
     theirs->end = &theirs->first;
 }
 
-void kithi_end_shift(kith_world *world, kithi_held_errors *errors) {
-    kithi_crew *crew = &world->core->crew;
-    for (size_t i = 0; i < crew->shift->item_count; i++) {
-        kithi_worker *worker = crew->workers.items[i];
+void kithi_end_parallel_run(kith_world *world, kithi_pending_errors *errors) {
+    kithi_workers *workers = &world->core->workers;
+    for (size_t i = 0; i < workers->run->item_count; i++) {
+        kithi_worker *worker = workers->all.items[i];
         take_queue(&world->queue, &worker->view.queue);
         append_errors(errors, worker->errors);
         world->heap->bytes += worker->heap.bytes;
         worker->heap.bytes = 0;
     }
     settle_claims(world->core);
-    crew->shift = NULL;
+    workers->run = NULL;
     world->role = KITHI_OWNER_VIEW;
 }
 
-void kithi_hold_error(kithi_worker *worker, kith_status status, const char *message) {
+void kithi_keep_error(kithi_worker *worker, kith_status status, const char *message) {
     const size_t size = strlen(message) + 1;
-    kithi_held_error *error = kithi_arena_take(&worker->heap, &worker->view.queue.arena,
-                                               sizeof *error + size, KITHI_ALIGN);
+    kithi_pending_error *error = kithi_arena_take(&worker->heap, &worker->view.queue.arena,
+                                                  sizeof *error + size, KITHI_ALIGN);
     if (error) {
         error->next = NULL;
         error->status = status;
         memcpy(error->message, message, size);
     }
-    append_errors(&worker->errors, (kithi_held_errors){error, error, error == NULL});
+    append_errors(&worker->errors, (kithi_pending_errors){error, error, error == NULL});
 }
 
-void kithi_crew_rewind(kithi_crew *crew) {
-    for (size_t i = 0; i < crew->workers.count; i++) {
-        kithi_arena *arena = &crew->workers.items[i]->view.queue.arena;
+void kithi_rewind_workers(kithi_workers *workers) {
+    for (size_t i = 0; i < workers->all.count; i++) {
+        kithi_arena *arena = &workers->all.items[i]->view.queue.arena;
         kithi_arena_rewind(arena, arena->start);
     }
-    crew->queue_uses_their_memory = false;
+    workers->queue_uses_their_memory = false;
 }
 
-void kithi_crew_dismiss(kithi_core *core) {
+void kithi_free_workers(kithi_core *core) {
     kithi_heap *heap = &core->store.heap;
-    for (size_t i = 0; i < core->crew.workers.count; i++) {
-        kithi_worker *worker = core->crew.workers.items[i];
+    for (size_t i = 0; i < core->workers.all.count; i++) {
+        kithi_worker *worker = core->workers.all.items[i];
         worker->view.heap = heap;
         kithi_view_free(&worker->view);
         kithi_map_free(heap, &worker->handles);
         kithi_free(heap, worker, worker_size, WORKER_ALIGN);
     }
-    KITHI_ARRAY_FREE(heap, &core->crew.workers);
+    KITHI_ARRAY_FREE(heap, &core->workers.all);
 }

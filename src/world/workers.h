@@ -1,4 +1,4 @@
-/* The crew: a view of the world for each work item of a parallel run.
+/* The workers: a view of the world for each work item of a parallel run.
  *
  * While the items run, the store keeps its structure and the owner's view is lent. Each item reads
  * the store, and writes only its own columns and its own view. Afterwards what they queued is
@@ -11,7 +11,7 @@
 /* Handles for entities whose spawns are queued.
  *
  * The owner takes them from the entity index at once. Work items must leave the index alone, so
- * they read ahead in the sequence of handles that it is going to issue: see kithi_shift. */
+ * they read ahead in the sequence of handles that it is going to issue: see kithi_parallel_run. */
 
 /* False, with the fault, and with none claimed, on failure. */
 bool kithi_claim_handles(kith_world *world, kith_entity *out, size_t count);
@@ -20,16 +20,16 @@ bool kithi_claim_handles(kith_world *world, kith_entity *out, size_t count);
 bool kithi_has_claimed(const kith_world *world, kith_entity entity);
 
 /* An error that waits for the owner's thread. */
-typedef struct kithi_held_error {
-    struct kithi_held_error *next;
+typedef struct kithi_pending_error {
+    struct kithi_pending_error *next;
     kith_status status;
     char message[];
-} kithi_held_error;
+} kithi_pending_error;
 
-typedef struct kithi_held_errors {
-    kithi_held_error *first, *last;
+typedef struct kithi_pending_errors {
+    kithi_pending_error *first, *last;
     size_t lost; /* for want of memory to hold them */
-} kithi_held_errors;
+} kithi_pending_errors;
 
 /* A place in the sequence of handles that the entity index is going to issue. */
 typedef struct kithi_claims {
@@ -39,51 +39,51 @@ typedef struct kithi_claims {
 
 typedef struct kithi_worker {
     kith_world view;
-    kithi_heap heap; /* it counts its own bytes, which go to the store's count after each shift */
+    kithi_heap heap; /* it counts its own bytes, which go to the store's count after each run */
     size_t item;
     bool is_done;
     kithi_claims block;
     kithi_map handles; /* all that it has claimed */
-    kithi_held_errors errors;
+    kithi_pending_errors errors;
 } kithi_worker;
 
 /* Work items that may all run at once. Each has a block of the coming handles to itself. One that
  * needs more waits until the items before it are done, and claims from beyond the blocks. Items
  * are started in order, so that cannot deadlock. */
-typedef struct kithi_shift {
+typedef struct kithi_parallel_run {
     const kithi_plan *plan;
     size_t item_count;
     size_t block_size;
 
-    /* Under the crew's monitor. */
+    /* Under the workers's monitor. */
     size_t done_count; /* all the items before this one are done */
     kithi_claims overflow;
     kithi_record *larger_index; /* for the records to move to, if the claims need more of them */
     size_t larger_capacity;
-} kithi_shift;
+} kithi_parallel_run;
 
 static inline kithi_worker *kithi_worker_of(const kith_world *view) {
     return KITHI_OWNER(view, kithi_worker, view);
 }
 
 /* Makes sure that there are views for this many items. False if memory runs out. */
-bool kithi_crew_reserve(kithi_core *core, size_t item_count);
+bool kithi_reserve_workers(kithi_core *core, size_t item_count);
 
 /* Lends the owner's view. */
-void kithi_begin_shift(kith_world *world, kithi_shift *shift);
+void kithi_begin_parallel_run(kith_world *world, kithi_parallel_run *run);
 
 /* On the thread that ran it. */
 void kithi_finish_item(kithi_worker *worker);
 
 /* Takes the items' handles and queues over, and adds their errors to `errors`. */
-void kithi_end_shift(kith_world *world, kithi_held_errors *errors);
+void kithi_end_parallel_run(kith_world *world, kithi_pending_errors *errors);
 
-void kithi_hold_error(kithi_worker *worker, kith_status status, const char *message);
+void kithi_keep_error(kithi_worker *worker, kith_status status, const char *message);
 
 /* Once the owner's queue has been applied. */
-void kithi_crew_rewind(kithi_crew *crew);
+void kithi_rewind_workers(kithi_workers *workers);
 
 /* Frees the views, whose commands are not in the owner's queue any more. */
-void kithi_crew_dismiss(kithi_core *core);
+void kithi_free_workers(kithi_core *core);
 
 #endif

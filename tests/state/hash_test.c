@@ -1,5 +1,5 @@
 /* What the hash of a world sees, and what it does not. */
-#include "rig/rig.h"
+#include "state/rig/rig.h"
 
 #include <string.h>
 

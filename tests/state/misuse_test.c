@@ -1,5 +1,5 @@
 /* Null arguments, and calls at the wrong time. */
-#include "rig/rig.h"
+#include "state/rig/rig.h"
 
 /* In a folder that does not exist, so that not even a broken guard leaves a file. */
 #define NOWHERE "no such folder/game.kith"

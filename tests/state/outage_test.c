@@ -1,5 +1,5 @@
 /* Every allocation is made to fail in turn. */
-#include "rig/rig.h"
+#include "state/rig/rig.h"
 
 static void start_town(void) {
     register_relations();

@@ -1,5 +1,5 @@
 /* Random scripts: going back leaves no trace, and the hash and the diff agree. */
-#include "rig/rig.h"
+#include "state/rig/rig.h"
 
 #include "model/dice.h"
 #include "model/model.h"

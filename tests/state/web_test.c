@@ -1,5 +1,5 @@
 /* A few entities with many pairs between them, so that their lists are long. */
-#include "rig/rig.h"
+#include "state/rig/rig.h"
 
 #include "model/dice.h"
 

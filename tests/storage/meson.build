@@ -1,1 +1,15 @@
-storage_test_sources = files('check_test.c', 'many_tables_test.c', 'table_index_test.c')
+storage_test_sources = files(
+  'change/cascade_test.c',
+  'change/fast_path_test.c',
+  'relations/hierarchy_test.c',
+  'relations/name_test.c',
+  'relations/pair_test.c',
+  'relations/relation_scale_test.c',
+  'tables/many_tables_test.c',
+  'tables/table_index_test.c',
+  'tables/table_test.c',
+  'types/hooks_test.c',
+  'types/member_test.c',
+  'types/register_test.c',
+  'validate_test.c',
+)

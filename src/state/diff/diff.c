@@ -111,11 +111,11 @@ static bool diff(const kith_world *world, const kithi_image *second, kith_differ
 }
 
 /* `second` is the view that has the second state, or NULL. */
-static bool vet_diff(const kith_world *first, const kith_world *second, const kith_difference *out,
-                     size_t capacity, const size_t *count) {
-    return kithi_vet_given(first, second, "the second") &&
-           kithi_vet_array(first, out, capacity, "out") && kithi_vet_given(first, count, "count") &&
-           kithi_vet_not_worker(first) &&
+static bool check_diff(const kith_world *first, const kith_world *second,
+                       const kith_difference *out, size_t capacity, const size_t *count) {
+    return kithi_check_given(first, second, "the second") &&
+           kithi_check_array(first, out, capacity, "out") &&
+           kithi_check_given(first, count, "count") && kithi_check_not_worker(first) &&
            (second->role == KITHI_OWNER_VIEW ||
             KITHI_FAIL(kithi_fault_of(first), KITHI_FAULT_IN_WORK_ITEM));
 }
@@ -124,7 +124,7 @@ kith_status kith_world_diff(const kith_world *first, const kith_world *second, k
                             size_t capacity, size_t *count) {
     if (count) *count = 0;
     if (!kithi_admits(first, __func__)) return kithi_refusal(first);
-    if (!vet_diff(first, second, out, capacity, count)) return kithi_report(first, __func__);
+    if (!check_diff(first, second, out, capacity, count)) return kithi_report(first, __func__);
     const kithi_image image = kithi_live_image(second->core);
     return kithi_conclude(first, __func__, diff(first, &image, out, capacity, count));
 }
@@ -135,7 +135,7 @@ kith_status kith_snapshot_diff(const kith_world *first, const kith_snapshot *sec
     if (!kithi_admits(first, __func__)) return kithi_refusal(first);
     return kithi_conclude(
         first, __func__,
-        vet_diff(first, second ? &second->core->view : NULL, out, capacity, count) &&
-            kithi_vet_taken(second, kithi_fault_of(first)) &&
+        check_diff(first, second ? &second->core->view : NULL, out, capacity, count) &&
+            kithi_check_taken(second, kithi_fault_of(first)) &&
             diff(first, &second->capture.image, out, capacity, count));
 }

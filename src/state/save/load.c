@@ -88,9 +88,9 @@ static kith_status load_if_read(kith_world *world, const char *call, bool was_re
 
 kith_status kith_load(kith_world *world, const kith_stream *in) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
-    if (!kithi_vet_given(world, in, "the stream") ||
-        !kithi_vet_given(world, in->read ? in : NULL, "the stream's read") ||
-        !kithi_vet_idle(world))
+    if (!kithi_check_given(world, in, "the stream") ||
+        !kithi_check_given(world, in->read ? in : NULL, "the stream's read") ||
+        !kithi_check_idle(world))
         return kithi_report(world, __func__);
     save_bytes save = {0};
     return load_if_read(world, __func__, read_save(world, in, &save), &save);
@@ -114,7 +114,7 @@ static bool read_file(kith_world *world, const char *path, save_bytes *save) {
 
 kith_status kith_load_file(kith_world *world, const char *path) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
-    if (!kithi_vet_given(world, path, "the path") || !kithi_vet_idle(world))
+    if (!kithi_check_given(world, path, "the path") || !kithi_check_idle(world))
         return kithi_report(world, __func__);
     save_bytes save = {0};
     return load_if_read(world, __func__, read_file(world, path, &save), &save);

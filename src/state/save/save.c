@@ -280,7 +280,7 @@ static bool write_stream(kith_world *world, const kith_stream *out, const void *
 static bool save(kith_world *world, const kith_stream *out, const char *path) {
     buffer whole = {.sink = {.make_room = grow}, .heap = world->heap};
     const kithi_sink *sink = &whole.sink;
-    const bool succeeded = kithi_vet_idle(world) && put_save(world, &whole.sink) &&
+    const bool succeeded = kithi_check_idle(world) && put_save(world, &whole.sink) &&
                            (out ? write_stream(world, out, sink->bytes, sink->count)
                                 : write_file(world, path, sink->bytes, sink->count));
     kithi_free(whole.heap, sink->bytes, sink->capacity, KITHI_ALIGN);
@@ -291,15 +291,15 @@ kith_status kith_save(const kith_world *world, const kith_stream *out) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
     return kithi_conclude(
         world, __func__,
-        kithi_vet_given(world, out, "the stream") &&
-            kithi_vet_given(world, out->write ? out : NULL, "the stream's write") &&
+        kithi_check_given(world, out, "the stream") &&
+            kithi_check_given(world, out->write ? out : NULL, "the stream's write") &&
             save(kithi_unconst(world), out, NULL));
 }
 
 kith_status kith_save_file(const kith_world *world, const char *path) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
     return kithi_conclude(world, __func__,
-                          kithi_vet_given(world, path, "the path") &&
+                          kithi_check_given(world, path, "the path") &&
                               save(kithi_unconst(world), NULL, path));
 }
 
@@ -307,7 +307,7 @@ kith_status kith_replace_file(const kith_world *world, const char *path, const v
                               size_t size) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
     return kithi_conclude(world, __func__,
-                          kithi_vet_given(world, path, "the path") &&
-                              kithi_vet_array(world, bytes, size, "bytes") &&
+                          kithi_check_given(world, path, "the path") &&
+                              kithi_check_array(world, bytes, size, "bytes") &&
                               write_file(world, path, bytes, size));
 }

@@ -7,7 +7,7 @@
 /* A block that has been mostly unused for this many takes is given back. */
 enum { GRACE_TAKES = 32 };
 
-static bool vet_copies(const kithi_part *part, kithi_fault *fault) {
+static bool check_copies(const kithi_part *part, kithi_fault *fault) {
     for (uint32_t i = kithi_first_value_column(part); i < part->column_count; i++) {
         if (kithi_is_move_only(part->columns[i].type))
             return KITHI_FAIL(fault, KITHI_FAULT_NOT_COPYABLE, .id = part->columns[i].id);
@@ -28,7 +28,7 @@ static bool measure(const kithi_image *live, needs *needed, kithi_fault *fault) 
                       .align = KITHI_CACHE_LINE};
     kithi_part part;
     for (size_t position = 0; kithi_next_part(live, &position, &part); needed->part_count++) {
-        if (!vet_copies(&part, fault)) return false;
+        if (!check_copies(&part, fault)) return false;
         needed->size += sizeof part + part.width * (sizeof(kithi_column) + sizeof(kith_id)) +
                         3 * (size_t)KITHI_ALIGN;
         for (uint32_t i = 0; i < part.column_count; i++) {
@@ -67,7 +67,8 @@ static void copy_part(const kithi_store *store, kithi_part *part, filling *room)
         kithi_copy_values(type, columns[i].data, part->columns[i].data, part->count);
     }
     part->columns = columns;
-    if (part->content == KITHI_NAMES) kithi_hold_names((const void *)columns[1].data, part->count);
+    if (part->content == KITHI_NAMES)
+        kithi_retain_names((const void *)columns[1].data, part->count);
 }
 
 static void copy_image(kithi_capture *capture, kithi_image *live, size_t part_count) {
@@ -125,9 +126,9 @@ bool kithi_capture_take(kithi_capture *capture, kithi_core *core, kithi_fault *f
     return true;
 }
 
-bool kithi_vet_capture(const kithi_capture *capture, kithi_fault *fault) {
+bool kithi_check_capture(const kithi_capture *capture, kithi_fault *fault) {
     for (size_t i = 0; i < capture->image.part_count; i++) {
-        if (!vet_copies(&capture->image.parts[i], fault)) return false;
+        if (!check_copies(&capture->image.parts[i], fault)) return false;
     }
     return true;
 }

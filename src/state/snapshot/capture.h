@@ -17,7 +17,7 @@ typedef struct kithi_capture {
 bool kithi_capture_take(kithi_capture *capture, kithi_core *core, kithi_fault *fault);
 
 /* Whether its values can still be copied: a type may have got other hooks since the take. */
-bool kithi_vet_capture(const kithi_capture *capture, kithi_fault *fault);
+bool kithi_check_capture(const kithi_capture *capture, kithi_fault *fault);
 
 /* Drops its values too. */
 void kithi_capture_free(kithi_heap *heap, kithi_capture *capture);

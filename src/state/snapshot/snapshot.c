@@ -19,7 +19,7 @@ static void free_snapshots(kithi_core *core) {
 
 kith_snapshot *kith_snapshot_new(kith_world *world) {
     if (!kithi_admits(world, __func__) ||
-        kithi_conclude(world, __func__, kithi_vet_not_worker(world)) != KITH_OK)
+        kithi_conclude(world, __func__, kithi_check_not_worker(world)) != KITH_OK)
         return NULL;
     kith_snapshot *snapshot = kithi_alloc_zeroed(world->heap, sizeof *snapshot);
     if (snapshot) {
@@ -41,7 +41,7 @@ kith_status kith_snapshot_take(kith_snapshot *snapshot) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
     return kithi_conclude(
         world, __func__,
-        kithi_vet_idle(world) &&
+        kithi_check_idle(world) &&
             kithi_capture_take(&snapshot->capture, snapshot->core, &world->fault));
 }
 
@@ -49,15 +49,15 @@ kith_status kith_snapshot_restore(const kith_snapshot *snapshot) {
     kith_world *world = snapshot ? &snapshot->core->view : NULL;
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
     return kithi_conclude(world, __func__,
-                          kithi_vet_idle(world) && kithi_vet_taken(snapshot, &world->fault) &&
-                              kithi_vet_capture(&snapshot->capture, &world->fault) &&
+                          kithi_check_idle(world) && kithi_check_taken(snapshot, &world->fault) &&
+                              kithi_check_capture(&snapshot->capture, &world->fault) &&
                               kithi_install(world, &snapshot->capture.image, KITHI_RESTORE));
 }
 
 uint64_t kith_snapshot_hash(const kith_snapshot *snapshot) {
     kith_world *world = snapshot ? &snapshot->core->view : NULL;
     if (!kithi_admits(world, __func__) ||
-        kithi_conclude(world, __func__, kithi_vet_taken(snapshot, &world->fault)) != KITH_OK)
+        kithi_conclude(world, __func__, kithi_check_taken(snapshot, &world->fault)) != KITH_OK)
         return 0;
     return kithi_hash_image(world, &snapshot->capture.image, __func__);
 }

@@ -12,7 +12,7 @@ struct kith_snapshot {
     kithi_capture capture;
 };
 
-static inline bool kithi_vet_taken(const kith_snapshot *snapshot, kithi_fault *fault) {
+static inline bool kithi_check_taken(const kith_snapshot *snapshot, kithi_fault *fault) {
     return snapshot->capture.image.part_count || KITHI_FAIL(fault, KITHI_FAULT_NEVER_TAKEN);
 }
 

@@ -3,7 +3,7 @@
 #include "storage/relations/sources.h"
 #include "storage/tables/table_index.h"
 
-void kithi_destroy_if_unheld(kithi_store *store, kith_entity object) {
+void kithi_destroy_if_unreferenced(kithi_store *store, kith_entity object) {
     kithi_sparse_set *unreleased = kithi_known_type(&store->types, KITHI_UNRELEASED)->set;
     if (kithi_place_in_set(unreleased, object).column || kithi_is_target(store, object)) return;
     kithi_record *record = kithi_record_of(&store->entities, object);
@@ -15,20 +15,20 @@ void kithi_destroy_if_unheld(kithi_store *store, kith_entity object) {
 void kithi_commit_unpair(kithi_store *store, kithi_pair_pool *pool, uint32_t row) {
     const kith_entity target = kithi_pool_node(pool, row)->target;
     kithi_pool_remove(store, pool, row);
-    if (kithi_pool_values(pool)->type->desc.shared) kithi_destroy_if_unheld(store, target);
+    if (kithi_pool_values(pool)->type->desc.shared) kithi_destroy_if_unreferenced(store, target);
 }
 
-static bool holds_objects(const kithi_slot_map *map) {
+static bool references_objects(const kithi_slot_map *map) {
     return map->role == KITHI_MAP_SOURCES && map->type->desc.shared;
 }
 
 /* Objects die in the order in which they are let go, and that decides which handles are issued
  * next. So it follows the registrations, and not the chain. */
-static const kithi_slot_map *first_hold(const kithi_slot_maps *maps, const kithi_slot_map *map,
-                                        kith_entity entity) {
+static const kithi_slot_map *first_reference(const kithi_slot_maps *maps, const kithi_slot_map *map,
+                                             kith_entity entity) {
     const kithi_slot_map *first = map;
     while ((map = kithi_chain_next(maps, map, entity))) {
-        if (holds_objects(map) && map->number < first->number) first = map;
+        if (references_objects(map) && map->number < first->number) first = map;
     }
     return first;
 }
@@ -38,8 +38,8 @@ static KITHI_NOINLINE void strip(kithi_store *store, kithi_record *record, kith_
     for (const kithi_slot_map *map; (map = kithi_chain_first(&store->slot_maps, record));) {
         if (map->role == KITHI_MAP_VALUES) {
             kithi_commit_sparse_remove(store, entity, map->type->set);
-        } else if (holds_objects(map)) {
-            map = first_hold(&store->slot_maps, map, entity);
+        } else if (references_objects(map)) {
+            map = first_reference(&store->slot_maps, map, entity);
             kithi_commit_unpair(store, kithi_pool_of_map(map),
                                 kithi_slot_cell_of(map, entity)->row);
         } else {

@@ -26,7 +26,7 @@ static inline kithi_pair_pool *kithi_pool_for(const kithi_value *value) {
 /* Removes a pair or a hold from its pool. An object that nothing holds then dies. */
 void kithi_commit_unpair(kithi_store *store, kithi_pair_pool *pool, uint32_t row);
 
-void kithi_destroy_if_unheld(kithi_store *store, kith_entity object);
+void kithi_destroy_if_unreferenced(kithi_store *store, kith_entity object);
 
 /* No table names the entity. Its sources just lose their pairs: see cascade.h. */
 void kithi_commit_destroy(kithi_store *store, kith_entity entity);

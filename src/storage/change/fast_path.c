@@ -38,8 +38,8 @@ static bool keeps_every_rule(const kithi_store *store, const kithi_type *type, k
 bool kithi_try_add_pair(kithi_store *store, kith_entity entity, kith_id pair, const void *data,
                         bool sets) {
     const kith_entity target = kith_id_target(pair);
-    kithi_single one;
-    if (!kithi_find_single(store, entity, kith_id_type(pair), &one) || !one.type->pairs ||
+    kithi_fast_args one;
+    if (!kithi_has_fast_path(store, entity, kith_id_type(pair), &one) || !one.type->pairs ||
         one.type->has_hooks || !kithi_is_alive(store, target) || kithi_is_object(store, target) ||
         !keeps_every_rule(store, one.type, entity, target))
         return false;

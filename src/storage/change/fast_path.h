@@ -10,15 +10,15 @@
 #include "storage/change/commit.h"
 #include "storage/check_ids.h"
 
-typedef struct kithi_single {
+typedef struct kithi_fast_args {
     kith_entity entity;
     kithi_record *record;
     kithi_type *type;
-} kithi_single;
+} kithi_fast_args;
 
 /* Whether any two numbers are such an entity and such an id. */
-KITHI_HOT bool kithi_find_single(const kithi_store *store, kith_entity entity, kith_id id,
-                                 kithi_single *one) {
+KITHI_HOT bool kithi_has_fast_path(const kithi_store *store, kith_entity entity, kith_id id,
+                                   kithi_fast_args *one) {
     one->entity = entity;
     one->record = kithi_current_record(&store->entities, entity);
     if (KITHI_UNLIKELY(!one->record || kithi_record_table(one->record) <= KITHI_OBJECT_TABLE))
@@ -27,7 +27,7 @@ KITHI_HOT bool kithi_find_single(const kithi_store *store, kith_entity entity, k
     return one->type != NULL;
 }
 
-KITHI_HOT kithi_place kithi_locate_single(const kithi_store *store, kithi_single one) {
+KITHI_HOT kithi_place kithi_fast_locate(const kithi_store *store, kithi_fast_args one) {
     return kithi_locate(store, one.record, one.entity, one.type, one.type->desc.id);
 }
 
@@ -37,7 +37,7 @@ bool kithi_try_remove_from_table(kithi_store *store, kithi_record *record, kith_
                                  kith_id id);
 
 /* False too if the id is present. The type can take `data`: see kithi_make_value(). */
-KITHI_HOT bool kithi_try_add(kithi_store *store, kithi_single one, const void *data,
+KITHI_HOT bool kithi_try_add(kithi_store *store, kithi_fast_args one, const void *data,
                              bool is_owned) {
     kithi_sparse_set *set = one.type->set;
     if (!set)
@@ -52,7 +52,7 @@ KITHI_HOT bool kithi_try_add(kithi_store *store, kithi_single one, const void *d
 }
 
 /* False too if the id is absent. */
-KITHI_HOT bool kithi_try_remove(kithi_store *store, kithi_single one) {
+KITHI_HOT bool kithi_try_remove(kithi_store *store, kithi_fast_args one) {
     kithi_sparse_set *set = one.type->set;
     if (!set) return kithi_try_remove_from_table(store, one.record, one.entity, one.type->desc.id);
     if (KITHI_UNLIKELY(kithi_slot_map_get(&set->index, one.entity) == KITHI_NONE)) return false;

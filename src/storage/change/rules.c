@@ -95,7 +95,8 @@ static bool check_acyclic(kithi_store *store, const kithi_put *put, kithi_fault 
     return !closer || KITHI_FAIL(fault, KITHI_FAULT_CYCLE, .entity = closer, .id = id);
 }
 
-bool kithi_check_target(const kithi_store *store, const kithi_value *value, kithi_fault *fault) {
+bool kithi_rules_allow_target(const kithi_store *store, const kithi_value *value,
+                              kithi_fault *fault) {
     const kith_entity target = kith_id_target(value->id);
     return value->type->desc.shared || !kithi_is_object(store, target) ||
            KITHI_FAIL(fault, KITHI_FAULT_OBJECT, .entity = target,
@@ -141,19 +142,19 @@ static bool try_names_under(kithi_store *store, const kithi_run *runs, kith_enti
     return !clashing;
 }
 
-bool kithi_check_put(kithi_store *store, const kithi_put *put, kithi_fault *fault) {
+bool kithi_rules_allow_put(kithi_store *store, const kithi_put *put, kithi_fault *fault) {
     const kithi_value *value = put->value;
     const kith_type_desc *desc = &value->type->desc;
     if (value->is_share) return true;
-    return kithi_check_target(store, value, fault) &&
+    return kithi_rules_allow_target(store, value, fault) &&
            (!desc->exclusive || put->overwrites || check_exclusive(store, put, fault)) &&
            (desc->id != KITH_CHILD_OF || !store->names.count ||
             try_names_under(store, put->runs, kith_id_target(value->id), KITH_NULL, fault)) &&
            (!desc->acyclic || check_acyclic(store, put, fault));
 }
 
-bool kithi_check_removal(kithi_store *store, const kithi_run *runs, kith_id pattern,
-                         kithi_fault *fault) {
+bool kithi_rules_allow_removal(kithi_store *store, const kithi_run *runs, kith_id pattern,
+                               kithi_fault *fault) {
     if (kith_id_type(pattern) != KITH_CHILD_OF || !kithi_is_pair(pattern) || !store->names.count)
         return true;
     return try_names_under(store, runs, KITH_NULL, pattern, fault);

@@ -10,12 +10,13 @@
  * more steps each time, so the cost is the lesser of what lies above and what lies below. */
 
 /* Whether a living entity may be the target of an id that is being added. */
-bool kithi_check_target(const kithi_store *store, const kithi_value *value, kithi_fault *fault);
+bool kithi_rules_allow_target(const kithi_store *store, const kithi_value *value,
+                              kithi_fault *fault);
 
 /* The value is a pair, whose target is alive. */
-bool kithi_check_put(kithi_store *store, const kithi_put *put, kithi_fault *fault);
+bool kithi_rules_allow_put(kithi_store *store, const kithi_put *put, kithi_fault *fault);
 
-bool kithi_check_removal(kithi_store *store, const kithi_run *runs, kith_id pattern,
-                         kithi_fault *fault);
+bool kithi_rules_allow_removal(kithi_store *store, const kithi_run *runs, kith_id pattern,
+                               kithi_fault *fault);
 
 #endif

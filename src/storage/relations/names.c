@@ -18,7 +18,7 @@ kithi_name kithi_make_name(kithi_heap *heap, const char *text, size_t length, ki
                         parent};
 }
 
-void kithi_hold_names(const kithi_name *names, size_t count) {
+void kithi_retain_names(const kithi_name *names, size_t count) {
     for (size_t i = 0; i < count; i++) KITHI_OWNER(names[i].text, shared_text, text)->holders++;
 }
 

@@ -41,7 +41,7 @@ kithi_name kithi_make_name(kithi_heap *heap, const char *text, size_t length, ki
                            kith_entity parent);
 
 /* For names that have been copied as bytes, and for such copies when they end. */
-void kithi_hold_names(const kithi_name *names, size_t count);
+void kithi_retain_names(const kithi_name *names, size_t count);
 void kithi_release_names(kithi_heap *heap, const kithi_name *names, size_t count);
 
 /* Names a living entity; NULL clears its name. It makes no table. */

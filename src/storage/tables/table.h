@@ -33,8 +33,8 @@ struct kithi_table {
     uint64_t filled_at;  /* when it last stopped being empty: the order of iteration */
     uint64_t gained_at;  /* the store's version when an entity last arrived: see changed.h */
     kithi_map add_edges; /* id to the table that has it too */
-    struct kithi_match *matches; /* the queries that know it; storage never looks */
-    kithi_link news;             /* in the list of fresh tables, or of stirred ones */
+    struct kithi_query_table *matches; /* the queries that know it; storage never looks */
+    kithi_link event;                  /* in the list of fresh tables, or of stirred ones */
     kithi_rows rows;
     uint32_t number;
     uint32_t width; /* all its columns, with the tags */

@@ -147,7 +147,7 @@ kithi_table *kithi_obtain_hashed_table(kithi_store *store, kithi_signature signa
     if (!kithi_allocated(fault, table != NULL)) return NULL;
 
     kithi_index_table(store, table);
-    kithi_list_append(&store->tables.fresh, &table->news);
+    kithi_list_append(&store->tables.created, &table->event);
     store->tables.made_lately++;
     kithi_watch(&store->watched_tables, &table->rows);
     return table;
@@ -195,7 +195,7 @@ void kithi_unindex_table(kithi_store *store, kithi_table *table) {
 
 void kithi_free_unindexed_table(kithi_store *store, kithi_table *table) {
     kithi_tables *tables = &store->tables;
-    kithi_unlink(&table->news);
+    kithi_unlink(&table->event);
     kithi_unlink(&table->rows.watch);
     kithi_return_number(&tables->numbers, table->number);
     kithi_table_free(&store->heap, table);

@@ -19,7 +19,7 @@ typedef struct kithi_value {
 } kithi_value;
 
 /* The id as its entity has it. */
-static inline kith_id kithi_held_id(const kithi_value *value) {
+static inline kith_id kithi_stored_id(const kithi_value *value) {
     return value->is_share ? kith_id_type(value->id) : value->id;
 }
 

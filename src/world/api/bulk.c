@@ -10,7 +10,7 @@ static kith_status put_all(kith_world *world, kithi_call call, kith_query *query
                            const void *data) {
     if (!kithi_admits(world, kithi_call_name(call))) return kithi_refusal(world);
     kithi_value value;
-    if (!kithi_vet_unchanging_query(world, query) || !kithi_vet_value(world, id, data, &value))
+    if (!kithi_check_unchanging_query(world, query) || !kithi_check_value(world, id, data, &value))
         return kithi_report(world, kithi_call_name(call));
     return kithi_submit(world, (kithi_command){.call = call, .query = query}, &value);
 }
@@ -25,8 +25,8 @@ kith_status kith_set_all(kith_world *world, kith_query *query, kith_id id, const
 
 kith_status kith_remove_all(kith_world *world, kith_query *query, kith_id id) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
-    if (!kithi_vet_unchanging_query(world, query) ||
-        !kithi_vet_id(kithi_store_of(world), id, KITHI_PATTERNS, &world->fault))
+    if (!kithi_check_unchanging_query(world, query) ||
+        !kithi_check_id(kithi_store_of(world), id, KITHI_PATTERNS, &world->fault))
         return kithi_report(world, __func__);
     return kithi_submit(world, (kithi_command){.call = KITHI_REMOVE_ALL, .query = query, .id = id},
                         NULL);
@@ -34,6 +34,6 @@ kith_status kith_remove_all(kith_world *world, kith_query *query, kith_id id) {
 
 kith_status kith_destroy_all(kith_world *world, kith_query *query) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
-    if (!kithi_vet_unchanging_query(world, query)) return kithi_report(world, __func__);
+    if (!kithi_check_unchanging_query(world, query)) return kithi_report(world, __func__);
     return kithi_submit(world, (kithi_command){.call = KITHI_DESTROY_ALL, .query = query}, NULL);
 }

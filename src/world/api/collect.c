@@ -27,7 +27,7 @@ static bool buffers_are_loose(const kith_world *world) {
     const kithi_queue *queue = &world->queue;
     const kithi_store *store = kithi_store_of(world);
     return kithi_arena_is_loose(&queue->arena) || kithi_arena_is_loose(&world->scratch) ||
-           kithi_map_is_loose(&queue->losers.map) || kithi_map_is_loose(&queue->values.map) ||
+           kithi_map_is_loose(&queue->removals.map) || kithi_map_is_loose(&queue->values.map) ||
            kithi_table_index_is_loose(&store->tables) || kithi_map_is_loose(&store->names) ||
            kithi_map_is_loose(&world->core->copy_of) || kithi_marks_are_loose(&store->marks) ||
            kithi_has_spare_slabs(&store->heap);
@@ -39,7 +39,7 @@ static bool trim_indexes(kith_world *world, bool now) {
     /* These maps are empty between calls, so they need no memory. */
     kithi_map_trim(heap, &world->core->copy_of, now);
     kithi_map_trim(heap, &world->core->original_of, now);
-    kithi_map_trim(heap, &world->queue.losers.map, now);
+    kithi_map_trim(heap, &world->queue.removals.map, now);
     kithi_map_trim(heap, &world->queue.values.map, now);
     kithi_marks_trim(heap, &store->marks, now);
     const kithi_link *link = NULL;
@@ -55,8 +55,8 @@ static bool trim_arenas(kithi_heap *heap, kith_world *view, size_t *budget) {
 }
 
 static bool trim_views(kithi_core *core, size_t *budget) {
-    for (size_t i = 0; i < core->crew.workers.count; i++) {
-        kithi_worker *worker = core->crew.workers.items[i];
+    for (size_t i = 0; i < core->workers.all.count; i++) {
+        kithi_worker *worker = core->workers.all.items[i];
         if (!trim_arenas(&core->store.heap, &worker->view, budget)) return false;
         kithi_map_trim(&core->store.heap, &worker->handles, false);
     }
@@ -90,9 +90,9 @@ bool kith_gc_step(kith_world *world, uint32_t budget) {
 
 kith_status kith_gc(kith_world *world) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
-    if (!kithi_vet_idle(world)) return kithi_report(world, __func__);
+    if (!kithi_check_idle(world)) return kithi_report(world, __func__);
     kithi_store *store = kithi_store_of(world);
-    kithi_crew_dismiss(world->core);
+    kithi_free_workers(world->core);
     kithi_arena_free(&store->heap, &world->queue.arena);
     kithi_arena_free(&store->heap, &world->scratch);
     kithi_sweep sweep = {.is_full = true};

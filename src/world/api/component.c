@@ -45,8 +45,8 @@ static KITHI_NOINLINE kith_status put_any(kith_world *world, kith_entity entity,
         return KITH_OK;
 
     kithi_value value;
-    if (!kithi_vet_addition(world, entity, id, &value) ||
-        !kithi_vet_data(world, &value, data, kithi_call_moves(call)))
+    if (!kithi_check_addition(world, entity, id, &value) ||
+        !kithi_check_data(world, &value, data, kithi_call_moves(call)))
         return kithi_report_on(world, kithi_call_name(call), entity);
     const kithi_place place = world->is_queueing && sets
                                   ? kithi_find_if_alive(kithi_store_of(world), entity, id)
@@ -59,41 +59,41 @@ static KITHI_NOINLINE kith_status put_any(kith_world *world, kith_entity entity,
 }
 
 /* The view is not lent, and the call needs no more vetting. */
-KITHI_HOT bool is_single_put(const kith_world *world, kith_entity entity, kith_id id,
-                             const void *data, kithi_call call, kithi_single *one) {
-    return kithi_find_single(kithi_store_of(world), entity, id, one) &&
+KITHI_HOT bool is_fast_put(const kith_world *world, kith_entity entity, kith_id id,
+                           const void *data, kithi_call call, kithi_fast_args *one) {
+    return kithi_has_fast_path(kithi_store_of(world), entity, id, one) &&
            (kithi_can_copy(one->type, data) || kithi_call_moves(call));
 }
 
 /* Only a view that is queueing can be lent. */
 static KITHI_NOINLINE kith_status add_later(kith_world *world, kith_entity entity, kith_id id,
                                             const void *data) {
-    kithi_single one;
+    kithi_fast_args one;
     const bool is_done = world && world->role != KITHI_LENT_VIEW &&
-                         is_single_put(world, entity, id, data, KITHI_ADD, &one) &&
+                         is_fast_put(world, entity, id, data, KITHI_ADD, &one) &&
                          kithi_try_queue_put(&world->queue, KITHI_ADD, one, data);
     return is_done ? KITH_OK : put_any(world, entity, id, data, KITHI_ADD);
 }
 
 kith_status kith_add(kith_world *world, kith_entity entity, kith_id id, const void *value) {
     if (!world || world->is_queueing) return add_later(world, entity, id, value);
-    kithi_single one;
-    const bool is_done = is_single_put(world, entity, id, value, KITHI_ADD, &one) &&
+    kithi_fast_args one;
+    const bool is_done = is_fast_put(world, entity, id, value, KITHI_ADD, &one) &&
                          kithi_try_add(kithi_store_of(world), one, value, false);
     return is_done ? KITH_OK : put_any(world, entity, id, value, KITHI_ADD);
 }
 
 kith_status kith_add_move(kith_world *world, kith_entity entity, kith_id id, void *value) {
-    kithi_single one;
+    kithi_fast_args one;
     const bool is_done = world && !world->is_queueing &&
-                         kithi_find_single(kithi_store_of(world), entity, id, &one) &&
+                         kithi_has_fast_path(kithi_store_of(world), entity, id, &one) &&
                          kithi_try_add(kithi_store_of(world), one, value, true);
     return is_done ? KITH_OK : put_any(world, entity, id, value, KITHI_ADD_MOVE);
 }
 
-KITHI_HOT bool try_set(kith_world *world, kithi_single one, const void *data, kithi_call call) {
+KITHI_HOT bool try_set(kith_world *world, kithi_fast_args one, const void *data, kithi_call call) {
     kithi_store *store = kithi_store_of(world);
-    const kithi_place place = kithi_locate_single(store, one);
+    const kithi_place place = kithi_fast_locate(store, one);
     if (!world->is_queueing && !place.column)
         return kithi_try_add(store, one, data, kithi_call_moves(call));
     if (world->is_queueing && !can_overwrite_now(world, one.entity, place))
@@ -105,9 +105,9 @@ KITHI_HOT bool try_set(kith_world *world, kithi_single one, const void *data, ki
 
 static kith_status set(kith_world *world, kith_entity entity, kith_id id, const void *data,
                        kithi_call call) {
-    kithi_single one;
+    kithi_fast_args one;
     const bool is_done = world && world->role != KITHI_LENT_VIEW &&
-                         is_single_put(world, entity, id, data, call, &one) &&
+                         is_fast_put(world, entity, id, data, call, &one) &&
                          try_set(world, one, data, call);
     return is_done ? KITH_OK : put_any(world, entity, id, data, call);
 }
@@ -123,16 +123,16 @@ kith_status kith_set_move(kith_world *world, kith_entity entity, kith_id id, voi
 static KITHI_NOINLINE kith_status remove_any(kith_world *world, kith_entity entity, kith_id pattern,
                                              kithi_call call) {
     if (!kithi_admits(world, kithi_call_name(call))) return kithi_refusal(world);
-    if (!kithi_vet_removal(world, entity, pattern))
+    if (!kithi_check_removal(world, entity, pattern))
         return kithi_report_on(world, kithi_call_name(call), entity);
     return kithi_submit(world, (kithi_command){.call = call, .entity = entity, .id = pattern},
                         NULL);
 }
 
 static KITHI_NOINLINE kith_status remove_later(kith_world *world, kith_entity entity, kith_id id) {
-    kithi_single one;
+    kithi_fast_args one;
     const bool is_done = world && world->role != KITHI_LENT_VIEW &&
-                         kithi_find_single(kithi_store_of(world), entity, id, &one) &&
+                         kithi_has_fast_path(kithi_store_of(world), entity, id, &one) &&
                          kithi_try_queue_removal(&world->queue, KITHI_REMOVE, entity, id);
     return is_done ? KITH_OK : remove_any(world, entity, id, KITHI_REMOVE);
 }
@@ -140,8 +140,8 @@ static KITHI_NOINLINE kith_status remove_later(kith_world *world, kith_entity en
 kith_status kith_remove(kith_world *world, kith_entity entity, kith_id id) {
     if (!world || world->is_queueing) return remove_later(world, entity, id);
     kithi_store *store = kithi_store_of(world);
-    kithi_single one;
-    return kithi_find_single(store, entity, id, &one) && kithi_try_remove(store, one)
+    kithi_fast_args one;
+    return kithi_has_fast_path(store, entity, id, &one) && kithi_try_remove(store, one)
                ? KITH_OK
                : remove_any(world, entity, id, KITHI_REMOVE);
 }
@@ -150,8 +150,8 @@ kith_status kith_set_parent(kith_world *world, kith_entity child, kith_entity pa
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
     if (!parent)
         return remove_any(world, child, KITH_PAIR(KITH_CHILD_OF, KITH_ANY_TARGET), KITHI_DETACH);
-    if (!kithi_vet_handle(parent, &world->fault) ||
-        (parent < KITH_GLOBAL && !kithi_vet_entity(world, parent)))
+    if (!kithi_check_handle(parent, &world->fault) ||
+        (parent < KITH_GLOBAL && !kithi_check_entity(world, parent)))
         return kithi_report(world, __func__);
     return put_any(world, child, KITH_PAIR(KITH_CHILD_OF, parent), NULL, KITHI_SET_PARENT);
 }
@@ -160,10 +160,10 @@ kith_status kith_set_parent(kith_world *world, kith_entity child, kith_entity pa
 
 static bool ensure_now(kith_world *world, kith_entity entity, kithi_value *value, void **data) {
     kithi_store *store = kithi_store_of(world);
-    kithi_single one;
+    kithi_fast_args one;
     const bool succeeded =
-        (kithi_find_single(store, entity, value->id, &one) &&
-         (kithi_locate_single(store, one).column || kithi_try_add(store, one, NULL, false))) ||
+        (kithi_has_fast_path(store, entity, value->id, &one) &&
+         (kithi_fast_locate(store, one).column || kithi_try_add(store, one, NULL, false))) ||
         kithi_execute(
             world,
             &(kithi_command){.call = KITHI_ENSURE_PRESENT, .entity = entity, .id = value->id},
@@ -177,20 +177,20 @@ static bool ensure_now(kith_world *world, kith_entity entity, kithi_value *value
 
 /* Queues a value that starts as the initial one, or as what a queued clone is going to copy. */
 static bool queue_value(kith_world *world, kith_entity entity, kithi_value *value,
-                        kithi_forecast forecast, void **data) {
-    kithi_heirloom *heirloom = NULL;
-    if (forecast.is_present && forecast.value && !kithi_is_move_only(value->type)) {
-        heirloom = kithi_take(world, &world->queue.arena, sizeof *heirloom, KITHI_ALIGN);
-        if (!heirloom) return false;
-        value->data = forecast.value;
+                        kithi_pending_value pending, void **data) {
+    kithi_clone_override *override = NULL;
+    if (pending.is_present && pending.value && !kithi_is_move_only(value->type)) {
+        override = kithi_take(world, &world->queue.arena, sizeof *override, KITHI_ALIGN);
+        if (!override) return false;
+        value->data = pending.value;
     }
     const kithi_command *command = kithi_queue_command(
         world, &(kithi_command){.call = KITHI_ENSURE, .entity = entity, .id = value->id}, value);
     if (!command) return false;
     *data = command->value;
-    if (heirloom) {
-        *heirloom = (kithi_heirloom){forecast.through->heirlooms, value->type, command->value};
-        forecast.through->heirlooms = heirloom;
+    if (override) {
+        *override = (kithi_clone_override){pending.through->overrides, value->type, command->value};
+        pending.through->overrides = override;
     }
     return true;
 }
@@ -198,10 +198,10 @@ static bool queue_value(kith_world *world, kith_entity entity, kithi_value *valu
 /* Gives the value that the entity will have once the queue is applied. */
 static bool ensure_queued(kith_world *world, kith_entity entity, kithi_value *value, void **data) {
     const bool is_shared = value->type->desc.shared;
-    kithi_forecast forecast;
-    if (!kithi_forecast_for(world, entity, value->id, &forecast)) return false;
-    if (forecast.is_present && (is_shared || !forecast.through)) {
-        *data = forecast.value;
+    kithi_pending_value pending;
+    if (!kithi_pending_value_of(world, entity, value->id, &pending)) return false;
+    if (pending.is_present && (is_shared || !pending.through)) {
+        *data = pending.value;
         return !world->queue.may_remove_anything || is_shared ||
                kithi_queue_command(world,
                                    &(kithi_command){.call = KITHI_ENSURE_PRESENT,
@@ -210,7 +210,7 @@ static bool ensure_queued(kith_world *world, kith_entity entity, kithi_value *va
                                    value);
     }
     return is_shared ? KITHI_FAIL(&world->fault, KITHI_FAULT_SHARED, .id = value->id)
-                     : queue_value(world, entity, value, forecast, data);
+                     : queue_value(world, entity, value, pending, data);
 }
 
 void *kith_ensure(kith_world *world, kith_entity entity, kith_id id) {
@@ -218,7 +218,7 @@ void *kith_ensure(kith_world *world, kith_entity entity, kith_id id) {
     kithi_value value;
     void *data = NULL;
     const bool succeeded =
-        kithi_vet_not_worker(world) && kithi_vet_addition(world, entity, id, &value) &&
+        kithi_check_not_worker(world) && kithi_check_addition(world, entity, id, &value) &&
         ((world->is_queueing ? ensure_queued : ensure_now)(world, entity, &value, &data) ||
          kithi_fail_reserving(world, entity, id));
     if (succeeded && data && kithi_is_alive(kithi_store_of(world), entity))

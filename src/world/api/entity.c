@@ -12,17 +12,17 @@
 /* One value has a fault. A fault of form or liveness comes before it, in whichever value. */
 static KITHI_COLD void find_first_fault(kith_world *world, const kith_value *given, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        if (!kithi_vet_id_form(given[i].id, KITHI_EXACT_IDS, &world->fault) ||
-            !kithi_vet_target(world, given[i].id))
+        if (!kithi_check_id_form(given[i].id, KITHI_EXACT_IDS, &world->fault) ||
+            !kithi_check_target(world, given[i].id))
             return;
     }
 }
 
-static bool vet_values(kith_world *world, const kith_value *given, kithi_spawn *spawn,
-                       kithi_call call) {
+static bool check_values(kith_world *world, const kith_value *given, kithi_spawn *spawn,
+                         kithi_call call) {
     for (size_t i = 0; i < spawn->value_count; i++) {
         kithi_value *value = &spawn->values[i];
-        if (!kithi_vet_value(world, given[i].id, given[i].data, value)) {
+        if (!kithi_check_value(world, given[i].id, given[i].data, value)) {
             find_first_fault(world, given, spawn->value_count);
             return false;
         }
@@ -37,13 +37,13 @@ static bool vet_values(kith_world *world, const kith_value *given, kithi_spawn *
 
 static bool spawn_entities(kith_world *world, kithi_call call, const kith_value *values,
                            size_t value_count, size_t count, kith_entity *out) {
-    if (!kithi_vet_array(world, values, value_count, "values")) return false;
+    if (!kithi_check_array(world, values, value_count, "values")) return false;
     kithi_spawn spawn = {.value_count = value_count,
                          .count = (uint32_t)kithi_min(count, KITHI_MAX_SLOTS)};
     if (value_count) {
         spawn.values = kithi_take(world, &world->scratch,
                                   kithi_bytes_for(value_count, sizeof(kithi_value)), KITHI_ALIGN);
-        if (!spawn.values || !vet_values(world, values, &spawn, call)) return false;
+        if (!spawn.values || !check_values(world, values, &spawn, call)) return false;
         kithi_sort_values(spawn.values, value_count);
     }
     if (count == 0) return true;
@@ -88,16 +88,16 @@ kith_status kith_spawn_many(kith_world *world, const kith_value *values, size_t 
     return spawn_call(world, KITHI_SPAWN_MANY, values, value_count, count, out);
 }
 
-KITHI_HOT bool vet_victim(kith_world *world, kith_entity entity) {
+KITHI_HOT bool check_victim(kith_world *world, kith_entity entity) {
     if (entity == KITH_GLOBAL)
         return KITHI_FAIL(&world->fault, KITHI_FAULT_GLOBAL, .text = "destroyed");
-    return kithi_vet_entity(world, entity);
+    return kithi_check_entity(world, entity);
 }
 
 static KITHI_NOINLINE kith_status destroy_any(kith_world *world, kith_entity entity,
                                               const char *call) {
     if (!kithi_admits(world, call)) return kithi_refusal(world);
-    if (!vet_victim(world, entity)) return kithi_report(world, call);
+    if (!check_victim(world, entity)) return kithi_report(world, call);
     if (world->is_queueing &&
         kithi_try_queue_removal(&world->queue, KITHI_DESTROY, entity, KITH_NULL))
         return KITH_OK;
@@ -120,9 +120,9 @@ kith_status kith_destroy(kith_world *world, kith_entity entity) {
 }
 
 static bool destroy_many(kith_world *world, const kith_entity *entities, size_t count) {
-    if (!kithi_vet_array(world, entities, count, "entities")) return false;
+    if (!kithi_check_array(world, entities, count, "entities")) return false;
     for (size_t i = 0; i < count; i++) {
-        if (!vet_victim(world, entities[i])) return false;
+        if (!check_victim(world, entities[i])) return false;
     }
     if (count == 0) return true;
     if (world->is_queueing) return kithi_queue_destroy_many(world, entities, count);

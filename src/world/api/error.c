@@ -10,8 +10,8 @@ kith_status kith_report(const kith_world *world, kith_status status, const char 
     const bool is_an_error = (status > KITH_OK && status <= KITH_ERR_IO) ||
                              KITHI_FAIL(kithi_fault_of(world), KITHI_FAULT_BAD_ARGUMENT,
                                         .text = "the status is not an error");
-    if (!is_an_error || !kithi_vet_given(world, call, "the call") ||
-        !kithi_vet_given(world, message, "the message"))
+    if (!is_an_error || !kithi_check_given(world, call, "the call") ||
+        !kithi_check_given(world, message, "the message"))
         return kithi_report(world, __func__);
 
     kithi_pass_on(world, status, call, message);
@@ -34,7 +34,7 @@ kith_status kith_last_error(const kith_world *world) {
 const char *kith_last_message(const kith_world *world) {
     if (!kithi_admits(world, __func__) || world->last_error == KITH_OK) return "";
     if (world->role == KITHI_OWNER_VIEW) return world->core->last_message;
-    const kithi_held_errors *errors = &kithi_worker_of(world)->errors;
+    const kithi_pending_errors *errors = &kithi_worker_of(world)->errors;
     return errors->lost ? "" : errors->last->message;
 }
 

@@ -13,7 +13,7 @@ void kithi_prepare(kith_iter *it, kith_world *world, kith_query *query, const ch
     it->dt = 0;
     it->ctx = NULL;
     it->status = kithi_admits(world, call)
-                     ? kithi_conclude(world, call, kithi_vet_iterable(world, query))
+                     ? kithi_conclude(world, call, kithi_check_iterable(world, query))
                      : kithi_refusal(world);
     kithi_cursor_init(it, query);
     it->priv.stage = it->status == KITH_OK ? KITHI_READY : KITHI_ENDED;
@@ -43,7 +43,7 @@ static bool narrow(kith_iter *it, size_t term, kith_entity target) {
         return KITHI_FAIL(fault, KITHI_FAULT_BAD_TERM, .number = term,
                           .text = "it has no wildcard target, or is KITH_WITHOUT");
     }
-    if (!kithi_vet_handle(target, fault)) return false;
+    if (!kithi_check_handle(target, fault)) return false;
     if (target < KITH_GLOBAL) return KITHI_FAIL(fault, KITHI_FAULT_DEAD, .entity = target);
     it->priv.narrowed |= 1U << term;
     it->priv.bindings[term].pattern = KITH_PAIR(
@@ -74,7 +74,7 @@ static bool fail(kith_iter *it, const char *call) {
 
 static bool start(kith_iter *it, const char *call) {
     kith_world *world = it->world;
-    if (!kithi_vet_query(world, it->priv.query) ||
+    if (!kithi_check_query(world, it->priv.query) ||
         !kithi_begin_cursor(world, it, KITHI_VISIT_EVERY_MATCH))
         return fail(it, call);
     it->priv.ticket = kithi_open_loop(world, it->priv.query);

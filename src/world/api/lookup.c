@@ -63,7 +63,7 @@ bool kith_has(const kith_world *world, kith_entity entity, kith_id id) {
 
 static KITHI_NOINLINE const void *get_in_parallel_run(const kith_world *world, kith_entity entity,
                                                       kith_id id, const char *call) {
-    return kithi_admits(world, call) && kithi_passes(world, call, kithi_vet_readable(world, id))
+    return kithi_admits(world, call) && kithi_passes(world, call, kithi_check_readable(world, id))
                ? get(world, entity, id, call)
                : NULL;
 }
@@ -77,7 +77,7 @@ const void *kith_get(const kith_world *world, kith_entity entity, kith_id id) {
 void *kith_get_mut(kith_world *world, kith_entity entity, kith_id id) {
     if (!kithi_admits(world, __func__)) return NULL;
     if (KITHI_UNLIKELY(world->role == KITHI_WORKER_VIEW)) {
-        kithi_conclude(world, __func__, kithi_vet_not_worker(world));
+        kithi_conclude(world, __func__, kithi_check_not_worker(world));
         return NULL;
     }
     void *value = get(world, entity, id, __func__);
@@ -85,23 +85,23 @@ void *kith_get_mut(kith_world *world, kith_entity entity, kith_id id) {
     return value;
 }
 
-static bool vet_get_many(const kith_world *world, const kith_entity *entities, size_t count,
-                         kith_id id, const void *out) {
+static bool check_get_many(const kith_world *world, const kith_entity *entities, size_t count,
+                           kith_id id, const void *out) {
     kithi_fault *fault = kithi_fault_of(world);
-    if (!kithi_vet_array(world, entities, count, "entities") ||
-        !kithi_vet_array(world, out, count, "out"))
+    if (!kithi_check_array(world, entities, count, "entities") ||
+        !kithi_check_array(world, out, count, "out"))
         return false;
     for (size_t i = 0; i < count; i++) {
-        if (!kithi_vet_handle(entities[i], fault)) return false;
+        if (!kithi_check_handle(entities[i], fault)) return false;
     }
-    return kithi_vet_id(kithi_store_of(world), id, KITHI_EXACT_IDS, fault) &&
-           kithi_vet_readable(world, id);
+    return kithi_check_id(kithi_store_of(world), id, KITHI_EXACT_IDS, fault) &&
+           kithi_check_readable(world, id);
 }
 
 kith_status kith_get_many(const kith_world *world, const kith_entity *entities, size_t count,
                           kith_id id, const void **out) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
-    if (!vet_get_many(world, entities, count, id, out)) return kithi_report(world, __func__);
+    if (!check_get_many(world, entities, count, id, out)) return kithi_report(world, __func__);
     for (size_t i = 0; i < count; i++) out[i] = get(world, entities[i], id, __func__);
     return KITH_OK;
 }
@@ -132,7 +132,7 @@ size_t kith_ids(const kith_world *world, kith_entity entity, kith_id *out, size_
 size_t kith_describe(const kith_world *world, kith_entity entity, char *out, size_t capacity) {
     kithi_text text = kithi_text_into(out, out ? capacity : 0, SIZE_MAX);
     if (!kithi_admits(world, __func__) ||
-        !kithi_passes(world, __func__, kithi_vet_array(world, out, capacity, "out")) ||
+        !kithi_passes(world, __func__, kithi_check_array(world, out, capacity, "out")) ||
         !kithi_can_read(world, entity, __func__))
         return 0;
     const kithi_store *store = kithi_store_of(world);

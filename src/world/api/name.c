@@ -6,14 +6,14 @@
 
 #include <kith/name.h>
 
-static bool vet_name(kith_world *world, const char *name) {
+static bool check_name(kith_world *world, const char *name) {
     return !name || kithi_is_a_name(name, strlen(name)) ||
            KITHI_FAIL(&world->fault, KITHI_FAULT_BAD_NAME, .name = name);
 }
 
 kith_status kith_set_name(kith_world *world, kith_entity entity, const char *name) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
-    if (!vet_name(world, name) || !kithi_vet_entity(world, entity))
+    if (!check_name(world, name) || !kithi_check_entity(world, entity))
         return kithi_report(world, __func__);
     return kithi_submit(
         world, (kithi_command){.call = KITHI_SET_NAME, .entity = entity, .name = name}, NULL);
@@ -28,7 +28,7 @@ const char *kith_name(const kith_world *world, kith_entity entity) {
 
 static bool has_path(const kith_world *world, const char *path, const char *call) {
     return kithi_admits(world, call) &&
-           kithi_passes(world, call, kithi_vet_given(world, path, "the path"));
+           kithi_passes(world, call, kithi_check_given(world, path, "the path"));
 }
 
 static kith_entity follow(const kithi_store *store, kith_entity parent, const char *path) {

@@ -8,10 +8,10 @@
 
 #include <kith/object.h>
 
-static bool vet_shared_type(const kith_world *world, kith_id type) {
+static bool check_shared_type(const kith_world *world, kith_id type) {
     const kithi_store *store = kithi_store_of(world);
     kithi_fault *fault = kithi_fault_of(world);
-    return kithi_vet_id(store, type, KITHI_PLAIN_IDS, fault) &&
+    return kithi_check_id(store, type, KITHI_PLAIN_IDS, fault) &&
            (kithi_known_type(&store->types, type)->desc.shared ||
             KITHI_FAIL(fault, KITHI_FAULT_NOT_SHARED, .id = type));
 }
@@ -21,11 +21,11 @@ static kithi_value value_of_id(const kith_world *world, kith_id id) {
 }
 
 static const kith_entity *new_object(kith_world *world, kith_id type, const void *data) {
-    if (!vet_shared_type(world, type)) return NULL;
+    if (!check_shared_type(world, type)) return NULL;
     kithi_value values[] = {value_of_id(world, type), value_of_id(world, KITHI_IS_OBJECT),
                             value_of_id(world, KITHI_UNRELEASED)};
     kithi_spawn spawn = {.values = values, .value_count = KITHI_COUNT_OF(values), .count = 1};
-    if (!kithi_vet_data(world, &values[0], data, false)) return NULL;
+    if (!kithi_check_data(world, &values[0], data, false)) return NULL;
     return world->is_queueing ? kithi_queue_spawn(world, KITHI_OBJECT_NEW, &spawn)
                               : kithi_apply_spawn(world, &spawn);
 }
@@ -40,15 +40,15 @@ kith_entity kith_object_new(kith_world *world, kith_id type, const void *value) 
 
 kith_status kith_object_release(kith_world *world, kith_entity object) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
-    if (!kithi_vet_entity(world, object)) return kithi_report(world, __func__);
+    if (!kithi_check_entity(world, object)) return kithi_report(world, __func__);
     return kithi_submit(world, (kithi_command){.call = KITHI_RELEASE, .entity = object}, NULL);
 }
 
 static kith_status hold(kith_world *world, kithi_call call, kith_entity entity,
                         kith_entity object) {
     if (!kithi_admits(world, kithi_call_name(call))) return kithi_refusal(world);
-    if (!kithi_vet_handle(object, &world->fault) || !kithi_vet_entity(world, entity) ||
-        !kithi_vet_entity(world, object))
+    if (!kithi_check_handle(object, &world->fault) || !kithi_check_entity(world, entity) ||
+        !kithi_check_entity(world, object))
         return kithi_report(world, kithi_call_name(call));
     return kithi_submit(world, (kithi_command){.call = call, .entity = entity, .object = object},
                         NULL);
@@ -64,7 +64,7 @@ kith_status kith_link(kith_world *world, kith_entity entity, kith_entity object)
 
 kith_entity kith_shared_object(const kith_world *world, kith_entity entity, kith_id type) {
     if (!kithi_admits(world, __func__) ||
-        !kithi_passes(world, __func__, vet_shared_type(world, type)) ||
+        !kithi_passes(world, __func__, check_shared_type(world, type)) ||
         !kithi_can_read(world, entity, __func__))
         return KITH_NULL;
     return kithi_object_at(kithi_find(kithi_store_of(world), entity, type));

@@ -36,19 +36,19 @@ static void chain(kithi_core *core) {
     KITHI_EACH_USER_TYPE (type, types) kithi_update_quiet_id(types, type);
 }
 
-static bool vet_desc(kith_world *world, const kith_observer_desc *desc) {
+static bool check_desc(kith_world *world, const kith_observer_desc *desc) {
     const unsigned every_event = KITH_ON_ADD | KITH_ON_SET | KITH_ON_REMOVE;
-    if (!kithi_vet_given(world, desc, "the descriptor")) return false;
+    if (!kithi_check_given(world, desc, "the descriptor")) return false;
     if (!desc->fn) return kithi_fail_null(world, "the observer's fn");
     if (!desc->events || (desc->events & ~every_event))
         return KITHI_FAIL(&world->fault, KITHI_FAULT_BAD_ARGUMENT,
                           .text = "an observer's events must be one or more kith_event bits");
-    return kithi_vet_id(kithi_store_of(world), desc->id, KITHI_PATTERNS, &world->fault);
+    return kithi_check_id(kithi_store_of(world), desc->id, KITHI_PATTERNS, &world->fault);
 }
 
 static kith_observer *make_observer(kith_world *world, const kith_observer_desc *desc) {
     kithi_core *core = world->core;
-    if (!kithi_vet_not_worker(world) || !vet_desc(world, desc)) return NULL;
+    if (!kithi_check_not_worker(world) || !check_desc(world, desc)) return NULL;
     kith_observer *observer =
         kithi_obtain_callback(world, &core->observers.all, sizeof *observer, desc->name);
     if (!observer) return NULL;

@@ -30,7 +30,7 @@ kith_query *kithi_make_query(kith_world *world, const kith_query_desc *desc) {
 kith_query *kith_query_new(kith_world *world, const kith_query_desc *desc) {
     if (!kithi_admits(world, __func__)) return NULL;
     kith_query *query =
-        kithi_vet_not_worker(world) && kithi_vet_given(world, desc, "the descriptor")
+        kithi_check_not_worker(world) && kithi_check_given(world, desc, "the descriptor")
             ? kithi_make_query(world, desc)
             : NULL;
     if (query) query->origin = world->core->modules.loading;
@@ -51,7 +51,7 @@ void kith_query_free(kith_query *query) {
 
 size_t kith_query_count(kith_world *world, kith_query *query) {
     if (!kithi_admits(world, __func__) ||
-        !kithi_passes(world, __func__, kithi_vet_unchanging_query(world, query)))
+        !kithi_passes(world, __func__, kithi_check_unchanging_query(world, query)))
         return 0;
     kith_iter it;
     kithi_cursor_init(&it, query);

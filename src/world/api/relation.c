@@ -70,7 +70,7 @@ size_t kith_children(const kith_world *world, kith_entity parent, kith_entity *o
 static kith_status submit_tagging(kith_world *world, kithi_call call, kith_entity root,
                                   kith_id tag) {
     if (!kithi_admits(world, kithi_call_name(call))) return kithi_refusal(world);
-    if (!kithi_vet_entity(world, root)) return kithi_report(world, kithi_call_name(call));
+    if (!kithi_check_entity(world, root)) return kithi_report(world, kithi_call_name(call));
     return kithi_submit(world, (kithi_command){.call = call, .entity = root, .id = tag}, NULL);
 }
 
@@ -85,7 +85,7 @@ kith_status kith_make_prefab(kith_world *world, kith_entity root) {
 static bool clone(kith_world *world, kith_entity original, kith_entity *copy) {
     if (original == KITH_GLOBAL)
         return KITHI_FAIL(&world->fault, KITHI_FAULT_GLOBAL, .text = "cloned");
-    if (!kithi_vet_entity(world, original)) return false;
+    if (!kithi_check_entity(world, original)) return false;
     if (world->is_queueing) return kithi_queue_clone(world, original, copy);
     const kithi_arena_mark mark = world->scratch.at;
     kithi_clone_order order = {.original = original};

@@ -5,7 +5,7 @@
 kith_id kith_register(kith_world *world, const kith_type_desc *desc) {
     if (!kithi_admits(world, __func__)) return KITH_NULL;
     const kithi_type *type =
-        kithi_vet_not_worker(world) && kithi_vet_given(world, desc, "the descriptor")
+        kithi_check_not_worker(world) && kithi_check_given(world, desc, "the descriptor")
             ? kithi_register_type(kithi_store_of(world), desc, world->core->modules.loading,
                                   &world->fault)
             : NULL;
@@ -14,7 +14,7 @@ kith_id kith_register(kith_world *world, const kith_type_desc *desc) {
 
 kith_id kith_find_type(const kith_world *world, const char *name) {
     if (!kithi_admits(world, __func__) ||
-        !kithi_passes(world, __func__, kithi_vet_given(world, name, "the name")))
+        !kithi_passes(world, __func__, kithi_check_given(world, name, "the name")))
         return KITH_NULL;
     const kithi_type *type = kithi_type_named(&kithi_store_of(world)->types, name);
     return type ? type->desc.id : KITH_NULL;
@@ -24,7 +24,7 @@ static const kith_type_desc *desc_of(const kith_world *world, kith_id id, const 
     if (!kithi_admits(world, call)) return NULL;
     const kith_id plain = kith_id_type(id) ? kith_id_type(id) : id;
     const kithi_store *store = kithi_store_of(world);
-    if (kithi_vet_id(store, plain, KITHI_PLAIN_IDS, kithi_fault_of(world)))
+    if (kithi_check_id(store, plain, KITHI_PLAIN_IDS, kithi_fault_of(world)))
         return &kithi_known_type(&store->types, plain)->desc;
     kithi_report(world, call);
     return NULL;

@@ -38,7 +38,7 @@ static bool check_desc(const kith_world_desc *desc, kithi_fault *fault) {
 static kithi_core *new_core(const kith_world_desc *desc, kithi_fault *fault) {
     kithi_heap first_heap = kithi_heap_on(&desc->allocator);
     kithi_core *core = kithi_alloc_zeroed(&first_heap, sizeof *core);
-    if (!kithi_allocated(fault, core && kithi_monitor_init(&core->crew.monitor))) {
+    if (!kithi_allocated(fault, core && kithi_monitor_init(&core->workers.monitor))) {
         kithi_free(&first_heap, core, sizeof *core, KITHI_ALIGN);
         return NULL;
     }
@@ -72,7 +72,7 @@ kith_world *kith_world_new(const kith_world_desc *desc) {
 
 void kith_world_free(kith_world *world) {
     if (!kithi_admits(world, __func__) ||
-        !kithi_passes(world, __func__, kithi_vet_not_worker(world)))
+        !kithi_passes(world, __func__, kithi_check_not_worker(world)))
         return;
     kithi_core *core = world->core;
     kithi_store *store = &core->store;
@@ -81,8 +81,8 @@ void kith_world_free(kith_world *world) {
     if (core->free_snapshots) core->free_snapshots(core);
     kithi_free_callbacks(&core->observers.all, sizeof(kith_observer));
     kithi_view_free(world);
-    kithi_crew_dismiss(core);
-    kithi_monitor_free(&core->crew.monitor);
+    kithi_free_workers(core);
+    kithi_monitor_free(&core->workers.monitor);
     kithi_queries_free(store, &core->queries);
     kithi_map_free(&store->heap, &core->copy_of);
     kithi_map_free(&store->heap, &core->original_of);
@@ -94,7 +94,7 @@ void kith_world_free(kith_world *world) {
 
 kith_status kith_world_clear(kith_world *world) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
-    if (!kithi_vet_idle(world)) return kithi_report(world, __func__);
+    if (!kithi_check_idle(world)) return kithi_report(world, __func__);
     kithi_store *store = kithi_store_of(world);
     if (kithi_wants(world, KITH_ON_REMOVE)) kithi_raise_for_everything(world);
     size_t number = 0;
@@ -128,7 +128,7 @@ static size_t spare_bytes(const kithi_rows *rows) {
 
 kith_stats kith_world_stats(const kith_world *world) {
     if (!kithi_admits(world, __func__) ||
-        !kithi_passes(world, __func__, kithi_vet_not_worker(world)))
+        !kithi_passes(world, __func__, kithi_check_not_worker(world)))
         return (kith_stats){0};
     const kithi_store *store = kithi_store_of(world);
     kith_stats stats = {.types = store->types.user_count,
@@ -158,13 +158,13 @@ kith_stats kith_world_stats(const kith_world *world) {
 static const char *check_queue(const kith_world *world) {
     const kithi_entity_index *index = &kithi_store_of(world)->entities;
     KITHI_INVARIANT(world->is_queueing ==
-                        (world->is_held_firmly || world->defers || world->loops.count),
+                        (world->is_force_deferred || world->defers || world->loops.count),
                     "changes are queued exactly while something holds the queue");
     KITHI_INVARIANT(world->is_queueing || !world->queue.first,
                     "the queue is empty when nothing holds it");
-    KITHI_INVARIANT(world->is_held_firmly || kithi_store_of(world)->marks.list.count == 0,
+    KITHI_INVARIANT(world->is_force_deferred || kithi_store_of(world)->marks.list.count == 0,
                     "no entity is left marked");
-    if (world->is_held_firmly) return NULL; /* a drain has commands in hand */
+    if (world->is_force_deferred) return NULL; /* a drain has commands in hand */
     size_t claimed = 0;
     for (size_t slot = 0; slot < index->records.count; slot++)
         claimed += kithi_record_table(&index->records.items[slot]) == KITHI_CLAIMED_SLOT;
@@ -177,10 +177,10 @@ static const char *check_queue(const kith_world *world) {
 
 kith_status kith_world_validate(const kith_world *world) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
-    if (!kithi_vet_not_worker(world)) return kithi_report(world, __func__);
+    if (!kithi_check_not_worker(world)) return kithi_report(world, __func__);
     const kithi_core *core = world->core;
-    const char *broken = kithi_check_store(&core->store);
-    if (!broken) broken = kithi_check_queries(&core->store, &core->queries);
+    const char *broken = kithi_validate_store(&core->store);
+    if (!broken) broken = kithi_validate_queries(&core->store, &core->queries);
     if (!broken) broken = check_queue(world);
     return kithi_conclude(
         world, __func__,

@@ -81,43 +81,43 @@ bool kithi_select_tree(kith_world *world, kith_entity root, kithi_run **runs) {
     return succeeded;
 }
 
-/* What a put is going to do to each entity, noted while that can still be told. */
-typedef struct tidings {
-    struct tiding {
+/* What a put is going to do to each entity, noted while that can still be events. */
+typedef struct put_events {
+    struct put_event {
         kith_entity entity;
         kith_event event;
     } * items;
     size_t count;
-} tidings;
+} put_events;
 
-static bool gather_tidings(kith_world *world, const kithi_put *put, tidings *told) {
+static bool list_events(kith_world *world, const kithi_put *put, put_events *events) {
     const kithi_store *store = kithi_store_of(world);
     if (!kithi_events_of(&store->types, put->value->type) || !put->runs) return true;
     size_t entity_count = 0;
     for (const kithi_run *run = put->runs; run; run = run->next) entity_count += run->count;
-    told->items = kithi_take(world, &world->scratch,
-                             kithi_bytes_for(entity_count, sizeof *told->items), KITHI_ALIGN);
-    if (!told->items) return false;
+    events->items = kithi_take(world, &world->scratch,
+                               kithi_bytes_for(entity_count, sizeof *events->items), KITHI_ALIGN);
+    if (!events->items) return false;
     const bool sets = put->overwrites && !kithi_is_tag(put->value->type);
     for (const kithi_run *run = put->runs; run; run = run->next) {
         for (uint32_t i = 0; i < run->count; i++) {
             const kith_entity entity = kithi_run_entities(run)[i];
             const bool is_present =
-                kithi_find(store, entity, kithi_held_id(put->value)).column != NULL;
+                kithi_find(store, entity, kithi_stored_id(put->value)).column != NULL;
             if (sets || !is_present)
-                told->items[told->count++] =
-                    (struct tiding){entity, is_present ? KITH_ON_SET : KITH_ON_ADD};
+                events->items[events->count++] =
+                    (struct put_event){entity, is_present ? KITH_ON_SET : KITH_ON_ADD};
         }
     }
     return true;
 }
 
 /* For the pairs of an exclusive relation that a put replaces. */
-static void raise_for_rivals(kith_world *world, const kithi_value *value, tidings told) {
-    if (!value->type->desc.exclusive || !kithi_is_pair(kithi_held_id(value))) return;
-    for (size_t i = 0; i < told.count; i++) {
-        if (told.items[i].event == KITH_ON_ADD)
-            kithi_raise_for_matches(world, KITH_ON_REMOVE, told.items[i].entity,
+static void raise_for_rivals(kith_world *world, const kithi_value *value, put_events events) {
+    if (!value->type->desc.exclusive || !kithi_is_pair(kithi_stored_id(value))) return;
+    for (size_t i = 0; i < events.count; i++) {
+        if (events.items[i].event == KITH_ON_ADD)
+            kithi_raise_for_matches(world, KITH_ON_REMOVE, events.items[i].entity,
                                     KITH_PAIR(kith_id_type(value->id), KITH_ANY_TARGET));
     }
 }
@@ -125,14 +125,15 @@ static void raise_for_rivals(kith_world *world, const kithi_value *value, tiding
 bool kithi_put_on_runs(kith_world *world, kithi_run *runs, kithi_value *value, bool overwrites) {
     kithi_store *store = kithi_store_of(world);
     kithi_put put = {.runs = runs, .value = value, .overwrites = overwrites};
-    if (kithi_is_pair(value->id) && !kithi_check_put(store, &put, &world->fault)) return false;
+    if (kithi_is_pair(value->id) && !kithi_rules_allow_put(store, &put, &world->fault))
+        return false;
     void *room = NULL;
     if (value->data && !value->is_owned) {
         room = kithi_take(world, &world->scratch, value->type->desc.size, value->type->desc.align);
         if (!room) return false;
     }
-    tidings told = {0};
-    if (!gather_tidings(world, &put, &told) ||
+    put_events events = {0};
+    if (!list_events(world, &put, &events) ||
         !kithi_finish_reserving(world, kithi_reserve_put(store, &put, &world->fault)))
         return false;
     if (!put.has_takers) return true;
@@ -142,7 +143,7 @@ bool kithi_put_on_runs(kith_world *world, kithi_run *runs, kithi_value *value, b
         kithi_stage_value(value, room);
         world->queue.in_hand = *value;
     }
-    raise_for_rivals(world, value, told);
+    raise_for_rivals(world, value, events);
     if (room) world->queue.in_hand.is_owned = false;
     kithi_commit_put(store, &put);
     const bool tells_of_writes =
@@ -150,14 +151,14 @@ bool kithi_put_on_runs(kith_world *world, kithi_run *runs, kithi_value *value, b
     for (const kithi_run *run = runs; run && tells_of_writes; run = run->next) {
         if (!run->to) kithi_note_write_in(run->table, value->id, NULL);
     }
-    for (size_t i = 0; i < told.count; i++)
-        kithi_raise(world, told.items[i].event, told.items[i].entity, kithi_held_id(value));
+    for (size_t i = 0; i < events.count; i++)
+        kithi_raise(world, events.items[i].event, events.items[i].entity, kithi_stored_id(value));
     return true;
 }
 
 bool kithi_remove_from_runs(kith_world *world, kithi_run *runs, kith_id pattern) {
     kithi_store *store = kithi_store_of(world);
-    if (!kithi_check_removal(store, runs, pattern, &world->fault) ||
+    if (!kithi_rules_allow_removal(store, runs, pattern, &world->fault) ||
         !kithi_finish_reserving(world,
                                 kithi_reserve_removal(store, runs, pattern, &world->fault))) {
         return false;
@@ -201,7 +202,7 @@ static bool check_kind(kith_world *world, kithi_call call, kith_entity entity,
     const bool holds = call == KITHI_SHARE || call == KITHI_LINK;
     const bool is_own_value = present.column && !kithi_object_at(present);
     if ((holds || !is_own_value) &&
-        !kithi_vet_ordinary(world, entity, "have anything but its value"))
+        !kithi_check_ordinary(world, entity, "have anything but its value"))
         return false;
     return !value->type->desc.shared || holds || is_own_value ||
            (present.column && kithi_call_ensures(call)) ||
@@ -210,7 +211,7 @@ static bool check_kind(kith_world *world, kithi_call call, kith_entity entity,
 
 bool kithi_put_on_entity(kith_world *world, kithi_call call, kith_entity entity,
                          kithi_value *value) {
-    const kith_id id = kithi_held_id(value);
+    const kith_id id = kithi_stored_id(value);
     const kithi_place present = kithi_find(kithi_store_of(world), entity, id);
     if (!check_kind(world, call, entity, value, present)) return false;
     if (!present.column) {
@@ -237,7 +238,7 @@ bool kithi_remove_from_entity(kith_world *world, kithi_call call, kith_entity en
                KITHI_FAIL(&world->fault, KITHI_FAULT_MISSING, .entity = entity, .id = pattern);
     }
     kithi_run run = kithi_select_one(world, &entity);
-    return kithi_vet_ordinary(world, entity, "lose its value") &&
+    return kithi_check_ordinary(world, entity, "lose its value") &&
            (kithi_remove_from_runs(world, &run, pattern) ||
             kithi_fail_reserving(world, entity, pattern));
 }
@@ -246,7 +247,7 @@ const kith_entity *kithi_apply_spawn(kith_world *world, kithi_spawn *spawn) {
     kithi_store *store = kithi_store_of(world);
     for (size_t i = 0; i < spawn->value_count; i++) {
         if (kithi_is_pair(spawn->values[i].id) &&
-            !kithi_check_target(store, &spawn->values[i], &world->fault))
+            !kithi_rules_allow_target(store, &spawn->values[i], &world->fault))
             return NULL;
     }
     if (!kithi_finish_reserving(world, kithi_reserve_spawn(store, spawn, NULL, &world->fault)))

@@ -99,7 +99,7 @@ static bool describe_spawn(const cloning *clone, twin *member) {
 
     member->spawn = (kithi_spawn){.values = values, .count = 1, .claimed = &member->copy};
     KITHI_EACH_PLACE (place, store, member->original, KITHI_EVERY_ID) {
-        if (!kithi_vet_copy(place.column->type, kithi_value_at(place), &clone->world->fault))
+        if (!kithi_check_copy(place.column->type, kithi_value_at(place), &clone->world->fault))
             return false;
         if (kithi_id_at(place) != KITH_PREFAB)
             values[member->spawn.value_count++] = value_for(clone, place);
@@ -136,7 +136,7 @@ static void commit_twin(const cloning *clone, const twin *member) {
     }
     kithi_commit_spawn(store, &member->spawn);
     if (member->name.text) {
-        kithi_hold_names(&member->name, 1);
+        kithi_retain_names(&member->name, 1);
         kithi_file_name(store, &member->name);
     }
     for (const kithi_value *value = member->spawn.values; value != end; value++) {
@@ -170,11 +170,11 @@ bool kithi_apply_clone(kith_world *world, kithi_clone_order *order) {
                      .store = store,
                      .copy_of = &world->core->copy_of,
                      .original_of = &world->core->original_of};
-    bool succeeded = kithi_vet_ordinary(world, original, "be cloned") &&
+    bool succeeded = kithi_check_ordinary(world, original, "be cloned") &&
                      list_tree(&clone, original) && claim_handles(&clone, order->copy);
     if (succeeded && kithi_finish_reserving(world, reserve_spawns(&clone))) {
         for (size_t i = 0; i < clone.count; i++) commit_twin(&clone, &clone.twins[i]);
-        for (const kithi_heirloom *given = order->heirlooms; given; given = given->next)
+        for (const kithi_clone_override *given = order->overrides; given; given = given->next)
             kithi_remap_members(&store->types, given->type, given->value, clone.copy_of);
         order->copy = clone.twins[0].copy;
     } else if (succeeded) {

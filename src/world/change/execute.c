@@ -22,11 +22,11 @@ static bool put_on_entity(kith_world *world, const kithi_command *command, kithi
     if (!has_lost_its_target(world, value))
         return kithi_put_on_entity(world, command->call, command->entity, value);
     return !dies_with_its_target(value) ||
-           (kithi_vet_ordinary(world, command->entity, "have a pair") &&
+           (kithi_check_ordinary(world, command->entity, "have a pair") &&
             kithi_destroy_entities(world, &command->entity, 1));
 }
 
-static bool hold_object(kith_world *world, const kithi_command *command) {
+static bool reference_object(kith_world *world, const kithi_command *command) {
     if (!is_alive(world, command->object)) return true;
     kithi_type *type = kithi_object_type(kithi_store_of(world), command->object);
     if (!type)
@@ -34,7 +34,7 @@ static bool hold_object(kith_world *world, const kithi_command *command) {
     kithi_value hold = {.id = KITH_PAIR(type->desc.id, command->object),
                         .type = type,
                         .is_share = command->call == KITHI_SHARE};
-    return kithi_vet_source(world, command->entity, &hold) &&
+    return kithi_check_source(world, command->entity, &hold) &&
            kithi_put_on_entity(world, command->call, command->entity, &hold);
 }
 
@@ -46,13 +46,13 @@ static bool release_object(kith_world *world, kith_entity object) {
     if (!kithi_place_in_set(unreleased, object).column)
         return KITHI_FAIL(&world->fault, KITHI_FAULT_RELEASED, .entity = object);
     kithi_commit_sparse_remove(store, object, unreleased);
-    kithi_destroy_if_unheld(store, object);
+    kithi_destroy_if_unreferenced(store, object);
     return true;
 }
 
 static bool tag_tree(kith_world *world, const kithi_command *command, kithi_value *tag) {
     kithi_run *runs = NULL;
-    if (!kithi_vet_ordinary(world, command->entity, "be enabled, disabled or a prefab") ||
+    if (!kithi_check_ordinary(world, command->entity, "be enabled, disabled or a prefab") ||
         !kithi_select_tree(world, command->entity, &runs))
         return false;
     return command->call == KITHI_ENABLE ? kithi_remove_from_runs(world, runs, tag->id)
@@ -69,10 +69,10 @@ static bool change_entity(kith_world *world, const kithi_command *command, kithi
         kithi_raise_for_matches(world, KITH_ON_SET, entity, command->id);
         return true;
     case KITHI_SHARE:
-    case KITHI_LINK: return hold_object(world, command);
+    case KITHI_LINK: return reference_object(world, command);
     case KITHI_RELEASE: return release_object(world, entity);
     case KITHI_SET_NAME:
-        return kithi_vet_ordinary(world, entity, "have a name") &&
+        return kithi_check_ordinary(world, entity, "have a name") &&
                kithi_rename(kithi_store_of(world), entity, command->name, &world->fault);
     case KITHI_ENABLE:
     case KITHI_DISABLE:

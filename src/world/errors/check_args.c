@@ -2,43 +2,44 @@
 
 #include "world/workers.h"
 
-bool kithi_vet_target(kith_world *world, kith_id id) {
+bool kithi_check_target(kith_world *world, kith_id id) {
     return !kithi_is_pair(id) || kithi_is_usable(world, kith_id_target(id)) ||
            KITHI_FAIL(&world->fault, KITHI_FAULT_DEAD_TARGET, .id = id);
 }
 
-bool kithi_vet_new_id(kith_world *world, kith_id id, kithi_value *value) {
+bool kithi_check_new_id(kith_world *world, kith_id id, kithi_value *value) {
     const kithi_store *store = kithi_store_of(world);
     kithi_fault *fault = &world->fault;
-    if (!kithi_vet_id_form(id, KITHI_EXACT_IDS, fault) || !kithi_vet_target(world, id) ||
-        !kithi_vet_registered(store, id, fault))
+    if (!kithi_check_id_form(id, KITHI_EXACT_IDS, fault) || !kithi_check_target(world, id) ||
+        !kithi_check_registered(store, id, fault))
         return false;
     value->type = kithi_type_of(&store->types, id);
     return !value->type->desc.shared || KITHI_FAIL(fault, KITHI_FAULT_SHARED, .id = id);
 }
 
-static bool vet_entity_and_form(kith_world *world, kith_entity entity, kith_id id,
-                                kithi_id_kinds kinds) {
+static bool check_entity_and_form(kith_world *world, kith_entity entity, kith_id id,
+                                  kithi_id_kinds kinds) {
     kithi_fault *fault = &world->fault;
-    return kithi_vet_handle(entity, fault) && kithi_vet_id_form(id, kinds, fault) &&
+    return kithi_check_handle(entity, fault) && kithi_check_id_form(id, kinds, fault) &&
            (kithi_is_usable(world, entity) ||
             KITHI_FAIL(fault, KITHI_FAULT_DEAD_FOR_ID, .entity = entity, .id = id));
 }
 
-bool kithi_vet_addition(kith_world *world, kith_entity entity, kith_id id, kithi_value *value) {
-    if (!vet_entity_and_form(world, entity, id, KITHI_EXACT_IDS) || !kithi_vet_target(world, id) ||
-        !kithi_vet_registered(kithi_store_of(world), id, &world->fault))
+bool kithi_check_addition(kith_world *world, kith_entity entity, kith_id id, kithi_value *value) {
+    if (!check_entity_and_form(world, entity, id, KITHI_EXACT_IDS) ||
+        !kithi_check_target(world, id) ||
+        !kithi_check_registered(kithi_store_of(world), id, &world->fault))
         return false;
     *value = (kithi_value){.id = id, .type = kithi_type_of(&kithi_store_of(world)->types, id)};
-    return kithi_vet_source(world, entity, value);
+    return kithi_check_source(world, entity, value);
 }
 
-bool kithi_vet_removal(kith_world *world, kith_entity entity, kith_id pattern) {
-    return vet_entity_and_form(world, entity, pattern, KITHI_PATTERNS) &&
-           kithi_vet_registered(kithi_store_of(world), pattern, &world->fault);
+bool kithi_check_removal(kith_world *world, kith_entity entity, kith_id pattern) {
+    return check_entity_and_form(world, entity, pattern, KITHI_PATTERNS) &&
+           kithi_check_registered(kithi_store_of(world), pattern, &world->fault);
 }
 
-bool kithi_vet_source(kith_world *world, kith_entity entity, const kithi_value *value) {
+bool kithi_check_source(kith_world *world, kith_entity entity, const kithi_value *value) {
     const bool cascades = kithi_is_pair(value->id) && !value->is_share &&
                           value->type->desc.on_target_destroyed == KITH_CLEANUP_DESTROY;
     return entity != KITH_GLOBAL || !cascades ||
@@ -46,51 +47,51 @@ bool kithi_vet_source(kith_world *world, kith_entity entity, const kithi_value *
                       .text = "the source of a pair that would destroy it");
 }
 
-bool kithi_vet_ordinary(kith_world *world, kith_entity entity, const char *what) {
+bool kithi_check_ordinary(kith_world *world, kith_entity entity, const char *what) {
     return !kithi_is_object(kithi_store_of(world), entity) ||
            KITHI_FAIL(&world->fault, KITHI_FAULT_OBJECT, .entity = entity, .text = what);
 }
 
-bool kithi_vet_query(kith_world *world, const kith_query *query) {
-    if (!kithi_vet_given(world, query, "the query")) return false;
+bool kithi_check_query(kith_world *world, const kith_query *query) {
+    if (!kithi_check_given(world, query, "the query")) return false;
     if (query->core == world->core && !query->is_freed) return true;
     return KITHI_FAIL(&world->fault, KITHI_FAULT_BAD_QUERY, .name = query->name,
                       .text = query->is_freed ? "has been freed" : "belongs to another world");
 }
 
-bool kithi_vet_idle(kith_world *world) {
+bool kithi_check_idle(kith_world *world) {
     if (!world->is_queueing) return true;
-    if (!kithi_vet_not_worker(world)) return false;
+    if (!kithi_check_not_worker(world)) return false;
     if (world->loops.count)
         return KITHI_FAIL(&world->fault, KITHI_FAULT_BUSY_LOOP,
                           .name = world->loops.items[0].query->name);
     return KITHI_FAIL(&world->fault, KITHI_FAULT_BUSY,
                       .text =
-                          world->is_held_firmly
+                          world->is_force_deferred
                               ? "a system or an observer is running, or the queue is being applied"
                               : "a kith_defer_begin has not had its kith_defer_end");
 }
 
-bool kithi_vet_unchanging_query(kith_world *world, const kith_query *query) {
-    return kithi_vet_query(world, query) &&
+bool kithi_check_unchanging_query(kith_world *world, const kith_query *query) {
+    return kithi_check_query(world, query) &&
            (!query->plan.changed ||
             KITHI_FAIL(&world->fault, KITHI_FAULT_BAD_QUERY, .name = query->name,
                        .text = "has `changed` terms, so it can only be iterated"));
 }
 
-bool kithi_vet_not_worker(const kith_world *world) {
+bool kithi_check_not_worker(const kith_world *world) {
     return world->role != KITHI_WORKER_VIEW ||
            KITHI_FAIL(kithi_fault_of(world), KITHI_FAULT_IN_WORK_ITEM);
 }
 
-bool kithi_vet_readable(const kith_world *world, kith_id id) {
+bool kithi_check_readable(const kith_world *world, kith_id id) {
     return world->role != KITHI_WORKER_VIEW ||
-           !kithi_plan_writes(world->core->crew.shift->plan, id) ||
+           !kithi_plan_writes(world->core->workers.run->plan, id) ||
            KITHI_FAIL(kithi_fault_of(world), KITHI_FAULT_WRITTEN, .id = id);
 }
 
-bool kithi_vet_iterable(kith_world *world, const kith_query *query) {
-    if (!kithi_vet_query(world, query)) return false;
+bool kithi_check_iterable(kith_world *world, const kith_query *query) {
+    if (!kithi_check_query(world, query)) return false;
     if (world->role != KITHI_WORKER_VIEW) return true;
     const kithi_plan *plan = &query->plan;
     if (plan->writes || plan->changed) {
@@ -99,14 +100,14 @@ bool kithi_vet_iterable(kith_world *world, const kith_query *query) {
                                                : "it has `changed` terms");
     }
     for (uint32_t i = 0; i < plan->term_count; i++) {
-        if (plan->terms[i].uses && !kithi_vet_readable(world, plan->terms[i].id)) return false;
+        if (plan->terms[i].uses && !kithi_check_readable(world, plan->terms[i].id)) return false;
     }
     return true;
 }
 
 bool kithi_can_read(const kith_world *world, kith_entity entity, const char *call) {
     return kithi_admits(world, call) &&
-           kithi_passes(world, call, kithi_vet_handle(entity, kithi_fault_of(world))) &&
+           kithi_passes(world, call, kithi_check_handle(entity, kithi_fault_of(world))) &&
            kithi_is_alive(kithi_store_of(world), entity);
 }
 
@@ -116,7 +117,8 @@ bool kithi_can_read_id(const kith_world *world, kith_entity entity, kith_id id,
     kithi_fault *fault = kithi_fault_of(world);
     const kithi_store *store = kithi_store_of(world);
     return kithi_passes(world, call,
-                        kithi_vet_handle(entity, fault) && kithi_vet_id(store, id, kinds, fault)) &&
+                        kithi_check_handle(entity, fault) &&
+                            kithi_check_id(store, id, kinds, fault)) &&
            kithi_is_alive(store, entity);
 }
 
@@ -126,5 +128,5 @@ bool kithi_begin_listing(kithi_listing *listing, const kith_world *world, const 
     listing->capacity = capacity;
     listing->count = 0;
     return kithi_admits(world, call) &&
-           kithi_passes(world, call, kithi_vet_array(world, out, capacity, "out"));
+           kithi_passes(world, call, kithi_check_array(world, out, capacity, "out"));
 }

@@ -12,14 +12,15 @@ static inline bool kithi_fail_null(const kith_world *world, const char *name) {
     return KITHI_FAIL(kithi_fault_of(world), KITHI_FAULT_NULL_ARGUMENT, .text = name);
 }
 
-static inline bool kithi_vet_given(const kith_world *world, const void *pointer, const char *name) {
+static inline bool kithi_check_given(const kith_world *world, const void *pointer,
+                                     const char *name) {
     return pointer || kithi_fail_null(world, name);
 }
 
 /* An array may be NULL when it has no items. */
-static inline bool kithi_vet_array(const kith_world *world, const void *items, size_t count,
-                                   const char *name) {
-    return count == 0 || kithi_vet_given(world, items, name);
+static inline bool kithi_check_array(const kith_world *world, const void *items, size_t count,
+                                     const char *name) {
+    return count == 0 || kithi_check_given(world, items, name);
 }
 
 /* Whether a call may name the entity: it is alive, or its spawn is queued. */
@@ -29,63 +30,63 @@ KITHI_HOT bool kithi_is_usable(const kith_world *world, kith_entity entity) {
            kithi_has_claimed(world, entity);
 }
 
-KITHI_HOT bool kithi_vet_entity(kith_world *world, kith_entity entity) {
+KITHI_HOT bool kithi_check_entity(kith_world *world, kith_entity entity) {
     return kithi_is_usable(world, entity) ||
-           (kithi_vet_handle(entity, &world->fault) &&
+           (kithi_check_handle(entity, &world->fault) &&
             KITHI_FAIL(&world->fault, KITHI_FAULT_DEAD, .entity = entity));
 }
 
 /* Gives a vetted value the caller's data, which is to be copied unless it `is_owned`. */
-KITHI_HOT bool kithi_vet_data(kith_world *world, kithi_value *value, const void *data,
-                              bool is_owned) {
+KITHI_HOT bool kithi_check_data(kith_world *world, kithi_value *value, const void *data,
+                                bool is_owned) {
     if (kithi_is_tag(value->type)) return true;
     value->data = data;
     value->is_owned = is_owned;
-    return is_owned || kithi_vet_copy(value->type, data, &world->fault);
+    return is_owned || kithi_check_copy(value->type, data, &world->fault);
 }
 
 /* Whether a call may name the target of a well formed id, if it has one. */
-bool kithi_vet_target(kith_world *world, kith_id id);
+bool kithi_check_target(kith_world *world, kith_id id);
 
 /* An id that is to be added, of any kind. */
-bool kithi_vet_new_id(kith_world *world, kith_id id, kithi_value *value);
+bool kithi_check_new_id(kith_world *world, kith_id id, kithi_value *value);
 
 /* An id and its data, for a call on many entities. */
-KITHI_HOT bool kithi_vet_value(kith_world *world, kith_id id, const void *data,
-                               kithi_value *value) {
+KITHI_HOT bool kithi_check_value(kith_world *world, kith_id id, const void *data,
+                                 kithi_value *value) {
     *value = (kithi_value){.id = id, .type = kithi_simple_type(kithi_store_of(world), id)};
-    return (value->type || kithi_vet_new_id(world, id, value)) &&
-           kithi_vet_data(world, value, data, false);
+    return (value->type || kithi_check_new_id(world, id, value)) &&
+           kithi_check_data(world, value, data, false);
 }
 
 /* An entity, and an id that it is to gain. */
-bool kithi_vet_addition(kith_world *world, kith_entity entity, kith_id id, kithi_value *value);
+bool kithi_check_addition(kith_world *world, kith_entity entity, kith_id id, kithi_value *value);
 
 /* An entity, and a pattern that it is to lose. */
-bool kithi_vet_removal(kith_world *world, kith_entity entity, kith_id pattern);
+bool kithi_check_removal(kith_world *world, kith_entity entity, kith_id pattern);
 
 /* KITH_GLOBAL must never die with a target. */
-bool kithi_vet_source(kith_world *world, kith_entity entity, const kithi_value *value);
+bool kithi_check_source(kith_world *world, kith_entity entity, const kithi_value *value);
 
 /* Whether a living entity is not an object, which cannot do `what`. */
-bool kithi_vet_ordinary(kith_world *world, kith_entity entity, const char *what);
+bool kithi_check_ordinary(kith_world *world, kith_entity entity, const char *what);
 
-bool kithi_vet_query(kith_world *world, const kith_query *query);
+bool kithi_check_query(kith_world *world, const kith_query *query);
 
 /* For the calls that cannot be queued: whether the queue is out of use. */
-bool kithi_vet_idle(kith_world *world);
+bool kithi_check_idle(kith_world *world);
 
 /* For the calls that count or change all matches, and so have no last run to compare with. */
-bool kithi_vet_unchanging_query(kith_world *world, const kith_query *query);
+bool kithi_check_unchanging_query(kith_world *world, const kith_query *query);
 
 /* For the calls that would race in a work item. */
-bool kithi_vet_not_worker(const kith_world *world);
+bool kithi_check_not_worker(const kith_world *world);
 
 /* Whether values of an id's type can be read: in a work item, not those that the run writes. */
-bool kithi_vet_readable(const kith_world *world, kith_id id);
+bool kithi_check_readable(const kith_world *world, kith_id id);
 
 /* Whether this view may iterate the query. */
-bool kithi_vet_iterable(kith_world *world, const kith_query *query);
+bool kithi_check_iterable(kith_world *world, const kith_query *query);
 
 /* For look-ups, where a null or dead entity is no mistake, and gives "no" in silence; a malformed
  * argument or an unregistered type is reported. */

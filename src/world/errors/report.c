@@ -139,7 +139,7 @@ static kith_status write_message(char *out, const char *world_name, const char *
 void kithi_deliver(const kith_world *world, kith_status status, const char *message) {
     ((kith_world *)kithi_unconst(world))->last_error = status;
     if (world->role == KITHI_WORKER_VIEW) {
-        kithi_hold_error(kithi_worker_of(world), status, message);
+        kithi_keep_error(kithi_worker_of(world), status, message);
         return;
     }
     kithi_core *core = world->core;
@@ -173,12 +173,12 @@ void kithi_print_error(kith_status status, const char *message, void *ctx) {
     (void)fprintf(stderr, "%s: %s\n", kith_status_name(status), message);
 }
 
-void kithi_deliver_errors(kith_world *world, const kithi_held_errors *errors, const char *call) {
-    kithi_crew *crew = &world->core->crew;
+void kithi_deliver_errors(kith_world *world, const kithi_pending_errors *errors, const char *call) {
+    kithi_workers *workers = &world->core->workers;
     const char *trespassing_call =
-        kithi_address_at(NULL, kithi_atomic_swap(&crew->trespassing_call, 0));
-    const size_t trespasses = kithi_atomic_swap(&crew->trespasses, 0);
-    for (const kithi_held_error *error = errors->first; error; error = error->next)
+        kithi_address_at(NULL, kithi_atomic_swap(&workers->trespassing_call, 0));
+    const size_t trespasses = kithi_atomic_swap(&workers->trespasses, 0);
+    for (const kithi_pending_error *error = errors->first; error; error = error->next)
         kithi_deliver(world, error->status, error->message);
     for (size_t i = 0; i < errors->lost; i++)
         kithi_conclude(world, call, KITHI_FAIL(&world->fault, KITHI_FAULT_LOST_ERROR));

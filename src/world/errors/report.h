@@ -47,7 +47,7 @@ void kithi_report_unborn(const kith_world_desc *desc, const kithi_fault *fault, 
 void kithi_print_error(kith_status status, const char *message, void *ctx);
 
 /* Reports the errors of work items, and then the calls that were made on the lent view. */
-void kithi_deliver_errors(kith_world *world, const kithi_held_errors *errors, const char *call);
+void kithi_deliver_errors(kith_world *world, const kithi_pending_errors *errors, const char *call);
 
 /* Reports a failure that a caller has worded itself. */
 void kithi_pass_on(const kith_world *world, kith_status status, const char *call,

@@ -44,10 +44,10 @@ void kithi_raise(kith_world *world, kith_event event, kith_entity entity, kith_i
             continue;
         const uint64_t serial = observer->callback.serial;
         const uint64_t edits = observers->edits;
-        const kithi_holds holds = kithi_holds_of(world);
-        kithi_hold_firmly(world);
+        const kithi_defer_mark mark = kithi_mark_defers(world);
+        kithi_force_defer(world);
         observer->desc.fn(world, event, entity, id, observer->desc.ctx);
-        kithi_restore_holds(world, holds);
+        kithi_rewind_defers(world, mark);
         /* It may have made, replaced or freed observers, itself too. */
         if (observers->edits != edits) left = audience_after(observers, type, serial);
     }
@@ -68,7 +68,7 @@ void kithi_raise_for_spawn(kith_world *world, const kithi_spawn *spawn,
         events |= kithi_events_of(&kithi_store_of(world)->types, spawn->values[i].type);
     for (uint32_t at = 0; at < spawn->count && (events & KITH_ON_ADD); at++) {
         for (size_t i = 0; i < spawn->value_count; i++)
-            kithi_raise(world, KITH_ON_ADD, entities[at], kithi_held_id(&spawn->values[i]));
+            kithi_raise(world, KITH_ON_ADD, entities[at], kithi_stored_id(&spawn->values[i]));
     }
 }
 

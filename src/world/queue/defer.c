@@ -6,50 +6,50 @@
 #include "world/queue/queue.h"
 #include "world/workers.h"
 
-static bool is_held(const kith_world *world) {
-    return world->is_held_firmly || world->defers || world->loops.count;
+static bool is_deferred(const kith_world *world) {
+    return world->is_force_deferred || world->defers || world->loops.count;
 }
 
-static kith_status let_go(kith_world *world, uint32_t depth) {
-    if (is_held(world)) return KITH_OK;
+static kith_status apply_unless_deferred(kith_world *world, uint32_t depth) {
+    if (is_deferred(world)) return KITH_OK;
     kithi_core *core = world->core;
     const kithi_queue *queue = &world->queue;
     kith_status status = KITH_OK;
     if (queue->first || queue->due || queue->in_hand.is_owned ||
         queue->arena.at.next != queue->arena.start.next) {
-        world->is_held_firmly = world->is_queueing = true;
+        world->is_force_deferred = world->is_queueing = true;
         status = kithi_drain(world, depth);
         /* A loop that the error callback left open has had the entities changed under it. */
         world->loops.count = 0;
         world->epoch++;
-        world->is_held_firmly = false;
+        world->is_force_deferred = false;
     }
-    world->is_queueing = is_held(world);
-    if (core->crew.queue_uses_their_memory) kithi_crew_rewind(&core->crew);
+    world->is_queueing = is_deferred(world);
+    if (core->workers.queue_uses_their_memory) kithi_rewind_workers(&core->workers);
     if (!kithi_list_is_empty(&core->queries.freed))
         kithi_queries_bury(&core->store, &core->queries);
     return status;
 }
 
 void kithi_apply_reactions(kith_world *world) {
-    world->is_held_firmly = false;
-    let_go(world, 1);
+    world->is_force_deferred = false;
+    apply_unless_deferred(world, 1);
 }
 
-kith_status kithi_release_firm_hold(kith_world *world, kithi_holds holds) {
-    world->is_held_firmly = false;
-    kithi_restore_holds(world, holds);
-    return let_go(world, 0);
+kith_status kithi_end_forced_defer(kith_world *world, kithi_defer_mark mark) {
+    world->is_force_deferred = false;
+    kithi_rewind_defers(world, mark);
+    return apply_unless_deferred(world, 0);
 }
 
 kith_status kithi_close_loops(kith_world *world, uint64_t first, uint64_t last) {
     kithi_drop_loops(world, first, last);
-    return let_go(world, 0);
+    return apply_unless_deferred(world, 0);
 }
 
 kith_status kithi_end_defer(kith_world *world) {
     world->defers--;
-    return let_go(world, 0);
+    return apply_unless_deferred(world, 0);
 }
 
 static bool queue(kith_world *world, const kithi_command *command, kithi_value *value) {

@@ -9,8 +9,8 @@
 /* Closes those loops with tickets from `first` to `last` that are still open. */
 kith_status kithi_close_loops(kith_world *world, uint64_t first, uint64_t last);
 
-/* Ends that hold for a system, and closes whatever has been opened since `holds`. */
-kith_status kithi_release_firm_hold(kith_world *world, kithi_holds holds);
+/* Ends that hold for a system, and closes whatever has been opened since `mark`. */
+kith_status kithi_end_forced_defer(kith_world *world, kithi_defer_mark mark);
 
 /* Ends it for the observers of a direct call, and applies what they have queued. */
 void kithi_apply_reactions(kith_world *world);

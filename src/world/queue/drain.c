@@ -12,7 +12,7 @@
 #include <kith/observer.h>
 
 /* Long enough to pay for its set-up, and short enough to stay in the cache. */
-enum { LONGEST_STREAK = 256 };
+enum { MOST_COALESCED = 256 };
 
 static kithi_table *known_destination(const kithi_store *store, const kithi_table *from,
                                       const kithi_command *command) {
@@ -36,8 +36,8 @@ static bool takes_whole_table(kithi_command *first, const kithi_table *from,
 
 static uint32_t move_some(kithi_store *store, const kithi_command *first, kithi_table *from,
                           kithi_table *to) {
-    const size_t room = kithi_min(to->rows.capacity - to->rows.count, LONGEST_STREAK);
-    kith_entity entities[LONGEST_STREAK];
+    const size_t room = kithi_min(to->rows.capacity - to->rows.count, MOST_COALESCED);
+    kith_entity entities[MOST_COALESCED];
     uint32_t count = 0;
     for (const kithi_command *command = first; count < room && kithi_are_alike(first, command);
          command = command->next) {
@@ -58,7 +58,7 @@ static kithi_command *deliver(kithi_command *command, const kithi_table *to, uin
     return command;
 }
 
-kithi_command *kithi_apply_streak(kithi_store *store, kithi_command *first, kithi_table *from) {
+kithi_command *kithi_coalesce(kithi_store *store, kithi_command *first, kithi_table *from) {
     kithi_table *to = known_destination(store, from, first);
     if (!to) return first;
     const uint32_t row = to->rows.count;
@@ -147,15 +147,15 @@ KITHI_HOT bool apply_first(kith_world *world, kithi_queue *queue) {
     kithi_store *store = kithi_store_of(world);
     kithi_command *command = queue->due;
     const bool removes = command->call == KITHI_REMOVE;
-    kithi_single one;
-    const bool is_single = (removes || kithi_call_brings_a_value(command->call)) &&
-                           kithi_find_single(store, command->entity, command->id, &one);
-    if (is_single && !one.type->set && kithi_are_alike(command, command->next)) {
-        queue->due = kithi_apply_streak(store, command, kithi_table_of(store, one.record));
+    kithi_fast_args one;
+    const bool is_fast = (removes || kithi_call_brings_a_value(command->call)) &&
+                         kithi_has_fast_path(store, command->entity, command->id, &one);
+    if (is_fast && !one.type->set && kithi_are_alike(command, command->next)) {
+        queue->due = kithi_coalesce(store, command, kithi_table_of(store, one.record));
         if (queue->due != command) return true;
     }
     queue->due = command->next;
-    if (is_single &&
+    if (is_fast &&
         (removes ? kithi_try_remove(store, one) : kithi_try_add(store, one, command->value, true)))
         return true;
     return apply_any(world, command);

@@ -16,7 +16,7 @@ KITHI_HOT bool kithi_are_alike(const kithi_command *a, const kithi_command *b) {
 
 /* `first` adds or removes a quiet id of a table type, on an entity of `from`. Returns the command
  * after the streak; `first` itself if it has done nothing. It needs no memory. */
-kithi_command *kithi_apply_streak(kithi_store *store, kithi_command *first, kithi_table *from);
+kithi_command *kithi_coalesce(kithi_store *store, kithi_command *first, kithi_table *from);
 
 /* An observer's calls come before the rest of the queue, yet they may name an entity whose spawn is
  * in that rest. Such a call waits for the spawn: the entity has not died. */

@@ -9,14 +9,14 @@
 bool kithi_queue_may_remove_from(kith_world *world, kith_entity entity);
 
 /* One id of one entity, once the queue has been applied. Bulk calls and holds are left out. */
-typedef struct kithi_forecast {
+typedef struct kithi_pending_value {
     bool is_present;
     void *value;                /* the one that it will have, queued or not */
     kithi_clone_order *through; /* if set, `value` is an original's, which this clone will copy */
-} kithi_forecast;
+} kithi_pending_value;
 
 /* False if memory runs out. */
-bool kithi_forecast_for(kith_world *world, kith_entity entity, kith_id id,
-                        kithi_forecast *forecast);
+bool kithi_pending_value_of(kith_world *world, kith_entity entity, kith_id id,
+                            kithi_pending_value *pending);
 
 #endif

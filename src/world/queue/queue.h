@@ -19,7 +19,7 @@ KITHI_HOT void kithi_enqueue(kithi_queue *queue, kithi_command *command) {
 /* The fast paths, for while the arena's chunk has room. False if they have done nothing. */
 
 /* Even an initial value is made now, so that kith_ensure() can give it out. */
-KITHI_HOT bool kithi_try_queue_put(kithi_queue *queue, kithi_call call, kithi_single one,
+KITHI_HOT bool kithi_try_queue_put(kithi_queue *queue, kithi_call call, kithi_fast_args one,
                                    const void *data) {
     const kith_type_desc *desc = &one.type->desc;
     const size_t offset = kithi_align_up(sizeof(kithi_command), desc->align);

@@ -1,5 +1,5 @@
 /* A save from an earlier build of a game, whose structs had other members. */
-#include "rig/rig.h"
+#include "state/rig/rig.h"
 
 #include <float.h>
 #include <string.h>

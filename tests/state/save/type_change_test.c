@@ -1,5 +1,5 @@
 /* A save from an earlier build of a game, which had other types, or other rules for them. */
-#include "rig/rig.h"
+#include "state/rig/rig.h"
 
 /* Registers "Bond", which is what changes. */
 #define BOND(...) TYPE(.name = "Bond", __VA_ARGS__)

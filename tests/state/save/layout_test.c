@@ -1,5 +1,5 @@
 /* Values of unusual shapes, and one type that two worlds lay out differently. */
-#include "rig/rig.h"
+#include "state/rig/rig.h"
 
 #include <string.h>
 

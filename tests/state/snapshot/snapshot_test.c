@@ -1,5 +1,5 @@
 /* A snapshot's life: its values, and its memory. */
-#include "rig/rig.h"
+#include "state/rig/rig.h"
 
 RelationTest(snapshot, it_owns_one_copy_of_each_value_until_it_is_freed, EACH_STORAGE) {
     build_town();

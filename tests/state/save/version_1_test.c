@@ -1,6 +1,6 @@
 /* The first version of the format, which every later kith must load. */
-#include "rig/rig.h"
-#include "rig/sample.h"
+#include "state/rig/rig.h"
+#include "state/rig/sample.h"
 
 #include <string.h>
 

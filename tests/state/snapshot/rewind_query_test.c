@@ -1,5 +1,5 @@
 /* Types, queries, systems and observers stay as they are, and see the world that came back. */
-#include "rig/rig.h"
+#include "state/rig/rig.h"
 
 static void expect_same_visits(kith_query *query, Listing expected) {
     const Listing actual = changes_of(query);

@@ -1,5 +1,5 @@
 /* Streams, and the hooks that write and read values. */
-#include "rig/rig.h"
+#include "state/rig/rig.h"
 
 RelationTest(save, a_load_makes_each_value_once_and_drops_the_old_ones, EACH_STORAGE) {
     build_town();

@@ -1,7 +1,7 @@
 /* The sample save, damaged in every place. */
-#include "rig/forge.h"
-#include "rig/rig.h"
-#include "rig/sample.h"
+#include "state/rig/forge.h"
+#include "state/rig/rig.h"
+#include "state/rig/sample.h"
 
 static Portrait town;
 static size_t town_values;

@@ -1,5 +1,5 @@
 /* Transient values lie outside the state. Those here could be neither copied nor saved. */
-#include "rig/rig.h"
+#include "state/rig/rig.h"
 
 WorldTest(transient, they_are_in_no_hash_diff_snapshot_or_save, EACH_STORAGE) {
     const kith_id sprite = transient_type("Sprite");

@@ -1,6 +1,6 @@
 /* Saves that have a correct checksum, and make no sense. */
-#include "rig/forge.h"
-#include "rig/rig.h"
+#include "state/rig/forge.h"
+#include "state/rig/rig.h"
 
 #include <stdio.h>
 

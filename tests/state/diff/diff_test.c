@@ -1,5 +1,5 @@
 /* What a diff says, and in which order. */
-#include "rig/rig.h"
+#include "state/rig/rig.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Saves on disk. Each test works in a temporary folder, which it leaves empty. */
-#include "rig/rig.h"
+#include "state/rig/rig.h"
 
 #include <signal.h>
 #include <stdio.h>

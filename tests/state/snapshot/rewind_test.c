@@ -1,5 +1,5 @@
 /* What comes back, by a restore and by a load alike. */
-#include "rig/rig.h"
+#include "state/rig/rig.h"
 
 RewindTest(rewind, old_handles_and_singletons_are_back_and_new_ones_collide_with_none,
            EACH_STORAGE) {
