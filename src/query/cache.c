@@ -11,7 +11,7 @@
 /* How few tables a term can be expected to have: lower is rarer. */
 static uint64_t commonness(const kithi_term *term) {
     if (kithi_is_wildcard(term->id)) return UINT64_MAX;
-    return kithi_is_pair(term->id) ? 0 : term->type->table_count + 1ULL;
+    return kithi_is_pair(term->id) ? 0 : term->type->tables[KITHI_WITH_ID].count + 1ULL;
 }
 
 /* The rarest id that the plan requires of a table; for a wildcard, its type with KITH_ANY. Of

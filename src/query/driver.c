@@ -69,8 +69,8 @@ static uint32_t cheapest_sparse_term(const kith_cursor *cursor, const kithi_stor
 
 /* Whether a term's entities could be in a table that the query must pass by. */
 static bool may_be_hidden(const kithi_store *store, kith_id pattern) {
-    return kithi_known_type(&store->types, KITH_DISABLED)->table_count ||
-           kithi_known_type(&store->types, KITH_PREFAB)->table_count ||
+    return kithi_known_type(&store->types, KITH_DISABLED)->tables[KITHI_WITH_ID].count ||
+           kithi_known_type(&store->types, KITH_PREFAB)->tables[KITHI_WITH_ID].count ||
            kithi_find(store, KITH_GLOBAL, pattern).column;
 }
 

@@ -336,6 +336,7 @@ bool kithi_install(kith_world *world, const kithi_image *image, kithi_install_ki
         fill_values(part, kind);
     }
     empty_other_tables(store, last_filled_at);
+    kithi_journal_break(&store->journal);
     world->core->schedule.time_owed = image->time_owed;
     return true;
 }

@@ -53,6 +53,13 @@ static inline uint16_t kithi_type_number(kith_id id) {
     return (uint16_t)(id >> KITHI_TYPE_SHIFT);
 }
 
+/* The bit of an id's type in a mask that sums up a set of types. Types share bits, so a mask can
+ * only rule a type out. The lowest bit is no type's, and the built-in types have the highest. */
+static inline uint64_t kithi_type_bit(kith_id id) {
+    const unsigned number = kithi_type_number(id);
+    return (uint64_t)1 << (number < KITHI_FIRST_BUILT_IN ? 1 + number % 62 : 63);
+}
+
 /* Whether it could be an entity, living or dead, or is null. */
 static inline bool kithi_is_handle(uint64_t number) {
     return kithi_generation(number) < KITHI_LAST_GENERATION;

@@ -7,6 +7,7 @@ often_sources += files(
   'change/run.c',
   'change/spawn.c',
   'entity_index.c',
+  'journal.c',
   'relations/sources.c',
   'rows/capacity.c',
   'rows/rows.c',

@@ -5,6 +5,7 @@
 #ifndef KITHI_STORAGE_STORE_H
 #define KITHI_STORAGE_STORE_H
 
+#include "storage/journal.h"
 #include "storage/rows/rows.h"
 #include "storage/slot_map.h"
 #include "storage/types/type.h"
@@ -25,6 +26,7 @@ typedef struct kithi_number_link {
 typedef struct kithi_table_numbers {
     KITHI_ARRAY(struct kithi_table *) tables; /* NULL where there is none */
     KITHI_ARRAY(kithi_number_link) links;     /* of the free ones; number 0 is the list's head */
+    KITHI_ARRAY(uint64_t) type_masks; /* a copy of each table's, to search through; else 0 */
     size_t used_count, free_count;
 } kithi_table_numbers;
 
@@ -54,6 +56,7 @@ typedef struct kithi_store {
     kithi_types types;
     kithi_tables tables;
     kithi_slot_maps slot_maps;
+    kithi_journal journal;
     kithi_table *root;        /* the empty signature */
     kithi_table *global_root; /* where KITH_GLOBAL lives when it has nothing */
     kithi_map names;          /* the hash of a parent and a name, to the entity */

@@ -36,7 +36,7 @@ static const char *validate_table_id(const kithi_store *store, const kithi_table
     KITHI_INVARIANT(kithi_table_column(table, column->id) == column,
                     "a table finds each of its ids");
 
-    const kithi_table *prev = kithi_table_numbered(store, links->prev);
+    const kithi_table *prev = kithi_table_numbered(store, links->lists[KITHI_WITH_ID].prev);
     KITHI_INVARIANT(table == (prev ? kithi_next_table_with(store, prev, column->id)
                                    : kithi_first_table_with(store, column->id)),
                     "a table is listed under each of its ids");

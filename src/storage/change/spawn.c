@@ -149,7 +149,8 @@ static kithi_place insert_outside_table(kithi_store *store, const kithi_value *v
         if (pool) {
             kithi_pool_insert(store, pool, entities[i], kith_id_target(value->id));
         } else {
-            kithi_sparse_insert(set, kithi_record_of(&store->entities, entities[i]), entities[i]);
+            kithi_commit_sparse_add(store, kithi_record_of(&store->entities, entities[i]),
+                                    entities[i], set);
         }
     }
     return first;
@@ -169,6 +170,7 @@ const kith_entity *kithi_commit_spawn(kithi_store *store, const kithi_spawn *spa
             entities[i] = kithi_issue_handle(&store->entities, table->number, first + i);
         }
     }
+    kithi_note_move(store, entities, count, NULL, table);
 
     for (size_t i = 0; i < spawn->value_count; i++) {
         kithi_value *value = &spawn->values[i];
@@ -281,6 +283,7 @@ kith_entity kithi_try_spawn(kithi_store *store, const kith_value *values, size_t
     const uint32_t row = kithi_table_append(store, table, 1);
     const kith_entity entity = kithi_issue_handle(&store->entities, table->number, row);
     kithi_row_entities(&table->rows)[row] = entity;
+    kithi_note_move(store, kithi_row_entities(&table->rows) + row, 1, NULL, table);
     for (size_t i = 0; i < count; i++) {
         if (KITHI_UNLIKELY(!columns[i])) {
             put_outside_table(store, entity, &values[i]);

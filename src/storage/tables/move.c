@@ -11,8 +11,26 @@ void kithi_note_filling(kithi_store *store, kithi_table *table) {
     kithi_list_append(&store->tables.dirty, &table->event);
 }
 
+/* Whether `table` has an id that the journal records, and `other` lacks it. Both may be NULL. */
+static bool has_own_journaled_id(const kithi_table *table, const kithi_table *other) {
+    for (uint32_t i = 1; table && i < table->width; i++) {
+        const kithi_column *column = &table->columns[i];
+        if (column->type->journal_readers && !(other && kithi_table_column(other, column->id)))
+            return true;
+    }
+    return false;
+}
+
+void kithi_journal_move(kithi_store *store, const kith_entity *entities, size_t count,
+                        const kithi_table *from, const kithi_table *to) {
+    if (store->journal.readers_of_everything || has_own_journaled_id(from, to) ||
+        has_own_journaled_id(to, from))
+        kithi_journal_record(&store->journal, entities, count);
+}
+
 void kithi_table_clear(kithi_store *store, kithi_table *table) {
     if (table->rows.count == 0) return;
+    kithi_note_move(store, kithi_row_entities(&table->rows), table->rows.count, table, NULL);
     kithi_rows_clear(&table->rows);
     kithi_table_has_lost(store, table);
 }
@@ -51,6 +69,7 @@ uint32_t kithi_move_entities(kithi_store *store, const kith_entity *entities, ui
                            (uint32_t)kithi_min(count - moved, ROWS_AT_ONCE), from, to, rows);
         kithi_rows_move_each(&to->rows, &from->rows, rows, now);
     }
+    kithi_note_move(store, kithi_row_entities(&to->rows) + to->rows.count - moved, moved, from, to);
     kithi_table_has_lost(store, from);
     return moved;
 }
@@ -64,6 +83,7 @@ void kithi_move_table(kithi_store *store, kithi_table *from, kithi_table *to, bo
     for (uint32_t i = 0; i < count; i++)
         kithi_record_place(&records[kith_entity_slot(entities[i])], number, first + i);
 
+    kithi_note_move(store, entities, count, from, to);
     kithi_table_will_gain(store, to);
     kithi_rows_move_all(&to->rows, &from->rows, swap_blocks);
     kithi_table_has_lost(store, from);

@@ -23,6 +23,18 @@ KITHI_HOT void kithi_table_has_lost(kithi_store *store, kithi_table *table) {
     kithi_watch_if_low(&store->watched_tables, &table->rows);
 }
 
+void kithi_journal_move(kithi_store *store, const kith_entity *entities, size_t count,
+                        const kithi_table *from, const kithi_table *to);
+
+/* Tells the journal of entities that change tables. `from` is NULL for a spawn, `to` for a death.
+ */
+KITHI_HOT void kithi_note_move(kithi_store *store, const kith_entity *entities, size_t count,
+                               const kithi_table *from, const kithi_table *to) {
+    if (KITHI_UNLIKELY(store->journal.type_mask) &&
+        (store->journal.type_mask & ((from ? from->type_mask : 0) | (to ? to->type_mask : 0))))
+        kithi_journal_move(store, entities, count, from, to);
+}
+
 /* Counts in rows that the caller fills, and returns the first. */
 KITHI_HOT uint32_t kithi_table_append(kithi_store *store, kithi_table *table, uint32_t count) {
     kithi_table_will_gain(store, table);
@@ -40,6 +52,7 @@ KITHI_HOT void kithi_fill_hole(const kithi_store *store, kithi_rows *rows, uint3
 
 /* Drops an entity's row. Its record is the caller's to change. */
 KITHI_HOT void kithi_table_remove(kithi_store *store, kithi_table *table, uint32_t row) {
+    kithi_note_move(store, kithi_row_entities(&table->rows) + row, 1, table, NULL);
     kithi_fill_hole(store, &table->rows, row);
     kithi_table_has_lost(store, table);
     const kithi_column *const end = table->columns + table->rows.column_count;
@@ -57,6 +70,7 @@ KITHI_HOT void kithi_move_entity(kithi_store *store, kithi_record *record, kith_
     const uint32_t row = record->row;
     const uint32_t new_row = kithi_table_append(store, to, 1);
     kithi_row_entities(&to->rows)[new_row] = entity;
+    kithi_note_move(store, kithi_row_entities(&to->rows) + new_row, 1, from, to);
     kithi_fill_hole(store, &from->rows, row);
     kithi_record_place(record, to->number, new_row);
     kithi_table_has_lost(store, from);

@@ -18,6 +18,7 @@ static void append_columns(kithi_table *table, const kithi_types *types, kithi_s
         uint8_t *hint = &table->hints[kithi_type_number(id) % KITHI_HINTS];
         if (!*hint) *hint = (uint8_t)kithi_min(table->width, UINT8_MAX);
         table->hidden |= kithi_hiding_of(id);
+        table->type_mask |= kithi_type_bit(id);
         table->has_pairs |= kithi_is_pair(id);
         table->columns[table->width++] = kithi_column_for(id, type);
     }
@@ -28,6 +29,7 @@ kithi_table *kithi_table_new(kithi_heap *heap, const kithi_types *types,
     kithi_table *table = kithi_alloc_piece(heap, block_size(signature.count + 1), KITHI_ALIGN);
     if (!table) return NULL;
     memset(table, 0, block_size(signature.count + 1));
+    table->type_mask = 1;
     table->columns[table->width++] = kithi_entity_column();
     append_columns(table, types, signature, false);
     table->rows.columns = table->columns;

@@ -17,10 +17,18 @@ typedef struct kithi_signature {
     size_t count;
 } kithi_signature;
 
+/* The lists that a table is in for one of its ids: that of the id, and for the first pair of a type
+ * also that of all the type's pairs. */
+typedef enum kithi_table_list { KITHI_WITH_ID, KITHI_WITH_ANY_PAIR } kithi_table_list;
+
+typedef struct kithi_neighbours {
+    uint32_t prev, next;
+} kithi_neighbours;
+
 /* Table numbers, or 0, for one id of a signature. */
 typedef struct kithi_table_links {
-    uint32_t without;    /* the edge that removes the id */
-    uint32_t prev, next; /* in the list of tables that have the id */
+    uint32_t without;          /* the edge that removes the id */
+    kithi_neighbours lists[2]; /* by kithi_table_list */
 } kithi_table_links;
 
 /* Why queries may pass a table by, as bits. */
@@ -35,6 +43,7 @@ struct kithi_table {
     kithi_map add_edges; /* id to the table that has it too */
     struct kithi_query_table *matches; /* the queries that know it; storage never looks */
     kithi_link event;                  /* in the list of fresh tables, or of stirred ones */
+    uint64_t type_mask; /* the kithi_type_bit() of each of its ids, and the lowest bit */
     kithi_rows rows;
     uint32_t number;
     uint32_t width; /* all its columns, with the tags */
@@ -122,6 +131,8 @@ static inline uint8_t kithi_hiding_of(kith_id id) {
 KITHI_HOT void kithi_note_sparse_change(kithi_store *store, const kithi_type *type,
                                         kith_entity entity) {
     store->version++;
+    if (KITHI_UNLIKELY(store->journal.readers) && kithi_is_journaled(&store->journal, type))
+        kithi_journal_record(&store->journal, &entity, 1);
     if (!KITHI_UNLIKELY(type->arrival_trackers)) return;
     kithi_table *table = kithi_table_of(store, kithi_record_of(&store->entities, entity));
     if (table) table->gained_at = store->version; /* a clear frees tables before their entities */

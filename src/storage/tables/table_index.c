@@ -8,6 +8,7 @@ enum { FEWEST_KEPT = 8, LOOSE_RATIO = 4, COST_OF_A_NUMBER = 256 };
 
 static bool extend(kithi_heap *heap, kithi_table_numbers *numbers, size_t count) {
     return KITHI_ARRAY_EXTEND(heap, &numbers->links, count) &&
+           KITHI_ARRAY_EXTEND(heap, &numbers->type_masks, count) &&
            KITHI_ARRAY_EXTEND(heap, &numbers->tables, count);
 }
 
@@ -18,6 +19,7 @@ bool kithi_table_numbers_init(kithi_heap *heap, kithi_table_numbers *numbers) {
 void kithi_table_numbers_free(kithi_heap *heap, kithi_table_numbers *numbers) {
     KITHI_ARRAY_FREE(heap, &numbers->tables);
     KITHI_ARRAY_FREE(heap, &numbers->links);
+    KITHI_ARRAY_FREE(heap, &numbers->type_masks);
 }
 
 static void list_as_free(kithi_table_numbers *numbers, uint32_t number) {
@@ -51,12 +53,14 @@ uint32_t kithi_take_number(kithi_table_numbers *numbers, struct kithi_table *tab
     const uint32_t number = numbers->links.items[0].next;
     unlist(numbers, number);
     numbers->tables.items[number] = table;
+    numbers->type_masks.items[number] = table->type_mask;
     numbers->used_count++;
     return number;
 }
 
 void kithi_return_number(kithi_table_numbers *numbers, uint32_t number) {
     numbers->tables.items[number] = NULL;
+    numbers->type_masks.items[number] = 0;
     numbers->used_count--;
     list_as_free(numbers, number);
 }
@@ -77,7 +81,7 @@ bool kithi_numbers_are_loose(const kithi_table_numbers *numbers) {
 bool kithi_trim_numbers(kithi_heap *heap, kithi_table_numbers *numbers, size_t *budget) {
     for (; *budget && can_lose_the_last(numbers); kithi_spend(budget, COST_OF_A_NUMBER)) {
         unlist(numbers, (uint32_t)--numbers->tables.count);
-        numbers->links.count = numbers->tables.count;
+        numbers->links.count = numbers->type_masks.count = numbers->tables.count;
     }
     if (!*budget || !is_oversized(numbers)) return true;
 
@@ -87,8 +91,9 @@ bool kithi_trim_numbers(kithi_heap *heap, kithi_table_numbers *numbers, size_t *
         heap->shrinks_in_place ? kithi_min(excess, *budget / COST_OF_A_NUMBER * 4 + 1) : excess;
     const size_t capacity = numbers->tables.capacity - step;
     kithi_spend(budget, step * (COST_OF_A_NUMBER / 4));
-    numbers->links.count = numbers->tables.count;
+    numbers->links.count = numbers->type_masks.count = numbers->tables.count;
     return KITHI_ARRAY_RESIZE(heap, &numbers->links, capacity) &&
+           KITHI_ARRAY_RESIZE(heap, &numbers->type_masks, capacity) &&
            KITHI_ARRAY_RESIZE(heap, &numbers->tables, capacity);
 }
 
@@ -157,7 +162,8 @@ void kithi_prefetch_discard(const kithi_store *store, const kithi_table *table) 
     const size_t lines =
         kithi_min((sizeof *table + table->width * sizeof(kithi_column)) / KITHI_CACHE_LINE + 2, 8);
     const kithi_map *shard = &store->tables.by_hash[table->shard];
-    const kithi_table_links *links = kithi_table_links_of(table, &table->columns[1]);
+    const kithi_neighbours *links =
+        &kithi_table_links_of(table, &table->columns[1])->lists[KITHI_WITH_ID];
     KITHI_PREFETCH(&shard->entries[kithi_map_home(shard, table->hash)]);
     KITHI_PREFETCH(&store->tables.numbers.links.items[table->number]);
     kithi_prefetch_lines(table->columns[0].data, 2);

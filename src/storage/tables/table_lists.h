@@ -1,5 +1,5 @@
-/* For each id, the list of the tables that have it. So a new query, or a dying target, finds its
- * tables without looking at any other.
+/* For each id, and for the pairs of each type together, the list of the tables that have it. So a
+ * new query, or a dying target, finds its tables without looking at any other.
  *
  * The links lie in the tables, one for each id. Invariant: an indexed table is in the list of each
  * of its ids exactly once. */
@@ -18,8 +18,12 @@ void kithi_unlist_table(kithi_store *store, const kithi_table *table);
 /* For a table that is being filled: the tables of a pair are kept latest first. */
 void kithi_list_first_under_pairs(kithi_store *store, const kithi_table *table);
 
-/* Walks the tables that have an id of a table type. NULL ends them. */
-kithi_table *kithi_first_table_with(const kithi_store *store, kith_id id);
-kithi_table *kithi_next_table_with(const kithi_store *store, const kithi_table *table, kith_id id);
+/* Walks the tables that have a key: an id of a table type, or such a type with KITH_ANY_TARGET.
+ * NULL ends them. */
+kithi_table *kithi_first_table_with(const kithi_store *store, kith_id key);
+kithi_table *kithi_next_table_with(const kithi_store *store, const kithi_table *table, kith_id key);
+
+/* How many those are. It may stop counting at `enough`. */
+size_t kithi_count_tables_with(const kithi_store *store, kith_id key, size_t enough);
 
 #endif

@@ -38,6 +38,7 @@ typedef struct kithi_type {
     struct kith_observer *first_observer;
     unsigned observed;                         /* the kith_event bits of those observers */
     uint32_t write_trackers, arrival_trackers; /* queries with `changed` terms */
+    size_t journal_readers;
 
     /* In sparse storage; else NULL. */
     struct kithi_sparse_set *set;   /* its plain values, which for a shared type are its objects */
@@ -46,8 +47,9 @@ typedef struct kithi_type {
 
     /* In table storage: where the lists of the tables with each of its ids begin. */
     struct kithi_slot_map *tables_by_target;
-    uint32_t first_table; /* for its plain id, or 0 */
-    uint32_t table_count; /* the length of that list */
+    struct {
+        uint32_t first, count; /* a table's number, or 0, and the length of the list */
+    } tables[2];               /* by kithi_table_list */
 
     kith_type_desc desc; /* resolved; it owns the names and the members */
     uint8_t nesting;     /* how many levels of structs lie in it */
