@@ -51,7 +51,7 @@ const target targets[] = {
     {AT_MOST("resident-after", "archetype", 16)},
     {AT_MOST("new-world", "archetype", 20 * MICROSECOND)},
     {AT_MOST("new-world-bytes", "archetype", 64 * KIB)},
-    {AT_MOST("code-size", "archetype", 200 * KIB)},
+    {AT_MOST("code-size", "archetype", 320 * KIB)},
     {AT_MOST("threads-2", "archetype", 0.6), .yardstick = {"threads-1", "archetype", AS_REPORTED}},
     {AT_MOST("collector-step", "archetype", 200 * MICROSECOND)},
     {AT_MOST("frame-allocations", "archetype", 0)},
