@@ -42,7 +42,7 @@ if_installed = {'method': 'pkg-config', 'required': false, 'include_type': 'syst
 flecs_dep = dependency('flecs', version: '>=4.1.6', kwargs: if_installed)
 if flecs_dep.found()
   peer_files += 'layouts/peers/flecs.c'
-  peer_helpers += 'layouts/peers/flecs_relations.c'
+  peer_helpers += ['layouts/peers/flecs_queries.c', 'layouts/peers/flecs_relations.c']
   peer_deps += flecs_dep
 endif
 
@@ -104,6 +104,7 @@ bench_lib = static_library(
   'support/fail.c',
   'support/gauge.c',
   'support/memory.c',
+  'layouts/kith_queries.c',
   'layouts/kith_relations.c',
   'workloads/shared/digest.c',
   'workloads/shared/scene.c',

@@ -9,6 +9,11 @@
 /* A workload::runs_on. */
 bool is_kith(const layout *contestant);
 
+/* The same, for a workload that the choice of storage does not bear on. */
+static inline bool is_kith_in_tables(const layout *contestant) {
+    return is_kith(contestant) && has_tables(contestant);
+}
+
 kith_world *kith_world_of(store *world);
 
 static inline kith_id kith_id_of(type_id type) {

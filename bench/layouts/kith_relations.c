@@ -63,26 +63,37 @@ ALWAYS_INLINE void each_pair(store *world, const query *matches, size_t terms, p
     }
 }
 
-static void spawn_tree(store *world, relation parent, const cohort *nodes, handle *out) {
-    kith_world *kith = kith_world_of(world);
-    kith_value values[COUNT_OF(nodes->values) + 1];
-    for (size_t i = 0; i < nodes->count; i++) {
-        size_t count = nodes->types.count;
-        if (i > 0) values[count++] = (kith_value){.id = kith_pair(parent, out[parent_index(i)])};
-        out[i] = kith_spawn(kith, describe_values(nodes, i, values), count);
-    }
+/* Node 0 is the root, which has no parent. */
+ALWAYS_INLINE void spawn_node(kith_world *kith, relation parent, const cohort *group, branch at,
+                              handle *nodes) {
+    kith_value values[COUNT_OF(group->values) + 1];
+    size_t count = group->types.count;
+    if (at.node > 0) values[count++] = (kith_value){.id = kith_pair(parent, nodes[at.parent])};
+    nodes[at.node] = kith_spawn(kith, describe_values(group, at.node, values), count);
 }
 
-enum { PARENT_TERM = 2 };
+static void spawn_tree(store *world, relation parent, const cohort *nodes, handle *out) {
+    kith_world *kith = kith_world_of(world);
+    for (size_t i = 0; i < nodes->count; i++)
+        spawn_node(kith, parent, nodes, (branch){i, parent_index(i)}, out);
+}
+
+static void spawn_branches(store *world, relation parent, const cohort *values, branch_list added,
+                           handle *nodes) {
+    kith_world *kith = kith_world_of(world);
+    for (size_t i = 0; i < added.count; i++)
+        spawn_node(kith, parent, values, added.items[i], nodes);
+}
+
+static void move_branches(store *world, relation parent, branch_list moved, const handle *nodes) {
+    kith_world *kith = kith_world_of(world);
+    for (const branch *at = moved.items; at < moved.items + moved.count; at++)
+        kith_set(kith, nodes[at->node], kith_pair(parent, nodes[at->parent]), NULL);
+}
 
 static query open_tree_query(store *world, relation parent) {
     const type_list terms = {PARENT_TERM, {WORLD_POSITION, POSITION}};
-    kith_query_desc desc = describe_query(&terms);
-    desc.terms[PARENT_TERM] = (kith_term){.id = kith_id_of(WORLD_POSITION),
-                                          .match = KITH_OPTIONAL,
-                                          .access = KITH_READ,
-                                          .via = parent};
-    desc.order_by_depth = parent;
+    const kith_query_desc desc = describe_tree_query(&terms, parent);
     return (query){terms, kith_query_new(kith_world_of(world), &desc)};
 }
 
@@ -99,7 +110,8 @@ static void propagate(store *world, const query *nodes, vec3 origin) {
 
 #define EITHER_STORAGE \
     .add = add, .retarget = retarget, .open_pair_query = open_pair_query, PAIR_LOOPS, \
-    .spawn_tree = spawn_tree, .open_tree_query = open_tree_query, .propagate = propagate
+    .spawn_tree = spawn_tree, .spawn_branches = spawn_branches, .move_branches = move_branches, \
+    .open_tree_query = open_tree_query, .propagate = propagate
 
 const relation_ops table_relations = {.declare = declare_in_tables, EITHER_STORAGE};
 const relation_ops sparse_relations = {.declare = declare_sparse, EITHER_STORAGE};

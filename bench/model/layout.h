@@ -95,6 +95,8 @@ typedef struct layout {
     const struct relation_ops *relations;
     /* From model/snapshots.h, with every member set. */
     const struct snapshot_ops *snapshots;
+    /* From model/queries.h. It needs `destroy` and `add` too, and `relations` needs it. */
+    const struct query_ops *queries;
 } layout;
 
 static inline bool can_destroy(const layout *contestant) {

@@ -34,6 +34,16 @@ typedef struct pair_batch {
     handle target;
 } pair_batch;
 
+/* A node of a tree and its parent, as places in an array of handles. */
+typedef struct branch {
+    size_t node, parent;
+} branch;
+
+typedef struct branch_list {
+    branch *items;
+    size_t count;
+} branch_list;
+
 typedef void pair_system_fn(const pair_batch *pairs, void *context);
 typedef void relate_fn(store *world, relation type, const pair_list *pairs);
 
@@ -53,6 +63,11 @@ typedef struct relation_ops {
 
     /* Spawns one at a time. The first is the root, and parent_index() places the others. */
     void (*spawn_tree)(store *world, relation parent, const cohort *nodes, handle *out);
+    /* Spawns the listed nodes in order, each with the cohort's values at its place. */
+    void (*spawn_branches)(store *world, relation parent, const cohort *values, branch_list added,
+                           handle *nodes);
+    /* Gives each listed node its new parent, one at a time. Its descendants go with it. */
+    void (*move_branches)(store *world, relation parent, branch_list moved, const handle *nodes);
     query (*open_tree_query)(store *world, relation parent);
     /* Runs place_system(), parents before children. `origin` stands in for a root's parent. */
     void (*propagate)(store *world, const query *nodes, vec3 origin);

@@ -1,5 +1,6 @@
 /* EnTT, through held storages. It has no relations, and needs no queue: a loop may change any
  * type that it does not walk. */
+#include "layouts/peers/entt_queries.hpp"
 #include "layouts/peers/entt_snapshots.hpp"
 #include "layouts/peers/entt_store.hpp"
 #include "layouts/peers/entt_systems.hpp"
@@ -157,6 +158,7 @@ constexpr layout describe() noexcept {
     ops.add_all = add_all;
     ops.remove_all = remove_all;
     ops.snapshots = &entt_snapshots;
+    ops.queries = &entt_queries;
     return ops;
 }
 

@@ -9,6 +9,7 @@
 #include <utility>
 
 extern "C" {
+#include "model/queries.h"
 #include "model/snapshots.h"
 #include "support/fail.h"
 }
@@ -24,6 +25,7 @@ using velocity = distinct<VELOCITY, vec3>;
 using rotation = distinct<ROTATION, quaternion>;
 using booster = distinct<BOOST, boost>;
 using life = distinct<LIFE, float>;
+using spark = distinct<SPARK, float>;
 template <size_t Index> using force = distinct<FIRST_FORCE + Index, vec3>;
 /* All tags are this type, each in a storage that is named by its number. */
 struct marker {};
@@ -58,6 +60,7 @@ template <typename Use> void with_type(type_id type, Use use) {
     case ROTATION: return use(rotation{});
     case BOOST: return use(booster{});
     case LIFE: return use(life{});
+    case SPARK: return use(spark{});
     case FIRST_FORCE + 0: return use(force<0>{});
     case FIRST_FORCE + 1: return use(force<1>{});
     case FIRST_FORCE + 2: return use(force<2>{});

@@ -187,6 +187,7 @@ const layout flecs_layouts[] = {
      .summary = "flecs, with every component in tables",
      .declare = declare_in_tables,
      .relations = &flecs_relations,
+     .queries = &flecs_queries,
      EITHER_STORAGE},
     /* No relations: with a target each, DontFragment pairs are far slower than tables. */
     {.name = "flecs-sparse",

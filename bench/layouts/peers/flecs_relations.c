@@ -34,14 +34,31 @@ ALWAYS_INLINE void each_pair(store *world, const query *matches, size_t terms, p
     }
 }
 
+/* Node 0 is the root, which has no parent. */
+ALWAYS_INLINE void spawn_node(store *world, const cohort *group, branch at, handle *nodes) {
+    const handle made = at.node > 0 ? ecs_new_w_parent(world->flecs, nodes[at.parent], NULL)
+                                    : ecs_new(world->flecs);
+    for (size_t column = 0; column < group->types.count; column++)
+        put(world, made, (change){group->types.ids[column], cohort_value(group, column, at.node)});
+    nodes[at.node] = made;
+}
+
 static void spawn_tree(store *world, relation parent, const cohort *nodes, handle *out) {
     (void)parent;
-    for (size_t i = 0; i < nodes->count; i++) {
-        out[i] = i > 0 ? ecs_new_w_parent(world->flecs, out[parent_index(i)], NULL)
-                       : ecs_new(world->flecs);
-        for (size_t column = 0; column < nodes->types.count; column++)
-            put(world, out[i], (change){nodes->types.ids[column], cohort_value(nodes, column, i)});
-    }
+    for (size_t i = 0; i < nodes->count; i++)
+        spawn_node(world, nodes, (branch){i, parent_index(i)}, out);
+}
+
+static void spawn_branches(store *world, relation parent, const cohort *values, branch_list added,
+                           handle *nodes) {
+    (void)parent;
+    for (size_t i = 0; i < added.count; i++) spawn_node(world, values, added.items[i], nodes);
+}
+
+static void move_branches(store *world, relation parent, branch_list moved, const handle *nodes) {
+    for (const branch *at = moved.items; at < moved.items + moved.count; at++)
+        ecs_set_id(world->flecs, nodes[at->node], parent, sizeof(EcsParent),
+                   &(EcsParent){nodes[at->parent]});
 }
 
 enum { PARENT_TERM = 2 };
@@ -91,6 +108,8 @@ const relation_ops flecs_relations = {
     .open_pair_query = open_pair_query,
     PAIR_LOOPS,
     .spawn_tree = spawn_tree,
+    .spawn_branches = spawn_branches,
+    .move_branches = move_branches,
     .open_tree_query = open_tree_query,
     .propagate = propagate,
 };

@@ -1,8 +1,9 @@
-/* What the two halves of the flecs adapter share: its world, and the model's queries and batches
+/* What the files of the flecs adapter share: its world, and the model's queries and batches
  * put in flecs' terms. */
 #ifndef BENCH_FLECS_STORE_H
 #define BENCH_FLECS_STORE_H
 
+#include "model/queries.h"
 #include "model/relations.h"
 #include "support/fail.h"
 #include "support/memory.h"
@@ -17,6 +18,7 @@ struct store {
 };
 
 extern const relation_ops flecs_relations;
+extern const query_ops flecs_queries;
 
 /* A component, or a tag if it has no size. Its id is a low one, which flecs looks up in arrays. */
 static inline ecs_id_t new_type(ecs_world_t *flecs, size_t size) {

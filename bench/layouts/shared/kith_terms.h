@@ -13,6 +13,18 @@ static inline kith_query_desc describe_query(const type_list *terms) {
     return desc;
 }
 
+enum { PARENT_TERM = 2 };
+
+/* For a node's transform in the world and its local one. A third term reads the parent's
+ * transform in the world. */
+static inline kith_query_desc describe_tree_query(const type_list *terms, kith_id parent) {
+    kith_query_desc desc = describe_query(terms);
+    desc.terms[PARENT_TERM] = (kith_term){
+        .id = desc.terms[0].id, .match = KITH_OPTIONAL, .access = KITH_READ, .via = parent};
+    desc.order_by_depth = parent;
+    return desc;
+}
+
 /* Points `rows` at the iterator's batch, for the first batch::terms of the query's terms. */
 ALWAYS_INLINE void bind_batch(batch *rows, const kith_iter *it, const query *matches) {
     const type_id *types = matches->terms.ids;
