@@ -9,11 +9,11 @@
 
 static const sheet_column columns[] = {
     {"verdict", "verdict", -7, 0},
-    {"workload", "workload", -17, 0},
+    {"workload", "workload", -28, 0},
     {"layout", "layout", -9, 0},
     {"figure", "figure", 10, 2},
     {"unit", "", -12, 0},
-    {"against", "against", -14, 0},
+    {"against", "against", -26, 0},
     {"against_figure", "its figure", 10, 2},
     {"ratio", "ratio", 6, 3},
     {"limit", "limit", 9, 2},

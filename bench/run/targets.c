@@ -5,8 +5,9 @@
 #include <math.h>
 
 #define AT_MOST(job, contestant, most) .subject = {job, contestant, AS_REPORTED}, .limit = (most)
-#define RATIO(job, contestant, most, rival) \
-    AT_MOST(job, contestant, most), .yardstick = {job, rival, AS_REPORTED}
+#define VERSUS(job, contestant, most, other_job, rival) \
+    AT_MOST(job, contestant, most), .yardstick = {other_job, rival, AS_REPORTED}
+#define RATIO(job, contestant, most, rival) VERSUS(job, contestant, most, job, rival)
 /* Ten times the entities take at most a fifth more instructions for each operation. */
 #define FLAT(job, contestant) \
     .subject = {job, contestant, COUNTED_TENFOLD}, .limit = 1.2, \
@@ -43,6 +44,18 @@ const target targets[] = {
     {RATIO("tree-propagate", "sparse", 1.0, "flecs")},
     {RATIO("tree-destroy", "sparse", 0.5, "flecs")},
 
+    {RATIO("transforms-churn", "sparse", 2.0, "flecs")},
+    {VERSUS("transforms-spawn", "sparse", 1.1, "transforms-still", "sparse")},
+    {VERSUS("matrices-parallel", "sparse", 0.65, "matrices-serial", "sparse")},
+    {RATIO("join-mixed", "sparse", 1.5, "entt")},
+    {RATIO("join-two", "sparse", 2.0, "entt")},
+    {RATIO("join-three", "sparse", 2.0, "entt")},
+    {RATIO("join-optional", "sparse", 2.0, "entt")},
+    {RATIO("once-4-of-10", "archetype", 1.0, "flecs")},
+    {RATIO("once-8-of-10", "archetype", 1.0, "flecs")},
+    {RATIO("once-4-of-16", "archetype", 1.0, "flecs")},
+    {VERSUS("once-many-tables", "archetype", 1.5, "once-few-tables", "archetype")},
+
     /* The arrays' snapshot is a memcpy of 56 bytes an entity. */
     {RATIO("snapshot", "archetype", 1.5, "arrays")},
     {RATIO("restore", "archetype", 1.5, "arrays")},
@@ -52,7 +65,7 @@ const target targets[] = {
     {AT_MOST("new-world", "archetype", 20 * MICROSECOND)},
     {AT_MOST("new-world-bytes", "archetype", 64 * KIB)},
     {AT_MOST("code-size", "archetype", 320 * KIB)},
-    {AT_MOST("threads-2", "archetype", 0.6), .yardstick = {"threads-1", "archetype", AS_REPORTED}},
+    {VERSUS("threads-2", "archetype", 0.6, "threads-1", "archetype")},
     {AT_MOST("collector-step", "archetype", 200 * MICROSECOND)},
     {AT_MOST("frame-allocations", "archetype", 0)},
     {AT_MOST("frame-allocations", "sparse", 0)},

@@ -28,6 +28,23 @@ fails astray pair-iterate failed 'did not read each pair once'
 fails lazy restore-churn failed 'a restore left some churn'
 fails hoarding pair-turnover failed 'dead targets left 1000 tables'
 
+for workload in transforms-still transforms-spawn transforms-churn matrices-serial \
+    matrices-parallel; do
+    fails astray "$workload" disagrees "checksums of $workload disagree: archetype .* astray "
+done
+fails rooted transforms-churn disagrees 'checksums of transforms-churn disagree: archetype .* rooted '
+for workload in join-mixed join-two join-three join-optional once-4-of-10 once-8-of-10 \
+    once-4-of-16; do
+    fails sloppy "$workload" disagrees "checksums of $workload disagree: archetype .* sloppy "
+done
+
+# Each family of the demanding queries has its prefab, its disabled entity and its observer.
+for workload in transforms-churn matrices-parallel join-two shared-single once-4-of-10 \
+    once-many-tables; do
+    fails nosy "$workload" disagrees "checksums of $workload disagree: archetype .* nosy "
+    fails deaf "$workload" failed 'the observer saw 0 of [0-9]+ sparks'
+done
+
 for workload in threads-1 threads-2; do
     fails frozen "$workload" disagrees "checksums of $workload disagree: archetype .* frozen "
 done

@@ -1,5 +1,6 @@
 /* In place of the catalog's layouts: `archetype`, and copies of it with faults. */
 #include "layouts/kith.h"
+#include "model/queries.h"
 #include "model/relations.h"
 #include "model/snapshots.h"
 #include "run/catalog.h"
@@ -59,6 +60,30 @@ static void add_self_pairs(store *world, relation type, const pair_list *pairs) 
 static void spawn_orphans(store *world, relation parent, const cohort *nodes, handle *out) {
     (void)parent;
     sound->spawn(world, nodes, out);
+}
+
+static void move_no_branches(store *world, relation parent, branch_list moved,
+                             const handle *nodes) {
+    (void)world, (void)parent, (void)moved, (void)nodes;
+}
+
+static void set_nothing_aside(store *world, handle prefab, handle disabled) {
+    (void)world, (void)prefab, (void)disabled;
+}
+
+static void observe_nothing(store *world, size_t *seen) {
+    (void)world;
+    *seen = 0;
+}
+
+static void join_nothing(store *world, const query *matches, join_id join) {
+    (void)world, (void)matches, (void)join;
+}
+
+static uint64_t run_once_a_term_short(store *world, const type_list *terms) {
+    type_list fewer = *terms;
+    fewer.count--;
+    return sound->queries->run_once(world, &fewer);
 }
 
 static void restore_nothing(store *world, const void *snapshot) {
@@ -133,6 +158,12 @@ static relation_ops *own_relations(layout *owner, relation_ops *copy) {
     return copy;
 }
 
+static query_ops *own_queries(layout *owner, query_ops *copy) {
+    *copy = *sound->queries;
+    owner->queries = copy;
+    return copy;
+}
+
 const layout *layout_at(size_t index) {
     enum {
         SOUND,
@@ -140,6 +171,10 @@ const layout *layout_at(size_t index) {
         SHORT,
         SKIMMING,
         ASTRAY,
+        ROOTED,
+        SLOPPY,
+        NOSY,
+        DEAF,
         HOARDING,
         FROZEN,
         BACKWARD,
@@ -153,6 +188,7 @@ const layout *layout_at(size_t index) {
     };
     static layout all[LAYOUTS];
     static relation_ops relations[LAYOUTS];
+    static query_ops queries[LAYOUTS];
     copy_of_sound(&all[SOUND], sound->name);
     copy_of_sound(&all[DYING], "dying")->open = open_and_die;
     copy_of_sound(&all[GREEDY], "greedy")->open = open_too_large;
@@ -180,6 +216,15 @@ const layout *layout_at(size_t index) {
     relation_ops *astray = own_relations(copy_of_sound(&all[ASTRAY], "astray"), &relations[ASTRAY]);
     astray->add = add_self_pairs;
     astray->spawn_tree = spawn_orphans;
+
+    own_relations(copy_of_sound(&all[ROOTED], "rooted"), &relations[ROOTED])->move_branches =
+        move_no_branches;
+    own_queries(copy_of_sound(&all[NOSY], "nosy"), &queries[NOSY])->set_aside = set_nothing_aside;
+    own_queries(copy_of_sound(&all[DEAF], "deaf"), &queries[DEAF])->observe_sparks =
+        observe_nothing;
+    query_ops *sloppy = own_queries(copy_of_sound(&all[SLOPPY], "sloppy"), &queries[SLOPPY]);
+    sloppy->run_join = join_nothing;
+    sloppy->run_once = run_once_a_term_short;
 
     layout *hoarding = copy_of_sound(&all[HOARDING], "hoarding");
     hoarding->destroy = destroy_and_hoard;

@@ -33,6 +33,7 @@ typedef struct scene {
 
     double started_ns, elapsed_ns;
     double resident_before;
+    size_t sparks_seen; /* by the observer of living.h, which lasts as long as the store */
     uint64_t checksum;
 } scene;
 
