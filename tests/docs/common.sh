@@ -4,7 +4,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/../embedding/common.sh"
 
 # The pages, from the root. PAGES='docs/queries.md' in the environment checks that one alone.
 # shellcheck disable=SC2034 # used by the scripts that source this one
-read -ra pages <<<"${PAGES:-$(cd "$root" && find README.md docs examples -name '*.md' | sort | xargs)}"
+read -ra pages <<<"${PAGES:-$(cd "$root" && find README.md bench docs examples -name '*.md' | sort | xargs)}"
 
 faults=0
 
