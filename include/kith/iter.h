@@ -1,7 +1,11 @@
 /** @file
- * Iteration. A query yields batches: runs of entities whose columns are contiguous and whose
- * single values are the same. A batch is a whole table at best and one entity at worst, never
- * empty, so one loop is right for any storage.
+ * Iteration. A query yields batches of entities, which are never empty, in one of two forms. Either
+ * way one loop is right for any storage.
+ *
+ * - By **columns**, the default. A batch is a run of entities whose values are contiguous and whose
+ *   single values are the same: a whole table at best, and one entity at worst.
+ * - **Gathered**, with kith_query_desc::gather. A batch is up to a few hundred entities from
+ *   anywhere, and each term gives a pointer for each.
  *
  * The order depends only on the registrations and on the calls that changed entities. Iterations
  * nest, and changes made inside one are queued: see queue.h. */
@@ -16,50 +20,52 @@ KITH_BEGIN_DECLS
 /** @cond PRIVATE */
 
 /* The ways to reach a term's data, as bits. */
-enum { KITH_USE_COLUMN = 1, KITH_USE_COLUMN_MUT = 2, KITH_USE_SINGLE = 4, KITH_USE_SINGLE_MUT = 8 };
+enum {
+    KITH_USE_COLUMN = 1,
+    KITH_USE_COLUMN_MUT = 2,
+    KITH_USE_SINGLE = 4,
+    KITH_USE_SINGLE_MUT = 8,
+    KITH_USE_GATHERED = 16,
+    KITH_USE_GATHERED_MUT = 32
+};
 
-/* What one term is bound to in the current batch. */
+/* An iterator that is all zero has ended. In a work item it has one batch, and cannot move on. */
+enum { KITH_STAGE_ENDED, KITH_STAGE_READY, KITH_STAGE_RUNNING, KITH_STAGE_IN_WORK_ITEM };
+
+/* What one term has matched, at each position of a block. */
 struct kith_binding {
-    void *data;
-    kith_id matched;
-    kith_entity owner;
-    kith_id pattern; /* the term's id, as narrowed */
-    const struct kithi_column *column;
-    uint32_t row;
+    void **values;
+    kith_id *ids;        /* NULL if `id` is right for every position */
+    kith_entity *owners; /* NULL for a column */
+    kith_id id;
     uint16_t type;
     uint16_t uses;
 };
 
-struct kith_iter;
+struct kith_batch {
+    const kith_entity *entities;
+    uint32_t count;
+    uint32_t at; /* the position of its first entity */
+};
+
+/* The batches that a loop has ready. It belongs to the world, and may later serve another loop. */
+struct kith_block {
+    uint64_t ticket; /* of the loop that it serves, or 0 */
+    const struct kith_batch *next, *end;
+    bool is_gathered;
+    struct kith_binding bindings[KITH_MAX_TERMS];
+};
 
 /* Where an iteration stands. It owns no memory, and holds no pointer to itself. */
 struct kith_cursor {
     kith_query *query;
-    const struct kithi_store *store;
-    bool (*next)(struct kith_iter *it); /* the path, with any chores around it */
-    bool (*path)(struct kith_iter *it);
-    uint64_t ticket, epoch;
+    struct kith_block *block;
+    uint64_t ticket;
+    size_t at;
     uint32_t stage;
     uint32_t term_count; /* 0 outside a batch, so that every accessor refuses */
-
-    /* The driver, and the segment of entities that it yielded last. */
-    uint32_t driver, driver_term, position;
-    uint32_t row, end;
-    const kith_entity *entities;
-    const struct kithi_column *driver_values;
-    const struct kithi_link *next_match;
-    const struct kithi_table *table;
-    uint32_t matching_table; /* its number, if it matches; else 0 */
-    size_t replayed;
-
-    /* Sets of terms, a bit for each. */
-    uint32_t narrowed, enumerated, probed, tracked_writes;
-    uint32_t fixed_present, table_present;
-
-    uint32_t changed_since, changed_run;
-    bool checks_changes, keeps_to_one_table, looks_up_tables, table_matches;
-    bool table_has_more, has_more; /* a wildcard has another match to visit */
-    struct kith_binding bindings[KITH_MAX_TERMS];
+    uint32_t narrowed;   /* the terms that have a target here, a bit for each */
+    kith_entity targets[KITH_MAX_TERMS];
 };
 
 /** @endcond */
@@ -86,13 +92,35 @@ KITH_API kith_iter kith_query_iter(kith_world *world, kith_query *query);
 
 /** Before the first kith_next(): narrows a wildcard term to one target, which may be dead. A
  * required term then visits only that target's sources, without a search, unless it has
- * KITH_ANY_TYPE or its query has `order_by_depth`. A term that is not a wildcard, or is
+ * KITH_ANY_TYPE or its query has an order. A term that is not a wildcard, or is
  * KITH_WITHOUT, is KITH_ERR_ARGUMENT. On failure the iteration stays as it was. */
 KITH_API kith_status kith_iter_set_target(kith_iter *it, size_t term, kith_entity target);
 
+/** @cond PRIVATE */
+
+/* kith_next(), when no batch is ready. */
+KITH_API bool kith_iter_refill(kith_iter *it);
+
+/* Moves to a batch that is ready, if there is one. */
+KITH_INLINE bool kith_iter_pop(kith_iter *it) {
+    struct kith_block *block = it->priv.block;
+    if (it->priv.stage != KITH_STAGE_RUNNING || block->ticket != it->priv.ticket ||
+        block->next == block->end)
+        return false;
+    const struct kith_batch *batch = block->next++;
+    it->entities = batch->entities;
+    it->count = batch->count;
+    it->priv.at = batch->at;
+    return true;
+}
+
+/** @endcond */
+
 /** Moves to the next batch; the first call starts the iteration. When there is none it ends the
  * iteration, applies the queue if nothing else holds it, and returns false, then and ever after. */
-KITH_API bool kith_next(kith_iter *it);
+KITH_INLINE bool kith_next(kith_iter *it) {
+    return it != KITH_NULL_POINTER && (kith_iter_pop(it) || kith_iter_refill(it));
+}
 
 /** Ends an iteration early; call it before `break` or `return`. Harmless at any other time. */
 KITH_API void kith_iter_stop(kith_iter *it);
@@ -108,20 +136,54 @@ KITH_API kith_status kith_query_run(kith_world *world, kith_query *query, kith_b
 KITH_API void kith_iter_refuse(const kith_iter *it, size_t term, kith_id type, unsigned use,
                                const char *call);
 
+/* The same, for an accessor that was given the index of an entity. */
+KITH_API void kith_iter_refuse_at(const kith_iter *it, size_t term, size_t index, const char *call);
+
+KITH_INLINE bool kith_iter_has_term(const kith_iter *it, size_t term) {
+    return it != KITH_NULL_POINTER && term < it->priv.term_count &&
+           it->priv.block->ticket == it->priv.ticket;
+}
+
+KITH_INLINE bool kith_iter_allows(const kith_iter *it, size_t term, kith_id type, unsigned use) {
+    return kith_iter_has_term(it, term) && it->priv.block->bindings[term].type == type >> 48 &&
+           (it->priv.block->bindings[term].uses & use) != 0;
+}
+
 KITH_INLINE void *kith_iter_data(const kith_iter *it, size_t term, kith_id type, unsigned use,
                                  const char *call) {
-    if (it != KITH_NULL_POINTER && term < it->priv.term_count) {
-        const struct kith_binding *binding = &it->priv.bindings[term];
-        if (binding->type == type >> 48 && (binding->uses & use) != 0) return binding->data;
-    }
+    if (kith_iter_allows(it, term, type, use))
+        return it->priv.block->bindings[term].values[it->priv.at];
     kith_iter_refuse(it, term, type, use, call);
     return KITH_NULL_POINTER;
+}
+
+KITH_INLINE void *const *kith_iter_pointers(const kith_iter *it, size_t term, kith_id type,
+                                            unsigned use, const char *call) {
+    if (kith_iter_allows(it, term, type, use))
+        return it->priv.block->bindings[term].values + it->priv.at;
+    kith_iter_refuse(it, term, type, use, call);
+    return KITH_NULL_POINTER;
+}
+
+/* These two take an index that is in the batch. */
+KITH_INLINE kith_id kith_iter_id(const kith_iter *it, size_t term, size_t index) {
+    const struct kith_block *block = it->priv.block;
+    const struct kith_binding *binding = &block->bindings[term];
+    if (binding->ids == KITH_NULL_POINTER) return binding->id;
+    return binding->ids[it->priv.at + (block->is_gathered ? index : 0)];
+}
+
+KITH_INLINE kith_entity kith_iter_owner(const kith_iter *it, size_t term, size_t index) {
+    const struct kith_block *block = it->priv.block;
+    const kith_entity *owners = block->bindings[term].owners;
+    if (owners == KITH_NULL_POINTER || kith_iter_id(it, term, index) == KITH_NULL) return KITH_NULL;
+    return owners[it->priv.at + (block->is_gathered ? index : 0)];
 }
 
 /** @endcond */
 
 /** A term's `it->count` values, to read. NULL for an absent term, and for a tag. Asking with the
- * wrong type, or of a term that has no column, is reported and gives NULL. */
+ * wrong type, of a term that has no column, or in a gathered query, is reported and gives NULL. */
 KITH_INLINE const void *kith_column(const kith_iter *it, size_t term, kith_id type) {
     return kith_iter_data(it, term, type, KITH_USE_COLUMN, "kith_column");
 }
@@ -142,10 +204,25 @@ KITH_INLINE void *kith_single_mut(const kith_iter *it, size_t term, kith_id type
     return kith_iter_data(it, term, type, KITH_USE_SINGLE_MUT, "kith_single_mut");
 }
 
-/** The id that a term matched in this batch; KITH_NULL for an absent term. */
+/** In a gathered query: `it->count` pointers into the world, to a term's values, to read. Columns
+ * and single values look alike. A pointer is NULL where the term is absent, and for a tag. The
+ * array is good until the next batch. Asking with the wrong type, of a term that only selects, or
+ * in a query that does not gather, is reported and gives NULL. */
+KITH_INLINE const void *const *kith_gathered(const kith_iter *it, size_t term, kith_id type) {
+    return KITH_CAST(const void *const *,
+                     kith_iter_pointers(it, term, type, KITH_USE_GATHERED, "kith_gathered"));
+}
+
+/** kith_gathered(), to write. A term that only reads is reported, and gives NULL. */
+KITH_INLINE void *const *kith_gathered_mut(const kith_iter *it, size_t term, kith_id type) {
+    return kith_iter_pointers(it, term, type, KITH_USE_GATHERED_MUT, "kith_gathered_mut");
+}
+
+/** The id that a term matched in this batch; KITH_NULL for an absent term. In a gathered query it
+ * is reported, and gives KITH_NULL. */
 KITH_INLINE kith_id kith_matched(const kith_iter *it, size_t term) {
-    if (it != KITH_NULL_POINTER && term < it->priv.term_count)
-        return it->priv.bindings[term].matched;
+    if (kith_iter_has_term(it, term) && !it->priv.block->is_gathered)
+        return kith_iter_id(it, term, 0);
     kith_iter_refuse(it, term, KITH_NULL, 0, "kith_matched");
     return KITH_NULL;
 }
@@ -155,11 +232,28 @@ KITH_INLINE kith_entity kith_matched_target(const kith_iter *it, size_t term) {
     return kith_id_target(kith_matched(it, term));
 }
 
+/** kith_matched() for the entity `it->entities[index]`, in any batch. An index from `it->count` up
+ * is reported, and gives KITH_NULL. */
+KITH_INLINE kith_id kith_matched_at(const kith_iter *it, size_t term, size_t index) {
+    if (kith_iter_has_term(it, term) && index < it->count) return kith_iter_id(it, term, index);
+    kith_iter_refuse_at(it, term, index, "kith_matched_at");
+    return KITH_NULL;
+}
+
 /** The entity or object that a term's single value belongs to; KITH_NULL for a column or an
- * absent term. */
+ * absent term. In a gathered query it is reported, and gives KITH_NULL. */
 KITH_INLINE kith_entity kith_owner(const kith_iter *it, size_t term) {
-    if (it != KITH_NULL_POINTER && term < it->priv.term_count) return it->priv.bindings[term].owner;
+    if (kith_iter_has_term(it, term) && !it->priv.block->is_gathered)
+        return kith_iter_owner(it, term, 0);
     kith_iter_refuse(it, term, KITH_NULL, 0, "kith_owner");
+    return KITH_NULL;
+}
+
+/** kith_owner() for the entity `it->entities[index]`, in any batch; otherwise as
+ * kith_matched_at(). */
+KITH_INLINE kith_entity kith_owner_at(const kith_iter *it, size_t term, size_t index) {
+    if (kith_iter_has_term(it, term) && index < it->count) return kith_iter_owner(it, term, index);
+    kith_iter_refuse_at(it, term, index, "kith_owner_at");
     return KITH_NULL;
 }
 

@@ -1,17 +1,17 @@
 /** @file
  * Parallel runs. Handles, order and values are the same on any number of threads.
  *
- * The matches are cut into work items that depend only on the entities: large tables are split,
- * small ones grouped, and all visits of an entity are in one item. Each item has a view of the
- * world of its own, `it->world`, through which it can read, spawn, destroy, add and relate. Its
- * changes are queued, kith_set() always, and new handles are real at once. The items' queues and
- * errors are delivered in item order, on the caller's thread.
+ * The entities to look at are cut into work items that depend only on them: large tables are split,
+ * small ones grouped, and all visits of an entity are in one item. Each item finds its own batches,
+ * and has a view of the world of its own, `it->world`, through which it can read, spawn, destroy,
+ * add and relate. Its changes are queued, kith_set() always, and new handles are real at once. The
+ * items' queues and errors are delivered in item order, on the caller's thread.
  *
  * Inside an item, even on one thread, what would race is KITH_ERR_BUSY:
  * - any use of the world but through `it->world`, except kith_quit(), kith_world_name() and
  *   kith_world_ctx();
  * - kith_get_mut(), kith_ensure(), and making or freeing types, queries, observers and systems;
- * - reading a type that the query writes, other than through the batch's columns;
+ * - reading a type that the query writes, other than through the batch;
  * - kith_world_stats(), kith_world_validate(), snapshots, hashes, saves, and a nested parallel run;
  * - a nested query that writes (give its terms KITH_READ), or has `changed`.
  *

@@ -9,7 +9,8 @@ KITH_BEGIN_DECLS
 
 #define KITH_MAX_TERMS 16 /**< The most terms of a query. */
 
-/** A cached query. It belongs to one world, and is the same whenever it was made. */
+/** A query. It belongs to one world, and is the same whenever it was made. One that is run once is
+ * cheap to make and free; from its second use on, it keeps a cache of its tables. */
 typedef struct kith_query kith_query;
 
 /** What a term asks of an entity. */
@@ -50,22 +51,41 @@ typedef struct kith_term {
     kith_entity from;
     /** Visit only where the value may have been written since the query last ran to its end. That
      * never misses an entity that newly matches, a `set`, a kith_get_mut(), a kith_ensure() or a
-     * writing visit by another query; it may include other entities of the same table, and in a
-     * query with `via` or KITH_ANY_TYPE all of them after any change of structure. Several
+     * writing visit by another query; it may include other entities of the same table. Several
      * such terms mean any of them. It is for the entity's own value: not with `via`, `from`,
      * KITH_WITHOUT, KITH_ANY_TYPE or a shared type. The `_all` calls and kith_query_count() refuse
      * such a query, with KITH_ERR_ARGUMENT. */
     bool changed;
 } kith_term;
 
+/** The order of a sorted query: by one term's values, with either `member` or `compare`. Ties go by
+ * kith_entity_slot(). Each run reads the keys as it starts, however they were written; a run inside
+ * another of the same query keeps the order of that one. All zero means unsorted. */
+typedef struct kith_sort {
+    size_t term; /**< A required term that gives values, and is no wildcard. */
+    /** A described number or bool of the term's type, or a path to one such as "at.z" or "v[2]". A
+     * NaN comes last, in either direction. */
+    const char *member;
+    /** Or else: negative if the value `a` comes before `b`, 0 for a tie, positive if after. It must
+     * not call the world, and may run on any thread of a parallel run. */
+    int (*compare)(const void *a, const void *b, void *ctx);
+    void *ctx;       /**< Passed to `compare`. */
+    bool descending; /**< Reverses the order of the values, but not of ties. */
+} kith_sort;
+
 /** How to make a query. With no terms it matches every entity. */
 typedef struct kith_query_desc {
     kith_term terms[KITH_MAX_TERMS]; /**< They end at the first zero id; all after it is zero. */
-    /** An exclusive, acyclic relation: visit by depth, so targets before their sources. The order
-     * is kept between runs, and sorted again after any change of structure. */
+    /** An exclusive, acyclic relation: visit by depth, so targets before their sources, and within
+     * a depth by slot. No batch spans two depths. The order is kept between runs, and repaired
+     * where the tree has changed. */
     kith_id order_by_depth;
     /** For messages; copied. Default: its terms, such as "Health, not Frozen". */
     const char *name;
+    /** Yield gathered batches, for kith_gathered(), in place of columns. In one, an entity comes
+     * once for each match of its wildcards, side by side. */
+    bool gather;
+    kith_sort sort; /**< With `order_by_depth`, it sorts within each depth. */
 } kith_query_desc;
 
 /** Makes a query. NULL on failure. */
@@ -77,6 +97,16 @@ KITH_API void kith_query_free(kith_query *query);
 
 /** How many entities match, each counted once. 0 on failure. */
 KITH_API size_t kith_query_count(kith_world *world, kith_query *query);
+
+/** Whether an entity matches now, whatever its `changed` terms would say. A dead one does not, in
+ * silence. False on failure. */
+KITH_API bool kith_query_matches(kith_world *world, kith_query *query, kith_entity entity);
+
+/** Says for people why an entity does not match, as in `bob (3v1) lacks Velocity, and has Frozen`,
+ * or else `bob (3v1) matches`. It writes as snprintf does, and returns the whole length; `out` may
+ * be NULL if `capacity` is 0. 0 on failure. */
+KITH_API size_t kith_query_explain(kith_world *world, kith_query *query, kith_entity entity,
+                                   char *out, size_t capacity);
 
 KITH_END_DECLS
 

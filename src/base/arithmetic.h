@@ -44,6 +44,12 @@ static inline uint32_t kithi_take_bit(uint32_t *bits) {
     return index;
 }
 
+static inline uint32_t kithi_count_bits(uint32_t bits) {
+    uint32_t count = 0;
+    for (; bits; bits &= bits - 1) count++;
+    return count;
+}
+
 /* Takes `cost` from a budget, which stops at zero. */
 static inline void kithi_spend(size_t *budget, size_t cost) {
     *budget -= kithi_min(*budget, cost);

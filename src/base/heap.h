@@ -13,7 +13,6 @@ enum { KITHI_ALIGN = 8 };
 typedef struct kithi_heap {
     kith_allocator allocator;
     size_t bytes;
-    uint64_t relocations;      /* its users count here when they move what others may point to */
     struct kithi_slabs *slabs; /* see pieces.h */
     size_t loose_pieces;
     bool is_default;

@@ -1,18 +1,46 @@
 #include "query/changed.h"
 
+#include "storage/relations/sources.h"
+
 static void count_in_or_out(uint32_t *trackers, bool is_tracking) {
     *trackers = is_tracking ? *trackers + 1 : *trackers - 1;
 }
 
-void kithi_count_trackers(kithi_store *store, const kithi_plan *plan, bool is_tracking) {
-    for (uint32_t i = 0; plan->changed && i < plan->term_count; i++) {
-        const kithi_term *term = &plan->terms[i];
-        if (!term->type || term->via || term->from) continue;
-        kithi_type *type = kithi_known_type(&store->types, term->id);
-        if (plan->changed >> i & 1) count_in_or_out(&type->write_trackers, is_tracking);
-        if (type->set) count_in_or_out(&type->arrival_trackers, is_tracking);
-        kithi_update_quiet_id(&store->types, type);
+/* The terms through which an entity can come to match with no stamp on its table. */
+static uint32_t journaled_terms(const kithi_plan *plan) {
+    uint32_t journaled = 0;
+    for (uint32_t terms = kithi_conditions(plan) & ~plan->fixed; terms;) {
+        const uint32_t index = kithi_take_bit(&terms);
+        if (plan->terms[index].via || !plan->terms[index].type) journaled |= 1U << index;
     }
+    return journaled;
+}
+
+void kithi_track_changes(kithi_store *store, kith_query *query, bool is_tracking) {
+    const kithi_plan *plan = &query->plan;
+    const uint32_t journaled = journaled_terms(plan);
+    for (uint32_t i = 0; i < plan->term_count; i++) {
+        const kithi_term *term = &plan->terms[i];
+        if (journaled >> i & 1)
+            kithi_journal_subscribe(&store->heap, &store->journal, kithi_unconst(term->type),
+                                    is_tracking);
+        kithi_type *own = kithi_unconst(term->via ? term->via : term->type);
+        if (!own || term->from) continue;
+        if (plan->changed >> i & 1) count_in_or_out(&own->write_trackers, is_tracking);
+        if (own->set) count_in_or_out(&own->arrival_trackers, is_tracking);
+        kithi_update_quiet_id(&store->types, own);
+    }
+    query->changes.journal_position = store->journal.end;
+}
+
+/* ---- Writes ---- */
+
+static kithi_tracked_table *tracked(const kithi_query_table *entry) {
+    return KITHI_OWNER(entry, kithi_tracked_table, entry);
+}
+
+static void flag(kithi_tracked_table *entry) {
+    kithi_atomic_swap(&entry->is_written, true);
 }
 
 static bool tracks(const kithi_plan *plan, kith_id id) {
@@ -24,85 +52,117 @@ static bool tracks(const kithi_plan *plan, kith_id id) {
 }
 
 void kithi_note_write_in(const kithi_table *table, kith_id id, const kith_query *writer) {
-    for (kithi_query_table *match = table->matches; match && match->query->plan.changed;
-         match = match->next_of_table) {
-        if (!match->is_written && match->query != writer)
-            match->is_written = tracks(&match->query->plan, id);
+    for (const kithi_query_table *entry = table->queries; entry && entry->query->plan.changed;
+         entry = entry->next) {
+        if (entry->query != writer && !kithi_atomic_load(&tracked(entry)->is_written) &&
+            tracks(&entry->query->plan, id))
+            flag(tracked(entry));
     }
 }
 
-uint32_t kithi_tracked_writes(const kithi_plan *plan) {
-    uint32_t tracked = 0;
-    for (uint32_t terms = plan->writes; terms;) {
-        const uint32_t index = kithi_take_bit(&terms);
-        if (plan->terms[index].type->write_trackers) tracked |= 1U << index;
+/* ---- Arrivals that the journal tells of ---- */
+
+/* NULL if the query does not admit the table. */
+static kithi_tracked_table *entry_of(const kith_query *query, const kithi_table *table) {
+    for (const kithi_query_table *entry = table->queries; entry && entry->query->plan.changed;
+         entry = entry->next) {
+        if (entry->query == query) return tracked(entry);
     }
-    return tracked;
+    return NULL;
 }
 
-static void note_writes(const kithi_store *store, const kith_entity *entities, size_t count,
-                        kith_id id, const kith_query *writer) {
-    const kithi_table *last = NULL;
-    for (size_t i = 0; i < count; i++) {
-        const kithi_table *table =
-            kithi_table_of(store, kithi_record_of(&store->entities, entities[i]));
-        if (table != last) kithi_note_write_in(table, id, writer);
-        last = table;
+static void flag_table_of(const kithi_store *store, const kith_query *query, kith_entity entity) {
+    kithi_tracked_table *entry =
+        entry_of(query, kithi_table_of(store, kithi_record_of(&store->entities, entity)));
+    if (entry) flag(entry);
+}
+
+static void flag_sources(const kithi_store *store, const kith_query *query,
+                         const kithi_type *relation, kith_entity target) {
+    const kithi_slot_map *map = kithi_targets_map(relation);
+    for (uint32_t position = kithi_slot_map_get(map, target); position != KITHI_NONE;) {
+        const kithi_span span = kithi_take_sources(store, map, target, &position, SIZE_MAX);
+        const size_t count =
+            relation->pairs ? span.count : kithi_min(span.count, 1); /* of one table */
+        for (size_t i = 0; i < count; i++)
+            flag_table_of(store, query, kithi_span_entities(span)[i]);
     }
 }
 
-void kithi_note_visit(const kith_iter *it, const kithi_store *store) {
-    const kith_cursor *cursor = &it->priv;
-    for (uint32_t terms = cursor->tracked_writes; terms && it->count;) {
-        const kith_binding *binding = &cursor->bindings[kithi_take_bit(&terms)];
-        if (!binding->matched) continue;
-        if (binding->owner) {
-            note_writes(store, &binding->owner, 1, binding->matched, cursor->query);
-        } else {
-            note_writes(store, it->entities, cursor->keeps_to_one_table ? 1 : it->count,
-                        binding->matched, cursor->query);
+static void read_journal(kithi_store *store, kith_query *query, uint32_t journaled) {
+    kithi_journal *journal = &store->journal;
+    uint64_t position = query->changes.journal_position;
+    if (!kithi_journal_reaches(journal, position)) {
+        query->changes.all_due_at = ++store->clock;
+        position = journal->end;
+    }
+    for (; position != journal->end; position++) {
+        const kith_entity entity =
+            kithi_entity_in_slot(&store->entities, kithi_journal_slot(journal, position));
+        for (uint32_t terms = entity ? journaled : 0; terms;) {
+            const kithi_type *via = query->plan.terms[kithi_take_bit(&terms)].via;
+            if (via) {
+                flag_sources(store, query, via, entity);
+            } else {
+                flag_table_of(store, query, entity);
+            }
         }
     }
+    query->changes.journal_position = position;
+    kithi_journal_widen(&store->heap, journal, store->entities.records.count / 2);
 }
 
-/* Runs are numbered by a counter that may wrap. */
-static bool is_later(uint32_t run, uint32_t other) {
-    return run - other - 1 < UINT32_MAX / 2;
+/* ---- Runs ---- */
+
+static bool has_changed_lately(const kithi_changes *changes, kithi_tracked_table *entry) {
+    return entry->entry.listed.table->gained_at >= changes->last_begun ||
+           kithi_atomic_load(&entry->is_written);
 }
 
-bool kithi_begin_changed_run(kith_cursor *cursor, const kithi_store *store) {
-    kith_query *query = cursor->query;
-    kithi_changes *changes = &query->changes;
-    /* Nothing stamps a table when its entities come to match through another entity. */
-    const bool all_may_have_arrived =
-        cursor->fixed_present != changes->fixed_present ||
-        (query->plan.looks_afar && store->version != changes->version);
-    cursor->changed_since = changes->last_finished;
-    cursor->changed_run = ++changes->runs;
-
+/* Turns flags and stamps into times, so that what happens during the run is left for the next.
+ * Returns whether any table is due. */
+static bool date_changes(const kithi_changed_run *run, const kith_query *query) {
     bool is_any_due = false;
     const kithi_link *link = NULL;
-    KITHI_EACH_LINK (link, &query->filled) {
-        kithi_query_table *match = kithi_query_table_at(link);
-        if (all_may_have_arrived || match->is_written || match->table->gained_at > changes->version)
-            match->due_in = changes->runs;
-        match->is_written = false;
-        is_any_due |= is_later(match->due_in, cursor->changed_since);
+    KITHI_EACH_LINK (link, &query->cache.filled) {
+        kithi_tracked_table *entry = tracked(kithi_query_table_at(link));
+        if (has_changed_lately(&query->changes, entry)) {
+            entry->due_at = run->began_at;
+            kithi_atomic_swap(&entry->is_written, false);
+        }
+        is_any_due |= entry->due_at > run->since;
     }
-    changes->version = store->version;
-    changes->fixed_present = cursor->fixed_present;
     return is_any_due;
 }
 
-bool kithi_is_due(const kith_cursor *cursor, const kithi_table *table) {
-    const kithi_query_table *match = table->matches;
-    while (match && match->query != cursor->query) match = match->next_of_table;
-    return match && is_later(match->due_in, cursor->changed_since);
+bool kithi_begin_changed_run(kithi_changed_run *run, kithi_store *store, kith_query *query,
+                             uint32_t fixed_present, bool is_narrowed) {
+    kithi_changes *changes = &query->changes;
+    const uint32_t journaled = journaled_terms(&query->plan);
+    if (journaled) read_journal(store, query, journaled);
+
+    fixed_present &= kithi_conditions(&query->plan);
+    const bool all_may_have_arrived = fixed_present != changes->fixed_present;
+    *run = (kithi_changed_run){.query = query,
+                               .since = changes->last_finished,
+                               .is_all_due = all_may_have_arrived ||
+                                             changes->all_due_at > changes->last_finished};
+    if (is_narrowed) return true;
+
+    run->began_at = ++store->clock;
+    const bool is_any_due = date_changes(run, query);
+    if (all_may_have_arrived) changes->all_due_at = run->began_at;
+    changes->fixed_present = fixed_present;
+    changes->last_begun = run->began_at;
+    return is_any_due || run->is_all_due;
 }
 
-void kithi_end_changed_run(const kith_cursor *cursor) {
-    kithi_changes *changes = &cursor->query->changes;
-    /* A narrowed run has not seen all that was due. */
-    if (!cursor->narrowed && is_later(cursor->changed_run, changes->last_finished))
-        changes->last_finished = cursor->changed_run;
+bool kithi_is_due(const kithi_changed_run *run, const kithi_table *table) {
+    kithi_tracked_table *entry = entry_of(run->query, table);
+    return entry && (run->is_all_due || entry->due_at > run->since ||
+                     (!run->began_at && has_changed_lately(&run->query->changes, entry)));
+}
+
+void kithi_finish_changed_run(const kithi_changed_run *run, kith_query *query) {
+    if (run->began_at > query->changes.last_finished) query->changes.last_finished = run->began_at;
 }

@@ -1,16 +1,17 @@
 /* Change detection, a table at a time.
  *
  * A table is due for a query with `changed` terms if one of their ids was written in it, or an
- * entity of it may have come to match. Writes are told to the table's matches. Arrivals are read
- * from the table, where storage stamps them. A table stays due until a run has reached its end.
- * Types count the queries that track them, so the others pay nothing. */
+ * entity of it may have come to match. It stays due until a run has reached its end. Writes are
+ * flagged in the query's cache. Storage stamps a table when an entity arrives in it, or changes in
+ * a sparse type of the query. Who comes to match through another entity, or through KITH_ANY_TYPE,
+ * is read from the journal. Types count the queries that track them, so the others pay nothing. */
 #ifndef KITHI_QUERY_CHANGED_H
 #define KITHI_QUERY_CHANGED_H
 
-#include "query/cache.h"
+#include "query/match/cache.h"
 
-/* Counts a query in or out of the trackers of its types. */
-void kithi_count_trackers(kithi_store *store, const kithi_plan *plan, bool is_tracking);
+/* Counts a query with `changed` terms in or out of the trackers of its types. */
+void kithi_track_changes(kithi_store *store, kith_query *query, bool is_tracking);
 
 /* `writer` does not hear of its own writes; it may be NULL. */
 void kithi_note_write_in(const kithi_table *table, kith_id id, const kith_query *writer);
@@ -22,19 +23,21 @@ static inline void kithi_note_write(const kithi_store *store, kith_entity entity
                             NULL);
 }
 
-/* The terms through which a plan writes what some query tracks. */
-uint32_t kithi_tracked_writes(const kithi_plan *plan);
+/* What one run of such a query counts as due. */
+typedef struct kithi_changed_run {
+    const kith_query *query; /* NULL if the run does not look for changes */
+    uint64_t since;          /* when the last finished run began */
+    uint64_t began_at;       /* 0 for a narrowed run, which uses nothing up */
+    bool is_all_due;
+} kithi_changed_run;
 
-/* Tells of the writes through those terms in the current batch, if there is one. It is called as
- * a batch begins and as it ends, because a tracking query may run in between. */
-void kithi_note_visit(const kith_iter *it, const kithi_store *store);
+/* Begins a run in which these `from` terms are present. Returns whether any table may be due. */
+bool kithi_begin_changed_run(kithi_changed_run *run, kithi_store *store, kith_query *query,
+                             uint32_t fixed_present, bool is_narrowed);
 
-/* The cursor's `from` terms are bound. Returns whether any table is due. */
-bool kithi_begin_changed_run(kith_cursor *cursor, const kithi_store *store);
+bool kithi_is_due(const kithi_changed_run *run, const kithi_table *table);
 
-bool kithi_is_due(const kith_cursor *cursor, const kithi_table *table);
-
-/* For a cursor that has yielded its last batch. */
-void kithi_end_changed_run(const kith_cursor *cursor);
+/* For a run that has yielded its last batch. */
+void kithi_finish_changed_run(const kithi_changed_run *run, kith_query *query);
 
 #endif

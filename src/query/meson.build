@@ -1,16 +1,15 @@
 often_sources += files(
   'changed.c',
-  'cursor.c',
-  'driver.c',
-  'order.c',
-  'paths.c',
-  'probe.c',
-  'replay.c',
-  'stretch.c',
+  'compile/plan.c',
+  'compile/sort_key.c',
+  'match/cache.c',
+  'match/search.c',
+  'order/depth.c',
+  'order/index.c',
+  'order/order.c',
+  'run/cursor.c',
+  'run/driver.c',
+  'run/resolver.c',
 )
 
-seldom_sources += files(
-  'cache.c',
-  'check.c',
-  'plan.c',
-)
+seldom_sources += files('registry.c')

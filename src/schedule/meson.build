@@ -1,11 +1,10 @@
 often_sources += files(
+  'parallel.c',
   'step.c',
-  'work.c',
 )
 
 seldom_sources += files(
   'module.c',
-  'parallel.c',
   'play.c',
   'system.c',
 )

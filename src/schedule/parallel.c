@@ -1,12 +1,15 @@
 #include "schedule/parallel.h"
 
 #include "base/thread_pool.h"
-#include "schedule/work.h"
+#include "query/registry.h"
 #include "world/errors/check_args.h"
 #include "world/errors/report.h"
 #include "world/workers.h"
 
 #include <kith/parallel.h>
+
+/* An item must be worth waking a thread for, even when each entity is heavy work. */
+enum { FEWEST_ENTITIES_IN_AN_ITEM = 16, MOST_ITEMS = 64 };
 
 /* How many entities an item can make before it has to wait for those before it. */
 enum { FEWEST_HANDLES_IN_A_BLOCK = 16, MOST_HANDLES_IN_A_BLOCK = 256 };
@@ -27,27 +30,66 @@ bool kithi_check_parallel(const kith_query *query, kithi_fault *fault) {
     return true;
 }
 
+/* The items that may run at once: all of them, or those of one depth. */
 typedef struct level_job {
     kithi_core *core;
-    kith_query *query;
     kithi_body body;
+    kithi_cursor *const *cursors; /* one for each thread */
     size_t item_count;
-    kithi_atomic next_item;
-    kithi_item items[KITHI_MOST_ITEMS];
+    kithi_driver items[MOST_ITEMS];
+    kithi_atomic next_cursor, next_item, has_had_a_batch;
 } level_job;
+
+static size_t items_for(size_t entity_count) {
+    return kithi_max(1, kithi_min(entity_count / FEWEST_ENTITIES_IN_AN_ITEM, MOST_ITEMS));
+}
+
+static uint32_t threads_for(const kithi_core *core, size_t item_count) {
+    return (uint32_t)kithi_max(1, kithi_min(core->desc.threads, item_count));
+}
+
+/* Calls the body for each batch of the cursor, and returns whether there was any. */
+static bool run_item(kith_world *view, kithi_cursor *cursor, kithi_body body) {
+    const kithi_defer_mark mark = kithi_mark_defers(view);
+    bool has_had_a_batch = false;
+    kith_iter it;
+    it.world = view;
+    it.ctx = body.ctx;
+    it.dt = body.dt;
+    it.priv.query = cursor->query;
+    it.priv.block = &cursor->block.shown;
+    it.priv.ticket = cursor->block.shown.ticket;
+    for (const struct kith_batch *batch; (batch = kithi_next_batch(cursor));
+         has_had_a_batch = true) {
+        it.entities = batch->entities;
+        it.count = batch->count;
+        it.priv.at = batch->at;
+        /* The body may have stopped the iterator, which does not end the item. */
+        it.status = KITH_OK;
+        it.priv.stage = KITH_STAGE_IN_WORK_ITEM;
+        it.priv.term_count = cursor->query->plan.term_count;
+        body.fn(&it);
+    }
+    kithi_rewind_defers(view, mark);
+    return has_had_a_batch;
+}
 
 static void run_items(void *arg) {
     level_job *job = arg;
+    kithi_cursor *cursor = NULL;
     for (size_t item; (item = kithi_atomic_increment(&job->next_item)) < job->item_count;) {
         kithi_worker *worker = job->core->workers.all.items[item];
-        kithi_run_item(job->items[item], &worker->view, job->query, job->body);
+        if (!cursor) cursor = job->cursors[kithi_atomic_increment(&job->next_cursor)];
+        cursor->block.driver = job->items[item];
+        if (run_item(&worker->view, cursor, job->body))
+            kithi_atomic_swap(&job->has_had_a_batch, true);
         kithi_finish_item(worker);
     }
 }
 
 static void share(level_job *job) {
     kithi_core *core = job->core;
-    const uint32_t threads = (uint32_t)kithi_min(core->desc.threads, job->item_count);
+    const uint32_t threads = threads_for(core, job->item_count);
     if (threads > 1 && core->desc.dispatch) {
         core->desc.dispatch(run_items, job, threads, core->desc.dispatch_ctx);
     } else if (threads > 1 && core->schedule.pool) {
@@ -56,48 +98,74 @@ static void share(level_job *job) {
     run_items(job); /* whatever is left */
 }
 
-static void run_level(kith_world *world, level_job *job, const kithi_level *level,
+/* Runs the driver's next `count` entities. */
+static void run_level(kith_world *world, level_job *job, kithi_driver *driver, size_t count,
                       kithi_pending_errors *errors) {
-    job->item_count = kithi_item_count(level);
+    const size_t item_count = job->item_count = items_for(count);
+    for (size_t i = 0; i < item_count; i++)
+        job->items[i] = kithi_split_driver(driver, count / item_count + (i < count % item_count));
     kithi_atomic_swap(&job->next_item, 0);
-    kithi_cut_level(level, job->items);
+    kithi_atomic_swap(&job->next_cursor, 0);
+
+    const size_t largest_item = (count + item_count - 1) / item_count;
     kithi_parallel_run run = {
-        .plan = &job->query->plan,
-        .item_count = job->item_count,
-        .block_size = kithi_max(FEWEST_HANDLES_IN_A_BLOCK,
-                                kithi_min(job->items[0].count, MOST_HANDLES_IN_A_BLOCK))};
+        .plan = job->cursors[0]->block.plan,
+        .item_count = item_count,
+        .block_size =
+            kithi_max(FEWEST_HANDLES_IN_A_BLOCK, kithi_min(largest_item, MOST_HANDLES_IN_A_BLOCK))};
     kithi_begin_parallel_run(world, &run);
     share(job);
     kithi_end_parallel_run(world, errors);
 }
 
-static bool ready_workers(kith_world *world, const kithi_level *levels) {
-    kithi_core *core = world->core;
-    size_t most_items = 0;
-    for (const kithi_level *level = levels; level; level = level->next)
-        most_items = kithi_max(most_items, kithi_item_count(level));
-    /* Without a pool the run goes on, on this thread. */
-    if (most_items > 1 && core->desc.threads > 1 && !core->desc.dispatch && !core->schedule.pool)
-        core->schedule.pool = kithi_thread_pool_new(world->heap, core->desc.threads - 1);
-    return kithi_allocated(&world->fault, kithi_reserve_workers(core, most_items));
+static size_t most_items_in_a_level(kithi_driver driver) {
+    size_t most = 0;
+    for (size_t count; (count = kithi_count_level(&driver)) > 0;) {
+        most = kithi_max(most, items_for(count));
+        if (driver.kind != KITHI_DRIVE_ARRAY) break;
+        kithi_split_driver(&driver, count);
+    }
+    return most;
 }
 
-void kithi_run_in_parallel(kith_iter *it, kithi_body body, const char *call) {
-    kith_world *world = it->world;
-    const kithi_arena_mark mark = world->scratch.at;
-    level_job job = {.core = world->core, .query = it->priv.query, .body = body};
-    const uint32_t last_finished = job.query->changes.last_finished;
-    const kithi_level *levels = kithi_gather_work(it, call);
-    const bool has_memory = levels && ready_workers(world, levels);
-    kithi_pending_errors errors = {0};
-    for (; has_memory && levels; levels = levels->next) run_level(world, &job, levels, &errors);
-    kithi_arena_rewind(&world->scratch, mark);
-    if (has_memory) {
-        kithi_deliver_errors(world, &errors, call);
-    } else {
-        job.query->changes.last_finished = last_finished; /* what had changed is still unseen */
-        it->status = kithi_report(world, call);
+/* Readies a view for each item, and for each further thread a loop like the latest, `first`. False,
+ * with the fault, if memory runs out. */
+static bool ready_workers(kith_world *world, const kithi_cursor *first, size_t item_count) {
+    kithi_core *core = world->core;
+    const uint32_t threads = threads_for(core, item_count);
+    /* Without a pool the run goes on, on this thread. */
+    if (threads > 1 && !core->desc.dispatch && !core->schedule.pool)
+        core->schedule.pool = kithi_thread_pool_new(world->heap, core->desc.threads - 1);
+    kithi_cache_all(&core->store, &core->queries);
+    for (uint32_t i = 1; i < threads; i++) {
+        kithi_cursor *cursor = kithi_spare_cursor(world);
+        if (!cursor || !kithi_allocated(&world->fault, kithi_copy_cursor(cursor, first)))
+            return false;
+        kithi_open_loop(world);
     }
+    return kithi_allocated(&world->fault, kithi_reserve_workers(core, item_count));
+}
+
+bool kithi_run_in_parallel(kith_iter *it, kithi_body body, const char *call) {
+    kith_world *world = it->world;
+    const size_t outer_loops = world->open_loops;
+    if (it->status != KITH_OK || !kithi_start_loop(it, call)) return false;
+    kithi_cursor *first = kithi_cursor_showing(it->priv.block);
+    kithi_driver driver = first->block.driver;
+    const size_t most_items = most_items_in_a_level(driver);
+    if (most_items && !ready_workers(world, first, most_items)) {
+        it->status = kithi_report(world, call);
+        return false;
+    }
+
+    level_job job = {
+        .core = world->core, .body = body, .cursors = world->cursors.items + outer_loops};
+    kithi_pending_errors errors = {0};
+    for (size_t count; (count = kithi_count_level(&driver)) > 0;)
+        run_level(world, &job, &driver, count, &errors);
+    if (first->changes.query) kithi_finish_changed_run(&first->changes, first->query);
+    kithi_deliver_errors(world, &errors, call);
+    return kithi_atomic_load(&job.has_had_a_batch);
 }
 
 kith_status kith_query_run_parallel(kith_world *world, kith_query *query, kith_batch_fn *fn,
@@ -110,7 +178,6 @@ kith_status kith_query_run_parallel(kith_world *world, kith_query *query, kith_b
     const uint64_t last_ticket = world->tickets;
     kith_iter it;
     kithi_prepare(&it, world, query, __func__);
-    if (kithi_advance(&it, __func__))
-        kithi_run_in_parallel(&it, (kithi_body){.fn = fn, .ctx = ctx}, __func__);
+    kithi_run_in_parallel(&it, (kithi_body){.fn = fn, .ctx = ctx}, __func__);
     return kithi_finish_run(&it, last_ticket);
 }

@@ -1,4 +1,6 @@
-/* Runs a query's work items on several threads. */
+/* Runs a query on several threads. The entities of its driver are cut into work items by their
+ * count alone, never by the threads, and each item resolves its own part on the thread that takes
+ * it. */
 #ifndef KITHI_SCHEDULE_PARALLEL_H
 #define KITHI_SCHEDULE_PARALLEL_H
 
@@ -7,8 +9,9 @@
 /* Whether the items of a query could run side by side without a race. */
 bool kithi_check_parallel(const kith_query *query, kithi_fault *fault);
 
-/* Runs the body over the rest of an iteration that stands at its first batch, and leaves the loop
- * open. If memory runs out it reports that, sets `it->status`, and has run nothing. */
-void kithi_run_in_parallel(kith_iter *it, kithi_body body, const char *call);
+/* Runs the body over an iterator that has been prepared, and leaves its loop open. Returns whether
+ * there was any batch. If memory runs out it reports that, sets `it->status`, and has run nothing.
+ */
+bool kithi_run_in_parallel(kith_iter *it, kithi_body body, const char *call);
 
 #endif

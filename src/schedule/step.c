@@ -18,8 +18,8 @@ typedef struct pass {
     kith_status first_failure;
 } pass;
 
-/* Each of these sets `*started` to the time at which there was something to do. So a system that
- * matches nothing does not even read the clock. */
+/* Each of these sets `*started` to the time at which there was something to do, if there was. So a
+ * serial system that matches nothing does not even read the clock. */
 
 static kith_status run_once(kith_world *world, const kith_system *system, float dt,
                             double *started) {
@@ -35,12 +35,13 @@ static kith_status run_over_query(const pass *step, const kith_system *system, f
     const kithi_body body = {system->fn, system->ctx, dt};
     kith_iter it;
     kithi_prepare(&it, step->world, system->query, step->call);
-    if (!kithi_advance(&it, step->call)) return it.status;
-    *started = kithi_now();
     if (system->is_parallel) {
-        kithi_run_in_parallel(&it, body, step->call);
+        const double now = kithi_now();
+        if (kithi_run_in_parallel(&it, body, step->call)) *started = now;
         return it.status;
     }
+    if (!kithi_advance(&it, step->call)) return it.status;
+    *started = kithi_now();
     it.ctx = body.ctx;
     it.dt = dt;
     do {

@@ -44,7 +44,7 @@ static bool make_query(kith_world *world, const kith_system_desc *desc, kith_que
                           .text = "only a system without terms can be immediate");
     kith_query_desc named = desc->query;
     if (!named.name) named.name = desc->name;
-    *query = kithi_make_query(world, &named);
+    *query = kithi_make_query(world, &named, true);
     return *query && (!desc->parallel || kithi_check_parallel(*query, &world->fault));
 }
 

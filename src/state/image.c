@@ -100,7 +100,7 @@ void kithi_order_tables(kithi_image *live, uint64_t *order) {
             const kithi_table *table = kithi_table_numbered(store, (uint32_t)order[i]);
             order[i] = table->filled_at >> shift << 32 | table->number;
         }
-        kithi_sort_by_bits(order, order + count, count, 32, UINT32_MAX);
+        kithi_sort_by_bits(order, order + count, count, (uint64_t)UINT32_MAX << 32);
     }
     live->order = order;
     live->table_count = count;

@@ -51,6 +51,8 @@
     X(ID_TAKEN,         EXISTS,   "type \"{name}\": the id that it pins belongs to {type}") \
     X(TYPE_LIMIT,       LIMIT,    "type \"{name}\": the limit on {text} is {number}") \
     X(BAD_TERM,         ARGUMENT, "term {number}: {text}") \
+    X(BAD_SORT_KEY,     ARGUMENT, "cannot sort by {type}: \"{name}\" {text}") \
+    X(NO_SUCH_INDEX,    ARGUMENT, "query \"{name}\": the batch has no entity {number}") \
     X(BAD_QUERY,        ARGUMENT, "query \"{name}\" {text}") \
     X(NO_SUCH_TERM,     ARGUMENT, "query \"{name}\" has no term {number}") \
     X(WRONG_TERM_TYPE,  TYPE,     "query \"{name}\": term {number} is {other}, not {type}") \

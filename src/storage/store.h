@@ -60,7 +60,7 @@ typedef struct kithi_store {
     kithi_table *root;        /* the empty signature */
     kithi_table *global_root; /* where KITH_GLOBAL lives when it has nothing */
     kithi_map names;          /* the hash of a parent and a name, to the entity */
-    uint64_t version;         /* changes whenever an entity or one of its ids comes or goes */
+    uint64_t clock; /* for stamping tables; only the runs of `changed` queries move it on */
     kithi_watchlist watched_tables;
     kithi_watchlist watched_sets; /* the rows of sparse sets and pair pools */
     kithi_marks marks;

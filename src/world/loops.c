@@ -1,30 +1,109 @@
 #include "world/loops.h"
 
-#include "base/arithmetic.h"
+#include "query/registry.h"
+#include "world/table_events.h"
 
-uint64_t kithi_open_loop(kith_world *world, const kith_query *query) {
-    if (!KITHI_ARRAY_RESERVE(world->heap, &world->loops, world->loops.count + 1)) return 0;
-    world->loops.items[world->loops.count++] = (kithi_loop){query, ++world->tickets};
-    world->is_queueing = true;
-    return world->tickets;
+kithi_cursor *kithi_spare_cursor(kith_world *world) {
+    if (KITHI_UNLIKELY(world->open_loops == world->cursors.count)) {
+        kithi_cursor *cursor =
+            KITHI_ARRAY_RESERVE(world->heap, &world->cursors, world->cursors.count + 1)
+                ? kithi_alloc_zeroed(world->heap, sizeof *cursor)
+                : NULL;
+        if (!kithi_allocated(&world->fault, cursor != NULL)) return NULL;
+        cursor->heap = world->heap;
+        world->cursors.items[world->cursors.count++] = cursor;
+    }
+    return world->cursors.items[world->open_loops];
 }
 
-bool kithi_loop_is_open(const kith_world *world, uint64_t ticket) {
-    for (size_t i = world->loops.count; i-- > 0;) {
-        if (world->loops.items[i].ticket == ticket) return true;
+bool kithi_reserve_first_loop(kith_world *world) {
+    kithi_cursor *cursor = kithi_spare_cursor(world);
+    return cursor && kithi_arena_take(world->heap, &cursor->arena, 1, 1);
+}
+
+static bool has_loop_over(const kith_world *view, const kith_query *query) {
+    for (size_t i = 0; i < view->open_loops; i++) {
+        if (view->cursors.items[i]->query == query) return true;
     }
     return false;
 }
 
-void kithi_drop_loops(kith_world *world, uint64_t first, uint64_t last) {
-    kithi_loop *loops = world->loops.items;
-    size_t kept = world->loops.count;
-    while (kept > 0 && loops[kept - 1].ticket >= first) kept--;
-    for (size_t i = kept; i < world->loops.count; i++) {
-        if (loops[i].ticket > last) loops[kept++] = loops[i];
+/* An order must stand still while a loop goes through it. Work items share it, so the first of a
+ * parallel run brings it up to date for all. The owner opens no loop meanwhile, so its count of
+ * tickets tells that run from any other. */
+static bool refresh_order(kith_world *world, kith_query *query, kithi_cursor *cursor) {
+    kithi_core *core = world->core;
+    if (has_loop_over(&core->view, query)) return true;
+    if (world->role != KITHI_WORKER_VIEW) return kithi_refresh_order(&core->store, query, cursor);
+
+    kithi_lock(&core->workers.monitor);
+    const bool is_fresh = query->order->parallel_run == core->view.tickets ||
+                          kithi_refresh_order(&core->store, query, cursor);
+    if (is_fresh) query->order->parallel_run = core->view.tickets;
+    kithi_unlock(&core->workers.monitor);
+    return is_fresh;
+}
+
+/* Returns whether any table may be due. The loops around this one may have written already. */
+static bool begin_changed_run(kith_world *world, kithi_cursor *cursor) {
+    for (size_t i = 0; i < world->open_loops; i++) kithi_note_writes(world->cursors.items[i], true);
+    return kithi_begin_changed_run(&cursor->changes, kithi_store_of(world), cursor->query,
+                                   cursor->fixed_present, cursor->narrowed != 0);
+}
+
+static bool start(kith_world *world, const kithi_request *request, kithi_cursor *cursor) {
+    kithi_store *store = kithi_store_of(world);
+    kith_query *query = request->query;
+    const bool is_ordered = query->order && !request->ignores_order;
+    kithi_settle_tables(store);
+    if (!query->cache.is_built && world->role != KITHI_WORKER_VIEW)
+        kithi_want_cache(store, &world->core->queries, query);
+    if (is_ordered && !refresh_order(world, query, cursor)) return false;
+
+    bool has_work = kithi_prepare_cursor(cursor, store, query, request->purpose, request->narrowed,
+                                         request->targets);
+    if (query->plan.changed) has_work &= begin_changed_run(world, cursor);
+    if (has_work && is_ordered) {
+        const kithi_index *index = &query->order->index;
+        kithi_give_entities(cursor, index->entities.items,
+                            query->plan.ordered_by ? index->depths.items : NULL,
+                            index->entities.count, true);
     }
-    world->loops.count = kept;
-    world->epoch++;
+    return (!has_work || is_ordered || kithi_choose_driver(cursor)) && kithi_start_cursor(cursor);
+}
+
+kithi_cursor *kithi_start_run(kith_world *world, const kithi_request *request) {
+    kithi_cursor *cursor = kithi_spare_cursor(world);
+    return cursor && kithi_allocated(&world->fault, start(world, request, cursor)) ? cursor : NULL;
+}
+
+uint64_t kithi_open_loop(kith_world *world) {
+    world->is_queueing = true;
+    return world->cursors.items[world->open_loops++]->block.shown.ticket = ++world->tickets;
+}
+
+void kithi_pause_loops(kith_world *world) {
+    for (size_t i = 0; i < world->open_loops; i++) {
+        struct kith_block *shown = &world->cursors.items[i]->block.shown;
+        shown->end = shown->next;
+    }
+}
+
+void kithi_drop_loops(kith_world *world, uint64_t first, uint64_t last) {
+    kithi_cursor **cursors = world->cursors.items;
+    size_t kept = world->open_loops;
+    while (kept > 0 && cursors[kept - 1]->block.shown.ticket >= first) kept--;
+    for (size_t i = kept; i < world->open_loops; i++) {
+        kithi_cursor *cursor = cursors[i];
+        if (cursor->block.shown.ticket > last) {
+            cursors[i] = cursors[kept];
+            cursors[kept++] = cursor;
+        } else {
+            kithi_note_writes(cursor, false);
+            cursor->block.shown.ticket = 0;
+        }
+    }
+    world->open_loops = kept;
 }
 
 void kithi_rewind_defers(kith_world *world, kithi_defer_mark mark) {

@@ -1,15 +1,37 @@
-/* The loops that are open in a view. Each holds the queue back, and is known by a ticket. */
+/* The runs of queries in a view, each on one of its cursors. A run that calls a user's code is an
+ * open loop, which holds the queue back, and is known by a ticket. */
 #ifndef KITHI_WORLD_LOOPS_H
 #define KITHI_WORLD_LOOPS_H
 
 #include "world/view.h"
 
-/* Returns the loop's ticket; 0 if memory runs out. Tickets count up. */
-uint64_t kithi_open_loop(kith_world *world, const kith_query *query);
+/* Gives a new view a cursor, with room to list some tens of tables. False if memory runs out. */
+bool kithi_reserve_first_loop(kith_world *world);
 
-bool kithi_loop_is_open(const kith_world *world, uint64_t ticket);
+/* A cursor that no open loop has. NULL, with the fault, on failure. */
+kithi_cursor *kithi_spare_cursor(kith_world *world);
 
-/* Forgets those loops with tickets from `first` to `last` that are still open. The queue is left
+/* What a run is for. */
+typedef struct kithi_request {
+    kith_query *query;
+    kithi_purpose purpose;
+    bool ignores_order;
+    uint32_t narrowed; /* the terms that have one of the `targets` */
+    const kith_entity *targets;
+} kithi_request;
+
+/* Starts a run on the spare cursor, after bringing the query's cache and order up to date. It is
+ * good until the next run starts, unless it is made a loop. NULL, with the fault, if memory runs
+ * out. */
+kithi_cursor *kithi_start_run(kith_world *world, const kithi_request *request);
+
+/* Makes a loop of the spare cursor, and returns its ticket. Tickets count up from 1. */
+uint64_t kithi_open_loop(kith_world *world);
+
+/* Makes the next kith_next() of each open loop call the library, which can then refuse it. */
+void kithi_pause_loops(kith_world *world);
+
+/* Closes those loops with tickets from `first` to `last` that are still open. The queue is left
  * as it is. */
 void kithi_drop_loops(kith_world *world, uint64_t first, uint64_t last);
 
@@ -26,7 +48,7 @@ static inline kithi_defer_mark kithi_mark_defers(const kith_world *world) {
 /* Closes whatever has been opened since. The queue is left as it is. */
 void kithi_rewind_defers(kith_world *world, kithi_defer_mark mark);
 
-/* Holds the queue for a system or an observer, in a way that nothing it calls can undo. */
+/* Holds the queue back for a system or an observer, in a way that nothing it calls can undo. */
 static inline void kithi_force_defer(kith_world *world) {
     world->is_queueing = world->is_force_deferred = true;
 }

@@ -1,10 +1,10 @@
-/* Passes the store's news of its tables on to the queries. */
+/* Tells the queries of the tables that the store has created, filled or emptied. */
 #ifndef KITHI_WORLD_TABLE_EVENTS_H
 #define KITHI_WORLD_TABLE_EVENTS_H
 
-#include "query/cursor.h"
 #include "world/view.h"
 
+/* False, with the fault, if memory runs out; the tables that no query has met are freed then. */
 bool kithi_announce_created_tables(kith_world *world);
 
 /* The last step of reserving, whether the others succeeded or not: the queries meet the tables
@@ -14,9 +14,8 @@ KITHI_HOT bool kithi_finish_reserving(kith_world *world, bool reserved) {
     return (!KITHI_UNLIKELY(has_created) || kithi_announce_created_tables(world)) && reserved;
 }
 
-/* Starts a cursor, once the queries have learnt which tables have filled or emptied. It can fail
- * only if it has to sort by depth. */
-bool kithi_begin_cursor(kith_world *world, kith_iter *it, kithi_visits visits);
+/* Tells the caches which tables have filled or emptied. It comes before any look at a cache. */
+void kithi_settle_tables(kithi_store *store);
 
 /* Whether a query can be seen to match nothing, at much less cost than starting a cursor. */
 bool kithi_is_plainly_empty(kithi_store *store, const kith_query *query);

@@ -9,7 +9,12 @@ void kithi_view_init(kith_world *view, kithi_core *core, kithi_heap *heap) {
 void kithi_view_free(kith_world *view) {
     kithi_queue_free(view->heap, &kithi_store_of(view)->types, &view->queue);
     kithi_arena_free(view->heap, &view->scratch);
-    KITHI_ARRAY_FREE(view->heap, &view->loops);
+    for (size_t i = 0; i < view->cursors.count; i++) {
+        KITHI_ARRAY_FREE(view->heap, &view->cursors.items[i]->lanes);
+        kithi_arena_free(view->heap, &view->cursors.items[i]->arena);
+        kithi_free(view->heap, view->cursors.items[i], sizeof(kithi_cursor), KITHI_ALIGN);
+    }
+    KITHI_ARRAY_FREE(view->heap, &view->cursors);
 }
 
 void *kithi_take(kith_world *world, kithi_arena *arena, size_t size, size_t align) {

@@ -1,21 +1,15 @@
 /* A world is a view of a core. The core has the entities, queries, observers and systems. A view
  * has what belongs to one caller: its queue, what holds that queue back, and its errors. The
- * world's owner has one, and each work item of a parallel run has its own: see crew.h. */
+ * world's owner has one, and each work item of a parallel run has its own: see workers.h. */
 #ifndef KITHI_WORLD_VIEW_H
 #define KITHI_WORLD_VIEW_H
 
 #include "base/atomic.h"
 #include "base/thread.h"
-#include "query/cache.h"
+#include "query/run/cursor.h"
 #include "world/command.h"
 
 #include <kith/world.h>
-
-/* An iteration that is open. */
-typedef struct kithi_loop {
-    const kith_query *query;
-    uint64_t ticket;
-} kithi_loop;
 
 typedef enum kithi_role {
     KITHI_OWNER_VIEW,
@@ -27,24 +21,28 @@ struct kith_world {
     struct kithi_core *core;
     kithi_role role;
 
-    bool is_queueing;       /* one of the next three holds the queue */
+    bool is_queueing;       /* one of the next three holds the queue back */
     bool is_force_deferred; /* by a system, an observer, a work item or a drain */
     size_t defers;
-    KITHI_ARRAY(kithi_loop) loops;
+    size_t open_loops;
+    /* Those of the open loops, oldest first, and then spare ones. An iterator may outlast its loop
+     * and still look at its cursor, so each stays as long as the view. */
+    KITHI_ARRAY(kithi_cursor *) cursors;
     uint64_t tickets; /* how many loops have been opened */
-    uint64_t epoch;   /* changes when a loop is closed, so that the others look again */
     kithi_queue queue;
 
     kithi_heap *heap;    /* the store's, or a worker's own */
     kithi_arena scratch; /* a call takes from it, and rewinds it before it returns */
     kithi_fault fault;
     kith_status last_error;
+    char query_name[128]; /* for the fault: longer than a message shows, so that one cuts it cleanly
+                           */
 };
 
 typedef struct kithi_observers {
     kithi_link all;                    /* in the order of making */
     struct kith_observer *of_any_type; /* the first of their chain; each type has its own */
-    unsigned events;                   /* that any of them wants */
+    unsigned events;                   /* the kith_event bits that any of them wants */
     uint64_t edits;
 } kithi_observers;
 

@@ -151,7 +151,7 @@ void kithi_begin_parallel_run(kith_world *world, kithi_parallel_run *run) {
     workers->run = run;
     workers->queue_uses_their_memory = true;
     world->role = KITHI_LENT_VIEW;
-    world->epoch++; /* so that the owner's open loops notice */
+    kithi_pause_loops(world);
 }
 
 void kithi_finish_item(kithi_worker *worker) {

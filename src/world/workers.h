@@ -6,6 +6,7 @@
 #ifndef KITHI_WORLD_WORKERS_H
 #define KITHI_WORLD_WORKERS_H
 
+#include "world/loops.h"
 #include "world/view.h"
 
 /* Handles for entities whose spawns are queued.

@@ -25,7 +25,7 @@ Test(sort, numbers_are_sorted_by_their_key_and_equals_keep_their_order) {
         const size_t count = counts[trial % COUNT_OF(counts)];
         const uint32_t mask = key_masks[trial / COUNT_OF(counts)];
         for (size_t i = 0; i < count; i++) items[i] = item_at(i, mask);
-        kithi_sort_by_bits(items, spare, count, POSITION_BITS, 0xFFFFFFF);
+        kithi_sort_by_bits(items, spare, count, (uint64_t)0xFFFFFFF << POSITION_BITS);
         for (size_t i = 0; i < count; i++) {
             expect(items[i] == item_at(items[i] & 0xFFFF, mask));
             expect(i == 0 || items[i - 1] < items[i]);

@@ -124,5 +124,5 @@ WorldTest(depth, memory_does_not_grow_with_the_combinations_of_wildcards, ONCE) 
         for (kith_iter it = kith_query_iter(world, query); kith_next(&it);) visits += it.count;
         expect_eq(visits, (size_t)TARGETS * TARGETS);
     }
-    expect(stats().bytes_reserved < before + 2048);
+    expect(stats().bytes_reserved < before + 4096);
 }

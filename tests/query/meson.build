@@ -7,7 +7,7 @@ query_test_sources = files(
   'lifetime_test.c',
   'loop_test.c',
   'match_test.c',
-  'replay_test.c',
+  'moving_columns_test.c',
   'via_test.c',
   'wildcard_test.c',
 )

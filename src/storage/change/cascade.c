@@ -13,7 +13,7 @@ static bool sort_doomed(kithi_heap *heap, kithi_marks *marks, size_t first) {
     if (count < 2) return true;
     if (!KITHI_ARRAY_RESERVE(heap, &marks->list, marks->list.count + count)) return false;
     kith_entity *doomed = marks->list.items + first;
-    kithi_sort_by_bits(doomed, doomed + count, count, 0, KITHI_MAX_SLOTS - 1);
+    kithi_sort_by_bits(doomed, doomed + count, count, KITHI_MAX_SLOTS - 1);
     for (size_t low = 0, high = count - 1; low < high; low++, high--) {
         const kith_entity swapped = doomed[low];
         doomed[low] = doomed[high];

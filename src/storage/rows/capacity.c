@@ -54,7 +54,6 @@ static void follow(kithi_pins pins, uintptr_t old_data, size_t size, const char 
 KITHI_HOT void relocate(kithi_heap *heap, kithi_column *column, uint32_t count, char *data,
                         kithi_pins pins) {
     if (count) {
-        heap->relocations++;
         kithi_move_values(column->type, data, column->data, count);
         follow(pins, (uintptr_t)column->data, (size_t)count * column->size, data);
     }
@@ -89,7 +88,6 @@ static bool give_own_block(kithi_heap *heap, kithi_column *column, uint32_t coun
         char *data = kithi_resize(heap, column->data, own_shape(column, column->own_capacity).size,
                                   shape.size, used, shape.align);
         if (!data) return false;
-        heap->relocations++;
         follow(pins, old_data, used, data);
         column->data = data;
     } else {

@@ -12,12 +12,11 @@
 void kithi_note_filling(kithi_store *store, kithi_table *table);
 
 KITHI_HOT void kithi_table_will_gain(kithi_store *store, kithi_table *table) {
-    table->gained_at = ++store->version;
+    table->gained_at = store->clock;
     if (KITHI_UNLIKELY(table->rows.count == 0)) kithi_note_filling(store, table);
 }
 
 KITHI_HOT void kithi_table_has_lost(kithi_store *store, kithi_table *table) {
-    store->version++;
     if (KITHI_UNLIKELY(table->rows.count == 0))
         kithi_list_append(&store->tables.dirty, &table->event);
     kithi_watch_if_low(&store->watched_tables, &table->rows);

@@ -39,9 +39,9 @@ enum { KITHI_HINTS = 32 };
 struct kithi_table {
     uint64_t hash;
     uint64_t filled_at;  /* when it last stopped being empty: the order of iteration */
-    uint64_t gained_at;  /* the store's version when an entity last arrived: see changed.h */
+    uint64_t gained_at;  /* the store's clock when an entity last arrived in it */
     kithi_map add_edges; /* id to the table that has it too */
-    struct kithi_query_table *matches; /* the queries that know it; storage never looks */
+    struct kithi_query_table *queries; /* those that have cached it; storage never looks */
     kithi_link event;                  /* in the list of fresh tables, or of stirred ones */
     uint64_t type_mask; /* the kithi_type_bit() of each of its ids, and the lowest bit */
     kithi_rows rows;
@@ -130,12 +130,11 @@ static inline uint8_t kithi_hiding_of(kith_id id) {
 /* An entity has gained or lost a sparse id of this type, and so may have come to match a query. */
 KITHI_HOT void kithi_note_sparse_change(kithi_store *store, const kithi_type *type,
                                         kith_entity entity) {
-    store->version++;
     if (KITHI_UNLIKELY(store->journal.readers) && kithi_is_journaled(&store->journal, type))
         kithi_journal_record(&store->journal, &entity, 1);
     if (!KITHI_UNLIKELY(type->arrival_trackers)) return;
     kithi_table *table = kithi_table_of(store, kithi_record_of(&store->entities, entity));
-    if (table) table->gained_at = store->version; /* a clear frees tables before their entities */
+    if (table) table->gained_at = store->clock; /* a clear frees tables before their entities */
 }
 
 #endif

@@ -1,6 +1,7 @@
 /* The collector: it frees tables that have stayed empty, and shrinks what has stayed unused. */
 #include "base/arithmetic.h"
 #include "base/pieces.h"
+#include "query/order/order.h"
 #include "storage/compact.h"
 #include "storage/relations/sources.h"
 #include "storage/tables/table_index.h"
@@ -26,6 +27,9 @@ static void sweep_storage(kithi_store *store, kithi_sweep *sweep) {
 static bool buffers_are_loose(const kith_world *world) {
     const kithi_queue *queue = &world->queue;
     const kithi_store *store = kithi_store_of(world);
+    for (size_t i = 0; i < world->cursors.count; i++) {
+        if (kithi_arena_is_loose(&world->cursors.items[i]->arena)) return true;
+    }
     return kithi_arena_is_loose(&queue->arena) || kithi_arena_is_loose(&world->scratch) ||
            kithi_map_is_loose(&queue->removals.map) || kithi_map_is_loose(&queue->values.map) ||
            kithi_table_index_is_loose(&store->tables) || kithi_map_is_loose(&store->names) ||
@@ -44,14 +48,22 @@ static bool trim_indexes(kith_world *world, bool now) {
     kithi_marks_trim(heap, &store->marks, now);
     const kithi_link *link = NULL;
     KITHI_EACH_LINK (link, &world->core->queries.living)
-        kithi_order_trim(store, &kithi_query_at(link)->order, now);
+        kithi_trim_order(store, kithi_query_at(link), now);
     return kithi_map_trim(heap, &store->names, now);
 }
 
 /* False if the budget ran out first. */
+static bool trim_cursors(kithi_heap *heap, const kith_world *view, size_t *budget) {
+    for (size_t i = 0; i < view->cursors.count; i++) {
+        if (!kithi_arena_trim(heap, &view->cursors.items[i]->arena, budget)) return false;
+    }
+    return true;
+}
+
+/* Likewise. */
 static bool trim_arenas(kithi_heap *heap, kith_world *view, size_t *budget) {
     return kithi_arena_trim(heap, &view->queue.arena, budget) &&
-           kithi_arena_trim(heap, &view->scratch, budget);
+           kithi_arena_trim(heap, &view->scratch, budget) && trim_cursors(heap, view, budget);
 }
 
 static bool trim_views(kithi_core *core, size_t *budget) {
@@ -88,6 +100,15 @@ bool kith_gc_step(kith_world *world, uint32_t budget) {
            (!sweep.ran_out_of_memory && buffers_are_loose(world));
 }
 
+/* The first cursor keeps what the queries were promised: see kithi_make_query(). */
+static void shrink_cursors(kith_world *world) {
+    const bool has_queries = !kithi_list_is_empty(&world->core->queries.living);
+    for (size_t i = has_queries; i < world->cursors.count; i++)
+        KITHI_ARRAY_FREE(world->heap, &world->cursors.items[i]->lanes);
+    /* The first trim marks every chunk as unused. */
+    for (int trims = 0; trims < 2; trims++) trim_cursors(world->heap, world, &(size_t){SIZE_MAX});
+}
+
 kith_status kith_gc(kith_world *world) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
     if (!kithi_check_idle(world)) return kithi_report(world, __func__);
@@ -95,6 +116,7 @@ kith_status kith_gc(kith_world *world) {
     kithi_free_workers(world->core);
     kithi_arena_free(&store->heap, &world->queue.arena);
     kithi_arena_free(&store->heap, &world->scratch);
+    shrink_cursors(world);
     kithi_sweep sweep = {.is_full = true};
     kithi_watch_everything(store);
     do {

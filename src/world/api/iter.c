@@ -1,10 +1,7 @@
-/* Says why one of the inline accessors of kith/iter.h has refused. */
 #include "world/api/iter.h"
 
-#include "query/changed.h"
 #include "world/errors/check_args.h"
 #include "world/queue/defer.h"
-#include "world/table_events.h"
 
 void kithi_prepare(kith_iter *it, kith_world *world, kith_query *query, const char *call) {
     it->world = world;
@@ -15,8 +12,10 @@ void kithi_prepare(kith_iter *it, kith_world *world, kith_query *query, const ch
     it->status = kithi_admits(world, call)
                      ? kithi_conclude(world, call, kithi_check_iterable(world, query))
                      : kithi_refusal(world);
-    kithi_cursor_init(it, query);
-    it->priv.stage = it->status == KITH_OK ? KITHI_READY : KITHI_ENDED;
+    it->priv.query = query;
+    it->priv.block = NULL;
+    it->priv.narrowed = it->priv.term_count = 0;
+    it->priv.stage = it->status == KITH_OK ? KITH_STAGE_READY : KITH_STAGE_ENDED;
 }
 
 kith_iter kith_query_iter(kith_world *world, kith_query *query) {
@@ -32,12 +31,13 @@ static bool covers(const kithi_store *store, kith_entity wildcard, kith_entity t
 
 static bool narrow(kith_iter *it, size_t term, kith_entity target) {
     kithi_fault *fault = &it->world->fault;
-    if (it->priv.stage != KITHI_READY)
+    if (it->priv.stage != KITH_STAGE_READY)
         return KITHI_FAIL(fault, KITHI_FAULT_BAD_ARGUMENT,
                           .text = "call it before the first kith_next");
     const kith_query *query = it->priv.query;
     if (term >= query->plan.term_count)
-        return KITHI_FAIL(fault, KITHI_FAULT_NO_SUCH_TERM, .name = query->name, .number = term);
+        return KITHI_FAIL(fault, KITHI_FAULT_NO_SUCH_TERM,
+                          .name = kithi_name_of_query(it->world, query), .number = term);
     const kith_id id = query->plan.terms[term].id;
     if (kithi_is_handle(kith_id_target(id)) || (query->plan.excluded >> term & 1)) {
         return KITHI_FAIL(fault, KITHI_FAULT_BAD_TERM, .number = term,
@@ -46,9 +46,8 @@ static bool narrow(kith_iter *it, size_t term, kith_entity target) {
     if (!kithi_check_handle(target, fault)) return false;
     if (target < KITH_GLOBAL) return KITHI_FAIL(fault, KITHI_FAULT_DEAD, .entity = target);
     it->priv.narrowed |= 1U << term;
-    it->priv.bindings[term].pattern = KITH_PAIR(
-        kith_id_type(id),
-        covers(kithi_store_of(it->world), kith_id_target(id), target) ? target : KITHI_NOBODY);
+    it->priv.targets[term] =
+        covers(kithi_store_of(it->world), kith_id_target(id), target) ? target : KITHI_NOBODY;
     return true;
 }
 
@@ -61,7 +60,7 @@ kith_status kith_iter_set_target(kith_iter *it, size_t term, kith_entity target)
 static void mark_ended(kith_iter *it) {
     it->entities = NULL;
     it->count = 0;
-    it->priv.stage = KITHI_ENDED;
+    it->priv.stage = KITH_STAGE_ENDED;
     it->priv.term_count = 0;
 }
 
@@ -72,75 +71,57 @@ static bool fail(kith_iter *it, const char *call) {
     return false;
 }
 
-static bool start(kith_iter *it, const char *call) {
+bool kithi_start_loop(kith_iter *it, const char *call) {
     kith_world *world = it->world;
-    if (!kithi_check_query(world, it->priv.query) ||
-        !kithi_begin_cursor(world, it, KITHI_VISIT_EVERY_MATCH))
-        return fail(it, call);
-    it->priv.ticket = kithi_open_loop(world, it->priv.query);
-    if (!kithi_allocated(&world->fault, it->priv.ticket != 0)) return fail(it, call);
-    it->priv.epoch = world->epoch;
-    it->priv.stage = KITHI_RUNNING;
+    struct kith_cursor *priv = &it->priv;
+    const kithi_request request = {
+        .query = priv->query, .narrowed = priv->narrowed, .targets = priv->targets};
+    kithi_cursor *cursor =
+        kithi_check_query(world, priv->query) ? kithi_start_run(world, &request) : NULL;
+    if (!cursor) return fail(it, call);
+    priv->block = &cursor->block.shown;
+    priv->ticket = kithi_open_loop(world);
+    priv->term_count = priv->query->plan.term_count;
+    priv->stage = KITH_STAGE_RUNNING;
     return true;
 }
 
-/* Starts an iteration, or makes sure that it is still open after another was closed. */
-static KITHI_NOINLINE bool can_go_on(kith_iter *it, const char *call) {
-    if (it->priv.stage != KITHI_READY && it->priv.stage != KITHI_RUNNING) return false;
+static bool is_open(const kith_iter *it) {
+    return it->priv.stage == KITH_STAGE_RUNNING && it->priv.block->ticket == it->priv.ticket;
+}
+
+bool kithi_refill_loop(kith_iter *it, const char *call) {
+    if (it->priv.stage != KITH_STAGE_READY && it->priv.stage != KITH_STAGE_RUNNING) return false;
     if (!kithi_admits(it->world, call)) return false;
-    if (it->priv.stage == KITHI_READY) return start(it, call);
-    it->priv.epoch = it->world->epoch;
-    if (kithi_loop_is_open(it->world, it->priv.ticket)) return true;
-    KITHI_FAIL(&it->world->fault, KITHI_FAULT_BAD_ARGUMENT,
-               .text = "this iteration has been closed, by kith_unwind or through a copy of it");
-    return fail(it, call);
-}
-
-KITHI_HOT bool is_routine(const kith_iter *it) {
-    return it->priv.stage == KITHI_RUNNING && it->priv.epoch == it->world->epoch;
-}
-
-/* After the last batch. It is false. */
-static bool end_run(const kith_iter *it) {
-    if (it->priv.checks_changes) kithi_end_changed_run(&it->priv);
+    if (it->priv.stage == KITH_STAGE_READY && !kithi_start_loop(it, call)) return false;
+    if (!is_open(it)) {
+        KITHI_FAIL(&it->world->fault, KITHI_FAULT_BAD_ARGUMENT,
+                   .text =
+                       "this iteration has been closed, by kith_unwind or through a copy of it");
+        return fail(it, call);
+    }
+    kithi_cursor *cursor = kithi_cursor_showing(it->priv.block);
+    if (kithi_refill(cursor)) return kith_iter_pop(it);
+    if (cursor->changes.query) kithi_finish_changed_run(&cursor->changes, cursor->query);
     return false;
-}
-
-bool kithi_advance(kith_iter *it, const char *call) {
-    return (is_routine(it) || can_go_on(it, call)) && (kithi_cursor_next(it) || end_run(it));
 }
 
 static void stop(kith_iter *it) {
     /* A work item cannot end one of the owner's loops. */
-    const bool is_running = it->priv.stage == KITHI_RUNNING;
+    const bool is_running = it->priv.stage == KITH_STAGE_RUNNING;
     if (it->world && it->world->role == KITHI_LENT_VIEW) return;
     mark_ended(it);
     if (is_running) it->status = kithi_close_loops(it->world, it->priv.ticket, it->priv.ticket);
 }
 
-static KITHI_NOINLINE bool next_with_care(kith_iter *it, const char *call) {
-    if (!it) return false;
-    if (kithi_advance(it, call)) return true;
+bool kith_iter_refill(kith_iter *it) {
+    if (kithi_refill_loop(it, "kith_next")) return true;
     stop(it);
     return false;
-}
-
-static KITHI_NOINLINE bool finish(kith_iter *it) {
-    end_run(it);
-    stop(it);
-    return false;
-}
-
-bool kith_next(kith_iter *it) {
-    if (KITHI_UNLIKELY(!it || !is_routine(it))) return next_with_care(it, __func__);
-    return kithi_cursor_next(it) || finish(it);
 }
 
 void kith_iter_stop(kith_iter *it) {
-    if (!it || !kithi_admits(it->world, __func__)) return;
-    if (it->priv.stage == KITHI_RUNNING && kithi_loop_is_open(it->world, it->priv.ticket))
-        kithi_note_visit(it, kithi_store_of(it->world));
-    stop(it);
+    if (it && kithi_admits(it->world, __func__)) stop(it);
 }
 
 kith_status kithi_finish_run(kith_iter *it, uint64_t last_ticket) {
@@ -159,33 +140,58 @@ kith_status kith_query_run(kith_world *world, kith_query *query, kith_batch_fn *
     return kithi_finish_run(&it, last_ticket);
 }
 
-/* Why a term that has these uses refuses another. */
-static const char *refusal(unsigned uses, unsigned use) {
+/* ---- Why an inline accessor has refused ---- */
+
+/* Why a term that has these uses refuses another. `use` is 0 for kith_matched() and kith_owner().
+ */
+static const char *refusal(unsigned uses, bool is_gathered, unsigned use) {
+    const bool wants_gathered = use & (KITH_USE_GATHERED | KITH_USE_GATHERED_MUT);
     const bool wants_column = use & (KITH_USE_COLUMN | KITH_USE_COLUMN_MUT);
-    if (wants_column && (uses & KITH_USE_SINGLE)) return "is a single value; use kith_single";
-    if (!wants_column && (uses & KITH_USE_COLUMN)) return "is a column; use kith_column";
+    if (is_gathered && !use) return "is gathered; use kith_matched_at or kith_owner_at";
+    if (is_gathered && !wants_gathered)
+        return "is gathered; use kith_gathered or kith_gathered_mut";
+    if (!is_gathered && wants_gathered)
+        return "is not gathered; set `gather`, or use kith_column or kith_single";
+    if (!is_gathered && wants_column && (uses & KITH_USE_SINGLE))
+        return "is a single value; use kith_single";
+    if (!is_gathered && !wants_column && (uses & KITH_USE_COLUMN))
+        return "is a column; use kith_column";
     return uses ? "only reads; give it KITH_WRITE" : "only selects, and has no data";
+}
+
+/* Whether the iterator stands at a batch, whose query has the term. */
+static bool check_term(const kith_iter *it, size_t term) {
+    kithi_fault *fault = &it->world->fault;
+    if (!is_open(it) && it->priv.stage != KITH_STAGE_IN_WORK_ITEM)
+        return KITHI_FAIL(fault, KITHI_FAULT_BAD_ARGUMENT,
+                          .text = "there is no batch; call it after kith_next has returned true");
+    return term < it->priv.term_count ||
+           KITHI_FAIL(fault, KITHI_FAULT_NO_SUCH_TERM,
+                      .name = kithi_name_of_query(it->world, it->priv.query), .number = term);
 }
 
 void kith_iter_refuse(const kith_iter *it, size_t term, kith_id type, unsigned use,
                       const char *call) {
     if (!it || !kithi_admits(it->world, call)) return;
-    kithi_fault *fault = &it->world->fault;
-    const kith_query *query = it->priv.query;
-    const bool is_open =
-        it->priv.stage == KITHI_RUNNING && kithi_loop_is_open(it->world, it->priv.ticket);
-    if (!is_open && it->priv.stage != KITHI_IN_WORK_ITEM) {
-        KITHI_FAIL(fault, KITHI_FAULT_BAD_ARGUMENT,
-                   .text = "there is no batch; call it after kith_next has returned true");
-    } else if (term >= it->priv.term_count) {
-        KITHI_FAIL(fault, KITHI_FAULT_NO_SUCH_TERM, .name = query->name, .number = term);
-    } else if (it->priv.bindings[term].type != kithi_type_number(type)) {
-        KITHI_FAIL(fault, KITHI_FAULT_WRONG_TERM_TYPE, .name = query->name, .number = term,
-                   .id = type, .other = query->plan.terms[term].id);
-    } else {
-        KITHI_FAIL(fault, KITHI_FAULT_WRONG_TERM_USE, .name = query->name, .number = term,
-                   .id = query->plan.terms[term].id,
-                   .text = refusal(it->priv.bindings[term].uses, use));
+    if (check_term(it, term)) {
+        const kithi_plan *plan = &it->priv.query->plan;
+        const kithi_term *asked = &plan->terms[term];
+        const char *name = kithi_name_of_query(it->world, it->priv.query);
+        if (use && kith_id_type(asked->id) != kith_id_type(type)) {
+            KITHI_FAIL(&it->world->fault, KITHI_FAULT_WRONG_TERM_TYPE, .name = name, .number = term,
+                       .id = type, .other = asked->id);
+        } else {
+            KITHI_FAIL(&it->world->fault, KITHI_FAULT_WRONG_TERM_USE, .name = name, .number = term,
+                       .id = asked->id, .text = refusal(asked->uses, plan->gathers, use));
+        }
     }
+    kithi_report(it->world, call);
+}
+
+void kith_iter_refuse_at(const kith_iter *it, size_t term, size_t index, const char *call) {
+    if (!it || !kithi_admits(it->world, call)) return;
+    if (check_term(it, term))
+        KITHI_FAIL(&it->world->fault, KITHI_FAULT_NO_SUCH_INDEX,
+                   .name = kithi_name_of_query(it->world, it->priv.query), .number = index);
     kithi_report(it->world, call);
 }

@@ -1,7 +1,7 @@
 /* The calls that make, clear and free a world. */
 #include "base/pieces.h"
 #include "base/thread_pool.h"
-#include "query/check.h"
+#include "query/registry.h"
 #include "storage/access.h"
 #include "storage/setup.h"
 #include "storage/tables/table_index.h"
@@ -52,9 +52,7 @@ static kithi_core *new_core(const kith_world_desc *desc, kithi_fault *fault) {
 
     kithi_heap *heap = &core->store.heap;
     core->desc.name = kithi_string_copy(heap, desc->name);
-    /* With room for a few loops, a plain iteration never needs memory. */
-    if (kithi_allocated(fault,
-                        core->desc.name && KITHI_ARRAY_RESERVE(heap, &core->view.loops, 1)) &&
+    if (kithi_allocated(fault, core->desc.name && kithi_reserve_first_loop(&core->view)) &&
         kithi_store_init(&core->store, fault))
         return core;
     kith_world_free(&core->view);
@@ -158,7 +156,7 @@ kith_stats kith_world_stats(const kith_world *world) {
 static const char *check_queue(const kith_world *world) {
     const kithi_entity_index *index = &kithi_store_of(world)->entities;
     KITHI_INVARIANT(world->is_queueing ==
-                        (world->is_force_deferred || world->defers || world->loops.count),
+                        (world->is_force_deferred || world->defers || world->open_loops),
                     "changes are queued exactly while something holds the queue");
     KITHI_INVARIANT(world->is_queueing || !world->queue.first,
                     "the queue is empty when nothing holds it");

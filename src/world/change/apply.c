@@ -61,11 +61,11 @@ static bool select_entities(kith_world *world, selection *selected, const kith_e
 bool kithi_select_matches(kith_world *world, kith_query *query, kithi_run **runs) {
     selection selected = {.end = runs};
     *runs = NULL;
-    kith_iter it;
-    kithi_cursor_init(&it, query);
-    if (!kithi_begin_cursor(world, &it, KITHI_VISIT_ONCE)) return false;
-    while (kithi_cursor_next(&it)) {
-        if (!select_entities(world, &selected, it.entities, it.count)) return false;
+    kithi_cursor *cursor =
+        kithi_start_run(world, &(kithi_request){.query = query, .purpose = KITHI_TO_LIST});
+    if (!cursor) return false;
+    for (const struct kith_batch *batch; (batch = kithi_next_batch(cursor));) {
+        if (!select_entities(world, &selected, batch->entities, batch->count)) return false;
     }
     return true;
 }

@@ -52,19 +52,38 @@ bool kithi_check_ordinary(kith_world *world, kith_entity entity, const char *wha
            KITHI_FAIL(&world->fault, KITHI_FAULT_OBJECT, .entity = entity, .text = what);
 }
 
+const char *kithi_name_of_query(kith_world *world, const kith_query *query) {
+    if (query->name) return query->name;
+    const kithi_plan *plan = &query->plan;
+    kithi_text text = kithi_text_into(world->query_name, sizeof world->query_name, SIZE_MAX);
+    for (uint32_t i = 0; i < plan->term_count; i++) {
+        if (i > 0) kithi_text_string(&text, ", ");
+        if (plan->excluded >> i & 1) kithi_text_string(&text, "not ");
+        /* Another world may be in use on another thread, and only its types stand still. */
+        if (query->core == world->core) {
+            kithi_spell_id(&text, kithi_store_of(world), plan->terms[i].id);
+        } else {
+            kithi_text_name(&text,
+                            plan->terms[i].type ? plan->terms[i].type->desc.name : "KITH_ANY_TYPE");
+        }
+    }
+    return text.length ? world->query_name : "every entity";
+}
+
 bool kithi_check_query(kith_world *world, const kith_query *query) {
     if (!kithi_check_given(world, query, "the query")) return false;
     if (query->core == world->core && !query->is_freed) return true;
-    return KITHI_FAIL(&world->fault, KITHI_FAULT_BAD_QUERY, .name = query->name,
+    return KITHI_FAIL(&world->fault, KITHI_FAULT_BAD_QUERY,
+                      .name = kithi_name_of_query(world, query),
                       .text = query->is_freed ? "has been freed" : "belongs to another world");
 }
 
 bool kithi_check_idle(kith_world *world) {
     if (!world->is_queueing) return true;
     if (!kithi_check_not_worker(world)) return false;
-    if (world->loops.count)
+    if (world->open_loops)
         return KITHI_FAIL(&world->fault, KITHI_FAULT_BUSY_LOOP,
-                          .name = world->loops.items[0].query->name);
+                          .name = kithi_name_of_query(world, world->cursors.items[0]->query));
     return KITHI_FAIL(&world->fault, KITHI_FAULT_BUSY,
                       .text =
                           world->is_force_deferred
@@ -75,7 +94,8 @@ bool kithi_check_idle(kith_world *world) {
 bool kithi_check_unchanging_query(kith_world *world, const kith_query *query) {
     return kithi_check_query(world, query) &&
            (!query->plan.changed ||
-            KITHI_FAIL(&world->fault, KITHI_FAULT_BAD_QUERY, .name = query->name,
+            KITHI_FAIL(&world->fault, KITHI_FAULT_BAD_QUERY,
+                       .name = kithi_name_of_query(world, query),
                        .text = "has `changed` terms, so it can only be iterated"));
 }
 
@@ -95,7 +115,8 @@ bool kithi_check_iterable(kith_world *world, const kith_query *query) {
     if (world->role != KITHI_WORKER_VIEW) return true;
     const kithi_plan *plan = &query->plan;
     if (plan->writes || plan->changed) {
-        return KITHI_FAIL(&world->fault, KITHI_FAULT_NESTED_QUERY, .name = query->name,
+        return KITHI_FAIL(&world->fault, KITHI_FAULT_NESTED_QUERY,
+                          .name = kithi_name_of_query(world, query),
                           .text = plan->writes ? "it writes; give its terms KITH_READ"
                                                : "it has `changed` terms");
     }

@@ -71,6 +71,10 @@ bool kithi_check_source(kith_world *world, kith_entity entity, const kithi_value
 /* Whether a living entity is not an object, which cannot do `what`. */
 bool kithi_check_ordinary(kith_world *world, kith_entity entity, const char *what);
 
+/* What a message calls a query: its name, or else its terms. It is good until the next such call.
+ */
+const char *kithi_name_of_query(kith_world *world, const kith_query *query);
+
 bool kithi_check_query(kith_world *world, const kith_query *query);
 
 /* For the calls that cannot be queued: whether the queue is out of use. */

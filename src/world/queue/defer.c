@@ -1,5 +1,6 @@
 #include "world/queue/defer.h"
 
+#include "query/registry.h"
 #include "world/change/apply.h"
 #include "world/change/execute.h"
 #include "world/queue/drain.h"
@@ -7,7 +8,7 @@
 #include "world/workers.h"
 
 static bool is_deferred(const kith_world *world) {
-    return world->is_force_deferred || world->defers || world->loops.count;
+    return world->is_force_deferred || world->defers || world->open_loops;
 }
 
 static kith_status apply_unless_deferred(kith_world *world, uint32_t depth) {
@@ -19,9 +20,6 @@ static kith_status apply_unless_deferred(kith_world *world, uint32_t depth) {
         queue->arena.at.next != queue->arena.start.next) {
         world->is_force_deferred = world->is_queueing = true;
         status = kithi_drain(world, depth);
-        /* A loop that the error callback left open has had the entities changed under it. */
-        world->loops.count = 0;
-        world->epoch++;
         world->is_force_deferred = false;
     }
     world->is_queueing = is_deferred(world);

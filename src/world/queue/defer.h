@@ -1,5 +1,5 @@
-/* What holds the queue back: open loops, kith_defer_begin(), and a firm hold.
- * Letting go of the last applies the queue, and returns how that went. */
+/* What holds the queue back: open loops, kith_defer_begin(), and a forced defer. Ending
+ * the last applies the queue, and returns how that went. */
 #ifndef KITHI_WORLD_QUEUE_DEFER_H
 #define KITHI_WORLD_QUEUE_DEFER_H
 
@@ -9,10 +9,10 @@
 /* Closes those loops with tickets from `first` to `last` that are still open. */
 kith_status kithi_close_loops(kith_world *world, uint64_t first, uint64_t last);
 
-/* Ends that hold for a system, and closes whatever has been opened since `mark`. */
+/* Ends the forced defer of a system, and closes whatever has been opened since `mark`. */
 kith_status kithi_end_forced_defer(kith_world *world, kithi_defer_mark mark);
 
-/* Ends it for the observers of a direct call, and applies what they have queued. */
+/* Ends that of the observers of a direct call, and applies what they have queued. */
 void kithi_apply_reactions(kith_world *world);
 
 /* The end of a call that changes entities, and may have set observers off if it was not queued. */
@@ -25,7 +25,7 @@ KITHI_HOT kith_status kithi_conclude_change(kith_world *world, const char *call,
 /* Ends one kith_defer_begin(), which is open. */
 kith_status kithi_end_defer(kith_world *world);
 
-/* Queues a vetted call or carries it out, and reports a failure. `value` may be NULL. */
+/* Queues a checked call or carries it out, and reports a failure. `value` may be NULL. */
 kith_status kithi_submit(kith_world *world, kithi_command command, kithi_value *value);
 
 #endif

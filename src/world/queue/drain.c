@@ -173,13 +173,20 @@ static KITHI_COLD void drop_reactions(kith_world *world, kithi_queue *queue) {
     }
 }
 
+/* A loop that the error callback leaves open is closed, before the entities change under it. */
+static KITHI_COLD kith_status report(kith_world *world, kithi_call call) {
+    const kith_status status = kithi_report(world, kithi_call_name(call));
+    kithi_drop_loops(world, 0, UINT64_MAX);
+    return status;
+}
+
 /* What the error callback then asks for starts afresh, unless it has already led to a runaway. */
 static KITHI_COLD void end_runaway(kith_world *world, kithi_queue *queue, bool is_the_first) {
     const kithi_call call = queue->due->call;
     drop_reactions(world, queue);
     KITHI_FAIL(&world->fault, KITHI_FAULT_LIMIT, .text = "levels of observers that feed observers",
                .number = KITH_MAX_OBSERVER_DEPTH);
-    kithi_report(world, kithi_call_name(call));
+    report(world, call);
     kithi_queue_make_due(world->heap, queue, 1);
     if (!is_the_first) drop_reactions(world, queue);
 }
@@ -201,7 +208,7 @@ kith_status kithi_drain(kith_world *world, uint32_t depth) {
         }
         if (depth > 0 && kithi_postpone_first(kithi_store_of(world), queue)) continue;
         if (KITHI_UNLIKELY(!apply_first(world, queue))) {
-            const kith_status status = kithi_report(world, kithi_call_name(call));
+            const kith_status status = report(world, call);
             if (first_failure == KITH_OK && depth == 0) first_failure = status;
         }
         if (KITHI_UNLIKELY(queue->first)) kithi_queue_make_due(world->heap, queue, depth + 1);

@@ -58,7 +58,7 @@
     X(kith_matched_target, pair, 0, VALUE(kith_matched_target(BATCH(readers), 1))) \
     X(kith_owner, load, 0, VALUE(kith_owner(BATCH(readers), N(TERM, 2)))) \
     X(kith_query_run_parallel, readers, MAKES, STATUS(kith_query_run_parallel(W, READERS, FN(do_nothing), NULL))) \
-    X(kith_query_new, ordered, MAKES, VALUE(kith_query_new(W, P((&(kith_query_desc){{{N(PATTERN, cast.spot), .access = KITH_FILTER}, {cast.load, .changed = true}}, cast.tie, "new"}))))) \
+    X(kith_query_new, ordered, MAKES, VALUE(kith_query_new(W, P((&(kith_query_desc){{{N(PATTERN, cast.spot), .access = KITH_FILTER}, {cast.load, .changed = true}}, cast.tie, .name = "new"}))))) \
     X(kith_query_free, spare, SERIAL, VOID(kith_query_free(OWN(cast.spare_query)))) \
     X(kith_query_count, readers, 0, VALUE(kith_query_count(W, READERS))) \
     \

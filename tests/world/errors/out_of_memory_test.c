@@ -113,6 +113,12 @@ WorldTest(out_of_memory, a_queued_spawn_that_fails_is_dead_for_good, EACH_STORAG
 WorldTest(out_of_memory, reading_and_iterating_need_no_memory, EACH_STORAGE) {
     const kith_entity entity = SPAWN(7, Position_id, Velocity_id);
     kith_query *query = QUERY(KITH_IN(Position), KITH_IN(Velocity));
+    /* A query that is used again asks for a cache, and does without. */
+    heap_fail_after(0, FAIL_FOR_GOOD);
+    expect_matches(query, entity);
+    heap_recover();
+    expect_matches(query, entity);
+
     heap_fail_after(0, FAIL_FOR_GOOD);
     expect_eq(number_of(entity, Position_id), 7);
     expect_matches(query, entity);

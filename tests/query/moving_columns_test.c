@@ -1,7 +1,4 @@
-/* A query by depth plays its last run back, for as long as no column has moved. */
-#include "query/cache.h"
-#include "world/view.h"
-
+/* A query by depth finds its values wherever they lie by now. */
 #include "support/support.h"
 
 enum { FAMILY = 7 };
@@ -27,11 +24,6 @@ static void expect_batch_in_place(const kith_iter *it) {
     }
 }
 
-static bool is_replayed(const kith_query *query) {
-    return kithi_can_replay(&query->order.replay, kithi_store_of(world));
-}
-
-/* An order is written down by its second run. */
 static void expect_runs_in_place(kith_query *query, size_t count) {
     for (int run = 0; run < 3; run++) {
         size_t visits = 0;
@@ -41,7 +33,8 @@ static void expect_runs_in_place(kith_query *query, size_t count) {
     }
 }
 
-WorldTest(replay, it_follows_columns_that_the_collector_has_moved, EACH_STORAGE | EACH_HEAP) {
+WorldTest(moving_columns, it_follows_columns_that_the_collector_has_moved,
+          EACH_STORAGE | EACH_HEAP) {
     enum { PEAK = 6000 };
     const size_t survivors[] = {FAMILY, 1100}; /* to one block, and to a block for each column */
     for (size_t i = 0; i < COUNT_OF(survivors); i++) {
@@ -51,7 +44,6 @@ WorldTest(replay, it_follows_columns_that_the_collector_has_moved, EACH_STORAGE 
         expect_ok(kith_destroy_many(world, crowd + count, PEAK - count));
         kith_query *query = plant_tree(crowd, FAMILY);
         expect_runs_in_place(query, count);
-        expect(is_replayed(query));
 
         const void *before = kith_get(world, crowd[0], Health_id);
         for (int slices = 0; kith_gc_step(world, 0); slices++) expect(slices < 1000);
@@ -64,7 +56,6 @@ static bool attempt_growth(size_t grants, Outage outage) {
     const kith_entity *crowd = SPAWN_CROWD(FAMILY, Health_id, Owned_id);
     kith_query *query = plant_tree(crowd, FAMILY);
     expect_runs_in_place(query, FAMILY);
-    expect(is_replayed(query));
 
     const kith_value values[] = {{.id = Health_id}, {.id = Owned_id}};
     heap_fail_after(grants, outage);
@@ -76,7 +67,8 @@ static bool attempt_growth(size_t grants, Outage outage) {
     return met_outage;
 }
 
-WorldTest(replay, it_follows_columns_that_a_failed_growth_has_moved, EACH_STORAGE | EACH_HEAP) {
+WorldTest(moving_columns, it_follows_columns_that_a_failed_growth_has_moved,
+          EACH_STORAGE | EACH_HEAP) {
     fail_each_allocation(attempt_growth);
 }
 
@@ -95,23 +87,23 @@ static bool attempt_first_runs(size_t grants, Outage outage) {
     return met_outage;
 }
 
-WorldTest(replay, one_that_could_not_be_written_in_full_is_not_played, EACH_STORAGE) {
+WorldTest(moving_columns, a_first_run_without_memory_spoils_no_later_one, EACH_STORAGE) {
     fail_each_allocation(attempt_first_runs);
 }
 
-WorldTest(replay, its_writes_count_as_changes, EACH_STORAGE) {
+WorldTest(moving_columns, its_writes_count_as_changes, EACH_STORAGE) {
     const kith_entity *crowd = SPAWN_CROWD(2, Health_id);
     expect_ok(kith_add(world, crowd[1], Owned_id, NULL));
     kith_query *query = plant_tree(crowd, 2);
     kith_query *changed = QUERY(KITH_CHANGED(Health));
     for (int round = 0; round < 2; round++) {
         expect_runs_in_place(query, 2);
-        expect(is_replayed(query));
         expect_changes(changed, crowd[0], crowd[1]);
     }
 }
 
-RelationTest(replay, a_run_with_far_more_batches_than_entities_is_not_written_down, EACH_STORAGE) {
+RelationTest(moving_columns, a_run_with_far_more_batches_than_entities_visits_them_all,
+             EACH_STORAGE) {
     const kith_entity *banks = create_crowd(3);
     const kith_entity debtor =
         SPAWN(1, PAIR(Owes, banks[0]), PAIR(Owes, banks[1]), PAIR(Owes, banks[2]));
@@ -123,5 +115,4 @@ RelationTest(replay, a_run_with_far_more_batches_than_entities_is_not_written_do
             expect_eq(it.entities[0], debtor);
         expect_eq(visits, 3);
     }
-    expect(!is_replayed(query));
 }

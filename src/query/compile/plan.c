@@ -1,0 +1,278 @@
+#include "query/compile/plan.h"
+
+#include "storage/check_ids.h"
+
+/* ---- Checking the descriptor ---- */
+
+static const char only_own_values[] = "`changed` is only for the entity's own value";
+
+static bool is_blank(const kith_term *term) {
+    return !term->id && !term->match && !term->access && !term->via && !term->from &&
+           !term->changed;
+}
+
+static bool only_selects(const kith_term *term) {
+    return term->access == KITH_FILTER || term->match == KITH_WITHOUT;
+}
+
+/* What makes a term malformed; NULL if nothing does. */
+static const char *flaw_of(const kith_term *term) {
+    if (!term->id)
+        return "its id is null, but it or a later term is filled in; was its type registered?";
+    if ((unsigned)term->match > KITH_ANY_OF) return "its match is not a kith_match";
+    if ((unsigned)term->access > KITH_FILTER) return "its access is not a kith_access";
+    if (!kithi_is_handle(term->from)) return "its `from` is not an entity";
+    if (term->via && term->from) return "it has both `via` and `from`";
+    if (term->changed &&
+        (term->via || term->from || term->match == KITH_WITHOUT || kithi_spans_types(term->id)))
+        return only_own_values;
+    if (only_selects(term) || !kithi_is_wildcard(term->id)) return NULL;
+    if (kithi_spans_types(term->id)) return "KITH_ANY_TYPE needs KITH_FILTER";
+    return term->match == KITH_ANY_OF || term->via || term->from
+               ? "a wildcard with KITH_ANY_OF, `via` or `from` needs KITH_FILTER"
+               : NULL;
+}
+
+static bool check_form(const kith_query_desc *desc, uint32_t term_count, kithi_fault *fault) {
+    for (uint32_t i = 0; i < term_count; i++) {
+        const kith_term *term = &desc->terms[i];
+        const char *flaw = flaw_of(term);
+        if (flaw) return KITHI_FAIL(fault, KITHI_FAULT_BAD_TERM, .number = i, .text = flaw);
+        if (!kithi_check_id_form(term->id, KITHI_PATTERNS, fault) ||
+            (term->via && !kithi_check_id_form(term->via, KITHI_PLAIN_IDS, fault)))
+            return false;
+    }
+    return !desc->order_by_depth ||
+           kithi_check_id_form(desc->order_by_depth, KITHI_PLAIN_IDS, fault);
+}
+
+/* Finds the type of a relation that is followed from source to target; a null id has none. */
+static bool find_relation(const kithi_store *store, kith_id id, bool needs_acyclic,
+                          const kithi_type **relation, kithi_fault *fault) {
+    if (!id) return true;
+    if (!kithi_check_registered(store, id, fault)) return false;
+    const kithi_type *type = *relation = kithi_known_type(&store->types, id);
+    return (type->desc.exclusive && (type->desc.acyclic || !needs_acyclic)) ||
+           KITHI_FAIL(fault, KITHI_FAULT_BAD_RELATION, .id = id,
+                      .text = needs_acyclic ? "both exclusive and acyclic, as order_by_depth needs"
+                                            : "exclusive, as `via` needs");
+}
+
+/* What is wrong with a sort that is not all zero; NULL if nothing is. */
+static const char *flaw_of_sort(const kith_sort *sort, const kithi_plan *plan) {
+    if (!sort->member == !sort->compare)
+        return "a sort needs either a member or a compare function";
+    if (sort->term >= plan->term_count) return "the sort names a term that the query does not have";
+    const uint32_t fitting = plan->required & (plan->columns | plan->singles) & ~plan->enumerated;
+    return fitting >> sort->term & 1
+               ? NULL
+               : "the sort's term must be required, give values, and be no wildcard";
+}
+
+static bool compile_sort(const kithi_store *store, const kith_sort *sort, kithi_plan *plan,
+                         kithi_fault *fault) {
+    if (!sort->term && !sort->member && !sort->compare && !sort->ctx && !sort->descending)
+        return true;
+    const char *flaw = flaw_of_sort(sort, plan);
+    if (flaw) return KITHI_FAIL(fault, KITHI_FAULT_BAD_ARGUMENT, .text = flaw);
+    return kithi_compile_sort_key(store, sort, plan->terms[sort->term].type, &plan->sort, fault);
+}
+
+/* ---- Sorting the terms into sets ---- */
+
+static void sort_by_match(kithi_plan *plan, const kith_term *terms) {
+    for (uint32_t i = 0; i < plan->term_count; i++) {
+        const uint32_t bit = 1U << i;
+        const bool joins_group = i > 0 && terms[i - 1].match == KITH_ANY_OF;
+        const bool has_company = i + 1 < plan->term_count && terms[i + 1].match == KITH_ANY_OF;
+        if (terms[i].match == KITH_OPTIONAL) continue;
+        if (terms[i].match == KITH_WITHOUT) {
+            plan->excluded |= bit;
+        } else if (terms[i].match == KITH_ANY_OF && joins_group) {
+            plan->groups[plan->group_count - 1] |= bit;
+        } else if (terms[i].match == KITH_ANY_OF && has_company) {
+            plan->groups[plan->group_count++] = bit;
+        } else {
+            plan->required |= bit;
+        }
+    }
+    for (uint32_t i = 0; i < plan->group_count; i++) plan->grouped |= plan->groups[i];
+}
+
+static uint16_t uses_of(const kith_term *term, const kithi_type *type) {
+    /* Asking for a tag's column is no mistake: it is NULL. */
+    if (only_selects(term)) return type && kithi_is_tag(type) ? KITH_USE_COLUMN : 0;
+    if (term->from || term->via || type->desc.shared)
+        return term->access == KITH_WRITE ? KITH_USE_SINGLE | KITH_USE_SINGLE_MUT : KITH_USE_SINGLE;
+    return term->access == KITH_READ ? KITH_USE_COLUMN : KITH_USE_COLUMN | KITH_USE_COLUMN_MUT;
+}
+
+static void sort_by_gift(kithi_plan *plan, const kith_term *given, kithi_term *term, uint32_t bit) {
+    const bool is_wildcard = kithi_is_wildcard(term->id);
+    term->uses = uses_of(given, term->type);
+    if (!(plan->excluded & bit) && (is_wildcard || !(plan->required & bit))) plan->varying |= bit;
+    if (only_selects(given)) return;
+    if (is_wildcard) plan->enumerated |= bit;
+    if (term->uses & KITH_USE_SINGLE) plan->owned |= bit;
+    if (kithi_is_tag(term->type)) return;
+    *(term->uses & KITH_USE_SINGLE ? &plan->singles : &plan->columns) |= bit;
+    if (term->uses & (KITH_USE_COLUMN_MUT | KITH_USE_SINGLE_MUT)) plan->writes |= bit;
+}
+
+static void sort_by_place(kithi_plan *plan, const kithi_term *term, uint32_t bit) {
+    if (term->from) {
+        plan->fixed |= bit;
+        plan->by_table |= bit;
+    } else if (term->via) {
+        if (!term->via->pairs) plan->by_table |= bit;
+    } else if (term->type && term->type->set) {
+        plan->drivers |= plan->required & bit;
+    } else if (term->type) {
+        plan->in_table |= bit;
+        plan->by_table |= bit;
+        if (plan->required & bit) plan->type_mask |= kithi_type_bit(term->id);
+        plan->skips &= (uint8_t)~kithi_hiding_of(
+            kith_id_target(term->id) == KITH_ANY ? kith_id_type(term->id) : term->id);
+    }
+}
+
+/* The register that a hop leads to, which terms share. */
+static uint8_t register_for(kithi_plan *plan, kithi_hop hop) {
+    uint8_t reg = 1;
+    while (reg < plan->register_count &&
+           (plan->hops[reg].relation != hop.relation || plan->hops[reg].pool != hop.pool))
+        reg++;
+    if (reg == plan->register_count) plan->hops[plan->register_count++] = hop;
+    return reg;
+}
+
+static bool compile_term(const kithi_store *store, kithi_plan *plan, const kith_term *given,
+                         uint32_t index, kithi_fault *fault) {
+    const uint32_t bit = 1U << index;
+    kithi_term *term = &plan->terms[index];
+    *term = (kithi_term){
+        .id = given->id, .type = kithi_type_of(&store->types, given->id), .from = given->from};
+    if (!kithi_check_registered(store, given->id, fault) ||
+        !find_relation(store, given->via, false, &term->via, fault))
+        return false;
+    if (given->changed && term->type->desc.shared)
+        return KITHI_FAIL(fault, KITHI_FAULT_BAD_TERM, .number = index, .text = only_own_values);
+    if (given->changed) plan->changed |= bit;
+    sort_by_gift(plan, given, term, bit);
+    sort_by_place(plan, term, bit);
+
+    /* A shared value is found as with `via`: its holder's share leads to the object that has it. */
+    if (term->via) {
+        term->reg = register_for(plan, (kithi_hop){term->via, term->via->pairs});
+    } else if ((plan->owned & ~plan->fixed & bit) && !kithi_is_pair(term->id)) {
+        term->reg = register_for(plan, (kithi_hop){term->type, term->type->shares});
+    }
+    return true;
+}
+
+/* ---- Making the steps ---- */
+
+static kithi_op op_for(const kithi_term *term) {
+    if (term->from) return KITHI_CONSTANT;
+    if (!term->type) return KITHI_SEARCH;
+    if (!term->type->set) return KITHI_IN_TABLE;
+    const bool is_on_object = term->reg && !term->via;
+    return is_on_object || term->type->simple_id == term->id ? KITHI_IN_SET : KITHI_SEARCH;
+}
+
+static void add_step(kithi_plan *plan, kithi_op op, uint32_t reg, uint32_t terms) {
+    if (terms) plan->steps[plan->step_count++] = (kithi_step){terms, (uint8_t)op, (uint8_t)reg};
+}
+
+static void add_step_for_each(kithi_plan *plan, kithi_op op, uint32_t reg, uint32_t terms) {
+    while (terms) add_step(plan, op, reg, 1U << kithi_take_bit(&terms));
+}
+
+/* A step that drops positions spares the later ones work, so required terms come before the others,
+ * and a look into a sparse set before one that takes a record and a table. */
+static void add_steps_on(kithi_plan *plan, uint32_t reg) {
+    uint32_t terms[KITHI_CONSTANT + 1] = {0};
+    for (uint32_t i = 0; i < plan->term_count; i++) {
+        if (plan->terms[i].reg == reg) terms[op_for(&plan->terms[i])] |= 1U << i;
+    }
+    const uint32_t tests = reg ? 0 : KITHI_VISIBLE | KITHI_DUE;
+    if (reg)
+        add_step(plan, KITHI_FOLLOW, reg,
+                 terms[KITHI_IN_SET] | terms[KITHI_IN_TABLE] | terms[KITHI_SEARCH]);
+    add_step_for_each(plan, KITHI_IN_SET, reg, terms[KITHI_IN_SET] & plan->required);
+    add_step_for_each(plan, KITHI_IN_SET, reg, terms[KITHI_IN_SET] & ~plan->required);
+    /* The targets of a relation in tables are read from the tables too. */
+    add_step(plan, KITHI_LOCATE, reg,
+             reg ? terms[KITHI_IN_TABLE] : tests | (plan->by_table & ~plan->fixed));
+    add_step(plan, KITHI_TEST_TABLE, reg, tests);
+    add_step_for_each(plan, KITHI_IN_TABLE, reg, terms[KITHI_IN_TABLE]);
+    add_step_for_each(plan, KITHI_SEARCH, reg, terms[KITHI_SEARCH]);
+    add_step_for_each(plan, KITHI_CONSTANT, reg, terms[KITHI_CONSTANT]);
+}
+
+uint32_t kithi_count_terms(const kith_query_desc *desc) {
+    uint32_t count = KITH_MAX_TERMS;
+    while (count > 0 && is_blank(&desc->terms[count - 1])) count--;
+    return count;
+}
+
+bool kithi_compile(const kithi_store *store, const kith_query_desc *desc, kithi_plan *plan,
+                   kithi_fault *fault) {
+    const uint32_t count = kithi_count_terms(desc);
+    if (!check_form(desc, count, fault)) return false;
+
+    memset(plan, 0, offsetof(kithi_plan, terms)); /* the arrays are written as they fill */
+    plan->term_count = count;
+    plan->register_count = 1;
+    plan->type_mask = 1;
+    plan->skips = KITHI_HIDE_DISABLED | KITHI_HIDE_PREFAB | KITHI_HIDE_ALWAYS;
+    plan->gathers = desc->gather;
+    sort_by_match(plan, desc->terms);
+    for (uint32_t i = 0; i < count; i++) {
+        if (!compile_term(store, plan, &desc->terms[i], i, fault)) return false;
+    }
+    for (uint32_t reg = 0; reg < plan->register_count; reg++) add_steps_on(plan, reg);
+    for (uint32_t i = 0; i < plan->group_count; i++)
+        add_step(plan, KITHI_TEST_GROUP, 0, plan->groups[i]);
+    return find_relation(store, desc->order_by_depth, true, &plan->ordered_by, fault) &&
+           compile_sort(store, &desc->sort, plan, fault);
+}
+
+/* ---- What a plan says of one table or entity ---- */
+
+bool kithi_plan_may_accept(const kithi_plan *plan, uint32_t present, uint32_t known) {
+    present |= ~known & ~plan->excluded;
+    if ((present & (plan->required | plan->excluded)) != plan->required) return false;
+    for (uint32_t i = 0; i < plan->group_count; i++) {
+        if (!(present & plan->groups[i])) return false;
+    }
+    return true;
+}
+
+bool kithi_plan_admits(const kithi_plan *plan, const kithi_table *table) {
+    if (table->hidden & plan->skips) return false;
+    uint32_t present = 0;
+    for (uint32_t terms = plan->in_table & kithi_conditions(plan); terms;) {
+        const uint32_t index = kithi_take_bit(&terms);
+        if (kithi_table_match(table, plan->terms[index].id)) present |= 1U << index;
+    }
+    return kithi_plan_may_accept(plan, present, plan->in_table);
+}
+
+uint32_t kithi_present_terms(const kithi_plan *plan, const kithi_store *store, kith_entity entity) {
+    uint32_t present = 0;
+    for (uint32_t i = 0; i < plan->term_count; i++) {
+        const kithi_term *term = &plan->terms[i];
+        kith_entity holder = term->from ? term->from : entity;
+        if (term->via) holder = kithi_target_of(store, entity, term->via);
+        if (kithi_find_if_alive(store, holder, term->id).column) present |= 1U << i;
+    }
+    return present;
+}
+
+bool kithi_plan_writes(const kithi_plan *plan, kith_id id) {
+    for (uint32_t terms = plan->writes; terms;) {
+        if (kith_id_type(plan->terms[kithi_take_bit(&terms)].id) == kith_id_type(id)) return true;
+    }
+    return false;
+}

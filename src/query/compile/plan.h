@@ -1,0 +1,119 @@
+/* A plan: a query's descriptor, checked, and compiled to steps over registers.
+ *
+ * A register holds an entity for each position of a block. The first holds the visited entities,
+ * and each of the others their targets in one relation. A step fills a register, answers one term
+ * on it, or drops positions. run/resolver.h carries the steps out. */
+#ifndef KITHI_QUERY_COMPILE_PLAN_H
+#define KITHI_QUERY_COMPILE_PLAN_H
+
+#include "base/arithmetic.h"
+#include "query/compile/sort_key.h"
+#include "storage/access.h"
+#include "storage/tables/table.h"
+
+#include <kith/iter.h>
+
+/* A set of terms has a bit for each. These two stand for conditions that no term states. */
+enum {
+    KITHI_VISIBLE = 1 << KITH_MAX_TERMS, /* the entity is not disabled, a prefab or hidden */
+    KITHI_DUE = KITHI_VISIBLE << 1,      /* its table has changed: see changed.h */
+    KITHI_ALL_TERMS = KITHI_VISIBLE - 1
+};
+
+typedef enum kithi_op {
+    KITHI_FOLLOW,     /* fills the register with the targets of the visited entities */
+    KITHI_LOCATE,     /* finds the table and row of each entity in the register */
+    KITHI_IN_TABLE,   /* answers a term from those tables */
+    KITHI_IN_SET,     /* answers a plain component from its sparse set */
+    KITHI_SEARCH,     /* answers any other term, from all that each entity has */
+    KITHI_CONSTANT,   /* repeats the one answer of a `from` term */
+    KITHI_TEST_TABLE, /* drops the positions that are not KITHI_VISIBLE, or not KITHI_DUE */
+    KITHI_TEST_GROUP  /* drops those that have none of a group of KITH_ANY_OF terms */
+} kithi_op;
+
+typedef struct kithi_step {
+    uint32_t terms; /* those that it serves: a run leaves it out unless it asks for one of them */
+    uint8_t op;     /* a kithi_op */
+    uint8_t reg;
+} kithi_step;
+
+/* How a register's entities are reached from the visited ones. */
+typedef struct kithi_hop {
+    const kithi_type *relation;
+    const kithi_pair_pool *pool; /* of its pairs or shares; NULL if they are in tables */
+} kithi_hop;
+
+typedef struct kithi_term {
+    kith_id id;
+    const kithi_type *type; /* NULL for KITH_ANY_TYPE */
+    const kithi_type *via;
+    kith_entity from;
+    uint16_t uses; /* KITH_USE_ bits, for batches of columns */
+    uint8_t reg;   /* that it is answered on */
+} kithi_term;
+
+enum {
+    KITHI_MOST_REGISTERS = 1 + KITH_MAX_TERMS,
+    KITHI_MOST_GROUPS = KITH_MAX_TERMS / 2,
+    KITHI_MOST_STEPS = 2 * KITHI_MOST_REGISTERS + KITH_MAX_TERMS + KITHI_MOST_GROUPS
+};
+
+typedef struct kithi_plan {
+    /* Sets of terms: by what they ask, */
+    uint32_t required, excluded;
+    uint32_t grouped;    /* in a group of two or more KITH_ANY_OF terms */
+    uint32_t enumerated; /* wildcards that visit an entity once for each match */
+    uint32_t changed;
+    /* by where they are answered, */
+    uint32_t fixed;    /* once, on their `from` */
+    uint32_t in_table; /* in the entity's own table */
+    uint32_t by_table; /* alike for a whole table: all those, and `via` a relation in tables */
+    uint32_t drivers;  /* required and sparse, so that they can list their entities */
+    /* and by what they give. */
+    uint32_t columns, singles; /* values of the entity's own, and of another; tags give neither */
+    uint32_t writes;
+    uint32_t owned;   /* an owner, even of a tag */
+    uint32_t varying; /* an id that differs between matches, or is absent from some */
+
+    uint64_t type_mask; /* the bits that a table's mask needs, for the required terms in it */
+    uint8_t skips;      /* KITHI_HIDE_ bits */
+    bool gathers;
+    const kithi_type *ordered_by; /* or NULL */
+    kithi_sort_key sort;
+
+    uint32_t term_count, group_count, register_count, step_count;
+    kithi_term terms[KITH_MAX_TERMS];
+    uint32_t groups[KITHI_MOST_GROUPS];
+    kithi_hop hops[KITHI_MOST_REGISTERS]; /* by register */
+    kithi_step steps[KITHI_MOST_STEPS];   /* the cheaper ones first */
+} kithi_plan;
+
+uint32_t kithi_count_terms(const kith_query_desc *desc);
+
+/* False, with the fault, if the descriptor is bad. */
+bool kithi_compile(const kithi_store *store, const kith_query_desc *desc, kithi_plan *plan,
+                   kithi_fault *fault);
+
+static inline bool kithi_has_order(const kithi_plan *plan) {
+    return plan->ordered_by || plan->sort.term;
+}
+
+/* The terms that can make an entity fail to match. */
+static inline uint32_t kithi_conditions(const kithi_plan *plan) {
+    return plan->required | plan->excluded | plan->grouped;
+}
+
+/* Whether an entity could still match, when the terms in `known` have been answered and those in
+ * `present` were found. */
+bool kithi_plan_may_accept(const kithi_plan *plan, uint32_t present, uint32_t known);
+
+/* Whether some entity of the table could match. */
+bool kithi_plan_admits(const kithi_plan *plan, const kithi_table *table);
+
+/* The terms that are present for one living entity. */
+uint32_t kithi_present_terms(const kithi_plan *plan, const kithi_store *store, kith_entity entity);
+
+/* Whether the plan writes values of an id's type. */
+bool kithi_plan_writes(const kithi_plan *plan, kith_id id);
+
+#endif

@@ -1,0 +1,141 @@
+#include "query/order/index.h"
+
+#define SLOT_MASK ((uint64_t)KITHI_MAX_SLOTS - 1)
+
+KITHI_HOT kithi_keyed entry_at(const kithi_index *index, size_t at) {
+    return kithi_edit(index->depths.items[at], index->keys.count ? index->keys.items[at] : 0,
+                      kith_entity_slot(index->entities.items[at]));
+}
+
+KITHI_HOT bool comes_before(const kithi_sort_key *sort, kithi_keyed a, kithi_keyed b) {
+    if ((a.value ^ b.value) & ~SLOT_MASK) return a.value < b.value;
+    const int by_key =
+        sort->compare ? kithi_compare_by_function(sort, a.key, b.key) : kithi_compare(a.key, b.key);
+    return by_key ? by_key < 0 : a.value < b.value;
+}
+
+/* The first position from `low` on whose entry does not come before `edit`. Edits ascend, so it
+ * looks near `low` first. */
+static size_t seek(const kithi_index *index, const kithi_sort_key *sort, size_t low,
+                   kithi_keyed edit) {
+    const size_t count = index->entities.count;
+    size_t stride = 1;
+    for (; stride <= count - low && comes_before(sort, entry_at(index, low + stride - 1), edit);
+         stride *= 2)
+        low += stride;
+    while ((stride /= 2) > 0) {
+        if (stride <= count - low && comes_before(sort, entry_at(index, low + stride - 1), edit))
+            low += stride;
+    }
+    return low;
+}
+
+static void sort_edits(const kithi_index *index, const kithi_sort_key *sort) {
+    kithi_keyed *edits = index->edits.items;
+    const size_t count = index->edits.count;
+    kithi_sort_keyed(edits, edits + count, count, sort->term && !sort->compare ? UINT64_MAX : 0,
+                     SLOT_MASK);
+    if (sort->compare)
+        kithi_sort_keyed_with(edits, edits + count, count, kithi_compare_by_function, sort);
+    kithi_sort_keyed(edits, edits + count, count, 0, ~SLOT_MASK);
+}
+
+static void move_entries(const kithi_index *index, size_t to, size_t from, size_t count) {
+    if (count == 0 || to == from) return;
+    memmove(index->entities.items + to, index->entities.items + from, count * sizeof(kith_entity));
+    memmove(index->depths.items + to, index->depths.items + from, count * sizeof(uint32_t));
+    if (index->keys.count)
+        memmove(index->keys.items + to, index->keys.items + from, count * sizeof(uint64_t));
+}
+
+KITHI_HOT void copy_entry(const kithi_index *index, size_t to, size_t from) {
+    index->entities.items[to] = index->entities.items[from];
+    index->depths.items[to] = index->depths.items[from];
+    index->keys.items[to] = index->keys.items[from];
+}
+
+static void set_count(kithi_index *index, bool has_keys, size_t count) {
+    index->entities.count = index->depths.count = count;
+    index->keys.count = has_keys ? count : 0;
+}
+
+bool kithi_insert_edits(kithi_store *store, kithi_index *index, const kithi_sort_key *sort) {
+    const size_t count = index->edits.count;
+    if (count == 0) return true;
+    const size_t total = index->entities.count + count;
+    if (!KITHI_ARRAY_RESERVE(&store->heap, &index->entities, total) ||
+        !KITHI_ARRAY_RESERVE(&store->heap, &index->depths, total) ||
+        (sort->term && !KITHI_ARRAY_RESERVE(&store->heap, &index->keys, total)))
+        return false;
+
+    sort_edits(index, sort);
+    const kithi_keyed *edits = index->edits.items;
+    kithi_keyed *places = index->edits.items + count;
+    for (size_t i = 0, at = 0; i < count; i++)
+        places[i].value = at = seek(index, sort, at, edits[i]);
+
+    /* From the back, so that each entry moves once. */
+    size_t end = index->entities.count;
+    set_count(index, sort->term, total);
+    for (size_t i = count; i-- > 0;) {
+        const size_t at = (size_t)places[i].value;
+        move_entries(index, at + i + 1, at, end - at);
+        index->entities.items[at + i] =
+            kithi_entity_in_slot(&store->entities, edits[i].value & SLOT_MASK);
+        index->depths.items[at + i] = (uint32_t)(edits[i].value >> KITHI_SLOT_BITS);
+        if (sort->term) index->keys.items[at + i] = edits[i].key;
+        end = at;
+    }
+    index->edits.count = 0;
+    return true;
+}
+
+void kithi_remove_edits(kithi_index *index, const kithi_sort_key *sort) {
+    const size_t count = index->edits.count;
+    if (count == 0) return;
+    sort_edits(index, sort);
+    size_t from = 0;
+    for (size_t i = 0; i <= count; i++) {
+        const size_t at =
+            i < count ? seek(index, sort, from, index->edits.items[i]) : index->entities.count;
+        move_entries(index, from - i, from, at - from);
+        from = at + 1;
+    }
+    set_count(index, false, index->entities.count - count);
+    index->edits.count = 0;
+}
+
+void kithi_filter_index(kithi_index *index, bool (*stays)(const void *ctx, kith_entity entity),
+                        const void *ctx) {
+    size_t kept = 0;
+    for (size_t i = 0; i < index->entities.count; i++) {
+        copy_entry(index, kept, i);
+        kept += stays(ctx, index->entities.items[i]);
+    }
+    set_count(index, true, kept);
+}
+
+/* Where an entry comes before the last one that was kept, either may be the stray, so both go. That
+ * takes out at most twice as many as it must. */
+bool kithi_extract_unsorted(kithi_heap *heap, kithi_index *index, const kithi_sort_key *sort) {
+    size_t kept = 0;
+    for (size_t i = 0; i < index->entities.count; i++) {
+        const kithi_keyed entry = entry_at(index, i);
+        if (kept == 0 || !comes_before(sort, entry, entry_at(index, kept - 1))) {
+            copy_entry(index, kept++, i);
+            continue;
+        }
+        if (!kithi_reserve_edits(heap, index, 2)) return false;
+        index->edits.items[index->edits.count++] = entry;
+        index->edits.items[index->edits.count++] = entry_at(index, --kept);
+    }
+    set_count(index, true, kept);
+    return true;
+}
+
+void kithi_free_index(kithi_heap *heap, kithi_index *index) {
+    KITHI_ARRAY_FREE(heap, &index->entities);
+    KITHI_ARRAY_FREE(heap, &index->depths);
+    KITHI_ARRAY_FREE(heap, &index->keys);
+    KITHI_ARRAY_FREE(heap, &index->edits);
+}

@@ -1,0 +1,36 @@
+/* The ordered index: a query's matches by depth, then by key, then by slot, in parallel arrays.
+ *
+ * It changes by edits, which are gathered in `edits`, sorted, and then merged in or taken out. So
+ * the work for each entity is for the edits alone, and the rest only moves along in memory. An edit
+ * is a key, with a depth and a slot as its value. */
+#ifndef KITHI_QUERY_ORDER_INDEX_H
+#define KITHI_QUERY_ORDER_INDEX_H
+
+#include "query/query.h"
+
+static inline kithi_keyed kithi_edit(uint32_t depth, uint64_t key, uint32_t slot) {
+    return (kithi_keyed){key, (uint64_t)depth << KITHI_SLOT_BITS | slot};
+}
+
+/* Makes room for `extra` more edits, and for sorting them all. False if memory runs out. */
+static inline bool kithi_reserve_edits(kithi_heap *heap, kithi_index *index, size_t extra) {
+    return KITHI_ARRAY_RESERVE(heap, &index->edits, 2 * (index->edits.count + extra));
+}
+
+/* Merges the edits in, which are of living entities, and clears them. False if memory runs out. */
+bool kithi_insert_edits(kithi_store *store, kithi_index *index, const kithi_sort_key *sort);
+
+/* For an index without keys: takes out the entries that the edits name, and clears the edits. */
+void kithi_remove_edits(kithi_index *index, const kithi_sort_key *sort);
+
+/* For an index with keys: keeps only the entries for which `stays` is true. */
+void kithi_filter_index(kithi_index *index, bool (*stays)(const void *ctx, kith_entity entity),
+                        const void *ctx);
+
+/* After its keys have been read again: turns the entries that are out of order into edits. False if
+ * memory runs out. */
+bool kithi_extract_unsorted(kithi_heap *heap, kithi_index *index, const kithi_sort_key *sort);
+
+void kithi_free_index(kithi_heap *heap, kithi_index *index);
+
+#endif

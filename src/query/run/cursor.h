@@ -1,0 +1,78 @@
+/* A cursor turns a query into batches. It has the resolver fill a block, and then shows that block
+ * to the accessors: whole, as one gathered batch, or cut into batches of columns, which kith_next()
+ * takes without a call. Wildcards with further matches make it show a position again for each.
+ *
+ * A cursor keeps its memory from run to run, so a steady frame allocates nothing. */
+#ifndef KITHI_QUERY_RUN_CURSOR_H
+#define KITHI_QUERY_RUN_CURSOR_H
+
+#include "base/arena.h"
+#include "query/run/resolver.h"
+
+typedef enum kithi_purpose {
+    KITHI_TO_VISIT, /* each match, with its values, in the form that the query asks for */
+    KITHI_TO_LIST,  /* each entity once, with nothing else */
+    KITHI_TO_SORT   /* each entity once, gathered, with its value of the sort's term */
+} kithi_purpose;
+
+typedef struct kithi_cursor {
+    kithi_heap *heap;
+    KITHI_ARRAY(char) lanes;
+    kithi_arena arena; /* for the tables of a query without a cache */
+
+    kith_query *query;
+    kithi_purpose purpose;
+    uint32_t narrowed, fixed_present;
+    kithi_changed_run changes;
+    kithi_link tables;
+
+    const struct kith_batch
+        *last; /* the end of the block's batches, of which `shown` may have fewer */
+    const struct kith_batch *noted; /* the writes of those before it have been told */
+    uint32_t unshown; /* in a gathered block with repeats: its next position; else KITHI_NONE */
+    kithi_block block;
+} kithi_cursor;
+
+/* Makes room for the lanes of a plan, in a cursor that is not in use. False if memory runs out. */
+static inline bool kithi_reserve_lanes(kithi_cursor *cursor, const kithi_plan *plan) {
+    const size_t size = kithi_size_of_lanes(plan);
+    return size <= cursor->lanes.capacity || KITHI_ARRAY_RESIZE(cursor->heap, &cursor->lanes, size);
+}
+
+/* The first of three steps that start a cursor: it answers the `from` terms, and narrows those in
+ * `narrowed` to their `targets`. Returns whether anything can match. */
+bool kithi_prepare_cursor(kithi_cursor *cursor, const kithi_store *store, kith_query *query,
+                          kithi_purpose purpose, uint32_t narrowed, const kith_entity *targets);
+
+/* The second, which may be left out to get no batch: it picks the driver with the fewest entities
+ * to look at. The queries have seen every dirty table. False if memory runs out. */
+bool kithi_choose_driver(kithi_cursor *cursor);
+
+/* Or else it drives by living entities. With `are_matches`, all match the query unless narrowed. */
+void kithi_give_entities(kithi_cursor *cursor, const kith_entity *entities, const uint32_t *depths,
+                         size_t count, bool are_matches);
+
+/* The third. The store keeps its structure from here on. False if memory runs out. */
+bool kithi_start_cursor(kithi_cursor *cursor);
+
+/* Starts a cursor like another that has been started, for parts of its driver. Likewise false. */
+bool kithi_copy_cursor(kithi_cursor *cursor, const kithi_cursor *original);
+
+/* Makes more batches ready, when those before have been taken. False if there are none. */
+bool kithi_refill(kithi_cursor *cursor);
+
+/* The next batch; NULL if there is none. */
+static inline const struct kith_batch *kithi_next_batch(kithi_cursor *cursor) {
+    struct kith_block *shown = &cursor->block.shown;
+    return shown->next != shown->end || kithi_refill(cursor) ? shown->next++ : NULL;
+}
+
+/* Tells the `changed` queries what the batches that were taken may have written. It is called when
+ * a batch is done with, and when such a query starts: then the current one `is_still_open`. */
+void kithi_note_writes(kithi_cursor *cursor, bool is_still_open);
+
+static inline kithi_cursor *kithi_cursor_showing(const struct kith_block *shown) {
+    return KITHI_OWNER(shown, kithi_cursor, block.shown);
+}
+
+#endif
