@@ -26,6 +26,7 @@ workload_files = [
   'workloads/matrices.c',
   'workloads/joins.c',
   'workloads/sharing.c',
+  'workloads/sorted.c',
   'workloads/temporary.c',
   'workloads/rollback.c',
   'workloads/saves.c',

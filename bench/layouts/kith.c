@@ -14,11 +14,15 @@
 
 struct store {
     kith_world *kith;
-    bool described;
+    bool described, gathered;
 };
 
 kith_world *kith_world_of(store *world) {
     return world->kith;
+}
+
+bool is_gathered(const store *world) {
+    return world->gathered;
 }
 
 static void fail_on_error(kith_status status, const char *message, void *context) {
@@ -43,6 +47,7 @@ static store *open_world(store_options wanted) {
     store *world = allocate_zeroed(1, sizeof(store));
     world->kith = kith_world_new(&desc);
     world->described = wanted.described;
+    world->gathered = wanted.gathered;
     return world;
 }
 

@@ -15,6 +15,8 @@ static inline bool is_kith_in_tables(const layout *contestant) {
 }
 
 kith_world *kith_world_of(store *world);
+/* store_options::gathered. */
+bool is_gathered(const store *world);
 
 static inline kith_id kith_id_of(type_id type) {
     return KITH_TYPE_ID(type + 1);

@@ -93,11 +93,24 @@ static void move_branches(store *world, relation parent, branch_list moved, cons
 
 static query open_tree_query(store *world, relation parent) {
     const type_list terms = {PARENT_TERM, {WORLD_POSITION, POSITION}};
-    const kith_query_desc desc = describe_tree_query(&terms, parent);
+    kith_query_desc desc = describe_tree_query(&terms, parent);
+    desc.gather = is_gathered(world);
     return (query){terms, kith_query_new(kith_world_of(world), &desc)};
 }
 
-static void propagate(store *world, const query *nodes, vec3 origin) {
+static void propagate_gathered(store *world, const query *nodes, vec3 origin) {
+    kith_iter it = kith_query_iter(kith_world_of(world), nodes->prepared);
+    while (kith_next(&it)) {
+        void *const *in_world = kith_gathered_mut(&it, 0, kith_id_of(WORLD_POSITION));
+        const void *const *local = kith_gathered(&it, 1, kith_id_of(POSITION));
+        const void *const *parent = kith_gathered(&it, PARENT_TERM, kith_id_of(WORLD_POSITION));
+        assert(in_world && local && parent); /* a refusal ends the process */
+        for (size_t i = 0; i < it.count; i++)
+            place_node(in_world[i], local[i], parent[i] ? *(const vec3 *)parent[i] : origin);
+    }
+}
+
+static void propagate_columns(store *world, const query *nodes, vec3 origin) {
     batch siblings = {.terms = PARENT_TERM};
     kith_iter it = kith_query_iter(kith_world_of(world), nodes->prepared);
     while (kith_next(&it)) {
@@ -106,6 +119,10 @@ static void propagate(store *world, const query *nodes, vec3 origin) {
         assert(siblings.columns[0] && siblings.columns[1]); /* a refusal ends the process */
         place_system(&siblings, parent ? *parent : origin);
     }
+}
+
+static void propagate(store *world, const query *nodes, vec3 origin) {
+    (is_gathered(world) ? propagate_gathered : propagate_columns)(world, nodes, origin);
 }
 
 #define EITHER_STORAGE \

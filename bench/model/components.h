@@ -32,6 +32,7 @@ enum {
     BOOST,          /* boost: the one that comes and goes */
     LIFE,           /* float: the frames a particle has left */
     WORLD_POSITION, /* vec3: a node's POSITION plus those of its ancestors */
+    DISTANCE,       /* float: what entities are sorted by */
     LOCAL_MATRIX,   /* matrix */
     WORLD_MATRIX,   /* matrix: a node's LOCAL_MATRIX times those of its ancestors */
     SPARK,          /* float: on short-lived entities that no timed query matches */
@@ -53,6 +54,7 @@ static inline size_t type_size(type_id type, size_t payload_size) {
     case ROTATION: return sizeof(quaternion);
     case BOOST: return sizeof(boost);
     case LIFE:
+    case DISTANCE:
     case SPARK: return sizeof(float);
     case LOCAL_MATRIX:
     case WORLD_MATRIX: return sizeof(matrix);

@@ -19,6 +19,7 @@ typedef struct store store;
 typedef struct store_options {
     bool counted;     /* all of its memory must come from support/memory.h */
     bool described;   /* its components are floats, and a layout that can is told so */
+    bool gathered;    /* kith gathers the batches of its tree queries and its joins */
     uint32_t threads; /* for a layout that has parallel systems; 0 means 1 */
 } store_options;
 

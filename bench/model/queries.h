@@ -15,6 +15,12 @@ typedef enum join_id {
     JOIN_OPTIONAL /* the same, but THIRD_SET is optional, and no match has EXCLUDED_SET */
 } join_id;
 
+/* What a pass in sorted order saw. Layouts break ties differently, which changes neither sum. */
+typedef struct drawing {
+    uint64_t order; /* of the distances, in the order of the visits */
+    uint64_t pairs; /* of each distance with its entity's position, in any order */
+} drawing;
+
 typedef struct query_ops {
     /* Makes one entity a prefab and disables another. They keep their values, but no query
      * visits them. It ends the set-up, so a layout may also tidy up here. */
@@ -30,6 +36,14 @@ typedef struct query_ops {
 
     /* Makes a query, runs it once, and frees it. Returns sum_column() of its first term. */
     uint64_t (*run_once)(store *world, const type_list *terms);
+
+    /* Its matches have DISTANCE and POSITION. The store is `described`. */
+    query (*open_sorted)(store *world);
+    /* Writes each entity's DISTANCE through a pointer. */
+    void (*write_distances)(store *world, const handle *entities, const float *distances,
+                            size_t count);
+    /* Runs draw() on each match, by rising DISTANCE. */
+    drawing (*run_sorted)(store *world, const query *matches);
 } query_ops;
 
 static inline bool has_joins(const layout *contestant) {
@@ -38,6 +52,10 @@ static inline bool has_joins(const layout *contestant) {
 
 static inline bool can_run_once(const layout *contestant) {
     return contestant->queries != NULL && contestant->queries->run_once != NULL;
+}
+
+static inline bool can_sort(const layout *contestant) {
+    return contestant->queries != NULL && contestant->queries->run_sorted != NULL;
 }
 
 /* The type of a join's first term, which is the one that it writes. */
@@ -67,6 +85,11 @@ static inline uint64_t sum_column(const void *column, size_t count) {
     uint64_t sum = 0;
     for (size_t i = 0; i < count; i++) sum += bits_at((const float *)column + i);
     return sum;
+}
+
+static inline void draw(drawing *seen, const float *distance, const vec3 *at) {
+    seen->order = 3 * seen->order + bits_at(distance);
+    seen->pairs += (uint64_t)bits_at(distance) * bits_at(at);
 }
 
 #endif

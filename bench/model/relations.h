@@ -108,15 +108,17 @@ static inline void drift_system(const pair_batch *pairs, void *context) {
     }
 }
 
+static inline void place_node(vec3 *in_world, const vec3 *local, vec3 parent) {
+    in_world->x = parent.x + local->x;
+    in_world->y = parent.y + local->y;
+    in_world->z = parent.z + local->z;
+}
+
 /* WORLD_POSITION, POSITION, of siblings. `parent` is their parent's WORLD_POSITION. */
 static inline void place_system(const batch *siblings, vec3 parent) {
     vec3 *in_world = (vec3 *)siblings->columns[0];
     const vec3 *local = (const vec3 *)siblings->columns[1];
-    for (size_t i = 0; i < siblings->count; i++) {
-        in_world[i].x = parent.x + local[i].x;
-        in_world[i].y = parent.y + local[i].y;
-        in_world[i].z = parent.z + local[i].z;
-    }
+    for (size_t i = 0; i < siblings->count; i++) place_node(&in_world[i], &local[i], parent);
 }
 
 #endif

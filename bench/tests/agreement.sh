@@ -21,7 +21,7 @@ for entities in 1 120; do
     has_exactly 3 "$out" '^(threads-[12]|idle-systems),.*,sparse,ok,'
     has_exactly 3 "$out" '^(threads-[12]|idle-systems),.*,arrays,n/a,'
     has_exactly 1 "$out" '^towers,.*,ok,'
-    has_exactly 12 "$out" '^(transforms|matrices|join|once)-.*,sparse,ok,'
+    has_exactly 22 "$out" '^((transforms|matrices|join|once)-.*|sorted),[0-9]+,sparse,ok,'
     has_exactly 0 "$out" '^(transforms|matrices|join|shared|once)-.*,sparse-set,ok,'
 done
 
@@ -29,12 +29,13 @@ done
 run 0 --entities 20000 --rounds 1 --workload threads-1,threads-2 --format csv
 has_exactly 4 "$out" ",ok,.*,$(sed -n 2p "$out" | cut -d, -f10),"
 
-run 0 --entities 20000 --rounds 1 --workload matrices-serial,matrices-parallel --format csv
-has_exactly 4 "$out" ",ok,.*,$(sed -n 2p "$out" | cut -d, -f10),"
+run 0 --entities 20000 --rounds 1 --format csv \
+    --workload matrices-serial,matrices-parallel,matrices-serial-gathered,matrices-parallel-gathered
+has_exactly 8 "$out" ",ok,.*,$(sed -n 2p "$out" | cut -d, -f10),"
 
 # With enough nodes for whole subtrees to die.
-run 0 --entities 6000 --rounds 1 --workload transforms-churn --format csv
-has "$out" ',sparse,ok,'
+run 0 --entities 6000 --rounds 1 --workload transforms-churn,transforms-churn-gathered --format csv
+has_exactly 2 "$out" ',sparse,ok,'
 
 checksums 1 >"$scratch/first"
 checksums 1 >"$scratch/again"

@@ -16,7 +16,7 @@ done
 for workload in destroy add-remove add-remove-queued add-remove-all iterate-small \
     iterate-large iterate-tables iterate-half query-1 query-8 particles frame-allocations \
     resident-after pair-destroy pair-turnover few-retarget few-iterate \
-    tree-propagate tree-destroy snapshot restore; do
+    tree-propagate tree-destroy snapshot restore sorted; do
     fails lazy "$workload" disagrees "checksums of $workload disagree: archetype .* lazy "
 done
 for workload in pair-add pair-bytes few-iterate tree-build; do
@@ -29,18 +29,18 @@ fails lazy restore-churn failed 'a restore left some churn'
 fails hoarding pair-turnover failed 'dead targets left 1000 tables'
 
 for workload in transforms-still transforms-spawn transforms-churn matrices-serial \
-    matrices-parallel; do
+    matrices-parallel transforms-churn-gathered matrices-parallel-gathered; do
     fails astray "$workload" disagrees "checksums of $workload disagree: archetype .* astray "
 done
 fails rooted transforms-churn disagrees 'checksums of transforms-churn disagree: archetype .* rooted '
 for workload in join-mixed join-two join-three join-optional once-4-of-10 once-8-of-10 \
-    once-4-of-16; do
+    once-4-of-16 join-optional-gathered sorted; do
     fails sloppy "$workload" disagrees "checksums of $workload disagree: archetype .* sloppy "
 done
 
 # Each family of the demanding queries has its prefab, its disabled entity and its observer.
 for workload in transforms-churn matrices-parallel join-two shared-single once-4-of-10 \
-    once-many-tables; do
+    once-many-tables sorted; do
     fails nosy "$workload" disagrees "checksums of $workload disagree: archetype .* nosy "
     fails deaf "$workload" failed 'the observer saw 0 of [0-9]+ sparks'
 done

@@ -86,6 +86,17 @@ static uint64_t run_once_a_term_short(store *world, const type_list *terms) {
     return sound->queries->run_once(world, &fewer);
 }
 
+static void write_no_distances(store *world, const handle *entities, const float *distances,
+                               size_t count) {
+    (void)world, (void)entities, (void)distances, (void)count;
+}
+
+static query open_unsorted(store *world) {
+    const kith_query_desc desc = {
+        .terms = {{.id = kith_id_of(DISTANCE)}, {.id = kith_id_of(POSITION)}}, .gather = true};
+    return (query){.prepared = kith_query_new(kith_world_of(world), &desc)};
+}
+
 static void restore_nothing(store *world, const void *snapshot) {
     (void)world, (void)snapshot;
 }
@@ -225,6 +236,8 @@ const layout *layout_at(size_t index) {
     query_ops *sloppy = own_queries(copy_of_sound(&all[SLOPPY], "sloppy"), &queries[SLOPPY]);
     sloppy->run_join = join_nothing;
     sloppy->run_once = run_once_a_term_short;
+    sloppy->open_sorted = open_unsorted;
+    own_queries(lazy, &queries[LAZY])->write_distances = write_no_distances;
 
     layout *hoarding = copy_of_sound(&all[HOARDING], "hoarding");
     hoarding->destroy = destroy_and_hoard;

@@ -1,4 +1,5 @@
 /* Queries that join sets which were filled in unrelated orders. The variant is a join_id. */
+#include "layouts/kith.h"
 #include "workloads/shared/living.h"
 
 typedef struct joining {
@@ -25,9 +26,11 @@ static void run_join(scene *stage, void *context) {
     stage->ops->queries->run_join(stage->world, &job->matches, job->join);
 }
 
-static outcome time_join(const trial *task, join_id join) {
+static outcome time_join(const trial *task, bool gathered) {
+    const join_id join = (join_id)task->variant;
     const scene_plan plan = {.steady = BODY,
-                             .changing = TYPES(FIRST_SET, SECOND_SET, THIRD_SET, EXCLUDED_SET)};
+                             .changing = TYPES(FIRST_SET, SECOND_SET, THIRD_SET, EXCLUDED_SET),
+                             .options.gathered = gathered};
     scene stage = scene_populated(task, plan);
     for (type_id set = FIRST_SET; set <= THIRD_SET; set++) fill_set(&stage, set, 2);
     fill_set(&stage, EXCLUDED_SET, 10);
@@ -40,17 +43,28 @@ static outcome time_join(const trial *task, join_id join) {
 }
 
 static outcome by_columns(const trial *task) {
-    return time_join(task, (join_id)task->variant);
+    return time_join(task, false);
+}
+
+static outcome by_gathering(const trial *task) {
+    return time_join(task, true);
 }
 
 #define JOIN(stem, join, terms) \
     .name = "join-" stem, .summary = "an entity's share of a join of " terms, .run = by_columns, \
     .runs_on = has_joins, .variant = (join)
+#define GATHERED(stem, join) \
+    .name = "join-" stem "-gathered", .summary = "join-" stem ", in gathered batches", \
+    .run = by_gathering, .runs_on = is_kith, .variant = (join), .same_result_as = "join-" stem
 
 const workload joins_workloads[] = {
     {JOIN("mixed", JOIN_MIXED, "a table and a set")},
     {JOIN("two", JOIN_TWO, "2 sets")},
     {JOIN("three", JOIN_THREE, "3 sets")},
     {JOIN("optional", JOIN_OPTIONAL, "2 sets, an optional one and an excluded one")},
+    {GATHERED("mixed", JOIN_MIXED)},
+    {GATHERED("two", JOIN_TWO)},
+    {GATHERED("three", JOIN_THREE)},
+    {GATHERED("optional", JOIN_OPTIONAL)},
     {0},
 };

@@ -6,7 +6,7 @@
 #include <assert.h>
 
 /* The bits of a variant. */
-enum { PARALLEL = 1 };
+enum { PARALLEL = 1, GATHERED = 2 };
 
 typedef struct placing {
     kith_query *nodes;
@@ -35,6 +35,15 @@ static void place_columns(kith_iter *it) {
     for (size_t i = 0; i < it->count; i++) multiply(&in_world[i], &local[i], parent);
 }
 
+static void place_gathered(kith_iter *it) {
+    void *const *in_world = kith_gathered_mut(it, 0, kith_id_of(WORLD_MATRIX));
+    const void *const *local = kith_gathered(it, 1, kith_id_of(LOCAL_MATRIX));
+    const void *const *parent = kith_gathered(it, PARENT_TERM, kith_id_of(WORLD_MATRIX));
+    assert(in_world && local && parent); /* a refusal ends the process */
+    for (size_t i = 0; i < it->count; i++)
+        multiply(in_world[i], local[i], parent[i] ? parent[i] : it->ctx);
+}
+
 /* The origin moves, so a node that is placed before its parent spoils the checksum. */
 static void place(scene *stage, void *context) {
     placing *job = context;
@@ -52,7 +61,7 @@ static void scale_down(matrix *locals, size_t count) {
 static outcome matrices(const trial *task) {
     const relation_ops *ops = task->contestant->relations;
     const type_list terms = TYPES(WORLD_MATRIX, LOCAL_MATRIX);
-    placing job = {.body = place_columns, .parallel = task->variant & PARALLEL};
+    placing job = {.parallel = task->variant & PARALLEL};
     for (size_t i = 0; i < 4; i++) job.origin.rows[i][i] = 1;
     const scene_plan plan = {
         .steady = terms, .studies_relation = true, .options.threads = job.parallel ? 2 : 1};
@@ -61,7 +70,9 @@ static outcome matrices(const trial *task) {
     const relation parent = ops->declare(stage.world, PARENT);
     ops->spawn_tree(stage.world, parent, &stage.group, stage.entities);
 
-    const kith_query_desc desc = describe_tree_query(&terms, parent);
+    kith_query_desc desc = describe_tree_query(&terms, parent);
+    desc.gather = task->variant & GATHERED;
+    job.body = desc.gather ? place_gathered : place_columns;
     job.nodes = kith_query_new(kith_world_of(stage.world), &desc);
     const frame_plan frames = {.run = place, .context = &job};
     return scene_close(&stage, time_living_entities(&stage, frames));
@@ -78,5 +89,17 @@ const workload matrices_workloads[] = {
      .runs_on = is_kith,
      .variant = PARALLEL,
      .same_result_as = "matrices-serial"},
+    {.name = "matrices-serial-gathered",
+     .summary = "matrices-serial, in gathered batches",
+     .run = matrices,
+     .runs_on = is_kith,
+     .variant = GATHERED,
+     .same_result_as = "matrices-serial"},
+    {.name = "matrices-parallel-gathered",
+     .summary = "matrices-parallel, in gathered batches",
+     .run = matrices,
+     .runs_on = is_kith,
+     .variant = PARALLEL | GATHERED,
+     .same_result_as = "matrices-serial-gathered"},
     {0},
 };

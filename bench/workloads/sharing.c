@@ -7,7 +7,7 @@
 
 enum { OBJECTS = 10, ENTITIES = 20000 };
 
-typedef enum variant { PLAIN, SINGLE } variant;
+typedef enum variant { PLAIN, SINGLE, GATHERED } variant;
 
 /* The id after those of the components. */
 #define SHARED_ID kith_id_of(TYPE_COUNT)
@@ -23,6 +23,13 @@ ALWAYS_INLINE void move_columns(const kith_iter *it, const vec3 *velocity, size_
     for (size_t i = 0; i < it->count; i++) join_values(&position[i], &velocity[i * stride], NULL);
 }
 
+ALWAYS_INLINE void move_gathered(const kith_iter *it) {
+    void *const *position = kith_gathered_mut(it, 0, kith_id_of(POSITION));
+    const void *const *velocity = kith_gathered(it, 1, SHARED_ID);
+    assert(position && velocity); /* a refusal ends the process */
+    for (size_t i = 0; i < it->count; i++) join_values(position[i], velocity[i], NULL);
+}
+
 static void move(scene *stage, void *context) {
     const moving *job = context;
     kith_iter it = kith_query_iter(kith_world_of(stage->world), job->movers);
@@ -32,6 +39,9 @@ static void move(scene *stage, void *context) {
         break;
     case SINGLE:
         while (kith_next(&it)) move_columns(&it, kith_single(&it, 1, SHARED_ID), 0);
+        break;
+    case GATHERED:
+        while (kith_next(&it)) move_gathered(&it);
         break;
     }
 }
@@ -62,6 +72,7 @@ static outcome sharing(const trial *task) {
     moving job = {.way = (variant)task->variant};
     kith_query_desc desc = describe_query(&terms);
     if (job.way != PLAIN) desc.terms[1].id = SHARED_ID;
+    desc.gather = job.way == GATHERED;
     job.movers = kith_query_new(kith_world_of(stage.world), &desc);
     const frame_plan frames = {.run = move, .context = &job};
     return scene_close(&stage, time_living_entities(&stage, frames));
@@ -77,6 +88,10 @@ const workload sharing_workloads[] = {
     {.name = "shared-single",
      .summary = "move an entity by one of 10 interleaved objects",
      SHARING(SINGLE),
+     .same_result_as = "shared-plain"},
+    {.name = "shared-gathered",
+     .summary = "shared-single, in gathered batches",
+     SHARING(GATHERED),
      .same_result_as = "shared-plain"},
     {0},
 };

@@ -2,6 +2,7 @@
  *
  * A node keeps its number when it is destroyed and spawned again, and its parent's number is always
  * lower. So no move closes a cycle, and one sweep over the numbers meets parents first. */
+#include "layouts/kith.h"
 #include "model/relations.h"
 #include "support/memory.h"
 #include "workloads/shared/living.h"
@@ -9,7 +10,7 @@
 #include <stdlib.h>
 
 /* The bits of a variant. */
-enum { STILL = 1, CHURNING = 2 };
+enum { STILL = 1, CHURNING = 2, GATHERED = 4 };
 
 /* The workload's own record of a node, from which it plans changes that suit every layout. */
 typedef struct node {
@@ -131,7 +132,9 @@ static double time_churn(scene *stage, tree *grown) {
 
 static outcome transforms(const trial *task) {
     const relation_ops *ops = task->contestant->relations;
-    const scene_plan plan = {.steady = TYPES(WORLD_POSITION, POSITION), .studies_relation = true};
+    const scene_plan plan = {.steady = TYPES(WORLD_POSITION, POSITION),
+                             .studies_relation = true,
+                             .options.gathered = task->variant & GATHERED};
     scene stage = scene_open(task, plan);
     tree grown = {.parent = ops->declare(stage.world, PARENT)};
     ops->spawn_tree(stage.world, grown.parent, &stage.group, stage.entities);
@@ -158,5 +161,23 @@ const workload transforms_workloads[] = {
      .run = transforms,
      .runs_on = has_relations,
      .variant = CHURNING},
+    {.name = "transforms-still-gathered",
+     .summary = "transforms-still, in gathered batches",
+     .run = transforms,
+     .runs_on = is_kith,
+     .variant = STILL | GATHERED,
+     .same_result_as = "transforms-still"},
+    {.name = "transforms-spawn-gathered",
+     .summary = "transforms-spawn, in gathered batches",
+     .run = transforms,
+     .runs_on = is_kith,
+     .variant = GATHERED,
+     .same_result_as = "transforms-still-gathered"},
+    {.name = "transforms-churn-gathered",
+     .summary = "transforms-churn, in gathered batches",
+     .run = transforms,
+     .runs_on = is_kith,
+     .variant = CHURNING | GATHERED,
+     .same_result_as = "transforms-churn"},
     {0},
 };

@@ -5,6 +5,8 @@
 
 #include "layouts/peers/entt_store.hpp"
 
+#include <entt/core/algorithm.hpp>
+
 #include <tuple>
 
 /* EnTT has neither prefabs nor disabled entities. Their values go to a second storage of each
@@ -62,12 +64,48 @@ FLATTENED static void run_join(store *world, const query * /*matches*/, join_id 
     }
 }
 
+static query open_sorted(store * /*world*/) {
+    return {};
+}
+
+FLATTENED static void write_distances(store *world, const handle *entities, const float *distances,
+                                      size_t count) {
+    auto &storage = held<distance>(world, DISTANCE);
+    for (size_t i = 0; i < count; i++) storage.get(entity_of(entities[i])).value = distances[i];
+}
+
+/* A float's bits, changed so that they order as it does. */
+static uint32_t radix_key(float value) {
+    const uint32_t bits = bits_at(&value);
+    return bits ^ (bits >> 31 != 0 ? UINT32_MAX : 1U << 31);
+}
+
+/* The radix sort is the quickest of EnTT's three: the changed keys move too far for insertion. */
+FLATTENED static drawing run_sorted(store *world, const query * /*matches*/) {
+    auto &distances = held<distance>(world, DISTANCE);
+    const auto &positions = held<position>(world, POSITION);
+    const auto key = [&](entt::entity entity) { return radix_key(distances.get(entity).value); };
+    /* Wide digits halve the passes, which pays for their buckets only with many entities. */
+    if (distances.size() >= 16384) {
+        distances.sort(key, entt::radix_sort<16, 32>{});
+    } else {
+        distances.sort(key, entt::radix_sort<8, 32>{});
+    }
+    drawing seen{};
+    for (auto [entity, away] : distances.each())
+        draw(&seen, &away.value, &positions.get(entity).value);
+    return seen;
+}
+
 constexpr query_ops describe_queries() noexcept {
     query_ops ops{};
     ops.set_aside = set_aside;
     ops.observe_sparks = observe_sparks;
     ops.open_join = open_join;
     ops.run_join = run_join;
+    ops.open_sorted = open_sorted;
+    ops.write_distances = write_distances;
+    ops.run_sorted = run_sorted;
     return ops;
 }
 

@@ -25,6 +25,7 @@ using velocity = distinct<VELOCITY, vec3>;
 using rotation = distinct<ROTATION, quaternion>;
 using booster = distinct<BOOST, boost>;
 using life = distinct<LIFE, float>;
+using distance = distinct<DISTANCE, float>;
 using spark = distinct<SPARK, float>;
 template <size_t Index> using force = distinct<FIRST_FORCE + Index, vec3>;
 /* All tags are this type, each in a storage that is named by its number. */
@@ -40,6 +41,7 @@ template <typename Type> struct without_signals {
 template <> struct entt::storage_type<rotation> : without_signals<rotation> {};
 template <> struct entt::storage_type<booster> : without_signals<booster> {};
 template <> struct entt::storage_type<life> : without_signals<life> {};
+template <> struct entt::storage_type<::distance> : without_signals<::distance> {};
 template <> struct entt::storage_type<marker> : without_signals<marker> {};
 
 struct store {
@@ -60,6 +62,7 @@ template <typename Use> void with_type(type_id type, Use use) {
     case ROTATION: return use(rotation{});
     case BOOST: return use(booster{});
     case LIFE: return use(life{});
+    case DISTANCE: return use(distance{});
     case SPARK: return use(spark{});
     case FIRST_FORCE + 0: return use(force<0>{});
     case FIRST_FORCE + 1: return use(force<1>{});

@@ -35,8 +35,51 @@ static uint64_t run_once(store *world, const type_list *terms) {
     return sum;
 }
 
+static int compare_distances(ecs_entity_t one, const void *a, ecs_entity_t other, const void *b) {
+    (void)one, (void)other;
+    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
+}
+
+/* flecs' quicksort, with the comparison inlined. */
+/* NOLINTNEXTLINE(misc-no-recursion) */
+ECS_SORT_TABLE_WITH_COMPARE(float, sort_by_distance, compare_distances, static)
+
+/* The query only reads, or each of its runs would call for another sort. */
+static query open_sorted(store *world) {
+    const type_list terms = {2, {DISTANCE, POSITION}};
+    ecs_query_desc_t desc = describe_query(world, &terms);
+    desc.terms[0].inout = EcsIn;
+    desc.order_by = world->ids[DISTANCE];
+    desc.order_by_callback = compare_distances;
+    desc.order_by_table_callback = sort_by_distance;
+    return (query){terms, new_query(world, &desc)};
+}
+
+/* flecs sorts a table again only if it is told of a write. */
+static void write_distances(store *world, const handle *entities, const float *distances,
+                            size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        *(float *)ecs_get_mut_id(world->flecs, entities[i], world->ids[DISTANCE]) = distances[i];
+        ecs_modified_id(world->flecs, entities[i], world->ids[DISTANCE]);
+    }
+}
+
+static drawing run_sorted(store *world, const query *matches) {
+    drawing seen = {0};
+    ecs_iter_t it = ecs_query_iter(world->flecs, matches->prepared);
+    while (ecs_query_next(&it)) {
+        const float *distance = ecs_field(&it, float, 0);
+        const vec3 *position = ecs_field(&it, vec3, 1);
+        for (int32_t i = 0; i < it.count; i++) draw(&seen, &distance[i], &position[i]);
+    }
+    return seen;
+}
+
 const query_ops flecs_queries = {
     .set_aside = set_aside,
     .observe_sparks = observe_sparks,
     .run_once = run_once,
+    .open_sorted = open_sorted,
+    .write_distances = write_distances,
+    .run_sorted = run_sorted,
 };
