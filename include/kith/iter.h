@@ -107,10 +107,10 @@ KITH_INLINE bool kith_iter_pop(kith_iter *it) {
     if (it->priv.stage != KITH_STAGE_RUNNING || block->ticket != it->priv.ticket ||
         block->next == block->end)
         return false;
-    const struct kith_batch *batch = block->next++;
-    it->entities = batch->entities;
-    it->count = batch->count;
-    it->priv.at = batch->at;
+    const struct kith_batch *ready = block->next++;
+    it->entities = ready->entities;
+    it->count = ready->count;
+    it->priv.at = ready->at;
     return true;
 }
 
