@@ -72,6 +72,22 @@ bool kithi_mark_tree(kithi_store *store, kith_entity root) {
     return has_memory;
 }
 
+kith_entity kithi_first_leaf(const kithi_store *store, kith_entity top) {
+    const kithi_pair_pool *child_of = kithi_known_type(&store->types, KITH_CHILD_OF)->pairs;
+    for (uint32_t row; (row = kithi_pool_first(child_of, KITHI_TARGET, top)) != KITHI_NONE;)
+        top = kithi_pool_end(child_of, KITHI_SOURCE, row);
+    return top;
+}
+
+kith_entity kithi_next_in_post_order(const kithi_store *store, kith_entity entity) {
+    const kithi_pair_pool *child_of = kithi_known_type(&store->types, KITH_CHILD_OF)->pairs;
+    const uint32_t row = kithi_pool_first(child_of, KITHI_SOURCE, entity);
+    const uint32_t sibling = kithi_pool_next(child_of, KITHI_TARGET, row);
+    return sibling == KITHI_NONE
+               ? kithi_pool_end(child_of, KITHI_TARGET, row)
+               : kithi_first_leaf(store, kithi_pool_end(child_of, KITHI_SOURCE, sibling));
+}
+
 const kithi_slot_map *kithi_next_targets_map(const kithi_store *store, const kithi_slot_map *map,
                                              kith_entity entity) {
     const kithi_slot_maps *maps = &store->slot_maps;

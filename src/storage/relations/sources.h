@@ -40,6 +40,11 @@ static inline const kithi_slot_map *kithi_targets_map(const kithi_type *type) {
     return type->pairs ? &type->pairs->firsts[KITHI_TARGET] : type->tables_by_target;
 }
 
+/* The map that leads from the objects of a shared type to who shares them. */
+static inline const kithi_slot_map *kithi_sharers_map(const kithi_type *type) {
+    return &type->shares->firsts[KITHI_TARGET];
+}
+
 /* Gives the span at `*position` and moves that on, to KITHI_NONE at the end. The first position
  * is what the map has for the target. A pool's span is cut at `most`, which is not 0. The order
  * owes nothing to the collector. */
@@ -51,6 +56,11 @@ bool kithi_mark_sources(kithi_store *store, const kithi_slot_map *map, kith_enti
 
 /* Marks a living entity and its descendants, level by level, with siblings in order. */
 bool kithi_mark_tree(kithi_store *store, kith_entity root);
+
+/* Walks a tree with children before their parents: the first entity under `top`, and the one after
+ * an entity that has a parent. The lists of siblings stand in for a stack. */
+kith_entity kithi_first_leaf(const kithi_store *store, kith_entity top);
+kith_entity kithi_next_in_post_order(const kithi_store *store, kith_entity entity);
 
 /* The next map, after `map` or from the start if that is NULL, in which a living entity is a
  * target. NULL ends them. Their order is not one that a caller may see. */

@@ -107,33 +107,21 @@ static void raise_for_survivors(kith_world *world, kith_entity target) {
     for (const kithi_type *type = kithi_next_relation_to(store, target, KITH_NULL); type;
          type = kithi_next_relation_to(store, target, type->desc.id)) {
         if (!is_missed(store, type)) continue;
-        if (type->shares)
-            raise_for_survivors_in(world, &type->shares->firsts[KITHI_TARGET], target,
-                                   type->desc.id);
+        if (type->desc.shared)
+            raise_for_survivors_in(world, kithi_sharers_map(type), target, type->desc.id);
         raise_for_survivors_in(world, kithi_targets_map(type), target,
                                KITH_PAIR(type->desc.id, target));
     }
 }
 
-static kith_entity first_leaf(const kithi_pair_pool *child_of, kith_entity entity) {
-    for (uint32_t row; (row = kithi_pool_first(child_of, KITHI_TARGET, entity)) != KITHI_NONE;)
-        entity = kithi_pool_end(child_of, KITHI_SOURCE, row);
-    return entity;
-}
-
-/* Children first. The lists of siblings stand in for a stack. */
+/* Children come before their parents. */
 static void raise_for_tree(kith_world *world, kith_entity top, bool has_survivors) {
-    const kithi_pair_pool *child_of =
-        kithi_known_type(&kithi_store_of(world)->types, KITH_CHILD_OF)->pairs;
-    for (kith_entity entity = first_leaf(child_of, top);;) {
+    const kithi_store *store = kithi_store_of(world);
+    for (kith_entity entity = kithi_first_leaf(store, top);;) {
         if (has_survivors) raise_for_survivors(world, entity);
         kithi_raise_for_matches(world, KITH_ON_REMOVE, entity, KITHI_EVERY_ID);
         if (entity == top) return;
-        const uint32_t row = kithi_pool_first(child_of, KITHI_SOURCE, entity);
-        const uint32_t sibling = kithi_pool_next(child_of, KITHI_TARGET, row);
-        entity = sibling == KITHI_NONE
-                     ? kithi_pool_end(child_of, KITHI_TARGET, row)
-                     : first_leaf(child_of, kithi_pool_end(child_of, KITHI_SOURCE, sibling));
+        entity = kithi_next_in_post_order(store, entity);
     }
 }
 
