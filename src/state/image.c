@@ -25,23 +25,18 @@ static kithi_part part_of_table(const kithi_table *table) {
     return part;
 }
 
-static kithi_content content_of_set(kith_id id) {
-    if (id == KITHI_NAME) return KITHI_NAMES;
-    return id == KITHI_UNRELEASED ? KITHI_UNRELEASED_OBJECTS : KITHI_PLAIN;
+static kithi_content content_of(kithi_sparse sparse) {
+    const kithi_type *type = sparse.index->type;
+    if (sparse.is_pool) return sparse.pool == type->shares ? KITHI_SHARES : KITHI_PAIRS;
+    if (type->desc.id == KITHI_NAME) return KITHI_NAMES;
+    return type->desc.id == KITHI_UNRELEASED ? KITHI_UNRELEASED_OBJECTS : KITHI_PLAIN;
 }
 
 kithi_part kithi_part_behind(kithi_slot_map *map) {
-    const kithi_type *type = map->type;
-    kithi_part part;
-    if (map->role == KITHI_MAP_VALUES) {
-        part = part_of_rows(content_of_set(type->desc.id), &type->set->rows,
-                            KITHI_COUNT_OF(type->set->columns));
-    } else {
-        const kithi_pair_pool *pool = kithi_pool_of_map(map);
-        part = part_of_rows(pool == type->shares ? KITHI_SHARES : KITHI_PAIRS, &pool->rows,
-                            KITHI_COUNT_OF(pool->columns));
-        part.hashed_pairs = pool->by_pair.count;
-    }
+    const kithi_sparse sparse = kithi_sparse_behind(map);
+    const uint32_t width = (uint32_t)(sparse.values - sparse.rows->columns) + 1;
+    kithi_part part = part_of_rows(content_of(sparse), sparse.rows, width);
+    part.hashed_pairs = sparse.is_pool ? sparse.pool->by_pair.count : 0;
     part.map = map;
     return part;
 }

@@ -215,18 +215,12 @@ static bool survives(const kithi_image *image, kith_entity entity) {
 /* Drops the values and pairs of those who do not survive; all of them if `image` is NULL. */
 static void drop_transients(kithi_store *store, const kithi_slot_map *map,
                             const kithi_image *image) {
-    const kithi_rows *rows = kithi_rows_behind(map);
-    kithi_pair_pool *pool = map->role == KITHI_MAP_SOURCES ? kithi_pool_of_map(map) : NULL;
-    for (uint32_t row = rows->count; row-- > 0;) {
-        const kith_entity entity = kithi_row_entities(rows)[row];
-        if (survives(image, entity) &&
-            (!pool || survives(image, kithi_pool_node(pool, row)->target)))
-            continue;
-        if (pool) {
-            kithi_pool_remove(store, pool, row);
-        } else {
-            kithi_commit_sparse_remove(store, entity, map->type->set);
-        }
+    const kithi_sparse sparse = kithi_sparse_behind(map);
+    for (uint32_t row = sparse.rows->count; row-- > 0;) {
+        const kith_entity entity = kithi_row_entities(sparse.rows)[row];
+        const kith_entity target = kithi_sparse_target(sparse, row);
+        if (!survives(image, entity) || (target && !survives(image, target)))
+            kithi_sparse_remove(store, sparse, entity, row);
     }
 }
 

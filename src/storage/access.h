@@ -5,8 +5,7 @@
 #ifndef KITHI_STORAGE_ACCESS_H
 #define KITHI_STORAGE_ACCESS_H
 
-#include "storage/sparse/pair_pool.h"
-#include "storage/sparse/sparse_set.h"
+#include "storage/sparse/sparse.h"
 
 /* Where an id is. The column is NULL if it is absent; a tag has a column, but no value. */
 typedef struct kithi_place {
@@ -99,8 +98,7 @@ kithi_type *kithi_object_type(const kithi_store *store, kith_entity entity);
 
 /* Going through all slot maps, this gives the rows of each set and pool once, and else NULL. */
 static inline kithi_rows *kithi_rows_behind(const kithi_slot_map *map) {
-    if (map->role == KITHI_MAP_VALUES) return &map->type->set->rows;
-    return map->role == KITHI_MAP_SOURCES ? &kithi_pool_of_map(map)->rows : NULL;
+    return kithi_maps_targets(map) ? NULL : kithi_sparse_behind(map).rows;
 }
 
 #endif

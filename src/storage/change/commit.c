@@ -3,19 +3,42 @@
 #include "storage/relations/sources.h"
 #include "storage/tables/table_index.h"
 
-void kithi_destroy_if_unreferenced(kithi_store *store, kith_entity object) {
-    kithi_sparse_set *unreleased = kithi_known_type(&store->types, KITHI_UNRELEASED)->set;
-    if (kithi_place_in_set(unreleased, object).column || kithi_is_target(store, object)) return;
+/* Where an object has the tag that stands for its maker's reference. */
+static kithi_place unreleased_tag(const kithi_store *store, kith_entity object) {
+    return kithi_place_in_set(kithi_known_type(&store->types, KITHI_UNRELEASED)->set, object);
+}
+
+/* The entity has the plain component of this sparse type. */
+static void remove_plain(kithi_store *store, const kithi_type *type, kith_entity entity) {
+    const kithi_sparse sparse = kithi_sparse_plain(type);
+    kithi_sparse_remove(store, sparse, entity, kithi_slot_cell_of(sparse.index, entity)->row);
+}
+
+static void destroy_if_unreferenced(kithi_store *store, kith_entity object) {
+    if (unreleased_tag(store, object).column || kithi_is_target(store, object)) return;
     kithi_record *record = kithi_record_of(&store->entities, object);
-    kithi_commit_sparse_remove(store, object, kithi_object_type(store, object)->set);
+    remove_plain(store, kithi_object_type(store, object), object);
     kithi_table_remove(store, kithi_table_of(store, record), record->row);
     kithi_retire_handle(&store->entities, object);
 }
 
-void kithi_commit_unpair(kithi_store *store, kithi_pair_pool *pool, uint32_t row) {
-    const kith_entity target = kithi_pool_node(pool, row)->target;
-    kithi_pool_remove(store, pool, row);
-    if (kithi_pool_values(pool)->type->desc.shared) kithi_destroy_if_unreferenced(store, target);
+bool kithi_commit_release(kithi_store *store, kith_entity object) {
+    const kithi_column *tag = unreleased_tag(store, object).column;
+    if (!tag) return false;
+    remove_plain(store, tag->type, object);
+    destroy_if_unreferenced(store, object);
+    return true;
+}
+
+void kithi_commit_remove_at(kithi_store *store, kith_entity entity, kithi_place place) {
+    const kith_entity object = kithi_object_at(place);
+    kithi_pair_pool *pool = kithi_pool_at(place);
+    if (pool) {
+        kithi_pool_remove(store, pool, place.row);
+    } else {
+        remove_plain(store, place.column->type, entity);
+    }
+    if (object) destroy_if_unreferenced(store, object);
 }
 
 static bool references_objects(const kithi_slot_map *map) {
@@ -37,11 +60,12 @@ static const kithi_slot_map *first_reference(const kithi_slot_maps *maps, const 
 static KITHI_NOINLINE void strip(kithi_store *store, kithi_record *record, kith_entity entity) {
     for (const kithi_slot_map *map; (map = kithi_chain_first(&store->slot_maps, record));) {
         if (map->role == KITHI_MAP_VALUES) {
-            kithi_commit_sparse_remove(store, entity, map->type->set);
+            remove_plain(store, map->type, entity);
         } else if (references_objects(map)) {
             map = first_reference(&store->slot_maps, map, entity);
-            kithi_commit_unpair(store, kithi_pool_of_map(map),
-                                kithi_slot_cell_of(map, entity)->row);
+            const uint32_t row = kithi_slot_cell_of(map, entity)->row;
+            kithi_commit_remove_at(store, entity,
+                                   (kithi_place){kithi_sparse_behind(map).values, row});
         } else {
             /* Its own pairs go first, so that the order of the pool owes nothing to the chain. */
             kithi_pair_pool *pool = kithi_pool_of_map(map);

@@ -15,18 +15,13 @@ static inline void kithi_commit_overwrite(kithi_value *value, void *present, siz
     kithi_place_values(value, present, count);
 }
 
-/* The pool that a value goes into; NULL for a table or a set. */
-static inline kithi_pair_pool *kithi_pool_for(const kithi_value *value) {
-    if (!kithi_is_pair(value->id)) return NULL;
-    return value->is_share ? value->type->shares : value->type->pairs;
-}
+/* The functions below need no memory. */
 
-/* These need no memory. */
+/* Removes the id at a place of a sparse type. An object that loses its last reference dies. */
+void kithi_commit_remove_at(kithi_store *store, kith_entity entity, kithi_place place);
 
-/* Removes a pair or a hold from its pool. An object that nothing holds then dies. */
-void kithi_commit_unpair(kithi_store *store, kithi_pair_pool *pool, uint32_t row);
-
-void kithi_destroy_if_unreferenced(kithi_store *store, kith_entity object);
+/* Gives up the reference that an object's maker has. False if that has been done before. */
+bool kithi_commit_release(kithi_store *store, kith_entity object);
 
 /* No table names the entity. Its sources just lose their pairs: see cascade.h. */
 void kithi_commit_destroy(kithi_store *store, kith_entity entity);

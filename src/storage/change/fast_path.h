@@ -39,24 +39,26 @@ bool kithi_try_remove_from_table(kithi_store *store, kithi_record *record, kith_
 /* False too if the id is present. The type can take `data`: see kithi_make_value(). */
 KITHI_HOT bool kithi_try_add(kithi_store *store, kithi_fast_args one, const void *data,
                              bool is_owned) {
-    kithi_sparse_set *set = one.type->set;
-    if (!set)
+    if (!one.type->set)
         return kithi_try_add_to_table(store, one.record, one.entity, one.type, data, is_owned);
-    const kithi_slot_cell *cell = kithi_slot_cell_if_any(&set->index, one.entity);
-    if (KITHI_UNLIKELY(!cell || cell->row != KITHI_NONE || !kithi_rows_have_room(&set->rows)))
+    const kithi_sparse sparse = kithi_sparse_plain(one.type);
+    if (KITHI_UNLIKELY(!kithi_sparse_has_room(sparse, one.entity) ||
+                       kithi_sparse_find(sparse, one.entity, false) != KITHI_NONE))
         return false;
 
-    void *value = kithi_commit_sparse_add(store, one.record, one.entity, set);
+    void *value = kithi_cell_or_null(sparse.values, kithi_sparse_insert(store, sparse, one.entity));
     if (value) kithi_make_value(one.type, value, data, is_owned);
     return true;
 }
 
 /* False too if the id is absent. */
 KITHI_HOT bool kithi_try_remove(kithi_store *store, kithi_fast_args one) {
-    kithi_sparse_set *set = one.type->set;
-    if (!set) return kithi_try_remove_from_table(store, one.record, one.entity, one.type->desc.id);
-    if (KITHI_UNLIKELY(kithi_slot_map_get(&set->index, one.entity) == KITHI_NONE)) return false;
-    kithi_remove_from_set(store, one.record, one.entity, set);
+    if (!one.type->set)
+        return kithi_try_remove_from_table(store, one.record, one.entity, one.type->desc.id);
+    const kithi_sparse sparse = kithi_sparse_plain(one.type);
+    const uint32_t row = kithi_sparse_find(sparse, one.entity, false);
+    if (KITHI_UNLIKELY(row == KITHI_NONE)) return false;
+    kithi_sparse_remove(store, sparse, one.entity, row);
     return true;
 }
 

@@ -2,8 +2,6 @@
 
 #include "base/arithmetic.h"
 #include "storage/access.h"
-#include "storage/relations/names.h"
-#include "storage/relations/sources.h"
 
 /* A search through a relation that gives up after some steps. It leaves what it found marked. */
 typedef struct search {
@@ -56,11 +54,9 @@ static bool search_sources(search *along, const kithi_run *starts) {
 }
 
 static bool only_adds_leaves(const kithi_put *put) {
-    const kithi_slot_map *targets = kithi_targets_map(put->value->type);
     kithi_walk sources = {put->runs, 0};
     for (kith_entity source; (source = kithi_walk_on(&sources));) {
-        if (source == kith_id_target(put->value->id) ||
-            kithi_slot_map_get(targets, source) != KITHI_NONE)
+        if (!kithi_adds_a_leaf(put->value->type, source, kith_id_target(put->value->id)))
             return false;
     }
     return true;
@@ -73,7 +69,9 @@ static kith_entity first_marked(const kithi_store *store, const kithi_run *runs)
     return entity;
 }
 
-/* The value is a pair, whose target is alive. The search uses the store's marks. */
+/* A pair closes a cycle if its target leads to its source. Both ends are searched by turns, with
+ * more steps each time, so the cost is the lesser of what lies above and what lies below. The
+ * search uses the store's marks. */
 static bool check_acyclic(kithi_store *store, const kithi_put *put, kithi_fault *fault) {
     const kith_id id = put->value->id;
     bool is_settled = only_adds_leaves(put);
@@ -98,7 +96,7 @@ static bool check_acyclic(kithi_store *store, const kithi_put *put, kithi_fault 
 bool kithi_rules_allow_target(const kithi_store *store, const kithi_value *value,
                               kithi_fault *fault) {
     const kith_entity target = kith_id_target(value->id);
-    return value->type->desc.shared || !kithi_is_object(store, target) ||
+    return kithi_can_be_target(store, value->type, target) ||
            KITHI_FAIL(fault, KITHI_FAULT_OBJECT, .entity = target,
                       .text = "be the target of an ordinary pair");
 }
@@ -148,14 +146,13 @@ bool kithi_rules_allow_put(kithi_store *store, const kithi_put *put, kithi_fault
     if (value->is_share) return true;
     return kithi_rules_allow_target(store, value, fault) &&
            (!desc->exclusive || put->overwrites || check_exclusive(store, put, fault)) &&
-           (desc->id != KITH_CHILD_OF || !store->names.count ||
+           (!kithi_may_move_names(store, desc->id) ||
             try_names_under(store, put->runs, kith_id_target(value->id), KITH_NULL, fault)) &&
            (!desc->acyclic || check_acyclic(store, put, fault));
 }
 
 bool kithi_rules_allow_removal(kithi_store *store, const kithi_run *runs, kith_id pattern,
                                kithi_fault *fault) {
-    if (kith_id_type(pattern) != KITH_CHILD_OF || !kithi_is_pair(pattern) || !store->names.count)
-        return true;
+    if (!kithi_is_pair(pattern) || !kithi_may_move_names(store, kith_id_type(pattern))) return true;
     return try_names_under(store, runs, KITH_NULL, pattern, fault);
 }

@@ -1,8 +1,9 @@
 #include "storage/change/spawn.h"
 
 #include "base/arithmetic.h"
-#include "storage/change/commit.h"
-#include "storage/check_ids.h"
+#include "storage/access.h"
+#include "storage/change/rules.h"
+#include "storage/tables/move.h"
 #include "storage/tables/table_index.h"
 
 #include <stdlib.h>
@@ -79,33 +80,29 @@ static bool promise(kithi_heap *heap, kithi_promises *promises, kithi_rows *rows
     return true;
 }
 
-/* Makes room for a row of each entity, beside those that `earlier` values of the spawn need. */
-KITHI_HOT bool reserve_rows(kithi_heap *heap, const kithi_spawn *spawn, kithi_promises *promises,
-                            kithi_rows *rows, size_t earlier) {
-    size_t extra = kithi_bytes_for(earlier + 1, spawn->count);
-    if (KITHI_UNLIKELY(promises)) {
-        if (!rows->incoming && !promise(heap, promises, rows)) return false;
-        extra = rows->incoming += spawn->count;
-    }
-    return kithi_rows_reserve(heap, rows, (uint32_t)kithi_min(extra, UINT32_MAX),
-                              (kithi_pins){spawn->values, spawn->value_count});
+/* How many new rows are needed: one for each entity, beside those of `earlier` values of the spawn
+ * and those that have been promised. 0 if memory runs out. */
+KITHI_HOT uint32_t count_rows(kithi_heap *heap, const kithi_spawn *spawn, kithi_promises *promises,
+                              kithi_rows *rows, size_t earlier) {
+    if (KITHI_UNLIKELY(promises))
+        return rows->incoming || promise(heap, promises, rows) ? rows->incoming += spawn->count : 0;
+    return (uint32_t)kithi_min(kithi_bytes_for(earlier + 1, spawn->count), UINT32_MAX);
+}
+
+static kithi_pins pins_of(const kithi_spawn *spawn) {
+    return (kithi_pins){spawn->values, spawn->value_count};
 }
 
 static bool reserve_outside_table(kithi_store *store, const kithi_spawn *spawn,
                                   kithi_promises *promises, const kithi_value *value,
                                   size_t earlier_of_type) {
-    kithi_heap *heap = &store->heap;
-    kithi_sparse_set *set = value->type->set;
-    kithi_pair_pool *pool = kithi_pool_for(value);
-    if (!pool)
-        return reserve_rows(heap, spawn, promises, &set->rows, 0) &&
-               reserve_slots(store, spawn, &set->index);
-    return reserve_rows(heap, spawn, promises, &pool->rows, earlier_of_type) &&
-           reserve_slots(store, spawn, &pool->firsts[KITHI_SOURCE]) &&
-           kithi_slot_map_reserve(heap, &pool->firsts[KITHI_TARGET], kith_id_target(value->id)) &&
-           (earlier_of_type < KITHI_SHORT_LIST ||
-            kithi_map_reserve(heap, &pool->by_pair,
-                              promises ? pool->rows.incoming : earlier_of_type * spawn->count));
+    const kithi_sparse sparse = kithi_sparse_for(value);
+    const uint32_t needed = count_rows(&store->heap, spawn, promises, sparse.rows, earlier_of_type);
+    const size_t hashed = promises ? needed : needed - spawn->count;
+    return needed &&
+           kithi_sparse_reserve(&store->heap, sparse, needed,
+                                earlier_of_type < KITHI_SHORT_LIST ? 0 : hashed, pins_of(spawn)) &&
+           reserve_slots(store, spawn, sparse.index);
 }
 
 bool kithi_reserve_spawn(kithi_store *store, kithi_spawn *spawn, kithi_promises *promises,
@@ -129,8 +126,10 @@ bool kithi_reserve_spawn(kithi_store *store, kithi_spawn *spawn, kithi_promises 
     /* A pool keeps pairs in the order in which they are committed. */
     if (repeats_a_sparse_type)
         qsort(spawn->values, spawn->value_count, sizeof *spawn->values, by_type_and_turn);
-    return kithi_allocated(fault,
-                           reserve_rows(&store->heap, spawn, promises, &spawn->table->rows, 0));
+    kithi_rows *rows = &spawn->table->rows;
+    const uint32_t needed = count_rows(&store->heap, spawn, promises, rows, 0);
+    return kithi_allocated(
+        fault, needed && kithi_rows_reserve(&store->heap, rows, needed, pins_of(spawn)));
 }
 
 void kithi_forget_promises(const kithi_promises *promises) {
@@ -141,18 +140,9 @@ void kithi_forget_promises(const kithi_promises *promises) {
 /* Returns the place of the first entity's value. */
 static kithi_place insert_outside_table(kithi_store *store, const kithi_value *value,
                                         const kith_entity *entities, uint32_t count) {
-    kithi_sparse_set *set = value->type->set;
-    kithi_pair_pool *pool = kithi_pool_for(value);
-    const kithi_place first = pool ? (kithi_place){kithi_pool_values(pool), pool->rows.count}
-                                   : (kithi_place){kithi_sparse_values(set), set->rows.count};
-    for (uint32_t i = 0; i < count; i++) {
-        if (pool) {
-            kithi_pool_insert(store, pool, entities[i], kith_id_target(value->id));
-        } else {
-            kithi_commit_sparse_add(store, kithi_record_of(&store->entities, entities[i]),
-                                    entities[i], set);
-        }
-    }
+    const kithi_sparse sparse = kithi_sparse_for(value);
+    const kithi_place first = {sparse.values, sparse.rows->count};
+    for (uint32_t i = 0; i < count; i++) kithi_sparse_insert(store, sparse, entities[i]);
     return first;
 }
 
@@ -217,10 +207,6 @@ KITHI_HOT bool can_take(const kithi_type *type, const kith_value *value) {
     return type->quiet_id == type->desc.id && kithi_can_copy(type, value->data);
 }
 
-KITHI_HOT bool has_room(const kithi_rows *rows, const kithi_slot_map *map, kith_entity entity) {
-    return kithi_rows_have_room(rows) && kithi_slot_cell_if_any(map, entity);
-}
-
 /* Whether the last of these values is of a sparse type that no other has, and there is room. */
 static KITHI_NOINLINE bool fits_outside_table(const kithi_store *store, const kith_value *values,
                                               const kith_value *last) {
@@ -229,20 +215,16 @@ static KITHI_NOINLINE bool fits_outside_table(const kithi_store *store, const ki
     while (kith_id_type(values->id) != kith_id_type(last->id)) values++;
     if (values != last || !type || !type->set || !can_take(type, last)) return false;
     const kith_entity next = kithi_entity(kithi_upcoming_slot(&store->entities, KITHI_NONE), 1);
-    if (!target) return has_room(&type->set->rows, &type->set->index, next);
-    return kithi_is_alive(store, target) && !kithi_is_object(store, target) &&
-           has_room(&type->pairs->rows, &type->pairs->firsts[KITHI_SOURCE], next) &&
-           kithi_slot_cell_if_any(&type->pairs->firsts[KITHI_TARGET], target);
+    if (!target) return kithi_sparse_has_room(kithi_sparse_plain(type), next);
+    return kithi_can_be_target(store, type, target) &&
+           kithi_sparse_has_room(kithi_sparse_pairs(type->pairs, target), next);
 }
 
 static KITHI_NOINLINE void put_outside_table(kithi_store *store, kith_entity entity,
                                              const kith_value *value) {
-    const kithi_type *type = kithi_known_type(&store->types, value->id);
-    const kith_entity target = kith_id_target(value->id);
-    void *place = target ? kithi_cell_or_null(kithi_pool_values(type->pairs),
-                                              kithi_pool_insert(store, type->pairs, entity, target))
-                         : kithi_commit_sparse_add(store, kithi_record_of(&store->entities, entity),
-                                                   entity, type->set);
+    kithi_type *type = kithi_known_type(&store->types, value->id);
+    const kithi_sparse sparse = kithi_sparse_for(&(kithi_value){.id = value->id, .type = type});
+    void *place = kithi_cell_or_null(sparse.values, kithi_sparse_insert(store, sparse, entity));
     if (place) kithi_make_value(type, place, value->data, false);
 }
 

@@ -58,10 +58,14 @@ kith_type_desc kithi_name_type(kithi_store *store) {
                             .hooks = {.drop = drop_names, .ctx = store}};
 }
 
+static kithi_sparse storage_of_names(const kithi_store *store) {
+    return kithi_sparse_plain(kithi_known_type(&store->types, KITHI_NAME));
+}
+
 kithi_name *kithi_name_of(const kithi_store *store, kith_entity entity) {
-    const kithi_sparse_set *set = kithi_known_type(&store->types, KITHI_NAME)->set;
-    const uint32_t row = kithi_slot_map_get(&set->index, entity);
-    return row == KITHI_NONE ? NULL : (void *)kithi_cell(kithi_sparse_values(set), row);
+    const kithi_sparse names = storage_of_names(store);
+    const uint32_t row = kithi_sparse_find(names, entity, false);
+    return row == KITHI_NONE ? NULL : (void *)kithi_cell(names.values, row);
 }
 
 kith_entity kithi_child_named(const kithi_store *store, kith_entity parent, const char *text,
@@ -84,16 +88,17 @@ void kithi_refile_name(kithi_store *store, kith_entity entity, kith_entity paren
     kithi_file_name(store, name);
 }
 
-static bool reserve_name(kithi_store *store, kithi_sparse_set *set, kith_entity entity) {
+static bool reserve_name(kithi_store *store, kithi_sparse names, kith_entity entity) {
     return kithi_map_reserve(&store->heap, &store->names, 1) &&
-           kithi_slot_map_reserve(&store->heap, &set->index, entity) &&
-           kithi_rows_reserve(&store->heap, &set->rows, 1, KITHI_NO_PINS);
+           kithi_slot_map_reserve(&store->heap, names.index, entity) &&
+           kithi_sparse_reserve(&store->heap, names, 1, 0, KITHI_NO_PINS);
 }
 
 bool kithi_rename(kithi_store *store, kith_entity entity, const char *text, kithi_fault *fault) {
-    kithi_sparse_set *set = kithi_known_type(&store->types, KITHI_NAME)->set;
-    kithi_name *old = kithi_name_of(store, entity);
-    if (!text && old) kithi_commit_sparse_remove(store, entity, set);
+    const kithi_sparse names = storage_of_names(store);
+    uint32_t row = kithi_sparse_find(names, entity, false);
+    const bool has_name = row != KITHI_NONE;
+    if (!text && has_name) kithi_sparse_remove(store, names, entity, row);
     if (!text) return true;
 
     const kith_entity parent = kithi_parent_of(store, entity);
@@ -101,15 +106,13 @@ bool kithi_rename(kithi_store *store, kith_entity entity, const char *text, kith
     if (namesake)
         return namesake == entity ||
                KITHI_FAIL(fault, KITHI_FAULT_NAME_TAKEN, .entity = entity, .other = namesake);
-    if (!kithi_allocated(fault, old || reserve_name(store, set, entity))) return false;
+    if (!kithi_allocated(fault, has_name || reserve_name(store, names, entity))) return false;
     const kithi_name name = kithi_make_name(&store->heap, text, strlen(text), entity, parent);
     if (!kithi_allocated(fault, name.text != NULL)) return false;
 
-    if (old) drop_names(old, 1, store);
-    kithi_name *place = old ? old
-                            : kithi_commit_sparse_add(
-                                  store, kithi_record_of(&store->entities, entity), entity, set);
-    assert(place);
+    if (!has_name) row = kithi_sparse_insert(store, names, entity);
+    kithi_name *place = (void *)kithi_cell(names.values, row);
+    if (has_name) drop_names(place, 1, store);
     *place = name;
     kithi_file_name(store, place);
     return true;

@@ -18,7 +18,3 @@ void kithi_sparse_set_free(kithi_heap *heap, kithi_sparse_set *set) {
     kithi_slot_map_free(heap, &set->index);
     kithi_free(heap, set, sizeof *set, KITHI_ALIGN);
 }
-
-void kithi_commit_sparse_remove(kithi_store *store, kith_entity entity, kithi_sparse_set *set) {
-    kithi_remove_from_set(store, kithi_record_of(&store->entities, entity), entity, set);
-}

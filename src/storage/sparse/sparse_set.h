@@ -25,41 +25,27 @@ static inline const kithi_column *kithi_sparse_values(const kithi_sparse_set *se
 }
 
 /* Gives the entity a reserved row, and returns it for its value to be made. */
-KITHI_HOT uint32_t kithi_sparse_insert(kithi_sparse_set *set, kithi_record *record,
-                                       kith_entity entity) {
+KITHI_HOT uint32_t kithi_set_insert(kithi_store *store, kithi_sparse_set *set, kith_entity entity) {
+    kithi_record *record = kithi_record_of(&store->entities, entity);
     const uint32_t row = kithi_rows_append(&set->rows, 1);
     kithi_slot_map_insert(&set->index, record, entity, row);
     kithi_row_entities(&set->rows)[row] = entity;
+    kithi_note_sparse_change(store, set->index.type, entity);
     return row;
 }
 
-KITHI_HOT void kithi_sparse_remove(kithi_slot_maps *maps, kithi_sparse_set *set,
-                                   kithi_record *record, kith_entity entity) {
+/* `row` is the entity's. The last row takes its place. */
+KITHI_HOT void kithi_set_remove(kithi_store *store, kithi_sparse_set *set, kith_entity entity,
+                                uint32_t row) {
+    kithi_record *record = kithi_record_of(&store->entities, entity);
     kith_entity *entities = (void *)set->columns[0].data;
     const uint32_t last = --set->rows.count;
-    const uint32_t row = kithi_slot_cell_of(&set->index, entity)->row;
     kithi_slot_cell_of(&set->index, entities[row] = entities[last])->row = row;
-    kithi_slot_map_remove(maps, &set->index, record, entity);
+    kithi_slot_map_remove(&store->slot_maps, &set->index, record, entity);
     if (kithi_sparse_values(set)->size)
         kithi_vacate(kithi_sparse_values(set), false, NULL, row, last);
-}
-
-/* Returns the raw memory for its value; NULL for a tag. */
-KITHI_HOT void *kithi_commit_sparse_add(kithi_store *store, kithi_record *record,
-                                        kith_entity entity, kithi_sparse_set *set) {
-    const uint32_t row = kithi_sparse_insert(set, record, entity);
-    kithi_note_sparse_change(store, set->index.type, entity);
-    return kithi_cell_or_null(kithi_sparse_values(set), row);
-}
-
-KITHI_HOT void kithi_remove_from_set(kithi_store *store, kithi_record *record, kith_entity entity,
-                                     kithi_sparse_set *set) {
-    kithi_sparse_remove(&store->slot_maps, set, record, entity);
     kithi_note_sparse_change(store, set->index.type, entity);
     kithi_watch_if_low(&store->watched_sets, &set->rows);
 }
-
-/* The same, for where a call costs nothing that matters. */
-void kithi_commit_sparse_remove(kithi_store *store, kith_entity entity, kithi_sparse_set *set);
 
 #endif

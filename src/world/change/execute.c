@@ -40,14 +40,10 @@ static bool reference_object(kith_world *world, const kithi_command *command) {
 
 static bool release_object(kith_world *world, kith_entity object) {
     kithi_store *store = kithi_store_of(world);
-    kithi_sparse_set *unreleased = kithi_known_type(&store->types, KITHI_UNRELEASED)->set;
     if (!kithi_object_type(store, object))
         return KITHI_FAIL(&world->fault, KITHI_FAULT_NOT_AN_OBJECT, .entity = object);
-    if (!kithi_place_in_set(unreleased, object).column)
-        return KITHI_FAIL(&world->fault, KITHI_FAULT_RELEASED, .entity = object);
-    kithi_commit_sparse_remove(store, object, unreleased);
-    kithi_destroy_if_unreferenced(store, object);
-    return true;
+    return kithi_commit_release(store, object) ||
+           KITHI_FAIL(&world->fault, KITHI_FAULT_RELEASED, .entity = object);
 }
 
 static bool tag_tree(kith_world *world, const kithi_command *command, kithi_value *tag) {

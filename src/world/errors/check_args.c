@@ -1,5 +1,6 @@
 #include "world/errors/check_args.h"
 
+#include "storage/change/rules.h"
 #include "world/workers.h"
 
 bool kithi_check_target(kith_world *world, kith_id id) {
@@ -40,9 +41,8 @@ bool kithi_check_removal(kith_world *world, kith_entity entity, kith_id pattern)
 }
 
 bool kithi_check_source(kith_world *world, kith_entity entity, const kithi_value *value) {
-    const bool cascades = kithi_is_pair(value->id) && !value->is_share &&
-                          value->type->desc.on_target_destroyed == KITH_CLEANUP_DESTROY;
-    return entity != KITH_GLOBAL || !cascades ||
+    return !kithi_is_pair(value->id) || value->is_share ||
+           kithi_can_be_source(value->type, entity) ||
            KITHI_FAIL(&world->fault, KITHI_FAULT_GLOBAL,
                       .text = "the source of a pair that would destroy it");
 }
