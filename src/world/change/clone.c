@@ -91,14 +91,18 @@ static void describe_name(const cloning *clone, twin *member) {
 
 static bool describe_spawn(const cloning *clone, twin *member) {
     const kithi_store *store = clone->store;
+    const kith_entity original = member->original;
+    const kithi_place first = kithi_find(store, original, KITHI_EVERY_ID);
     size_t most_values = 1; /* the name */
-    KITHI_EACH_PLACE (place, store, member->original, KITHI_EVERY_ID) most_values++;
+    for (kithi_place place = first; place.column; most_values++)
+        place = kithi_find_next(store, original, KITHI_EVERY_ID, place);
     kithi_value *values =
         kithi_take(clone->world, &clone->world->scratch, most_values * sizeof *values, KITHI_ALIGN);
     if (!values) return false;
 
     member->spawn = (kithi_spawn){.values = values, .count = 1, .claimed = &member->copy};
-    KITHI_EACH_PLACE (place, store, member->original, KITHI_EVERY_ID) {
+    for (kithi_place place = first; place.column;
+         place = kithi_find_next(store, original, KITHI_EVERY_ID, place)) {
         if (!kithi_check_copy(place.column->type, kithi_value_at(place), &clone->world->fault))
             return false;
         if (kithi_id_at(place) != KITH_PREFAB)
