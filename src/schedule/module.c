@@ -25,31 +25,28 @@ kith_status kith_module_begin(kith_world *world, const char *name) {
     return kithi_conclude(world, __func__, begin(world, name));
 }
 
-static bool is_outdated(const kithi_core *core, kithi_origin origin) {
-    return kithi_is_outdated(origin, core->modules.loading);
-}
+/* Each sweep frees the item at `link` if an earlier load of the module made it. */
 
-/* Each of these may unlink what it is given. */
-
-static void sweep_system(const kithi_core *core, const kithi_link *link) {
+static void sweep_system(kithi_origin load, const kithi_link *link) {
     kith_system *system = kithi_system_at(link);
-    if (is_outdated(core, system->callback.origin)) kith_system_free(system);
+    if (kithi_is_outdated(system->callback.origin, load)) kith_system_free(system);
 }
 
-static void sweep_observer(const kithi_core *core, const kithi_link *link) {
+static void sweep_observer(kithi_origin load, const kithi_link *link) {
     kith_observer *observer = kithi_observer_at(link);
-    if (is_outdated(core, observer->callback.origin)) kith_observer_free(observer);
+    if (kithi_is_outdated(observer->callback.origin, load)) kith_observer_free(observer);
 }
 
-static void sweep_query(const kithi_core *core, const kithi_link *link) {
-    if (is_outdated(core, kithi_query_at(link)->origin)) kith_query_free(kithi_query_at(link));
+static void sweep_query(kithi_origin load, const kithi_link *link) {
+    if (kithi_is_outdated(kithi_query_at(link)->origin, load))
+        kith_query_free(kithi_query_at(link));
 }
 
 static void sweep_list(const kithi_core *core, const kithi_link *list,
-                       void (*sweep)(const kithi_core *, const kithi_link *)) {
+                       void (*sweep)(kithi_origin, const kithi_link *)) {
     for (const kithi_link *link = list->next, *next = NULL; link != list; link = next) {
         next = link->next;
-        sweep(core, link);
+        sweep(core->modules.loading, link);
     }
 }
 

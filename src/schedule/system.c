@@ -61,8 +61,7 @@ static kith_system *make_system(kith_world *world, const kith_system_desc *desc)
     kith_query_free(system ? system->query : query);
     if (!system) return NULL;
 
-    const bool is_new = !system->fn;
-    if (is_new) system->stats = (kith_system_stats){.name = system->callback.name, .enabled = true};
+    if (!system->fn) system->stats.enabled = true; /* it is new */
     schedule->free_systems = free_systems;
     system->query = query;
     system->fn = desc->fn;
@@ -88,7 +87,7 @@ void kith_system_free(kith_system *system) {
     system->is_freed = true;
     /* Its name is free for another at once. */
     kithi_string_free(&system->callback.core->store.heap, system->callback.name);
-    system->stats.name = system->callback.name = NULL;
+    system->callback.name = NULL;
     note_edit(system->callback.core);
 }
 
@@ -98,7 +97,10 @@ void kith_system_enable(kith_system *system, bool enabled) {
 }
 
 kith_system_stats kith_system_info(const kith_system *system) {
-    return system ? system->stats : (kith_system_stats){0};
+    if (!system) return (kith_system_stats){0};
+    kith_system_stats stats = system->stats;
+    stats.name = system->callback.name;
+    return stats;
 }
 
 kith_system *kith_find_system(const kith_world *world, const char *name) {

@@ -16,7 +16,7 @@ struct kith_system {
     kith_query *query; /* NULL if it has no terms */
     kith_batch_fn *fn;
     void *ctx;
-    kith_system_stats stats;
+    kith_system_stats stats; /* without the name, which is the callback's */
 };
 
 static inline kith_system *kithi_system_at(const kithi_link *link) {

@@ -7,10 +7,11 @@ static kithi_callback *callback_at(const kithi_link *link) {
 }
 
 kithi_callback *kithi_callback_named(const kithi_link *list, const char *name) {
+    if (!name) return NULL;
     const kithi_link *link = NULL;
     KITHI_EACH_LINK (link, list) {
         kithi_callback *callback = callback_at(link);
-        if (name && callback->name && strcmp(callback->name, name) == 0) return callback;
+        if (callback->name && strcmp(callback->name, name) == 0) return callback;
     }
     return NULL;
 }
