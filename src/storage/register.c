@@ -108,14 +108,13 @@ kithi_type *kithi_register_type(kithi_store *store, const kith_type_desc *desc, 
     resolved.id = desc->id ? desc->id : kithi_free_type_id(&store->types);
     resolved.align = align_of(desc);
     resolved.storage = storage_of(desc);
-    type = kithi_define_type(store, &resolved, fault);
-    if (type) type->origin_of_hooks = origin;
-    return type;
+    return kithi_define_type(store, &resolved, origin, fault);
 }
 
-static bool fill_type(kithi_heap *heap, kithi_type *type, const kith_type_desc *desc) {
+static bool fill_type(kithi_heap *heap, kithi_type *type, const kith_type_desc *desc,
+                      kithi_origin origin) {
     type->desc = *desc;
-    kithi_give_hooks(heap, type, &desc->hooks, type->origin_of_hooks); /* its own: no memory */
+    kithi_set_hooks(type, &desc->hooks, origin);
     type->desc.members = NULL;
     type->desc.member_count = 0;
     type->desc.name = kithi_string_copy(heap, desc->name);
@@ -144,11 +143,12 @@ static void number_maps_of_pool(kithi_slot_maps *maps, kithi_pair_pool *pool) {
     number_map(maps, &pool->firsts[KITHI_TARGET]);
 }
 
-kithi_type *kithi_define_type(kithi_store *store, const kith_type_desc *desc, kithi_fault *fault) {
+kithi_type *kithi_define_type(kithi_store *store, const kith_type_desc *desc, kithi_origin origin,
+                              kithi_fault *fault) {
     kithi_heap *heap = &store->heap;
     kithi_slot_maps *maps = &store->slot_maps;
     kithi_type *type = kithi_alloc_zeroed(heap, sizeof *type);
-    if (!type || !fill_type(heap, type, desc) ||
+    if (!type || !fill_type(heap, type, desc, origin) ||
         !kithi_types_reserve(heap, &store->types, desc->id) ||
         !KITHI_ARRAY_RESERVE(heap, &maps->all, maps->all.count + MOST_MAPS_OF_A_TYPE)) {
         kithi_type_free(heap, type);

@@ -9,7 +9,8 @@ kithi_type *kithi_register_type(kithi_store *store, const kith_type_desc *desc, 
                                 kithi_fault *fault);
 
 /* Makes a type of a descriptor that is valid and resolved, with a free id. NULL on failure. */
-kithi_type *kithi_define_type(kithi_store *store, const kith_type_desc *desc, kithi_fault *fault);
+kithi_type *kithi_define_type(kithi_store *store, const kith_type_desc *desc, kithi_origin origin,
+                              kithi_fault *fault);
 
 /* Drops its sparse values too. Ignores NULL. */
 void kithi_type_free(kithi_heap *heap, kithi_type *type);

@@ -28,7 +28,7 @@ static bool define_built_ins(kithi_store *store, kithi_fault *fault) {
         kithi_name_type(store),
     };
     for (size_t i = 0; i < KITHI_COUNT_OF(built_ins); i++) {
-        if (!kithi_define_type(store, &built_ins[i], fault)) return false;
+        if (!kithi_define_type(store, &built_ins[i], (kithi_origin){0}, fault)) return false;
     }
     return true;
 }

@@ -10,7 +10,7 @@ static bool has_any(const kith_hooks *hooks) {
     return hooks->init || hooks->copy || hooks->move || hooks->drop || hooks->save || hooks->load;
 }
 
-static void put_in_force(kithi_type *type, const kith_hooks *hooks, kithi_origin origin) {
+void kithi_set_hooks(kithi_type *type, const kith_hooks *hooks, kithi_origin origin) {
     type->desc.hooks = *hooks;
     type->has_hooks = hooks->copy || hooks->move || hooks->drop;
     type->origin_of_hooks = origin;
@@ -40,7 +40,7 @@ bool kithi_give_hooks(kithi_heap *heap, kithi_type *type, const kith_hooks *hook
     }
     waiting_hooks **own = link_to(type, origin.module);
     if (*own) free_first(heap, own);
-    put_in_force(type, hooks, origin);
+    kithi_set_hooks(type, hooks, origin);
     return true;
 }
 
@@ -51,7 +51,7 @@ void kithi_remove_outdated_hooks(kithi_heap *heap, kithi_type *type, kithi_origi
 
     const waiting_hooks next = type->waiting_hooks ? *type->waiting_hooks : (waiting_hooks){0};
     if (type->waiting_hooks) free_first(heap, &type->waiting_hooks);
-    put_in_force(type, &next.hooks, next.origin);
+    kithi_set_hooks(type, &next.hooks, next.origin);
 }
 
 void kithi_free_waiting_hooks(kithi_heap *heap, kithi_type *type) {

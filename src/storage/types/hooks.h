@@ -8,7 +8,11 @@
 #include "base/heap.h"
 #include "storage/types/type.h"
 
-/* Puts them in force, if there are any. False, with nothing changed, if memory runs out. */
+/* Puts hooks in force, and forgets those that were. */
+void kithi_set_hooks(kithi_type *type, const kith_hooks *hooks, kithi_origin origin);
+
+/* Puts hooks in force, if there are any; another giver's then wait. False, with nothing changed, if
+ * memory runs out. */
 bool kithi_give_hooks(kithi_heap *heap, kithi_type *type, const kith_hooks *hooks,
                       kithi_origin origin);
 
