@@ -67,28 +67,29 @@ KITHI_HOT bool is_fast_put(const kith_world *world, kith_entity entity, kith_id 
 
 /* Only a view that is queueing can be lent. */
 static KITHI_NOINLINE kith_status add_later(kith_world *world, kith_entity entity, kith_id id,
-                                            const void *data) {
+                                            const void *data, kithi_call call) {
     kithi_fast_args one;
     const bool is_done = world && world->role != KITHI_LENT_VIEW &&
-                         is_fast_put(world, entity, id, data, KITHI_ADD, &one) &&
-                         kithi_try_queue_put(&world->queue, KITHI_ADD, one, data);
-    return is_done ? KITH_OK : put_any(world, entity, id, data, KITHI_ADD);
+                         is_fast_put(world, entity, id, data, call, &one) &&
+                         kithi_try_queue_put(&world->queue, call, one, data);
+    return is_done ? KITH_OK : put_any(world, entity, id, data, call);
+}
+
+KITHI_HOT kith_status add(kith_world *world, kith_entity entity, kith_id id, const void *data,
+                          kithi_call call) {
+    if (!world || world->is_queueing) return add_later(world, entity, id, data, call);
+    kithi_fast_args one;
+    const bool is_done = is_fast_put(world, entity, id, data, call, &one) &&
+                         kithi_try_add(kithi_store_of(world), one, data, kithi_call_moves(call));
+    return is_done ? KITH_OK : put_any(world, entity, id, data, call);
 }
 
 kith_status kith_add(kith_world *world, kith_entity entity, kith_id id, const void *value) {
-    if (!world || world->is_queueing) return add_later(world, entity, id, value);
-    kithi_fast_args one;
-    const bool is_done = is_fast_put(world, entity, id, value, KITHI_ADD, &one) &&
-                         kithi_try_add(kithi_store_of(world), one, value, false);
-    return is_done ? KITH_OK : put_any(world, entity, id, value, KITHI_ADD);
+    return add(world, entity, id, value, KITHI_ADD);
 }
 
 kith_status kith_add_move(kith_world *world, kith_entity entity, kith_id id, void *value) {
-    kithi_fast_args one;
-    const bool is_done = world && !world->is_queueing &&
-                         kithi_has_fast_path(kithi_store_of(world), entity, id, &one) &&
-                         kithi_try_add(kithi_store_of(world), one, value, true);
-    return is_done ? KITH_OK : put_any(world, entity, id, value, KITHI_ADD_MOVE);
+    return add(world, entity, id, value, KITHI_ADD_MOVE);
 }
 
 KITHI_HOT bool try_set(kith_world *world, kithi_fast_args one, const void *data, kithi_call call) {
