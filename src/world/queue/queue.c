@@ -4,13 +4,12 @@
 
 kithi_command *kithi_new_command(kith_world *world, kithi_call call, kith_id id,
                                  const kithi_type *type) {
-    const size_t align = type ? kithi_max(type->desc.align, KITHI_ALIGN) : KITHI_ALIGN;
-    const size_t offset = kithi_align_up(sizeof(kithi_command), align);
-    kithi_command *command =
-        kithi_take(world, &world->queue.arena, offset + (type ? type->desc.size : 0), align);
+    const kithi_command_layout layout =
+        kithi_lay_out_command(type ? type->desc.size : 0, type ? type->desc.align : 1);
+    kithi_command *command = kithi_take(world, &world->queue.arena, layout.size, layout.align);
     if (command)
         *command = (kithi_command){
-            .call = call, .id = id, .value = type ? (char *)command + offset : NULL};
+            .call = call, .id = id, .value = type ? (char *)command + layout.value_offset : NULL};
     return command;
 }
 

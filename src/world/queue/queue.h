@@ -7,7 +7,17 @@
 #include "storage/change/fast_path.h"
 #include "world/view.h"
 
-/* Room for a command and, behind it, a value of this type if it is not NULL. */
+/* A command's value lies behind it, in one piece of the arena. */
+typedef struct kithi_command_layout {
+    size_t value_offset, size, align;
+} kithi_command_layout;
+
+KITHI_HOT kithi_command_layout kithi_lay_out_command(size_t value_size, size_t value_align) {
+    const size_t offset = kithi_align_up(sizeof(kithi_command), value_align);
+    return (kithi_command_layout){offset, offset + value_size, kithi_max(value_align, KITHI_ALIGN)};
+}
+
+/* Makes a command, with room for a value of `type` unless that is NULL. It is not yet queued. */
 kithi_command *kithi_new_command(kith_world *world, kithi_call call, kith_id id,
                                  const kithi_type *type);
 
@@ -22,14 +32,13 @@ KITHI_HOT void kithi_enqueue(kithi_queue *queue, kithi_command *command) {
 KITHI_HOT bool kithi_try_queue_put(kithi_queue *queue, kithi_call call, kithi_fast_args one,
                                    const void *data) {
     const kith_type_desc *desc = &one.type->desc;
-    const size_t offset = kithi_align_up(sizeof(kithi_command), desc->align);
-    kithi_command *command = kithi_arena_try_take(&queue->arena, offset + desc->size,
-                                                  kithi_max(desc->align, KITHI_ALIGN));
+    const kithi_command_layout layout = kithi_lay_out_command(desc->size, desc->align);
+    kithi_command *command = kithi_arena_try_take(&queue->arena, layout.size, layout.align);
     if (!command) return false;
     *command = (kithi_command){.call = call,
                                .entity = one.entity,
                                .id = desc->id,
-                               .value = desc->size ? (char *)command + offset : NULL};
+                               .value = desc->size ? (char *)command + layout.value_offset : NULL};
     kithi_enqueue(queue, command);
     if (desc->size) kithi_make_value(one.type, command->value, data, kithi_call_moves(call));
     return true;
