@@ -40,20 +40,15 @@ static bool measure(const kithi_image *live, needs *needed, kithi_fault *fault) 
     return true;
 }
 
-/* A block that is being filled. It has been measured, so no piece can fail to fit. */
-typedef struct filling {
-    char *block;
-    size_t used;
-} filling;
-
-static void *carve(filling *room, size_t size, size_t align) {
-    const size_t offset = kithi_align_up(room->used, align);
-    room->used = offset + size;
-    return room->block + offset;
+/* The arena is over a block that has been measured, so every piece fits. */
+static void *carve(kithi_arena *room, size_t size, size_t align) {
+    void *piece = kithi_arena_try_take(room, size, align);
+    assert(piece);
+    return piece;
 }
 
 /* Moves a live part over to copies of its columns. */
-static void copy_part(const kithi_store *store, kithi_part *part, filling *room) {
+static void copy_part(const kithi_store *store, kithi_part *part, kithi_arena *room) {
     const size_t size = part->width * sizeof(kithi_column);
     kithi_column *columns = memcpy(carve(room, size, KITHI_ALIGN), part->columns, size);
     if (part->content == KITHI_TABLE) {
@@ -72,7 +67,7 @@ static void copy_part(const kithi_store *store, kithi_part *part, filling *room)
 }
 
 static void copy_image(kithi_capture *capture, kithi_image *live, size_t part_count) {
-    filling room = {capture->block, 0};
+    kithi_arena room = {.at = {.next = capture->block, .room = capture->size}};
     const size_t size = live->entities.records.count * sizeof(kithi_record);
     kithi_record *records =
         memcpy(carve(&room, size, KITHI_ALIGN), live->entities.records.items, size);
