@@ -7,6 +7,10 @@
 // clang-format off
 /* NOLINTBEGIN(bugprone-macro-parentheses): types, braces and designators */
 
+/* The initialiser of a kith_term. C++17 has no designators, so it lists every field in order. */
+#define KITH_LANG_TERM(id, match, access, via, from, changed) \
+    {id, match, access, via, from, changed}
+
 /* MSVC's old preprocessor passes a list on as one argument, unless it is scanned again. */
 #define KITH_LANG_EXPAND(...) __VA_ARGS__
 

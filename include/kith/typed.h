@@ -61,30 +61,31 @@
 /** kith_query_new() with one or more terms: `KITH_QUERY(world, KITH_IN(Position))`. */
 #define KITH_QUERY(world, ...) KITH_LANG_QUERY(world, __VA_ARGS__)
 
-// clang-format off
 /** A term that reads `T`. */
-#define KITH_IN(T) {T##_id, KITH_WITH, KITH_READ, KITH_NULL, KITH_NULL, false}
+#define KITH_IN(T) KITH_TERM(T##_id, KITH_WITH, KITH_READ)
 /** A term that reads and writes `T`. */
-#define KITH_INOUT(T) {T##_id, KITH_WITH, KITH_WRITE, KITH_NULL, KITH_NULL, false}
+#define KITH_INOUT(T) KITH_TERM(T##_id, KITH_WITH, KITH_WRITE)
 /** A term that reads `T` where it is present, and gives NULL where it is not. */
-#define KITH_MAYBE(T) {T##_id, KITH_OPTIONAL, KITH_READ, KITH_NULL, KITH_NULL, false}
+#define KITH_MAYBE(T) KITH_TERM(T##_id, KITH_OPTIONAL, KITH_READ)
 /** A term that needs `T`, but not its value. */
-#define KITH_HAS(T) {T##_id, KITH_WITH, KITH_FILTER, KITH_NULL, KITH_NULL, false}
+#define KITH_HAS(T) KITH_TERM(T##_id, KITH_WITH, KITH_FILTER)
 /** A term that excludes `T`. */
-#define KITH_NOT(T) {T##_id, KITH_WITHOUT, KITH_ACCESS_DEFAULT, KITH_NULL, KITH_NULL, false}
+#define KITH_NOT(T) KITH_TERM(T##_id, KITH_WITHOUT, KITH_ACCESS_DEFAULT)
 /** A term that reads `T` where it may have changed: see kith_term::changed. */
-#define KITH_CHANGED(T) {T##_id, KITH_WITH, KITH_READ, KITH_NULL, KITH_NULL, true}
+#define KITH_CHANGED(T) KITH_LANG_TERM(T##_id, KITH_WITH, KITH_READ, KITH_NULL, KITH_NULL, true)
 /** A term that reads the single `T` of the entity's target: `KITH_VIA(Position, KITH_CHILD_OF)`. */
-#define KITH_VIA(T, relation) {T##_id, KITH_WITH, KITH_READ, relation, KITH_NULL, false}
+#define KITH_VIA(T, relation) \
+    KITH_LANG_TERM(T##_id, KITH_WITH, KITH_READ, relation, KITH_NULL, false)
 /** KITH_VIA(), to read and write. */
-#define KITH_VIA_MUT(T, relation) {T##_id, KITH_WITH, KITH_WRITE, relation, KITH_NULL, false}
+#define KITH_VIA_MUT(T, relation) \
+    KITH_LANG_TERM(T##_id, KITH_WITH, KITH_WRITE, relation, KITH_NULL, false)
 /** A term that reads the single `T` of one entity: `KITH_FROM(Weather, KITH_GLOBAL)`. */
-#define KITH_FROM(T, entity) {T##_id, KITH_WITH, KITH_READ, KITH_NULL, entity, false}
+#define KITH_FROM(T, entity) KITH_LANG_TERM(T##_id, KITH_WITH, KITH_READ, KITH_NULL, entity, false)
 /** KITH_FROM(), to read and write. */
-#define KITH_FROM_MUT(T, entity) {T##_id, KITH_WITH, KITH_WRITE, KITH_NULL, entity, false}
+#define KITH_FROM_MUT(T, entity) \
+    KITH_LANG_TERM(T##_id, KITH_WITH, KITH_WRITE, KITH_NULL, entity, false)
 /** A term for any id, such as a pair or a wildcard, with a kith_match and a kith_access. */
-#define KITH_TERM(id, match, access) {id, match, access, KITH_NULL, KITH_NULL, false}
-// clang-format on
+#define KITH_TERM(id, match, access) KITH_LANG_TERM(id, match, access, KITH_NULL, KITH_NULL, false)
 
 /** kith_column(), as a `const T *`. */
 #define KITH_COLUMN(it, T, term) KITH_CAST(const T *, kith_column(it, term, T##_id))
