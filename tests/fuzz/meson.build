@@ -24,6 +24,7 @@ endif
 fuzz_rig = static_library(
   'kith-fuzz-rig',
   fuzz_rig_sources,
+  '../support/equal.c',
   '../support/heap.c',
   '../support/ledger.c',
   c_args: fuzz_args,

@@ -18,11 +18,6 @@ void fail_at(const char *place, const char *format, ...) {
     abort();
 }
 
-void expect_eq_at(const char *place, const char *source, int64_t actual, int64_t expected) {
-    if (actual != expected)
-        fail_at(place, "%s is %jd, not %jd", source, (intmax_t)actual, (intmax_t)expected);
-}
-
 uint8_t *with_room(Bytes bytes, size_t capacity) {
     uint8_t *room = realloc(bytes.data, capacity);
     expect(room != NULL);
