@@ -1,5 +1,7 @@
-/* One element of a described member, as bits: a number, a bool, a char or a handle. It is 1, 2, 4
- * or 8 bytes wide, in the machine's byte order, and may be unaligned. */
+/* Values as portable bytes, for a save, the hash and a diff.
+ *
+ * An element is one number, bool, char or handle of a described member. It is 1, 2, 4 or 8 bytes
+ * wide, in the machine's byte order, and may be unaligned. */
 #ifndef KITHI_STATE_ELEMENT_H
 #define KITHI_STATE_ELEMENT_H
 
@@ -64,9 +66,6 @@ static inline size_t kithi_text_length(const char *chars, size_t count) {
     return end ? (size_t)(end - chars) : count;
 }
 
-/* The bytes that stand for a value, in a save and in the hash, when it has no `save` hook: its
- * members in their order, without padding. A value without members stands for itself. */
-
 /* Whether a type's values lie in memory just as kithi_encode() would write them. */
 bool kithi_is_flat(const kithi_types *types, const kithi_type *type);
 
@@ -74,6 +73,8 @@ bool kithi_is_flat(const kithi_types *types, const kithi_type *type);
  * are not names, and have no `save` hook. */
 bool kithi_is_saved_flat(const kithi_types *types, const kithi_type *type);
 
+/* Writes the bytes that stand for a value without a `save` hook: its members in their order,
+ * without padding. A value without members stands for itself. */
 void kithi_encode(kithi_sink *sink, const kithi_types *types, const kithi_type *type,
                   const char *value);
 

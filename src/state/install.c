@@ -8,7 +8,12 @@
 
 #include <string.h>
 
-/* In their structure, for `count` rows. */
+/* ---- Patching a set or a pool ---- */
+
+/* A patch gives a sparse set or a pair pool the structure of a part. Only the rows that differ are
+ * indexed again, so a rollback of a few frames costs little more than a comparison. */
+
+/* Whether two parts have the same structure in `count` rows. */
 static bool are_the_same(const kithi_part *a, const kithi_part *b, uint32_t row, size_t count) {
     for (uint32_t i = 0; i < kithi_first_value_column(a); i++) {
         if (memcmp(kithi_cell(&a->columns[i], row), kithi_cell(&b->columns[i], row),
@@ -65,7 +70,8 @@ static size_t shortfall(size_t count, size_t needed) {
     return needed - kithi_min(count, needed);
 }
 
-bool kithi_reserve_patch(kithi_store *store, kithi_part *part) {
+/* False if memory runs out. */
+static bool reserve_patch(kithi_store *store, kithi_part *part) {
     kithi_heap *heap = &store->heap;
     const kithi_part old = kithi_part_behind(part->map);
     part->first_change = next_change(part, &old, 0);
@@ -124,7 +130,9 @@ static void reindex(kithi_store *store, const kithi_part *part, uint32_t row) {
     }
 }
 
-void kithi_commit_patch(kithi_store *store, const kithi_part *part) {
+/* Drops the users' values, and leaves raw memory for the part's. The records of all the entities,
+ * old and new, are within the index's capacity, with their chains as they were. */
+static void commit_patch(kithi_store *store, const kithi_part *part) {
     kithi_rows *rows = kithi_rows_behind(part->map);
     const kithi_part old = kithi_part_behind(part->map);
     const uint32_t first = part->first_change;
@@ -191,7 +199,7 @@ static bool reserve(kithi_core *core, const kithi_image *image, kithi_fault *fau
     size_t new_tables = 0;
     kithi_part *part = image->parts;
     for (; has_room && part != image->parts + image->part_count; part++) {
-        has_room = part->map ? kithi_reserve_patch(store, part) : reserve_table(core, part);
+        has_room = part->map ? reserve_patch(store, part) : reserve_table(core, part);
         new_tables += is_new(part->table);
     }
     if (kithi_allocated(fault, has_room) &&
@@ -238,7 +246,7 @@ static void empty_other_sets(kithi_store *store, const kithi_image *image,
         } else {
             kithi_part nothing = kithi_part_behind(map);
             nothing.count = nothing.hashed_pairs = 0;
-            kithi_commit_patch(store, &nothing);
+            commit_patch(store, &nothing);
         }
     }
 }
@@ -267,7 +275,7 @@ static void empty_other_tables(kithi_store *store, uint64_t time) {
     }
 }
 
-/* ---- What it has ---- */
+/* ---- What the image has ---- */
 
 /* The chains are the world's own: they follow its slot maps, which are patched and not replaced.
  * Records change slowly, so most stretches need no writing. */
@@ -326,7 +334,7 @@ bool kithi_install(kith_world *world, const kithi_image *image, kithi_install_ki
     retire_tables_of_the_dead(store, image);
     copy_records(&store->entities, &image->entities);
     for (const kithi_part *part = image->parts; part != image->parts + image->part_count; part++) {
-        (part->map ? kithi_commit_patch : fill_table)(store, part);
+        (part->map ? commit_patch : fill_table)(store, part);
         fill_values(part, kind);
     }
     empty_other_tables(store, last_filled_at);

@@ -14,7 +14,15 @@ enum { LONGEST_NAME = 48 };
 
 static const char *const in_the[] = {" in the first", " in the second"};
 
-/* Counts one, and begins its text. What is written beyond the caller's room goes nowhere. */
+/* A member's element of one kind, in each state. A whole text is one element. */
+typedef struct elements {
+    kith_kind kind;
+    const char *of[2];
+    size_t sizes[2];
+} elements;
+
+/* Counts one difference, and begins its text. What is written beyond the caller's room goes
+ * nowhere. */
 static kithi_text begin(kithi_differences *found, const kithi_fact *fact, const char *member) {
     if (found->count++ >= found->capacity) return kithi_text_into(NULL, 0, 0);
     kith_difference *difference = &found->out[found->count - 1];
@@ -85,8 +93,10 @@ static void spell_element(kithi_text *text, const kithi_store *store, kith_kind 
     }
 }
 
-void kithi_differ_in_element(kithi_differences *found, const kithi_fact *fact, const char *member,
-                             const char *verb, kithi_elements both) {
+/* Spells out both elements, after a `verb` such as " is ". `member` is a path that fits
+ * kith_difference::member, or "". */
+static void differ_in_element(kithi_differences *found, const kithi_fact *fact, const char *member,
+                              const char *verb, elements both) {
     kithi_text text = begin(found, fact, member);
     for (size_t side = 0; side < 2; side++) {
         kithi_text_string(&text, side ? ", " : verb);
@@ -95,12 +105,13 @@ void kithi_differ_in_element(kithi_differences *found, const kithi_fact *fact, c
     }
 }
 
-void kithi_differ_somehow(kithi_differences *found, const kithi_fact *fact, const char *member) {
+/* Notes a difference that has no elements to show. */
+static void differ_somehow(kithi_differences *found, const kithi_fact *fact, const char *member) {
     kithi_text text = begin(found, fact, member);
     kithi_text_string(&text, " differs");
 }
 
-static bool are_alike(kithi_elements both) {
+static bool are_alike(elements both) {
     if (both.kind == KITH_CHARS) return strncmp(both.of[0], both.of[1], both.sizes[0]) == 0;
     return memcmp(both.of[0], both.of[1], both.sizes[0]) == 0;
 }
@@ -125,7 +136,7 @@ static void compare_member(kithi_differences *found, const kithi_fact *fact, twi
     const kith_kind kind = members[0]->kind;
     const size_t length = kind == KITH_CHARS ? 1 : kithi_length_of(members[0]);
     for (size_t at = 0; at < length; at++, cut_back(path)) {
-        kithi_elements pair = {.kind = kind};
+        elements pair = {.kind = kind};
         twins inner = {0};
         for (size_t side = 0; side < 2; side++) {
             const kithi_types *types = &found->stores[side]->types;
@@ -147,7 +158,7 @@ static void compare_member(kithi_differences *found, const kithi_fact *fact, twi
         if (kind == KITH_STRUCT) {
             compare_members(found, fact, inner, indexed);
         } else {
-            kithi_differ_in_element(found, fact, path.out, " is ", pair);
+            differ_in_element(found, fact, path.out, " is ", pair);
         }
     }
 }
@@ -159,7 +170,7 @@ static void compare_members(kithi_differences *found, const kithi_fact *fact, tw
     const kith_type_desc *desc = &both.types[0]->desc;
     if (!desc->member_count && (desc->size != both.types[1]->desc.size ||
                                 memcmp(both.values[0], both.values[1], desc->size) != 0))
-        kithi_differ_somehow(found, fact, path.out);
+        differ_somehow(found, fact, path.out);
     for (size_t i = 0; i < desc->member_count; i++, cut_back(path)) {
         const char *name = desc->members[i].name;
         const kith_member *const members[] = {
@@ -171,7 +182,7 @@ static void compare_members(kithi_differences *found, const kithi_fact *fact, tw
             kithi_length_of(members[1]) == kithi_length_of(members[0])) {
             compare_member(found, fact, both, members, named);
         } else {
-            kithi_differ_somehow(found, fact, path.out);
+            differ_somehow(found, fact, path.out);
         }
     }
 }
@@ -187,12 +198,12 @@ static uint64_t hash_of(kithi_differences *found, size_t side, const kithi_fact 
 void kithi_compare_facts(kithi_differences *found, const kithi_fact *first,
                          const kithi_fact *second) {
     if (first->other != second->other) {
-        kithi_differ_in_element(
-            found, first, "",
-            first->content == KITHI_SHARES ? " is object " : " is followed by sibling ",
-            (kithi_elements){KITH_ENTITY,
-                             {(const char *)&first->other, (const char *)&second->other},
-                             {sizeof(kith_entity), sizeof(kith_entity)}});
+        differ_in_element(found, first, "",
+                          first->content == KITHI_SHARES ? " is object "
+                                                         : " is followed by sibling ",
+                          (elements){KITH_ENTITY,
+                                     {(const char *)&first->other, (const char *)&second->other},
+                                     {sizeof(kith_entity), sizeof(kith_entity)}});
     }
     if (hash_of(found, 0, first) == hash_of(found, 1, second)) return;
 
@@ -200,15 +211,14 @@ void kithi_compare_facts(kithi_differences *found, const kithi_fact *first,
     if (first->content == KITHI_NAMES) {
         const char *texts[] = {((const kithi_name *)first->value)->text,
                                ((const kithi_name *)second->value)->text};
-        kithi_differ_in_element(found, first, "", " is ",
-                                (kithi_elements){KITH_CHARS,
-                                                 {texts[0], texts[1]},
-                                                 {strlen(texts[0]), strlen(texts[1])}});
+        differ_in_element(
+            found, first, "", " is ",
+            (elements){KITH_CHARS, {texts[0], texts[1]}, {strlen(texts[0]), strlen(texts[1])}});
     } else if (first->value && second->value) {
         char path[sizeof found->out->member];
         compare_members(found, first,
                         (twins){{first->type, second->type}, {first->value, second->value}},
                         kithi_text_into(path, sizeof path, SIZE_MAX));
     }
-    if (found->count == count_before) kithi_differ_somehow(found, first, "");
+    if (found->count == count_before) differ_somehow(found, first, "");
 }

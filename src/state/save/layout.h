@@ -1,4 +1,5 @@
-/* A type as a save describes it, matched with the type of that name today. */
+/* A type as a save describes it, matched with the type of that name today, and the decoding
+ * of its values. */
 #ifndef KITHI_STATE_SAVE_LAYOUT_H
 #define KITHI_STATE_SAVE_LAYOUT_H
 
@@ -31,10 +32,8 @@ typedef struct kithi_saved_type {
 /* False, with the fault, if it is malformed or cannot be loaded into today's. */
 bool kithi_read_type(kithi_reader *in, kithi_saved_type *saved);
 
-/* Makes today's values of saved ones. */
-
-/* Reads `count` values into raw memory, or past them if the type is skipped. False, with the fault,
- * on failure; then it has left none to drop. */
+/* Makes `count` of today's values in raw memory from saved ones, or reads past those if the type is
+ * skipped. False, with the fault, on failure; then it has left none to drop. */
 bool kithi_decode(kithi_reader *in, const kithi_saved_type *saved, char *values, uint32_t count);
 
 #endif

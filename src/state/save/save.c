@@ -1,9 +1,8 @@
 /* The calls that save. A save is put together in memory, so that a failure writes nothing. */
-#include "state/save/save.h"
-
 #include "base/file.h"
 #include "base/hash.h"
 #include "state/element.h"
+#include "state/image.h"
 #include "state/save/format.h"
 #include "storage/relations/names.h"
 #include "storage/types/members.h"
@@ -215,7 +214,11 @@ static int by_topic_and_rank(const void *a, const void *b) {
     return order ? order : kithi_compare(first->rank, second->rank);
 }
 
-bool kithi_write_body(kithi_sink *sink, kithi_core *core, kithi_fault *fault) {
+/* ---- The whole save ---- */
+
+/* Writes all between the header and the checksum. False, with the fault, on any failure but the
+ * sink's own. */
+static bool put_body(kithi_sink *sink, kithi_core *core, kithi_fault *fault) {
     kithi_heap *heap = &core->store.heap;
     kithi_image live = kithi_live_image(core);
     writer out = {.sink = sink, .types = &core->store.types, .fault = fault};
@@ -256,7 +259,7 @@ static bool put_save(kith_world *world, kithi_sink *sink) {
     kithi_put_bytes(sink, KITHI_MAGIC, KITHI_MAGIC_SIZE);
     kithi_put_u32(sink, KITH_SAVE_VERSION);
     kithi_put_u64(sink, 0); /* for the size */
-    if (!kithi_write_body(sink, world->core, &world->fault)) return false;
+    if (!put_body(sink, world->core, &world->fault)) return false;
     if (!sink->has_failed) {
         kithi_write_number(sink->bytes + KITHI_SIZE_OFFSET, sink->count + KITHI_U64_SIZE,
                            KITHI_U64_SIZE);

@@ -4,6 +4,8 @@
 #include "storage/entity_index.h"
 #include "storage/tables/table_lists.h"
 
+/* ---- By number ---- */
+
 enum { FEWEST_KEPT = 8, LOOSE_RATIO = 4, COST_OF_A_NUMBER = 256 };
 
 static bool extend(kithi_heap *heap, kithi_table_numbers *numbers, size_t count) {
@@ -49,7 +51,7 @@ bool kithi_reserve_numbers(kithi_heap *heap, kithi_table_numbers *numbers, size_
     return true;
 }
 
-uint32_t kithi_take_number(kithi_table_numbers *numbers, struct kithi_table *table) {
+static uint32_t take_number(kithi_table_numbers *numbers, struct kithi_table *table) {
     const uint32_t number = numbers->links.items[0].next;
     unlist(numbers, number);
     numbers->tables.items[number] = table;
@@ -58,7 +60,7 @@ uint32_t kithi_take_number(kithi_table_numbers *numbers, struct kithi_table *tab
     return number;
 }
 
-void kithi_return_number(kithi_table_numbers *numbers, uint32_t number) {
+static void return_number(kithi_table_numbers *numbers, uint32_t number) {
     numbers->tables.items[number] = NULL;
     numbers->type_masks.items[number] = 0;
     numbers->used_count--;
@@ -73,12 +75,14 @@ static bool is_oversized(const kithi_table_numbers *numbers) {
     return numbers->tables.capacity > kithi_max(numbers->tables.count * LOOSE_RATIO, FEWEST_KEPT);
 }
 
-bool kithi_numbers_are_loose(const kithi_table_numbers *numbers) {
+/* Whether the arrays of numbers could become much shorter. */
+static bool numbers_are_loose(const kithi_table_numbers *numbers) {
     return is_oversized(numbers) ||
            (can_lose_the_last(numbers) && numbers->free_count > numbers->used_count * LOOSE_RATIO);
 }
 
-bool kithi_trim_numbers(kithi_heap *heap, kithi_table_numbers *numbers, size_t *budget) {
+/* Shortens the arrays, as far as the budget, in bytes, goes. False if memory runs out. */
+static bool trim_numbers(kithi_heap *heap, kithi_table_numbers *numbers, size_t *budget) {
     for (; *budget && can_lose_the_last(numbers); kithi_spend(budget, COST_OF_A_NUMBER)) {
         unlist(numbers, (uint32_t)--numbers->tables.count);
         numbers->links.count = numbers->type_masks.count = numbers->tables.count;
@@ -96,6 +100,8 @@ bool kithi_trim_numbers(kithi_heap *heap, kithi_table_numbers *numbers, size_t *
            KITHI_ARRAY_RESIZE(heap, &numbers->type_masks, capacity) &&
            KITHI_ARRAY_RESIZE(heap, &numbers->tables, capacity);
 }
+
+/* ---- By signature ---- */
 
 static size_t shard_for(uint64_t hash) {
     return 1 + hash % KITHI_SHARDS;
@@ -125,7 +131,7 @@ void kithi_abandon_table(kithi_store *store, kithi_table *table) {
 
 void kithi_index_table(kithi_store *store, kithi_table *table) {
     kithi_tables *tables = &store->tables;
-    table->number = kithi_take_number(&tables->numbers, table);
+    table->number = take_number(&tables->numbers, table);
     kithi_list_table(store, table);
     tables->with_pairs += table->has_pairs;
 }
@@ -203,7 +209,7 @@ void kithi_free_unindexed_table(kithi_store *store, kithi_table *table) {
     kithi_tables *tables = &store->tables;
     kithi_unlink(&table->event);
     kithi_unlink(&table->rows.watch);
-    kithi_return_number(&tables->numbers, table->number);
+    return_number(&tables->numbers, table->number);
     kithi_table_free(&store->heap, table);
 }
 
@@ -220,7 +226,7 @@ bool kithi_table_index_is_loose(const kithi_tables *tables) {
         const kithi_map *shard = &tables->by_hash[i];
         if (kithi_map_is_loose(shard) || (shard->entries && !shard->count)) return true;
     }
-    return kithi_numbers_are_loose(&tables->numbers);
+    return numbers_are_loose(&tables->numbers);
 }
 
 bool kithi_trim_table_index(kithi_heap *heap, kithi_tables *tables, uint32_t shards, bool now,
@@ -234,6 +240,6 @@ bool kithi_trim_table_index(kithi_heap *heap, kithi_tables *tables, uint32_t sha
         if (kithi_map_capacity(shard) < capacity)
             kithi_spend(budget, 4 * capacity * sizeof(kithi_map_entry));
     }
-    const bool is_due = now || kithi_numbers_are_loose(&tables->numbers);
-    return (!is_due || kithi_trim_numbers(heap, &tables->numbers, budget)) && has_memory;
+    const bool is_due = now || numbers_are_loose(&tables->numbers);
+    return (!is_due || trim_numbers(heap, &tables->numbers, budget)) && has_memory;
 }

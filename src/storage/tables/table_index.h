@@ -1,7 +1,11 @@
 /* The tables of a world, found by signature and by number.
  *
  * The key is the signature's XXH3. Equal hashes prove nothing: a hit is compared in full.
- * Invariant: every table is here exactly once. */
+ * Invariant: every table is here exactly once.
+ *
+ * A number is what a record has room for. A table keeps its number, so the array of tables can only
+ * shrink from its end. The free numbers are in a list with the low ones in front, from which any
+ * can be taken out as the end passes it. */
 #ifndef KITHI_STORAGE_TABLES_TABLE_INDEX_H
 #define KITHI_STORAGE_TABLES_TABLE_INDEX_H
 
@@ -11,26 +15,13 @@
 #include "storage/store.h"
 #include "storage/tables/table.h"
 
-/* The tables by number, which is what a record has room for.
- *
- * A table keeps its number, so the array can only shrink from its end. The free numbers are in a
- * list with the low ones in front, from which any can be taken out as the end passes it. */
-
-/* For numbers that are all zero. False if memory runs out. */
+/* Readies numbers that are all zero. False if memory runs out. */
 bool kithi_table_numbers_init(kithi_heap *heap, kithi_table_numbers *numbers);
 void kithi_table_numbers_free(kithi_heap *heap, kithi_table_numbers *numbers);
 
 /* Makes sure that `count` can be taken. */
 bool kithi_reserve_numbers(kithi_heap *heap, kithi_table_numbers *numbers, size_t count,
                            kithi_fault *fault);
-uint32_t kithi_take_number(kithi_table_numbers *numbers, struct kithi_table *table);
-void kithi_return_number(kithi_table_numbers *numbers, uint32_t number);
-
-/* Whether the arrays could become much shorter. */
-bool kithi_numbers_are_loose(const kithi_table_numbers *numbers);
-
-/* Shortens them, as far as the budget, in bytes, goes. False if memory runs out. */
-bool kithi_trim_numbers(kithi_heap *heap, kithi_table_numbers *numbers, size_t *budget);
 
 static inline uint64_t kithi_hash_signature(kithi_signature signature) {
     return kithi_hash_key(signature.ids, signature.count * sizeof(kith_id));

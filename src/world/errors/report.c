@@ -5,6 +5,8 @@
 
 #include <stdio.h>
 
+/* ---- Entities and ids ---- */
+
 static const char *special_name(kith_entity entity) {
     switch (entity) {
     case KITH_NULL: return "KITH_NULL";
@@ -67,6 +69,8 @@ void kithi_spell_id(kithi_text *text, const kithi_store *store, kith_id id) {
     }
     kithi_spell_pair(text, store, type ? type->desc.name : unknown, kith_id_target(id));
 }
+
+/* ---- Messages ---- */
 
 enum { LONGEST_NAME = 100, LONGEST_MESSAGE = 800 };
 
@@ -136,7 +140,10 @@ static kith_status write_message(char *out, const char *world_name, const char *
     return status;
 }
 
-void kithi_deliver(const kith_world *world, kith_status status, const char *message) {
+/* ---- Delivery ---- */
+
+/* Hands a message to the error callback, or leaves it pending if this is a work item's view. */
+static void deliver(const kith_world *world, kith_status status, const char *message) {
     ((kith_world *)kithi_unconst(world))->last_error = status;
     if (world->role == KITHI_WORKER_VIEW) {
         kithi_keep_error(kithi_worker_of(world), status, message);
@@ -153,7 +160,7 @@ kith_status kithi_report(const kith_world *world, const char *call) {
     char message[KITHI_MESSAGE_SIZE];
     const kith_status status =
         write_message(message, core->desc.name, call, &core->store, &world->fault);
-    kithi_deliver(world, status, message);
+    deliver(world, status, message);
     return status;
 }
 
@@ -179,7 +186,7 @@ void kithi_deliver_errors(kith_world *world, const kithi_pending_errors *errors,
         kithi_address_at(NULL, kithi_atomic_swap(&workers->trespassing_call, 0));
     const size_t trespasses = kithi_atomic_swap(&workers->trespasses, 0);
     for (const kithi_pending_error *error = errors->first; error; error = error->next)
-        kithi_deliver(world, error->status, error->message);
+        deliver(world, error->status, error->message);
     for (size_t i = 0; i < errors->lost; i++)
         kithi_conclude(world, call, KITHI_FAIL(&world->fault, KITHI_FAULT_LOST_ERROR));
     for (size_t i = 0; i < trespasses; i++)
@@ -192,5 +199,5 @@ void kithi_pass_on(const kith_world *world, kith_status status, const char *call
     char line[KITHI_MESSAGE_SIZE];
     write_message(line, world->core->desc.name, call, NULL,
                   &(kithi_fault){.code = KITHI_FAULT_PASSED_ON, .name = message});
-    kithi_deliver(world, status, line);
+    deliver(world, status, line);
 }

@@ -1,4 +1,5 @@
-/* Turns a fault into a status and a message, and delivers it. */
+/* Turns a fault into a status and a message, and delivers it. Also spells entities and ids
+ * for people, whatever numbers they are. */
 #ifndef KITHI_WORLD_ERRORS_REPORT_H
 #define KITHI_WORLD_ERRORS_REPORT_H
 
@@ -7,9 +8,7 @@
 #include "world/view.h"
 #include "world/workers.h"
 
-/* How entities and ids are written for people. Any number can be spelled. */
-
-/* Its slot and generation, `3v1`, after any name: `bob (3v1)`. */
+/* Spells an entity as its slot and generation, `3v1`, after any name: `bob (3v1)`. */
 void kithi_spell_entity(kithi_text *text, const kithi_store *store, kith_entity entity);
 
 /* `Position`, or `(Owes, eve)`. */
@@ -22,9 +21,6 @@ void kithi_spell_pair(kithi_text *text, const kithi_store *store, const char *ty
 /* Reports the world's fault as a failure of `call`, and returns its status. The callback may use
  * the world, so this is the last thing that a call does. */
 KITHI_COLD kith_status kithi_report(const kith_world *world, const char *call);
-
-/* Hands a message to the error callback, or holds it back if this is a work item's view. */
-void kithi_deliver(const kith_world *world, kith_status status, const char *message);
 
 /* kithi_report(), for a call on an entity: a fault that names none names this one. */
 KITHI_COLD kith_status kithi_report_on(kith_world *world, const char *call, kith_entity entity);

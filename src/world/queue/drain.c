@@ -11,6 +11,16 @@
 
 #include <kith/observer.h>
 
+/* ---- Coalescing ---- */
+
+/* A loop tends to queue the same move for one entity after another. Such commands are applied
+ * together, a column at a time, with the result that they would have one by one. */
+
+/* `b` may be NULL. */
+KITHI_HOT bool are_alike(const kithi_command *a, const kithi_command *b) {
+    return b && a->call == b->call && a->id == b->id;
+}
+
 /* Long enough to pay for its set-up, and short enough to stay in the cache. */
 enum { MOST_COALESCED = 256 };
 
@@ -28,7 +38,7 @@ static bool takes_whole_table(kithi_command *first, const kithi_table *from,
     const kith_entity *entity = kithi_row_entities(&from->rows);
     const kith_entity *const end = entity + from->rows.count;
     kithi_command *command = first;
-    for (; entity != end && kithi_are_alike(first, command) && command->entity == *entity; entity++)
+    for (; entity != end && are_alike(first, command) && command->entity == *entity; entity++)
         command = command->next;
     *after = command;
     return entity == end;
@@ -39,7 +49,7 @@ static uint32_t move_some(kithi_store *store, const kithi_command *first, kithi_
     const size_t room = kithi_min(to->rows.capacity - to->rows.count, MOST_COALESCED);
     kith_entity entities[MOST_COALESCED];
     uint32_t count = 0;
-    for (const kithi_command *command = first; count < room && kithi_are_alike(first, command);
+    for (const kithi_command *command = first; count < room && are_alike(first, command);
          command = command->next) {
         const kithi_record *record = kithi_current_record(&store->entities, command->entity);
         if (!record || kithi_record_table(record) != from->number) break;
@@ -58,7 +68,9 @@ static kithi_command *deliver(kithi_command *command, const kithi_table *to, uin
     return command;
 }
 
-kithi_command *kithi_coalesce(kithi_store *store, kithi_command *first, kithi_table *from) {
+/* `first` adds or removes a quiet id of a table type, on an entity of `from`. Returns the first
+ * command that it has not applied, which may be `first`. It needs no memory. */
+static kithi_command *coalesce(kithi_store *store, kithi_command *first, kithi_table *from) {
     kithi_table *to = known_destination(store, from, first);
     if (!to) return first;
     const uint32_t row = to->rows.count;
@@ -71,6 +83,11 @@ kithi_command *kithi_coalesce(kithi_store *store, kithi_command *first, kithi_ta
                          !kithi_rows_are_packed(&to->rows));
     return first->value ? deliver(first, to, row) : after;
 }
+
+/* ---- Postponing ---- */
+
+/* An observer's calls come before the rest of the queue, yet they may name an entity whose spawn is
+ * in that rest. Such a call waits for the spawn: the entity has not died. */
 
 /* The first of some numbers that is a claimed handle, or KITH_NULL. */
 static kith_entity first_claimed(const kithi_store *store, const kith_entity *numbers,
@@ -111,7 +128,8 @@ static bool makes(const kithi_command *command, kith_entity entity) {
     return false;
 }
 
-bool kithi_postpone_first(const kithi_store *store, kithi_queue *queue) {
+/* Moves the first command that is due behind a spawn that it needs. False if it needs none. */
+static bool postpone_first(const kithi_store *store, kithi_queue *queue) {
     kithi_command *waiter = queue->due;
     const kith_entity awaited = awaited_by(store, waiter);
     kithi_command *before = awaited ? waiter->next : NULL;
@@ -126,6 +144,8 @@ bool kithi_postpone_first(const kithi_store *store, kithi_queue *queue) {
     before->next = waiter;
     return true;
 }
+
+/* ---- Draining ---- */
 
 /* By its turn, what a call removes may have gone, which is nobody's mistake. */
 static bool only_found_nothing(const kith_world *world) {
@@ -150,8 +170,8 @@ KITHI_HOT bool apply_first(kith_world *world, kithi_queue *queue) {
     kithi_fast_args one;
     const bool is_fast = (removes || kithi_call_brings_a_value(command->call)) &&
                          kithi_has_fast_path(store, command->entity, command->id, &one);
-    if (is_fast && !one.type->set && kithi_are_alike(command, command->next)) {
-        queue->due = kithi_coalesce(store, command, kithi_table_of(store, one.record));
+    if (is_fast && !one.type->set && are_alike(command, command->next)) {
+        queue->due = coalesce(store, command, kithi_table_of(store, one.record));
         if (queue->due != command) return true;
     }
     queue->due = command->next;
@@ -206,7 +226,7 @@ kith_status kithi_drain(kith_world *world, uint32_t depth) {
             has_run_away = true;
             continue;
         }
-        if (depth > 0 && kithi_postpone_first(kithi_store_of(world), queue)) continue;
+        if (depth > 0 && postpone_first(kithi_store_of(world), queue)) continue;
         if (KITHI_UNLIKELY(!apply_first(world, queue))) {
             const kith_status status = report(world, call);
             if (first_failure == KITH_OK && depth == 0) first_failure = status;
