@@ -1,5 +1,7 @@
 #include "world/workers.h"
 
+/* ---- Claiming handles ---- */
+
 /* Under the monitor. The others are reading the records, so these only get a block to move to. */
 static bool reserve_records(kithi_worker *worker, kithi_parallel_run *run, size_t handle_count) {
     const kithi_entity_index *index = &kithi_store_of(&worker->view)->entities;
@@ -90,11 +92,11 @@ static void move_records(kithi_store *store, const kithi_parallel_run *run) {
 /* At the end of a parallel run: has the index issue what the items claimed. It cannot fail. */
 static void settle_claims(kithi_core *core) {
     const kithi_parallel_run *run = core->workers.run;
-    kithi_worker *const *workers = core->workers.all.items;
+    kithi_worker *const *items = core->workers.all.items;
     kithi_entity_index *index = &core->store.entities;
     if (run->larger_index) move_records(&core->store, run);
     size_t blocks = run->item_count;
-    while (blocks > 0 && !run->overflow.count && !workers[blocks - 1]->block.count) blocks--;
+    while (blocks > 0 && !run->overflow.count && !items[blocks - 1]->block.count) blocks--;
 
     /* The blocks are issued whole. What was not claimed of them is chained through its records,
      * and then given back, last first. */
@@ -102,7 +104,7 @@ static void settle_claims(kithi_core *core) {
     uint32_t unused = KITHI_NONE;
     for (size_t position = 0; position < blocks * run->block_size; position++) {
         const kith_entity handle = kithi_issue_handle(index, KITHI_CLAIMED_SLOT, unused);
-        if (position % run->block_size >= workers[position / run->block_size]->block.count)
+        if (position % run->block_size >= items[position / run->block_size]->block.count)
             unused = kith_entity_slot(handle);
     }
     for (size_t i = 0; i < run->overflow.count; i++)
@@ -114,6 +116,8 @@ static void settle_claims(kithi_core *core) {
         kithi_take_back_handle(index, kithi_entity(slot, 1), is_new_and_last ? slot : SIZE_MAX);
     }
 }
+
+/* ---- Views and parallel runs ---- */
 
 /* Views are written by different threads, so no two share a cache line. */
 enum { WORKER_ALIGN = 128 };

@@ -9,17 +9,6 @@
 #include "world/loops.h"
 #include "world/view.h"
 
-/* Handles for entities whose spawns are queued.
- *
- * The owner takes them from the entity index at once. Work items must leave the index alone, so
- * they read ahead in the sequence of handles that it is going to issue: see kithi_parallel_run. */
-
-/* False, with the fault, and with none claimed, on failure. */
-bool kithi_claim_handles(kith_world *world, kith_entity *out, size_t count);
-
-/* Whether this view is a work item's that has claimed the handle. */
-bool kithi_has_claimed(const kith_world *world, kith_entity entity);
-
 /* An error that waits for the owner's thread. */
 typedef struct kithi_pending_error {
     struct kithi_pending_error *next;
@@ -79,6 +68,15 @@ void kithi_finish_item(kithi_worker *worker);
 /* Takes the items' handles and queues over, and adds their errors to `errors`. */
 void kithi_end_parallel_run(kith_world *world, kithi_pending_errors *errors);
 
+/* Claims handles for entities whose spawns are being queued. The owner takes them from the entity
+ * index at once. A work item must leave the index alone, so it reads ahead in the sequence of
+ * handles that the index is going to issue. False, with the fault and none claimed, on failure. */
+bool kithi_claim_handles(kith_world *world, kith_entity *out, size_t count);
+
+/* Whether this view is a work item's that has claimed the handle. */
+bool kithi_has_claimed(const kith_world *world, kith_entity entity);
+
+/* Leaves a work item's error pending until its run ends. */
 void kithi_keep_error(kithi_worker *worker, kith_status status, const char *message);
 
 /* Once the owner's queue has been applied. */

@@ -1,5 +1,6 @@
-/* Puts one id of any kind on runs of entities, all or nothing, with the result of the single
- * changes in order. Reserved and committed as in commit.h. */
+/* Puts one id on runs of entities, or removes all that a pattern matches from them. Either is all
+ * or nothing, with the result of changing the entities one by one. Reserved and committed as in
+ * commit.h. */
 #ifndef KITHI_STORAGE_CHANGE_PUT_H
 #define KITHI_STORAGE_CHANGE_PUT_H
 
@@ -18,9 +19,7 @@ bool kithi_reserve_put(kithi_store *store, kithi_put *put, kithi_fault *fault);
 /* The value must lie outside the store by now, because rows move under it. */
 void kithi_commit_put(kithi_store *store, const kithi_put *put);
 
-/* Removes all that a pattern matches from runs of entities, all or nothing, with the result of
- * the single changes in order. Reserved and committed as in commit.h. */
-
+/* Finds the table that each run moves to, and makes room there. */
 bool kithi_reserve_removal(kithi_store *store, kithi_run *runs, kith_id pattern,
                            kithi_fault *fault);
 void kithi_commit_removal(kithi_store *store, const kithi_run *runs, kith_id pattern);

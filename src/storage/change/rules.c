@@ -3,6 +3,8 @@
 #include "base/arithmetic.h"
 #include "storage/access.h"
 
+/* ---- Cycles ---- */
+
 /* A search through a relation that gives up after some steps. It leaves what it found marked. */
 typedef struct search {
     kithi_store *store;
@@ -93,6 +95,8 @@ static bool check_acyclic(kithi_store *store, const kithi_put *put, kithi_fault 
     return !closer || KITHI_FAIL(fault, KITHI_FAULT_CYCLE, .entity = closer, .id = id);
 }
 
+/* ---- Targets and names ---- */
+
 bool kithi_rules_allow_target(const kithi_store *store, const kithi_value *value,
                               kithi_fault *fault) {
     const kith_entity target = kith_id_target(value->id);
@@ -139,6 +143,8 @@ static bool try_names_under(kithi_store *store, const kithi_run *runs, kith_enti
         kithi_refile_name(store, entity, kithi_parent_of(store, entity));
     return !clashing;
 }
+
+/* ---- All the rules of a change ---- */
 
 bool kithi_rules_allow_put(kithi_store *store, const kithi_put *put, kithi_fault *fault) {
     const kithi_value *value = put->value;

@@ -8,6 +8,8 @@
 
 #include <stdlib.h>
 
+/* ---- The general path ---- */
+
 static int by_id(const void *a, const void *b) {
     return kithi_compare(((const kithi_value *)a)->id, ((const kithi_value *)b)->id);
 }
@@ -176,6 +178,11 @@ const kith_entity *kithi_commit_spawn(kithi_store *store, const kithi_spawn *spa
     }
     return entities;
 }
+
+/* ---- The fast path ---- */
+
+/* The store remembers tables by a sum of their ids, which needs no sorting. That is only a guess.
+ * Finding a column for every id proves it, and that the targets are alive. */
 
 enum { MOST_VALUES = 62, PREFAULTED_AT_ONCE = 4096 };
 

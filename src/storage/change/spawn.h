@@ -35,15 +35,11 @@ void kithi_forget_promises(const kithi_promises *promises);
 /* Returns the entities, as they lie in their table. */
 const kith_entity *kithi_commit_spawn(kithi_store *store, const kithi_spawn *spawn);
 
-/* The fast path of a spawn: one entity, like one that was spawned lately, where there is room.
- *
- * The store remembers tables by a sum of their ids, which needs no sorting. That is only a guess.
- * Finding a column for every id proves it, and that the targets are alive. */
-
-/* For a spawn that took the general path. */
+/* Remembers the table of a spawn that took the general path, for kithi_try_spawn(). */
 void kithi_remember_spawn(kithi_store *store, const kithi_spawn *spawn);
 
-/* The values are a caller's, not vetted. KITH_NULL if it has done nothing. */
+/* The fast path: spawns one entity like one that was spawned lately, if there is room. The values
+ * are a caller's, not yet checked. KITH_NULL if it has done nothing. */
 kith_entity kithi_try_spawn(kithi_store *store, const kith_value *values, size_t count);
 
 #endif

@@ -3,6 +3,8 @@
 #include "base/arithmetic.h"
 #include "storage/tables/table_lists.h"
 
+/* ---- Marks ---- */
+
 enum { LOOSE_FROM = 512 };
 
 bool kithi_mark(kithi_heap *heap, kithi_marks *marks, const kith_entity *entities, size_t count) {
@@ -36,6 +38,8 @@ void kithi_marks_trim(kithi_heap *heap, kithi_marks *marks, bool now) {
     }
     marks->peak = 0;
 }
+
+/* ---- Sources ---- */
 
 kithi_span kithi_take_sources(const kithi_store *store, const kithi_slot_map *map,
                               kith_entity target, uint32_t *position, size_t most) {

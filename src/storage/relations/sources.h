@@ -1,14 +1,12 @@
-/* The other direction: from a target to its sources, whichever storage their pairs are in. */
+/* The other direction: from a target to its sources, whichever storage their pairs are in.
+ *
+ * Relations are walked with the store's marks, a set of entities that is also a list. That needs no
+ * stack: go down the list, and mark what each entity leads to. Whoever marks clears the marks
+ * before the call ends. */
 #ifndef KITHI_STORAGE_RELATIONS_SOURCES_H
 #define KITHI_STORAGE_RELATIONS_SOURCES_H
 
-#include "base/array.h"
 #include "storage/sparse/pair_pool.h"
-
-#include <kith/handle.h>
-
-/* A set of entities that is also a list, for walking relations without a stack: go down the list
- * and mark what each entity leads to. Whoever marks clears the marks before the call ends. */
 
 static inline bool kithi_is_marked(const kithi_marks *marks, kith_entity entity) {
     const uint32_t slot = kith_entity_slot(entity);

@@ -11,8 +11,7 @@
 
 #include <stdint.h>
 
-/* The collector's lists of what may hold more memory than it needs. */
-
+/* One of the collector's lists of what may have more memory than it needs. */
 typedef struct kithi_watchlist {
     kithi_link watched; /* oldest first */
     uint32_t now;       /* counts the collector's slices, and may wrap */

@@ -1,4 +1,5 @@
-/* One registered type. It never moves, and lives as long as its world. */
+/* The registered types of a world, found by id and by name. A type never moves, and lives as long
+ * as its world. */
 #ifndef KITHI_STORAGE_TYPES_TYPE_H
 #define KITHI_STORAGE_TYPES_TYPE_H
 
@@ -13,9 +14,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Which load of which module made something that points at a user's code: see schedule/module.c. */
-
-/* All zero outside any load. */
+/* Which load of which module made something that points at a user's code: see schedule/module.c.
+ * It is all zero outside any load. */
 typedef struct kithi_origin {
     uint64_t module; /* the hash of its name */
     uint64_t load;   /* counts the loads of all modules, from 1 */
@@ -85,8 +85,6 @@ static inline bool kithi_matches(kith_id pattern, kith_id id, const kithi_type *
     if (kithi_is_handle(wanted)) return wanted == kith_id_target(id);
     return kithi_is_pair(id) ? kithi_covers_pairs(wanted, type) : wanted == KITH_ANY;
 }
-
-/* The types of a world, found by id and by name. */
 
 typedef struct kithi_types {
     /* By type number, rotated so that the built-ins come first and the array stays short. */

@@ -157,7 +157,7 @@ kith_status kith_set_parent(kith_world *world, kith_entity child, kith_entity pa
     return put_any(world, child, KITH_PAIR(KITH_CHILD_OF, parent), NULL, KITHI_SET_PARENT);
 }
 
-/* kith_ensure(), which must give out a value even while its arrival is queued. */
+/* ---- kith_ensure(), which must give out a value even while its arrival is queued ---- */
 
 static bool ensure_now(kith_world *world, kith_entity entity, kithi_value *value, void **data) {
     kithi_store *store = kithi_store_of(world);

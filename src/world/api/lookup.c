@@ -1,4 +1,5 @@
-/* The calls that list a world's entities and an entity's ids, for programs and for people. */
+/* The calls that look up and list entities and their ids, for programs and for people. They see
+ * the world as it is, without its queue. */
 #include "query/changed.h"
 #include "storage/access.h"
 #include "world/errors/check_args.h"
@@ -6,8 +7,6 @@
 
 #include <kith/bulk.h>
 #include <kith/entity.h>
-
-/* The look-ups on entities. They see the world as it is, without its queue. */
 
 bool kith_alive(const kith_world *world, kith_entity entity) {
     return kithi_admits(world, __func__) && kithi_is_alive(kithi_store_of(world), entity);

@@ -1,3 +1,5 @@
+/* The calls that make and free observers. Each is chained to its type, or with those of any type.
+ */
 #include "world/events/observer.h"
 #include "world/errors/check_args.h"
 #include "world/errors/report.h"

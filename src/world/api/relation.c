@@ -1,4 +1,5 @@
-/* The look-ups that follow relations, in either direction. */
+/* The look-ups that follow relations, in either direction, and the calls that work on an entity
+ * with its descendants. */
 #include "storage/access.h"
 #include "storage/relations/sources.h"
 #include "world/change/clone.h"
@@ -65,7 +66,7 @@ size_t kith_children(const kith_world *world, kith_entity parent, kith_entity *o
     return list_sources(world, parent, KITH_CHILD_OF, out, capacity, __func__);
 }
 
-/* The calls that work on an entity with its descendants. */
+/* ---- Whole trees ---- */
 
 static kith_status submit_tagging(kith_world *world, kithi_call call, kith_entity root,
                                   kith_id tag) {

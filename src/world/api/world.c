@@ -1,4 +1,4 @@
-/* The calls that make, clear and free a world. */
+/* The calls that make, clear and free a world, and those that look over all of it. */
 #include "base/pieces.h"
 #include "base/thread_pool.h"
 #include "query/registry.h"
@@ -111,7 +111,7 @@ void *kith_world_ctx(const kith_world *world) {
     return world ? world->core->desc.ctx : NULL;
 }
 
-/* The calls that look over a whole world: its statistics and its invariants. */
+/* ---- Statistics and invariants ---- */
 
 static size_t spare_bytes(const kithi_rows *rows) {
     size_t spare = 0;

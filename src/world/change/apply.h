@@ -9,8 +9,8 @@
 #include "storage/change/spawn.h"
 #include "world/view.h"
 
-/* Gathers entities into runs, in the scratch arena, for a change to all of them. Each is false,
- * with the fault, if memory runs out. */
+/* The kithi_select_* functions gather entities into runs, in the scratch arena. Each is false, with
+ * the fault, if memory runs out. */
 
 /* The matches of a query, each once, in its order. */
 bool kithi_select_matches(kith_world *world, kith_query *query, kithi_run **runs);
