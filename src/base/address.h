@@ -14,7 +14,7 @@ KITHI_HOT void *kithi_address_at(const void *base, size_t offset) {
     return (void *)((uintptr_t)base + offset); /* NOLINT(performance-no-int-to-ptr) */
 }
 
-/* The addresses need not be valid. */
+/* Asks the cache for `count` lines. The addresses need not be valid. */
 KITHI_HOT void kithi_prefetch_lines(const void *first, size_t count) {
     for (size_t line = 0; line < count; line++)
         KITHI_PREFETCH(kithi_address_at(first, line * KITHI_CACHE_LINE));
@@ -25,7 +25,8 @@ KITHI_HOT void kithi_prefetch_lines(const void *first, size_t count) {
 /* The struct of type `T` whose `member` is at `pointer`. */
 #define KITHI_OWNER(pointer, T, member) ((T *)kithi_step_back(pointer, offsetof(T, member)))
 
-/* For an object that was not defined const, but is reached through a const pointer. */
+/* Casts const away, for an object that was not defined const, but is reached through a const
+ * pointer. */
 static inline void *kithi_unconst(const void *pointer) {
     return kithi_address_at(pointer, 0);
 }

@@ -22,7 +22,7 @@ typedef struct kithi_arena {
     size_t bytes;           /* of all its chunks */
 } kithi_arena;
 
-/* NULL if the current chunk has no room. `size` is not zero. */
+/* Takes a piece from the current chunk; NULL if that has no room. `size` is not zero. */
 KITHI_HOT void *kithi_arena_try_take(kithi_arena *arena, size_t size, size_t align) {
     const size_t padding = (0 - (uintptr_t)arena->at.next) & (align - 1);
     if (KITHI_UNLIKELY(size > arena->at.room || padding > arena->at.room - size)) return NULL;
@@ -32,7 +32,7 @@ KITHI_HOT void *kithi_arena_try_take(kithi_arena *arena, size_t size, size_t ali
     return piece;
 }
 
-/* NULL if memory runs out. */
+/* Takes a piece, from a new chunk if need be. NULL if memory runs out. */
 void *kithi_arena_take(kithi_heap *heap, kithi_arena *arena, size_t size, size_t align);
 
 /* Gives back all that was taken since `mark` was read from `arena->at`. */
@@ -40,11 +40,11 @@ static inline void kithi_arena_rewind(kithi_arena *arena, kithi_arena_mark mark)
     arena->at = mark.chunk ? mark : arena->start;
 }
 
-/* Whether it holds more than the one small chunk that a trim leaves. */
+/* Whether the arena has more than the one small chunk that a trim leaves. */
 bool kithi_arena_is_loose(const kithi_arena *arena);
 
-/* Rewinds it, and frees the chunks that were not used since the last whole trim. False if the
- * budget, in bytes, ran out first. */
+/* Rewinds the arena, and frees the chunks that were not used since the last whole trim. False if
+ * the budget, in bytes, ran out first. */
 bool kithi_arena_trim(kithi_heap *heap, kithi_arena *arena, size_t *budget);
 
 void kithi_arena_free(kithi_heap *heap, kithi_arena *arena);

@@ -19,7 +19,7 @@ static inline size_t kithi_align_up(size_t size, size_t align) {
     return (size + align - 1) & ~(align - 1);
 }
 
-/* Saturates, so that an overflow becomes a size that the heap refuses. */
+/* The product, which saturates, so that an overflow becomes a size that the heap refuses. */
 static inline size_t kithi_bytes_for(size_t count, size_t size) {
     const bool both_small = (count | size) >> (sizeof(size_t) * 4) == 0;
     if (both_small) return count * size;
@@ -55,7 +55,7 @@ static inline void kithi_spend(size_t *budget, size_t cost) {
     *budget -= kithi_min(*budget, cost);
 }
 
-/* As qsort wants it. */
+/* Orders two numbers, as qsort() wants it. */
 static inline int kithi_compare(uint64_t a, uint64_t b) {
     return (a > b) - (a < b);
 }

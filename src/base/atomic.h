@@ -16,7 +16,7 @@ static inline uintptr_t kithi_atomic_load(kithi_atomic *atomic) {
     return atomic_load(atomic);
 }
 
-/* These two return what it held before. */
+/* A swap and an increment return the number as it was before. */
 static inline uintptr_t kithi_atomic_swap(kithi_atomic *atomic, uintptr_t value) {
     return atomic_exchange(atomic, value);
 }
@@ -25,7 +25,7 @@ static inline uintptr_t kithi_atomic_increment(kithi_atomic *atomic) {
     return atomic_fetch_add(atomic, 1);
 }
 
-/* False, and no change, unless it holds `old`. */
+/* Compares and swaps: false, with no change, unless the number is `old`. */
 static inline bool kithi_atomic_replace(kithi_atomic *atomic, uintptr_t old, uintptr_t value) {
     return atomic_compare_exchange_strong(atomic, &old, value);
 }

@@ -2,10 +2,10 @@
 #ifndef KITHI_BASE_CLOCK_H
 #define KITHI_BASE_CLOCK_H
 
-/* From some fixed moment. It never runs backwards. */
+/* The time since some fixed moment. It never runs backwards. */
 double kithi_now(void);
 
-/* It may return early. `seconds` is positive, and at most a few. */
+/* The sleep may end early. `seconds` is positive, and at most a few. */
 void kithi_sleep(double seconds);
 
 #endif

@@ -38,9 +38,10 @@ static inline bool kithi_set_path(kithi_old_file *old, size_t kept, const char *
 
 /* Fills in `old`, with the path that any links lead to. Returns NULL, or why the file must not be
  * replaced. */
-const char *kithi_vet_old_file(kithi_old_file *old, const char *path);
+const char *kithi_check_old_file(kithi_old_file *old, const char *path);
 
-/* Negative on failure, which is EEXIST if the name is taken. */
+/* Creates a file and opens it to write. Negative on failure, which is EEXIST if the name is taken.
+ */
 int kithi_create_file(const char *path, int permissions);
 
 /* Returns how many bytes it wrote. */
@@ -51,7 +52,7 @@ bool kithi_close_file(int file);
 void kithi_remove_file(const char *path);
 long kithi_process_id(void);
 
-/* Once it has succeeded, `old` is spent. */
+/* Renames the file `name` over the old one. Once that has succeeded, `old` is spent. */
 bool kithi_rename_over(const char *name, kithi_old_file *old);
 
 #endif

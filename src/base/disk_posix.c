@@ -16,7 +16,8 @@ FILE *kithi_open_to_read(const char *path) {
     return fopen(path, "rb");
 }
 
-/* So that a link stays a link, even if what it names is not there yet. A loop is left to stat(). */
+/* Follows the path's links, so that a link stays a link, even if what it names is not there yet. A
+ * loop is left to stat(). */
 static bool follow_links(kithi_old_file *old, const char *path) {
     enum { MOST_LINKS = 64 };
     char target[KITHI_LONGEST_PATH + 1];
@@ -30,8 +31,8 @@ static bool follow_links(kithi_old_file *old, const char *path) {
     return false;
 }
 
-/* A rename would replace a device, or a file that is read-only, without a word. */
-const char *kithi_vet_old_file(kithi_old_file *old, const char *path) {
+/* A rename would replace a device, or a file that is read-only, silently. */
+const char *kithi_check_old_file(kithi_old_file *old, const char *path) {
     struct stat status;
     old->permissions = KITHI_USUAL_PERMISSIONS;
     if (follow_links(old, path) && stat(old->path, &status) == 0) {

@@ -27,7 +27,7 @@ FILE *kithi_open_to_read(const char *path) {
 }
 
 /* Links are not followed here. */
-const char *kithi_vet_old_file(kithi_old_file *old, const char *path) {
+const char *kithi_check_old_file(kithi_old_file *old, const char *path) {
     old->permissions = KITHI_USUAL_PERMISSIONS;
     if (!kithi_set_path(old, 0, path)) return strerror(errno);
     wide_path wide;

@@ -36,7 +36,7 @@ static bool write_all(int file, const char *bytes, size_t size) {
 
 const char *kithi_replace_file(const char *path, const void *bytes, size_t size) {
     kithi_old_file old;
-    const char *flaw = kithi_vet_old_file(&old, path);
+    const char *flaw = kithi_check_old_file(&old, path);
     if (flaw) return flaw;
 
     char name[KITHI_LONGEST_PATH];

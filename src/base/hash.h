@@ -15,7 +15,7 @@ static inline uint64_t kithi_mix(uint64_t number) {
     return number ^ number >> 31;
 }
 
-/* Never zero either. */
+/* The hash of two numbers, which is never zero either. */
 static inline uint64_t kithi_hash_both(uint64_t first, uint64_t second) {
     const uint64_t hash = kithi_mix(kithi_mix(first) ^ second);
     return hash ? hash : 1;

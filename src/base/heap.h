@@ -1,4 +1,4 @@
-/* A world's allocator, with a count of the bytes that it holds. */
+/* A world's allocator, with a count of the bytes that it has given out. */
 #ifndef KITHI_BASE_HEAP_H
 #define KITHI_BASE_HEAP_H
 
@@ -25,7 +25,7 @@ kithi_heap kithi_heap_on(const kith_allocator *allocator);
 /* NULL if there is no memory, or if `size` is more than half the address space. */
 void *kithi_alloc(kithi_heap *heap, size_t size, size_t align);
 
-/* Zeroed, and aligned to KITHI_ALIGN. */
+/* A block that is zeroed, and aligned to KITHI_ALIGN. */
 void *kithi_alloc_zeroed(kithi_heap *heap, size_t size);
 
 /* Ignores NULL. */

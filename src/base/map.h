@@ -70,11 +70,12 @@ void kithi_map_remove(kithi_map *map, kithi_map_entry *entry);
 /* Removes the entry, which must exist, that has this key and this pointer. */
 void kithi_map_remove_pointer(kithi_map *map, uint64_t key, const void *pointer);
 
-/* It keeps its memory, unless it held so little that wiping it would be the main cost. */
+/* Empties the map. It keeps its memory, unless it had so few entries that wiping it would be the
+ * main cost. */
 void kithi_map_clear(kithi_heap *heap, kithi_map *map);
 void kithi_map_free(kithi_heap *heap, kithi_map *map);
 
-/* Whether it is less than an eighth full, and big enough for that to matter. */
+/* Whether the map is less than an eighth full, and big enough for that to matter. */
 bool kithi_map_is_loose(const kithi_map *map);
 
 /* Shrinks a map that has stayed loose since the last trim; with `now`, one that is loose or

@@ -8,7 +8,8 @@
 /* Below this, a system call costs more than it saves. A page satisfies every alignment. */
 enum { KITHI_MAPPED_FROM = 64 * 1024 };
 
-/* It has `resize` only where that costs no copy, and only from and to sizes that are mapped. */
+/* The allocator has `resize` only where that costs no copy, and only from and to sizes that are
+ * mapped. */
 kith_allocator kithi_default_allocator(void);
 
 /* Asks for the whole pages among these bytes now, which is cheaper than a fault for each. It is

@@ -18,7 +18,7 @@ size_t kithi_idle_slab_bytes(const kithi_heap *heap);
 
 bool kithi_has_spare_slabs(const kithi_heap *heap);
 
-/* Makes those that have been spare since the last call due. */
+/* Makes the slabs that have been spare since the last call due. */
 void kithi_age_spare_slabs(kithi_heap *heap);
 
 /* Frees the spare slabs that are due, or with `now` all, as far as the budget, in bytes, goes. */

@@ -27,7 +27,7 @@ typedef struct kithi_monitor {
     kithi_native_condition condition;
 } kithi_monitor;
 
-/* False if the system has no room for it. */
+/* False if the system has no room for the monitor. */
 bool kithi_monitor_init(kithi_monitor *monitor);
 void kithi_monitor_free(kithi_monitor *monitor);
 void kithi_lock(kithi_monitor *monitor);
@@ -43,7 +43,8 @@ typedef struct kithi_thread {
     kithi_native_thread native;
 } kithi_thread;
 
-/* Calls `run(arg)` on a new thread; false if none can be had. It must not move until joined. */
+/* Calls `run(arg)` on a new thread; false if none can be had. `thread` must not move until joined.
+ */
 bool kithi_thread_start(kithi_thread *thread);
 void kithi_thread_join(kithi_thread *thread);
 

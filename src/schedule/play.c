@@ -9,7 +9,7 @@ static bool should_quit(const kith_world *world) {
     return kithi_atomic_load(&world->core->schedule.should_quit);
 }
 
-/* In naps, so that a kith_quit() from another thread is soon seen. */
+/* Sleeps in short naps, so that a kith_quit() from another thread is soon seen. */
 static void sleep_until(const kith_world *world, double time) {
     const double longest_nap = 0.1;
     for (double left; !should_quit(world) && (left = time - kithi_now()) > 0;)
@@ -30,7 +30,7 @@ kith_status kith_play(kith_world *world, float target_fps) {
         const kith_status status = kith_step(world, (float)(now - last));
         if (first_failure == KITH_OK) first_failure = status;
         last = now;
-        /* It keeps to its beat, but does not hurry to make up for frames that it has lost. */
+        /* The loop keeps to its beat, but does not hurry to make up for frames that it has lost. */
         due = (now - due < period ? due : now) + period;
         sleep_until(world, due);
     }

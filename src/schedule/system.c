@@ -5,7 +5,7 @@
 #include "world/errors/check_args.h"
 #include "world/errors/report.h"
 
-/* Their queries are freed apart. */
+/* Frees the systems, but not their queries, which are freed with all the others. */
 static void free_systems(kithi_core *core) {
     kithi_free_callbacks(&core->schedule.systems, sizeof(kith_system));
 }

@@ -23,7 +23,7 @@ static inline kith_system *kithi_system_at(const kithi_link *link) {
     return KITHI_OWNER(link, kith_system, callback.link);
 }
 
-/* Does what was noted, unless a step is under way. */
+/* Sorts the list and drops the freed systems, unless a step is under way. */
 void kithi_tidy_systems(kithi_core *core);
 
 #endif

@@ -34,7 +34,7 @@ uint64_t kithi_hash_value(const kithi_types *types, const kithi_type *type, cons
     return kithi_hash_key(bytes, sink.count);
 }
 
-/* Such as: of the topic Position, the entity bob has the value with this hash. */
+/* Hashes one fact, such as: of the topic Position, the entity bob has the value with this hash. */
 static uint64_t hash_fact(uint64_t topic, uint64_t subject, uint64_t detail) {
     return kithi_mix(kithi_mix(topic + subject) ^ detail);
 }
@@ -85,7 +85,6 @@ uint64_t kithi_hash_free_slots(const kithi_entity_index *index) {
     return sum;
 }
 
-/* 0, after the report, on failure. */
 uint64_t kithi_hash_image(const kith_world *world, const kithi_image *image, const char *call) {
     uint64_t sum = kithi_hash_free_slots(&image->entities) +
                    hash_fact(clock_topic, 0, kithi_load_bits(&image->time_owed, sizeof(double)));

@@ -8,13 +8,14 @@
 
 #include "state/image.h"
 
-/* Of a value of a type that is not a tag. It is 0 exactly if its `save` hook fails. */
+/* The hash of a value of a type that is not a tag. It is 0 exactly if its `save` hook fails. */
 uint64_t kithi_hash_value(const kithi_types *types, const kithi_type *type, const void *value);
 
-/* Of the slots that nobody lives in: their generations, and the order in which they are issued. */
+/* The hash of the slots that nobody lives in: their generations, and the order in which they are
+ * issued. */
 uint64_t kithi_hash_free_slots(const kithi_entity_index *index);
 
-/* Never 0, which stands for a failure that has been reported as one of `call`. */
+/* The hash of a whole image. 0 stands for a failure that has been reported as one of `call`. */
 uint64_t kithi_hash_image(const kith_world *world, const kithi_image *image, const char *call);
 
 #endif

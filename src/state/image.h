@@ -58,7 +58,7 @@ typedef struct kithi_image {
     const uint64_t *order; /* the low half of each item is a table's number */
 } kithi_image;
 
-/* It is good until the world changes. */
+/* The image of a live world, which is good until the world changes. */
 kithi_image kithi_live_image(const kithi_core *core);
 
 /* Walks the parts; `*position` starts at 0. False at the end. */
@@ -78,16 +78,16 @@ static inline bool kithi_has_rows_behind(const kithi_slot_map *map) {
     return map->pages.count && !kithi_maps_targets(map) && kithi_rows_behind(map)->count;
 }
 
-/* For a slot map that kithi_rows_behind() has rows for. They may be empty. */
+/* The part of a slot map that kithi_rows_behind() has rows for. They may be empty. */
 kithi_part kithi_part_behind(kithi_slot_map *map);
 
-/* Whether it is what a pool holds, whose second column is the nodes of its lists. */
+/* Whether a content is that of a pool, whose second column is the nodes of its lists. */
 static inline bool kithi_has_nodes(kithi_content content) {
     return content == KITHI_PAIRS || content == KITHI_SHARES;
 }
 
-/* The columns before it are the part's structure: its entities, and its nodes or names. The rest
- * are users' values. */
+/* The first column of users' values. Those before it are the part's structure: its entities, and
+ * its nodes or names. */
 static inline uint32_t kithi_first_value_column(const kithi_part *part) {
     return kithi_has_nodes(part->content) || part->content == KITHI_NAMES ? 2 : 1;
 }
@@ -96,7 +96,7 @@ static inline const kith_entity *kithi_part_entities(const kithi_part *part) {
     return (const void *)part->columns[0].data;
 }
 
-/* Of a pool. */
+/* The nodes of a part that is a pool's. */
 static inline const kithi_pair_node *kithi_part_nodes(const kithi_part *part) {
     return (const void *)part->columns[1].data;
 }
@@ -124,7 +124,7 @@ static inline kith_entity kithi_strip_target(const kithi_strip *strip, uint32_t 
     return strip->nodes ? strip->nodes[row].target : kith_id_target(strip->values->id);
 }
 
-/* Of a child: the sibling that follows it. Else KITH_NULL. */
+/* The sibling that follows a child; for any other row, KITH_NULL. */
 static inline kith_entity kithi_strip_sibling(const kithi_strip *strip, uint32_t row) {
     if (strip->values->id != KITH_CHILD_OF || !strip->nodes) return KITH_NULL;
     const uint32_t next = strip->nodes[row].links[KITHI_TARGET].next;

@@ -23,7 +23,7 @@ static bool are_the_same(const kithi_part *a, const kithi_part *b, uint32_t row,
     return true;
 }
 
-/* The first of these rows that differs; else `end`. */
+/* The first row from `row` on in which two parts differ; else `end`. */
 static uint32_t look_closely(const kithi_part *a, const kithi_part *b, uint32_t row, size_t end) {
     const kith_entity *const entities[] = {kithi_part_entities(a), kithi_part_entities(b)};
     const kithi_pair_node *const nodes[] = {kithi_part_nodes(a), kithi_part_nodes(b)};
@@ -232,7 +232,7 @@ static void drop_transients(kithi_store *store, const kithi_slot_map *map,
     }
 }
 
-/* The sets and pools that the image has no part for. */
+/* Empties the sets and pools that the image has no part for. */
 static void empty_other_sets(kithi_store *store, const kithi_image *image,
                              kithi_install_kind kind) {
     size_t next = image->table_count;
@@ -267,7 +267,7 @@ static void retire_tables_of_the_dead(kithi_store *store, const kithi_image *ima
     }
 }
 
-/* The tables that the image has no part for: the others have been filled since `time`. */
+/* Empties the tables that the image has no part for: the others have been filled since `time`. */
 static void empty_other_tables(kithi_store *store, uint64_t time) {
     size_t number = 0;
     for (kithi_table *table; (table = kithi_table_after(store, &number));) {

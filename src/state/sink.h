@@ -11,14 +11,14 @@
 typedef struct kithi_sink {
     unsigned char *bytes;
     size_t count, capacity;
-    /* Called when it is full, to make room for at least one of `wanted` more bytes. */
+    /* Called when the sink is full, to make room for at least one of `wanted` more bytes. */
     bool (*make_room)(struct kithi_sink *sink, size_t wanted);
     bool has_failed;
 } kithi_sink;
 
 void kithi_put_bytes(kithi_sink *sink, const void *bytes, size_t size);
 
-/* Over bytes that are there already. */
+/* Writes a number over bytes that are there already. */
 static inline void kithi_write_number(unsigned char *out, uint64_t number, size_t width) {
     for (size_t i = 0; i < width; i++) out[i] = (unsigned char)(number >> 8 * i);
 }
@@ -38,10 +38,10 @@ void kithi_put_u8(kithi_sink *sink, unsigned number);
 void kithi_put_u32(kithi_sink *sink, size_t number);
 void kithi_put_u64(kithi_sink *sink, uint64_t number);
 
-/* Its length in four bytes, and then the bytes without their NUL. */
+/* Writes a string's length in four bytes, and then the bytes without their NUL. */
 void kithi_put_string(kithi_sink *sink, const char *string);
 
-/* For a `save` hook. */
+/* A stream that writes to the sink, for a `save` hook. */
 kith_stream kithi_stream_into(kithi_sink *sink);
 
 #endif

@@ -8,13 +8,13 @@ static kithi_place first_in_pool(const kithi_pair_pool *pool, kith_entity entity
     return in_pool(pool, kithi_pool_first(pool, KITHI_SOURCE, entity));
 }
 
-/* The set of a shared type has its objects, and its holders are in `shares`. */
+/* The set of a shared type has its objects, and the entities that share them are in `shares`. */
 static kithi_place sparse_plain(const kithi_type *type, kith_entity entity) {
     const kithi_place own = kithi_place_in_set(type->set, entity);
     return own.column || !type->shares ? own : first_in_pool(type->shares, entity);
 }
 
-/* `target` is a pattern's. */
+/* The entity's first id of one type that matches `target`, which is a pattern's. */
 KITHI_HOT kithi_place find_in_type(const kithi_store *store, kith_entity entity,
                                    const kithi_type *type, kith_entity target) {
     if (!type->set) {

@@ -13,7 +13,7 @@ typedef struct kithi_place {
     uint32_t row;
 } kithi_place;
 
-/* Not for a hold on an object: see kithi_value_of(). */
+/* The value at a place, or NULL. For a reference to an object, see kithi_value_of(). */
 static inline void *kithi_value_at(kithi_place place) {
     return place.column ? kithi_cell_or_null(place.column, place.row) : NULL;
 }
@@ -23,7 +23,7 @@ KITHI_HOT kithi_place kithi_place_in_set(const kithi_sparse_set *set, kith_entit
     return (kithi_place){row == KITHI_NONE ? NULL : kithi_sparse_values(set), row};
 }
 
-/* The plain component of a type that is not shared. `record` is that of `entity`. */
+/* Finds the plain component of a type that is not shared. `record` is that of `entity`. */
 KITHI_HOT kithi_place kithi_locate(const kithi_store *store, const kithi_record *record,
                                    kith_entity entity, const kithi_type *type, kith_id id) {
     if (type->set) return kithi_place_in_set(type->set, entity);
@@ -69,7 +69,7 @@ KITHI_HOT kith_entity kithi_object_at(kithi_place place) {
     return pool ? kithi_pool_node(pool, place.row)->target : KITH_NULL;
 }
 
-/* The value that a place gives, which for a hold is its object's. */
+/* The value that a place gives, which for a reference is its object's. */
 KITHI_HOT void *kithi_value_of(kithi_place place) {
     const kith_entity object = kithi_object_at(place);
     return kithi_value_at(

@@ -1,4 +1,4 @@
-/* Vets the numbers that a caller passes as entities and ids. */
+/* Checks the numbers that a caller passes as entities and ids. */
 #ifndef KITHI_STORAGE_CHECK_IDS_H
 #define KITHI_STORAGE_CHECK_IDS_H
 
@@ -12,13 +12,13 @@ typedef enum kithi_id_kinds {
     KITHI_PATTERNS = 3       /* pairs, and every wildcard */
 } kithi_id_kinds;
 
-/* Whether it has the form of an entity, living or dead, or is null. */
+/* Whether a number has the form of an entity, living or dead, or is null. */
 static inline bool kithi_check_handle(kith_entity entity, kithi_fault *fault) {
     return kithi_is_handle(entity) ||
            KITHI_FAIL(fault, KITHI_FAULT_NOT_AN_ENTITY, .number = entity);
 }
 
-/* Whether it has the form of such an id, registered or not. */
+/* Whether a number has the form of an id of these kinds, registered or not. */
 bool kithi_check_id_form(kith_id id, kithi_id_kinds kinds, kithi_fault *fault);
 
 /* Whether a well formed id's type is registered, or is KITH_ANY_TYPE. */
@@ -29,14 +29,15 @@ static inline bool kithi_check_id(const kithi_store *store, kith_id id, kithi_id
     return kithi_check_id_form(id, kinds, fault) && kithi_check_registered(store, id, fault);
 }
 
-/* The type of an id that needs no more vetting and knows no rules: the plain component of a
- * registered type that is not shared. Else NULL. The single calls have a fast path for these. */
+/* The type of an id that needs no more checks and knows no rules: the plain component of a
+ * registered type that is not shared. Else NULL. The calls on one entity have a fast path for
+ * these. */
 KITHI_HOT kithi_type *kithi_simple_type(const kithi_store *store, kith_id id) {
     kithi_type *type = kithi_type_of(&store->types, id);
     return type && type->simple_id == id ? type : NULL;
 }
 
-/* The same, of a type whose changes nobody observes or tracks. */
+/* The same for a quiet id: a simple one whose changes nobody observes or tracks. */
 KITHI_HOT kithi_type *kithi_quiet_type(const kithi_store *store, kith_id id) {
     kithi_type *type = kithi_type_of(&store->types, id);
     return type && type->quiet_id == id ? type : NULL;

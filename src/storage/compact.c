@@ -107,7 +107,7 @@ static void compact_sets(kithi_store *store, kithi_sweep *sweep) {
     }
 }
 
-/* Returns whether it might give back more later. */
+/* Returns whether the map might give back more later. */
 static bool trim_slot_map(kithi_store *store, kithi_slot_map *map, kithi_sweep *sweep) {
     const uint32_t now = store->slot_maps.with_spare_room.now;
     const bool has_empty_pages = kithi_slot_map_trim(

@@ -87,7 +87,7 @@ kith_entity kithi_entity_in_slot(const kithi_entity_index *index, size_t slot);
 bool kithi_capacity_for_handles(const kithi_entity_index *index, size_t count, size_t *capacity,
                                 kithi_fault *fault);
 
-/* For the next `count` new slots: see kithi_prefault(). */
+/* Readies the memory of the next `count` new slots: see kithi_prefault(). */
 void kithi_prefault_records(const kithi_heap *heap, const kithi_entity_index *index, size_t count);
 
 bool kithi_entity_index_grow(kithi_heap *heap, kithi_entity_index *index, size_t count,

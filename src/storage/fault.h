@@ -1,8 +1,8 @@
 /* Every way that a call can fail, each listed once, with its status and its message.
  *
- * A layer that finds a fault only fills in a record; world/report.c makes the message. There,
- * each word in braces is a field of the record; {type} is the type of `id`, {hex} is `number`,
- * and {message} is a long `name`.
+ * A layer that finds a fault only fills in a record; world/errors/report.c makes the message.
+ * There, each word in braces is a field of the record; {type} is the type of `id`, {hex} is
+ * `number`, and {message} is a long `name`.
  */
 #ifndef KITHI_STORAGE_FAULT_H
 #define KITHI_STORAGE_FAULT_H

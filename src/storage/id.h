@@ -32,9 +32,10 @@ enum {
 #define KITHI_NOBODY (KITH_GLOBAL * 2)
 
 /* Hidden types, which no caller can name. A table with one matches no query. */
-#define KITHI_IS_GLOBAL KITH_TYPE_ID(0xFFF0)  /* a tag that gives KITH_GLOBAL tables of its own */
-#define KITHI_IS_OBJECT KITH_TYPE_ID(0xFFF1)  /* a tag that does so for objects */
-#define KITHI_UNRELEASED KITH_TYPE_ID(0xFFF2) /* a sparse tag: an object's maker still holds it */
+#define KITHI_IS_GLOBAL KITH_TYPE_ID(0xFFF0) /* a tag that gives KITH_GLOBAL tables of its own */
+#define KITHI_IS_OBJECT KITH_TYPE_ID(0xFFF1) /* a tag that does so for objects */
+#define KITHI_UNRELEASED \
+    KITH_TYPE_ID(0xFFF2) /* a sparse tag: an object's maker still references it */
 #define KITHI_NAME KITH_TYPE_ID(0xFFF3)
 
 /* A hidden wildcard: every id of an entity, with the built-in ones. */
@@ -60,7 +61,7 @@ static inline uint64_t kithi_type_bit(kith_id id) {
     return (uint64_t)1 << (number < KITHI_FIRST_BUILT_IN ? 1 + number % 62 : 63);
 }
 
-/* Whether it could be an entity, living or dead, or is null. */
+/* Whether a number could be an entity, living or dead, or is null. */
 static inline bool kithi_is_handle(uint64_t number) {
     return kithi_generation(number) < KITHI_LAST_GENERATION;
 }

@@ -12,7 +12,7 @@ kithi_type *kithi_register_type(kithi_store *store, const kith_type_desc *desc, 
 kithi_type *kithi_define_type(kithi_store *store, const kith_type_desc *desc, kithi_origin origin,
                               kithi_fault *fault);
 
-/* Drops its sparse values too. Ignores NULL. */
+/* Frees a type, and drops its sparse values. Ignores NULL. */
 void kithi_type_free(kithi_heap *heap, kithi_type *type);
 
 #endif

@@ -33,7 +33,8 @@ static bool define_built_ins(kithi_store *store, kithi_fault *fault) {
     return true;
 }
 
-/* It always has room for one row, so that KITH_GLOBAL can come back without an allocation. */
+/* A pinned table always has room for one row, so that KITH_GLOBAL can come back without an
+ * allocation. */
 static kithi_table *pin_table(kithi_store *store, kithi_signature signature, kithi_fault *fault) {
     kithi_table *table = kithi_obtain_table(store, signature, fault);
     if (!table ||

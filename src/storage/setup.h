@@ -7,7 +7,7 @@
 /* The store is all zero but for its heap, and must not move afterwards. Free it on failure too. */
 bool kithi_store_init(kithi_store *store, kithi_fault *fault);
 
-/* Drops every value. */
+/* Frees the store's memory, and drops every value. */
 void kithi_store_free(kithi_store *store);
 
 #endif

@@ -1,7 +1,7 @@
 /* A map from entity slots to rows, in pages that are made when they are first needed.
  *
  * All the slot maps that have one slot form a chain, from its record through their cells. So what
- * an entity holds outside its table is found without looking at any other type. */
+ * an entity has outside its table is found without looking at any other type. */
 #ifndef KITHI_STORAGE_SLOT_MAP_H
 #define KITHI_STORAGE_SLOT_MAP_H
 
@@ -50,7 +50,7 @@ static inline bool kithi_maps_targets(const kithi_slot_map *map) {
 
 void kithi_keep_watching_map(kithi_slot_maps *maps, kithi_slot_map *map);
 
-/* NULL if the entity's page has not been made. */
+/* The entity's cell; NULL if its page has not been made. */
 KITHI_HOT kithi_slot_cell *kithi_slot_cell_if_any(const kithi_slot_map *map, kith_entity entity) {
     const uint32_t slot = kith_entity_slot(entity);
     if (slot / KITHI_PAGE_SLOTS >= map->pages.count) return NULL;
@@ -58,7 +58,7 @@ KITHI_HOT kithi_slot_cell *kithi_slot_cell_if_any(const kithi_slot_map *map, kit
     return cells ? &cells[slot % KITHI_PAGE_SLOTS] : NULL;
 }
 
-/* For an entity that is in the map, or has been reserved for. */
+/* The cell of an entity that is in the map, or has been reserved for. */
 KITHI_HOT kithi_slot_cell *kithi_slot_cell_of(const kithi_slot_map *map, kith_entity entity) {
     const uint32_t slot = kith_entity_slot(entity);
     return &map->pages.items[slot / KITHI_PAGE_SLOTS].cells[slot % KITHI_PAGE_SLOTS];

@@ -79,7 +79,7 @@ typedef struct totals {
     size_t entities, slot_cells;
 } totals;
 
-static const char *validate_tables(const kithi_store *store, totals *held) {
+static const char *validate_tables(const kithi_store *store, totals *counted) {
     const kithi_tables *tables = &store->tables;
     size_t count = 0;
     size_t add_edges = 0;
@@ -89,7 +89,7 @@ static const char *validate_tables(const kithi_store *store, totals *held) {
         KITHI_INVARIANT(table->number == number, "a table knows its number");
         const char *broken = validate_table(store, table);
         if (broken) return broken;
-        held->entities += table->rows.count;
+        counted->entities += table->rows.count;
         add_edges += table->add_edges.count;
         for (uint32_t i = 1; i < table->width; i++)
             remove_edges += kithi_table_links_of(table, &table->columns[i])->without != 0;
@@ -120,20 +120,20 @@ static const char *validate_chain(const kithi_store *store, kith_entity entity,
     return NULL;
 }
 
-static const char *validate_records(const kithi_store *store, totals held) {
+static const char *validate_records(const kithi_store *store, totals counted) {
     const kithi_entity_index *index = &store->entities;
     size_t reusable = 0;
     for (size_t slot = 0; slot < index->records.count; slot++) {
         const kithi_record *record = &index->records.items[slot];
         const kith_entity entity = kithi_entity_in_slot(index, slot);
         KITHI_INVARIANT(entity || !kithi_record_chain(record), "a dead slot holds nothing");
-        KITHI_INVARIANT(!entity || held.entities-- > 0, "a living entity has a row");
+        KITHI_INVARIANT(!entity || counted.entities-- > 0, "a living entity has a row");
         reusable += kithi_record_table(record) == KITHI_FREE_SLOT &&
                     kithi_record_generation(record) != KITHI_LAST_GENERATION;
-        const char *broken = entity ? validate_chain(store, entity, &held.slot_cells) : NULL;
+        const char *broken = entity ? validate_chain(store, entity, &counted.slot_cells) : NULL;
         if (broken) return broken;
     }
-    KITHI_INVARIANT(held.slot_cells == 0, "every slot in a map is on its chain");
+    KITHI_INVARIANT(counted.slot_cells == 0, "every slot in a map is on its chain");
     KITHI_INVARIANT(reusable == index->free_count, "the free slots are counted");
     for (uint32_t slot = index->first_free; slot != KITHI_NONE;
          slot = index->records.items[slot].row) {
@@ -252,7 +252,7 @@ static const char *validate_names(const kithi_store *store) {
     return NULL;
 }
 
-/* Adds up the cells of the slot maps too. */
+/* Checks the sets, pools, objects and names, and adds up the cells of the slot maps. */
 static const char *validate_sparse(const kithi_store *store, size_t *cells) {
     for (size_t i = 1; i < store->slot_maps.all.count; i++) {
         const kithi_slot_map *map = store->slot_maps.all.items[i];
@@ -268,8 +268,8 @@ static const char *validate_sparse(const kithi_store *store, size_t *cells) {
 }
 
 const char *kithi_validate_store(const kithi_store *store) {
-    totals held = {0};
-    const char *broken = validate_tables(store, &held);
-    if (!broken) broken = validate_sparse(store, &held.slot_cells);
-    return broken ? broken : validate_records(store, held);
+    totals counted = {0};
+    const char *broken = validate_tables(store, &counted);
+    if (!broken) broken = validate_sparse(store, &counted.slot_cells);
+    return broken ? broken : validate_records(store, counted);
 }

@@ -8,7 +8,7 @@
 
 #include <kith/query.h>
 
-/* The public calls that can be queued, with their names. The tests below rely on the order. */
+/* The public calls that can be queued, with their names. The predicates below rely on the order. */
 #define KITHI_CALLS(X) \
     X(SET, "kith_set") \
     X(SET_MOVE, "kith_set_move") \
@@ -45,7 +45,7 @@ typedef enum kithi_call {
 #undef KITHI_CALL
 } kithi_call;
 
-/* For messages. */
+/* The public name of a call, for messages. */
 static inline const char *kithi_call_name(kithi_call call) {
     switch (call) {
 #define KITHI_NAME_OF(call, name) \
@@ -64,7 +64,7 @@ static inline bool kithi_call_adds(kithi_call call) {
     return call == KITHI_ADD || call == KITHI_ADD_MOVE;
 }
 
-/* Whether it takes its caller's value over. */
+/* Whether a call takes its caller's value over. */
 static inline bool kithi_call_moves(kithi_call call) {
     return call == KITHI_SET_MOVE || call == KITHI_ADD_MOVE;
 }
@@ -73,7 +73,7 @@ static inline bool kithi_call_ensures(kithi_call call) {
     return call == KITHI_ENSURE || call == KITHI_ENSURE_PRESENT;
 }
 
-/* To one entity. */
+/* Whether a call gives a value to one entity. */
 static inline bool kithi_call_brings_a_value(kithi_call call) {
     return call <= KITHI_ENSURE;
 }
@@ -112,7 +112,7 @@ typedef struct kithi_command {
     union {
         void *value;        /* if there is an id: owned; NULL for a tag and for the initial value */
         const char *name;   /* KITHI_SET_NAME */
-        kith_entity object; /* to hold */
+        kith_entity object; /* to share or link */
         size_t victim_count;
     };
     kithi_call call;
@@ -139,7 +139,7 @@ static inline kithi_claimed kithi_claimed_by(const kithi_command *command) {
     return (kithi_claimed){command->spawn->claimed, command->spawn->count};
 }
 
-/* Whether it may take something off its entity. */
+/* Whether a command may take something off its entity. */
 bool kithi_command_removes(const kithi_types *types, const kithi_command *command);
 
 /* An index of the commands. It is brought up to date when it is asked, so that queueing pays
@@ -155,7 +155,7 @@ typedef struct kithi_queue {
     kithi_command *due;  /* those that a drain has taken over; the others come before them */
     kithi_value in_hand; /* of the call that is being applied, where a longjmp cannot lose it */
     kithi_arena arena;
-    bool may_remove_anything; /* it holds a call whose entities are not known, as a bulk call */
+    bool may_remove_anything; /* it has a call whose entities are not known, as a bulk call */
     bool has_removals;
     kithi_queue_index removals; /* the entities that something is removed from */
     kithi_queue_index values;   /* the latest entry on each (entity, id) */
@@ -171,10 +171,10 @@ void kithi_discard_command(const kithi_types *types, const kithi_command *comman
 /* Moves the commands in front of those that are due, at this depth. The queue is then as new. */
 void kithi_queue_make_due(kithi_heap *heap, kithi_queue *queue, uint32_t depth);
 
-/* Gives its arena back; its commands have been applied or discarded. */
+/* Rewinds the arena of a queue whose commands have been applied or discarded. */
 void kithi_queue_reset(kithi_heap *heap, kithi_queue *queue);
 
-/* Discards its commands, and frees its memory. */
+/* Discards the queue's commands, and frees its memory. */
 void kithi_queue_free(kithi_heap *heap, const kithi_types *types, kithi_queue *queue);
 
 #endif

@@ -2,7 +2,8 @@
 
 /* ---- Claiming handles ---- */
 
-/* Under the monitor. The others are reading the records, so these only get a block to move to. */
+/* Makes room for more handles, under the monitor. Other work items are reading the records, so
+ * those only get a block to move to later. */
 static bool reserve_records(kithi_worker *worker, kithi_parallel_run *run, size_t handle_count) {
     const kithi_entity_index *index = &kithi_store_of(&worker->view)->entities;
     size_t capacity = 0;
@@ -20,7 +21,7 @@ static bool reserve_records(kithi_worker *worker, kithi_parallel_run *run, size_
     return true;
 }
 
-/* The next handle of a run of claims that begins at this position of the sequence. */
+/* The next handle of a series of claims that begins at this position of the sequence. */
 static kith_entity read_ahead(const kithi_entity_index *index, kithi_claims *claims, size_t start) {
     const size_t position = start + claims->count;
     if (position >= index->free_count) {

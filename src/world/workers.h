@@ -18,7 +18,7 @@ typedef struct kithi_pending_error {
 
 typedef struct kithi_pending_errors {
     kithi_pending_error *first, *last;
-    size_t lost; /* for want of memory to hold them */
+    size_t lost; /* for want of memory to keep them */
 } kithi_pending_errors;
 
 /* A place in the sequence of handles that the entity index is going to issue. */
@@ -45,7 +45,7 @@ typedef struct kithi_parallel_run {
     size_t item_count;
     size_t block_size;
 
-    /* Under the workers's monitor. */
+    /* The rest is guarded by the monitor of kithi_workers. */
     size_t done_count; /* all the items before this one are done */
     kithi_claims overflow;
     kithi_record *larger_index; /* for the records to move to, if the claims need more of them */
@@ -62,7 +62,7 @@ bool kithi_reserve_workers(kithi_core *core, size_t item_count);
 /* Lends the owner's view. */
 void kithi_begin_parallel_run(kith_world *world, kithi_parallel_run *run);
 
-/* On the thread that ran it. */
+/* Marks a work item as done, on the thread that ran it. */
 void kithi_finish_item(kithi_worker *worker);
 
 /* Takes the items' handles and queues over, and adds their errors to `errors`. */
@@ -79,7 +79,7 @@ bool kithi_has_claimed(const kith_world *world, kith_entity entity);
 /* Leaves a work item's error pending until its run ends. */
 void kithi_keep_error(kithi_worker *worker, kith_status status, const char *message);
 
-/* Once the owner's queue has been applied. */
+/* Rewinds the workers' arenas, once the owner's queue has been applied. */
 void kithi_rewind_workers(kithi_workers *workers);
 
 /* Frees the views, whose commands are not in the owner's queue any more. */

@@ -187,7 +187,7 @@ static void compare_members(kithi_differences *found, const kithi_fact *fact, tw
     }
 }
 
-/* Of its value; 0 if it has none, or if its `save` hook fails, which is noted. */
+/* The hash of a fact's value; 0 if it has none, or if its `save` hook fails, which is noted. */
 static uint64_t hash_of(kithi_differences *found, size_t side, const kithi_fact *fact) {
     if (!fact->value) return 0;
     const uint64_t hash = kithi_hash_value(&found->stores[side]->types, fact->type, fact->value);

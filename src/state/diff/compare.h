@@ -26,16 +26,16 @@ typedef struct kithi_differences {
 
 /* Each kithi_differ_* function counts one difference, and words it if `out` has room. */
 
-/* Who lives in a slot, in each state. */
+/* The entities that live in one slot differ. */
 void kithi_differ_in_life(kithi_differences *found, kith_entity first, kith_entity second);
 
 /* A fact that only one state has. `side` is 0 for the first. */
 void kithi_differ_by_fact(kithi_differences *found, const kithi_fact *fact, size_t side);
 
-/* For what concerns no one entity. */
+/* A difference that concerns no one entity. */
 void kithi_differ_as_a_whole(kithi_differences *found, const char *words);
 
-/* It finds nothing if their hashes agree, and else at least one difference. */
+/* Compares two facts. It finds nothing if their hashes agree, and else at least one difference. */
 void kithi_compare_facts(kithi_differences *found, const kithi_fact *first,
                          const kithi_fact *second);
 

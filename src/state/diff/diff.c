@@ -31,7 +31,7 @@ static kithi_fact fact_at(const kithi_strip *strip, uint32_t row) {
                         .value = kithi_cell_or_null(strip->values, row)};
 }
 
-/* False if memory runs out. */
+/* Lists the facts of an image. False if memory runs out. */
 static bool list_facts(kithi_heap *heap, const kithi_image *image, facts *list) {
     kithi_part part;
     for (size_t position = 0; kithi_next_part(image, &position, &part);) {

@@ -28,7 +28,7 @@ static void note_id(const signatures *all, kith_entity entity, kith_id id) {
     if (all->ids) all->ids[position] = id;
 }
 
-/* Without room for the ids, it only counts them. */
+/* Lists each slot's ids. Without room for the ids, it only counts them. */
 static void note_ids(const signatures *all, const kithi_contents *contents) {
     note_id(all, KITH_GLOBAL, KITHI_IS_GLOBAL);
     for (const kithi_saved_list *list = contents->lists; list; list = list->next) {
@@ -55,7 +55,7 @@ static bool gather_signatures(kithi_reader *in, const kithi_contents *contents, 
     return all->ids != NULL;
 }
 
-/* Not sorted. */
+/* An entity's ids, not yet sorted. */
 static kithi_signature ids_of(const signatures *all, kith_entity entity) {
     const uint32_t slot = kith_entity_slot(entity);
     const size_t first = slot ? all->ends[slot - 1] : 0;
@@ -70,7 +70,7 @@ static int by_value(const void *a, const void *b) {
     return kithi_compare(*(const kith_id *)a, *(const kith_id *)b);
 }
 
-/* It sorts the ids. NULL if memory runs out. */
+/* Finds or adds the part of a signature, whose ids it sorts. NULL if memory runs out. */
 static kithi_part *table_for(kithi_heap *heap, found_tables *found, kithi_signature signature) {
     qsort(kithi_unconst(signature.ids), signature.count, sizeof(kith_id), by_value);
     const uint64_t hash = kithi_hash_signature(signature);

@@ -4,7 +4,7 @@
 
 #include "state/save/contents.h"
 
-/* Gives their image its parts: the lists of sparse types as they are, and a table for each
+/* Gives the contents' image its parts: the lists of sparse types as they are, and a table for each
  * signature that the other lists add up to. False, with the fault, if memory runs out. */
 bool kithi_arrange(kithi_reader *in, kithi_contents *contents);
 

@@ -6,10 +6,10 @@
 
 #include <float.h>
 
-/* It marks a record as that of an entity, whose table is not known yet. */
+/* Marks a record as that of an entity, whose table is not known yet. */
 enum { ANY_TABLE = KITHI_OBJECT_TABLE + 1 };
 
-/* A count, and that many numbers. */
+/* Reads a count, and that many numbers. */
 static const unsigned char *read_numbers(kithi_reader *in, uint32_t *count) {
     return kithi_read_u32(in, count) ? kithi_read_bytes(in, *count, KITHI_U32_SIZE) : NULL;
 }
@@ -158,7 +158,7 @@ static kithi_saved_list *add_list(kithi_reader *in, kithi_contents *contents,
     return contents->lists = list;
 }
 
-/* Their parents are left for the checks to find. */
+/* Reads the names. Their parents are left for the checks to find. */
 static bool read_names(kithi_reader *in, kithi_saved_list *list) {
     kithi_name *names = (void *)list->columns[1].data;
     for (; list->owned < list->part.count; list->owned++) {

@@ -29,7 +29,8 @@ typedef struct kithi_saved_type {
     kithi_layout layout;
 } kithi_saved_type;
 
-/* False, with the fault, if it is malformed or cannot be loaded into today's. */
+/* Reads a saved type. False, with the fault, if the type is malformed or cannot be loaded into
+ * today's. */
 bool kithi_read_type(kithi_reader *in, kithi_saved_type *saved);
 
 /* Makes `count` of today's values in raw memory from saved ones, or reads past those if the type is

@@ -1,4 +1,4 @@
-/* Reads the body of a save, which is in memory and may hold anything. Every count is held against
+/* Reads the body of a save, which is in memory and may hold anything. Every count is compared with
  * the bytes that are left before it is used, so the size of a save bounds the work and the memory.
  */
 #ifndef KITHI_STATE_SAVE_READER_H
@@ -35,7 +35,7 @@ static inline uint32_t kithi_u32_at(const unsigned char *numbers, size_t index) 
     return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
 }
 
-/* `reason` is a literal. */
+/* Fills in the fault of a corrupt save. `reason` is a literal. */
 void kithi_note_bad_save(kithi_fault *fault, const char *reason);
 
 /* All that follow are false or NULL, with the fault, on failure. */

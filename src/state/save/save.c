@@ -186,7 +186,8 @@ static void put_generations_and_free_slots(kithi_sink *sink, const kithi_entity_
         kithi_put_u32(sink, slot);
 }
 
-/* Writes them table by table, and gathers the strips on the way. False if memory runs out. */
+/* Writes the living entities table by table, and gathers the strips on the way. False if memory
+ * runs out. */
 static bool put_living(writer *out, kithi_heap *heap, const kithi_image *live) {
     size_t count = 0;
     kithi_part part;
@@ -279,7 +280,7 @@ static bool write_stream(kith_world *world, const kith_stream *out, const void *
     return written == size || KITHI_FAIL(&world->fault, KITHI_FAULT_STREAM, .number = written);
 }
 
-/* To the stream if there is one, else to the path. */
+/* Saves to the stream if there is one, else to the path. */
 static bool save(kith_world *world, const kith_stream *out, const char *path) {
     buffer whole = {.sink = {.make_room = grow}, .heap = world->heap};
     const kithi_sink *sink = &whole.sink;

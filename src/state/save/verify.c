@@ -7,8 +7,8 @@
 #include <string.h>
 
 /* While it is checked, the `row` of an object's record is the number of its type, with this bit
- * once something holds it. */
-enum { IS_HELD = 1 << 16 };
+ * once something references the object. */
+enum { IS_REFERENCED = 1 << 16 };
 
 /* One list, while it is checked. */
 typedef struct inspection {
@@ -73,7 +73,7 @@ static bool verify_set(const inspection *of) {
             !kithi_require(of->in, !is_listed[slot_at(of, KITHI_SOURCE, row)]++,
                            "an entity has a component or a name twice"))
             return false;
-        if (is_of_objects) record->row |= IS_HELD;
+        if (is_of_objects) record->row |= IS_REFERENCED;
     }
     erase_notes(of, KITHI_SOURCE, is_listed);
     return true;
@@ -87,7 +87,7 @@ static bool verify_ends(const inspection *of, uint32_t row) {
         (!desc->shared || (uint16_t)target->row == kithi_type_number(desc->id));
     const bool cascades =
         desc->on_target_destroyed == KITH_CLEANUP_DESTROY && of->list->part.content == KITHI_PAIRS;
-    if (desc->shared) target->row |= IS_HELD;
+    if (desc->shared) target->row |= IS_REFERENCED;
     return obeys(of, ALWAYS, is_right_kind && !is_object(record_at(of, KITHI_SOURCE, row)),
                  "has a pair with an end of the wrong kind") &&
            obeys(of, KITHI_CASCADES,
@@ -95,7 +95,7 @@ static bool verify_ends(const inspection *of, uint32_t row) {
                  "has a pair that would destroy KITH_GLOBAL");
 }
 
-/* The pairs of one source. */
+/* Checks the pairs of one source. */
 static bool verify_targets(const inspection *of, uint32_t first) {
     const kithi_pair_node *nodes = kithi_part_nodes(&of->list->part);
     uint32_t *last_seen_from = of->contents->by_slot[0];
@@ -113,7 +113,8 @@ static bool verify_targets(const inspection *of, uint32_t first) {
                  "has two targets for one source, but is exclusive");
 }
 
-/* It takes away the pairs of every source that is no target, until none is left or a cycle is. */
+/* Looks for a cycle. It takes away the pairs of every source that is no target, until none is left
+ * or a cycle is. */
 static bool verify_acyclic(const inspection *of) {
     const kithi_pair_node *nodes = kithi_part_nodes(&of->list->part);
     const uint32_t count = of->list->part.count;
@@ -188,7 +189,8 @@ static bool verify_names(const inspection *named, const inspection *children) {
 
 static bool verify_all_held(const inspection *of) {
     uint32_t row = 0;
-    while (row < of->list->part.count && (record_at(of, KITHI_SOURCE, row)->row & IS_HELD)) row++;
+    while (row < of->list->part.count && (record_at(of, KITHI_SOURCE, row)->row & IS_REFERENCED))
+        row++;
     return obeys(of, ALWAYS, row == of->list->part.count, "has an object that nothing holds");
 }
 

@@ -4,8 +4,8 @@
 
 #include "state/save/contents.h"
 
-/* On the way it marks the objects, finds the parents of names, and counts the pairs to be hashed.
- * False, with the fault, on failure. */
+/* On the way, the check marks the objects, finds the parents of names, and counts the pairs to be
+ * hashed. False, with the fault, on failure. */
 bool kithi_verify_contents(kithi_reader *in, kithi_contents *contents);
 
 #endif

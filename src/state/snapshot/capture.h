@@ -13,13 +13,15 @@ typedef struct kithi_capture {
     uint32_t small_takes; /* in a row, that used little of the block */
 } kithi_capture;
 
-/* Replaces what it holds, in the same block if that fits. False, with the fault, on failure. */
+/* Replaces the capture's image, in the same block if that fits. False, with the fault, on failure.
+ */
 bool kithi_capture_take(kithi_capture *capture, kithi_core *core, kithi_fault *fault);
 
-/* Whether its values can still be copied: a type may have got other hooks since the take. */
+/* Whether a capture's values can still be copied: a type may have got other hooks since the take.
+ */
 bool kithi_check_capture(const kithi_capture *capture, kithi_fault *fault);
 
-/* Drops its values too. */
+/* Frees a capture's block, and drops its values. */
 void kithi_capture_free(kithi_heap *heap, kithi_capture *capture);
 
 #endif

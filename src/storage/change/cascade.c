@@ -132,7 +132,7 @@ void kithi_commit_cascade(kithi_store *store, const kithi_run *dying_tables) {
     for (const kithi_run *run = dying_tables; run; run = run->next)
         kithi_unindex_table(store, run->table);
     for (size_t i = 0; i < store->marks.list.count; i++) {
-        /* An object may have died already, with its last holder. */
+        /* An object may have died already, with its last reference. */
         const kith_entity entity = store->marks.list.items[i];
         if (kithi_is_alive(store, entity)) kithi_commit_destroy(store, entity);
     }

@@ -14,7 +14,7 @@ bool kithi_doom(kithi_store *store, kith_entity entity, bool keeps_order);
 bool kithi_reserve_cascade(kithi_store *store, kithi_arena *arena, kithi_run **dying_tables,
                            kithi_fault *fault);
 
-/* No query knows the dying tables any more. They are freed. */
+/* Destroys the doomed, and frees the dying tables, which no query knows any more. */
 void kithi_commit_cascade(kithi_store *store, const kithi_run *dying_tables);
 
 #endif

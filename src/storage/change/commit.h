@@ -1,7 +1,7 @@
-/* The steps that changes to one entity are made of. put.h and removal.h change many.
+/* The steps that changes to one entity are made of. put.h changes many.
  *
  * A change comes in two parts. Reserving may fail, and changes nothing that a caller can see,
- * though it may leave fresh tables. Committing, which is all that is here, cannot fail. */
+ * though it may leave new, empty tables. Committing, which is all that is here, cannot fail. */
 #ifndef KITHI_STORAGE_CHANGE_COMMIT_H
 #define KITHI_STORAGE_CHANGE_COMMIT_H
 
@@ -23,10 +23,10 @@ void kithi_commit_remove_at(kithi_store *store, kith_entity entity, kithi_place 
 /* Gives up the reference that an object's maker has. False if that has been done before. */
 bool kithi_commit_release(kithi_store *store, kith_entity object);
 
-/* No table names the entity. Its sources just lose their pairs: see cascade.h. */
+/* Destroys an entity that no table names. Its sources just lose their pairs: see cascade.h. */
 void kithi_commit_destroy(kithi_store *store, kith_entity entity);
 
-/* As kithi_commit_destroy() on each of its entities, in order. */
+/* As kithi_commit_destroy() on each of a table's entities, in order. */
 void kithi_commit_destroy_table(kithi_store *store, kithi_table *table);
 
 /* Destroys every entity, and empties KITH_GLOBAL. It frees the tables with pairs, which no query

@@ -1,5 +1,5 @@
 /* The fast path of the commonest changes: one ordinary entity gains or loses a quiet id (see
- * vet.h), where the edge is known and there is room.
+ * storage/check_ids.h), where the edge is known and there is room.
  *
  * Each is a try. It finds no faults and reserves nothing, so it has no state to keep for a way
  * back. When it returns false it has done nothing, and the general path takes the call from its
@@ -36,7 +36,7 @@ bool kithi_try_add_to_table(kithi_store *store, kithi_record *record, kith_entit
 bool kithi_try_remove_from_table(kithi_store *store, kithi_record *record, kith_entity entity,
                                  kith_id id);
 
-/* False too if the id is present. The type can take `data`: see kithi_make_value(). */
+/* Adds the id; false too if it is present. The type can take `data`: see kithi_make_value(). */
 KITHI_HOT bool kithi_try_add(kithi_store *store, kithi_fast_args one, const void *data,
                              bool is_owned) {
     if (!one.type->set)
@@ -51,7 +51,7 @@ KITHI_HOT bool kithi_try_add(kithi_store *store, kithi_fast_args one, const void
     return true;
 }
 
-/* False too if the id is absent. */
+/* Removes the id; false too if it is absent. */
 KITHI_HOT bool kithi_try_remove(kithi_store *store, kithi_fast_args one) {
     if (!one.type->set)
         return kithi_try_remove_from_table(store, one.record, one.entity, one.type->desc.id);
@@ -62,8 +62,8 @@ KITHI_HOT bool kithi_try_remove(kithi_store *store, kithi_fast_args one) {
     return true;
 }
 
-/* A pair of a quiet sparse type, between any two numbers that are ordinary entities, where it can
- * be seen at a glance to keep every rule. `sets` lets it replace the target of an exclusive
+/* Adds a pair of a quiet sparse type, between any two numbers that are ordinary entities, where it
+ * can be seen at a glance to keep every rule. `sets` lets it replace the target of an exclusive
  * relation. */
 bool kithi_try_add_pair(kithi_store *store, kith_entity entity, kith_id pair, const void *data,
                         bool sets);

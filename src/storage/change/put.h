@@ -13,7 +13,7 @@ typedef struct kithi_put {
     bool has_takers; /* set by reserving: some entity will take the value */
 } kithi_put;
 
-/* The rules of relations have been checked. */
+/* Makes room for a put, whose rules have been checked: see rules.h. */
 bool kithi_reserve_put(kithi_store *store, kithi_put *put, kithi_fault *fault);
 
 /* The value must lie outside the store by now, because rows move under it. */

@@ -13,7 +13,7 @@ typedef struct search {
     bool ran_out_of_memory;
 } search;
 
-/* False if the search must end. */
+/* Marks entities that the search has reached. False if the search must end. */
 static bool reach(search *along, const kith_entity *entities, size_t count) {
     if (count >= along->steps_left) return false;
     along->steps_left -= kithi_max(count, 1);
@@ -22,7 +22,7 @@ static bool reach(search *along, const kith_entity *entities, size_t count) {
     return !along->ran_out_of_memory;
 }
 
-/* Each of these returns whether it found all there is. */
+/* Each of the two searches returns whether it found all there is. */
 
 static bool search_targets(search *along, kith_entity start) {
     const kithi_store *store = along->store;

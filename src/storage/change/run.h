@@ -28,7 +28,7 @@ typedef struct kithi_walk {
     uint32_t at;
 } kithi_walk;
 
-/* KITH_NULL ends them. */
+/* The next entity of a walk; KITH_NULL at the end. */
 kith_entity kithi_walk_on(kithi_walk *entities);
 
 /* Makes room for each run in the table that it goes to. False if memory runs out. */

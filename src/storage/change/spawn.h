@@ -10,7 +10,7 @@
 
 /* The rows whose `incoming` counts what several spawns have reserved, to be committed together. */
 typedef struct kithi_promises {
-    kithi_arena *arena; /* holds the list */
+    kithi_arena *arena; /* for the list */
     struct kithi_promise *first;
 } kithi_promises;
 
@@ -22,14 +22,15 @@ typedef struct kithi_spawn {
     kithi_table *table;         /* set by reserving */
 } kithi_spawn;
 
-/* Notes their turns first. */
+/* Sorts the values by id. Each remembers its place in the caller's list. */
 void kithi_sort_values(kithi_value *values, size_t count);
 
-/* The targets of its pairs are alive or claimed. `promises` is NULL for a spawn on its own. */
+/* Finds a spawn's table, and makes room. The targets of its pairs are alive or claimed. `promises`
+ * is NULL for a spawn on its own. */
 bool kithi_reserve_spawn(kithi_store *store, kithi_spawn *spawn, kithi_promises *promises,
                          kithi_fault *fault);
 
-/* When all have been reserved, or one has failed. */
+/* Zeroes the promised counts, once all the spawns have been reserved or one has failed. */
 void kithi_forget_promises(const kithi_promises *promises);
 
 /* Returns the entities, as they lie in their table. */

@@ -4,7 +4,7 @@
 #include "storage/access.h"
 
 typedef struct shared_text {
-    size_t holders;
+    size_t references;
     char text[];
 } shared_text;
 
@@ -12,20 +12,20 @@ kithi_name kithi_make_name(kithi_heap *heap, const char *text, size_t length, ki
                            kith_entity parent) {
     shared_text *shared = kithi_alloc(heap, sizeof *shared + length + 1, KITHI_ALIGN);
     if (!shared) return (kithi_name){0};
-    shared->holders = 1;
+    shared->references = 1;
     shared->text[length] = '\0';
     return (kithi_name){memcpy(shared->text, text, length), kithi_hash_key(text, length), owner,
                         parent};
 }
 
 void kithi_retain_names(const kithi_name *names, size_t count) {
-    for (size_t i = 0; i < count; i++) KITHI_OWNER(names[i].text, shared_text, text)->holders++;
+    for (size_t i = 0; i < count; i++) KITHI_OWNER(names[i].text, shared_text, text)->references++;
 }
 
 void kithi_release_names(kithi_heap *heap, const kithi_name *names, size_t count) {
     for (size_t i = 0; i < count; i++) {
         shared_text *shared = KITHI_OWNER(names[i].text, shared_text, text);
-        if (--shared->holders == 0)
+        if (--shared->references == 0)
             kithi_free(heap, shared, sizeof *shared + strlen(shared->text) + 1, KITHI_ALIGN);
     }
 }

@@ -10,7 +10,7 @@
 #include <string.h>
 
 typedef struct kithi_name {
-    const char *text; /* counts its holders, so that clones and snapshots share it */
+    const char *text; /* counts its references, so that clones and snapshots share it */
     uint64_t text_hash;
     kith_entity owner;
     kith_entity parent; /* as it is filed in the index; KITH_NULL for a root */
@@ -40,7 +40,7 @@ static inline bool kithi_is_a_name(const char *text, size_t length) {
 kithi_name kithi_make_name(kithi_heap *heap, const char *text, size_t length, kith_entity owner,
                            kith_entity parent);
 
-/* For names that have been copied as bytes, and for such copies when they end. */
+/* Retains the texts of names that have been copied as bytes; releases them when the copies end. */
 void kithi_retain_names(const kithi_name *names, size_t count);
 void kithi_release_names(kithi_heap *heap, const kithi_name *names, size_t count);
 

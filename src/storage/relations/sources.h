@@ -13,14 +13,14 @@ static inline bool kithi_is_marked(const kithi_marks *marks, kith_entity entity)
     return slot / 64 < marks->bits.count && (marks->bits.items[slot / 64] >> slot % 64 & 1);
 }
 
-/* Appends those that are not marked yet. False if memory runs out. */
+/* Marks and appends the entities that are not marked yet. False if memory runs out. */
 bool kithi_mark(kithi_heap *heap, kithi_marks *marks, const kith_entity *entities, size_t count);
 
 void kithi_clear_marks(kithi_marks *marks);
 
 bool kithi_marks_are_loose(const kithi_marks *marks);
 
-/* Frees their memory if little of it was used since the last trim; with `now`, regardless. */
+/* Frees the marks' memory if little of it was used since the last trim; with `now`, regardless. */
 void kithi_marks_trim(kithi_heap *heap, kithi_marks *marks, bool now);
 
 /* Sources that lie side by side, in a table or a pool. It may be empty. */

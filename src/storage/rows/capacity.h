@@ -19,7 +19,7 @@ typedef struct kithi_pins {
 
 bool kithi_rows_grow(kithi_heap *heap, kithi_rows *rows, uint32_t extra, kithi_pins pins);
 
-/* For one more row. */
+/* Whether there is room for one more row. */
 KITHI_HOT bool kithi_rows_have_room(const kithi_rows *rows) {
     return rows->count < rows->capacity;
 }

@@ -44,7 +44,7 @@ static inline kithi_column kithi_column_for(kith_id id, const kithi_type *type) 
     return (kithi_column){.id = id, .type = type, .size = (uint32_t)type->desc.size};
 }
 
-/* Not for a tag's column. */
+/* The value in a row. The column is not a tag's. */
 static inline char *kithi_cell(const kithi_column *column, size_t row) {
     return column->data + row * column->size;
 }
@@ -70,7 +70,7 @@ static inline void kithi_keep_watching(kithi_watchlist *list, kithi_rows *rows) 
     if (!kithi_is_linked(&rows->watch)) kithi_watch(list, rows);
 }
 
-/* To be called when the count has fallen. */
+/* Has the collector watch rows whose count has fallen, if they are now mostly empty. */
 KITHI_HOT void kithi_watch_if_low(kithi_watchlist *list, kithi_rows *rows) {
     if (rows->count <= rows->capacity / 4) kithi_keep_watching(list, rows);
 }
@@ -142,7 +142,7 @@ static inline kithi_seeker kithi_seek_in(const kithi_rows *rows) {
     return (kithi_seeker){rows->columns, rows->columns + rows->column_count};
 }
 
-/* NULL if there is none. */
+/* The column of an id; NULL if there is none. */
 KITHI_HOT kithi_column *kithi_seek(kithi_seeker *seeker, kith_id id) {
     for (; seeker->next != seeker->end; seeker->next++) {
         if (seeker->next->id == id) return seeker->next++;

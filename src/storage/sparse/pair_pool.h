@@ -38,10 +38,10 @@ static inline kithi_column kithi_pool_column(const kithi_type *type) {
     return values;
 }
 
-/* Empty, and not yet numbered. NULL if memory runs out. */
+/* Makes an empty pool, whose slot maps have no numbers yet. NULL if memory runs out. */
 kithi_pair_pool *kithi_pool_new(kithi_heap *heap, kithi_type *type);
 
-/* Drops its values too. Ignores NULL. */
+/* Frees a pool, and drops its values. Ignores NULL. */
 void kithi_pool_free(kithi_heap *heap, kithi_pair_pool *pool);
 
 static inline const kithi_column *kithi_pool_values(const kithi_pair_pool *pool) {
@@ -52,7 +52,7 @@ static inline kithi_pair_pool *kithi_pool_of_values(const kithi_column *values) 
     return KITHI_OWNER(values - 2, kithi_pair_pool, columns);
 }
 
-/* For a map of sources or of targets. */
+/* The pool that owns a map of sources or of targets. */
 static inline kithi_pair_pool *kithi_pool_of_map(const kithi_slot_map *map) {
     return KITHI_OWNER(map->role == KITHI_MAP_TARGETS ? map - 1 : map, kithi_pair_pool, firsts);
 }

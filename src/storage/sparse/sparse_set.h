@@ -14,10 +14,10 @@ typedef struct kithi_sparse_set {
     kithi_column columns[2]; /* the entities and the values; a tag's rows leave the second out */
 } kithi_sparse_set;
 
-/* Empty, and not yet numbered. NULL if memory runs out. */
+/* Makes an empty set, whose slot map has no number yet. NULL if memory runs out. */
 kithi_sparse_set *kithi_sparse_set_new(kithi_heap *heap, kithi_type *type);
 
-/* Drops its values too. Ignores NULL. */
+/* Frees a set, and drops its values. Ignores NULL. */
 void kithi_sparse_set_free(kithi_heap *heap, kithi_sparse_set *set);
 
 static inline const kithi_column *kithi_sparse_values(const kithi_sparse_set *set) {

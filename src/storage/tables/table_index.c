@@ -236,7 +236,7 @@ bool kithi_trim_table_index(kithi_heap *heap, kithi_tables *tables, uint32_t sha
         kithi_map *shard = &tables->by_hash[tables->next_shard++ % KITHI_COUNT_OF(tables->by_hash)];
         const size_t capacity = kithi_map_capacity(shard);
         has_memory &= kithi_map_trim(heap, shard, now || (!shard->count && !shard->was_used));
-        /* It has been read through, as well as given back. */
+        /* A shard that shrinks has been read through, as well as given back. */
         if (kithi_map_capacity(shard) < capacity)
             kithi_spend(budget, 4 * capacity * sizeof(kithi_map_entry));
     }

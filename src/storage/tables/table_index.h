@@ -19,7 +19,7 @@
 bool kithi_table_numbers_init(kithi_heap *heap, kithi_table_numbers *numbers);
 void kithi_table_numbers_free(kithi_heap *heap, kithi_table_numbers *numbers);
 
-/* Makes sure that `count` can be taken. */
+/* Makes sure that `count` more tables can be given numbers. */
 bool kithi_reserve_numbers(kithi_heap *heap, kithi_table_numbers *numbers, size_t count,
                            kithi_fault *fault);
 
@@ -27,12 +27,12 @@ static inline uint64_t kithi_hash_signature(kithi_signature signature) {
     return kithi_hash_key(signature.ids, signature.count * sizeof(kith_id));
 }
 
-/* NULL if there is none. */
+/* The table of a signature; NULL if there is none. */
 kithi_table *kithi_find_table(const kithi_store *store, kithi_signature signature, uint64_t hash);
 
-/* The steps of making tables, for who must have them all before any is seen. Preparing gives NULL
- * if memory runs out. By the time of indexing, a number has been reserved, and no table names
- * another entity in a target's slot. */
+/* The steps of making tables, for a caller that must have them all before any is seen. Preparing
+ * gives NULL if memory runs out. By the time of indexing, a number has been reserved, and no table
+ * names another entity in a target's slot. */
 
 kithi_table *kithi_prepare_table(kithi_store *store, kithi_signature signature, uint64_t hash);
 void kithi_abandon_table(kithi_store *store, kithi_table *table);
@@ -41,7 +41,7 @@ void kithi_index_table(kithi_store *store, kithi_table *table);
 kithi_table *kithi_obtain_hashed_table(kithi_store *store, kithi_signature signature, uint64_t hash,
                                        kithi_fault *fault);
 
-/* The table of a signature. A new one is empty, watched, and listed as fresh. NULL on failure. */
+/* The table of a signature. A new one is empty, watched, and listed as created. NULL on failure. */
 static inline kithi_table *kithi_obtain_table(kithi_store *store, kithi_signature signature,
                                               kithi_fault *fault) {
     return kithi_obtain_hashed_table(store, signature, kithi_hash_signature(signature), fault);

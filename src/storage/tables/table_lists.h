@@ -9,13 +9,13 @@
 #include "storage/store.h"
 #include "storage/tables/table.h"
 
-/* For a table of this signature. False if memory runs out. */
+/* Makes room to list a table of this signature. False if memory runs out. */
 bool kithi_reserve_table_lists(kithi_store *store, kithi_signature signature);
 
 void kithi_list_table(kithi_store *store, const kithi_table *table);
 void kithi_unlist_table(kithi_store *store, const kithi_table *table);
 
-/* For a table that is being filled: the tables of a pair are kept latest first. */
+/* Moves a table that is being filled to the front of its pairs' lists, which are latest first. */
 void kithi_list_first_under_pairs(kithi_store *store, const kithi_table *table);
 
 /* Walks the tables that have a key: an id of a table type, or such a type with KITH_ANY_TARGET.
@@ -23,7 +23,7 @@ void kithi_list_first_under_pairs(kithi_store *store, const kithi_table *table);
 kithi_table *kithi_first_table_with(const kithi_store *store, kith_id key);
 kithi_table *kithi_next_table_with(const kithi_store *store, const kithi_table *table, kith_id key);
 
-/* How many those are. It may stop counting at `enough`. */
+/* How many tables have a key. It may stop counting at `enough`. */
 size_t kithi_count_tables_with(const kithi_store *store, kith_id key, size_t enough);
 
 #endif

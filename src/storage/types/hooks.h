@@ -16,7 +16,7 @@ void kithi_set_hooks(kithi_type *type, const kith_hooks *hooks, kithi_origin ori
 bool kithi_give_hooks(kithi_heap *heap, kithi_type *type, const kith_hooks *hooks,
                       kithi_origin origin);
 
-/* Removes those that earlier loads of a module gave. It needs no memory. */
+/* Removes the hooks that earlier loads of a module gave. It needs no memory. */
 void kithi_remove_outdated_hooks(kithi_heap *heap, kithi_type *type, kithi_origin load);
 
 void kithi_free_waiting_hooks(kithi_heap *heap, kithi_type *type);

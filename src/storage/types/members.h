@@ -15,7 +15,7 @@ size_t kithi_element_size(const kithi_types *types, const kith_member *member);
 /* The member whose name is these `length` bytes, which hold no NUL; NULL if there is none. */
 const kith_member *kithi_member_named(const kithi_type *type, const char *name, size_t length);
 
-/* Whether each is named once, is of a known kind, and lies inside the type. */
+/* Whether each member is named once, is of a known kind, and lies inside the type. */
 bool kithi_check_members(const kithi_types *types, const kith_type_desc *desc, kithi_fault *fault);
 
 bool kithi_same_members(const kith_type_desc *a, const kith_type_desc *b);

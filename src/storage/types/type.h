@@ -21,7 +21,7 @@ typedef struct kithi_origin {
     uint64_t load;   /* counts the loads of all modules, from 1 */
 } kithi_origin;
 
-/* Whether it is an earlier load of the same module. */
+/* Whether `origin` is an earlier load of the same module. */
 static inline bool kithi_is_outdated(kithi_origin origin, kithi_origin load) {
     return origin.module == load.module && origin.load != load.load;
 }
@@ -41,9 +41,10 @@ typedef struct kithi_type {
     size_t journal_readers;
 
     /* In sparse storage; else NULL. */
-    struct kithi_sparse_set *set;   /* its plain values, which for a shared type are its objects */
-    struct kithi_pair_pool *pairs;  /* its pairs, or links */
-    struct kithi_pair_pool *shares; /* for a shared type: from each holder to its object */
+    struct kithi_sparse_set *set;  /* its plain values, which for a shared type are its objects */
+    struct kithi_pair_pool *pairs; /* its pairs, or links */
+    struct kithi_pair_pool
+        *shares; /* for a shared type: from each entity to the object it shares */
 
     /* In table storage: where the lists of the tables with each of its ids begin. */
     struct kithi_slot_map *tables_by_target;
@@ -105,7 +106,7 @@ KITHI_HOT kithi_type *kithi_type_of(const kithi_types *types, kith_id id) {
     return place < types->by_place.count ? types->by_place.items[place] : NULL;
 }
 
-/* The type of an id that has been vetted, or is in the store. */
+/* The type of an id that has been checked, or is in the store. */
 KITHI_HOT kithi_type *kithi_known_type(const kithi_types *types, kith_id id) {
     assert(kithi_type_of(types, id));
     return types->by_place.items[kithi_type_place(id)];

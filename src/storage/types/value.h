@@ -71,7 +71,8 @@ KITHI_HOT void kithi_make_value(const kithi_type *type, void *dst, const void *d
     }
 }
 
-/* The same. An owned value serves later entities from there, as a copy. */
+/* kithi_make_value(), from a kithi_value. An owned value serves later entities from there, as a
+ * copy. */
 void kithi_place_value(kithi_value *value, void *dst);
 
 /* Makes `count` adjacent values at `dst`. Owned values with a stride are adjacent too. */

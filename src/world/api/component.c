@@ -1,4 +1,4 @@
-/* The calls that add, set and remove one id. Each tries a fast path; the rest is vetted, and goes
+/* The calls that add, set and remove one id. Each tries a fast path; the rest is checked, and goes
  * through kithi_submit(). */
 #include "query/changed.h"
 #include "storage/change/fast_path.h"
@@ -19,7 +19,7 @@ KITHI_HOT bool can_overwrite_now(kith_world *world, kith_entity entity, kithi_pl
     return place.column && !kithi_queue_may_remove_from(world, entity);
 }
 
-/* Only its event waits for the queue. */
+/* Overwrites a value at once. Only its KITH_ON_SET event waits for the queue. */
 static bool overwrite_now(kith_world *world, kith_entity entity, kithi_value *value,
                           void *present) {
     if (!present) return true;
@@ -58,7 +58,7 @@ static KITHI_NOINLINE kith_status put_any(kith_world *world, kith_entity entity,
     return kithi_submit(world, (kithi_command){.call = call, .entity = entity}, &value);
 }
 
-/* The view is not lent, and the call needs no more vetting. */
+/* Whether a call on a view that is not lent needs no more checks. */
 KITHI_HOT bool is_fast_put(const kith_world *world, kith_entity entity, kith_id id,
                            const void *data, kithi_call call, kithi_fast_args *one) {
     return kithi_has_fast_path(kithi_store_of(world), entity, id, one) &&

@@ -1,4 +1,4 @@
-/* The calls that make and destroy entities. Each vets, then queues or applies. */
+/* The calls that make and destroy entities. Each checks its arguments, then queues or applies. */
 #include "storage/change/spawn.h"
 #include "world/change/apply.h"
 #include "world/change/destroy.h"
@@ -110,7 +110,7 @@ kith_status kith_destroy(kith_world *world, kith_entity entity) {
     const kithi_record *record = kithi_living_record(&store->entities, entity);
     if (KITHI_UNLIKELY(entity == KITH_GLOBAL || !record))
         return destroy_any(world, entity, __func__);
-    /* Its row is needed last, and can be fetched while its chain is followed. */
+    /* The entity's row is needed last, and can be fetched while its chain is followed. */
     if (kithi_record_chain(record))
         kithi_prefetch_row(&kithi_table_of(store, record)->rows, record->row);
     if (KITHI_UNLIKELY(kithi_death_needs_care(world, entity)))

@@ -1,4 +1,4 @@
-/* The calls that make, release and hold objects. */
+/* The calls that make, release, share and link objects. */
 #include "world/change/apply.h"
 #include "world/change/execute.h"
 #include "world/errors/check_args.h"
@@ -44,8 +44,8 @@ kith_status kith_object_release(kith_world *world, kith_entity object) {
     return kithi_submit(world, (kithi_command){.call = KITHI_RELEASE, .entity = object}, NULL);
 }
 
-static kith_status hold(kith_world *world, kithi_call call, kith_entity entity,
-                        kith_entity object) {
+static kith_status submit_reference(kith_world *world, kithi_call call, kith_entity entity,
+                                    kith_entity object) {
     if (!kithi_admits(world, kithi_call_name(call))) return kithi_refusal(world);
     if (!kithi_check_handle(object, &world->fault) || !kithi_check_entity(world, entity) ||
         !kithi_check_entity(world, object))
@@ -55,11 +55,11 @@ static kith_status hold(kith_world *world, kithi_call call, kith_entity entity,
 }
 
 kith_status kith_share(kith_world *world, kith_entity entity, kith_entity object) {
-    return hold(world, KITHI_SHARE, entity, object);
+    return submit_reference(world, KITHI_SHARE, entity, object);
 }
 
 kith_status kith_link(kith_world *world, kith_entity entity, kith_entity object) {
-    return hold(world, KITHI_LINK, entity, object);
+    return submit_reference(world, KITHI_LINK, entity, object);
 }
 
 kith_entity kith_shared_object(const kith_world *world, kith_entity entity, kith_id type) {

@@ -81,7 +81,7 @@ bool kithi_select_tree(kith_world *world, kith_entity root, kithi_run **runs) {
     return succeeded;
 }
 
-/* What a put is going to do to each entity, noted while that can still be events. */
+/* What a put is going to do to each entity, noted beforehand, to be raised as events afterwards. */
 typedef struct put_events {
     struct put_event {
         kith_entity entity;
@@ -112,7 +112,7 @@ static bool list_events(kith_world *world, const kithi_put *put, put_events *eve
     return true;
 }
 
-/* For the pairs of an exclusive relation that a put replaces. */
+/* Raises KITH_ON_REMOVE for the pairs of an exclusive relation that a put replaces. */
 static void raise_for_rivals(kith_world *world, const kithi_value *value, put_events events) {
     if (!value->type->desc.exclusive || !kithi_is_pair(kithi_stored_id(value))) return;
     for (size_t i = 0; i < events.count; i++) {
@@ -138,7 +138,8 @@ bool kithi_put_on_runs(kith_world *world, kithi_run *runs, kithi_value *value, b
         return false;
     if (!put.has_takers) return true;
 
-    /* The value is copied before an observer can touch its source, and held against a longjmp. */
+    /* The value is copied before an observer can touch its source, and retained in case of a
+     * longjmp. */
     if (room) {
         kithi_stage_value(value, room);
         world->queue.in_hand = *value;
@@ -196,15 +197,15 @@ bool kithi_apply_overwrite(kith_world *world, kith_entity entity, kithi_value *v
 }
 
 /* Whether the entity can have the id by this call at all. An object has only its own value, and
- * others reach a shared type only by holding an object. */
+ * others reach a shared type only by a reference to an object. */
 static bool check_kind(kith_world *world, kithi_call call, kith_entity entity,
                        const kithi_value *value, kithi_place present) {
-    const bool holds = call == KITHI_SHARE || call == KITHI_LINK;
+    const bool is_reference = call == KITHI_SHARE || call == KITHI_LINK;
     const bool is_own_value = present.column && !kithi_object_at(present);
-    if ((holds || !is_own_value) &&
+    if ((is_reference || !is_own_value) &&
         !kithi_check_ordinary(world, entity, "have anything but its value"))
         return false;
-    return !value->type->desc.shared || holds || is_own_value ||
+    return !value->type->desc.shared || is_reference || is_own_value ||
            (present.column && kithi_call_ensures(call)) ||
            KITHI_FAIL(&world->fault, KITHI_FAULT_SHARED, .entity = entity, .id = value->id);
 }

@@ -1,4 +1,4 @@
-/* Applies a vetted change of any kind, now: for a direct call and for the queue alike. It checks
+/* Applies a checked change of any kind, now: for a direct call and for the queue alike. It checks
  * the rules that the change meets, reserves, and commits. One entity is a run of one.
  *
  * Entities and targets are alive. All may take from the scratch arena, which the caller rewinds. */
@@ -29,14 +29,14 @@ static inline kithi_run kithi_select_one(const kith_world *world, const kith_ent
 bool kithi_put_on_runs(kith_world *world, kithi_run *runs, kithi_value *value, bool overwrites);
 bool kithi_remove_from_runs(kith_world *world, kithi_run *runs, kith_id pattern);
 
-/* Makes a fault that memory ran out say for what, and is false. */
+/* Adds the entity and the id to a fault of memory, and is false. */
 bool kithi_fail_reserving(kith_world *world, kith_entity entity, kith_id id);
 
-/* `present` is the entity's value, or NULL for a tag. It tells nobody. */
+/* Overwrites `present`, the entity's value or NULL for a tag. It tells no observer or query. */
 bool kithi_apply_overwrite(kith_world *world, kith_entity entity, kithi_value *value,
                            void *present);
 
-/* Any of the calls that add an id to one entity. */
+/* Applies any of the calls that add an id to one entity. */
 bool kithi_put_on_entity(kith_world *world, kithi_call call, kith_entity entity,
                          kithi_value *value);
 bool kithi_remove_from_entity(kith_world *world, kithi_call call, kith_entity entity,

@@ -151,7 +151,7 @@ static void commit_twin(const cloning *clone, const twin *member) {
     }
 }
 
-/* Gives back the handles, and frees the tables that named those. */
+/* Gives back the handles, and frees the tables whose pairs named them. */
 static void abandon(const cloning *clone, kith_entity root_copy, size_t slots_before) {
     kithi_store *store = clone->store;
     for (size_t i = clone->count; i-- > 0;) {

@@ -31,11 +31,11 @@ static bool reference_object(kith_world *world, const kithi_command *command) {
     kithi_type *type = kithi_object_type(kithi_store_of(world), command->object);
     if (!type)
         return KITHI_FAIL(&world->fault, KITHI_FAULT_NOT_AN_OBJECT, .entity = command->object);
-    kithi_value hold = {.id = KITH_PAIR(type->desc.id, command->object),
-                        .type = type,
-                        .is_share = command->call == KITHI_SHARE};
-    return kithi_check_source(world, command->entity, &hold) &&
-           kithi_put_on_entity(world, command->call, command->entity, &hold);
+    kithi_value reference = {.id = KITH_PAIR(type->desc.id, command->object),
+                             .type = type,
+                             .is_share = command->call == KITHI_SHARE};
+    return kithi_check_source(world, command->entity, &reference) &&
+           kithi_put_on_entity(world, command->call, command->entity, &reference);
 }
 
 static bool release_object(kith_world *world, kith_entity object) {

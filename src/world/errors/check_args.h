@@ -1,4 +1,5 @@
-/* Vets the arguments of the public calls. */
+/* Checks the arguments of the public calls. A check that fails is false, and leaves its fault in
+ * the world for the caller to report. */
 #ifndef KITHI_WORLD_ERRORS_CHECK_ARGS_H
 #define KITHI_WORLD_ERRORS_CHECK_ARGS_H
 
@@ -7,7 +8,7 @@
 #include "world/errors/report.h"
 #include "world/workers.h"
 
-/* For an argument that is NULL, and may not be. It is false. */
+/* Fails for an argument that is NULL, and may not be. */
 static inline bool kithi_fail_null(const kith_world *world, const char *name) {
     return KITHI_FAIL(kithi_fault_of(world), KITHI_FAULT_NULL_ARGUMENT, .text = name);
 }
@@ -36,7 +37,7 @@ KITHI_HOT bool kithi_check_entity(kith_world *world, kith_entity entity) {
             KITHI_FAIL(&world->fault, KITHI_FAULT_DEAD, .entity = entity));
 }
 
-/* Gives a vetted value the caller's data, which is to be copied unless it `is_owned`. */
+/* Gives a checked value the caller's data, which is to be copied unless it `is_owned`. */
 KITHI_HOT bool kithi_check_data(kith_world *world, kithi_value *value, const void *data,
                                 bool is_owned) {
     if (kithi_is_tag(value->type)) return true;
@@ -48,10 +49,10 @@ KITHI_HOT bool kithi_check_data(kith_world *world, kithi_value *value, const voi
 /* Whether a call may name the target of a well formed id, if it has one. */
 bool kithi_check_target(kith_world *world, kith_id id);
 
-/* An id that is to be added, of any kind. */
+/* Checks an id of any kind that is to be added, and gives `value` its type. */
 bool kithi_check_new_id(kith_world *world, kith_id id, kithi_value *value);
 
-/* An id and its data, for a call on many entities. */
+/* Checks an id and its data, for a call on many entities. */
 KITHI_HOT bool kithi_check_value(kith_world *world, kith_id id, const void *data,
                                  kithi_value *value) {
     *value = (kithi_value){.id = id, .type = kithi_simple_type(kithi_store_of(world), id)};
@@ -59,13 +60,13 @@ KITHI_HOT bool kithi_check_value(kith_world *world, kith_id id, const void *data
            kithi_check_data(world, value, data, false);
 }
 
-/* An entity, and an id that it is to gain. */
+/* Checks an entity, and an id that it is to gain. */
 bool kithi_check_addition(kith_world *world, kith_entity entity, kith_id id, kithi_value *value);
 
-/* An entity, and a pattern that it is to lose. */
+/* Checks an entity, and a pattern that it is to lose. */
 bool kithi_check_removal(kith_world *world, kith_entity entity, kith_id pattern);
 
-/* KITH_GLOBAL must never die with a target. */
+/* Whether the entity may be the source of the value, if that is a pair. */
 bool kithi_check_source(kith_world *world, kith_entity entity, const kithi_value *value);
 
 /* Whether a living entity is not an object, which cannot do `what`. */
@@ -92,8 +93,8 @@ bool kithi_check_readable(const kith_world *world, kith_id id);
 /* Whether this view may iterate the query. */
 bool kithi_check_iterable(kith_world *world, const kith_query *query);
 
-/* For look-ups, where a null or dead entity is no mistake, and gives "no" in silence; a malformed
- * argument or an unregistered type is reported. */
+/* The rest is for look-ups, where a null or dead entity is no mistake, and gives "no" in silence; a
+ * malformed argument or an unregistered type is reported. */
 
 /* Whether there is a world, and the entity is alive in it. */
 bool kithi_can_read(const kith_world *world, kith_entity entity, const char *call);

@@ -11,7 +11,7 @@
 /* Spells an entity as its slot and generation, `3v1`, after any name: `bob (3v1)`. */
 void kithi_spell_entity(kithi_text *text, const kithi_store *store, kith_entity entity);
 
-/* `Position`, or `(Owes, eve)`. */
+/* Spells an id: `Position`, or `(Owes, eve)`. */
 void kithi_spell_id(kithi_text *text, const kithi_store *store, kith_id id);
 
 /* The same, of a type that may be another world's. */
@@ -36,7 +36,7 @@ KITHI_HOT bool kithi_passes(const kith_world *world, const char *call, bool succ
     return succeeded;
 }
 
-/* For a world that could not be made. */
+/* Reports the fault of a world that could not be made. */
 void kithi_report_unborn(const kith_world_desc *desc, const kithi_fault *fault, const char *call);
 
 /* The default kith_error_fn: one line on stderr. */

@@ -5,7 +5,7 @@
 
 #include "world/view.h"
 
-/* The first member of both. */
+/* The first member of an observer and of a system. */
 typedef struct kithi_callback {
     kithi_link link;
     kithi_core *core;
@@ -14,11 +14,11 @@ typedef struct kithi_callback {
     kithi_origin origin;
 } kithi_callback;
 
-/* The one of that name in the list; NULL if there is none, and for no name. */
+/* The callback of that name in the list; NULL if there is none, and for no name. */
 kithi_callback *kithi_callback_named(const kithi_link *list, const char *name);
 
-/* The one of that name, or a new one at the end of the list, of `size` bytes that are otherwise
- * zero. A module that is loading gets only its own. NULL, with the fault, on failure. */
+/* The callback of that name, or a new one at the end of the list, of `size` bytes that are
+ * otherwise zero. A module that is loading gets only its own. NULL, with the fault, on failure. */
 void *kithi_obtain_callback(kith_world *world, kithi_link *list, size_t size, const char *name);
 
 void kithi_free_callback(kithi_callback *callback, size_t size);

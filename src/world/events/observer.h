@@ -1,5 +1,5 @@
 /* Raises events. What observers ask for is queued, so the store keeps its structure meanwhile, and
- * nothing here needs memory. A direct call that has raised any is left holding the queue: see
+ * nothing here needs memory. A direct call that has raised any is left deferring changes: see
  * kithi_conclude_change(). */
 #ifndef KITHI_WORLD_EVENTS_OBSERVER_H
 #define KITHI_WORLD_EVENTS_OBSERVER_H
@@ -24,10 +24,10 @@ KITHI_HOT bool kithi_wants(const kith_world *world, kith_event event) {
     return KITHI_UNLIKELY(world->core->observers.events & event);
 }
 
-/* The id is exact, and the entity is alive. */
+/* Calls the observers of an event, for an exact id of a living entity. */
 void kithi_raise(kith_world *world, kith_event event, kith_entity entity, kith_id id);
 
-/* For each id of the entity that the pattern matches. */
+/* Raises the event for each id of the entity that the pattern matches. */
 void kithi_raise_for_matches(kith_world *world, kith_event event, kith_entity entity,
                              kith_id pattern);
 

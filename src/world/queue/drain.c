@@ -21,7 +21,7 @@ KITHI_HOT bool are_alike(const kithi_command *a, const kithi_command *b) {
     return b && a->call == b->call && a->id == b->id;
 }
 
-/* Long enough to pay for its set-up, and short enough to stay in the cache. */
+/* Enough to pay for the set-up, and few enough to stay in the cache. */
 enum { MOST_COALESCED = 256 };
 
 static kithi_table *known_destination(const kithi_store *store, const kithi_table *from,
@@ -31,8 +31,8 @@ static kithi_table *known_destination(const kithi_store *store, const kithi_tabl
     return column ? kithi_known_table_without(store, from, column) : NULL;
 }
 
-/* Whether the streak goes through all of a table in its order, which leaves no holes to fill. If
- * so, `*after` is the command that follows. */
+/* Whether the commands like `first` go through all of a table in its order, which leaves no holes
+ * to fill. If so, `*after` is the command that follows. */
 static bool takes_whole_table(kithi_command *first, const kithi_table *from,
                               kithi_command **after) {
     const kith_entity *entity = kithi_row_entities(&from->rows);
@@ -152,7 +152,7 @@ static bool only_found_nothing(const kith_world *world) {
     return world->fault.code == KITHI_FAULT_MISSING;
 }
 
-/* It takes over the command's values. */
+/* Applies a command by the general path, and takes over its values. */
 static KITHI_NOINLINE bool apply_any(kith_world *world, const kithi_command *command) {
     if (kithi_call_spawns(command->call)) return kithi_execute_spawn(world, command->spawn);
     kithi_value *value = &world->queue.in_hand;
@@ -162,7 +162,7 @@ static KITHI_NOINLINE bool apply_any(kith_world *world, const kithi_command *com
     return succeeded || only_found_nothing(world);
 }
 
-/* Applies the first command, or a streak from it, and takes that off the queue. */
+/* Applies the first command, with any that coalesce with it, and takes them off the queue. */
 KITHI_HOT bool apply_first(kith_world *world, kithi_queue *queue) {
     kithi_store *store = kithi_store_of(world);
     kithi_command *command = queue->due;

@@ -83,7 +83,8 @@ static kithi_pending_value as_it_is(const kithi_store *store, kith_entity entity
                                  .value = kithi_value_of(place)};
 }
 
-/* By the entries that are filed so far. For a clone it may be only the way to its original. */
+/* What the entity will have, by the entries that are filed so far. For a clone it may be only the
+ * way to its original. */
 static kithi_pending_value own_pending_value(const kith_world *world, kith_entity entity,
                                              kith_id id) {
     const kithi_store *store = kithi_store_of(world);

@@ -8,14 +8,15 @@
  * out it says yes, of every entity from then on, which keeps the calls in order. */
 bool kithi_queue_may_remove_from(kith_world *world, kith_entity entity);
 
-/* One id of one entity, once the queue has been applied. Bulk calls and holds are left out. */
+/* One id of one entity, once the queue has been applied. Bulk calls, shares and links are left out.
+ */
 typedef struct kithi_pending_value {
     bool is_present;
     void *value;                /* the one that it will have, queued or not */
     kithi_clone_order *through; /* if set, `value` is an original's, which this clone will copy */
 } kithi_pending_value;
 
-/* False if memory runs out. */
+/* Works out what the entity will have of an id. False if memory runs out. */
 bool kithi_pending_value_of(kith_world *world, kith_entity entity, kith_id id,
                             kithi_pending_value *pending);
 

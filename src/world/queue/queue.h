@@ -1,4 +1,4 @@
-/* Puts vetted calls on the queue. A value is copied or moved there at once, so a call that is
+/* Puts checked calls on the queue. A value is copied or moved there at once, so a call that is
  * queued needs nothing more of its caller. Each fails only for memory, and then queues nothing. */
 #ifndef KITHI_WORLD_QUEUE_QUEUE_H
 #define KITHI_WORLD_QUEUE_QUEUE_H
@@ -28,7 +28,8 @@ KITHI_HOT void kithi_enqueue(kithi_queue *queue, kithi_command *command) {
 
 /* The fast paths, for while the arena's chunk has room. False if they have done nothing. */
 
-/* Even an initial value is made now, so that kith_ensure() can give it out. */
+/* Queues an add or a set. Even an initial value is made now, so that kith_ensure() can give it out.
+ */
 KITHI_HOT bool kithi_try_queue_put(kithi_queue *queue, kithi_call call, kithi_fast_args one,
                                    const void *data) {
     const kith_type_desc *desc = &one.type->desc;
@@ -44,7 +45,7 @@ KITHI_HOT bool kithi_try_queue_put(kithi_queue *queue, kithi_call call, kithi_fa
     return true;
 }
 
-/* Of an id, or of the entity. */
+/* Queues the removal of an id, or the entity's destruction. */
 KITHI_HOT bool kithi_try_queue_removal(kithi_queue *queue, kithi_call call, kith_entity entity,
                                        kith_id id) {
     kithi_command *command = kithi_arena_try_take(&queue->arena, sizeof *command, KITHI_ALIGN);
@@ -57,13 +58,13 @@ KITHI_HOT bool kithi_try_queue_removal(kithi_queue *queue, kithi_call call, kith
 
 bool kithi_queue_destroy_many(kith_world *world, const kith_entity *entities, size_t count);
 
-/* Issues the handles now, and returns them; NULL on failure. */
+/* Queues a spawn. It issues the handles now, and returns them; NULL on failure. */
 const kith_entity *kithi_queue_spawn(kith_world *world, kithi_call call, const kithi_spawn *spawn);
 
-/* Issues the copy's handle now. */
+/* Queues a clone, and issues the copy's handle now. */
 bool kithi_queue_clone(kith_world *world, kith_entity original, kith_entity *copy);
 
-/* Any other call. `value` is its id and its data. NULL on failure. */
+/* Queues any other call. `value` is its id and its data. NULL on failure. */
 const kithi_command *kithi_queue_command(kith_world *world, const kithi_command *given,
                                          kithi_value *value);
 
