@@ -1,5 +1,4 @@
 /* The calls that work on every match of a query. */
-#include "world/change/execute.h"
 #include "world/errors/check_args.h"
 #include "world/errors/report.h"
 #include "world/queue/defer.h"

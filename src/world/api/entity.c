@@ -2,7 +2,6 @@
 #include "storage/change/spawn.h"
 #include "world/change/apply.h"
 #include "world/change/destroy.h"
-#include "world/change/execute.h"
 #include "world/errors/check_args.h"
 #include "world/queue/defer.h"
 #include "world/queue/queue.h"

@@ -1,6 +1,5 @@
 /* The calls that name entities, and find them by name. */
 #include "storage/relations/names.h"
-#include "world/change/execute.h"
 #include "world/errors/check_args.h"
 #include "world/queue/defer.h"
 

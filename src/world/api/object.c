@@ -1,6 +1,5 @@
 /* The calls that make, release, share and link objects. */
 #include "world/change/apply.h"
-#include "world/change/execute.h"
 #include "world/errors/check_args.h"
 #include "world/errors/report.h"
 #include "world/queue/defer.h"

@@ -3,7 +3,6 @@
 #include "storage/access.h"
 #include "storage/relations/sources.h"
 #include "world/change/clone.h"
-#include "world/change/execute.h"
 #include "world/errors/check_args.h"
 #include "world/queue/defer.h"
 #include "world/queue/queue.h"

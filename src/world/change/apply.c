@@ -4,7 +4,6 @@
 #include "storage/change/commit.h"
 #include "storage/change/put.h"
 #include "storage/change/rules.h"
-#include "storage/change/spawn.h"
 #include "storage/relations/sources.h"
 #include "world/errors/check_args.h"
 #include "world/events/observer.h"

@@ -6,7 +6,6 @@
 #include "base/arithmetic.h"
 #include "storage/relations/names.h"
 #include "storage/relations/sources.h"
-#include "storage/tables/table_index.h"
 #include "storage/types/members.h"
 #include "world/errors/check_args.h"
 #include "world/events/observer.h"

@@ -1,7 +1,6 @@
 #include "world/errors/check_args.h"
 
 #include "storage/change/rules.h"
-#include "world/workers.h"
 
 bool kithi_check_target(kith_world *world, kith_id id) {
     return !kithi_is_pair(id) || kithi_is_usable(world, kith_id_target(id)) ||

@@ -1,7 +1,6 @@
 #include "world/errors/report.h"
 
 #include "storage/relations/names.h"
-#include "world/workers.h"
 
 #include <stdio.h>
 

@@ -6,7 +6,6 @@
 #include "storage/tables/edges.h"
 #include "storage/tables/move.h"
 #include "world/change/execute.h"
-#include "world/errors/check_args.h"
 #include "world/errors/report.h"
 
 #include <kith/observer.h>
