@@ -31,7 +31,7 @@ static bool follow_links(kithi_old_file *old, const char *path) {
     return false;
 }
 
-/* A rename would replace a device, or a file that is read-only, silently. */
+/* A rename would silently replace a device, or a file that is read-only. */
 const char *kithi_check_old_file(kithi_old_file *old, const char *path) {
     struct stat status;
     old->permissions = KITHI_USUAL_PERMISSIONS;

@@ -1,4 +1,4 @@
-/* A world's allocator, with a count of the bytes that it has given out. */
+/* A world's allocator, with a count of the bytes that are in use. */
 #ifndef KITHI_BASE_HEAP_H
 #define KITHI_BASE_HEAP_H
 

@@ -10,6 +10,8 @@
 #include <stdio.h>
 #include <string.h>
 
+/* ---- Wording differences ---- */
+
 enum { LONGEST_NAME = 48 };
 
 static const char *const in_the[] = {" in the first", " in the second"};
@@ -110,6 +112,8 @@ static void differ_somehow(kithi_differences *found, const kithi_fact *fact, con
     kithi_text text = begin(found, fact, member);
     kithi_text_string(&text, " differs");
 }
+
+/* ---- Comparing values ---- */
 
 static bool are_alike(elements both) {
     if (both.kind == KITH_CHARS) return strncmp(both.of[0], both.of[1], both.sizes[0]) == 0;

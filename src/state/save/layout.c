@@ -9,6 +9,8 @@
 
 #include <string.h>
 
+/* ---- Matching a saved type ---- */
+
 static bool is_integer(kith_kind kind) {
     return kind >= KITH_I8 && kind <= KITH_U64;
 }
@@ -93,7 +95,7 @@ static bool read_fields(kithi_reader *in, const kithi_type *type, size_t depth,
     return true;
 }
 
-/* `type` is NULL if the values are to be skipped. */
+/* Reads a layout. `type` is NULL if its values are to be skipped. */
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than KITH_MAX_NESTING */
 static bool read_layout(kithi_reader *in, const kithi_type *type, size_t depth,
                         kithi_layout *layout) {
@@ -154,6 +156,8 @@ bool kithi_read_type(kithi_reader *in, kithi_saved_type *saved) {
     saved->rules = rules;
     return read_layout(in, saved->type, 0, &saved->layout);
 }
+
+/* ---- Decoding its values ---- */
 
 /* The bits of a saved element as today's kind, which is the same or holds all its values. */
 static uint64_t widen(kith_kind from, kith_kind to, uint64_t bits) {

@@ -187,7 +187,7 @@ static bool verify_names(const inspection *named, const inspection *children) {
     return is_sound;
 }
 
-static bool verify_all_held(const inspection *of) {
+static bool verify_all_referenced(const inspection *of) {
     uint32_t row = 0;
     while (row < of->list->part.count && (record_at(of, KITHI_SOURCE, row)->row & IS_REFERENCED))
         row++;
@@ -209,7 +209,7 @@ bool kithi_verify_contents(kithi_reader *in, kithi_contents *contents) {
         if (content == KITHI_PAIRS && of.list->type->desc.id == KITH_CHILD_OF) children = of;
     }
     for (of.list = contents->lists; of.list; of.list = of.list->next) {
-        if (lists_objects(of.list) && !verify_all_held(&of)) return false;
+        if (lists_objects(of.list) && !verify_all_referenced(&of)) return false;
     }
     return !named.list || verify_names(&named, &children);
 }

@@ -13,7 +13,7 @@ typedef struct kithi_sparse {
     kithi_slot_map *index; /* from an entity to its row, or to the first of its rows */
     kithi_rows *rows;
     const kithi_column *values;
-    bool is_pool; /* apart from `pool`, so that the compiler knows it */
+    bool is_pool; /* a constant to the compiler, where `pool != NULL` would not be */
     kithi_pair_pool *pool;
     kith_entity target; /* of the id, for finding, reserving and inserting in a pool */
 } kithi_sparse;

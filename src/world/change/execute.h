@@ -7,8 +7,7 @@
 
 /* Carries out a call on one entity or query, checked when it was made. `value` is the command's id
  * and value, or a direct call's. An entity or a target that has died since is handled as the queue
- * promises.
- */
+ * promises. */
 bool kithi_execute(kith_world *world, const kithi_command *command, kithi_value *value);
 
 /* Carries out a queued spawn, and takes over its values. */
