@@ -69,7 +69,8 @@ static kithi_command *deliver(kithi_command *command, const kithi_table *to, uin
 
 /* `first` adds or removes a quiet id of a table type, on an entity of `from`. Returns the first
  * command that it has not applied, which may be `first`. It needs no memory. */
-static kithi_command *coalesce(kithi_store *store, kithi_command *first, kithi_table *from) {
+static KITHI_NOINLINE kithi_command *coalesce(kithi_store *store, kithi_command *first,
+                                              kithi_table *from) {
     kithi_table *to = known_destination(store, from, first);
     if (!to) return first;
     const uint32_t row = to->rows.count;
@@ -128,7 +129,7 @@ static bool makes(const kithi_command *command, kith_entity entity) {
 }
 
 /* Moves the first command that is due behind a spawn that it needs. False if it needs none. */
-static bool postpone_first(const kithi_store *store, kithi_queue *queue) {
+static KITHI_NOINLINE bool postpone_first(const kithi_store *store, kithi_queue *queue) {
     kithi_command *waiter = queue->due;
     const kith_entity awaited = awaited_by(store, waiter);
     kithi_command *before = awaited ? waiter->next : NULL;
