@@ -10,6 +10,7 @@ static kithi_place unreleased_tag(const kithi_store *store, kith_entity object) 
 
 /* The entity has the plain component of this sparse type. */
 static void remove_plain(kithi_store *store, const kithi_type *type, kith_entity entity) {
+    assert(type->set);
     const kithi_sparse sparse = kithi_sparse_plain(type);
     kithi_sparse_remove(store, sparse, entity, kithi_slot_cell_of(sparse.index, entity)->row);
 }
