@@ -59,6 +59,7 @@ void kithi_spell_pair(kithi_text *text, const kithi_store *store, const char *ty
 }
 
 void kithi_spell_id(kithi_text *text, const kithi_store *store, kith_id id) {
+    assert(store); /* a fault that is reported without one names no id */
     const kithi_type *type = kithi_is_hidden(id) ? NULL : kithi_type_of(&store->types, id);
     char unknown[sizeof "KITH_ANY_TYPE"] = "KITH_ANY_TYPE";
     if (!type && kith_id_type(id) != KITH_ANY_TYPE) {
