@@ -1,5 +1,7 @@
-# No frame spends much time in the seldom ones, so a build for speed makes those small instead.
+# No frame spends much time in the seldom ones, so a build for speed makes those small instead. The
+# vector ones loop over the lanes of a query's block, which gcc vectorises only from -O3 on.
 often_sources = []
+vector_sources = []
 seldom_sources = []
 subdir('base')
 subdir('storage')
@@ -7,7 +9,7 @@ subdir('query')
 subdir('world')
 subdir('schedule')
 subdir('state')
-kith_sources = often_sources + seldom_sources
+kith_sources = often_sources + seldom_sources + vector_sources
 
 # xxHash is inlined into one file, so only its header is needed: the system's, else the engine's,
 # else the wrap's. Meson remembers what a look-up found, and then refuses an override. With `method`
@@ -43,7 +45,7 @@ link_kind_args = is_static ? ['-DKITH_STATIC'] : []
 # feature-test macros.
 own_options = ['c_std=c11', 'unity=off'] + (get_option('optimize') ? ['b_ndebug=true'] : [])
 
-# No loop here gains from -O3, which would only make the library a tenth larger.
+# No other loop gains from -O3, which would only make the library a tenth larger.
 is_for_speed = get_option('optimize') or get_option('optimization') in ['2', '3']
 compiled_with = {
   'c_args': strict_args + link_kind_args + thread_args + ['-DKITH_BUILDING'],
@@ -62,19 +64,22 @@ released_with = {
   'install': not (meson.is_subproject() and is_static),
 }
 
-seldom_lib = static_library(
-  'kith-seldom',
-  seldom_sources,
-  kwargs: compiled_with,
-  override_options: own_options + (is_for_speed ? ['optimization=s'] : []),
-  pic: get_option('b_staticpic') or not is_static,
-  build_by_default: false,
-)
+other_objects = []
+foreach name, part : {'seldom': [seldom_sources, 's'], 'vector': [vector_sources, '3']}
+  other_objects += static_library(
+    'kith-' + name,
+    part[0],
+    kwargs: compiled_with,
+    override_options: own_options + (is_for_speed ? ['optimization=' + part[1]] : []),
+    pic: get_option('b_staticpic') or not is_static,
+    build_by_default: false,
+  ).extract_all_objects(recursive: false)
+endforeach
 
 kith_lib = library(
   'kith',
   often_sources,
-  objects: seldom_lib.extract_all_objects(recursive: false),
+  objects: other_objects,
   kwargs: compiled_with + released_with,
   override_options: own_options + (is_for_speed ? ['optimization=2'] : []),
 )

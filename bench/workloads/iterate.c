@@ -4,7 +4,8 @@
 static outcome time_system(scene *stage, system_id system, type_list terms, size_t match_count) {
     const query matches = open_query(stage->ops, stage->world, terms);
     const size_t passes = passes_over(match_count);
-    stage->ops->run(stage->world, &matches, system, NULL); /* warms the caches */
+    for (size_t pass = 0; pass < WARM_UP_PASSES; pass++)
+        stage->ops->run(stage->world, &matches, system, NULL);
     scene_start_clock(stage);
     for (size_t pass = 0; pass < passes; pass++)
         stage->ops->run(stage->world, &matches, system, NULL);

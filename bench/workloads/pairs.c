@@ -22,7 +22,7 @@ static outcome iterate(const trial *task) {
     /* A tally is made of handles, which differ between layouts, so no checksum can hold it. */
     uint64_t one_pass = 0;
     for (size_t i = 0; i < count; i++) one_pass += tally_of(&net.offsets[i], net.aims[i]);
-    if (tally != one_pass * (1 + passes_over(count)))
+    if (tally != one_pass * (WARM_UP_PASSES + passes_over(count)))
         fail("a wildcard loop did not read each pair once");
     return web_close(&net, figure);
 }

@@ -19,6 +19,12 @@ KITH_BEGIN_DECLS
 
 /** @cond PRIVATE */
 
+#if defined(__GNUC__)
+#define KITH_LIKELY(condition) (__builtin_expect(condition, 1) != 0)
+#else
+#define KITH_LIKELY(condition) (condition)
+#endif
+
 /* The ways to reach a term's data, as bits. */
 enum {
     KITH_USE_COLUMN = 1,
@@ -44,14 +50,14 @@ struct kith_binding {
 
 struct kith_batch {
     const kith_entity *entities;
-    uint32_t count;
-    uint32_t at; /* the position of its first entity */
+    size_t count;
 };
 
 /* The batches that a loop has ready. It belongs to the world, and may later serve another loop. */
 struct kith_block {
-    uint64_t ticket; /* of the loop that it serves, or 0 */
-    const struct kith_batch *next, *end;
+    uint64_t ticket;  /* of the loop that it serves, or 0 */
+    size_t next, end; /* the positions of those that are ready */
+    struct kith_batch *batches;
     bool is_gathered;
     struct kith_binding bindings[KITH_MAX_TERMS];
 };
@@ -61,7 +67,7 @@ struct kith_cursor {
     kith_query *query;
     struct kith_block *block;
     uint64_t ticket;
-    size_t at;
+    size_t at; /* the batch's position */
     uint32_t stage;
     uint32_t term_count; /* 0 outside a batch, so that every accessor refuses */
     uint32_t narrowed;   /* the terms that have a target here, a bit for each */
@@ -104,13 +110,12 @@ KITH_API bool kith_iter_refill(kith_iter *it);
 /* Moves to a batch that is ready, if there is one. */
 KITH_INLINE bool kith_iter_pop(kith_iter *it) {
     struct kith_block *block = it->priv.block;
-    if (it->priv.stage != KITH_STAGE_RUNNING || block->ticket != it->priv.ticket ||
-        block->next == block->end)
+    if (!KITH_LIKELY(it->priv.stage == KITH_STAGE_RUNNING && block->ticket == it->priv.ticket &&
+                     block->next != block->end))
         return false;
-    const struct kith_batch *ready = block->next++;
-    it->entities = ready->entities;
-    it->count = ready->count;
-    it->priv.at = ready->at;
+    it->priv.at = block->next++;
+    it->entities = block->batches[it->priv.at].entities;
+    it->count = block->batches[it->priv.at].count;
     return true;
 }
 
@@ -140,13 +145,14 @@ KITH_API void kith_iter_refuse(const kith_iter *it, size_t term, kith_id type, u
 KITH_API void kith_iter_refuse_at(const kith_iter *it, size_t term, size_t index, const char *call);
 
 KITH_INLINE bool kith_iter_has_term(const kith_iter *it, size_t term) {
-    return it != KITH_NULL_POINTER && term < it->priv.term_count &&
-           it->priv.block->ticket == it->priv.ticket;
+    return KITH_LIKELY(it != KITH_NULL_POINTER) && KITH_LIKELY(term < it->priv.term_count) &&
+           KITH_LIKELY(it->priv.block->ticket == it->priv.ticket);
 }
 
 KITH_INLINE bool kith_iter_allows(const kith_iter *it, size_t term, kith_id type, unsigned use) {
-    return kith_iter_has_term(it, term) && it->priv.block->bindings[term].type == type >> 48 &&
-           (it->priv.block->bindings[term].uses & use) != 0;
+    return kith_iter_has_term(it, term) &&
+           KITH_LIKELY(it->priv.block->bindings[term].type == type >> 48) &&
+           KITH_LIKELY((it->priv.block->bindings[term].uses & use) != 0);
 }
 
 KITH_INLINE void *kith_iter_data(const kith_iter *it, size_t term, kith_id type, unsigned use,
@@ -221,7 +227,7 @@ KITH_INLINE void *const *kith_gathered_mut(const kith_iter *it, size_t term, kit
 /** The id that a term matched in this batch; KITH_NULL for an absent term. In a gathered query it
  * is reported, and gives KITH_NULL. */
 KITH_INLINE kith_id kith_matched(const kith_iter *it, size_t term) {
-    if (kith_iter_has_term(it, term) && !it->priv.block->is_gathered)
+    if (kith_iter_has_term(it, term) && KITH_LIKELY(!it->priv.block->is_gathered))
         return kith_iter_id(it, term, 0);
     kith_iter_refuse(it, term, KITH_NULL, 0, "kith_matched");
     return KITH_NULL;
@@ -235,7 +241,8 @@ KITH_INLINE kith_entity kith_matched_target(const kith_iter *it, size_t term) {
 /** kith_matched() for the entity `it->entities[index]`, in any batch. An index from `it->count` up
  * is reported, and gives KITH_NULL. */
 KITH_INLINE kith_id kith_matched_at(const kith_iter *it, size_t term, size_t index) {
-    if (kith_iter_has_term(it, term) && index < it->count) return kith_iter_id(it, term, index);
+    if (kith_iter_has_term(it, term) && KITH_LIKELY(index < it->count))
+        return kith_iter_id(it, term, index);
     kith_iter_refuse_at(it, term, index, "kith_matched_at");
     return KITH_NULL;
 }
@@ -243,7 +250,7 @@ KITH_INLINE kith_id kith_matched_at(const kith_iter *it, size_t term, size_t ind
 /** The entity or object that a term's single value belongs to; KITH_NULL for a column or an
  * absent term. In a gathered query it is reported, and gives KITH_NULL. */
 KITH_INLINE kith_entity kith_owner(const kith_iter *it, size_t term) {
-    if (kith_iter_has_term(it, term) && !it->priv.block->is_gathered)
+    if (kith_iter_has_term(it, term) && KITH_LIKELY(!it->priv.block->is_gathered))
         return kith_iter_owner(it, term, 0);
     kith_iter_refuse(it, term, KITH_NULL, 0, "kith_owner");
     return KITH_NULL;
@@ -252,7 +259,8 @@ KITH_INLINE kith_entity kith_owner(const kith_iter *it, size_t term) {
 /** kith_owner() for the entity `it->entities[index]`, in any batch; otherwise as
  * kith_matched_at(). */
 KITH_INLINE kith_entity kith_owner_at(const kith_iter *it, size_t term, size_t index) {
-    if (kith_iter_has_term(it, term) && index < it->count) return kith_iter_owner(it, term, index);
+    if (kith_iter_has_term(it, term) && KITH_LIKELY(index < it->count))
+        return kith_iter_owner(it, term, index);
     kith_iter_refuse_at(it, term, index, "kith_owner_at");
     return KITH_NULL;
 }

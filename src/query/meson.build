@@ -9,7 +9,11 @@ often_sources += files(
   'order/order.c',
   'run/cursor.c',
   'run/driver.c',
-  'run/resolver.c',
 )
 
 seldom_sources += files('registry.c')
+
+vector_sources += files(
+  'run/block.c',
+  'run/resolver.c',
+)

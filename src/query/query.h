@@ -41,7 +41,8 @@ typedef struct kithi_depths {
 /* See order/index.h. */
 typedef struct kithi_index {
     KITHI_ARRAY(kith_entity) entities;
-    KITHI_ARRAY(uint32_t) depths;
+    KITHI_ARRAY(uint32_t) depths; /* these two are empty without order_by_depth */
+    KITHI_ARRAY(kith_entity) targets;
     KITHI_ARRAY(uint64_t) keys; /* empty unless the query is sorted */
     KITHI_ARRAY(kithi_keyed) edits;
 } kithi_index;

@@ -63,7 +63,7 @@ static bool run_item(kith_world *view, kithi_cursor *cursor, kithi_body body) {
          has_had_a_batch = true) {
         it.entities = batch->entities;
         it.count = batch->count;
-        it.priv.at = batch->at;
+        it.priv.at = cursor->block.shown.next - 1;
         /* The body may have stopped the iterator, which does not end the item. */
         it.status = KITH_OK;
         it.priv.stage = KITH_STAGE_IN_WORK_ITEM;

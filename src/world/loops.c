@@ -63,12 +63,7 @@ static bool start(kith_world *world, const kithi_request *request, kithi_cursor 
     bool has_work = kithi_prepare_cursor(cursor, store, query, request->purpose, request->narrowed,
                                          request->targets);
     if (query->plan.changed) has_work &= begin_changed_run(world, cursor);
-    if (has_work && is_ordered) {
-        const kithi_index *index = &query->order->index;
-        kithi_give_entities(cursor, index->entities.items,
-                            query->plan.ordered_by ? index->depths.items : NULL,
-                            index->entities.count, true);
-    }
+    if (has_work && is_ordered) kithi_give_index(cursor);
     return (!has_work || is_ordered || kithi_choose_driver(cursor)) && kithi_start_cursor(cursor);
 }
 

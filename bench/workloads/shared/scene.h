@@ -75,6 +75,10 @@ double scene_longest_collection(scene *stage);
 /* The elapsed time for each entity, in each of `passes` over them all. */
 double scene_ns_each(const scene *stage, size_t passes);
 
+/* The untimed passes of a query. The peers cache a query as it is made, and kith at its second run.
+ */
+enum { WARM_UP_PASSES = 2 };
+
 /* How often to repeat a pass over so many entities, for it to be long enough to time. */
 size_t passes_over(size_t entities);
 

@@ -52,7 +52,8 @@ double web_time_system(web *net, pair_system_id system, type_list terms, void *c
     scene *stage = &net->stage;
     const query all = net->ops->open_pair_query(stage->world, net->type, terms);
     const size_t passes = passes_over(stage->group.count);
-    net->ops->run(stage->world, &all, system, context);
+    for (size_t pass = 0; pass < WARM_UP_PASSES; pass++)
+        net->ops->run(stage->world, &all, system, context);
     stage->elapsed_ns = 0;
     scene_start_clock(stage);
     for (size_t pass = 0; pass < passes; pass++) net->ops->run(stage->world, &all, system, context);

@@ -180,8 +180,18 @@ static kithi_op op_for(const kithi_term *term) {
     return is_on_object || term->type->simple_id == term->id ? KITHI_IN_SET : KITHI_SEARCH;
 }
 
+/* Whether a step's answers can differ within a table and a target, or bear on how a batch repeats.
+ */
+static bool cuts(const kithi_plan *plan, kithi_op op, uint32_t reg, uint32_t terms) {
+    if (reg) return op == KITHI_FOLLOW && plan->hops[reg].pool;
+    return op == KITHI_IN_SET || op == KITHI_SEARCH || op == KITHI_LOCATE ||
+           (op == KITHI_IN_TABLE && (terms & plan->enumerated));
+}
+
 static void add_step(kithi_plan *plan, kithi_op op, uint32_t reg, uint32_t terms) {
-    if (terms) plan->steps[plan->step_count++] = (kithi_step){terms, (uint8_t)op, (uint8_t)reg};
+    if (!terms) return;
+    plan->cutting_steps |= (uint64_t)cuts(plan, op, reg, terms) << plan->step_count;
+    plan->steps[plan->step_count++] = (kithi_step){terms, (uint8_t)op, (uint8_t)reg};
 }
 
 static void add_step_for_each(kithi_plan *plan, kithi_op op, uint32_t reg, uint32_t terms) {

@@ -75,8 +75,9 @@ typedef struct kithi_plan {
     uint32_t owned;   /* an owner, even of a tag */
     uint32_t varying; /* an id that differs between matches, or is absent from some */
 
-    uint64_t type_mask; /* the bits that a table's mask needs, for the required terms in it */
-    uint8_t skips;      /* KITHI_HIDE_ bits */
+    uint64_t type_mask;     /* the bits that a table's mask needs, for the required terms in it */
+    uint64_t cutting_steps; /* a bit for each step that can tell where a batch of columns ends */
+    uint8_t skips;          /* KITHI_HIDE_ bits */
     bool gathers;
     const kithi_type *ordered_by; /* or NULL */
     kithi_sort_key sort;

@@ -3,7 +3,8 @@
 #define SLOT_MASK ((uint64_t)KITHI_MAX_SLOTS - 1)
 
 KITHI_HOT kithi_keyed entry_at(const kithi_index *index, size_t at) {
-    return kithi_edit(index->depths.items[at], index->keys.count ? index->keys.items[at] : 0,
+    return kithi_edit(index->depths.count ? index->depths.items[at] : 0,
+                      index->keys.count ? index->keys.items[at] : 0,
                       kith_entity_slot(index->entities.items[at]));
 }
 
@@ -43,30 +44,55 @@ static void sort_edits(const kithi_index *index, const kithi_sort_key *sort) {
 static void move_entries(const kithi_index *index, size_t to, size_t from, size_t count) {
     if (count == 0 || to == from) return;
     memmove(index->entities.items + to, index->entities.items + from, count * sizeof(kith_entity));
-    memmove(index->depths.items + to, index->depths.items + from, count * sizeof(uint32_t));
+    if (index->depths.count) {
+        memmove(index->depths.items + to, index->depths.items + from, count * sizeof(uint32_t));
+        memmove(index->targets.items + to, index->targets.items + from,
+                count * sizeof(kith_entity));
+    }
     if (index->keys.count)
         memmove(index->keys.items + to, index->keys.items + from, count * sizeof(uint64_t));
 }
 
+/* For an index with keys. */
 KITHI_HOT void copy_entry(const kithi_index *index, size_t to, size_t from) {
     index->entities.items[to] = index->entities.items[from];
-    index->depths.items[to] = index->depths.items[from];
     index->keys.items[to] = index->keys.items[from];
+    if (!index->depths.count) return;
+    index->depths.items[to] = index->depths.items[from];
+    index->targets.items[to] = index->targets.items[from];
 }
 
-static void set_count(kithi_index *index, bool has_keys, size_t count) {
-    index->entities.count = index->depths.count = count;
-    index->keys.count = has_keys ? count : 0;
+static void shorten(kithi_index *index, size_t count) {
+    index->entities.count = count;
+    index->depths.count = index->targets.count = kithi_min(index->depths.count, count);
+    index->keys.count = kithi_min(index->keys.count, count);
 }
 
-bool kithi_insert_edits(kithi_store *store, kithi_index *index, const kithi_sort_key *sort) {
+/* False if memory runs out. */
+static bool make_room(kithi_heap *heap, kithi_index *index, const kithi_plan *plan, size_t count) {
+    return KITHI_ARRAY_RESERVE(heap, &index->entities, count) &&
+           (!plan->ordered_by || (KITHI_ARRAY_RESERVE(heap, &index->depths, count) &&
+                                  KITHI_ARRAY_RESERVE(heap, &index->targets, count))) &&
+           (!plan->sort.term || KITHI_ARRAY_RESERVE(heap, &index->keys, count));
+}
+
+static void write_entry(const kithi_store *store, const kithi_index *index, const kithi_plan *plan,
+                        size_t at, kithi_keyed edit) {
+    const kith_entity entity =
+        kithi_entity_in_slot(&store->entities, (size_t)(edit.value & SLOT_MASK));
+    index->entities.items[at] = entity;
+    if (plan->sort.term) index->keys.items[at] = edit.key;
+    if (!plan->ordered_by) return;
+    index->depths.items[at] = (uint32_t)(edit.value >> KITHI_SLOT_BITS);
+    index->targets.items[at] = kithi_target_of(store, entity, plan->ordered_by);
+}
+
+bool kithi_insert_edits(kithi_store *store, kithi_index *index, const kithi_plan *plan) {
+    const kithi_sort_key *sort = &plan->sort;
     const size_t count = index->edits.count;
     if (count == 0) return true;
     const size_t total = index->entities.count + count;
-    if (!KITHI_ARRAY_RESERVE(&store->heap, &index->entities, total) ||
-        !KITHI_ARRAY_RESERVE(&store->heap, &index->depths, total) ||
-        (sort->term && !KITHI_ARRAY_RESERVE(&store->heap, &index->keys, total)))
-        return false;
+    if (!make_room(&store->heap, index, plan, total)) return false;
 
     sort_edits(index, sort);
     const kithi_keyed *edits = index->edits.items;
@@ -76,14 +102,13 @@ bool kithi_insert_edits(kithi_store *store, kithi_index *index, const kithi_sort
 
     /* From the back, so that each entry moves once. */
     size_t end = index->entities.count;
-    set_count(index, sort->term, total);
+    index->entities.count = total;
+    index->depths.count = index->targets.count = plan->ordered_by ? total : 0;
+    index->keys.count = sort->term ? total : 0;
     for (size_t i = count; i-- > 0;) {
         const size_t at = (size_t)places[i].value;
         move_entries(index, at + i + 1, at, end - at);
-        index->entities.items[at + i] =
-            kithi_entity_in_slot(&store->entities, edits[i].value & SLOT_MASK);
-        index->depths.items[at + i] = (uint32_t)(edits[i].value >> KITHI_SLOT_BITS);
-        if (sort->term) index->keys.items[at + i] = edits[i].key;
+        write_entry(store, index, plan, at + i, edits[i]);
         end = at;
     }
     index->edits.count = 0;
@@ -101,7 +126,7 @@ void kithi_remove_edits(kithi_index *index, const kithi_sort_key *sort) {
         move_entries(index, from - i, from, at - from);
         from = at + 1;
     }
-    set_count(index, false, index->entities.count - count);
+    shorten(index, index->entities.count - count);
     index->edits.count = 0;
 }
 
@@ -112,7 +137,7 @@ void kithi_filter_index(kithi_index *index, bool (*stays)(const void *ctx, kith_
         copy_entry(index, kept, i);
         kept += stays(ctx, index->entities.items[i]);
     }
-    set_count(index, true, kept);
+    shorten(index, kept);
 }
 
 /* Where an entry comes before the last one that was kept, either may be the stray, so both go. That
@@ -129,13 +154,18 @@ bool kithi_extract_unsorted(kithi_heap *heap, kithi_index *index, const kithi_so
         index->edits.items[index->edits.count++] = entry;
         index->edits.items[index->edits.count++] = entry_at(index, --kept);
     }
-    set_count(index, true, kept);
+    shorten(index, kept);
     return true;
+}
+
+void kithi_clear_index(kithi_index *index) {
+    shorten(index, 0);
 }
 
 void kithi_free_index(kithi_heap *heap, kithi_index *index) {
     KITHI_ARRAY_FREE(heap, &index->entities);
     KITHI_ARRAY_FREE(heap, &index->depths);
+    KITHI_ARRAY_FREE(heap, &index->targets);
     KITHI_ARRAY_FREE(heap, &index->keys);
     KITHI_ARRAY_FREE(heap, &index->edits);
 }

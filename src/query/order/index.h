@@ -1,4 +1,5 @@
 /* The ordered index: a query's matches by depth, then by key, then by slot, in parallel arrays.
+ * Beside its depth each has its target, which spares every run a look-up.
  *
  * It changes by edits, which are gathered in `edits`, sorted, and then merged in or taken out. So
  * the work for each entity is for the edits alone, and the rest only moves along in memory. An edit
@@ -18,7 +19,7 @@ static inline bool kithi_reserve_edits(kithi_heap *heap, kithi_index *index, siz
 }
 
 /* Merges the edits in, which are of living entities, and clears them. False if memory runs out. */
-bool kithi_insert_edits(kithi_store *store, kithi_index *index, const kithi_sort_key *sort);
+bool kithi_insert_edits(kithi_store *store, kithi_index *index, const kithi_plan *plan);
 
 /* For an index without keys: takes out the entries that the edits name, and clears the edits. */
 void kithi_remove_edits(kithi_index *index, const kithi_sort_key *sort);
@@ -30,6 +31,9 @@ void kithi_filter_index(kithi_index *index, bool (*stays)(const void *ctx, kith_
 /* After its keys have been read again: turns the entries that are out of order into edits. False if
  * memory runs out. */
 bool kithi_extract_unsorted(kithi_heap *heap, kithi_index *index, const kithi_sort_key *sort);
+
+/* Empties it, and keeps its memory. */
+void kithi_clear_index(kithi_index *index);
 
 void kithi_free_index(kithi_heap *heap, kithi_index *index);
 

@@ -170,7 +170,7 @@ static bool add_matches(const refresh *job) {
 static bool take_out_unsorted(const refresh *job) {
     kithi_index *index = &job->order->index;
     prepare(job);
-    kithi_give_entities(job->cursor, index->entities.items, NULL, index->entities.count, true);
+    kithi_give_index(job->cursor);
     if (!kithi_start_cursor(job->cursor)) return false;
     size_t read = 0;
     for (const struct kith_batch *batch; (batch = kithi_next_batch(job->cursor));
@@ -185,14 +185,13 @@ static bool repair(const refresh *job) {
     if (!take_out_changes(job) || (order->index.keys.count && !take_out_unsorted(job)))
         return false;
     if (order->touched.count == 0) return true;
-    if (prepare(job))
-        kithi_give_entities(job->cursor, order->touched.items, NULL, order->touched.count, false);
+    if (prepare(job)) kithi_give_entities(job->cursor, order->touched.items, order->touched.count);
     return add_matches(job);
 }
 
 static bool make_anew(const refresh *job) {
     kithi_index *index = &job->order->index;
-    index->entities.count = index->depths.count = index->keys.count = 0;
+    kithi_clear_index(index);
     kithi_clear_depths(&job->order->depths);
     return !prepare(job) || (kithi_choose_driver(job->cursor) && add_matches(job));
 }
@@ -233,7 +232,7 @@ bool kithi_refresh_order(kithi_store *store, kith_query *query, kithi_cursor *cu
                          ? repair(&job)
                          : make_anew(&job);
     order->most_edits = kithi_max(order->most_edits, order->index.edits.count);
-    if (!succeeded || !kithi_insert_edits(store, &order->index, &query->plan.sort)) {
+    if (!succeeded || !kithi_insert_edits(store, &order->index, &query->plan)) {
         free_order(store, query);
         return false;
     }
@@ -272,11 +271,11 @@ const char *kithi_validate_order(const kithi_store *store, const kith_query *que
             kithi_depth_cell_of(&order->depths, kith_entity_slot(entity));
         KITHI_INVARIANT(kithi_is_alive(store, entity) && cell->is_indexed,
                         "an order that has read the journal has only living entities");
-        KITHI_INVARIANT(
-            cell->depth == order->index.depths.items[i] &&
-                (!query->plan.ordered_by ||
-                 cell->target == kithi_target_slot(store, entity, query->plan.ordered_by)),
-            "an order that has read the journal knows its entities' targets");
+        KITHI_INVARIANT(!query->plan.ordered_by ||
+                            (cell->depth == order->index.depths.items[i] &&
+                             order->index.targets.items[i] ==
+                                 kithi_target_of(store, entity, query->plan.ordered_by)),
+                        "an order that has read the journal knows its entities' targets");
     }
     return NULL;
 }

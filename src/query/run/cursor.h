@@ -26,9 +26,9 @@ typedef struct kithi_cursor {
     kithi_changed_run changes;
     kithi_link tables;
 
-    const struct kith_batch
-        *last; /* the end of the block's batches, of which `shown` may have fewer */
-    const struct kith_batch *noted; /* the writes of those before it have been told */
+    /* Positions in the block. */
+    size_t last;      /* the end of its batches, of which `shown` may have fewer */
+    size_t noted;     /* the writes of the batches before it have been told */
     uint32_t unshown; /* in a gathered block with repeats: its next position; else KITHI_NONE */
     kithi_block block;
 } kithi_cursor;
@@ -48,9 +48,11 @@ bool kithi_prepare_cursor(kithi_cursor *cursor, const kithi_store *store, kith_q
  * to look at. The queries have seen every dirty table. False if memory runs out. */
 bool kithi_choose_driver(kithi_cursor *cursor);
 
-/* Or else it drives by living entities. With `are_matches`, all match the query unless narrowed. */
-void kithi_give_entities(kithi_cursor *cursor, const kith_entity *entities, const uint32_t *depths,
-                         size_t count, bool are_matches);
+/* Or else it drives by the query's index, which is up to date, */
+void kithi_give_index(kithi_cursor *cursor);
+
+/* or by any living entities. */
+void kithi_give_entities(kithi_cursor *cursor, const kith_entity *entities, size_t count);
 
 /* The third. The store keeps its structure from here on. False if memory runs out. */
 bool kithi_start_cursor(kithi_cursor *cursor);
@@ -64,7 +66,8 @@ bool kithi_refill(kithi_cursor *cursor);
 /* The next batch; NULL if there is none. */
 static inline const struct kith_batch *kithi_next_batch(kithi_cursor *cursor) {
     struct kith_block *shown = &cursor->block.shown;
-    return shown->next != shown->end || kithi_refill(cursor) ? shown->next++ : NULL;
+    return shown->next != shown->end || kithi_refill(cursor) ? &shown->batches[shown->next++]
+                                                             : NULL;
 }
 
 /* Tells the `changed` queries what the batches that were taken may have written. It is called when

@@ -3,6 +3,9 @@
 #include "query/match/search.h"
 #include "storage/relations/sources.h"
 
+/* How far ahead of its use the cache is asked for a table. */
+enum { TABLES_AHEAD = 16 };
+
 static const kithi_rows *plain_rows(const kithi_type *type) {
     return type->shares ? &type->shares->rows : &type->set->rows;
 }
@@ -79,7 +82,11 @@ uint32_t kithi_cheapest_term(const kithi_store *store, const kith_query *query,
 void kithi_drive_by_tables(kithi_driver *driver, const kithi_link *list) {
     driver->kind = KITHI_DRIVE_TABLES;
     driver->tables.list = list;
-    driver->tables.next = list->next;
+    driver->tables.next = driver->tables.ahead = list->next;
+    for (int i = 0; i < TABLES_AHEAD && driver->tables.ahead != list; i++) {
+        kithi_prefetch_table(kithi_table_at(driver->tables.ahead));
+        driver->tables.ahead = driver->tables.ahead->next;
+    }
 }
 
 void kithi_drive_by_term(kithi_driver *driver, uint32_t term, const kithi_type *type,
@@ -98,8 +105,9 @@ void kithi_drive_by_term(kithi_driver *driver, uint32_t term, const kithi_type *
     }
 }
 
-void kithi_drive_by_array(kithi_driver *driver, const kith_entity *entities, const uint32_t *depths,
-                          size_t count) {
+void kithi_drive_by_array(kithi_driver *driver, const kith_entity *entities, size_t count,
+                          const uint32_t *depths, const kith_entity *targets) {
+    driver->targets = targets;
     driver->kind = KITHI_DRIVE_ARRAY;
     driver->entities = entities;
     driver->position = 0;
@@ -109,38 +117,18 @@ void kithi_drive_by_array(kithi_driver *driver, const kith_entity *entities, con
 
 /* ---- Segments. Each function takes the next, which may be empty, and is false at the end. ---- */
 
-KITHI_HOT bool take_table(kithi_driver *driver, const kithi_table *table) {
-    driver->table = table;
-    driver->entities = kithi_row_entities(&table->rows);
-    driver->row = 0;
-    driver->end = !KITHI_UNLIKELY(driver->changes) || kithi_is_due(driver->changes, table)
-                      ? table->rows.count
-                      : 0;
-    return true;
-}
-
-KITHI_HOT bool take_listed_table(kithi_driver *driver) {
-    const kithi_link *link = driver->tables.next;
-    if (link == driver->tables.list) return false;
-    driver->tables.next = link->next;
-    const kithi_link *ahead = link->next->next;
-    if (link->next != driver->tables.list && ahead != driver->tables.list) {
-        KITHI_PREFETCH(ahead->next);
-        kithi_prefetch_table(kithi_table_at(ahead));
-    }
-    return take_table(driver, kithi_table_at(link));
-}
-
 static bool take_sources(kithi_driver *driver) {
     if (driver->position == KITHI_NONE) return false;
     const kithi_type *type = driver->ids.type;
     const kithi_span span = kithi_take_sources(driver->store, kithi_targets_map(type),
                                                driver->ids.target, &driver->position, SIZE_MAX);
-    if (!type->pairs) return take_table(driver, KITHI_OWNER(span.rows, kithi_table, rows));
-    driver->values = kithi_pool_values(type->pairs);
-    driver->entities = kithi_row_entities(span.rows);
-    driver->row = span.first;
-    driver->end = span.first + span.count;
+    if (type->pairs) {
+        driver->values = kithi_pool_values(type->pairs);
+        kithi_enter_segment(driver, kithi_row_entities(span.rows), span.first,
+                            span.first + span.count);
+    } else {
+        kithi_enter_table(driver, KITHI_OWNER(span.rows, kithi_table, rows));
+    }
     return true;
 }
 
@@ -152,9 +140,7 @@ static bool take_rows(kithi_driver *driver) {
     driver->kind =
         is_plain && driver->ids.target == KITH_ANY ? KITHI_DRIVE_PAIRS : KITHI_DRIVE_NOTHING;
     driver->values = pool ? kithi_pool_values(pool) : kithi_sparse_values(type->set);
-    driver->entities = kithi_row_entities(rows);
-    driver->row = 0;
-    driver->end = rows->count;
+    kithi_enter_segment(driver, kithi_row_entities(rows), 0, rows->count);
     return true;
 }
 
@@ -170,14 +156,14 @@ static bool take_level(kithi_driver *driver) {
         last += is_within ? stride : 0;
         stride = is_within ? stride * 2 : stride / 2;
     }
-    driver->row = first;
-    driver->end = driver->position = last + 1;
+    driver->position = last + 1;
+    kithi_enter_segment(driver, driver->entities, first, last + 1);
     return true;
 }
 
-KITHI_HOT bool take_segment(kithi_driver *driver) {
+static bool take_segment(kithi_driver *driver) {
     switch (driver->kind) {
-    case KITHI_DRIVE_TABLES: return take_listed_table(driver);
+    case KITHI_DRIVE_TABLES: return kithi_next_table(driver);
     case KITHI_DRIVE_PAIR_TABLES:
     case KITHI_DRIVE_SOURCES: return take_sources(driver);
     case KITHI_DRIVE_PLAIN:
@@ -188,18 +174,10 @@ KITHI_HOT bool take_segment(kithi_driver *driver) {
     return false;
 }
 
-/* Takes the current segment's entities out of those that are left, and cuts it to them. */
-KITHI_HOT void charge_segment(kithi_driver *driver) {
-    const size_t count = kithi_min(driver->end - driver->row, driver->left);
-    driver->end = driver->row + (uint32_t)count;
-    driver->left -= count;
-}
-
 bool kithi_next_segment(kithi_driver *driver) {
     do {
         if (driver->left == 0 || !take_segment(driver)) return false;
     } while (driver->row == driver->end);
-    charge_segment(driver);
     return true;
 }
 
@@ -214,7 +192,7 @@ size_t kithi_count_level(kithi_driver *driver) {
 kithi_driver kithi_split_driver(kithi_driver *driver, size_t count) {
     kithi_driver part = *driver;
     part.left = count;
-    charge_segment(&part);
+    kithi_enter_segment(&part, part.entities, part.row, part.end);
     while (count && kithi_driver_has_more(driver)) {
         const uint32_t passed = (uint32_t)kithi_min(driver->end - driver->row, count);
         driver->row += passed;

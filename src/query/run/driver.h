@@ -22,6 +22,7 @@ typedef struct kithi_driver {
     uint32_t row, end;
     const kithi_table *table;   /* if they are a table's */
     const kithi_column *values; /* if they are a sparse set's or a pair pool's */
+    const kith_entity *targets; /* if they are in order of depth: each one's in that relation */
 
     kithi_driver_kind kind; /* of the segments that are to come */
     size_t left;            /* how many entities those may have */
@@ -32,6 +33,7 @@ typedef struct kithi_driver {
     union {
         struct {
             const kithi_link *next, *list;
+            const kithi_link *ahead; /* the first whose table the cache has not been asked for */
         } tables;
         struct {
             const kithi_type *type;
@@ -58,17 +60,50 @@ void kithi_drive_by_tables(kithi_driver *driver, const kithi_link *list);
 void kithi_drive_by_term(kithi_driver *driver, uint32_t term, const kithi_type *type,
                          kith_id pattern);
 
-/* `depths` ascend, and may be NULL. */
-void kithi_drive_by_array(kithi_driver *driver, const kith_entity *entities, const uint32_t *depths,
-                          size_t count);
+/* `depths` ascend. They and `targets` are NULL unless the entities are in order of depth. */
+void kithi_drive_by_array(kithi_driver *driver, const kith_entity *entities, size_t count,
+                          const uint32_t *depths, const kith_entity *targets);
 
 static inline bool kithi_drives_by_tables(const kithi_driver *driver) {
     return driver->kind == KITHI_DRIVE_TABLES || driver->kind == KITHI_DRIVE_PAIR_TABLES;
 }
 
+/* Moves on to the next segment that has entities. False at the end. */
 bool kithi_next_segment(kithi_driver *driver);
 
-/* Moves on to a segment that has entities left. False at the end. */
+/* Makes some entities the current segment, as far as any are left. */
+KITHI_HOT void kithi_enter_segment(kithi_driver *driver, const kith_entity *entities,
+                                   uint32_t first, uint32_t end) {
+    const size_t count = kithi_min(end - first, driver->left);
+    driver->entities = entities;
+    driver->row = first;
+    driver->end = first + (uint32_t)count;
+    driver->left -= count;
+}
+
+KITHI_HOT void kithi_enter_table(kithi_driver *driver, const kithi_table *table) {
+    const bool is_wanted = !KITHI_UNLIKELY(driver->changes) || kithi_is_due(driver->changes, table);
+    driver->table = table;
+    kithi_enter_segment(driver, kithi_row_entities(&table->rows), 0,
+                        is_wanted ? table->rows.count : 0);
+}
+
+/* kithi_next_segment() for a list of tables. It is inline, because they may have one entity each.
+ */
+KITHI_HOT bool kithi_next_table(kithi_driver *driver) {
+    while (driver->left && driver->tables.next != driver->tables.list) {
+        if (driver->tables.ahead != driver->tables.list) {
+            kithi_prefetch_table(kithi_table_at(driver->tables.ahead));
+            driver->tables.ahead = driver->tables.ahead->next;
+        }
+        kithi_enter_table(driver, kithi_table_at(driver->tables.next));
+        driver->tables.next = driver->tables.next->next;
+        if (driver->row != driver->end) return true;
+    }
+    return false;
+}
+
+/* Moves on only if the current segment is used up. False at the end. */
 KITHI_HOT bool kithi_driver_has_more(kithi_driver *driver) {
     return driver->row != driver->end || kithi_next_segment(driver);
 }

@@ -1,225 +1,95 @@
 #include "query/run/resolver.h"
 
-/* Tables are large to look at, so a block has few. A block of entities goes on to further segments
- * only while it is short, since one that lies in a single table is quicker. */
-enum { MOST_TABLES = 32, SHORT_BLOCK = KITHI_BLOCK_SIZE / 4 };
-
-/* ---- Lanes ---- */
-
-static size_t positions_in_lanes(const kithi_plan *plan) {
-    const bool has_whole_tables =
-        plan->by_table == (1U << plan->term_count) - 1 && !plan->gathers && !kithi_has_order(plan);
-    if (has_whole_tables) return MOST_TABLES;
-    return plan->gathers && plan->enumerated ? 2 * KITHI_BLOCK_SIZE : KITHI_BLOCK_SIZE;
-}
-
-size_t kithi_size_of_lanes(const kithi_plan *plan) {
-    const size_t words = (size_t)kithi_count_bits(plan->columns | plan->singles) +
-                         kithi_count_bits(plan->varying) + kithi_count_bits(plan->owned) +
-                         2 * (size_t)plan->register_count + 2;
-    return positions_in_lanes(plan) *
-           (words * sizeof(uint64_t) + sizeof(struct kith_batch) + 2 * sizeof(uint32_t) + 1);
-}
-
-static void *carve(char **room, size_t count, size_t size) {
-    char *lane = *room;
-    *room += count * size;
-    return lane;
-}
-
-void kithi_make_lanes(kithi_block *block, char *room) {
-    /* The values of a tag, which are only read. */
-    static void *const no_values[2 * KITHI_BLOCK_SIZE] = {NULL};
-
-    const size_t count = positions_in_lanes(block->plan);
-    block->capacity = block->has_whole_tables ? MOST_TABLES : KITHI_BLOCK_SIZE;
-    for (uint32_t i = 0; i < block->plan->term_count; i++) {
-        struct kith_binding *binding = &block->shown.bindings[i];
-        binding->values =
-            block->valued >> i & 1 ? carve(&room, count, sizeof(void *)) : kithi_unconst(no_values);
-        binding->ids = block->identified >> i & 1 ? carve(&room, count, sizeof(kith_id)) : NULL;
-        binding->owners = block->owned >> i & 1 ? carve(&room, count, sizeof(kith_entity)) : NULL;
-    }
-    for (uint32_t i = 0; i < block->plan->register_count; i++) {
-        block->registers[i].entities = carve(&room, count, sizeof(kith_entity));
-        block->registers[i].locations = carve(&room, count, sizeof(kithi_location));
-    }
-    block->unwanted_values = carve(&room, count, sizeof(void *));
-    block->unwanted_ids = carve(&room, count, sizeof(kith_id));
-    block->batches = carve(&room, count, sizeof(struct kith_batch));
-    block->origins = carve(&room, count, sizeof(uint32_t));
-    block->kept = carve(&room, count, sizeof(uint32_t));
-    block->more = carve(&room, count, 1);
-}
-
-KITHI_HOT void close_gaps(void *to, const void *from, size_t size, const uint32_t *kept,
-                          uint32_t count) {
-    for (size_t i = 0; i < count; i++)
-        memmove((char *)to + i * size, (const char *)from + kept[i] * size, size);
-}
-
-static void close_gaps_in_words(void *lane, const uint32_t *kept, uint32_t count) {
-    close_gaps(lane, lane, sizeof(uint64_t), kept, count);
-}
-
-/* Ends a step that has listed in `kept` the `count` positions that survive it. */
-static void keep(kithi_block *block, uint32_t count) {
-    if (count == block->count) return;
-    const uint32_t *kept = block->kept;
-    block->count = count;
-    block->is_one_run = false;
-    if (block->has_whole_tables) {
-        close_gaps(block->batches, block->batches, sizeof *block->batches, kept, count);
-    } else {
-        close_gaps(block->registers[0].entities, block->entities, sizeof(kith_entity), kept, count);
-        block->entities = block->registers[0].entities;
-    }
-    if (!block->driver.table)
-        close_gaps(block->origins, block->origins, sizeof *block->origins, kept, count);
-    if (block->enumerated) close_gaps(block->more, block->more, 1, kept, count);
-    for (uint32_t regs = block->followed; regs;)
-        close_gaps_in_words(block->registers[kithi_take_bit(&regs)].entities, kept, count);
-    for (uint32_t regs = block->located; regs;)
-        close_gaps_in_words(block->registers[kithi_take_bit(&regs)].locations, kept, count);
-    for (uint32_t terms = block->bound; terms;) {
-        const uint32_t index = kithi_take_bit(&terms);
-        const struct kith_binding *binding = &block->shown.bindings[index];
-        if (block->valued >> index & 1)
-            close_gaps(binding->values, binding->values, sizeof(void *), kept, count);
-        if (binding->ids) close_gaps_in_words(binding->ids, kept, count);
-        if (binding->owners) close_gaps_in_words(binding->owners, kept, count);
-    }
-}
-
-void kithi_copy_position(kithi_block *block, uint32_t to, uint32_t from) {
-    for (uint32_t i = 0; i < block->plan->term_count; i++) {
-        const struct kith_binding *binding = &block->shown.bindings[i];
-        if (block->valued >> i & 1) binding->values[to] = binding->values[from];
-        if (binding->ids) binding->ids[to] = binding->ids[from];
-        if (binding->owners) binding->owners[to] = binding->owners[from];
-    }
-}
-
-/* ---- Filling a block ---- */
-
-static void take_tables(kithi_block *block, uint32_t most) {
-    kithi_driver *driver = &block->driver;
-    uint32_t count = 0;
-    do {
-        block->registers[0].locations[count] = (kithi_location){driver->table->number, driver->row};
-        block->batches[count++] =
-            (struct kith_batch){driver->entities + driver->row, driver->end - driver->row, 0};
-        driver->row = driver->end;
-    } while (count < most && kithi_next_segment(driver));
-    block->count = count;
-    block->entities = NULL;
-    block->registers[0].only_table = NULL;
-}
-
-/* Appends up to `most` entities of the driver's segment, and returns where they lie. */
-static const kith_entity *take_segment(kithi_block *block, uint32_t most) {
-    kithi_driver *driver = &block->driver;
-    const uint32_t first = driver->row;
-    const uint32_t count = (uint32_t)kithi_min(driver->end - first, most);
-    if (driver->table) {
-        kithi_location *locations = block->registers[0].locations + block->count;
-        const uint32_t table = driver->table->number;
-        for (uint32_t i = 0; i < count; i++) locations[i] = (kithi_location){table, first + i};
-    } else {
-        uint32_t *origins = block->origins + block->count;
-        for (uint32_t i = 0; i < count; i++) origins[i] = first + i;
-    }
-    block->count += count;
-    driver->row += count;
-    return driver->entities + first;
-}
-
-static void take_entities(kithi_block *block, uint32_t most) {
-    kithi_driver *driver = &block->driver;
-    kithi_register *visited = &block->registers[0];
-    block->count = 0;
-    block->entities = take_segment(block, most);
-    block->is_one_run = true;
-    visited->only_table = driver->table;
-
-    const bool can_span =
-        !block->takes_one_segment && (driver->table || driver->kind == KITHI_DRIVE_SOURCES);
-    while (can_span && block->count < SHORT_BLOCK && kithi_driver_has_more(driver)) {
-        const uint32_t taken = block->count;
-        if (block->is_one_run)
-            block->entities =
-                memcpy(visited->entities, block->entities, taken * sizeof(kith_entity));
-        const kith_entity *entities = take_segment(block, most - taken);
-        for (uint32_t i = taken; i < block->count; i++) visited->entities[i] = *entities++;
-        block->is_one_run = false;
-        visited->only_table = NULL;
-    }
-}
-
-/* ---- Steps that fill a register ---- */
-
 static const kith_entity *entities_in(const kithi_block *block, uint32_t reg) {
     return reg ? block->registers[reg].entities : block->entities;
 }
 
+/* Whether the entities lie in some rows just as they do in the block, from `first` on. What was
+ * filled together lines up like this, and then needs no look-ups. */
+static bool line_up(const kith_entity *entities, size_t count, const kithi_rows *rows,
+                    uint32_t first) {
+    const kith_entity *there = kithi_row_entities(rows);
+    return first < rows->count && count <= rows->count - first &&
+           there[first + count - 1] == entities[count - 1] &&
+           memcmp(entities, there + first, count * sizeof *entities) == 0;
+}
+
+/* ---- Steps that fill a register ---- */
+
 static void follow(kithi_block *block, uint32_t reg) {
     const kithi_hop hop = block->plan->hops[reg];
-    const kith_entity *sources = block->entities;
-    kith_entity *targets = block->registers[reg].entities;
-    const uint32_t count = block->count;
+    const kithi_driver *driver = &block->driver;
+    const uint64_t *restrict origins = block->origins;
+    kith_entity *restrict targets = block->registers[reg].entities;
+    const size_t count = block->count;
     block->followed |= 1U << reg;
-    if (!hop.pool) {
+    if (driver->targets && hop.relation == block->plan->ordered_by &&
+        hop.pool == hop.relation->pairs) {
+        if (block->is_one_run)
+            memcpy(targets, driver->targets + origins[0], count * sizeof *targets);
+        for (size_t i = 0; !block->is_one_run && i < count; i++)
+            targets[i] = driver->targets[origins[i]];
+    } else if (!hop.pool) {
         const kith_id pairs = KITH_PAIR(hop.relation->desc.id, KITH_ANY_TARGET);
-        for (uint32_t i = 0; i < count; i++) {
-            const kithi_column *column =
-                kithi_table_match(kithi_table_in(block, block->registers[0].locations[i]), pairs);
+        for (size_t i = 0; i < count; i++) {
+            const kithi_column *column = kithi_table_match(
+                kithi_table_in(block->store, block->registers[0].locations[i]), pairs);
             targets[i] = column ? kith_id_target(column->id) : KITH_NULL;
         }
-        return;
+    } else if (driver->values == kithi_pool_values(hop.pool)) {
+        const kithi_pair_node *nodes = kithi_pool_node(hop.pool, 0);
+        for (size_t i = 0; i < count; i++) targets[i] = nodes[origins[i]].target;
+    } else {
+        const kith_entity *sources = block->entities;
+        const kithi_pair_node *nodes = (const void *)hop.pool->columns[1].data;
+        const kithi_slot_map firsts = {.pages = hop.pool->firsts[KITHI_SOURCE].pages};
+        for (size_t i = 0; i < count; i++) {
+            const uint32_t row = kithi_slot_map_get(&firsts, sources[i]);
+            targets[i] = row == KITHI_NONE ? KITH_NULL : nodes[row].target;
+        }
     }
-    const kithi_pair_node *nodes = (const void *)hop.pool->columns[1].data;
-    if (block->driver.values == kithi_pool_values(hop.pool)) {
-        const uint32_t *origins = block->origins;
-        for (uint32_t i = 0; i < count; i++) targets[i] = nodes[origins[i]].target;
-        return;
-    }
-    const kithi_slot_map firsts = {.pages = hop.pool->firsts[KITHI_SOURCE].pages};
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t row = kithi_slot_map_get(&firsts, sources[i]);
-        targets[i] = row == KITHI_NONE ? KITH_NULL : nodes[row].target;
-    }
+}
+
+KITHI_HOT kithi_location location_of(const kithi_record *records, kith_entity entity) {
+    const kithi_record *record = &records[kith_entity_slot(entity)];
+    return kithi_location_at(kithi_record_table(record), record->row);
 }
 
 /* Where there is no target, it finds the table that has no ids. */
 static void locate(kithi_block *block, uint32_t reg) {
-    const kithi_record *records = block->store->entities.records.items;
-    const kithi_record nowhere = {.word = block->store->root->number};
-    const kith_entity *entities = entities_in(block, reg);
-    kithi_location *locations = block->registers[reg].locations;
-    uint32_t in_any = 0;
-    uint32_t in_all = UINT32_MAX;
-    for (uint32_t i = 0, count = block->count; i < count; i++) {
-        const kithi_record *record =
-            entities[i] ? &records[kith_entity_slot(entities[i])] : &nowhere;
-        const uint32_t table = kithi_record_table(record);
-        locations[i] = (kithi_location){table, record->row};
-        in_any |= table;
-        in_all &= table;
-    }
-    block->registers[reg].only_table =
-        in_any == in_all ? kithi_table_numbered(block->store, in_any) : NULL;
+    const kithi_store *store = block->store;
+    const kithi_record *records = store->entities.records.items;
+    const kith_entity *restrict entities = entities_in(block, reg);
+    kithi_location *restrict locations = block->registers[reg].locations;
+    const size_t count = block->count;
+    const kithi_location first = location_of(records, entities[0]);
     block->located |= 1U << reg;
+    block->registers[reg].only_table = kithi_table_in(store, first);
+    if (line_up(entities, count, &kithi_table_in(store, first)->rows, (uint32_t)first)) {
+        for (size_t i = 0; i < count; i++) locations[i] = first + i;
+        return;
+    }
+
+    /* KITH_NULL reads as KITH_GLOBAL, whose table has no other entity; that is put right below. */
+    uint64_t differences = 0;
+    for (size_t i = 0; i < count; i++) locations[i] = location_of(records, entities[i]);
+    for (size_t i = 0; i < count; i++) differences |= locations[i] ^ first;
+    if (entities[0] && differences >> 32 == 0 && entities[0] != KITH_GLOBAL) return;
+    block->registers[reg].only_table = NULL;
+    for (size_t i = 0; reg && i < count; i++) {
+        if (!entities[i]) locations[i] = kithi_location_at(store->root->number, 0);
+    }
 }
 
-/* ---- Steps that answer a term ---- */
+/* ---- Steps that answer a term. Each returns how many positions it has kept. ---- */
 
 /* Where a step writes its answers. It writes them all, without a branch, and moves on past those
  * that it keeps. */
 typedef struct answers {
-    void **values;
-    kith_id *ids;
-    uint32_t *kept;
-    uint32_t count;
+    void **restrict values; /* these two may be NULL */
+    kith_id *restrict ids;
+    uint32_t *restrict kept;
+    size_t count;
     uint32_t keeps; /* bit 0: where the term is absent; bit 1: where it is present */
 } answers;
 
@@ -230,102 +100,138 @@ KITHI_HOT answers answers_for(const kithi_block *block, uint32_t index) {
     const uint32_t deciding = block->deciding & 1U << index;
     const uint32_t drops = (deciding & block->plan->required ? KEEP_ABSENT : 0U) |
                            (deciding & block->plan->excluded ? KEEP_PRESENT : 0U);
-    return (answers){.values =
-                         block->valued >> index & 1 ? binding->values : block->unwanted_values,
-                     .ids = binding->ids ? binding->ids : block->unwanted_ids,
+    return (answers){.values = block->valued >> index & 1 ? binding->values : NULL,
+                     .ids = binding->ids,
                      .kept = block->kept,
                      .keeps = KEEP_ALL & ~drops};
 }
 
 /* `id` is KITH_NULL where the term is absent. */
-KITHI_HOT void answer(answers *out, uint32_t position, kith_id id, void *value) {
-    out->values[out->count] = value;
-    out->ids[out->count] = id;
-    out->kept[out->count] = position;
+KITHI_HOT void answer(answers *out, size_t position, kith_id id, void *value) {
+    if (out->values) out->values[out->count] = value;
+    if (out->ids) out->ids[out->count] = id;
+    out->kept[out->count] = (uint32_t)position;
     out->count += out->keeps >> (id != KITH_NULL) & 1;
 }
 
-/* Answers with a column that every position has. */
-static void answer_all(const kithi_block *block, const answers *out, kith_id id) {
-    for (uint32_t i = 0, count = out->ids == block->unwanted_ids ? 0 : block->count; i < count; i++)
-        out->ids[i] = id;
+static KITHI_NOINLINE void repeat(uint64_t *lane, size_t count, uint64_t item) {
+    for (size_t i = 0; lane && i < count; i++) lane[i] = item;
 }
 
-static uint32_t in_one_table(kithi_block *block, uint32_t index, const kithi_register *on,
-                             answers out) {
+/* Answers with one column for every position, at the rows in the low half of a lane. */
+static KITHI_NOINLINE void answer_with_column(const answers *out, size_t count,
+                                              const kithi_column *column,
+                                              const uint64_t *restrict rows) {
+    const kithi_column copy = *column;
+    void **restrict values = out->values;
+    repeat(out->ids, count, copy.id);
+    for (size_t i = 0; values && i < count; i++)
+        values[i] = kithi_cell_or_null(&copy, (uint32_t)rows[i]);
+}
+
+static const kithi_column absent = {0};
+
+static size_t in_one_table(const kithi_block *block, uint32_t index, const kithi_register *on,
+                           answers out) {
     const kithi_column *column = kithi_table_match(on->only_table, block->patterns[index]);
+    const size_t count = block->count;
     if (!(out.keeps >> (column != NULL) & 1)) return 0;
-    const uint32_t count = block->count;
-    const kithi_column values = column ? *column : (kithi_column){0};
-    const kithi_location *locations = on->locations;
-    answer_all(block, &out, values.id);
-    for (uint32_t i = 0; i < count; i++)
-        out.values[i] = kithi_cell_or_null(&values, locations[i].row);
+    answer_with_column(&out, count, column ? column : &absent, on->locations);
     if (column && (block->enumerated >> index & 1) &&
         kithi_table_next_of_type(on->only_table, column)) {
-        for (uint32_t i = 0; i < count; i++) block->more[i] |= KITHI_MORE_IN_TABLE;
+        uint8_t *more = block->more;
+        for (size_t i = 0; i < count; i++) more[i] |= KITHI_MORE_IN_TABLE;
     }
     return count;
 }
 
-static uint32_t in_tables(kithi_block *block, uint32_t index, const kithi_register *on,
-                          answers out) {
-    static const kithi_column absent = {0};
+static size_t in_tables(const kithi_block *block, uint32_t index, const kithi_register *on,
+                        answers out) {
     kithi_table *const *tables = block->store->tables.numbers.tables.items;
     const kithi_location *locations = on->locations;
     const kith_id pattern = block->patterns[index];
-    const bool is_enumerated = block->enumerated >> index & 1;
-    for (uint32_t i = 0, count = block->count; i < count; i++) {
-        const kithi_table *table = tables[locations[i].table];
-        const kithi_column *column = kithi_table_match(table, pattern);
-        if (KITHI_UNLIKELY(is_enumerated) && column && kithi_table_next_of_type(table, column))
-            block->more[i] |= KITHI_MORE_IN_TABLE;
-        if (!column) column = &absent;
-        answer(&out, i, column->id, kithi_cell_or_null(column, locations[i].row));
-    }
-    return out.count;
-}
-
-/* The row of the first position in a set, if all the others follow it there; else KITHI_NONE. Sets
- * that were filled together line up like this, and need no look-ups. */
-static uint32_t aligned_row(const kithi_block *block, const kithi_sparse_set *set,
-                            const kith_entity *entities) {
-    const uint32_t row = entities[0] ? kithi_slot_map_get(&set->index, entities[0]) : KITHI_NONE;
-    const bool lines_up = row != KITHI_NONE && block->count <= set->rows.count - row &&
-                          memcmp(entities, kithi_row_entities(&set->rows) + row,
-                                 block->count * sizeof *entities) == 0;
-    return lines_up ? row : KITHI_NONE;
-}
-
-static uint32_t in_set(const kithi_block *block, uint32_t index, uint32_t reg, answers out) {
-    const kithi_sparse_set *set = block->plan->terms[index].type->set;
-    const kithi_column values = *kithi_sparse_values(set);
-    const kith_entity *entities = entities_in(block, reg);
-    const uint32_t count = block->count;
-    if (block->driver.term >> index & 1 && !reg) {
-        const uint32_t *origins = block->origins;
-        for (uint32_t i = 0; i < count; i++)
-            out.values[i] = kithi_cell_or_null(&values, origins[i]);
+    const size_t count = block->count;
+    if (!out.ids && out.values && out.keeps == KEEP_ALL) { /* a plain column that every table has */
+        for (size_t i = 0; i < count; i++)
+            out.values[i] = kithi_cell(kithi_table_column(tables[locations[i] >> 32], pattern),
+                                       (uint32_t)locations[i]);
         return count;
     }
-    const uint32_t first = aligned_row(block, set, entities);
-    if (first != KITHI_NONE) {
-        answer_all(block, &out, values.id);
-        for (uint32_t i = 0; i < count; i++)
-            out.values[i] = kithi_cell_or_null(&values, (size_t)first + i);
-        return out.keeps & KEEP_PRESENT ? count : 0;
-    }
-
-    const kithi_slot_map map = {.pages = set->index.pages};
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t row = entities[i] ? kithi_slot_map_get(&map, entities[i]) : KITHI_NONE;
-        /* As a mask, because compilers would branch, and presence is a toss-up. */
-        const uint64_t present = 0 - (uint64_t)(row != KITHI_NONE);
-        answer(&out, i, values.id & present,
-               kithi_address_at(NULL,
-                                (uintptr_t)kithi_cell_or_null(&values, row) & (uintptr_t)present));
+    uint8_t *more = block->enumerated >> index & 1 ? block->more : NULL;
+    for (size_t i = 0; i < count; i++) {
+        const kithi_table *table = tables[locations[i] >> 32];
+        const kithi_column *column = kithi_table_match(table, pattern);
+        if (more && column && kithi_table_next_of_type(table, column))
+            more[i] |= KITHI_MORE_IN_TABLE;
+        if (!column) column = &absent;
+        answer(&out, i, column->id, kithi_cell_or_null(column, (uint32_t)locations[i]));
     }
     return out.count;
+}
+
+/* The row of the block's first entity in a set that lines up with it; else KITHI_NONE. */
+static uint32_t lined_up_row(const kithi_block *block, kithi_step step) {
+    const kithi_sparse_set *set = block->plan->terms[kithi_lowest_bit(step.terms)].type->set;
+    const kith_entity *entities = entities_in(block, step.reg);
+    const uint32_t row = kithi_slot_map_get(&set->index, entities[0]);
+    return line_up(entities, block->count, &set->rows, row) ? row : KITHI_NONE;
+}
+
+/* Masks take the place of branches here, because whether an entity is in a set is a toss-up. */
+KITHI_HOT size_t look_up_in_set(const kithi_sparse_set *set, const kith_entity *restrict entities,
+                                size_t count, bool may_be_null, answers out) {
+    const kithi_column values = *kithi_sparse_values(set);
+    const kithi_slot_map map = {.pages = set->index.pages};
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t row =
+            may_be_null && !entities[i] ? KITHI_NONE : kithi_slot_map_get(&map, entities[i]);
+        const bool is_present = row != KITHI_NONE;
+        const uint64_t mask = out.keeps == KEEP_PRESENT ? UINT64_MAX : 0 - (uint64_t)is_present;
+        if (out.values)
+            out.values[out.count] = kithi_address_at(
+                NULL, (uintptr_t)kithi_cell_or_null(&values, row) & (uintptr_t)mask);
+        if (out.ids) out.ids[out.count] = values.id & mask;
+        if (out.keeps != KEEP_ALL) out.kept[out.count] = (uint32_t)i;
+        out.count += out.keeps == KEEP_ALL || is_present == (out.keeps == KEEP_PRESENT);
+    }
+    return out.count;
+}
+
+static size_t in_set(const kithi_block *block, uint32_t index, kithi_step step, answers out) {
+    const kithi_sparse_set *set = block->plan->terms[index].type->set;
+    const kithi_column values = *kithi_sparse_values(set);
+    const kith_entity *restrict entities = entities_in(block, step.reg);
+    const size_t count = block->count;
+    if (block->driver.term == step.terms && !step.reg) {
+        answer_with_column(&out, count, &values, block->origins);
+        return count;
+    }
+    const size_t first = lined_up_row(block, step);
+    if (first != KITHI_NONE) {
+        repeat(out.ids, count, values.id);
+        for (size_t i = 0; out.values && i < count; i++)
+            out.values[i] = kithi_cell_or_null(&values, first + i);
+        return out.keeps & KEEP_PRESENT ? count : 0;
+    }
+    if (!out.ids && out.keeps == KEEP_ALL) { /* the driver vouches for it */
+        const kithi_slot_map map = {.pages = set->index.pages};
+        for (size_t i = 0; out.values && i < count; i++)
+            out.values[i] = kithi_cell(&values, kithi_slot_cell_of(&map, entities[i])->row);
+        return count;
+    }
+    /* With what it keeps as a constant, each loop is left with only the stores that it needs. */
+    switch (step.reg ? 0 : out.keeps) {
+    case KEEP_PRESENT:
+        return look_up_in_set(set, entities, count, false,
+                              (answers){out.values, NULL, out.kept, 0, KEEP_PRESENT});
+    case KEEP_ABSENT:
+        return look_up_in_set(set, entities, count, false,
+                              (answers){NULL, NULL, out.kept, 0, KEEP_ABSENT});
+    case KEEP_ALL:
+        return look_up_in_set(set, entities, count, false,
+                              (answers){out.values, out.ids, NULL, 0, KEEP_ALL});
+    default: return look_up_in_set(set, entities, count, true, out);
+    }
 }
 
 /* The object that a place refers to, or else the entity that it was found on. */
@@ -334,79 +240,88 @@ static kith_entity owner_of(kithi_place place, kith_entity holder) {
     return object ? object : holder;
 }
 
-/* Whether a driver's row is all that its entity can match of a pattern. */
-KITHI_HOT bool is_sole_match(kithi_place place, kith_id pattern) {
-    const kithi_pair_pool *pool = kithi_pool_at(place);
-    return !kithi_is_wildcard(pattern) ||
-           (kith_id_target(pattern) != KITH_ANY &&
-            kithi_pool_node(pool, place.row)->links[KITHI_SOURCE].prev == place.row);
+KITHI_HOT void answer_with_place(answers *out, size_t position, kithi_place place,
+                                 kith_entity holder, kith_entity *owners) {
+    if (owners) owners[out->count] = owner_of(place, holder);
+    answer(out, position, kithi_id_at(place), kithi_value_of(place));
 }
 
-/* A driver yields an entity at each row that matches, and it is visited at that of its first. */
-KITHI_HOT kithi_place driven_place(kithi_block *block, uint32_t position, kith_id pattern) {
-    const kithi_place place = {block->driver.values, block->origins[position]};
-    if (is_sole_match(place, pattern)) return place;
-    const kithi_place first = kithi_find(block->store, block->entities[position], pattern);
-    block->more[position] |= KITHI_MORE_OF_ITS_OWN;
-    return first.column == place.column && first.row == place.row ? place : (kithi_place){0};
-}
-
-static uint32_t search(kithi_block *block, uint32_t index, uint32_t reg, answers out) {
+static size_t search(const kithi_block *block, uint32_t index, uint32_t reg, answers out) {
     const kith_entity *entities = entities_in(block, reg);
-    kith_entity *owners = block->shown.bindings[index].owners;
     const kith_id pattern = block->patterns[index];
-    const bool is_driven = block->driver.term >> index & 1;
-    for (uint32_t i = 0; i < block->count; i++) {
-        kithi_place place = {0};
-        if (is_driven) {
-            place = driven_place(block, i, pattern);
-        } else if (entities[i]) {
-            place = kithi_find(block->store, entities[i], pattern);
-            if ((block->enumerated >> index & 1) && place.column &&
-                kithi_find_next(block->store, entities[i], pattern, place).column)
-                block->more[i] |= KITHI_MORE_OF_ITS_OWN;
-        }
-        if (owners) owners[out.count] = owner_of(place, entities[i]);
-        answer(&out, i, kithi_id_at(place), kithi_value_of(place));
+    for (size_t i = 0; i < block->count; i++) {
+        const kithi_place place =
+            entities[i] ? kithi_find(block->store, entities[i], pattern) : (kithi_place){0};
+        if ((block->enumerated >> index & 1) && place.column &&
+            kithi_find_next(block->store, entities[i], pattern, place).column)
+            block->more[i] |= KITHI_MORE_OF_ITS_OWN;
+        answer_with_place(&out, i, place, entities[i], block->shown.bindings[index].owners);
     }
     return out.count;
 }
 
-static void bind(const kithi_block *block, uint32_t index, uint32_t at, kithi_place place,
-                 kith_entity holder) {
-    const struct kith_binding *binding = &block->shown.bindings[index];
-    if (block->valued >> index & 1) binding->values[at] = kithi_value_of(place);
-    if (binding->ids) binding->ids[at] = kithi_id_at(place);
-    if (binding->owners) binding->owners[at] = owner_of(place, holder);
+/* The search for the driver's own term, which has its rows already. A wildcard's driver yields an
+ * entity at each row that matches, and it is visited at that of its first. */
+static size_t in_driver(const kithi_block *block, uint32_t index, answers out) {
+    const kithi_column *driven = block->driver.values;
+    const kithi_column values = *driven;
+    const kith_id pattern = block->patterns[index];
+    const kithi_pair_pool *pool = kithi_pool_at((kithi_place){driven, 0});
+    const kithi_pair_node *nodes = pool ? kithi_pool_node(pool, 0) : NULL;
+    const bool is_wildcard = kithi_is_wildcard(pattern);
+    const bool has_only_pairs = pool && kith_id_target(pattern) != KITH_ANY;
+    const bool has_own_values = !values.type->desc.shared;
+    for (size_t i = 0, count = block->count; i < count; i++) {
+        const uint32_t row = (uint32_t)block->origins[i];
+        const bool is_sole_match =
+            has_only_pairs && (!is_wildcard || nodes[row].links[KITHI_SOURCE].prev == row);
+        if (is_sole_match && has_own_values) {
+            answer(&out, i, KITH_PAIR(values.id, nodes[row].target),
+                   kithi_cell_or_null(&values, row));
+            continue;
+        }
+        const kithi_place place = is_sole_match
+                                      ? (kithi_place){driven, row}
+                                      : kithi_find(block->store, block->entities[i], pattern);
+        if (!is_sole_match) block->more[i] |= KITHI_MORE_OF_ITS_OWN;
+        answer_with_place(&out, i,
+                          place.column == driven && place.row == row ? place : (kithi_place){0},
+                          block->entities[i], block->shown.bindings[index].owners);
+    }
+    return out.count;
 }
 
-static void repeat_constant(const kithi_block *block, uint32_t index, answers out) {
+static size_t repeat_constant(const kithi_block *block, uint32_t index, answers out) {
     const kithi_place place = block->constants[index];
     void *const value = kithi_value_of(place);
-    const kith_entity owner = owner_of(place, block->plan->terms[index].from);
-    kith_entity *owners = block->shown.bindings[index].owners;
-    const uint32_t count = block->count;
-    answer_all(block, &out, kithi_id_at(place));
-    for (uint32_t i = 0; i < count; i++) out.values[i] = value;
-    for (uint32_t i = 0; owners && i < count; i++) owners[i] = owner;
+    const size_t count = block->count;
+    repeat(out.ids, count, kithi_id_at(place));
+    repeat(block->shown.bindings[index].owners, count,
+           owner_of(place, block->plan->terms[index].from));
+    for (size_t i = 0; out.values && i < count; i++) out.values[i] = value;
+    return count;
 }
 
 static void answer_term(kithi_block *block, kithi_step step) {
     const uint32_t index = kithi_lowest_bit(step.terms);
     const kithi_register *on = &block->registers[step.reg];
     const answers out = answers_for(block, index);
-    if (step.op == KITHI_CONSTANT) {
-        repeat_constant(block, index, out);
-    } else if (step.op == KITHI_SEARCH) {
-        keep(block, search(block, index, step.reg, out));
-    } else {
-        keep(block, step.op == KITHI_IN_SET
-                        ? in_set(block, index, step.reg, out)
-                        : (on->only_table ? in_one_table : in_tables)(block, index, on, out));
-        if (block->owned & step.terms)
-            memcpy(block->shown.bindings[index].owners, on->entities,
-                   block->count * sizeof(kith_entity));
+    size_t kept = 0;
+    switch (step.op) {
+    case KITHI_IN_TABLE:
+        kept =
+            on->only_table ? in_one_table(block, index, on, out) : in_tables(block, index, on, out);
+        break;
+    case KITHI_IN_SET: kept = in_set(block, index, step, out); break;
+    case KITHI_SEARCH:
+        kept = block->driver.term == step.terms ? in_driver(block, index, out)
+                                                : search(block, index, step.reg, out);
+        break;
+    default: kept = repeat_constant(block, index, out); break;
     }
+    if (kept != block->count) kithi_keep_positions(block, (uint32_t)kept);
+    if ((block->owned & step.terms) && step.op <= KITHI_IN_SET)
+        memcpy(block->shown.bindings[index].owners, on->entities, kept * sizeof(kith_entity));
     block->bound |= step.terms;
 }
 
@@ -425,10 +340,10 @@ static void test_tables(kithi_block *block) {
     } else {
         for (uint32_t i = 0; i < block->count; i++) {
             block->kept[count] = i;
-            count += passes(block, kithi_table_in(block, visited->locations[i]));
+            count += passes(block, kithi_table_in(block->store, visited->locations[i]));
         }
     }
-    keep(block, count);
+    kithi_keep_positions(block, count);
 }
 
 static void test_group(kithi_block *block, uint32_t group) {
@@ -440,53 +355,74 @@ static void test_group(kithi_block *block, uint32_t group) {
         block->kept[count] = i;
         count += any != KITH_NULL;
     }
-    keep(block, count);
+    kithi_keep_positions(block, count);
 }
 
 /* ---- The whole ---- */
 
-static void run_steps(kithi_block *block, uint32_t terms) {
-    const kithi_step *const end = block->plan->steps + block->plan->step_count;
-    for (const kithi_step *step = block->plan->steps; terms && step != end && block->count;
-         step++) {
-        if (!(step->terms & terms)) continue;
-        switch ((kithi_op)step->op) {
-        case KITHI_FOLLOW:
-            if (!(block->followed >> step->reg & 1)) follow(block, step->reg);
-            break;
-        case KITHI_LOCATE:
-            if (!(block->located >> step->reg & 1)) locate(block, step->reg);
-            break;
-        case KITHI_TEST_TABLE: test_tables(block); break;
-        case KITHI_TEST_GROUP: test_group(block, step->terms); break;
-        default: answer_term(block, *step); break;
-        }
+static void run_step(kithi_block *block, kithi_step step) {
+    switch (step.op) {
+    case KITHI_FOLLOW: follow(block, step.reg); break;
+    case KITHI_LOCATE:
+        if (!(block->located >> step.reg & 1)) locate(block, step.reg);
+        break;
+    case KITHI_TEST_TABLE: test_tables(block); break;
+    case KITHI_TEST_GROUP: test_group(block, step.terms); break;
+    default: answer_term(block, step); break;
     }
 }
 
-bool kithi_resolve(kithi_block *block, uint32_t most) {
-    if (!kithi_driver_has_more(&block->driver)) return false;
-    (block->has_whole_tables ? take_tables : take_entities)(block, most);
-    block->located = block->driver.table != NULL;
-    block->followed = block->bound = 0;
-    if (block->enumerated) memset(block->more, 0, block->count);
+/* A set that lines up with the block neither drops a position nor ends a batch, so its step can
+ * wait until there is only one position for each batch. */
+static bool can_wait_for_cut(const kithi_block *block, kithi_step step) {
+    return step.op == KITHI_IN_SET && !step.reg &&
+           !(step.terms & (block->plan->excluded | block->plan->grouped)) &&
+           (block->driver.term == step.terms || lined_up_row(block, step) != KITHI_NONE);
+}
 
-    /* What cannot drop a position is answered last, for the survivors alone. */
-    run_steps(block, block->deciding);
-    run_steps(block, (block->valued | block->identified | block->owned) & ~block->deciding);
+/* Runs those of some steps that serve these terms and are not done. Returns those that it has left
+ * for after a cut, if one `is_coming`. */
+static uint64_t run_steps(kithi_block *block, uint64_t steps, uint32_t terms, bool cut_is_coming) {
+    uint64_t waiting = 0;
+    steps &= ~block->steps_done;
+    for (uint32_t i = 0; terms && i < block->plan->step_count && block->count; i++) {
+        const kithi_step step = block->plan->steps[i];
+        const uint64_t bit = (uint64_t)1 << i;
+        if (!(step.terms & terms) || !(steps & bit)) continue;
+        if (cut_is_coming && can_wait_for_cut(block, step)) {
+            waiting |= bit;
+        } else {
+            run_step(block, step);
+            block->steps_done |= bit;
+        }
+    }
+    return waiting;
+}
+
+/* Each step is put off for as long as it can be, so that it is done for the fewest positions. */
+bool kithi_resolve(kithi_block *block, uint32_t most) {
+    if (!kithi_fill_block(block, most)) return false;
+    const uint32_t asked = kithi_asked_terms(block);
+    const bool needs_cut = !block->has_whole_tables && !block->shown.is_gathered;
+    const uint64_t waiting = run_steps(block, UINT64_MAX, block->deciding, needs_cut);
+    if (needs_cut) run_steps(block, block->plan->cutting_steps & ~waiting, asked, true);
+    if (needs_cut && block->count) kithi_cut_into_columns(block);
+    run_steps(block, UINT64_MAX, asked, false);
     return true;
 }
 
 bool kithi_next_combination(kithi_block *block, uint32_t at, kith_entity entity) {
     const kithi_store *store = block->store;
     for (uint32_t index = block->plan->term_count; index-- > 0;) {
-        const kith_id last =
-            block->enumerated >> index & 1 ? block->shown.bindings[index].ids[at] : KITH_NULL;
-        if (!last) continue;
+        const struct kith_binding *binding = &block->shown.bindings[index];
+        if (!(block->enumerated >> index & 1) || !binding->ids[at]) continue;
         const kith_id pattern = block->patterns[index];
         const kithi_place next =
-            kithi_find_next(store, entity, pattern, kithi_find(store, entity, last));
-        bind(block, index, at, next.column ? next : kithi_find(store, entity, pattern), entity);
+            kithi_find_next(store, entity, pattern, kithi_find(store, entity, binding->ids[at]));
+        const kithi_place place = next.column ? next : kithi_find(store, entity, pattern);
+        binding->ids[at] = kithi_id_at(place);
+        if (block->valued >> index & 1) binding->values[at] = kithi_value_of(place);
+        if (binding->owners) binding->owners[at] = owner_of(place, entity);
         if (next.column) return true;
     }
     return false;

@@ -1,0 +1,298 @@
+#include "query/run/block.h"
+
+/* Tables are large to look at, so a block has few. A block of entities goes on to further segments
+ * only while it is short, since one that lies in a single table is quicker. */
+enum { MOST_TABLES = 32, SHORT_BLOCK = KITHI_BLOCK_SIZE / 4 };
+
+/* ---- Lanes ---- */
+
+static size_t positions_in_lanes(const kithi_plan *plan) {
+    const bool has_whole_tables =
+        plan->by_table == (1U << plan->term_count) - 1 && !plan->gathers && !kithi_has_order(plan);
+    if (has_whole_tables) return MOST_TABLES;
+    return plan->gathers && plan->enumerated ? 2 * KITHI_BLOCK_SIZE : KITHI_BLOCK_SIZE;
+}
+
+size_t kithi_size_of_lanes(const kithi_plan *plan) {
+    const size_t words = (size_t)kithi_count_bits(plan->columns | plan->singles) +
+                         kithi_count_bits(plan->varying) + kithi_count_bits(plan->owned) +
+                         2 * (size_t)plan->register_count + 2;
+    return positions_in_lanes(plan) *
+           (words * sizeof(uint64_t) + sizeof(struct kith_batch) + sizeof(uint32_t) + 1);
+}
+
+static void *carve(char **room, size_t count, size_t size) {
+    char *lane = *room;
+    *room += count * size;
+    return lane;
+}
+
+void kithi_make_lanes(kithi_block *block, char *room) {
+    /* The values of a tag, which are only read. */
+    static void *const no_values[2 * KITHI_BLOCK_SIZE] = {NULL};
+
+    const size_t count = positions_in_lanes(block->plan);
+    for (uint32_t i = 0; i < block->plan->term_count; i++) {
+        struct kith_binding *binding = &block->shown.bindings[i];
+        binding->values =
+            block->valued >> i & 1 ? carve(&room, count, sizeof(void *)) : kithi_unconst(no_values);
+        binding->ids = block->identified >> i & 1 ? carve(&room, count, sizeof(kith_id)) : NULL;
+        binding->owners = block->owned >> i & 1 ? carve(&room, count, sizeof(kith_entity)) : NULL;
+    }
+    for (uint32_t i = 0; i < block->plan->register_count; i++) {
+        block->registers[i].entities = carve(&room, count, sizeof(kith_entity));
+        block->registers[i].locations = carve(&room, count, sizeof(kithi_location));
+    }
+    block->shown.batches = carve(&room, count, sizeof(struct kith_batch));
+    block->origins = carve(&room, count, sizeof *block->origins);
+    block->breaks = carve(&room, count, sizeof *block->breaks);
+    block->kept = carve(&room, count, sizeof *block->kept);
+    block->more = carve(&room, count, sizeof *block->more);
+}
+
+/* Four at a time, since counting the loop would cost as much as the copy. */
+KITHI_HOT void close_gaps(void *to, const void *from, size_t size, const uint32_t *kept,
+                          size_t count) {
+    size_t i = 0;
+    for (; i + 4 <= count; i += 4) {
+        for (size_t at = i; at < i + 4; at++)
+            memmove((char *)to + at * size, (const char *)from + kept[at] * size, size);
+    }
+    for (; i < count; i++)
+        memmove((char *)to + i * size, (const char *)from + kept[i] * size, size);
+}
+
+static KITHI_NOINLINE void close_gaps_in_words(void *to, const void *from, const uint32_t *kept,
+                                               uint32_t count) {
+    close_gaps(to, from, sizeof(uint64_t), kept, count);
+}
+
+static void close_gaps_in_terms(const kithi_block *block) {
+    const uint32_t *kept = block->kept;
+    const uint32_t count = block->count;
+    for (uint32_t terms = block->bound; terms;) {
+        const uint32_t index = kithi_take_bit(&terms);
+        const struct kith_binding *binding = &block->shown.bindings[index];
+        if (block->valued >> index & 1)
+            close_gaps(binding->values, binding->values, sizeof(void *), kept, count);
+        if (binding->ids) close_gaps_in_words(binding->ids, binding->ids, kept, count);
+        if (binding->owners) close_gaps_in_words(binding->owners, binding->owners, kept, count);
+    }
+}
+
+void kithi_keep_positions(kithi_block *block, uint32_t count) {
+    if (count == block->count) return;
+    const uint32_t *kept = block->kept;
+    block->count = count;
+    block->is_one_run = false;
+    if (block->entities) {
+        close_gaps_in_words(block->registers[0].entities, block->entities, kept, count);
+        block->entities = block->registers[0].entities;
+    }
+    if (block->has_batches)
+        close_gaps(block->shown.batches, block->shown.batches, sizeof(struct kith_batch), kept,
+                   count);
+    if (!block->driver.table) close_gaps_in_words(block->origins, block->origins, kept, count);
+    if (block->enumerated) close_gaps(block->more, block->more, 1, kept, count);
+    for (uint32_t regs = block->followed | block->located; regs;) {
+        const uint32_t reg = kithi_take_bit(&regs);
+        const kithi_register *lanes = &block->registers[reg];
+        if (block->followed >> reg & 1)
+            close_gaps_in_words(lanes->entities, lanes->entities, kept, count);
+        if (block->located >> reg & 1)
+            close_gaps_in_words(lanes->locations, lanes->locations, kept, count);
+    }
+    close_gaps_in_terms(block);
+}
+
+void kithi_copy_position(kithi_block *block, uint32_t to, uint32_t from) {
+    for (uint32_t i = 0; i < block->plan->term_count; i++) {
+        const struct kith_binding *binding = &block->shown.bindings[i];
+        if (block->valued >> i & 1) binding->values[to] = binding->values[from];
+        if (binding->ids) binding->ids[to] = binding->ids[from];
+        if (binding->owners) binding->owners[to] = binding->owners[from];
+    }
+}
+
+/* ---- Filling ---- */
+
+static void take_tables(kithi_block *block) {
+    kithi_driver *restrict driver = &block->driver;
+    kithi_location *restrict locations = block->registers[0].locations;
+    struct kith_batch *restrict batches = block->shown.batches;
+    uint32_t count = 0;
+    do {
+        locations[count] = kithi_location_at(driver->table->number, driver->row);
+        batches[count++] =
+            (struct kith_batch){driver->entities + driver->row, driver->end - driver->row};
+        driver->row = driver->end;
+    } while (count < MOST_TABLES &&
+             (driver->kind == KITHI_DRIVE_TABLES ? kithi_next_table(driver)
+                                                 : kithi_next_segment(driver)));
+    block->count = count;
+    block->entities = NULL;
+    block->registers[0].only_table = NULL;
+}
+
+/* Appends up to `most` entities of the driver's segment, and returns where they lie. */
+static const kith_entity *take_segment(kithi_block *block, uint32_t most) {
+    kithi_driver *driver = &block->driver;
+    const kith_entity *entities = driver->entities + driver->row;
+    const uint32_t count = (uint32_t)kithi_min(driver->end - driver->row, most);
+    uint64_t *lane =
+        (driver->table ? block->registers[0].locations : block->origins) + block->count;
+    const uint64_t first =
+        kithi_location_at(driver->table ? driver->table->number : 0, driver->row);
+    for (size_t i = 0; i < count; i++) lane[i] = first + i;
+    block->count += count;
+    driver->row += count;
+    return entities;
+}
+
+static void take_entities(kithi_block *block, uint32_t most) {
+    kithi_driver *driver = &block->driver;
+    kithi_register *visited = &block->registers[0];
+    block->count = 0;
+    block->entities = take_segment(block, most);
+    block->is_one_run = true;
+    visited->only_table = driver->table;
+
+    const bool can_span =
+        !block->takes_one_segment && (driver->table || driver->kind == KITHI_DRIVE_SOURCES);
+    while (can_span && block->count < SHORT_BLOCK && kithi_driver_has_more(driver)) {
+        const uint32_t taken = block->count;
+        if (block->is_one_run)
+            block->entities =
+                memcpy(visited->entities, block->entities, taken * sizeof(kith_entity));
+        const kith_entity *entities = take_segment(block, most - taken);
+        for (uint32_t i = taken; i < block->count; i++) visited->entities[i] = *entities++;
+        block->is_one_run = false;
+        visited->only_table = NULL;
+    }
+}
+
+bool kithi_fill_block(kithi_block *block, uint32_t most) {
+    if (!kithi_driver_has_more(&block->driver)) return false;
+    if (block->has_whole_tables) {
+        take_tables(block);
+    } else {
+        take_entities(block, most);
+    }
+    block->has_batches = block->has_whole_tables;
+    block->located = block->driver.table != NULL;
+    block->followed = block->bound = 0;
+    block->steps_done = 0;
+    if (block->enumerated) memset(block->more, 0, block->count);
+    return true;
+}
+
+/* ---- Cutting into columns ----
+ *
+ * A batch is a run of positions in which every lane carries on. `breaks` is not zero at each
+ * position where some lane does not. */
+
+typedef struct cutter {
+    uint64_t *breaks;
+    size_t count;
+    bool has_breaks; /* it has been written */
+} cutter;
+
+static uint64_t *breaks_of(cutter *cut) {
+    if (!cut->has_breaks) memset(cut->breaks, 0, cut->count * sizeof *cut->breaks);
+    cut->has_breaks = true;
+    return cut->breaks;
+}
+
+/* The bits of `mask` must rise by `step` from each item to the next. */
+static KITHI_NOINLINE void follow_lane(cutter *cut, const uint64_t *restrict lane, uint64_t mask,
+                                       uint64_t step) {
+    uint64_t *restrict breaks = breaks_of(cut);
+    for (size_t i = 1, count = cut->count; i < count; i++)
+        breaks[i] |= ((lane[i] & mask) - (lane[i - 1] & mask)) ^ step;
+}
+
+static void follow_values(cutter *cut, void *const *restrict values, size_t size,
+                          bool may_be_absent) {
+    uint64_t *restrict breaks = breaks_of(cut);
+    for (size_t i = 1, count = cut->count; i < count; i++) {
+        const size_t step = may_be_absent ? size * (values[i] != NULL) : size;
+        breaks[i] |= ((uintptr_t)values[i] - (uintptr_t)values[i - 1]) ^ step;
+    }
+}
+
+/* A batch lies side by side in the driver's memory, and in one table if that answers any term. */
+static void follow_places(cutter *cut, const kithi_block *block) {
+    const kithi_plan *plan = block->plan;
+    const kithi_location *locations = block->registers[0].locations;
+    if (!block->is_one_run)
+        follow_lane(cut, block->driver.table ? locations : block->origins, UINT64_MAX, 1);
+    if (block->driver.table) return;
+    if (plan->in_table & plan->columns) {
+        follow_lane(cut, locations, UINT64_MAX, 1);
+    } else if (plan->by_table & ~plan->fixed & kithi_asked_terms(block)) {
+        follow_lane(cut, locations, kithi_location_at(UINT32_MAX, 0), 0);
+    }
+}
+
+static void follow_term(cutter *cut, const kithi_block *block, uint32_t index) {
+    const kithi_term *term = &block->plan->terms[index];
+    const struct kith_binding *binding = &block->shown.bindings[index];
+    const bool has_own_rows = (block->plan->columns & ~block->driver.term) >> index & 1;
+    if (has_own_rows)
+        follow_values(cut, binding->values, term->type->desc.size, binding->ids != NULL);
+    if (binding->ids && (!has_own_rows || kithi_is_wildcard(term->id)))
+        follow_lane(cut, binding->ids, UINT64_MAX, 0);
+    if (binding->owners) follow_lane(cut, binding->owners, UINT64_MAX, 0);
+}
+
+/* A batch is repeated whole, which suits only the further matches in a table, and no sort. */
+static void follow_repeats(cutter *cut, const kithi_block *block) {
+    const uint8_t alone = block->plan->sort.term ? UINT8_MAX : KITHI_MORE_OF_ITS_OWN;
+    const uint8_t *restrict more = block->more;
+    uint64_t *restrict breaks = breaks_of(cut);
+    for (size_t i = 1, count = cut->count; i < count; i++)
+        breaks[i] |= (uint64_t)((more[i] | more[i - 1]) & alone);
+}
+
+/* Lists the first position of each batch in `kept`, and returns how many there are. */
+static uint32_t find_batches(const kithi_block *block) {
+    cutter cut = {block->breaks, block->count, false};
+    follow_places(&cut, block);
+    for (uint32_t regs = block->followed; regs;)
+        follow_lane(&cut, block->registers[kithi_take_bit(&regs)].entities, UINT64_MAX, 0);
+    /* Tables and targets have settled all the other terms. */
+    for (uint32_t terms = block->bound & ~block->plan->by_table; terms;) {
+        const uint32_t index = kithi_take_bit(&terms);
+        if (!block->plan->terms[index].reg) follow_term(&cut, block, index);
+    }
+    if (block->enumerated) follow_repeats(&cut, block);
+
+    uint32_t *restrict kept = block->kept;
+    size_t count = 1;
+    kept[0] = 0;
+    for (size_t i = 1; cut.has_breaks && i < cut.count; i++) {
+        kept[count] = (uint32_t)i;
+        count += cut.breaks[i] != 0;
+    }
+    return (uint32_t)count;
+}
+
+/* The entities of a batch are the driver's own, which stay in place for the whole loop. */
+void kithi_cut_into_columns(kithi_block *block) {
+    const uint32_t count = find_batches(block);
+    const uint32_t *restrict kept = block->kept;
+    struct kith_batch *restrict batches = block->shown.batches;
+    const kithi_table *only_table = block->registers[0].only_table;
+    const uint64_t *restrict origins =
+        block->driver.table ? block->registers[0].locations : block->origins;
+    const kith_entity *driven = block->driver.entities;
+    if (block->driver.table) driven = only_table ? kithi_row_entities(&only_table->rows) : NULL;
+    for (size_t i = count, end = block->count; i-- > 0; end = kept[i]) {
+        const uint64_t origin = origins[kept[i]];
+        const kith_entity *entities =
+            driven ? driven : kithi_row_entities(&kithi_table_in(block->store, origin)->rows);
+        batches[i] = (struct kith_batch){entities + (uint32_t)origin, end - kept[i]};
+    }
+    kithi_keep_positions(block, count);
+    block->has_batches = true;
+}
