@@ -25,14 +25,15 @@ KITH_BEGIN_DECLS
 #define KITH_LIKELY(condition) (condition)
 #endif
 
-/* The ways to reach a term's data, as bits. */
+/* The ways to reach a term's data. The last stands for the accessors that reach none. */
 enum {
-    KITH_USE_COLUMN = 1,
-    KITH_USE_COLUMN_MUT = 2,
-    KITH_USE_SINGLE = 4,
-    KITH_USE_SINGLE_MUT = 8,
-    KITH_USE_GATHERED = 16,
-    KITH_USE_GATHERED_MUT = 32
+    KITH_USE_COLUMN,
+    KITH_USE_COLUMN_MUT,
+    KITH_USE_SINGLE,
+    KITH_USE_SINGLE_MUT,
+    KITH_USE_GATHERED,
+    KITH_USE_GATHERED_MUT,
+    KITH_USES
 };
 
 /* An iterator that is all zero has ended. In a work item it has one batch, and cannot move on. */
@@ -44,8 +45,7 @@ struct kith_binding {
     kith_id *ids;        /* NULL if `id` is right for every position */
     kith_entity *owners; /* NULL for a column */
     kith_id id;
-    uint16_t type;
-    uint16_t uses;
+    uint32_t types[KITH_USES]; /* the type's number for each use that it allows; else no number */
 };
 
 struct kith_batch {
@@ -58,6 +58,7 @@ struct kith_block {
     uint64_t ticket;  /* of the loop that it serves, or 0 */
     size_t next, end; /* the positions of those that are ready */
     struct kith_batch *batches;
+    size_t term_count;
     bool is_gathered;
     struct kith_binding bindings[KITH_MAX_TERMS];
 };
@@ -65,12 +66,11 @@ struct kith_block {
 /* Where an iteration stands. It owns no memory, and holds no pointer to itself. */
 struct kith_cursor {
     kith_query *query;
-    struct kith_block *block;
+    struct kith_block *block; /* NULL outside a batch, so that every accessor refuses */
     uint64_t ticket;
     size_t at; /* the batch's position */
     uint32_t stage;
-    uint32_t term_count; /* 0 outside a batch, so that every accessor refuses */
-    uint32_t narrowed;   /* the terms that have a target here, a bit for each */
+    uint32_t narrowed; /* the terms that have a target here, a bit for each */
     kith_entity targets[KITH_MAX_TERMS];
 };
 
@@ -107,15 +107,20 @@ KITH_API kith_status kith_iter_set_target(kith_iter *it, size_t term, kith_entit
 /* kith_next(), when no batch is ready. */
 KITH_API bool kith_iter_refill(kith_iter *it);
 
+KITH_INLINE bool kith_iter_has_block(const kith_iter *it) {
+    return KITH_LIKELY(it != KITH_NULL_POINTER) &&
+           KITH_LIKELY(it->priv.block != KITH_NULL_POINTER) &&
+           KITH_LIKELY(it->priv.block->ticket == it->priv.ticket);
+}
+
 /* Moves to a batch that is ready, if there is one. */
 KITH_INLINE bool kith_iter_pop(kith_iter *it) {
     struct kith_block *block = it->priv.block;
-    if (!KITH_LIKELY(it->priv.stage == KITH_STAGE_RUNNING && block->ticket == it->priv.ticket &&
-                     block->next != block->end))
-        return false;
+    if (!kith_iter_has_block(it) || !KITH_LIKELY(block->next != block->end)) return false;
+    const struct kith_batch *ready = &block->batches[block->next];
     it->priv.at = block->next++;
-    it->entities = block->batches[it->priv.at].entities;
-    it->count = block->batches[it->priv.at].count;
+    it->entities = ready->entities;
+    it->count = ready->count;
     return true;
 }
 
@@ -137,7 +142,7 @@ KITH_API kith_status kith_query_run(kith_world *world, kith_query *query, kith_b
 
 /** @cond PRIVATE */
 
-/* Reports why an accessor refused. `use` is 0 for those that reach no data. */
+/* Reports why an accessor refused. */
 KITH_API void kith_iter_refuse(const kith_iter *it, size_t term, kith_id type, unsigned use,
                                const char *call);
 
@@ -145,14 +150,13 @@ KITH_API void kith_iter_refuse(const kith_iter *it, size_t term, kith_id type, u
 KITH_API void kith_iter_refuse_at(const kith_iter *it, size_t term, size_t index, const char *call);
 
 KITH_INLINE bool kith_iter_has_term(const kith_iter *it, size_t term) {
-    return KITH_LIKELY(it != KITH_NULL_POINTER) && KITH_LIKELY(term < it->priv.term_count) &&
-           KITH_LIKELY(it->priv.block->ticket == it->priv.ticket);
+    return kith_iter_has_block(it) && KITH_LIKELY(term < it->priv.block->term_count);
 }
 
 KITH_INLINE bool kith_iter_allows(const kith_iter *it, size_t term, kith_id type, unsigned use) {
-    return kith_iter_has_term(it, term) &&
-           KITH_LIKELY(it->priv.block->bindings[term].type == type >> 48) &&
-           KITH_LIKELY((it->priv.block->bindings[term].uses & use) != 0);
+    return kith_iter_has_block(it) && term < KITH_MAX_TERMS &&
+           KITH_LIKELY(it->priv.block->bindings[term].types[use] ==
+                       KITH_CAST(uint32_t, type >> 48));
 }
 
 KITH_INLINE void *kith_iter_data(const kith_iter *it, size_t term, kith_id type, unsigned use,
@@ -229,7 +233,7 @@ KITH_INLINE void *const *kith_gathered_mut(const kith_iter *it, size_t term, kit
 KITH_INLINE kith_id kith_matched(const kith_iter *it, size_t term) {
     if (kith_iter_has_term(it, term) && KITH_LIKELY(!it->priv.block->is_gathered))
         return kith_iter_id(it, term, 0);
-    kith_iter_refuse(it, term, KITH_NULL, 0, "kith_matched");
+    kith_iter_refuse(it, term, KITH_NULL, KITH_USES, "kith_matched");
     return KITH_NULL;
 }
 
@@ -252,7 +256,7 @@ KITH_INLINE kith_id kith_matched_at(const kith_iter *it, size_t term, size_t ind
 KITH_INLINE kith_entity kith_owner(const kith_iter *it, size_t term) {
     if (kith_iter_has_term(it, term) && KITH_LIKELY(!it->priv.block->is_gathered))
         return kith_iter_owner(it, term, 0);
-    kith_iter_refuse(it, term, KITH_NULL, 0, "kith_owner");
+    kith_iter_refuse(it, term, KITH_NULL, KITH_USES, "kith_owner");
     return KITH_NULL;
 }
 

@@ -21,4 +21,11 @@
 #endif
 #endif
 
+/* For the loop that follows, whose body is no longer than the counting of it. */
+#if (defined(__GNUC__) && __GNUC__ >= 8) || (defined(__clang__) && __clang_major__ >= 13)
+#define KITHI_UNROLL _Pragma("GCC unroll 4")
+#else
+#define KITHI_UNROLL
+#endif
+
 #endif

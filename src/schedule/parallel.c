@@ -20,10 +20,10 @@ bool kithi_check_parallel(const kith_query *query, kithi_fault *fault) {
         const kithi_term *term = &plan->terms[i];
         const bool is_a_level_above = term->via && term->via == plan->ordered_by;
         const char *flaw = NULL;
-        if ((term->uses & KITH_USE_SINGLE) && !is_a_level_above &&
+        if ((term->uses & KITHI_READS_SINGLE) && !is_a_level_above &&
             kithi_plan_writes(plan, term->id))
             flaw = "a parallel run cannot read, on another entity, a type that it writes";
-        if ((term->uses & KITH_USE_SINGLE_MUT) && (plan->writes >> i & 1))
+        if ((term->uses & KITHI_WRITES_SINGLE) && (plan->writes >> i & 1))
             flaw = "a parallel run cannot write a single value";
         if (flaw) return KITHI_FAIL(fault, KITHI_FAULT_BAD_TERM, .number = i, .text = flaw);
     }
@@ -51,24 +51,28 @@ static uint32_t threads_for(const kithi_core *core, size_t item_count) {
 /* Calls the body for each batch of the cursor, and returns whether there was any. */
 static bool run_item(kith_world *view, kithi_cursor *cursor, kithi_body body) {
     const kithi_defer_mark mark = kithi_mark_defers(view);
+    struct kith_block *shown = &cursor->block.shown;
     bool has_had_a_batch = false;
     kith_iter it;
     it.world = view;
     it.ctx = body.ctx;
     it.dt = body.dt;
     it.priv.query = cursor->query;
-    it.priv.block = &cursor->block.shown;
-    it.priv.ticket = cursor->block.shown.ticket;
+    it.priv.ticket = shown->ticket;
     for (const struct kith_batch *batch; (batch = kithi_next_batch(cursor));
          has_had_a_batch = true) {
         it.entities = batch->entities;
         it.count = batch->count;
-        it.priv.at = cursor->block.shown.next - 1;
+        it.priv.at = shown->next - 1;
         /* The body may have stopped the iterator, which does not end the item. */
         it.status = KITH_OK;
         it.priv.stage = KITH_STAGE_IN_WORK_ITEM;
-        it.priv.term_count = cursor->query->plan.term_count;
+        it.priv.block = shown;
+        /* Nor can it move the iterator on. */
+        const size_t end = shown->end;
+        shown->end = shown->next;
         body.fn(&it);
+        shown->end = end;
     }
     kithi_rewind_defers(view, mark);
     return has_had_a_batch;

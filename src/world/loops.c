@@ -10,7 +10,7 @@ kithi_cursor *kithi_spare_cursor(kith_world *world) {
                 ? kithi_alloc_zeroed(world->heap, sizeof *cursor)
                 : NULL;
         if (!kithi_allocated(&world->fault, cursor != NULL)) return NULL;
-        cursor->heap = world->heap;
+        kithi_cursor_init(cursor, world->heap);
         world->cursors.items[world->cursors.count++] = cursor;
     }
     return world->cursors.items[world->open_loops];

@@ -101,22 +101,34 @@ static void sort_by_match(kithi_plan *plan, const kith_term *terms) {
 
 static uint16_t uses_of(const kith_term *term, const kithi_type *type) {
     /* Asking for a tag's column is no mistake: it is NULL. */
-    if (only_selects(term)) return type && kithi_is_tag(type) ? KITH_USE_COLUMN : 0;
+    if (only_selects(term)) return type && kithi_is_tag(type) ? KITHI_READS_COLUMN : 0;
     if (term->from || term->via || type->desc.shared)
-        return term->access == KITH_WRITE ? KITH_USE_SINGLE | KITH_USE_SINGLE_MUT : KITH_USE_SINGLE;
-    return term->access == KITH_READ ? KITH_USE_COLUMN : KITH_USE_COLUMN | KITH_USE_COLUMN_MUT;
+        return term->access == KITH_WRITE ? KITHI_READS_SINGLE | KITHI_WRITES_SINGLE
+                                          : KITHI_READS_SINGLE;
+    return term->access == KITH_READ ? KITHI_READS_COLUMN
+                                     : KITHI_READS_COLUMN | KITHI_WRITES_COLUMN;
+}
+
+static void allow_uses(kithi_term *term, bool gathers) {
+    unsigned allowed = term->uses;
+    if (gathers)
+        allowed = (allowed ? 1U << KITH_USE_GATHERED : 0) |
+                  (allowed & KITHI_WRITES ? 1U << KITH_USE_GATHERED_MUT : 0);
+    for (unsigned use = 0; use < KITH_USES; use++)
+        term->types[use] = allowed >> use & 1 ? kithi_type_number(term->id) : KITHI_NONE;
 }
 
 static void sort_by_gift(kithi_plan *plan, const kith_term *given, kithi_term *term, uint32_t bit) {
     const bool is_wildcard = kithi_is_wildcard(term->id);
     term->uses = uses_of(given, term->type);
+    allow_uses(term, plan->gathers);
     if (!(plan->excluded & bit) && (is_wildcard || !(plan->required & bit))) plan->varying |= bit;
     if (only_selects(given)) return;
     if (is_wildcard) plan->enumerated |= bit;
-    if (term->uses & KITH_USE_SINGLE) plan->owned |= bit;
+    if (term->uses & KITHI_READS_SINGLE) plan->owned |= bit;
     if (kithi_is_tag(term->type)) return;
-    *(term->uses & KITH_USE_SINGLE ? &plan->singles : &plan->columns) |= bit;
-    if (term->uses & (KITH_USE_COLUMN_MUT | KITH_USE_SINGLE_MUT)) plan->writes |= bit;
+    *(term->uses & KITHI_READS_SINGLE ? &plan->singles : &plan->columns) |= bit;
+    if (term->uses & KITHI_WRITES) plan->writes |= bit;
 }
 
 static void sort_by_place(kithi_plan *plan, const kithi_term *term, uint32_t bit) {
@@ -183,7 +195,7 @@ static kithi_op op_for(const kithi_term *term) {
 /* Whether a step's answers can differ within a table and a target, or bear on how a batch repeats.
  */
 static bool cuts(const kithi_plan *plan, kithi_op op, uint32_t reg, uint32_t terms) {
-    if (reg) return op == KITHI_FOLLOW && plan->hops[reg].pool;
+    if (reg) return op == KITHI_FOLLOW && (plan->hops[reg].pool || plan->hops[reg].relation == plan->ordered_by);
     return op == KITHI_IN_SET || op == KITHI_SEARCH || op == KITHI_LOCATE ||
            (op == KITHI_IN_TABLE && (terms & plan->enumerated));
 }
@@ -241,11 +253,11 @@ bool kithi_compile(const kithi_store *store, const kith_query_desc *desc, kithi_
     for (uint32_t i = 0; i < count; i++) {
         if (!compile_term(store, plan, &desc->terms[i], i, fault)) return false;
     }
+    if (!find_relation(store, desc->order_by_depth, true, &plan->ordered_by, fault)) return false;
     for (uint32_t reg = 0; reg < plan->register_count; reg++) add_steps_on(plan, reg);
     for (uint32_t i = 0; i < plan->group_count; i++)
         add_step(plan, KITHI_TEST_GROUP, 0, plan->groups[i]);
-    return find_relation(store, desc->order_by_depth, true, &plan->ordered_by, fault) &&
-           compile_sort(store, &desc->sort, plan, fault);
+    return compile_sort(store, &desc->sort, plan, fault);
 }
 
 /* ---- What a plan says of one table or entity ---- */

@@ -20,6 +20,15 @@ enum {
     KITHI_ALL_TERMS = KITHI_VISIBLE - 1
 };
 
+/* The uses that a term allows, as bits. */
+enum {
+    KITHI_READS_COLUMN = 1 << KITH_USE_COLUMN,
+    KITHI_WRITES_COLUMN = 1 << KITH_USE_COLUMN_MUT,
+    KITHI_READS_SINGLE = 1 << KITH_USE_SINGLE,
+    KITHI_WRITES_SINGLE = 1 << KITH_USE_SINGLE_MUT,
+    KITHI_WRITES = KITHI_WRITES_COLUMN | KITHI_WRITES_SINGLE
+};
+
 typedef enum kithi_op {
     KITHI_FOLLOW,     /* fills the register with the targets of the visited entities */
     KITHI_LOCATE,     /* finds the table and row of each entity in the register */
@@ -48,8 +57,9 @@ typedef struct kithi_term {
     const kithi_type *type; /* NULL for KITH_ANY_TYPE */
     const kithi_type *via;
     kith_entity from;
-    uint16_t uses; /* KITH_USE_ bits, for batches of columns */
-    uint8_t reg;   /* that it is answered on */
+    uint32_t types[KITH_USES]; /* for its binding */
+    uint16_t uses;             /* as they would be in batches of columns */
+    uint8_t reg;               /* that it is answered on */
 } kithi_term;
 
 enum {

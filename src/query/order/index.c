@@ -1,6 +1,7 @@
 #include "query/order/index.h"
 
 #define SLOT_MASK ((uint64_t)KITHI_MAX_SLOTS - 1)
+#define DEPTH_MASK (SLOT_MASK << KITHI_SLOT_BITS)
 
 KITHI_HOT kithi_keyed entry_at(const kithi_index *index, size_t at) {
     return kithi_edit(index->depths.count ? index->depths.items[at] : 0,
@@ -9,7 +10,7 @@ KITHI_HOT kithi_keyed entry_at(const kithi_index *index, size_t at) {
 }
 
 KITHI_HOT bool comes_before(const kithi_sort_key *sort, kithi_keyed a, kithi_keyed b) {
-    if ((a.value ^ b.value) & ~SLOT_MASK) return a.value < b.value;
+    if ((a.value ^ b.value) & DEPTH_MASK) return a.value < b.value;
     const int by_key =
         sort->compare ? kithi_compare_by_function(sort, a.key, b.key) : kithi_compare(a.key, b.key);
     return by_key ? by_key < 0 : a.value < b.value;
@@ -38,11 +39,11 @@ static void sort_edits(const kithi_index *index, const kithi_sort_key *sort) {
                      SLOT_MASK);
     if (sort->compare)
         kithi_sort_keyed_with(edits, edits + count, count, kithi_compare_by_function, sort);
-    kithi_sort_keyed(edits, edits + count, count, 0, ~SLOT_MASK);
+    kithi_sort_keyed(edits, edits + count, count, 0, DEPTH_MASK);
 }
 
 static void move_entries(const kithi_index *index, size_t to, size_t from, size_t count) {
-    if (count == 0 || to == from) return;
+    if (count == 0) return;
     memmove(index->entities.items + to, index->entities.items + from, count * sizeof(kith_entity));
     if (index->depths.count) {
         memmove(index->depths.items + to, index->depths.items + from, count * sizeof(uint32_t));
@@ -87,47 +88,60 @@ static void write_entry(const kithi_store *store, const kithi_index *index, cons
     index->targets.items[at] = kithi_target_of(store, entity, plan->ordered_by);
 }
 
-bool kithi_insert_edits(kithi_store *store, kithi_index *index, const kithi_plan *plan) {
-    const kithi_sort_key *sort = &plan->sort;
+/* The entries between one edit and the next, and how far they move. */
+typedef struct gap {
+    uint32_t first, end;
+    int64_t shift;
+} gap;
+
+/* Finds the gap after each edit, which are sorted, in their spare room. */
+static const gap *find_gaps(const kithi_index *index, const kithi_sort_key *sort) {
     const size_t count = index->edits.count;
-    if (count == 0) return true;
-    const size_t total = index->entities.count + count;
-    if (!make_room(&store->heap, index, plan, total)) return false;
-
-    sort_edits(index, sort);
-    const kithi_keyed *edits = index->edits.items;
-    kithi_keyed *places = index->edits.items + count;
-    for (size_t i = 0, at = 0; i < count; i++)
-        places[i].value = at = seek(index, sort, at, edits[i]);
-
-    /* From the back, so that each entry moves once. */
-    size_t end = index->entities.count;
-    index->entities.count = total;
-    index->depths.count = index->targets.count = plan->ordered_by ? total : 0;
-    index->keys.count = sort->term ? total : 0;
-    for (size_t i = count; i-- > 0;) {
-        const size_t at = (size_t)places[i].value;
-        move_entries(index, at + i + 1, at, end - at);
-        write_entry(store, index, plan, at + i, edits[i]);
-        end = at;
+    gap *gaps = (void *)(index->edits.items + count);
+    size_t at = 0;
+    int64_t shift = 0;
+    for (size_t i = 0; i < count; i++) {
+        const kithi_keyed edit = index->edits.items[i];
+        const bool removes = edit.value & KITHI_REMOVAL;
+        at = seek(index, sort, at, (kithi_keyed){edit.key, edit.value & ~KITHI_REMOVAL});
+        if (i > 0) gaps[i - 1].end = (uint32_t)at;
+        at += removes;
+        shift += removes ? -1 : 1;
+        gaps[i] = (gap){(uint32_t)at, (uint32_t)index->entities.count, shift};
     }
-    index->edits.count = 0;
-    return true;
+    return gaps;
 }
 
-void kithi_remove_edits(kithi_index *index, const kithi_sort_key *sort) {
+static void move_gap(const kithi_index *index, gap moving) {
+    move_entries(index, (size_t)(moving.first + moving.shift), moving.first,
+                 moving.end - moving.first);
+}
+
+bool kithi_apply_edits(kithi_store *store, kithi_index *index, const kithi_plan *plan) {
+    const kithi_keyed *edits = index->edits.items;
     const size_t count = index->edits.count;
-    if (count == 0) return;
-    sort_edits(index, sort);
-    size_t from = 0;
-    for (size_t i = 0; i <= count; i++) {
-        const size_t at =
-            i < count ? seek(index, sort, from, index->edits.items[i]) : index->entities.count;
-        move_entries(index, from - i, from, at - from);
-        from = at + 1;
+    if (count == 0) return true;
+    sort_edits(index, &plan->sort);
+    const gap *gaps = find_gaps(index, &plan->sort);
+    const size_t total = (size_t)((int64_t)index->entities.count + gaps[count - 1].shift);
+    if (!make_room(&store->heap, index, plan, total)) return false;
+
+    /* In these two orders, no gap lands on one that has yet to move. */
+    for (size_t i = 0; i < count; i++) {
+        if (gaps[i].shift < 0) move_gap(index, gaps[i]);
     }
-    shorten(index, index->entities.count - count);
+    for (size_t i = count; i-- > 0;) {
+        if (gaps[i].shift > 0) move_gap(index, gaps[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!(edits[i].value & KITHI_REMOVAL))
+            write_entry(store, index, plan, (size_t)(gaps[i].first + gaps[i].shift - 1), edits[i]);
+    }
+    index->entities.count = total;
+    index->depths.count = index->targets.count = plan->ordered_by ? total : 0;
+    index->keys.count = plan->sort.term ? total : 0;
     index->edits.count = 0;
+    return true;
 }
 
 void kithi_filter_index(kithi_index *index, bool (*stays)(const void *ctx, kith_entity entity),

@@ -47,8 +47,11 @@ static bool touch(const refresh *job, uint32_t slot) {
         !kithi_reserve_edits(heap, &order->index, 1))
         return false;
     order->touched.items[order->touched.count++] = slot;
-    if (cell->is_indexed)
-        order->index.edits.items[order->index.edits.count++] = kithi_edit(cell->depth, 0, slot);
+    if (cell->is_indexed) {
+        kithi_keyed *edit = &order->index.edits.items[order->index.edits.count++];
+        *edit = kithi_edit(cell->depth, 0, slot);
+        edit->value |= KITHI_REMOVAL;
+    }
     cell->is_touched = true;
     cell->is_indexed = false;
     return true;
@@ -104,8 +107,12 @@ static bool take_out_changes(const refresh *job) {
     const kithi_store *store = job->store;
     const kithi_plan *plan = &job->query->plan;
     kithi_order *order = job->order;
+    uint32_t last =
+        KITHI_NONE; /* a spawn or a death is recorded for each storage that it touches */
     for (uint64_t position = order->journal_position; position != store->journal.end; position++) {
-        if (!take_note_of(job, kithi_journal_slot(&store->journal, position))) return false;
+        const uint32_t slot = kithi_journal_slot(&store->journal, position);
+        if (slot != last && !take_note_of(job, slot)) return false;
+        last = slot;
     }
     while (order->moved.count) {
         const kith_entity moved = kithi_entity_in_slot(
@@ -113,10 +120,10 @@ static bool take_out_changes(const refresh *job) {
         if (!each_source(job, plan->ordered_by, moved, forget_depth)) return false;
     }
 
-    /* The old keys of the edits are not known, so a sorted index cannot be searched for them. */
-    if (!plan->sort.term) kithi_remove_edits(&order->index, &plan->sort);
-    if (order->index.edits.count) kithi_filter_index(&order->index, is_indexed, &order->depths);
-    order->index.edits.count = 0;
+    if (plan->sort.term && order->index.edits.count) {
+        kithi_filter_index(&order->index, is_indexed, &order->depths);
+        order->index.edits.count = 0;
+    }
 
     size_t living = 0;
     for (size_t i = 0; i < order->touched.count; i++) {
@@ -232,7 +239,7 @@ bool kithi_refresh_order(kithi_store *store, kith_query *query, kithi_cursor *cu
                          ? repair(&job)
                          : make_anew(&job);
     order->most_edits = kithi_max(order->most_edits, order->index.edits.count);
-    if (!succeeded || !kithi_insert_edits(store, &order->index, &query->plan)) {
+    if (!succeeded || !kithi_apply_edits(store, &order->index, &query->plan)) {
         free_order(store, query);
         return false;
     }

@@ -18,7 +18,8 @@ size_t kithi_size_of_lanes(const kithi_plan *plan) {
                          kithi_count_bits(plan->varying) + kithi_count_bits(plan->owned) +
                          2 * (size_t)plan->register_count + 2;
     return positions_in_lanes(plan) *
-           (words * sizeof(uint64_t) + sizeof(struct kith_batch) + sizeof(uint32_t) + 1);
+               (words * sizeof(uint64_t) + sizeof(struct kith_batch) + sizeof(uint32_t) + 1) +
+           sizeof(uint32_t);
 }
 
 static void *carve(char **room, size_t count, size_t size) {
@@ -46,19 +47,14 @@ void kithi_make_lanes(kithi_block *block, char *room) {
     block->shown.batches = carve(&room, count, sizeof(struct kith_batch));
     block->origins = carve(&room, count, sizeof *block->origins);
     block->breaks = carve(&room, count, sizeof *block->breaks);
-    block->kept = carve(&room, count, sizeof *block->kept);
+    block->kept = carve(&room, count + 1, sizeof *block->kept);
     block->more = carve(&room, count, sizeof *block->more);
 }
 
-/* Four at a time, since counting the loop would cost as much as the copy. */
-KITHI_HOT void close_gaps(void *to, const void *from, size_t size, const uint32_t *kept,
+KITHI_HOT void close_gaps(void *to, const void *from, size_t size, const uint32_t *restrict kept,
                           size_t count) {
-    size_t i = 0;
-    for (; i + 4 <= count; i += 4) {
-        for (size_t at = i; at < i + 4; at++)
-            memmove((char *)to + at * size, (const char *)from + kept[at] * size, size);
-    }
-    for (; i < count; i++)
+    KITHI_UNROLL
+    for (size_t i = 0; i < count; i++)
         memmove((char *)to + i * size, (const char *)from + kept[i] * size, size);
 }
 
@@ -88,15 +84,16 @@ void kithi_keep_positions(kithi_block *block, uint32_t count) {
     if (block->entities) {
         close_gaps_in_words(block->registers[0].entities, block->entities, kept, count);
         block->entities = block->registers[0].entities;
+        if (!block->driver.table) close_gaps_in_words(block->origins, block->origins, kept, count);
     }
     if (block->has_batches)
         close_gaps(block->shown.batches, block->shown.batches, sizeof(struct kith_batch), kept,
                    count);
-    if (!block->driver.table) close_gaps_in_words(block->origins, block->origins, kept, count);
     if (block->enumerated) close_gaps(block->more, block->more, 1, kept, count);
     for (uint32_t regs = block->followed | block->located; regs;) {
         const uint32_t reg = kithi_take_bit(&regs);
-        const kithi_register *lanes = &block->registers[reg];
+        kithi_register *lanes = &block->registers[reg];
+        lanes->lines_up = false;
         if (block->followed >> reg & 1)
             close_gaps_in_words(lanes->entities, lanes->entities, kept, count);
         if (block->located >> reg & 1)
@@ -112,6 +109,11 @@ void kithi_copy_position(kithi_block *block, uint32_t to, uint32_t from) {
         if (binding->ids) binding->ids[to] = binding->ids[from];
         if (binding->owners) binding->owners[to] = binding->owners[from];
     }
+}
+
+void kithi_count_up(uint64_t *lane, size_t count, uint64_t first) {
+    KITHI_UNROLL
+    for (size_t i = 0; i < count; i++) lane[i] = first++;
 }
 
 /* ---- Filling ---- */
@@ -132,6 +134,7 @@ static void take_tables(kithi_block *block) {
     block->count = count;
     block->entities = NULL;
     block->registers[0].only_table = NULL;
+    block->registers[0].lines_up = false;
 }
 
 /* Appends up to `most` entities of the driver's segment, and returns where they lie. */
@@ -143,7 +146,7 @@ static const kith_entity *take_segment(kithi_block *block, uint32_t most) {
         (driver->table ? block->registers[0].locations : block->origins) + block->count;
     const uint64_t first =
         kithi_location_at(driver->table ? driver->table->number : 0, driver->row);
-    for (size_t i = 0; i < count; i++) lane[i] = first + i;
+    kithi_count_up(lane, count, first);
     block->count += count;
     driver->row += count;
     return entities;
@@ -169,6 +172,7 @@ static void take_entities(kithi_block *block, uint32_t most) {
         block->is_one_run = false;
         visited->only_table = NULL;
     }
+    visited->lines_up = block->is_one_run;
 }
 
 bool kithi_fill_block(kithi_block *block, uint32_t most) {
@@ -203,12 +207,21 @@ static uint64_t *breaks_of(cutter *cut) {
     return cut->breaks;
 }
 
-/* The bits of `mask` must rise by `step` from each item to the next. */
-static KITHI_NOINLINE void follow_lane(cutter *cut, const uint64_t *restrict lane, uint64_t mask,
-                                       uint64_t step) {
+/* Each item must be `step` more than the one before. */
+static KITHI_NOINLINE void follow_lane(cutter *cut, const uint64_t *restrict lane, uint64_t step) {
+    uint64_t *restrict breaks = cut->breaks;
+    const size_t count = cut->count;
+    const bool has_breaks = cut->has_breaks;
+    KITHI_UNROLL
+    for (size_t i = 1; i < count; i++)
+        breaks[i] = (has_breaks ? breaks[i] : 0) | (lane[i] - lane[i - 1] - step);
+    cut->has_breaks = true;
+}
+
+static void follow_tables(cutter *cut, const kithi_location *restrict locations) {
     uint64_t *restrict breaks = breaks_of(cut);
     for (size_t i = 1, count = cut->count; i < count; i++)
-        breaks[i] |= ((lane[i] & mask) - (lane[i - 1] & mask)) ^ step;
+        breaks[i] |= (locations[i] ^ locations[i - 1]) >> 32;
 }
 
 static void follow_values(cutter *cut, void *const *restrict values, size_t size,
@@ -224,13 +237,12 @@ static void follow_values(cutter *cut, void *const *restrict values, size_t size
 static void follow_places(cutter *cut, const kithi_block *block) {
     const kithi_plan *plan = block->plan;
     const kithi_location *locations = block->registers[0].locations;
-    if (!block->is_one_run)
-        follow_lane(cut, block->driver.table ? locations : block->origins, UINT64_MAX, 1);
-    if (block->driver.table) return;
+    if (!block->is_one_run) follow_lane(cut, block->driver.table ? locations : block->origins, 1);
+    if (block->driver.table || !(block->located & 1) || block->registers[0].lines_up) return;
     if (plan->in_table & plan->columns) {
-        follow_lane(cut, locations, UINT64_MAX, 1);
+        follow_lane(cut, locations, 1);
     } else if (plan->by_table & ~plan->fixed & kithi_asked_terms(block)) {
-        follow_lane(cut, locations, kithi_location_at(UINT32_MAX, 0), 0);
+        follow_tables(cut, locations);
     }
 }
 
@@ -241,8 +253,8 @@ static void follow_term(cutter *cut, const kithi_block *block, uint32_t index) {
     if (has_own_rows)
         follow_values(cut, binding->values, term->type->desc.size, binding->ids != NULL);
     if (binding->ids && (!has_own_rows || kithi_is_wildcard(term->id)))
-        follow_lane(cut, binding->ids, UINT64_MAX, 0);
-    if (binding->owners) follow_lane(cut, binding->owners, UINT64_MAX, 0);
+        follow_lane(cut, binding->ids, 0);
+    if (binding->owners) follow_lane(cut, binding->owners, 0);
 }
 
 /* A batch is repeated whole, which suits only the further matches in a table, and no sort. */
@@ -259,7 +271,7 @@ static uint32_t find_batches(const kithi_block *block) {
     cutter cut = {block->breaks, block->count, false};
     follow_places(&cut, block);
     for (uint32_t regs = block->followed; regs;)
-        follow_lane(&cut, block->registers[kithi_take_bit(&regs)].entities, UINT64_MAX, 0);
+        follow_lane(&cut, block->registers[kithi_take_bit(&regs)].entities, 0);
     /* Tables and targets have settled all the other terms. */
     for (uint32_t terms = block->bound & ~block->plan->by_table; terms;) {
         const uint32_t index = kithi_take_bit(&terms);
@@ -270,7 +282,9 @@ static uint32_t find_batches(const kithi_block *block) {
     uint32_t *restrict kept = block->kept;
     size_t count = 1;
     kept[0] = 0;
-    for (size_t i = 1; cut.has_breaks && i < cut.count; i++) {
+    if (!cut.has_breaks) return 1;
+    KITHI_UNROLL
+    for (size_t i = 1; i < cut.count; i++) {
         kept[count] = (uint32_t)i;
         count += cut.breaks[i] != 0;
     }
@@ -278,21 +292,26 @@ static uint32_t find_batches(const kithi_block *block) {
 }
 
 /* The entities of a batch are the driver's own, which stay in place for the whole loop. */
-void kithi_cut_into_columns(kithi_block *block) {
+void kithi_cut_into_columns(kithi_block *block, bool has_waiting_steps) {
     const uint32_t count = find_batches(block);
-    const uint32_t *restrict kept = block->kept;
+    uint32_t *restrict kept = block->kept;
     struct kith_batch *restrict batches = block->shown.batches;
     const kithi_table *only_table = block->registers[0].only_table;
     const uint64_t *restrict origins =
         block->driver.table ? block->registers[0].locations : block->origins;
     const kith_entity *driven = block->driver.entities;
     if (block->driver.table) driven = only_table ? kithi_row_entities(&only_table->rows) : NULL;
-    for (size_t i = count, end = block->count; i-- > 0; end = kept[i]) {
+    kept[count] = block->count;
+    KITHI_UNROLL
+    for (size_t i = 0; i < count; i++) {
         const uint64_t origin = origins[kept[i]];
         const kith_entity *entities =
             driven ? driven : kithi_row_entities(&kithi_table_in(block->store, origin)->rows);
-        batches[i] = (struct kith_batch){entities + (uint32_t)origin, end - kept[i]};
+        batches[i] = (struct kith_batch){entities + (uint32_t)origin, kept[i + 1] - kept[i]};
     }
+    /* A step that has waited for the cut needs the entities and their origins, and no other does.
+     */
+    if (!has_waiting_steps) block->entities = NULL;
     kithi_keep_positions(block, count);
     block->has_batches = true;
 }

@@ -26,6 +26,7 @@ typedef struct kithi_register {
     kith_entity *entities; /* KITH_NULL where there is no target */
     kithi_location *locations;
     const kithi_table *only_table; /* if all its locations are in one */
+    bool lines_up;                 /* and follow one another there */
 } kithi_register;
 
 /* Where a position's wildcards have further matches, as bits. */
@@ -46,14 +47,15 @@ typedef struct kithi_block {
 
     /* The current block. */
     uint32_t count;
-    const kith_entity *entities; /* in the driver's memory or the first register; NULL for tables */
-    bool is_one_run;             /* they are still in the driver's memory, side by side */
-    bool has_batches;            /* so those are a lane */
-    uint32_t followed, located;  /* sets of registers */
-    uint32_t bound;              /* the terms that have been answered */
-    uint64_t steps_done;         /* a bit for each */
-    uint64_t *origins;           /* a lane: the rows in the driver, unless that yields tables */
-    uint8_t *more;               /* a lane, if there are enumerated terms */
+    const kith_entity
+        *entities;    /* in the driver's memory or the first register; NULL if no step needs them */
+    bool is_one_run;  /* they are still in the driver's memory, side by side */
+    bool has_batches; /* so those are a lane */
+    uint32_t followed, located; /* sets of registers */
+    uint32_t bound;             /* the terms that have been answered */
+    uint64_t steps_done;        /* a bit for each */
+    uint64_t *origins;          /* a lane: the rows in the driver, unless that yields tables */
+    uint8_t *more;              /* a lane, if there are enumerated terms */
 
     /* Room for one step. */
     uint32_t *kept;
@@ -75,6 +77,9 @@ size_t kithi_size_of_lanes(const kithi_plan *plan);
 
 void kithi_make_lanes(kithi_block *block, char *room);
 
+/* Fills a lane with the numbers from `first` up. */
+void kithi_count_up(uint64_t *lane, size_t count, uint64_t first);
+
 /* Takes the next positions from the driver, and at most `most` entities unless it takes whole
  * tables. False if the driver is at its end. */
 bool kithi_fill_block(kithi_block *block, uint32_t most);
@@ -87,6 +92,6 @@ void kithi_copy_position(kithi_block *block, uint32_t to, uint32_t from);
 
 /* Cuts a block of entities into batches of columns, and keeps the first position of each. The
  * plan's `cutting_steps` have been done, but for sets that line up with the block. */
-void kithi_cut_into_columns(kithi_block *block);
+void kithi_cut_into_columns(kithi_block *block, bool has_waiting_steps);
 
 #endif

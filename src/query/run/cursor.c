@@ -5,11 +5,6 @@
 
 /* ---- Starting ---- */
 
-static uint16_t gathered_uses(uint16_t uses) {
-    return (uses ? KITH_USE_GATHERED : 0) |
-           (uses & (KITH_USE_COLUMN_MUT | KITH_USE_SINGLE_MUT) ? KITH_USE_GATHERED_MUT : 0);
-}
-
 static void ask_for(kithi_block *block, kithi_purpose purpose, uint32_t narrowed) {
     const kithi_plan *plan = block->plan;
     const bool visits = purpose == KITHI_TO_VISIT;
@@ -36,6 +31,9 @@ bool kithi_prepare_cursor(kithi_cursor *cursor, const kithi_store *store, kith_q
     block->plan = plan;
     block->driver = (kithi_driver){.store = store, .left = SIZE_MAX};
     ask_for(block, purpose, narrowed);
+    for (size_t i = plan->term_count; i < block->shown.term_count; i++)
+        memset(block->shown.bindings[i].types, 0xFF, sizeof block->shown.bindings[i].types);
+    block->shown.term_count = plan->term_count;
 
     for (uint32_t i = 0; i < plan->term_count; i++) {
         const kithi_term *term = &plan->terms[i];
@@ -43,8 +41,7 @@ bool kithi_prepare_cursor(kithi_cursor *cursor, const kithi_store *store, kith_q
         block->patterns[i] =
             narrowed >> i & 1 ? KITH_PAIR(kith_id_type(term->id), targets[i]) : term->id;
         binding->id = plan->required >> i & 1 ? term->id : KITH_NULL;
-        binding->type = kithi_type_number(term->id);
-        binding->uses = plan->gathers ? gathered_uses(term->uses) : term->uses;
+        memcpy(binding->types, term->types, sizeof binding->types);
         if (!term->from) continue;
         block->constants[i] = kithi_find_if_alive(store, term->from, block->patterns[i]);
         if (block->constants[i].column) cursor->fixed_present |= 1U << i;
@@ -124,8 +121,8 @@ bool kithi_start_cursor(kithi_cursor *cursor) {
     }
     block->has_whole_tables = has_tables && !needs_pointers && !(asked & ~plan->by_table);
     if (block->has_whole_tables) block->shown.is_gathered = false;
-    block->takes_one_segment =
-        !block->shown.is_gathered && (block->enumerated & plan->in_table) && !kithi_has_order(plan);
+    block->takes_one_segment = !block->has_whole_tables && !block->shown.is_gathered &&
+                               (block->enumerated & plan->in_table) && !kithi_has_order(plan);
     return ready_block(cursor);
 }
 
@@ -176,12 +173,13 @@ static void keep_repeats_whole(kithi_block *block) {
     move_driver_to(driver, end);
 }
 
-/* The tables of a block are far apart, so this asks the cache for the start of each column. */
+/* The batches of a block may be far apart, so this asks the cache for the start of each column. */
 static void prefetch_columns(const kithi_block *block) {
-    enum { LINES_AHEAD = 2 };
-    for (uint32_t terms = block->valued & block->plan->columns; terms;) {
+    const size_t count = block->count;
+    for (uint32_t terms = block->valued & block->plan->columns & ~block->driver.term; terms;) {
         void *const *values = block->shown.bindings[kithi_take_bit(&terms)].values;
-        for (uint32_t i = 1; i < block->count; i++) kithi_prefetch_lines(values[i], LINES_AHEAD);
+        KITHI_UNROLL
+        for (size_t i = 1; i < count; i++) KITHI_PREFETCH(values[i]);
     }
 }
 
@@ -221,12 +219,9 @@ static void show_next_block(kithi_cursor *cursor) {
         if (!kithi_resolve(block, KITHI_BLOCK_SIZE)) return;
     } while (block->count == 0);
 
-    if (block->has_whole_tables) {
-        prefetch_columns(block);
-    } else if (block->takes_one_segment) {
-        keep_repeats_whole(block);
-    }
+    if (block->takes_one_segment) keep_repeats_whole(block);
     if (!block->shown.is_gathered) {
+        prefetch_columns(block);
         show(cursor, 0, block->count);
     } else if (has_repeats(block)) {
         cursor->unshown = 0;

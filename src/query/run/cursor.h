@@ -33,6 +33,12 @@ typedef struct kithi_cursor {
     kithi_block block;
 } kithi_cursor;
 
+/* Readies a cursor that is all zero. Each run resets the bindings that the last one used. */
+static inline void kithi_cursor_init(kithi_cursor *cursor, kithi_heap *heap) {
+    cursor->heap = heap;
+    cursor->block.shown.term_count = KITH_MAX_TERMS;
+}
+
 /* Makes room for the lanes of a plan, in a cursor that is not in use. False if memory runs out. */
 static inline bool kithi_reserve_lanes(kithi_cursor *cursor, const kithi_plan *plan) {
     const size_t size = kithi_size_of_lanes(plan);

@@ -16,7 +16,7 @@ static bool line_up(const kith_entity *entities, size_t count, const kithi_rows 
 
 /* ---- Steps that fill a register ---- */
 
-static void follow(kithi_block *block, uint32_t reg) {
+static KITHI_NOINLINE void follow(kithi_block *block, uint32_t reg) {
     const kithi_hop hop = block->plan->hops[reg];
     const kithi_driver *driver = &block->driver;
     const uint64_t *restrict origins = block->origins;
@@ -38,6 +38,7 @@ static void follow(kithi_block *block, uint32_t reg) {
         }
     } else if (driver->values == kithi_pool_values(hop.pool)) {
         const kithi_pair_node *nodes = kithi_pool_node(hop.pool, 0);
+        KITHI_UNROLL
         for (size_t i = 0; i < count; i++) targets[i] = nodes[origins[i]].target;
     } else {
         const kith_entity *sources = block->entities;
@@ -56,7 +57,7 @@ KITHI_HOT kithi_location location_of(const kithi_record *records, kith_entity en
 }
 
 /* Where there is no target, it finds the table that has no ids. */
-static void locate(kithi_block *block, uint32_t reg) {
+static KITHI_NOINLINE void locate(kithi_block *block, uint32_t reg) {
     const kithi_store *store = block->store;
     const kithi_record *records = store->entities.records.items;
     const kith_entity *restrict entities = entities_in(block, reg);
@@ -65,20 +66,31 @@ static void locate(kithi_block *block, uint32_t reg) {
     const kithi_location first = location_of(records, entities[0]);
     block->located |= 1U << reg;
     block->registers[reg].only_table = kithi_table_in(store, first);
-    if (line_up(entities, count, &kithi_table_in(store, first)->rows, (uint32_t)first)) {
-        for (size_t i = 0; i < count; i++) locations[i] = first + i;
+    block->registers[reg].lines_up =
+        line_up(entities, count, &kithi_table_in(store, first)->rows, (uint32_t)first);
+    if (block->registers[reg].lines_up) {
+        kithi_count_up(locations, count, first);
         return;
     }
 
-    /* KITH_NULL reads as KITH_GLOBAL, whose table has no other entity; that is put right below. */
-    uint64_t differences = 0;
-    for (size_t i = 0; i < count; i++) locations[i] = location_of(records, entities[i]);
-    for (size_t i = 0; i < count; i++) differences |= locations[i] ^ first;
-    if (entities[0] && differences >> 32 == 0 && entities[0] != KITH_GLOBAL) return;
-    block->registers[reg].only_table = NULL;
-    for (size_t i = 0; reg && i < count; i++) {
-        if (!entities[i]) locations[i] = kithi_location_at(store->root->number, 0);
+    /* Most blocks lie in one table, so that is tried first. KITH_NULL reads as KITH_GLOBAL, whose
+     * table has no other entity. */
+    const uint32_t table = (uint32_t)(first >> 32);
+    const kithi_location start = kithi_location_at(table, 0);
+    size_t at = 0;
+    if (entities[0] > KITH_GLOBAL) {
+        KITHI_UNROLL
+        for (; at < count; at++) {
+            const kithi_record *record = &records[kith_entity_slot(entities[at])];
+            if (kithi_record_table(record) != table) break;
+            locations[at] = start | record->row;
+        }
     }
+    if (at == count) return;
+    block->registers[reg].only_table = NULL;
+    const kithi_location nowhere = kithi_location_at(store->root->number, 0);
+    for (; at < count; at++)
+        locations[at] = entities[at] ? location_of(records, entities[at]) : nowhere;
 }
 
 /* ---- Steps that answer a term. Each returns how many positions it has kept. ---- */
@@ -115,18 +127,33 @@ KITHI_HOT void answer(answers *out, size_t position, kith_id id, void *value) {
 }
 
 static KITHI_NOINLINE void repeat(uint64_t *lane, size_t count, uint64_t item) {
-    for (size_t i = 0; lane && i < count; i++) lane[i] = item;
+    if (!lane) return;
+    KITHI_UNROLL
+    for (size_t i = 0; i < count; i++) lane[i] = item;
 }
 
-/* Answers with one column for every position, at the rows in the low half of a lane. */
-static KITHI_NOINLINE void answer_with_column(const answers *out, size_t count,
-                                              const kithi_column *column,
-                                              const uint64_t *restrict rows) {
-    const kithi_column copy = *column;
+/* Answers with one column for every position, at the rows from `first` on. */
+static KITHI_NOINLINE void answer_with_run(const answers *out, size_t count,
+                                           const kithi_column *column, size_t first) {
+    const size_t size = column->size;
     void **restrict values = out->values;
+    repeat(out->ids, count, column->id);
+    if (!values) return;
+    uintptr_t value = (uintptr_t)kithi_cell_or_null(column, first);
+    KITHI_UNROLL
+    for (size_t i = 0; i < count; i++, value += size) values[i] = kithi_address_at(NULL, value);
+}
+
+/* The same, at the rows in the low half of a lane. */
+static KITHI_NOINLINE void answer_with_rows(const answers *out, size_t count,
+                                            const kithi_column *column,
+                                            const uint64_t *restrict rows) {
+    const kithi_column copy = *column;
+    void **values = out->values;
     repeat(out->ids, count, copy.id);
-    for (size_t i = 0; values && i < count; i++)
-        values[i] = kithi_cell_or_null(&copy, (uint32_t)rows[i]);
+    if (!values) return;
+    KITHI_UNROLL
+    for (size_t i = 0; i < count; i++) values[i] = kithi_cell_or_null(&copy, (uint32_t)rows[i]);
 }
 
 static const kithi_column absent = {0};
@@ -136,7 +163,11 @@ static size_t in_one_table(const kithi_block *block, uint32_t index, const kithi
     const kithi_column *column = kithi_table_match(on->only_table, block->patterns[index]);
     const size_t count = block->count;
     if (!(out.keeps >> (column != NULL) & 1)) return 0;
-    answer_with_column(&out, count, column ? column : &absent, on->locations);
+    if (!column || on->lines_up) {
+        answer_with_run(&out, count, column ? column : &absent, (uint32_t)on->locations[0]);
+    } else {
+        answer_with_rows(&out, count, column, on->locations);
+    }
     if (column && (block->enumerated >> index & 1) &&
         kithi_table_next_of_type(on->only_table, column)) {
         uint8_t *more = block->more;
@@ -145,8 +176,8 @@ static size_t in_one_table(const kithi_block *block, uint32_t index, const kithi
     return count;
 }
 
-static size_t in_tables(const kithi_block *block, uint32_t index, const kithi_register *on,
-                        answers out) {
+static KITHI_NOINLINE size_t in_tables(const kithi_block *block, uint32_t index,
+                                       const kithi_register *on, answers out) {
     kithi_table *const *tables = block->store->tables.numbers.tables.items;
     const kithi_location *locations = on->locations;
     const kith_id pattern = block->patterns[index];
@@ -169,9 +200,11 @@ static size_t in_tables(const kithi_block *block, uint32_t index, const kithi_re
     return out.count;
 }
 
-/* The row of the block's first entity in a set that lines up with it; else KITHI_NONE. */
+/* The row of the block's first entity in a set that lines up with it, or with its batches, as the
+ * driver's own does; else KITHI_NONE. */
 static uint32_t lined_up_row(const kithi_block *block, kithi_step step) {
     const kithi_sparse_set *set = block->plan->terms[kithi_lowest_bit(step.terms)].type->set;
+    if (block->driver.term == step.terms && !step.reg) return (uint32_t)block->origins[0];
     const kith_entity *entities = entities_in(block, step.reg);
     const uint32_t row = kithi_slot_map_get(&set->index, entities[0]);
     return line_up(entities, block->count, &set->rows, row) ? row : KITHI_NONE;
@@ -182,6 +215,7 @@ KITHI_HOT size_t look_up_in_set(const kithi_sparse_set *set, const kith_entity *
                                 size_t count, bool may_be_null, answers out) {
     const kithi_column values = *kithi_sparse_values(set);
     const kithi_slot_map map = {.pages = set->index.pages};
+    KITHI_UNROLL
     for (size_t i = 0; i < count; i++) {
         const uint32_t row =
             may_be_null && !entities[i] ? KITHI_NONE : kithi_slot_map_get(&map, entities[i]);
@@ -197,25 +231,25 @@ KITHI_HOT size_t look_up_in_set(const kithi_sparse_set *set, const kith_entity *
     return out.count;
 }
 
-static size_t in_set(const kithi_block *block, uint32_t index, kithi_step step, answers out) {
+static KITHI_NOINLINE size_t in_set(const kithi_block *block, uint32_t index, kithi_step step,
+                                    answers out) {
     const kithi_sparse_set *set = block->plan->terms[index].type->set;
     const kithi_column values = *kithi_sparse_values(set);
     const kith_entity *restrict entities = entities_in(block, step.reg);
     const size_t count = block->count;
-    if (block->driver.term == step.terms && !step.reg) {
-        answer_with_column(&out, count, &values, block->origins);
+    if (block->driver.term == step.terms && !step.reg && !block->is_one_run) {
+        answer_with_rows(&out, count, &values, block->origins);
         return count;
     }
     const size_t first = lined_up_row(block, step);
     if (first != KITHI_NONE) {
-        repeat(out.ids, count, values.id);
-        for (size_t i = 0; out.values && i < count; i++)
-            out.values[i] = kithi_cell_or_null(&values, first + i);
+        answer_with_run(&out, count, &values, first);
         return out.keeps & KEEP_PRESENT ? count : 0;
     }
-    if (!out.ids && out.keeps == KEEP_ALL) { /* the driver vouches for it */
+    if (!out.ids && out.values && out.keeps == KEEP_ALL) { /* the driver vouches for it */
         const kithi_slot_map map = {.pages = set->index.pages};
-        for (size_t i = 0; out.values && i < count; i++)
+        KITHI_UNROLL
+        for (size_t i = 0; i < count; i++)
             out.values[i] = kithi_cell(&values, kithi_slot_cell_of(&map, entities[i])->row);
         return count;
     }
@@ -262,7 +296,7 @@ static size_t search(const kithi_block *block, uint32_t index, uint32_t reg, ans
 
 /* The search for the driver's own term, which has its rows already. A wildcard's driver yields an
  * entity at each row that matches, and it is visited at that of its first. */
-static size_t in_driver(const kithi_block *block, uint32_t index, answers out) {
+static KITHI_NOINLINE size_t in_driver(const kithi_block *block, uint32_t index, answers out) {
     const kithi_column *driven = block->driver.values;
     const kithi_column values = *driven;
     const kith_id pattern = block->patterns[index];
@@ -377,7 +411,7 @@ static void run_step(kithi_block *block, kithi_step step) {
 static bool can_wait_for_cut(const kithi_block *block, kithi_step step) {
     return step.op == KITHI_IN_SET && !step.reg &&
            !(step.terms & (block->plan->excluded | block->plan->grouped)) &&
-           (block->driver.term == step.terms || lined_up_row(block, step) != KITHI_NONE);
+           lined_up_row(block, step) != KITHI_NONE;
 }
 
 /* Runs those of some steps that serve these terms and are not done. Returns those that it has left
@@ -404,9 +438,9 @@ bool kithi_resolve(kithi_block *block, uint32_t most) {
     if (!kithi_fill_block(block, most)) return false;
     const uint32_t asked = kithi_asked_terms(block);
     const bool needs_cut = !block->has_whole_tables && !block->shown.is_gathered;
-    const uint64_t waiting = run_steps(block, UINT64_MAX, block->deciding, needs_cut);
-    if (needs_cut) run_steps(block, block->plan->cutting_steps & ~waiting, asked, true);
-    if (needs_cut && block->count) kithi_cut_into_columns(block);
+    uint64_t waiting = run_steps(block, UINT64_MAX, block->deciding, needs_cut);
+    if (needs_cut) waiting |= run_steps(block, block->plan->cutting_steps & ~waiting, asked, true);
+    if (needs_cut && block->count) kithi_cut_into_columns(block, waiting != 0);
     run_steps(block, UINT64_MAX, asked, false);
     return true;
 }

@@ -14,7 +14,7 @@ void kithi_prepare(kith_iter *it, kith_world *world, kith_query *query, const ch
                      : kithi_refusal(world);
     it->priv.query = query;
     it->priv.block = NULL;
-    it->priv.narrowed = it->priv.term_count = 0;
+    it->priv.narrowed = 0;
     it->priv.stage = it->status == KITH_OK ? KITH_STAGE_READY : KITH_STAGE_ENDED;
 }
 
@@ -61,7 +61,7 @@ static void mark_ended(kith_iter *it) {
     it->entities = NULL;
     it->count = 0;
     it->priv.stage = KITH_STAGE_ENDED;
-    it->priv.term_count = 0;
+    it->priv.block = NULL;
 }
 
 /* Ends an iteration that cannot go on, and is false. */
@@ -81,7 +81,6 @@ bool kithi_start_loop(kith_iter *it, const char *call) {
     if (!cursor) return fail(it, call);
     priv->block = &cursor->block.shown;
     priv->ticket = kithi_open_loop(world);
-    priv->term_count = priv->query->plan.term_count;
     priv->stage = KITH_STAGE_RUNNING;
     return true;
 }
@@ -142,19 +141,19 @@ kith_status kith_query_run(kith_world *world, kith_query *query, kith_batch_fn *
 
 /* ---- Why an inline accessor has refused ---- */
 
-/* Why a term that has these uses refuses another. `use` is 0 for kith_matched() and kith_owner().
+/* Why a term that has these uses refuses another.
  */
 static const char *refusal(unsigned uses, bool is_gathered, unsigned use) {
-    const bool wants_gathered = use & (KITH_USE_GATHERED | KITH_USE_GATHERED_MUT);
-    const bool wants_column = use & (KITH_USE_COLUMN | KITH_USE_COLUMN_MUT);
-    if (is_gathered && !use) return "is gathered; use kith_matched_at or kith_owner_at";
+    const bool wants_gathered = use == KITH_USE_GATHERED || use == KITH_USE_GATHERED_MUT;
+    const bool wants_column = use == KITH_USE_COLUMN || use == KITH_USE_COLUMN_MUT;
+    if (use == KITH_USES) return "is gathered; use kith_matched_at or kith_owner_at";
     if (is_gathered && !wants_gathered)
         return "is gathered; use kith_gathered or kith_gathered_mut";
     if (!is_gathered && wants_gathered)
         return "is not gathered; set `gather`, or use kith_column or kith_single";
-    if (!is_gathered && wants_column && (uses & KITH_USE_SINGLE))
+    if (!is_gathered && wants_column && (uses & KITHI_READS_SINGLE))
         return "is a single value; use kith_single";
-    if (!is_gathered && !wants_column && (uses & KITH_USE_COLUMN))
+    if (!is_gathered && !wants_column && (uses & KITHI_READS_COLUMN))
         return "is a column; use kith_column";
     return uses ? "only reads; give it KITH_WRITE" : "only selects, and has no data";
 }
@@ -165,7 +164,7 @@ static bool check_term(const kith_iter *it, size_t term) {
     if (!is_open(it) && it->priv.stage != KITH_STAGE_IN_WORK_ITEM)
         return KITHI_FAIL(fault, KITHI_FAULT_BAD_ARGUMENT,
                           .text = "there is no batch; call it after kith_next has returned true");
-    return term < it->priv.term_count ||
+    return term < it->priv.query->plan.term_count ||
            KITHI_FAIL(fault, KITHI_FAULT_NO_SUCH_TERM,
                       .name = kithi_name_of_query(it->world, it->priv.query), .number = term);
 }
@@ -177,7 +176,7 @@ void kith_iter_refuse(const kith_iter *it, size_t term, kith_id type, unsigned u
         const kithi_plan *plan = &it->priv.query->plan;
         const kithi_term *asked = &plan->terms[term];
         const char *name = kithi_name_of_query(it->world, it->priv.query);
-        if (use && kith_id_type(asked->id) != kith_id_type(type)) {
+        if (use != KITH_USES && kith_id_type(asked->id) != kith_id_type(type)) {
             KITHI_FAIL(&it->world->fault, KITHI_FAULT_WRONG_TERM_TYPE, .name = name, .number = term,
                        .id = type, .other = asked->id);
         } else {
