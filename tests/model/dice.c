@@ -152,10 +152,39 @@ static kith_term random_term(void) {
     return term;
 }
 
+static bool can_sort_by(const kith_term *term) {
+    return term->match == KITH_WITH && term->access != KITH_FILTER &&
+           !has_wildcard_target(term->id) && traits(term->id)->size > 0;
+}
+
+/* A term whose type has a described member. */
+static kith_term random_key(void) {
+    const kith_id ids[] = {Follows_id, Skin_id, Byte_id, Brick_id};
+    kith_term term = {.id = ids[below(dice_do_everything() ? 4 : 2)]};
+    if (one_in(4)) term.via = ChildOf_id;
+    if (one_in(2)) term.access = KITH_READ;
+    return term;
+}
+
+static void sort_at_random(kith_query_desc *desc, size_t term) {
+    kith_term *key = &desc->terms[term];
+    if (one_in(4)) *key = random_key();
+    while (!can_sort_by(key)) *key = random_term();
+    desc->sort = (kith_sort){term, .descending = one_in(2)};
+    if (traits(key->id)->member_count > 0 && !one_in(4)) {
+        desc->sort.member = "number";
+    } else {
+        desc->sort.compare = comparison_for(key->id);
+    }
+}
+
 kith_query_desc random_query(void) {
     kith_query_desc desc = {0};
     const size_t term_count = one_in(12) ? 0 : 1 + below(MAX_SCRIPT_TERMS);
     for (size_t i = 0; i < term_count; i++) desc.terms[i] = random_term();
+    desc.gather = one_in(3);
+    /* Orders go by slots, which the scripts without relations need not agree on. */
+    if (dice_relate() && term_count > 0 && one_in(4)) sort_at_random(&desc, below(term_count));
     if (dice_relate() && one_in(4)) desc.order_by_depth = one_in(2) ? ChildOf_id : Inside_id;
     return desc;
 }

@@ -12,8 +12,10 @@ int64_t late_balance;
 static const kith_type_desc *known[BUILT_INS + MAX_KINDS];
 
 void register_kinds(void) {
-    Byte_id = TYPE(.name = "Byte", .size = 1);
-    Brick_id = TYPE(.name = "Brick", .size = 24);
+    Byte_id = TYPE(.name = "Byte", .size = 1, KITH_MEMBERS({"number", KITH_U8, 0, 1, KITH_NULL}));
+    Brick_id = TYPE(.name = "Brick", .size = 24,
+                    KITH_MEMBERS({"number", KITH_I32, 0, 1, KITH_NULL},
+                                 {"rest", KITH_U8, 4, 20, KITH_NULL}));
     Slab_id = TYPE(.name = "Slab", .size = 100);
     Late_id = TYPE(.name = "Late", .size = LATE_SIZE);
     Aura_id = OWNING_TYPE(.name = "Aura", .transient = true);
@@ -73,6 +75,20 @@ int32_t read_value(const void *value, kith_id id) {
         expect(bytes[i] == byte_of(number, i));
     }
     return number;
+}
+
+static int compare_bytes(const void *a, const void *b, void *ctx) {
+    (void)ctx;
+    return rank_of(*(const uint8_t *)a) - rank_of(*(const uint8_t *)b);
+}
+
+static int compare_numbers(const void *a, const void *b, void *ctx) {
+    (void)ctx;
+    return rank_of(*(const int32_t *)a) - rank_of(*(const int32_t *)b);
+}
+
+Comparison *comparison_for(kith_id id) {
+    return traits(id)->size == 1 ? compare_bytes : compare_numbers;
 }
 
 static void init_late(void *dst, size_t count, void *ctx) {

@@ -6,7 +6,7 @@
 
 #include <kith/kith.h>
 
-/* Plain values of 1, 24 and 100 bytes. */
+/* Plain values of 1, 24 and 100 bytes. The first two describe their "number". */
 extern kith_id Byte_id, Brick_id, Slab_id;
 extern kith_id Late_id; /* plain until bring_late_hooks() */
 extern kith_id Aura_id; /* a transient Owned */
@@ -32,5 +32,14 @@ void write_value(void *value, kith_id id, int32_t number);
 
 /* A value's number, once it is seen to be aligned and whole. A tag's is 0. */
 int32_t read_value(const void *value, kith_id id);
+
+/* A compare function for the values of an id. It goes by the rank of their numbers, of which there
+ * are so few that many values tie. */
+typedef int Comparison(const void *a, const void *b, void *ctx);
+Comparison *comparison_for(kith_id id);
+
+static inline int32_t rank_of(int32_t number) {
+    return number % 5;
+}
 
 #endif

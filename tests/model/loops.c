@@ -32,14 +32,16 @@ void begin_loop(const Loop *loop) {
 }
 
 static void write_column(kith_iter *it, size_t term) {
-    const kith_id id = kith_matched(it, term);
-    if (!id || kith_owner(it, term) || traits(id)->size == 0) return;
-    char *values = kith_column_mut(it, term, id);
     for (size_t row = 0; row < it->count; row++) {
+        const kith_id id = kith_matched_at(it, term, row);
+        if (!id || kith_owner_at(it, term, row) || traits(id)->size == 0) continue;
         const Call call = {DO_WRITE, ON_ENTITY(alias_of(it->entities[row])), .id = alias_of(id),
                            .number = running->number};
         NARRATE("    in its column: %s", SPELL_CALL(&call));
-        write_value(values + row * traits(id)->size, id, call.number);
+        write_value(running->query.gather
+                        ? kith_gathered_mut(it, term, id)[row]
+                        : (char *)kith_column_mut(it, term, id) + row * traits(id)->size,
+                    id, call.number);
         model_follow(&call);
     }
 }

@@ -22,4 +22,10 @@ model_sources = files(
   'steps.c',
   'systems.c',
 )
-model_test_sources = files('crowd_test.c', 'driver_test.c', 'equivalence_test.c', 'outage_test.c')
+model_test_sources = files(
+  'crowd_test.c',
+  'driver_test.c',
+  'equivalence_test.c',
+  'forest_test.c',
+  'outage_test.c',
+)

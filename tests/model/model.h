@@ -83,6 +83,10 @@ static inline bool hides(kith_id id) {
     return id == KITH_DISABLED || id == KITH_PREFAB;
 }
 
+static inline bool is_sorted(const kith_query_desc *query) {
+    return query->sort.member || query->sort.compare;
+}
+
 /* model.c: changes. */
 
 /* Makes a call whose arguments are good. If it returns a refusal, the model is in ruins. */
@@ -161,6 +165,9 @@ uint64_t mark_of(size_t term, Sight sight);
 
 /* The sum of the marks of a query's visits to one entity, whatever their order. 0 if none. */
 uint64_t model_visits(const kith_query_desc *query, Narrowing narrowing, kith_entity alias);
+
+/* What a query's sort goes by for one of its matches, ascending; 0 if it is not sorted. */
+int32_t model_key(const kith_query_desc *query, kith_entity alias);
 
 static inline uint64_t mix(uint64_t a, uint64_t b) {
     return (a ^ a >> 31 ^ b) * 0x9E3779B97F4A7C15U + 1;

@@ -85,11 +85,25 @@ uint64_t mark_of(size_t term, Sight sight) {
     return mix(mix(mix(mix(1, term), sight.matched), sight.owner), (uint64_t)sight.number) | 1;
 }
 
+/* The entity that a term looks on, or KITH_NULL. */
+static kith_entity holder_for(const kith_term *term, kith_entity alias) {
+    if (term->via) return model_target(alias, term->via);
+    return term->from ? term->from : alias;
+}
+
+int32_t model_key(const kith_query_desc *query, kith_entity alias) {
+    if (!is_sorted(query)) return 0;
+    const kith_term *term = &query->terms[query->sort.term];
+    const Fact *fact = model_find(holder_for(term, alias), term->id);
+    expect(fact != NULL);
+    const int32_t key = query->sort.member ? model_number(fact) : rank_of(model_number(fact));
+    return query->sort.descending ? -key : key;
+}
+
 /* The sum of the marks of all that a term can show of an entity; 0 if it is absent. */
 static uint64_t sights_of(const kith_term *term, size_t index, kith_entity only_target,
                           kith_entity alias) {
-    kith_entity holder = term->from ? term->from : alias;
-    if (term->via) holder = model_target(alias, term->via);
+    const kith_entity holder = holder_for(term, alias);
     uint64_t sum = 0;
     for (size_t i = 0; holder && i < being(holder)->fact_count; i++) {
         const Fact *fact = &being(holder)->facts[i];

@@ -62,6 +62,11 @@ Words spell_query(const kith_query_desc *desc) {
     }
     append(&words, "}");
     if (desc->order_by_depth) append(&words, " by depth of %s", SPELL(desc->order_by_depth));
+    if (is_sorted(desc)) {
+        append(&words, " sorted by the %s of term %zu%s", desc->sort.member ? "number" : "rank",
+               desc->sort.term, desc->sort.descending ? ", descending" : "");
+    }
+    if (desc->gather) append(&words, " gathered");
     return words;
 }
 

@@ -80,7 +80,12 @@ uint64_t listed(uint64_t handle);
 
 /* compare_query.c */
 
-/* Expects that `query`, which was made from `desc`, visits and counts as the model does. */
+/* Expects that `query`, which was made from `desc`, visits, counts and matches as the model does.
+ */
 void compare_query(kith_query *query, const kith_query_desc *desc);
+
+/* Expects that a new query's first run is right, and has the order and the batches of its later
+ * ones, and of those of `kept`, which was made from the same `desc` or is NULL. */
+void compare_first_runs(const kith_query_desc *desc, kith_query *kept);
 
 #endif

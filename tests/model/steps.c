@@ -104,11 +104,10 @@ static void rerun_query(void) {
     }
     kith_query_desc fresh = one_in(2) ? *desc : random_query();
     if (one_in(4)) fresh.order_by_depth = one_in(3) ? Inside_id : ChildOf_id;
-    const kith_query_desc made = real_query(fresh);
     NARRATE("run a fresh %s", SPELL_QUERY(&fresh));
-    kith_query *query = query_from(&made);
-    compare_query(query, &fresh);
-    kith_query_free(query);
+    compare_first_runs(&fresh, NULL);
+    NARRATE("run a fresh q%zu", index);
+    compare_first_runs(desc, played_query(index));
 }
 
 static void change_observers(void) {

@@ -13,14 +13,17 @@ kith_id register_owning(kith_type_desc desc) {
 }
 
 void register_relations(void) {
+    static const kith_member number = {.name = "number", .kind = KITH_I32};
     Likes_id = TYPE(.name = "Likes");
     Owes_id = OWNING_TYPE(.name = "Owes");
-    Follows_id = TYPE(.name = "Follows", .size = sizeof(int32_t), .exclusive = true);
+    Follows_id = TYPE(.name = "Follows", .size = sizeof(int32_t), .exclusive = true,
+                      .members = &number, .member_count = 1);
     Inside_id = OWNING_TYPE(.name = "Inside", .exclusive = true, .acyclic = true);
     Needs_id = TYPE(.name = "Needs", .acyclic = true);
     PartOf_id = OWNING_TYPE(.name = "PartOf", .on_target_destroyed = KITH_CLEANUP_DESTROY);
     Mesh_id = OWNING_TYPE(.name = "Mesh", .shared = true);
-    Skin_id = TYPE(.name = "Skin", .size = sizeof(int32_t), .shared = true, .exclusive = true);
+    Skin_id = TYPE(.name = "Skin", .size = sizeof(int32_t), .shared = true, .exclusive = true,
+                   .members = &number, .member_count = 1);
 }
 
 kith_id sparse_tag(const char *name) {

@@ -20,12 +20,12 @@
 
 extern kith_id Likes_id;   /* a tag */
 extern kith_id Owes_id;    /* an Owned */
-extern kith_id Follows_id; /* an int32_t; exclusive */
+extern kith_id Follows_id; /* an int32_t, described as "number"; exclusive */
 extern kith_id Inside_id;  /* an Owned; exclusive and acyclic */
 extern kith_id Needs_id;   /* a tag; acyclic */
 extern kith_id PartOf_id;  /* an Owned; its sources die with their target */
 extern kith_id Mesh_id;    /* an Owned; shared */
-extern kith_id Skin_id;    /* an int32_t; shared and exclusive */
+extern kith_id Skin_id;    /* a value like that of Follows; shared and exclusive */
 
 /* TYPE(), with the layout and the hooks of Owned. */
 #define OWNING_TYPE(...) register_owning((kith_type_desc){__VA_ARGS__})
