@@ -27,6 +27,7 @@ robust_tests = executable(
   robust_rig,
   'limit_test.c',
   'misuse_test.c',
+  'order_outage_test.c',
   'outage_test.c',
   'place_test.c',
   'rig/places.c',

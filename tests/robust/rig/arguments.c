@@ -6,7 +6,7 @@
 
 enum {
     TO_CHANGE = LIVING | PARENT,
-    ANY_ENTITY = TO_CHANGE | ASKED,
+    ANY_ENTITY = TO_CHANGE | ASKED | EXPLAINED,
     WHOLE_ID = NEW_ID | EXACT_ID | PATTERN | RELATION | SHARED,
 };
 
@@ -68,6 +68,9 @@ bool find_flaw(Role role, size_t index, Flaw *found) {
         {TERM, KITH_ERR_ARGUMENT, "no term", .number = KITH_MAX_TERMS},
         {TERM, KITH_ERR_ARGUMENT, "no term", .number = SIZE_MAX / 2 + 1},
         {TERM, KITH_ERR_ARGUMENT, "no term", .number = SIZE_MAX},
+        {ROW, KITH_ERR_ARGUMENT, "no entity", .number = 100},
+        {ROW, KITH_ERR_ARGUMENT, "no entity", .number = SIZE_MAX / 2 + 1},
+        {ROW, KITH_ERR_ARGUMENT, "no entity", .number = SIZE_MAX},
         {TERM_TYPE, KITH_ERR_TYPE, ", not ", .number = Health_id},
         {TERM_TYPE, KITH_ERR_TYPE, ", not ", .number = KITH_NULL},
         {TERM_TYPE, KITH_ERR_TYPE, ", not ", .number = UINT64_MAX},

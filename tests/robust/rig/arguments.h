@@ -33,6 +33,8 @@ typedef enum Role {
     ENTITY_COUNT = 1 << 18,
     SECONDS = 1 << 19,
     AN_ERROR = 1 << 20,
+    ROW = 1 << 21,       /* the index of an entity in a batch */
+    EXPLAINED = 1 << 22, /* an entity, of which there is something to say even if it is dead */
 } Role;
 
 /* A bad argument, and how it is answered. Without a `cause` nothing is reported. */

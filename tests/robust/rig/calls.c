@@ -36,6 +36,7 @@ static struct {
 #define HERO(role) N(role, cast.hero)
 #define EXTRA N(LIVING, cast.extra)
 #define READERS pointer_as(A_QUERY, cast.readers)
+#define RANKING pointer_as(A_QUERY, cast.ranking)
 #define BATCH(query) OWN(started(view, cast.query))
 #define FILE_OF(bytes) pointer_as(A_FILE, file_of(bytes))
 #define NO_BYTES ((Bytes){0})

@@ -58,12 +58,19 @@ static void quit(kith_iter *it) {
 }
 
 static void make_the_machinery(void) {
-    cast.readers =
-        query_from(&(kith_query_desc){.terms = {{cast.spot, .access = KITH_READ},
-                                                {PAIR(Likes, KITH_ANY), .access = KITH_READ},
-                                                {cast.load, .from = cast.hero}},
-                                      .name = named("readers")});
-    cast.writers = QUERY({.id = cast.spot}, {cast.load, .access = KITH_WRITE, .from = cast.hero});
+    kith_query_desc readers = {.terms = {{cast.spot, .access = KITH_READ},
+                                         {PAIR(Likes, KITH_ANY), .access = KITH_READ},
+                                         {cast.load, .from = cast.hero}},
+                               .name = named("readers")};
+    kith_query_desc writers = {
+        .terms = {{.id = cast.spot}, {cast.load, .access = KITH_WRITE, .from = cast.hero}}};
+    cast.readers = query_from(&readers);
+    cast.writers = query_from(&writers);
+    readers.gather = writers.gather = true;
+    cast.gathered_readers = query_from(&readers);
+    cast.gathered_writers = query_from(&writers);
+    cast.ranking = query_from(&(kith_query_desc){
+        {{cast.spot, .access = KITH_READ}}, cast.tie, .gather = true, .sort.member = "x"});
     cast.loner = QUERY(KITH_HAS(Frozen));
     cast.spare_query = EVERYTHING();
     cast.blank = kith_snapshot_new(world);

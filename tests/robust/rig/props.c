@@ -16,7 +16,11 @@ kith_iter *prepared(kith_world *view, kith_query *query) {
 }
 
 kith_iter *started(kith_world *view, kith_query *query) {
+    const Heap before = heap;
+    heap_recover();
     kith_next(prepared(view, query));
+    heap.requests = before.requests;
+    heap.refusals_left = before.refusals_left;
     return &loop;
 }
 

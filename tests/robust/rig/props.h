@@ -6,7 +6,8 @@
 
 #include <kith/kith.h>
 
-/* An iteration before its first batch, and on it. Neither passes through arguments.h. */
+/* An iteration before its first batch, and on it. Neither passes through arguments.h. The
+ * memory for getting to the batch is always granted, and is not counted as the call's. */
 kith_iter *prepared(kith_world *view, kith_query *query);
 kith_iter *started(kith_world *view, kith_query *query);
 

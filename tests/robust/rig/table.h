@@ -10,6 +10,7 @@
     X(kith_get_many, one, 0, STATUS(kith_get_many(W, P(&cast.hero), 1, N(EXACT_ID, cast.load), P(out.values)))) \
     X(kith_add_all, plain, CHANGES, STATUS(kith_add_all(W, READERS, N(NEW_ID, Wide_id), NUMBER(1)))) \
     X(kith_set_all, pair, CHANGES, STATUS(kith_set_all(W, READERS, N(NEW_ID, TIE(extra)), NUMBER(1)))) \
+    X(kith_set_all, sorted, CHANGES, STATUS(kith_set_all(W, RANKING, N(NEW_ID, Wide_id), NUMBER(1)))) \
     X(kith_remove_all, wildcard, CHANGES, STATUS(kith_remove_all(W, READERS, N(PATTERN, PAIR(Likes, KITH_ANY))))) \
     X(kith_destroy_all, trees, CHANGES, STATUS(kith_destroy_all(W, READERS))) \
     \
@@ -47,20 +48,33 @@
     \
     X(kith_query_iter, readers, 0, STATUS(kith_query_iter(W, READERS).status)) \
     X(kith_iter_set_target, hero, 0, STATUS(kith_iter_set_target(OWN(prepared(view, cast.readers)), N(TERM, 1), cast.hero))) \
-    X(kith_next, first, 0, VALUE(kith_next(OWN(prepared(view, cast.readers))))) \
+    X(kith_next, first, ALLOCATES, VALUE(kith_next(OWN(prepared(view, cast.readers))))) \
+    X(kith_next, sorted, ALLOCATES, VALUE(kith_next(OWN(prepared(view, cast.ranking))))) \
     X(kith_iter_stop, early, 0, VOID(kith_iter_stop(BATCH(readers)))) \
-    X(kith_query_run, readers, 0, STATUS(kith_query_run(W, READERS, FN(do_nothing), NULL))) \
+    X(kith_query_run, readers, ALLOCATES, STATUS(kith_query_run(W, READERS, FN(do_nothing), NULL))) \
+    X(kith_query_run, gathered, ALLOCATES, STATUS(kith_query_run(W, cast.gathered_readers, FN(do_nothing), NULL))) \
+    X(kith_query_run, sorted, ALLOCATES, STATUS(kith_query_run(W, RANKING, FN(do_nothing), NULL))) \
     X(kith_column, spot, 0, VALUE(kith_column(BATCH(readers), N(TERM, 0), N(TERM_TYPE, cast.spot)))) \
     X(kith_column_mut, spot, WRITES, VALUE(kith_column_mut(BATCH(writers), N(TERM, 0), N(TERM_TYPE, cast.spot)))) \
     X(kith_single, load, 0, VALUE(kith_single(BATCH(readers), N(TERM, 2), N(TERM_TYPE, cast.load)))) \
     X(kith_single_mut, load, WRITES, VALUE(kith_single_mut(BATCH(writers), N(TERM, 1), N(TERM_TYPE, cast.load)))) \
+    X(kith_gathered, spot, 0, VALUE(kith_gathered(BATCH(gathered_readers), N(TERM, 0), N(TERM_TYPE, cast.spot)))) \
+    X(kith_gathered_mut, load, WRITES, VALUE(kith_gathered_mut(BATCH(gathered_writers), N(TERM, 1), N(TERM_TYPE, cast.load)))) \
     X(kith_matched, pair, 0, VALUE(kith_matched(BATCH(readers), N(TERM, 1)))) \
     X(kith_matched_target, pair, 0, VALUE(kith_matched_target(BATCH(readers), 1))) \
     X(kith_owner, load, 0, VALUE(kith_owner(BATCH(readers), N(TERM, 2)))) \
+    X(kith_matched_at, columns, 0, VALUE(kith_matched_at(BATCH(readers), N(TERM, 1), N(ROW, 0)))) \
+    X(kith_matched_at, gathered, 0, VALUE(kith_matched_at(BATCH(gathered_readers), N(TERM, 1), N(ROW, 1)))) \
+    X(kith_owner_at, columns, 0, VALUE(kith_owner_at(BATCH(readers), N(TERM, 2), N(ROW, 0)))) \
+    X(kith_owner_at, gathered, 0, VALUE(kith_owner_at(BATCH(gathered_readers), N(TERM, 2), N(ROW, 1)))) \
+    X(kith_query_run_parallel, sorted, MAKES, STATUS(kith_query_run_parallel(W, RANKING, FN(do_nothing), NULL))) \
     X(kith_query_run_parallel, readers, MAKES, STATUS(kith_query_run_parallel(W, READERS, FN(do_nothing), NULL))) \
     X(kith_query_new, ordered, MAKES, VALUE(kith_query_new(W, P((&(kith_query_desc){{{N(PATTERN, cast.spot), .access = KITH_FILTER}, {cast.load, .changed = true}}, cast.tie, .name = "new"}))))) \
+    X(kith_query_new, sorted, MAKES, VALUE(kith_query_new(W, &(kith_query_desc){{{N(PATTERN, cast.load), .access = KITH_FILTER}, {.id = cast.spot}}, .gather = true, .sort = {1, .member = named("y")}}))) \
     X(kith_query_free, spare, SERIAL, VOID(kith_query_free(OWN(cast.spare_query)))) \
-    X(kith_query_count, readers, 0, VALUE(kith_query_count(W, READERS))) \
+    X(kith_query_count, readers, ALLOCATES, VALUE(kith_query_count(W, READERS))) \
+    X(kith_query_matches, hero, 0, VALUE(kith_query_matches(W, READERS, HERO(ASKED)))) \
+    X(kith_query_explain, extra, 0, VALUE(kith_query_explain(W, READERS, N(EXPLAINED, cast.extra), P(out.text), ROOM))) \
     \
     X(kith_set_name, first, CHANGES, STATUS(kith_set_name(W, KITH_GLOBAL, "globe"))) \
     X(kith_set_name, another, CHANGES, STATUS(kith_set_name(W, EXTRA, pointer_as(A_NAME, "star")))) \
