@@ -60,3 +60,24 @@ ThreadTest(a_set_by_an_item_is_a_change, ONE_AND_EIGHT) {
     expect_ok(run_parallel(QUERY(READS(NUMBER)), set_heat_of_the_last, NULL));
     expect(visits_of(watcher) > 0);
 }
+
+ThreadTest(a_run_over_a_sparse_join_is_heard_in_just_the_tables_that_it_wrote, EVERY_SETUP) {
+    enum { TABLES = 50 };
+    spawn_crowd();
+    for (size_t i = 0; i < CROWD; i++) {
+        expect_ok(kith_add(world, crowd[i], kith_pair(OWES, crowd[i % TABLES]), NULL));
+        if (i % 2) expect_ok(kith_add(world, crowd[i], CHARGE, NULL));
+    }
+    kith_query *heat = watch(HEAT);
+    kith_query *charge = watch(CHARGE);
+    for (unsigned form = 0; form < 4; form++) {
+        note("form %u", form);
+        kith_query *writer = query_from(&(kith_query_desc){{WRITES(HEAT), WRITES(CHARGE)},
+                                                           form & 1 ? KITH_CHILD_OF : KITH_NULL,
+                                                           .gather = form & 2});
+        expect_eq(parallel_visits_of(writer), CROWD / 2);
+        expect_eq(parallel_visits_of(heat), CROWD / 2);
+        expect_eq(parallel_visits_of(charge), CROWD / 2);
+        expect_eq(parallel_visits_of(heat) + parallel_visits_of(charge), 0);
+    }
+}

@@ -89,6 +89,32 @@ ThreadTest(an_item_that_runs_out_of_memory_keeps_no_other_waiting, EIGHT_THREADS
     fail_each_allocation(prepare_swarms_by_depth, FAIL_ONCE);
 }
 
+static kith_query *nested;
+
+/* The nested query is right, or visits nothing and says why. */
+static void run_nested_query(kith_iter *it) {
+    wait_for_company();
+    size_t visits = 0;
+    kith_iter inner = kith_query_iter(it->world, nested);
+    while (kith_next(&inner)) {
+        for (size_t i = 0; i < inner.count; i++)
+            expect_eq(inner.entities[i], crowd[++visits % FEW]);
+    }
+    expect_eq(visits, inner.status == KITH_ERR_MEMORY ? 0 : FEW);
+}
+
+static void prepare_a_nested_order(void) {
+    spawn_numbered(world, FEW, crowd);
+    expect_ok(kith_set_parent(world, crowd[0], crowd[1]));
+    nested = query_from(&(kith_query_desc){{READS(NUMBER)}, .order_by_depth = KITH_CHILD_OF});
+    add_parallel_system((kith_query_desc){{READS(HEAT)}, .gather = true}, run_nested_query);
+}
+
+ThreadTest(any_allocation_may_fail_while_items_bring_an_order_up_to_date, EIGHT_THREADS) {
+    fail_each_allocation(prepare_a_nested_order, FAIL_ONCE);
+    fail_each_allocation(prepare_a_nested_order, FAIL_FOR_GOOD);
+}
+
 static void fail_a_call(kith_iter *it) {
     wait_for_company();
     expect_eq(kith_destroy(it->world, KITH_NULL), KITH_ERR_DEAD);
