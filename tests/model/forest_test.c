@@ -215,11 +215,14 @@ static void expect_right_value(const kith_iter *it, const kith_query_desc *desc,
     const kith_entity holder = holder_for(given, it->entities[row]);
     const kith_id id = kith_matched_at(it, term, row);
     expect_eq(id != KITH_NULL, kith_has(world, holder, given->id));
+    kith_entity owner = given->via ? holder : KITH_NULL;
+    if (id == Skin_id) owner = kith_shared_object(world, holder, id);
+    expect_eq(kith_owner_at(it, term, row), id ? owner : KITH_NULL);
     if (!id || is_tag(id)) return;
     const void *value = kith_get(world, holder, id);
     if (desc->gather) {
         expect(kith_gathered(it, term, id)[row] == value);
-    } else if (kith_owner_at(it, term, row)) {
+    } else if (owner) {
         expect(kith_single(it, term, id) == value);
     } else {
         const char *column = kith_column(it, term, id);

@@ -108,9 +108,9 @@ WorldTest(cache, types_that_share_a_bit_of_the_mask_are_told_apart, EACH_STORAGE
     /* Each tag is in enough tables that a search goes by the masks. */
     enum { SPAN = 10 };
     for (size_t i = 0; i < TYPES; i++) {
-        crowd[i] = kith_create(world);
-        for (size_t n = 0; n < SPAN; n++)
-            expect_ok(kith_add(world, crowd[i], tags[(i + n) % TYPES], NULL));
+        kith_id ids[SPAN + 1] = {0};
+        for (size_t n = 0; n < SPAN; n++) ids[n] = tags[(i + n) % TYPES];
+        crowd[i] = spawn_with(0, ids);
     }
     for (size_t i = 0; i < TYPES; i++) {
         note("tag %zu", i);
