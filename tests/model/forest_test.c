@@ -24,7 +24,7 @@ typedef struct Kept {
 
 static kith_id relation, Rank_id;
 static kith_entity banks[BANKS], looks[LOOKS];
-static uint32_t slots; /* more than any that is in use */
+static uint32_t slots; /* the highest that has been used */
 static Kept *kept;
 static size_t kept_count;
 
@@ -197,7 +197,7 @@ static int compare_visits(const void *first, const void *second) {
 /* Returns how many there are. */
 static size_t list_due_visits(const kith_query_desc *desc, Visit *out) {
     size_t count = 0;
-    for (uint32_t slot = 1; slot <= slots; slot++) {
+    for (uint32_t slot = 1; slot < MOST_SLOTS; slot++) {
         const kith_entity entity = kith_entity_in_slot(world, slot);
         const bool is_look = slot > BANKS && slot <= BANKS + LOOKS;
         for (size_t n = entity && !is_look ? visits_due(desc, entity) : 0; n > 0; n--)
@@ -252,7 +252,7 @@ static void expect_every_arrival(Kept *one, const Visit *visits, size_t count) {
         expect(visits_due(&one->desc, visits[i].entity) > 0);
         one->matched[kith_entity_slot(visits[i].entity)] = visits[i].entity;
     }
-    for (uint32_t slot = 1; slot <= slots; slot++) {
+    for (uint32_t slot = 1; slot < MOST_SLOTS; slot++) {
         const kith_entity entity = kith_entity_in_slot(world, slot);
         if (entity && visits_due(&one->desc, entity)) {
             expect_eq(one->matched[slot], entity);
@@ -310,7 +310,13 @@ static void keep_queries(void) {
     }
 }
 
-static void churn_a_forest(kith_id chosen, uint64_t seed) {
+/* An observer runs in the middle of a call, such as a cascade or a bulk change. */
+static void compare_now_and_then(kith_entity entity) {
+    (void)entity;
+    if (one_in(400)) compare(&kept[below(kept_count)]);
+}
+
+static void churn_a_forest(kith_id chosen, uint64_t seed, bool is_observed) {
     /* From what a repair hardly notices to more than the journal holds. */
     static const uint32_t changes[] = {1, 3, 10, 10, 40, 40, 150, 1500};
     dice_start(seed, WITH_RELATIONS);
@@ -322,6 +328,10 @@ static void churn_a_forest(kith_id chosen, uint64_t seed) {
     slots = 0;
     keep_queries();
     fill_up();
+    if (is_observed) {
+        react(KITH_ON_ADD, KITH_PAIR(relation, KITH_ANY), compare_now_and_then);
+        react(KITH_ON_REMOVE, KITH_PAIR(relation, KITH_ANY), compare_now_and_then);
+    }
     for (int round = 0; round < ROUNDS; round++) {
         for (uint32_t n = ONE_OF(changes); n > 0; n--) {
             change_once();
@@ -339,11 +349,17 @@ static void churn_a_forest(kith_id chosen, uint64_t seed) {
 
 RelationTest(forest, kept_queries_follow_a_hierarchy_through_churn, EACH_STORAGE) {
     static uint64_t seed = 100;
-    churn_a_forest(ChildOf_id, ++seed);
+    churn_a_forest(ChildOf_id, ++seed, false);
 }
 
 RelationTest(forest, kept_queries_follow_a_relation_whose_sources_outlive_their_targets,
              EACH_STORAGE) {
     static uint64_t seed = 200;
-    churn_a_forest(Inside_id, ++seed);
+    churn_a_forest(Inside_id, ++seed, false);
+}
+
+RelationTest(forest, kept_queries_are_right_inside_observers_too, EACH_STORAGE) {
+    static uint64_t seed = 300;
+    seed++;
+    churn_a_forest(seed % 2 ? Inside_id : ChildOf_id, seed, true);
 }
