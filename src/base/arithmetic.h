@@ -27,9 +27,9 @@ static inline size_t kithi_bytes_for(size_t count, size_t size) {
 }
 
 /* The index of the lowest bit that is set; `bits` is not zero. */
-static inline uint32_t kithi_lowest_bit(uint32_t bits) {
+static inline uint32_t kithi_lowest_bit(uint64_t bits) {
 #if defined(__GNUC__) || defined(__clang__)
-    return (uint32_t)__builtin_ctz(bits);
+    return (uint32_t)__builtin_ctzll(bits);
 #else
     uint32_t index = 0;
     while (!(bits >> index & 1)) index++;

@@ -195,7 +195,9 @@ static kithi_op op_for(const kithi_term *term) {
 /* Whether a step's answers can differ within a table and a target, or bear on how a batch repeats.
  */
 static bool cuts(const kithi_plan *plan, kithi_op op, uint32_t reg, uint32_t terms) {
-    if (reg) return op == KITHI_FOLLOW && (plan->hops[reg].pool || plan->hops[reg].relation == plan->ordered_by);
+    if (reg)
+        return op == KITHI_FOLLOW &&
+               (plan->hops[reg].pool || plan->hops[reg].relation == plan->ordered_by);
     return op == KITHI_IN_SET || op == KITHI_SEARCH || op == KITHI_LOCATE ||
            (op == KITHI_IN_TABLE && (terms & plan->enumerated));
 }
@@ -258,6 +260,13 @@ bool kithi_compile(const kithi_store *store, const kith_query_desc *desc, kithi_
     for (uint32_t i = 0; i < plan->group_count; i++)
         add_step(plan, KITHI_TEST_GROUP, 0, plan->groups[i]);
     return compile_sort(store, &desc->sort, plan, fault);
+}
+
+uint64_t kithi_steps_for(const kithi_plan *plan, uint32_t terms) {
+    uint64_t steps = 0;
+    for (uint32_t i = 0; terms && i < plan->step_count; i++)
+        steps |= (uint64_t)((plan->steps[i].terms & terms) != 0) << i;
+    return steps;
 }
 
 /* ---- What a plan says of one table or entity ---- */

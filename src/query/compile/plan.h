@@ -114,6 +114,9 @@ static inline uint32_t kithi_conditions(const kithi_plan *plan) {
     return plan->required | plan->excluded | plan->grouped;
 }
 
+/* The steps that serve any of these terms, a bit for each. */
+uint64_t kithi_steps_for(const kithi_plan *plan, uint32_t terms);
+
 /* Whether an entity could still match, when the terms in `known` have been answered and those in
  * `present` were found. */
 bool kithi_plan_may_accept(const kithi_plan *plan, uint32_t present, uint32_t known);

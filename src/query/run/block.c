@@ -185,7 +185,6 @@ bool kithi_fill_block(kithi_block *block, uint32_t most) {
     block->has_batches = block->has_whole_tables;
     block->located = block->driver.table != NULL;
     block->followed = block->bound = 0;
-    block->steps_done = 0;
     if (block->enumerated) memset(block->more, 0, block->count);
     return true;
 }
@@ -302,12 +301,14 @@ void kithi_cut_into_columns(kithi_block *block, bool has_waiting_steps) {
     const kith_entity *driven = block->driver.entities;
     if (block->driver.table) driven = only_table ? kithi_row_entities(&only_table->rows) : NULL;
     kept[count] = block->count;
+    const bool are_all_apart = count == block->count;
     KITHI_UNROLL
     for (size_t i = 0; i < count; i++) {
-        const uint64_t origin = origins[kept[i]];
+        const uint64_t origin = origins[are_all_apart ? i : kept[i]];
         const kith_entity *entities =
             driven ? driven : kithi_row_entities(&kithi_table_in(block->store, origin)->rows);
-        batches[i] = (struct kith_batch){entities + (uint32_t)origin, kept[i + 1] - kept[i]};
+        batches[i] = (struct kith_batch){entities + (uint32_t)origin,
+                                         are_all_apart ? 1 : kept[i + 1] - kept[i]};
     }
     /* A step that has waited for the cut needs the entities and their origins, and no other does.
      */

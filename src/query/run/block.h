@@ -9,7 +9,7 @@
 
 #include "query/run/driver.h"
 
-enum { KITHI_BLOCK_SIZE = 256 };
+enum { KITHI_BLOCK_SIZE = 512 };
 
 /* A table's number and a row in it, as one number: so the next row is the next location. */
 typedef uint64_t kithi_location;
@@ -42,6 +42,7 @@ typedef struct kithi_block {
     uint32_t deciding;                  /* may drop positions: the driver does not vouch for them */
     uint32_t valued, identified, owned; /* have lanes of values, of ids and of owners */
     uint32_t enumerated;
+    uint64_t deciding_steps, asked_steps; /* those that serve the deciding terms, and any term */
     bool has_whole_tables;
     bool takes_one_segment; /* into a block, however short */
 
@@ -53,7 +54,6 @@ typedef struct kithi_block {
     bool has_batches; /* so those are a lane */
     uint32_t followed, located; /* sets of registers */
     uint32_t bound;             /* the terms that have been answered */
-    uint64_t steps_done;        /* a bit for each */
     uint64_t *origins;          /* a lane: the rows in the driver, unless that yields tables */
     uint8_t *more;              /* a lane, if there are enumerated terms */
 

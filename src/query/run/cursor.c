@@ -123,6 +123,8 @@ bool kithi_start_cursor(kithi_cursor *cursor) {
     if (block->has_whole_tables) block->shown.is_gathered = false;
     block->takes_one_segment = !block->has_whole_tables && !block->shown.is_gathered &&
                                (block->enumerated & plan->in_table) && !kithi_has_order(plan);
+    block->deciding_steps = kithi_steps_for(plan, block->deciding);
+    block->asked_steps = kithi_steps_for(plan, kithi_asked_terms(block));
     return ready_block(cursor);
 }
 
@@ -173,10 +175,10 @@ static void keep_repeats_whole(kithi_block *block) {
     move_driver_to(driver, end);
 }
 
-/* The batches of a block may be far apart, so this asks the cache for the start of each column. */
+/* The tables of a block are far apart, so this asks the cache for the start of each column. */
 static void prefetch_columns(const kithi_block *block) {
     const size_t count = block->count;
-    for (uint32_t terms = block->valued & block->plan->columns & ~block->driver.term; terms;) {
+    for (uint32_t terms = block->valued & block->plan->columns; terms;) {
         void *const *values = block->shown.bindings[kithi_take_bit(&terms)].values;
         KITHI_UNROLL
         for (size_t i = 1; i < count; i++) KITHI_PREFETCH(values[i]);
@@ -221,7 +223,7 @@ static void show_next_block(kithi_cursor *cursor) {
 
     if (block->takes_one_segment) keep_repeats_whole(block);
     if (!block->shown.is_gathered) {
-        prefetch_columns(block);
+        if (block->has_whole_tables) prefetch_columns(block);
         show(cursor, 0, block->count);
     } else if (has_repeats(block)) {
         cursor->unshown = 0;

@@ -38,8 +38,11 @@ static KITHI_NOINLINE void follow(kithi_block *block, uint32_t reg) {
         }
     } else if (driver->values == kithi_pool_values(hop.pool)) {
         const kithi_pair_node *nodes = kithi_pool_node(hop.pool, 0);
+        const bool is_one_run = block->is_one_run;
+        const size_t first = (size_t)origins[0];
         KITHI_UNROLL
-        for (size_t i = 0; i < count; i++) targets[i] = nodes[origins[i]].target;
+        for (size_t i = 0; i < count; i++)
+            targets[i] = nodes[is_one_run ? first + i : origins[i]].target;
     } else {
         const kith_entity *sources = block->entities;
         const kithi_pair_node *nodes = (const void *)hop.pool->columns[1].data;
@@ -414,20 +417,15 @@ static bool can_wait_for_cut(const kithi_block *block, kithi_step step) {
            lined_up_row(block, step) != KITHI_NONE;
 }
 
-/* Runs those of some steps that serve these terms and are not done. Returns those that it has left
- * for after a cut, if one `is_coming`. */
-static uint64_t run_steps(kithi_block *block, uint64_t steps, uint32_t terms, bool cut_is_coming) {
+/* Runs a set of steps, and returns those that it has left for after a cut, if one is coming. */
+static uint64_t run_steps(kithi_block *block, uint64_t steps, bool cut_is_coming) {
     uint64_t waiting = 0;
-    steps &= ~block->steps_done;
-    for (uint32_t i = 0; terms && i < block->plan->step_count && block->count; i++) {
-        const kithi_step step = block->plan->steps[i];
-        const uint64_t bit = (uint64_t)1 << i;
-        if (!(step.terms & terms) || !(steps & bit)) continue;
+    for (; steps && block->count; steps &= steps - 1) {
+        const kithi_step step = block->plan->steps[kithi_lowest_bit(steps)];
         if (cut_is_coming && can_wait_for_cut(block, step)) {
-            waiting |= bit;
+            waiting |= steps & (0 - steps);
         } else {
             run_step(block, step);
-            block->steps_done |= bit;
         }
     }
     return waiting;
@@ -436,12 +434,15 @@ static uint64_t run_steps(kithi_block *block, uint64_t steps, uint32_t terms, bo
 /* Each step is put off for as long as it can be, so that it is done for the fewest positions. */
 bool kithi_resolve(kithi_block *block, uint32_t most) {
     if (!kithi_fill_block(block, most)) return false;
-    const uint32_t asked = kithi_asked_terms(block);
     const bool needs_cut = !block->has_whole_tables && !block->shown.is_gathered;
-    uint64_t waiting = run_steps(block, UINT64_MAX, block->deciding, needs_cut);
-    if (needs_cut) waiting |= run_steps(block, block->plan->cutting_steps & ~waiting, asked, true);
-    if (needs_cut && block->count) kithi_cut_into_columns(block, waiting != 0);
-    run_steps(block, UINT64_MAX, asked, false);
+    const uint64_t cutting =
+        needs_cut ? block->asked_steps & block->plan->cutting_steps & ~block->deciding_steps : 0;
+    uint64_t waiting = run_steps(block, block->deciding_steps, needs_cut);
+    if (needs_cut) {
+        waiting |= run_steps(block, cutting, true);
+        if (block->count) kithi_cut_into_columns(block, waiting != 0);
+    }
+    run_steps(block, (block->asked_steps & ~block->deciding_steps & ~cutting) | waiting, false);
     return true;
 }
 
