@@ -256,13 +256,20 @@ static void follow_term(cutter *cut, const kithi_block *block, uint32_t index) {
     if (binding->owners) follow_lane(cut, binding->owners, 0);
 }
 
-/* A batch is repeated whole, which suits only the further matches in a table, and no sort. */
+/* A batch is repeated whole, which suits only the further matches in a table, and no sort. Where it
+ * ends shows in the order of the visits: a pool's rows end it with their target, read or not. */
 static void follow_repeats(cutter *cut, const kithi_block *block) {
     const uint8_t alone = block->plan->sort.term ? UINT8_MAX : KITHI_MORE_OF_ITS_OWN;
     const uint8_t *restrict more = block->more;
     uint64_t *restrict breaks = breaks_of(cut);
     for (size_t i = 1, count = cut->count; i < count; i++)
         breaks[i] |= (uint64_t)((more[i] | more[i - 1]) & alone);
+
+    const kithi_column *driven = block->driver.values;
+    const kithi_pair_pool *pool = driven ? kithi_pool_at((kithi_place){driven, 0}) : NULL;
+    for (size_t i = 1; pool && i < cut->count; i++)
+        breaks[i] |= kithi_pool_node(pool, (uint32_t)block->origins[i])->target ^
+                     kithi_pool_node(pool, (uint32_t)block->origins[i - 1])->target;
 }
 
 /* Lists the first position of each batch in `kept`, and returns how many there are. */

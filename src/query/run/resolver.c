@@ -271,8 +271,10 @@ static KITHI_NOINLINE size_t in_set(const kithi_block *block, uint32_t index, ki
     }
 }
 
-/* The object that a place refers to, or else the entity that it was found on. */
+/* The object that a place refers to, or else the entity that it was found on. An absent term has no
+ * owner, so that it does not end a batch. */
 static kith_entity owner_of(kithi_place place, kith_entity holder) {
+    if (!place.column) return KITH_NULL;
     const kith_entity object = kithi_object_at(place);
     return object ? object : holder;
 }

@@ -42,13 +42,48 @@ static void expect_whole_repeats(Gaps gaps, kith_match match) {
 
 WorldTest(repeat, a_batch_is_repeated_whole_however_long_it_is_and_wherever_it_starts, ONCE) {
     static const Gaps cases[] = {
-        {{COUNT}},           {{0, COUNT}},
-        {{100, 300, COUNT}}, {{255, 511, COUNT}},
-        {{256, 513, COUNT}}, {{257, 258, 1000, COUNT}},
-        {{511, COUNT}},      {{10, 20, 1499, COUNT}},
+        {{COUNT}},
+        {{0, COUNT}},
+        {{100, 300, COUNT}},
+        {{255, 511, COUNT}},
+        {{256, 513, COUNT}},
+        {{257, 258, 1000, COUNT}},
+        {{511, COUNT}},
+        {{512, 1025, COUNT}},
+        {{513, 1023, COUNT}},
+        {{10, 20, 1499, COUNT}},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         expect_whole_repeats(cases[i], KITH_WITHOUT); /* the table drives */
         expect_whole_repeats(cases[i], KITH_WITH);    /* the sparse set does */
     }
+}
+
+/* Two debtors of two banks, in one table, and a third that only makes the table the larger. */
+static const kith_entity *spawn_debtors(void) {
+    const kith_entity *banks = create_crowd(2);
+    return SPAWN_CROWD(3, PAIR(Owes, banks[0]), PAIR(Owes, banks[1]));
+}
+
+RelationTest(repeat, an_absent_link_does_not_end_a_batch, ONCE) {
+    spawn_debtors();
+    kith_iter it = kith_query_iter(
+        world, QUERY({.id = PAIR(Owes, KITH_ANY)}, {PAIR(Mesh, KITH_ANY), KITH_OPTIONAL}));
+    for (int bank = 0; bank < 2; bank++) {
+        expect(kith_next(&it));
+        expect_eq(it.count, 3);
+    }
+    expect(!kith_next(&it));
+}
+
+RelationTest(repeat, another_object_ends_a_batch_even_if_its_term_only_selects, ONCE) {
+    const kith_entity *debtors = spawn_debtors();
+    for (int i = 0; i < 2; i++) expect_ok(kith_share(world, debtors[i], object_of(Mesh_id, i)));
+    kith_iter it = kith_query_iter(world, QUERY({.id = PAIR(Owes, KITH_ANY)}, KITH_HAS(Mesh)));
+    for (int visit = 0; visit < 4; visit++) {
+        expect(kith_next(&it));
+        expect_eq(it.count, 1);
+        expect_eq(it.entities[0], debtors[visit / 2]);
+    }
+    expect(!kith_next(&it));
 }
