@@ -13,6 +13,7 @@ typedef struct kithi_journal {
     uint64_t type_mask;          /* has the kithi_type_bit() of every type with readers */
     KITHI_ARRAY(uint32_t) slots; /* the count is 0 or a power of two */
     uint64_t first, end;         /* the entries that it still has, counted from the first ever */
+    size_t most_wanted;          /* entries, since the last trim */
     size_t readers;              /* of all types together */
     size_t readers_of_everything;
 } kithi_journal;
@@ -24,6 +25,10 @@ void kithi_journal_subscribe(kithi_heap *heap, kithi_journal *journal, kithi_typ
 
 /* Makes the ring hold at least `count` entries. If memory runs out it stays as it is. */
 void kithi_journal_widen(kithi_heap *heap, kithi_journal *journal, size_t count);
+
+/* Frees a ring that is far larger than any reader has asked for since the last trim, and forgets
+ * the types that have lost their readers. */
+void kithi_journal_trim(kithi_heap *heap, kithi_journal *journal, const kithi_types *types);
 
 static inline bool kithi_is_journaled(const kithi_journal *journal, const kithi_type *type) {
     return type->journal_readers || journal->readers_of_everything;

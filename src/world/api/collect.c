@@ -49,6 +49,7 @@ static bool trim_indexes(kith_world *world, bool now) {
     const kithi_link *link = NULL;
     KITHI_EACH_LINK (link, &world->core->queries.living)
         kithi_trim_order(store, kithi_query_at(link), now);
+    kithi_journal_trim(heap, &store->journal, &store->types);
     return kithi_map_trim(heap, &store->names, now);
 }
 

@@ -8,7 +8,7 @@ static void count_visits(kith_iter *it) {
     *(size_t *)it->ctx += it->count;
 }
 
-static size_t visits;
+static size_t visits, visits_of_the_root;
 
 static void add_ordered_systems(void) {
     SYSTEM(.query = {{KITH_IN(Follows), {Follows_id, KITH_OPTIONAL, .via = ChildOf_id}},
@@ -59,8 +59,12 @@ static size_t bytes_after_shrinking(bool is_ordered) {
     restart_world();
     register_relations();
     const kith_entity *tree = grow_tree(COUNT);
+    expect_ok(kith_add(world, tree[0], Position_id, NULL));
     if (is_ordered) {
         add_ordered_systems();
+        /* This one stays small, and so goes on reading the journal that the others have widened. */
+        SYSTEM(.query = {{KITH_IN(Position)}, .order_by_depth = ChildOf_id}, .fn = count_visits,
+               .ctx = &visits_of_the_root);
         expect_step_over(COUNT);
     }
     expect_ok(kith_destroy_many(world, tree + 1, 3));
@@ -69,9 +73,9 @@ static size_t bytes_after_shrinking(bool is_ordered) {
 }
 
 WorldTest(order_memory, it_comes_back_after_the_world_has_shrunk, EACH_STORAGE) {
-    enum { FOR_TWO_SMALL_ORDERS = 48 * 1024 }; /* most of it the lanes of a cursor */
+    enum { FOR_SMALL_ORDERS = 80 * 1024 }; /* most of it the lanes of a cursor */
     const size_t plain = bytes_after_shrinking(false);
-    expect(bytes_after_shrinking(true) < plain + FOR_TWO_SMALL_ORDERS);
+    expect(bytes_after_shrinking(true) < plain + FOR_SMALL_ORDERS);
 }
 
 RelationTest(order_memory, a_full_collection_takes_all_of_it_and_the_next_run_is_right,
