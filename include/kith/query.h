@@ -67,7 +67,8 @@ typedef struct kith_sort {
      * NaN comes last, in either direction. */
     const char *member;
     /** Or else: negative if the value `a` comes before `b`, 0 for a tie, positive if after. It must
-     * not call the world, and may run on any thread of a parallel run. */
+     * not call the world, and may run on any thread of a parallel run. If it contradicts itself,
+     * each match is still visited, in some order. */
     int (*compare)(const void *a, const void *b, void *ctx);
     void *ctx;       /**< Passed to `compare`. */
     bool descending; /**< Reverses the order of the values, but not of ties. */
@@ -77,8 +78,8 @@ typedef struct kith_sort {
 typedef struct kith_query_desc {
     kith_term terms[KITH_MAX_TERMS]; /**< They end at the first zero id; all after it is zero. */
     /** An exclusive, acyclic relation: visit by depth, so targets before their sources, and within
-     * a depth by slot. No batch spans two depths. The order is kept between runs, and repaired
-     * where the tree has changed. */
+     * a depth by slot, though a batch may be repeated for its wildcards. No batch spans two depths.
+     * The order is kept between runs, and repaired where the tree has changed. */
     kith_id order_by_depth;
     /** For messages; copied. Default: its terms, such as "Health, not Frozen". */
     const char *name;

@@ -1,7 +1,7 @@
 /* The store: all the entities, types and values of a world. It knows nothing of queries.
  *
- * It never calls up. Instead it lists the tables that are fresh (just made) or stirred (just
- * filled or emptied), and the world passes those on. */
+ * It never calls up. Instead it lists the tables that are created or dirty (just filled or
+ * emptied), and the world passes those on. */
 #ifndef KITHI_STORAGE_STORE_H
 #define KITHI_STORAGE_STORE_H
 
@@ -65,7 +65,7 @@ typedef struct kithi_store {
     kithi_watchlist watched_sets; /* the rows of sparse sets and pair pools */
     kithi_marks marks;
     KITHI_ARRAY(kith_id) signature;                   /* room to build one in */
-    uint32_t spawned_in[1 << KITHI_SPAWN_GUESS_BITS]; /* see quick_spawn.h */
+    uint32_t spawned_in[1 << KITHI_SPAWN_GUESS_BITS]; /* see change/spawn.h */
     kithi_heap heap;
 } kithi_store;
 

@@ -29,17 +29,16 @@ static bool has_loop_over(const kith_world *view, const kith_query *query) {
 }
 
 /* An order must stand still while a loop goes through it. Work items share it, so the first of a
- * parallel run brings it up to date for all. The owner opens no loop meanwhile, so its count of
- * tickets tells that run from any other. */
+ * parallel run brings it up to date for all. */
 static bool refresh_order(kith_world *world, kith_query *query, kithi_cursor *cursor) {
     kithi_core *core = world->core;
     if (has_loop_over(&core->view, query)) return true;
     if (world->role != KITHI_WORKER_VIEW) return kithi_refresh_order(&core->store, query, cursor);
 
     kithi_lock(&core->workers.monitor);
-    const bool is_fresh = query->order->parallel_run == core->view.tickets ||
+    const bool is_fresh = query->order->parallel_run == core->workers.runs ||
                           kithi_refresh_order(&core->store, query, cursor);
-    if (is_fresh) query->order->parallel_run = core->view.tickets;
+    if (is_fresh) query->order->parallel_run = core->workers.runs;
     kithi_unlock(&core->workers.monitor);
     return is_fresh;
 }

@@ -50,6 +50,7 @@ typedef struct kithi_observers {
 typedef struct kithi_workers {
     KITHI_ARRAY(struct kithi_worker *) all;
     bool queue_uses_their_memory;
+    uint64_t runs; /* how many times they have been started */
     kithi_monitor monitor;
     struct kithi_parallel_run *run; /* while the owner's view is lent */
     kithi_atomic trespasses;        /* calls on that view meanwhile */

@@ -156,6 +156,7 @@ void kithi_begin_parallel_run(kith_world *world, kithi_parallel_run *run) {
     workers->run = run;
     workers->queue_uses_their_memory = true;
     world->role = KITHI_LENT_VIEW;
+    workers->runs++;
     kithi_pause_loops(world);
 }
 

@@ -78,9 +78,9 @@ static bool compile_sort(const kithi_store *store, const kith_sort *sort, kithi_
     return kithi_compile_sort_key(store, sort, plan->terms[sort->term].type, &plan->sort, fault);
 }
 
-/* ---- Sorting the terms into sets ---- */
+/* ---- Putting the terms into sets ---- */
 
-static void sort_by_match(kithi_plan *plan, const kith_term *terms) {
+static void classify_by_match(kithi_plan *plan, const kith_term *terms) {
     for (uint32_t i = 0; i < plan->term_count; i++) {
         const uint32_t bit = 1U << i;
         const bool joins_group = i > 0 && terms[i - 1].match == KITH_ANY_OF;
@@ -118,7 +118,8 @@ static void allow_uses(kithi_term *term, bool gathers) {
         term->types[use] = allowed >> use & 1 ? kithi_type_number(term->id) : KITHI_NONE;
 }
 
-static void sort_by_gift(kithi_plan *plan, const kith_term *given, kithi_term *term, uint32_t bit) {
+static void classify_by_access(kithi_plan *plan, const kith_term *given, kithi_term *term,
+                               uint32_t bit) {
     const bool is_wildcard = kithi_is_wildcard(term->id);
     term->uses = uses_of(given, term->type);
     allow_uses(term, plan->gathers);
@@ -131,7 +132,7 @@ static void sort_by_gift(kithi_plan *plan, const kith_term *given, kithi_term *t
     if (term->uses & KITHI_WRITES) plan->writes |= bit;
 }
 
-static void sort_by_place(kithi_plan *plan, const kithi_term *term, uint32_t bit) {
+static void classify_by_storage(kithi_plan *plan, const kithi_term *term, uint32_t bit) {
     if (term->from) {
         plan->fixed |= bit;
         plan->by_table |= bit;
@@ -170,8 +171,8 @@ static bool compile_term(const kithi_store *store, kithi_plan *plan, const kith_
     if (given->changed && term->type->desc.shared)
         return KITHI_FAIL(fault, KITHI_FAULT_BAD_TERM, .number = index, .text = only_own_values);
     if (given->changed) plan->changed |= bit;
-    sort_by_gift(plan, given, term, bit);
-    sort_by_place(plan, term, bit);
+    classify_by_access(plan, given, term, bit);
+    classify_by_storage(plan, term, bit);
 
     /* A shared value is found as with `via`: its holder's share leads to the object that has it. */
     if (term->via) {
@@ -251,7 +252,7 @@ bool kithi_compile(const kithi_store *store, const kith_query_desc *desc, kithi_
     plan->type_mask = 1;
     plan->skips = KITHI_HIDE_DISABLED | KITHI_HIDE_PREFAB | KITHI_HIDE_ALWAYS;
     plan->gathers = desc->gather;
-    sort_by_match(plan, desc->terms);
+    classify_by_match(plan, desc->terms);
     for (uint32_t i = 0; i < count; i++) {
         if (!compile_term(store, plan, &desc->terms[i], i, fault)) return false;
     }

@@ -38,10 +38,10 @@ kith_id kithi_rarest_key(const kithi_store *store, const kithi_plan *plan, size_
 kithi_search kithi_begin_search(const kithi_store *store, const kithi_plan *plan) {
     size_t count = 0;
     const kith_id key = kithi_rarest_key(store, plan, &count);
-    /* A mask tells neither a type's targets nor the types with one bit apart, so only a list of
-     * a good part of all the tables is surely the slower way. */
+    /* A mask does not tell a type's targets apart, so it may let far more tables through than a
+     * pair's list has. */
     const size_t masks = store->tables.numbers.type_masks.count;
-    if (count > masks / MASKS_FOR_A_STEP && (count == SIZE_MAX || !kithi_is_pair(key)))
+    if (count > masks / (kithi_is_pair(key) ? 2 : MASKS_FOR_A_STEP))
         return (kithi_search){.store = store, .plan = plan};
     return (kithi_search){store, plan, key, kithi_first_table_with(store, key), 0};
 }

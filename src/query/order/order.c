@@ -139,6 +139,7 @@ static bool take_out_changes(const refresh *job) {
 
 /* ---- Putting in ---- */
 
+/* Returns whether the `from` terms let anything match. An index with entries shows that they do. */
 static bool prepare(const refresh *job) {
     return kithi_prepare_cursor(job->cursor, job->store, job->query, KITHI_TO_SORT, 0, NULL);
 }
@@ -233,7 +234,7 @@ static bool can_repair(const kithi_store *store, const kithi_order *order) {
 bool kithi_refresh_order(kithi_store *store, kith_query *query, kithi_cursor *cursor) {
     kithi_order *order = query->order;
     const refresh job = {store, query, order, cursor};
-    prepare(&job);
+    prepare(&job); /* only to answer the `from` terms */
     const uint32_t fixed_present = cursor->fixed_present & kithi_conditions(&query->plan);
     bool succeeded = can_repair(store, order) && fixed_present == order->fixed_present
                          ? repair(&job)

@@ -49,6 +49,12 @@ bool kithi_prepare_cursor(kithi_cursor *cursor, const kithi_store *store, kith_q
     return !plan->fixed || kithi_plan_may_accept(plan, cursor->fixed_present, plan->fixed);
 }
 
+/* Notes that the driver yields only entities that pass these terms. A group is tested as a whole,
+ * so its members go on deciding. */
+static void vouch_for(kithi_block *block, uint32_t terms) {
+    block->deciding &= ~(terms & ~block->plan->grouped);
+}
+
 /* Whether an entity with a sparse id could be in a table that queries pass by. */
 static bool may_be_hidden(const kithi_store *store, kith_id pattern) {
     return kithi_first_table_with(store, KITH_DISABLED) ||
@@ -62,9 +68,8 @@ static void drive_by_term(kithi_block *block, uint32_t term) {
     const kith_id pattern = block->patterns[index];
     kithi_drive_by_term(&block->driver, term, type, pattern);
     /* A wildcard's driver repeats entities, which its step drops. */
-    if (!kithi_is_wildcard(pattern)) block->deciding &= ~term | block->plan->grouped;
-    if (type->set && !may_be_hidden(block->store, pattern))
-        block->deciding &= ~(uint32_t)KITHI_VISIBLE;
+    if (!kithi_is_wildcard(pattern)) vouch_for(block, term);
+    if (type->set && !may_be_hidden(block->store, pattern)) vouch_for(block, KITHI_VISIBLE);
 }
 
 bool kithi_choose_driver(kithi_cursor *cursor) {
@@ -83,7 +88,7 @@ bool kithi_choose_driver(kithi_cursor *cursor) {
         !kithi_list_tables(block->store, plan, cursor->heap, &cursor->arena, &cursor->tables))
         return false;
     kithi_drive_by_tables(&block->driver, cache->is_built ? &cache->filled : &cursor->tables);
-    block->deciding &= ~(plan->in_table | KITHI_VISIBLE) | plan->grouped;
+    vouch_for(block, plan->in_table | KITHI_VISIBLE);
     return true;
 }
 
@@ -92,7 +97,7 @@ void kithi_give_index(kithi_cursor *cursor) {
     const kithi_index *index = &cursor->query->order->index;
     kithi_drive_by_array(&block->driver, index->entities.items, index->entities.count,
                          index->depths.items, index->targets.items);
-    block->deciding &= cursor->narrowed | block->plan->grouped;
+    vouch_for(block, ~cursor->narrowed);
 }
 
 void kithi_give_entities(kithi_cursor *cursor, const kith_entity *entities, size_t count) {
@@ -162,6 +167,7 @@ static void keep_repeats_whole(kithi_block *block) {
         block->count--;
         return;
     }
+    /* Each further block starts with the batch's last entity so far, so its first batch goes on. */
     const kith_entity *end = last.entities + last.count;
     do {
         move_driver_to(driver, end - 1);
@@ -169,6 +175,7 @@ static void keep_repeats_whole(kithi_block *block) {
         end = batches[0].entities + batches[0].count;
     } while (is_cut_short(driver, batches[0]));
 
+    /* Measuring has overwritten the lanes, and the first entity stands for the batch. */
     move_driver_to(driver, last.entities);
     kithi_resolve(block, 1);
     batches[0].count = (size_t)(end - last.entities);

@@ -42,7 +42,7 @@ struct kithi_table {
     uint64_t gained_at;  /* the store's clock when an entity last arrived in it */
     kithi_map add_edges; /* id to the table that has it too */
     struct kithi_query_table *queries; /* those that have cached it; storage never looks */
-    kithi_link event;                  /* in the list of fresh tables, or of stirred ones */
+    kithi_link event;                  /* in the list of created tables, or of dirty ones */
     uint64_t type_mask; /* the kithi_type_bit() of each of its ids, and the lowest bit */
     kithi_rows rows;
     uint32_t number;

@@ -9,7 +9,8 @@ kith_query *kithi_make_query(kith_world *world, const kith_query_desc *desc, boo
     kith_query *query = kithi_query_new(&core->store, &core->queries, desc, is_kept, &world->fault);
     if (!query) return NULL;
     query->core = core;
-    /* So a loop needs no memory, unless it is inside another, sorts, or lists many tables. */
+    /* So its loop can do without memory, unless it is inside another, has an order, or has no cache
+     * and many tables. */
     kithi_cursor *cursor = kithi_spare_cursor(world);
     if (cursor && kithi_allocated(&world->fault, kithi_reserve_lanes(cursor, &query->plan)))
         return query;
@@ -121,10 +122,11 @@ static bool give_reasons(reasons given, const kithi_plan *plan, kith_entity enti
         if (!(present & plan->groups[i])) give_group(&given, plan, plan->groups[i]);
     }
     give_each(&given, " has", plan, plan->excluded & present);
-    for (kith_id tag = KITH_DISABLED; tag <= KITH_PREFAB; tag += KITH_PREFAB - KITH_DISABLED) {
-        if (!(hiding_of(given.store, plan, entity) & kithi_hiding_of(tag))) continue;
+    const kith_id tags[] = {KITH_DISABLED, KITH_PREFAB};
+    for (size_t i = 0; i < KITHI_COUNT_OF(tags); i++) {
+        if (!(hiding_of(given.store, plan, entity) & kithi_hiding_of(tags[i]))) continue;
         begin_reason(&given, " has");
-        kithi_spell_id(given.text, given.store, tag);
+        kithi_spell_id(given.text, given.store, tags[i]);
     }
     return given.verb != NULL;
 }
