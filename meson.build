@@ -65,11 +65,15 @@ endif
 # The programs around the library are not written for unity builds.
 is_library_only = meson.is_subproject() or get_option('unity') == 'on'
 
-if get_option('examples').disable_auto_if(is_library_only).allowed()
+has_examples = get_option('examples').disable_auto_if(is_library_only).allowed()
+has_bench = get_option('bench').disable_auto_if(is_library_only).allowed()
+if has_examples or has_bench
+  subdir('examples/towers/game')
+endif
+if has_examples
   subdir('examples')
 endif
-
-if get_option('bench').disable_auto_if(is_library_only).allowed()
+if has_bench
   subdir('bench')
 endif
 

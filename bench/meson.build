@@ -70,28 +70,7 @@ endforeach
 
 bench_args = strict_args + ['-D_POSIX_C_SOURCE=200809L']
 bench_includes = include_directories('.')
-bench_deps = [kith_dep, cc.find_library('m', required: false)]
-
-# The towers workload is the example's simulation, whether or not the examples are built.
-if is_variable('towers_game_dep')
-  bench_deps += towers_game_dep
-else
-  towers_files = []
-  foreach file : fs.read('../examples/towers/game/sources.txt').split()
-    towers_files += files('../examples/towers' / file)
-  endforeach
-  towers_includes = include_directories('../examples/towers')
-  bench_deps += declare_dependency(
-    link_with: static_library(
-      'towers-game',
-      towers_files,
-      c_args: strict_args,
-      include_directories: towers_includes,
-      dependencies: kith_dep,
-    ),
-    include_directories: towers_includes,
-  )
-endif
+bench_deps = [kith_dep, towers_game_dep, cc.find_library('m', required: false)]
 
 library_size = custom_target(
   input: kith_lib,

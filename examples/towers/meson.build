@@ -1,15 +1,3 @@
-# The simulation's files are listed apart, since kith-bench builds it where the examples are off.
-towers_game_dep = declare_dependency(
-  link_with: static_library(
-    'towers-game',
-    files(fs.read('game/sources.txt').split()),
-    c_args: strict_args,
-    dependencies: kith_dep,
-  ),
-  include_directories: include_directories('.'),
-  dependencies: kith_dep,
-)
-
 towers_sources = files('headless.c', 'main.c')
 towers_window_sources = files(
   'window/draw.c',
