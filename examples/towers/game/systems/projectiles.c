@@ -13,16 +13,20 @@ static void hit(kith_world *world, Point at, Health *health, const Blast *blast,
 }
 
 static void fly(kith_iter *it) {
-    Transform *transform = KITH_COLUMN_MUT(it, Transform, 0);
-    const Projectile *projectile = KITH_COLUMN(it, Projectile, 1);
-    const Render *look = KITH_COLUMN(it, Render, 2);
-    const Point goal = KITH_SINGLE(it, Transform, 3)->at;
-    Health *health = KITH_SINGLE_MUT(it, Health, 4);
+    void *const *transforms = KITH_GATHERED_MUT(it, Transform, 0);
+    const void *const *projectiles = KITH_GATHERED(it, Projectile, 1);
+    const void *const *looks = KITH_GATHERED(it, Render, 2);
+    const void *const *goals = KITH_GATHERED(it, Transform, 3);
+    void *const *healths = KITH_GATHERED_MUT(it, Health, 4);
     for (size_t i = 0; i < it->count; i++) {
-        const Point step = shortened(minus(goal, transform[i].at), projectile[i].speed);
-        transform[i] = (Transform){.at = plus(transform[i].at, step), .facing = step};
-        if (!is_within(transform[i].at, goal, TILE / 8)) continue;
-        hit(it->world, goal, health, &projectile[i].blast, look[i].rgb);
+        Transform *transform = transforms[i];
+        const Projectile *projectile = projectiles[i];
+        const Render *look = looks[i];
+        const Transform *goal = goals[i];
+        const Point step = shortened(minus(goal->at, transform->at), projectile->speed);
+        *transform = (Transform){.at = plus(transform->at, step), .facing = step};
+        if (!is_within(transform->at, goal->at, TILE / 8)) continue;
+        hit(it->world, goal->at, healths[i], &projectile->blast, look->rgb);
         kith_destroy(it->world, it->entities[i]);
     }
 }
@@ -32,6 +36,7 @@ void add_projectiles_system(kith_world *world) {
         .name = "projectiles",
         .query.terms = {KITH_INOUT(Transform), KITH_IN(Projectile), KITH_IN(Render),
                         KITH_VIA(Transform, Chases_id), KITH_VIA_MUT(Health, Chases_id)},
+        .query.gather = true,
         .fn = fly,
     };
     kith_system_new(world, &system);

@@ -3,11 +3,13 @@
 #include "game/systems/systems.h"
 
 static void slow(kith_iter *it) {
-    Slowed *slowed = KITH_COLUMN_MUT(it, Slowed, 0);
-    Enemy *enemy = KITH_COLUMN_MUT(it, Enemy, 1);
+    void *const *sloweds = KITH_GATHERED_MUT(it, Slowed, 0);
+    void *const *enemies = KITH_GATHERED_MUT(it, Enemy, 1);
     for (size_t i = 0; i < it->count; i++) {
-        const bool thaws = --slowed[i].ticks <= 0;
-        enemy[i].pace = thaws ? enemy[i].speed : enemy[i].speed / 2;
+        Slowed *slowed = sloweds[i];
+        Enemy *enemy = enemies[i];
+        const bool thaws = --slowed->ticks <= 0;
+        enemy->pace = thaws ? enemy->speed : enemy->speed / 2;
         if (thaws) kith_remove(it->world, it->entities[i], Slowed_id);
     }
 }
@@ -16,6 +18,7 @@ void add_slowing_system(kith_world *world) {
     const kith_system_desc system = {
         .name = "slowing",
         .query.terms = {KITH_INOUT(Slowed), KITH_INOUT(Enemy)},
+        .query.gather = true,
         .fn = slow,
     };
     kith_system_new(world, &system);
