@@ -100,8 +100,9 @@ static void classify_by_match(kithi_plan *plan, const kith_term *terms) {
 }
 
 static uint16_t uses_of(const kith_term *term, const kithi_type *type) {
+    if (!type) return 0; /* KITH_ANY_TYPE only selects */
     /* Asking for a tag's column is no mistake: it is NULL. */
-    if (only_selects(term)) return type && kithi_is_tag(type) ? KITHI_READS_COLUMN : 0;
+    if (only_selects(term)) return kithi_is_tag(type) ? KITHI_READS_COLUMN : 0;
     if (term->from || term->via || type->desc.shared)
         return term->access == KITH_WRITE ? KITHI_READS_SINGLE | KITHI_WRITES_SINGLE
                                           : KITHI_READS_SINGLE;
@@ -168,7 +169,7 @@ static bool compile_term(const kithi_store *store, kithi_plan *plan, const kith_
     if (!kithi_check_registered(store, given->id, fault) ||
         !find_relation(store, given->via, false, &term->via, fault))
         return false;
-    if (given->changed && term->type->desc.shared)
+    if (given->changed && term->type && term->type->desc.shared)
         return KITHI_FAIL(fault, KITHI_FAULT_BAD_TERM, .number = index, .text = only_own_values);
     if (given->changed) plan->changed |= bit;
     classify_by_access(plan, given, term, bit);
@@ -193,8 +194,7 @@ static kithi_op op_for(const kithi_term *term) {
     return is_on_object || term->type->simple_id == term->id ? KITHI_IN_SET : KITHI_SEARCH;
 }
 
-/* Whether a step's answers can differ within a table and a target, or bear on how a batch repeats.
- */
+/* Whether a step's answers can differ within a table and a target, or bear on repeats. */
 static bool cuts(const kithi_plan *plan, kithi_op op, uint32_t reg, uint32_t terms) {
     if (reg)
         return op == KITHI_FOLLOW &&

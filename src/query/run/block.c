@@ -317,8 +317,7 @@ void kithi_cut_into_columns(kithi_block *block, bool has_waiting_steps) {
         batches[i] = (struct kith_batch){entities + (uint32_t)origin,
                                          are_all_apart ? 1 : kept[i + 1] - kept[i]};
     }
-    /* A step that has waited for the cut needs the entities and their origins, and no other does.
-     */
+    /* Only a step that has waited for the cut needs the entities and their origins. */
     if (!has_waiting_steps) block->entities = NULL;
     kithi_keep_positions(block, count);
     block->has_batches = true;

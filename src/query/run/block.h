@@ -48,14 +48,13 @@ typedef struct kithi_block {
 
     /* The current block. */
     uint32_t count;
-    const kith_entity
-        *entities;    /* in the driver's memory or the first register; NULL if no step needs them */
-    bool is_one_run;  /* they are still in the driver's memory, side by side */
-    bool has_batches; /* so those are a lane */
-    uint32_t followed, located; /* sets of registers */
-    uint32_t bound;             /* the terms that have been answered */
-    uint64_t *origins;          /* a lane: the rows in the driver, unless that yields tables */
-    uint8_t *more;              /* a lane, if there are enumerated terms */
+    const kith_entity *entities; /* the driver's or the first register's; NULL if not needed */
+    bool is_one_run;             /* they are still in the driver's memory, side by side */
+    bool has_batches;            /* so those are a lane */
+    uint32_t followed, located;  /* sets of registers */
+    uint32_t bound;              /* the terms that have been answered */
+    uint64_t *origins;           /* a lane: the rows in the driver, unless that yields tables */
+    uint8_t *more;               /* a lane, if there are enumerated terms */
 
     /* Room for one step. */
     uint32_t *kept;

@@ -18,8 +18,7 @@ bool kithi_has_nothing_to_drive(const kith_query *query) {
     return query->cache.is_built && kithi_list_is_empty(&query->cache.filled);
 }
 
-/* ---- Choosing. A cost is of looking at all of a driver's entities, counted up to `enough`. ----
- */
+/* ---- Choosing. A cost is of looking at a driver's entities, counted up to `enough`. ---- */
 
 /* A target's sources come in the order of their arrival, which is worth some more looking. */
 static size_t cost_of_sources(const kithi_store *store, const kithi_pair_pool *pool,
@@ -55,8 +54,7 @@ static size_t cost_of_tables(const kithi_store *store, const kith_query *query, 
     return count;
 }
 
-/* Some costs take as long to count as they are high, so all are counted up to a bound that rises.
- */
+/* Some costs take as long to count as they are high, so all are counted to a rising bound. */
 uint32_t kithi_cheapest_term(const kithi_store *store, const kith_query *query,
                              const kith_id *patterns) {
     const kithi_plan *plan = &query->plan;

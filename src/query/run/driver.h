@@ -88,8 +88,7 @@ KITHI_HOT void kithi_enter_table(kithi_driver *driver, const kithi_table *table)
                         is_wanted ? table->rows.count : 0);
 }
 
-/* kithi_next_segment() for a list of tables. It is inline, because they may have one entity each.
- */
+/* kithi_next_segment() for a list of tables. It is inline, since each may have one entity. */
 KITHI_HOT bool kithi_next_table(kithi_driver *driver) {
     while (driver->left && driver->tables.next != driver->tables.list) {
         if (driver->tables.ahead != driver->tables.list) {

@@ -141,8 +141,7 @@ kith_status kith_query_run(kith_world *world, kith_query *query, kith_batch_fn *
 
 /* ---- Why an inline accessor has refused ---- */
 
-/* Why a term that has these uses refuses another.
- */
+/* Why a term that has these uses refuses another. */
 static const char *refusal(unsigned uses, bool is_gathered, unsigned use) {
     const bool wants_gathered = use == KITH_USE_GATHERED || use == KITH_USE_GATHERED_MUT;
     const bool wants_column = use == KITH_USE_COLUMN || use == KITH_USE_COLUMN_MUT;

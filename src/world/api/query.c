@@ -73,7 +73,7 @@ bool kith_query_matches(kith_world *world, kith_query *query, kith_entity entity
            kithi_plan_may_accept(plan, kithi_present_terms(plan, store, entity), KITHI_ALL_TERMS);
 }
 
-/* A sentence of the form `lacks A, B, and has C`. */
+/* A sentence of the form `lacks A and B, and has C`. */
 typedef struct reasons {
     kithi_text *text;
     const kithi_store *store;
@@ -82,7 +82,7 @@ typedef struct reasons {
 
 static void begin_reason(reasons *given, const char *verb) {
     const bool is_new_verb = !given->verb || strcmp(verb, given->verb) != 0;
-    if (given->verb) kithi_text_string(given->text, is_new_verb ? ", and" : ",");
+    if (given->verb) kithi_text_string(given->text, is_new_verb ? ", and" : " and");
     if (is_new_verb) kithi_text_string(given->text, verb);
     kithi_text_char(given->text, ' ');
     given->verb = verb;

@@ -24,17 +24,18 @@ WorldTest(explain, it_lists_what_is_lacking_and_then_what_is_in_the_way, EACH_ST
                               KITH_HAS(Velocity));
     expect_reason(query, SPAWN(1, Position_id, Velocity_id), "matches");
     expect_reason(query, SPAWN(1, Position_id), "lacks Velocity");
-    expect_reason(query, kith_create(world), "lacks Position, Velocity");
+    expect_reason(query, kith_create(world), "lacks Position and Velocity");
     expect_reason(query, SPAWN(1, Position_id, Velocity_id, Owned_id), "has Owned");
     expect_reason(query, SPAWN(1, Frozen_id, Owned_id),
-                  "lacks Position, Velocity, and has Frozen, Owned");
+                  "lacks Position and Velocity, and has Frozen and Owned");
 }
 
 WorldTest(explain, a_group_is_one_reason, EACH_STORAGE) {
     kith_query *query = QUERY(EITHER(Position), EITHER(Velocity), KITH_IN(Health), EITHER(Frozen));
     expect_reason(query, SPAWN(1, Velocity_id, Health_id, Frozen_id), "matches");
     expect_reason(query, SPAWN(1, Health_id, Frozen_id), "lacks one of Position or Velocity");
-    expect_reason(query, kith_create(world), "lacks Health, Frozen, one of Position or Velocity");
+    expect_reason(query, kith_create(world),
+                  "lacks Health and Frozen and one of Position or Velocity");
 }
 
 RelationTest(explain, it_names_targets_and_says_where_a_term_looked, EACH_STORAGE) {
@@ -42,7 +43,7 @@ RelationTest(explain, it_names_targets_and_says_where_a_term_looked, EACH_STORAG
     const kith_entity child = node(eve, NULL);
     expect_ok(kith_add(world, eve, Frozen_id, NULL));
     expect_reason(QUERY({.id = PAIR(Likes, eve)}, {.id = PAIR(Owes, KITH_ANY_TARGET)}), child,
-                  "lacks (Likes, eve), (Owes, KITH_ANY_TARGET)");
+                  "lacks (Likes, eve) and (Owes, KITH_ANY_TARGET)");
     expect_reason(QUERY(KITH_VIA(Health, ChildOf_id), {Frozen_id, KITH_WITHOUT, .via = ChildOf_id}),
                   child, "lacks Health via KITH_CHILD_OF, and has Frozen via KITH_CHILD_OF");
     expect_reason(QUERY(FROM(Health, eve)), child, "lacks Health on eve (1v1)");
@@ -52,7 +53,7 @@ RelationTest(explain, it_names_targets_and_says_where_a_term_looked, EACH_STORAG
 WorldTest(explain, it_tells_of_the_tags_that_hide_an_entity_unless_the_query_names_them,
           EACH_STORAGE) {
     const kith_entity entity = SPAWN(1, Position_id, KITH_DISABLED, KITH_PREFAB);
-    expect_reason(QUERY(KITH_IN(Position)), entity, "has KITH_DISABLED, KITH_PREFAB");
+    expect_reason(QUERY(KITH_IN(Position)), entity, "has KITH_DISABLED and KITH_PREFAB");
     expect_reason(QUERY(KITH_IN(Health), {.id = KITH_PREFAB}), entity,
                   "lacks Health, and has KITH_DISABLED");
     expect_reason(QUERY({KITH_DISABLED, .match = KITH_WITHOUT}, {.id = KITH_PREFAB}), entity,
