@@ -96,10 +96,10 @@
 /** kith_single_mut(), as a `T *`. */
 #define KITH_SINGLE_MUT(it, T, term) KITH_CAST(T *, kith_single_mut(it, term, T##_id))
 
-/** kith_gathered() for `T`. Each item converts to a `const T *`. */
+/** kith_gathered() for `T`. Each item converts to a `const T *`; in C++, by a cast. */
 #define KITH_GATHERED(it, T, term) kith_gathered(it, term, T##_id)
 
-/** kith_gathered_mut() for `T`. Each item converts to a `T *`. */
+/** kith_gathered_mut() for `T`. Each item converts to a `T *`; in C++, by a cast. */
 #define KITH_GATHERED_MUT(it, T, term) kith_gathered_mut(it, term, T##_id)
 
 /* NOLINTEND(bugprone-macro-parentheses) */

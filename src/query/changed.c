@@ -77,39 +77,49 @@ static void flag_table_of(const kithi_store *store, const kith_query *query, kit
     if (entry) flag(entry);
 }
 
-static void flag_sources(const kithi_store *store, const kith_query *query,
-                         const kithi_type *relation, kith_entity target) {
+/* Returns how many it has looked at. */
+static size_t flag_sources(const kithi_store *store, const kith_query *query,
+                           const kithi_type *relation, kith_entity target) {
     const kithi_slot_map *map = kithi_targets_map(relation);
+    size_t total = 0;
     for (uint32_t position = kithi_slot_map_get(map, target); position != KITHI_NONE;) {
         const kithi_span span = kithi_take_sources(store, map, target, &position, SIZE_MAX);
         const size_t count =
             relation->pairs ? span.count : kithi_min(span.count, 1); /* of one table */
         for (size_t i = 0; i < count; i++)
             flag_table_of(store, query, kithi_span_entities(span)[i]);
+        total += count;
     }
+    return total;
 }
 
-static void read_journal(kithi_store *store, kith_query *query, uint32_t journaled) {
-    kithi_journal *journal = &store->journal;
-    uint64_t position = query->changes.journal_position;
-    if (!kithi_journal_reaches(journal, position)) {
-        query->changes.all_due_at = ++store->clock;
-        position = journal->end;
-    }
-    for (; position != journal->end; position++) {
+/* False if it cannot tell which tables have arrivals. The journal may name one target over and
+ * over, so it also gives up after more sources than the whole world could have. */
+static bool flag_arrivals(const kithi_store *store, const kith_query *query, uint32_t journaled) {
+    const kithi_journal *journal = &store->journal;
+    if (!kithi_journal_reaches(journal, query->changes.journal_position)) return false;
+    const size_t most_sources = store->entities.records.count * KITH_MAX_TERMS;
+    size_t sources = 0;
+    for (uint64_t at = query->changes.journal_position; at != journal->end; at++) {
         const kith_entity entity =
-            kithi_entity_in_slot(&store->entities, kithi_journal_slot(journal, position));
+            kithi_entity_in_slot(&store->entities, kithi_journal_slot(journal, at));
         for (uint32_t terms = entity ? journaled : 0; terms;) {
             const kithi_type *via = query->plan.terms[kithi_take_bit(&terms)].via;
             if (via) {
-                flag_sources(store, query, via, entity);
+                sources += flag_sources(store, query, via, entity);
             } else {
                 flag_table_of(store, query, entity);
             }
         }
+        if (sources > most_sources) return false;
     }
-    query->changes.journal_position = position;
-    kithi_journal_widen(&store->heap, journal, store->entities.records.count / 2);
+    return true;
+}
+
+static void read_journal(kithi_store *store, kith_query *query, uint32_t journaled) {
+    if (!flag_arrivals(store, query, journaled)) query->changes.all_due_at = ++store->clock;
+    query->changes.journal_position = store->journal.end;
+    kithi_journal_widen(&store->heap, &store->journal, store->entities.records.count / 2);
 }
 
 /* ---- Runs ---- */

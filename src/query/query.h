@@ -56,7 +56,9 @@ typedef struct kithi_order {
     uint32_t fixed_present;
     uint64_t parallel_run; /* the last one in whose work items it was brought up to date */
     size_t most_edits;     /* since the last trim */
+    size_t candidates;     /* the entities that were looked at to make it */
     bool is_made, was_used;
+    bool is_half_done; /* stays set if a compare function leaves a refresh by a jump */
 } kithi_order;
 
 struct kith_query {

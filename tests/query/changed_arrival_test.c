@@ -93,6 +93,21 @@ RelationTest(arrival, it_arrives_by_way_of_its_target, EACH_STORAGE | EACH_TIMIN
     expect_changes(unled, follower, loner);
 }
 
+RelationTest(arrival, none_is_missed_behind_a_target_that_changed_over_and_over, EACH_STORAGE) {
+    enum { FOLLOWERS = 2000, TOGGLES = 50 };
+    const kith_entity *leaders = SPAWN_CROWD(2, Velocity_id);
+    SPAWN_CROWD(FOLLOWERS, Position_id, PAIR(Follows, leaders[0]));
+    const kith_entity last = SPAWN(1, Position_id, Wide_id, PAIR(Follows, leaders[1]));
+    kith_query *led = SETTLED_QUERY(KITH_CHANGED(Position), {.id = Health_id, .via = Follows_id});
+    for (size_t i = 0; i < TOGGLES; i++) {
+        expect_ok(kith_add(world, leaders[0], Health_id, NULL));
+        expect_ok(kith_remove(world, leaders[0], Health_id));
+    }
+    expect_ok(kith_add(world, leaders[1], Health_id, NULL));
+    expect_changes(led, last);
+    expect_no_changes(led);
+}
+
 WorldTest(arrival, all_arrive_by_way_of_one_entity, EACH_STORAGE | EACH_TIMING) {
     const kith_entity entity = SPAWN(1, Position_id);
     const kith_entity boss = kith_create(world);

@@ -1,4 +1,4 @@
-/* A world goes on after a longjmp out of a system or an observer, as a script's error makes. */
+/* A world goes on after a longjmp out of a callback, as a script's error makes. */
 #include "support/support.h"
 
 #include <setjmp.h>
@@ -107,4 +107,25 @@ WorldTest(unwind, the_rest_of_a_queue_that_was_left_is_applied_once, EACH_STORAG
     expect_escape(kith_defer_end(world));
     expect_recovery();
     expect_matches(QUERY(KITH_IN(Owned)), before, thrower, after);
+}
+
+static int throwing_compare(const void *a, const void *b, void *ctx) {
+    (void)ctx;
+    if (!is_armed) return number_in(b, Health_id) - number_in(a, Health_id);
+    is_armed = false;
+    longjmp(escape, 1);
+}
+
+WorldTest(unwind, a_sort_that_was_left_is_done_again, EACH_STORAGE) {
+    const kith_entity *crowd = SPAWN_CROWD(3, Health_id);
+    kith_query *query =
+        query_from(&(kith_query_desc){{KITH_IN(Health)}, .sort.compare = throwing_compare});
+    expect_escape(changes_of(query));
+    expect_ok(kith_destroy(world, crowd[1]));
+    expect_sequence(changes_of(query), crowd[2], crowd[0]);
+
+    const kith_entity greatest = SPAWN(9, Health_id);
+    expect_escape(changes_of(query));
+    expect_ok(kith_world_validate(world));
+    expect_sequence(changes_of(query), greatest, crowd[2], crowd[0]);
 }

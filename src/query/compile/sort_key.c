@@ -6,15 +6,25 @@
 
 #include <stdlib.h>
 
+/* The member whose name begins the path; NULL if there is none. KITH_FIELDS() can give names such
+ * as "at.x" and "v[2]", so the longest wins. */
+static const kith_member *leading_member(const kithi_type *type, const char *path) {
+    for (size_t length = strlen(path); length > 0; length--) {
+        const kith_member *member =
+            strcspn(path + length, ".[") == 0 ? kithi_member_named(type, path, length) : NULL;
+        if (member) return member;
+    }
+    return NULL;
+}
+
 /* Steps over a member's name and any index, and adds up the offset of what they name. Returns the
  * member; NULL, with the flaw, if they name nothing. */
 static const kith_member *take_member(const kithi_types *types, const kithi_type *type,
                                       const char **path, size_t *offset, const char **flaw) {
-    const size_t length = strcspn(*path, ".[");
-    const kith_member *member = kithi_member_named(type, *path, length);
+    const kith_member *member = leading_member(type, *path);
     *flaw = "is not among its described members";
     if (!member) return NULL;
-    *path += length;
+    *path += strlen(member->name);
     *offset += member->offset;
     if (member->kind == KITH_CHARS) return member;
 

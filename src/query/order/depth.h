@@ -14,6 +14,7 @@ typedef struct kithi_depth_cell {
     uint32_t is_known : 1;
     uint32_t is_indexed : 1;
     uint32_t is_touched : 1; /* the current repair has it in its list */
+    uint32_t is_noted : 1;   /* ... and has met it in the journal */
 } kithi_depth_cell;
 
 enum { KITHI_DEPTH_PAGE = 256 };

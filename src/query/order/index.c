@@ -174,6 +174,7 @@ bool kithi_extract_unsorted(kithi_heap *heap, kithi_index *index, const kithi_so
 
 void kithi_clear_index(kithi_index *index) {
     shorten(index, 0);
+    index->edits.count = 0;
 }
 
 void kithi_free_index(kithi_heap *heap, kithi_index *index) {

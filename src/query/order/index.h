@@ -34,7 +34,7 @@ void kithi_filter_index(kithi_index *index, bool (*stays)(const void *ctx, kith_
  * memory runs out. */
 bool kithi_extract_unsorted(kithi_heap *heap, kithi_index *index, const kithi_sort_key *sort);
 
-/* Empties it, and keeps its memory. */
+/* Empties it of entries and edits, and keeps its memory. */
 void kithi_clear_index(kithi_index *index);
 
 void kithi_free_index(kithi_heap *heap, kithi_index *index);

@@ -88,11 +88,13 @@ static bool take_note_of(const refresh *job, uint32_t slot) {
     const kithi_plan *plan = &job->query->plan;
     const kith_entity entity = kithi_entity_in_slot(&job->store->entities, slot);
     if (!touch(job, slot)) return false;
+    kithi_depth_cell *cell = kithi_depth_cell_of(&job->order->depths, slot);
+    if (cell->is_noted) return true;
+    cell->is_noted = true;
     for (uint32_t terms = kithi_conditions(plan); terms;) {
         const kithi_type *via = plan->terms[kithi_take_bit(&terms)].via;
         if (via && !each_source(job, via, entity, touch)) return false;
     }
-    const kithi_depth_cell *cell = kithi_depth_cell_of(&job->order->depths, slot);
     return !cell->is_known ||
            cell->target == kithi_target_slot(job->store, entity, plan->ordered_by) ||
            forget_depth(job, slot);
@@ -107,12 +109,8 @@ static bool take_out_changes(const refresh *job) {
     const kithi_store *store = job->store;
     const kithi_plan *plan = &job->query->plan;
     kithi_order *order = job->order;
-    uint32_t last =
-        KITHI_NONE; /* a spawn or a death is recorded for each storage that it touches */
     for (uint64_t position = order->journal_position; position != store->journal.end; position++) {
-        const uint32_t slot = kithi_journal_slot(&store->journal, position);
-        if (slot != last && !take_note_of(job, slot)) return false;
-        last = slot;
+        if (!take_note_of(job, kithi_journal_slot(&store->journal, position))) return false;
     }
     while (order->moved.count) {
         const kith_entity moved = kithi_entity_in_slot(
@@ -128,7 +126,8 @@ static bool take_out_changes(const refresh *job) {
     size_t living = 0;
     for (size_t i = 0; i < order->touched.count; i++) {
         const uint32_t slot = (uint32_t)order->touched.items[i];
-        kithi_depth_cell_of(&order->depths, slot)->is_touched = false;
+        kithi_depth_cell *cell = kithi_depth_cell_of(&order->depths, slot);
+        cell->is_touched = cell->is_noted = false;
         order->touched.items[living] = kithi_entity_in_slot(&store->entities, slot);
         living += order->touched.items[living] != KITH_NULL;
     }
@@ -198,10 +197,15 @@ static bool repair(const refresh *job) {
 }
 
 static bool make_anew(const refresh *job) {
-    kithi_index *index = &job->order->index;
-    kithi_clear_index(index);
-    kithi_clear_depths(&job->order->depths);
-    return !prepare(job) || (kithi_choose_driver(job->cursor) && add_matches(job));
+    kithi_order *order = job->order;
+    kithi_clear_index(&order->index);
+    kithi_clear_depths(&order->depths);
+    order->candidates = 0;
+    if (!prepare(job)) return true;
+    if (!kithi_choose_driver(job->cursor)) return false;
+    kithi_driver ahead = job->cursor->block.driver;
+    order->candidates = kithi_count_level(&ahead);
+    return add_matches(job);
 }
 
 /* ---- The whole ---- */
@@ -221,14 +225,18 @@ static void free_order(kithi_store *store, kith_query *query) {
     *order = (kithi_order){0};
 }
 
-/* A journal entry costs more than a match does in a new index, so it is read only up to a point. */
-static size_t most_entries_to_read(const kithi_order *order) {
-    return order->index.entities.count / 2 + LOOSE_FROM;
+/* A journal entry costs more than a candidate for a new index does, so the journal is read only up
+ * to a point. */
+static size_t most_entries_to_read(const kithi_store *store, const kithi_order *order) {
+    const size_t living = store->entities.records.count - store->entities.free_count;
+    const size_t candidates = kithi_min(order->candidates, living);
+    return kithi_max(candidates, order->index.entities.count) / 2 + LOOSE_FROM;
 }
 
 static bool can_repair(const kithi_store *store, const kithi_order *order) {
-    return order->is_made && kithi_journal_reaches(&store->journal, order->journal_position) &&
-           store->journal.end - order->journal_position <= most_entries_to_read(order);
+    return order->is_made && !order->is_half_done &&
+           kithi_journal_reaches(&store->journal, order->journal_position) &&
+           store->journal.end - order->journal_position <= most_entries_to_read(store, order);
 }
 
 bool kithi_refresh_order(kithi_store *store, kith_query *query, kithi_cursor *cursor) {
@@ -236,16 +244,17 @@ bool kithi_refresh_order(kithi_store *store, kith_query *query, kithi_cursor *cu
     const refresh job = {store, query, order, cursor};
     prepare(&job); /* only to answer the `from` terms */
     const uint32_t fixed_present = cursor->fixed_present & kithi_conditions(&query->plan);
-    bool succeeded = can_repair(store, order) && fixed_present == order->fixed_present
-                         ? repair(&job)
-                         : make_anew(&job);
+    const bool repairs = can_repair(store, order) && fixed_present == order->fixed_present;
+    order->is_half_done = true;
+    const bool succeeded = repairs ? repair(&job) : make_anew(&job);
     order->most_edits = kithi_max(order->most_edits, order->index.edits.count);
     if (!succeeded || !kithi_apply_edits(store, &order->index, &query->plan)) {
         free_order(store, query);
         return false;
     }
     if (!order->is_made) subscribe(store, &query->plan, true);
-    kithi_journal_widen(&store->heap, &store->journal, most_entries_to_read(order));
+    kithi_journal_widen(&store->heap, &store->journal, most_entries_to_read(store, order));
+    order->is_half_done = false;
     order->is_made = order->was_used = true;
     order->journal_position = store->journal.end;
     order->fixed_present = fixed_present;
@@ -272,7 +281,8 @@ void kithi_trim_order(kithi_store *store, kith_query *query, bool now) {
 
 const char *kithi_validate_order(const kithi_store *store, const kith_query *query) {
     const kithi_order *order = query->order;
-    if (!order || !order->is_made || order->journal_position != store->journal.end) return NULL;
+    if (!order || !can_repair(store, order) || order->journal_position != store->journal.end)
+        return NULL;
     for (size_t i = 0; i < order->index.entities.count; i++) {
         const kith_entity entity = order->index.entities.items[i];
         const kithi_depth_cell *cell =

@@ -126,6 +126,26 @@ WorldTest(sort_key, a_path_leads_into_structs_and_arrays, ONCE) {
     expect_sorted_along_each(scales, COUNT_OF(scales));
 }
 
+WorldTest(sort_key, a_members_own_name_may_look_like_a_path, ONCE) {
+    const Scale scales[] = {
+        SCALE(at.z, float, -2, 0, 1),
+        SCALE(v[2], int16_t, -300, 0, 2),
+        SCALE(path[1].y, float, -2, 0, 1),
+    };
+    for (size_t i = 0; i < COUNT_OF(scales); i++) {
+        restart_world();
+        Point_id =
+            TYPE(.name = "Point", .size = sizeof(Point), KITH_MEMBERS(KITH_FIELDS(Point, y)));
+        Record_id = TYPE(.name = "Record", .size = sizeof(Record),
+                         KITH_MEMBERS(KITH_FIELDS(Record, at.x, at.z, v[2]),
+                                      KITH_STRUCT_MEMBER(Record, path[1], Point)));
+        const kith_entity middle = spawn_record(scales[i], 1);
+        const kith_entity last = spawn_record(scales[i], 2);
+        const kith_entity first = spawn_record(scales[i], 0);
+        expect_sequence(sorted_by(scales[i].path, false), first, middle, last);
+    }
+}
+
 WorldTest(sort_key, the_two_zeros_tie_and_every_nan_comes_last_in_either_direction, ONCE) {
     const Scale scales[] = {
         SCALE(f32, float, NAN, 0.0f, -NAN, INFINITY, -0.0f, -INFINITY, 0.0f, NAN),

@@ -89,6 +89,27 @@ WorldTest(sorted, a_function_gets_its_context_and_the_values_where_they_are_now,
     expect_sequence(changes_of(query), crowd[0], crowd[3], crowd[1], crowd[2]);
 }
 
+static int compare_and_count(const void *a, const void *b, void *calls) {
+    ++*(size_t *)calls;
+    return number_in(b, Health_id) - number_in(a, Health_id);
+}
+
+WorldTest(sorted, few_matches_among_many_candidates_outlast_what_other_queries_record, ONCE) {
+    enum { MATCHES = 50, OTHERS = 5000, BULLETS = 400 };
+    size_t calls = 0;
+    const kith_entity leader = SPAWN(1, Position_id);
+    SPAWN_CROWD(OTHERS, Health_id, PAIR(ChildOf, kith_create(world)));
+    SPAWN_CROWD(MATCHES, Health_id, PAIR(ChildOf, leader));
+    kith_query *query =
+        settled(query_from(&(kith_query_desc){{KITH_IN(Health), KITH_VIA(Position, ChildOf_id)},
+                                              .sort = {.compare = compare_and_count, &calls}}));
+    settled(query_from(&(kith_query_desc){{KITH_IN(Velocity)}, .order_by_depth = ChildOf_id}));
+    SPAWN_CROWD(BULLETS, Velocity_id);
+    calls = 0;
+    expect_eq(changes_of(query).count, MATCHES);
+    expect_eq(calls, MATCHES - 1);
+}
+
 static int compare_at_whim(const void *a, const void *b, void *calls) {
     (void)a, (void)b;
     return (int)(++*(uint32_t *)calls * 2654435761U >> 30) - 2;
