@@ -22,15 +22,14 @@ void kithi_track_changes(kithi_store *store, kith_query *query, bool is_tracking
     for (uint32_t i = 0; i < plan->term_count; i++) {
         const kithi_term *term = &plan->terms[i];
         if (journaled >> i & 1)
-            kithi_journal_subscribe(&store->heap, &store->journal, kithi_unconst(term->type),
-                                    is_tracking);
+            kithi_journal_subscribe(&store->heap, &store->journal, &query->changes.reader,
+                                    kithi_unconst(term->type), is_tracking);
         kithi_type *own = kithi_unconst(term->via ? term->via : term->type);
         if (!own || term->from) continue;
         if (plan->changed >> i & 1) count_in_or_out(&own->write_trackers, is_tracking);
         if (own->set) count_in_or_out(&own->arrival_trackers, is_tracking);
         kithi_update_quiet_id(&store->types, own);
     }
-    query->changes.journal_position = store->journal.end;
 }
 
 /* ---- Writes ---- */
@@ -97,12 +96,12 @@ static size_t flag_sources(const kithi_store *store, const kith_query *query,
  * over, so it also gives up after more sources than the whole world could have. */
 static bool flag_arrivals(const kithi_store *store, const kith_query *query, uint32_t journaled) {
     const kithi_journal *journal = &store->journal;
-    if (!kithi_journal_reaches(journal, query->changes.journal_position)) return false;
+    kithi_journal_reader reader = query->changes.reader;
+    if (!kithi_journal_can_catch_up(journal, reader, SIZE_MAX)) return false;
     const size_t most_sources = store->entities.records.count * KITH_MAX_TERMS;
     size_t sources = 0;
-    for (uint64_t at = query->changes.journal_position; at != journal->end; at++) {
-        const kith_entity entity =
-            kithi_entity_in_slot(&store->entities, kithi_journal_slot(journal, at));
+    for (uint32_t slot; (slot = kithi_journal_read(journal, &reader)) != KITHI_NONE;) {
+        const kith_entity entity = kithi_entity_in_slot(&store->entities, slot);
         for (uint32_t terms = entity ? journaled : 0; terms;) {
             const kithi_type *via = query->plan.terms[kithi_take_bit(&terms)].via;
             if (via) {
@@ -118,7 +117,7 @@ static bool flag_arrivals(const kithi_store *store, const kith_query *query, uin
 
 static void read_journal(kithi_store *store, kith_query *query, uint32_t journaled) {
     if (!flag_arrivals(store, query, journaled)) query->changes.all_due_at = ++store->clock;
-    query->changes.journal_position = store->journal.end;
+    query->changes.reader.position = store->journal.end;
     kithi_journal_widen(&store->heap, &store->journal, store->entities.records.count / 2);
 }
 

@@ -29,7 +29,7 @@ typedef struct kithi_cache {
 typedef struct kithi_changes {
     uint64_t last_begun, last_finished; /* of runs that were not narrowed */
     uint64_t all_due_at;
-    uint64_t journal_position;
+    kithi_journal_reader reader;
     uint32_t fixed_present; /* the `from` terms that were present at `last_begun` */
 } kithi_changes;
 
@@ -52,7 +52,7 @@ typedef struct kithi_order {
     kithi_index index;
     kithi_depths depths;
     KITHI_ARRAY(uint64_t) touched, moved; /* room for a repair to work in */
-    uint64_t journal_position;
+    kithi_journal_reader reader;
     uint32_t fixed_present;
     uint64_t parallel_run; /* the last one in whose work items it was brought up to date */
     size_t most_edits;     /* since the last trim */

@@ -68,11 +68,11 @@ void kithi_want_cache(kithi_store *store, kithi_queries *queries, kith_query *qu
     query->cache.was_wanted = true;
 }
 
-void kithi_cache_all(kithi_store *store, kithi_queries *queries) {
+void kithi_cache_all(kithi_store *store, kithi_queries *queries, const kith_query *running) {
     for (const kithi_link *link = queries->living.prev;
          queries->uncached_count && link != &queries->living; link = link->prev) {
         kith_query *query = kithi_query_at(link);
-        if (!query->cache.is_built && kithi_needs_tables(&query->plan))
+        if (query != running && !query->cache.is_built && kithi_needs_tables(&query->plan))
             kithi_build_cache(store, queries, query);
     }
 }

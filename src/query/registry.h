@@ -19,8 +19,9 @@ void kithi_queries_bury(kithi_store *store, kithi_queries *queries);
 /* Counts a use of a query that has no cache. The second builds one, if there is memory for it. */
 void kithi_want_cache(kithi_store *store, kithi_queries *queries, kith_query *query);
 
-/* Builds every cache that there is memory for, before work items run: they cannot build any. */
-void kithi_cache_all(kithi_store *store, kithi_queries *queries);
+/* Builds the caches that there is memory for, before work items run: they cannot build any. The
+ * query that they run for has its tables already, and may never run again. */
+void kithi_cache_all(kithi_store *store, kithi_queries *queries, const kith_query *running);
 
 /* The first invariant that does not hold; NULL if all do. */
 const char *kithi_validate_queries(const kithi_store *store, const kithi_queries *queries);

@@ -140,7 +140,7 @@ static bool ready_workers(kith_world *world, const kithi_cursor *first, size_t i
     /* Without a pool the run goes on, on this thread. */
     if (threads > 1 && !core->desc.dispatch && !core->schedule.pool)
         core->schedule.pool = kithi_thread_pool_new(world->heap, core->desc.threads - 1);
-    kithi_cache_all(&core->store, &core->queries);
+    kithi_cache_all(&core->store, &core->queries, first->query);
     for (uint32_t i = 1; i < threads; i++) {
         kithi_cursor *cursor = kithi_spare_cursor(world);
         if (!cursor || !kithi_allocated(&world->fault, kithi_copy_cursor(cursor, first)))

@@ -338,7 +338,7 @@ bool kithi_install(kith_world *world, const kithi_image *image, kithi_install_ki
         fill_values(part, kind);
     }
     empty_other_tables(store, last_filled_at);
-    kithi_journal_break(&store->journal);
+    kithi_journal_break(&store->journal, UINT32_MAX);
     world->core->schedule.time_owed = image->time_owed;
     return true;
 }

@@ -93,6 +93,36 @@ RelationTest(arrival, it_arrives_by_way_of_its_target, EACH_STORAGE | EACH_TIMIN
     expect_changes(unled, follower, loner);
 }
 
+RelationTest(arrival, none_arrives_by_a_type_that_only_another_query_reads, EACH_STORAGE) {
+    enum { CROWD = 1000 };
+    const kith_entity *crowd = create_crowd(CROWD);
+    const kith_entity leader = SPAWN(1, Health_id);
+    SPAWN(2, Position_id, PAIR(Follows, leader));
+    kith_query *led = SETTLED_QUERY(KITH_CHANGED(Position), {.id = Health_id, .via = Follows_id});
+    SETTLED_QUERY(KITH_CHANGED(Position), {.id = Velocity_id, .via = Follows_id});
+    expect_ok(kith_add(world, leader, Velocity_id, NULL));
+    expect_no_changes(led);
+    for (size_t i = 0; i < CROWD; i++) expect_ok(kith_add(world, crowd[i], Velocity_id, NULL));
+    expect_no_changes(led);
+}
+
+RelationTest(arrival, each_query_hears_of_its_own_type_among_very_many, EACH_STORAGE) {
+    enum { TYPES = 70 };
+    const kith_entity leader = kith_create(world);
+    const kith_entity follower = SPAWN(1, Position_id, PAIR(Follows, leader));
+    kith_id tags[TYPES];
+    kith_query *queries[TYPES];
+    for (size_t i = 0; i < TYPES; i++) {
+        tags[i] = TYPE(.name = (char[]){'T', (char)('a' + i / 10), (char)('0' + i % 10), 0});
+        queries[i] = SETTLED_QUERY(KITH_CHANGED(Position), {.id = tags[i], .via = Follows_id});
+    }
+    for (size_t i = 0; i < TYPES; i++) {
+        expect_no_changes(queries[i]);
+        expect_ok(kith_add(world, leader, tags[i], NULL));
+        expect_changes(queries[i], follower);
+    }
+}
+
 RelationTest(arrival, none_is_missed_behind_a_target_that_changed_over_and_over, EACH_STORAGE) {
     enum { FOLLOWERS = 2000, TOGGLES = 50 };
     const kith_entity *leaders = SPAWN_CROWD(2, Velocity_id);

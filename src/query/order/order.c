@@ -18,7 +18,8 @@ typedef struct refresh {
 } refresh;
 
 /* Counts the query in or out of the readers of each type that bears on who matches, or where. */
-static void subscribe(kithi_store *store, const kithi_plan *plan, bool is_joining) {
+static void subscribe(kithi_store *store, const kith_query *query, bool is_joining) {
+    const kithi_plan *plan = &query->plan;
     const kithi_type *types[2 * KITH_MAX_TERMS + 4] = {
         kithi_known_type(&store->types, KITH_DISABLED),
         kithi_known_type(&store->types, KITH_PREFAB)};
@@ -32,7 +33,8 @@ static void subscribe(kithi_store *store, const kithi_plan *plan, bool is_joinin
         if (term->via) types[count++] = term->via;
     }
     for (size_t i = 0; i < count; i++)
-        kithi_journal_subscribe(&store->heap, &store->journal, kithi_unconst(types[i]), is_joining);
+        kithi_journal_subscribe(&store->heap, &store->journal, &query->order->reader,
+                                kithi_unconst(types[i]), is_joining);
 }
 
 /* ---- Taking out what has changed ---- */
@@ -109,8 +111,9 @@ static bool take_out_changes(const refresh *job) {
     const kithi_store *store = job->store;
     const kithi_plan *plan = &job->query->plan;
     kithi_order *order = job->order;
-    for (uint64_t position = order->journal_position; position != store->journal.end; position++) {
-        if (!take_note_of(job, kithi_journal_slot(&store->journal, position))) return false;
+    for (uint32_t slot;
+         (slot = kithi_journal_read(&store->journal, &order->reader)) != KITHI_NONE;) {
+        if (!take_note_of(job, slot)) return false;
     }
     while (order->moved.count) {
         const kith_entity moved = kithi_entity_in_slot(
@@ -218,7 +221,7 @@ static void free_room(kithi_heap *heap, kithi_order *order) {
 
 static void free_order(kithi_store *store, kith_query *query) {
     kithi_order *order = query->order;
-    if (order->is_made) subscribe(store, &query->plan, false);
+    if (order->is_made) subscribe(store, query, false);
     free_room(&store->heap, order);
     kithi_free_index(&store->heap, &order->index);
     kithi_free_depths(&store->heap, &order->depths);
@@ -235,8 +238,8 @@ static size_t most_entries_to_read(const kithi_store *store, const kithi_order *
 
 static bool can_repair(const kithi_store *store, const kithi_order *order) {
     return order->is_made && !order->is_half_done &&
-           kithi_journal_reaches(&store->journal, order->journal_position) &&
-           store->journal.end - order->journal_position <= most_entries_to_read(store, order);
+           kithi_journal_can_catch_up(&store->journal, order->reader,
+                                      most_entries_to_read(store, order));
 }
 
 bool kithi_refresh_order(kithi_store *store, kith_query *query, kithi_cursor *cursor) {
@@ -252,11 +255,11 @@ bool kithi_refresh_order(kithi_store *store, kith_query *query, kithi_cursor *cu
         free_order(store, query);
         return false;
     }
-    if (!order->is_made) subscribe(store, &query->plan, true);
+    if (!order->is_made) subscribe(store, query, true);
     kithi_journal_widen(&store->heap, &store->journal, most_entries_to_read(store, order));
     order->is_half_done = false;
     order->is_made = order->was_used = true;
-    order->journal_position = store->journal.end;
+    order->reader.position = store->journal.end;
     order->fixed_present = fixed_present;
     return true;
 }
@@ -281,7 +284,8 @@ void kithi_trim_order(kithi_store *store, kith_query *query, bool now) {
 
 const char *kithi_validate_order(const kithi_store *store, const kith_query *query) {
     const kithi_order *order = query->order;
-    if (!order || !can_repair(store, order) || order->journal_position != store->journal.end)
+    if (!order || !order->is_made || order->is_half_done ||
+        kithi_journal_has_news(&store->journal, order->reader))
         return NULL;
     for (size_t i = 0; i < order->index.entities.count; i++) {
         const kith_entity entity = order->index.entities.items[i];

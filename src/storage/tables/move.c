@@ -11,21 +11,21 @@ void kithi_note_filling(kithi_store *store, kithi_table *table) {
     kithi_list_append(&store->tables.dirty, &table->event);
 }
 
-/* Whether `table` has an id that the journal records, and `other` lacks it. Both may be NULL. */
-static bool has_own_journaled_id(const kithi_table *table, const kithi_table *other) {
+/* The journal's bits for the ids that `table` has and `other` lacks. Both may be NULL. */
+static uint32_t own_journal_bits(const kithi_table *table, const kithi_table *other) {
+    uint32_t bits = 0;
     for (uint32_t i = 1; table && i < table->width; i++) {
         const kithi_column *column = &table->columns[i];
-        if (column->type->journal_readers && !(other && kithi_table_column(other, column->id)))
-            return true;
+        const uint32_t bit = kithi_journal_bit(column->type);
+        if (bit && !(other && kithi_table_column(other, column->id))) bits |= bit;
     }
-    return false;
+    return bits;
 }
 
 void kithi_journal_move(kithi_store *store, const kith_entity *entities, size_t count,
                         const kithi_table *from, const kithi_table *to) {
-    if (store->journal.readers_of_everything || has_own_journaled_id(from, to) ||
-        has_own_journaled_id(to, from))
-        kithi_journal_record(&store->journal, entities, count);
+    kithi_journal_record(&store->journal, entities, count,
+                         own_journal_bits(from, to) | own_journal_bits(to, from));
 }
 
 void kithi_table_clear(kithi_store *store, kithi_table *table) {

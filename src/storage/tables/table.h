@@ -130,8 +130,8 @@ static inline uint8_t kithi_hiding_of(kith_id id) {
 /* An entity has gained or lost a sparse id of this type, and so may have come to match a query. */
 KITHI_HOT void kithi_note_sparse_change(kithi_store *store, const kithi_type *type,
                                         kith_entity entity) {
-    if (KITHI_UNLIKELY(store->journal.readers) && kithi_is_journaled(&store->journal, type))
-        kithi_journal_record(&store->journal, &entity, 1);
+    if (KITHI_UNLIKELY(store->journal.readers))
+        kithi_journal_record(&store->journal, &entity, 1, kithi_journal_bit(type));
     if (!KITHI_UNLIKELY(type->arrival_trackers)) return;
     kithi_table *table = kithi_table_of(store, kithi_record_of(&store->entities, entity));
     if (table) table->gained_at = store->clock; /* a clear frees tables before their entities */

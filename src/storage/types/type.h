@@ -39,6 +39,7 @@ typedef struct kithi_type {
     unsigned observed;                         /* the kith_event bits of those observers */
     uint32_t write_trackers, arrival_trackers; /* queries with `changed` terms */
     size_t journal_readers;
+    uint32_t journal_bit; /* 0 until it first has a reader */
 
     /* In sparse storage; else NULL. */
     struct kithi_sparse_set *set;  /* its plain values, which for a shared type are its objects */

@@ -34,6 +34,16 @@ WorldTest(cache, a_query_that_is_made_run_once_and_freed_allocates_only_itself, 
     expect_eq(requests_of_one_use(TABLES), 1);
 }
 
+WorldTest(cache, one_parallel_run_builds_none_either, ONCE) {
+    enum { TABLES = 200 };
+    spawn_tables(TABLES);
+    size_t visits = 0;
+    const size_t before = heap.requests;
+    expect_ok(kith_query_run_parallel(world, QUERY(KITH_IN(Position)), count_visits, &visits));
+    expect_eq(visits, TABLES);
+    expect(heap.requests - before < TABLES / 4);
+}
+
 WorldTest(cache, it_is_built_at_the_second_use_and_is_done_without_if_memory_is_short, ONCE) {
     enum { TABLES = 100 };
     spawn_tables(TABLES);

@@ -94,8 +94,8 @@ static int compare_and_count(const void *a, const void *b, void *calls) {
     return number_in(b, Health_id) - number_in(a, Health_id);
 }
 
-WorldTest(sorted, few_matches_among_many_candidates_outlast_what_other_queries_record, ONCE) {
-    enum { MATCHES = 50, OTHERS = 5000, BULLETS = 400 };
+WorldTest(sorted, a_few_matches_among_many_candidates_are_not_sorted_again, ONCE) {
+    enum { MATCHES = 50, OTHERS = 5000 };
     size_t calls = 0;
     const kith_entity leader = SPAWN(1, Position_id);
     SPAWN_CROWD(OTHERS, Health_id, PAIR(ChildOf, kith_create(world)));
@@ -104,10 +104,20 @@ WorldTest(sorted, few_matches_among_many_candidates_outlast_what_other_queries_r
         settled(query_from(&(kith_query_desc){{KITH_IN(Health), KITH_VIA(Position, ChildOf_id)},
                                               .sort = {.compare = compare_and_count, &calls}}));
     settled(query_from(&(kith_query_desc){{KITH_IN(Velocity)}, .order_by_depth = ChildOf_id}));
-    SPAWN_CROWD(BULLETS, Velocity_id);
-    calls = 0;
-    expect_eq(changes_of(query).count, MATCHES);
-    expect_eq(calls, MATCHES - 1);
+
+    /* More candidates; then more of what only the other query reads than the journal holds. */
+    const struct {
+        size_t count;
+        kith_id type;
+    } crowds[] = {{OTHERS / 10, Health_id},
+                  {OTHERS / 2 + 1000, Velocity_id},
+                  {(size_t)OTHERS * 4, Velocity_id}};
+    for (size_t i = 0; i < COUNT_OF(crowds); i++) {
+        SPAWN_CROWD(crowds[i].count, crowds[i].type);
+        calls = 0;
+        expect_eq(changes_of(query).count, MATCHES);
+        expect_eq(calls, MATCHES - 1);
+    }
 }
 
 static int compare_at_whim(const void *a, const void *b, void *calls) {

@@ -67,8 +67,9 @@ static const kith_entity *spawn_debtors(void) {
 
 RelationTest(repeat, an_absent_link_does_not_end_a_batch, ONCE) {
     spawn_debtors();
-    kith_iter it = kith_query_iter(
-        world, QUERY({.id = PAIR(Owes, KITH_ANY)}, {PAIR(Mesh, KITH_ANY), KITH_OPTIONAL}));
+    kith_iter it =
+        kith_query_iter(world, QUERY({.id = PAIR(Owes, KITH_ANY)},
+                                     {.id = PAIR(Mesh, KITH_ANY), .match = KITH_OPTIONAL}));
     for (int bank = 0; bank < 2; bank++) {
         expect(kith_next(&it));
         expect_eq(it.count, 3);
