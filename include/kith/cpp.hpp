@@ -4,6 +4,7 @@
 #ifndef KITH_CPP_HPP
 #define KITH_CPP_HPP
 
+#include <kith/class_name.hpp>
 #include <kith/entity.h>
 #include <kith/iter.h>
 #include <kith/type.h>
@@ -54,27 +55,27 @@ template <class T> kith_hooks hooks_of() {
     return hooks;
 }
 
-/** The descriptor of `T`, with its size, its alignment and hooks_of(), for kith_register(). An
- * empty struct is a tag. */
-template <class T> kith_type_desc describe(const char *name) {
-    kith_type_desc desc{};
-    desc.name = name;
-    if constexpr (!std::is_empty_v<T> || !std::is_trivially_copyable_v<T>) {
-        desc.size = sizeof(T);
-        desc.align = alignof(T);
-        desc.hooks = hooks_of<T>();
-    }
-    return desc;
-}
-
 /** @cond PRIVATE */
 namespace detail {
+
+template <class T> constexpr bool is_tag() {
+    return std::is_empty_v<T> && std::is_trivially_copyable_v<T>;
+}
+
+template <class T> const char *class_of() {
+    return is_tag<T>() ? nullptr : class_name<std::remove_cv_t<T>>.text;
+}
+
+template <class T> kith_status check_class(const kith_world *world, kith_id id) {
+    return kith_check_class(world, id, class_of<T>(), sizeof(T));
+}
 
 /* `T`, which must be named: deduced, it would take a pointer for a value. */
 template <class T> using named = std::enable_if_t<true, T>;
 
 template <class T, class Copy, class Move>
 kith_status put(Copy copy, Move move, kith_world *world, kith_entity entity, kith_id id, T &value) {
+    if (const kith_status refusal = check_class<T>(world, id); refusal != KITH_OK) return refusal;
     if constexpr (std::is_trivially_copyable_v<T> && std::is_copy_constructible_v<T>) {
         return copy(world, entity, id, std::addressof(value));
     } else {
@@ -90,9 +91,23 @@ kith_status put(Copy copy, Move move, kith_world *world, kith_entity entity, kit
 } // namespace detail
 /** @endcond */
 
+/** The descriptor of `T`, with its size, its alignment, its class's name and hooks_of(), for
+ * kith_register(). An empty struct is a tag. */
+template <class T> kith_type_desc describe(const char *name) {
+    kith_type_desc desc{};
+    desc.name = name;
+    if constexpr (!detail::is_tag<T>()) {
+        desc.size = sizeof(T);
+        desc.align = alignof(T);
+        desc.hooks = hooks_of<T>();
+        desc.class_name = detail::class_of<T>();
+    }
+    return desc;
+}
+
 /** kith_add() that moves a class into the world: `kith::add<Brain>(world, e, id,
  * std::move(brain))`. On failure the value is destroyed. `T` is the id's type, registered with
- * hooks_of(). */
+ * hooks_of(); another class is KITH_ERR_TYPE. */
 template <class T>
 kith_status add(kith_world *world, kith_entity entity, kith_id id, detail::named<T> value) {
     return detail::put(kith_add, kith_add_move, world, entity, id, value);

@@ -3,6 +3,7 @@
 #ifndef KITH_LANGUAGE_HPP
 #define KITH_LANGUAGE_HPP
 
+#include <kith/cpp.hpp>
 #include <kith/entity.h>
 #include <kith/query.h>
 #include <kith/type.h>
@@ -69,7 +70,16 @@ template <class T> kith_value value_of(const held<T> &given) {
     return {given.id, std::addressof(given.value), 0};
 }
 
+inline bool suits_its_id(const kith_world * /*world*/, const kith_value & /*given*/) {
+    return true;
+}
+
+template <class T> bool suits_its_id(const kith_world *world, const held<T> &given) {
+    return check_class<T>(world, given.id) == KITH_OK;
+}
+
 template <class... Values> kith_entity spawn(kith_world *world, const Values &...given) {
+    if (!(suits_its_id(world, given) && ...)) return KITH_NULL;
     const kith_value values[] = {value_of(given)...};
     return kith_spawn(world, values, sizeof...(given));
 }

@@ -3,7 +3,7 @@
 #ifndef KITH_TYPE_H
 #define KITH_TYPE_H
 
-#include <kith/handle.h>
+#include <kith/error.h>
 
 KITH_BEGIN_DECLS
 
@@ -104,15 +104,25 @@ typedef struct kith_type_desc {
     kith_hooks hooks;                 /**< For values that own resources. */
     const kith_member *members;       /**< Optional; copied, with their names. */
     size_t member_count;              /**< The length of `members`. */
+    /** Optional; copied. The full name of the values' class, such as "door::State", so that another
+     * class cannot be taken for it. kith::describe() fills it. No file stores it. */
+    const char *class_name;
 } kith_type_desc;
 
 /** Registers a type and returns its id, or KITH_NULL on failure.
  *
  * Registering a name again gives the same id. If that descriptor has any hook, it replaces them
- * all, as a hot reload needs. It may leave out `align`, `id` and `members`, or bring the members
- * that the type lacked; any other difference is KITH_ERR_TYPE. Pinning an id that another type
- * has is KITH_ERR_EXISTS. */
+ * all, as a hot reload needs. It may leave out `align`, `id`, `members` and `class_name`, or bring
+ * those of the last two that the type lacked; any other difference is KITH_ERR_TYPE. Pinning an id
+ * that another type has is KITH_ERR_EXISTS. */
 KITH_API kith_id kith_register(kith_world *world, const kith_type_desc *desc);
+
+/** For a binding that knows the class of a value, before it passes the value with this id. It is
+ * KITH_ERR_TYPE if the id's type has another size or another `class_name`. A null `class_name` is
+ * an empty class, which also suits a tag. An id without a type is left for that next call to find.
+ */
+KITH_API kith_status kith_check_class(const kith_world *world, kith_id id, const char *class_name,
+                                      size_t size);
 
 /** The type with this name; KITH_NULL, in silence, if there is none. */
 KITH_API kith_id kith_find_type(const kith_world *world, const char *name);

@@ -1,8 +1,8 @@
 /* Every way that a call can fail, each listed once, with its status and its message.
  *
  * A layer that finds a fault only fills in a record; world/errors/report.c makes the message.
- * There, each word in braces is a field of the record; {type} is the type of `id`, {hex} is
- * `number`, and {message} is a long `name`.
+ * There, each word in braces is a field of the record; {type} is the type of `id`, {its_class} is
+ * that type's class, {hex} is `number`, and {message} is a long `name`.
  */
 #ifndef KITHI_STORAGE_FAULT_H
 #define KITHI_STORAGE_FAULT_H
@@ -48,6 +48,9 @@
     X(BAD_MEMBER,       ARGUMENT, "type \"{name}\", member {number}: {text}") \
     X(MEMBER_TYPE,      TYPE,     "type \"{name}\", member {number}: {type} is not registered, or is a tag") \
     X(TYPE_DIFFERS,     TYPE,     "type \"{name}\" is already registered with another {text}") \
+    X(CLASS_DIFFERS,    TYPE,     "{type} is registered for the class {its_class}, and cannot also be {name}; give each class a name of its own") \
+    X(WRONG_CLASS,      TYPE,     "{type} holds values of the class {its_class}, not of {name}") \
+    X(WRONG_SIZE,       TYPE,     "{type} holds values of size {number}, which {name} does not have") \
     X(ID_TAKEN,         EXISTS,   "type \"{name}\": the id that it pins belongs to {type}") \
     X(TYPE_LIMIT,       LIMIT,    "type \"{name}\": the limit on {text} is {number}") \
     X(BAD_TERM,         ARGUMENT, "term {number}: {text}") \

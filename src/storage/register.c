@@ -71,18 +71,26 @@ static const char *difference(const kith_type_desc *old, const kith_type_desc *d
 
 static bool renew(kithi_store *store, kithi_type *type, const kith_type_desc *desc,
                   kithi_origin origin, kithi_fault *fault) {
+    kithi_heap *heap = &store->heap;
     kith_type_desc *old = &type->desc;
+    if (kithi_is_another_class(type, desc->class_name))
+        return KITHI_FAIL(fault, KITHI_FAULT_CLASS_DIFFERS, .id = old->id,
+                          .name = desc->class_name);
     const bool brings_members = desc->member_count && !old->member_count;
     const char *field =
         brings_members && type->is_member ? "list of members" : difference(old, desc);
     if (field)
         return KITHI_FAIL(fault, KITHI_FAULT_TYPE_DIFFERS, .name = desc->name, .text = field);
-    if (brings_members && !kithi_allocated(fault, kithi_copy_members(&store->heap, old, desc)))
-        return false;
-    if (!kithi_allocated(fault, kithi_give_hooks(&store->heap, type, &desc->hooks, origin))) {
-        if (brings_members) kithi_free_members(&store->heap, old);
-        return false;
+
+    const bool brings_class = desc->class_name && !old->class_name;
+    const char *class_name = brings_class ? kithi_string_copy(heap, desc->class_name) : NULL;
+    if ((brings_class && !class_name) || (brings_members && !kithi_copy_members(heap, old, desc)) ||
+        !kithi_give_hooks(heap, type, &desc->hooks, origin)) {
+        kithi_string_free(heap, class_name);
+        if (brings_members) kithi_free_members(heap, old);
+        return kithi_allocated(fault, false);
     }
+    if (brings_class) old->class_name = class_name;
     if (brings_members) kithi_settle_members(&store->types, type);
     return true;
 }
@@ -118,7 +126,10 @@ static bool fill_type(kithi_heap *heap, kithi_type *type, const kith_type_desc *
     type->desc.members = NULL;
     type->desc.member_count = 0;
     type->desc.name = kithi_string_copy(heap, desc->name);
-    if (!type->desc.name || !kithi_copy_members(heap, &type->desc, desc)) return false;
+    type->desc.class_name = desc->class_name ? kithi_string_copy(heap, desc->class_name) : NULL;
+    if (!type->desc.name || (desc->class_name && !type->desc.class_name) ||
+        !kithi_copy_members(heap, &type->desc, desc))
+        return false;
     type->simple_id = desc->shared || kithi_is_hidden(desc->id) ? KITH_BAD_PAIR : desc->id;
     if (desc->storage == KITH_STORAGE_TABLE) {
         type->tables_by_target = kithi_alloc(heap, sizeof(kithi_slot_map), KITHI_ALIGN);
@@ -173,5 +184,6 @@ void kithi_type_free(kithi_heap *heap, kithi_type *type) {
     kithi_free_waiting_hooks(heap, type);
     kithi_free_members(heap, &type->desc);
     kithi_string_free(heap, type->desc.name);
+    kithi_string_free(heap, type->desc.class_name);
     kithi_free(heap, type, sizeof *type, KITHI_ALIGN);
 }

@@ -126,3 +126,92 @@ CppTest(classes, plain_bytes_get_no_hooks_and_an_empty_struct_is_a_tag) {
     expect(kith::hooks_of<Health>().drop == nullptr);
     expect(kith::describe<Enemy>("Enemy").size == 0);
 }
+
+/* ---- Telling classes apart ---- */
+
+namespace ai {
+struct State {
+    std::vector<int> plan;
+};
+template <class A, class B> struct Pair { A *first; };
+} // namespace ai
+
+namespace door {
+struct State {
+    unsigned char bytes[sizeof(ai::State)];
+};
+} // namespace door
+
+namespace {
+
+bool was_refused(kith_world *world, const char *word, const char *other_word) {
+    const std::string message = kith_last_message(world);
+    return kith_take_error(world) == KITH_ERR_TYPE && message.find(word) != std::string::npos &&
+           message.find(other_word) != std::string::npos;
+}
+
+template <class State> kith_id register_state(kith_world *world) {
+    return KITH_COMPONENT(world, State);
+}
+
+} // namespace
+
+CppTest(classes, a_name_is_spelled_without_what_compilers_differ_in) {
+    using Nested = ai::Pair<const door::State *, ai::Pair<unsigned char, ai::State>>;
+    expect(std::string(kith::describe<Nested>("").class_name) ==
+           "ai::Pair<const door::State*,ai::Pair<unsigned char,ai::State>>");
+    expect(std::string(kith::describe<const int>("").class_name) == "int");
+    expect(kith::describe<Enemy>("").class_name == nullptr);
+}
+
+CppTest(classes, a_second_class_cannot_take_a_name) {
+    for (const bool begins_in_c : {false, true}) {
+        const World owner = make_world();
+        kith_world *world = owner.get();
+        kith_type_desc plain{};
+        plain.name = "State";
+        plain.size = sizeof(ai::State);
+        plain.align = alignof(ai::State);
+        if (begins_in_c) kith_register(world, &plain);
+        const kith_id minds = register_state<ai::State>(world);
+        expect(register_state<door::State>(world) == KITH_NULL);
+        expect(was_refused(world, "ai::State", "door::State"));
+        expect(register_state<ai::State>(world) == minds);
+        expect(kith_register(world, &plain) == minds);
+        expect(std::string(kith_type_name(world, minds)) == "State");
+    }
+}
+
+CppTest(classes, a_value_of_another_class_is_refused) {
+    const World owner = make_world();
+    kith_world *world = owner.get();
+    const kith_id minds = register_state<ai::State>(world);
+    const kith_id Enemy_id = KITH_COMPONENT(world, Enemy);
+    const kith_entity entity = kith_create(world);
+    expect(kith::set<door::State>(world, entity, minds, {}) == KITH_ERR_TYPE);
+    expect(was_refused(world, "ai::State", "door::State"));
+    expect(kith::add<Label>(world, entity, kith_pair(minds, entity), {text_for(39)}) ==
+           KITH_ERR_TYPE);
+    expect(was_refused(world, "ai::State", "Label"));
+    expect(kith::add<Enemy>(world, entity, minds, {}) == KITH_ERR_TYPE);
+    expect(was_refused(world, "ai::State", "an empty class"));
+    expect(kith::add<Health>(world, entity, Enemy_id, {}) == KITH_ERR_TYPE);
+    expect(was_refused(world, "size 0", "Health"));
+
+    const kith_id Health_id = minds;
+    expect(KITH_SPAWN(world, KITH_INITIAL(Enemy_id), KITH_VALUE(Health, {5})) == KITH_NULL);
+    expect(was_refused(world, "ai::State", "Health"));
+    expect(kith_ids(world, entity, nullptr, 0) == 0 && kith_world_stats(world).entities == 1);
+}
+
+CppTest(classes, a_type_that_c_has_registered_takes_any_class_of_its_size) {
+    const World owner = make_world();
+    kith_world *world = owner.get();
+    kith_type_desc plain{};
+    plain.name = "Point";
+    plain.size = sizeof(Point);
+    const kith_id id = kith_register(world, &plain);
+    expect(kith::set<Point>(world, KITH_GLOBAL, id, {1, 2}) == KITH_OK);
+    expect(kith::set<Health>(world, KITH_GLOBAL, id, {}) == KITH_ERR_TYPE);
+    expect(was_refused(world, "size 8", "Health"));
+}

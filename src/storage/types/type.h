@@ -13,6 +13,7 @@
 #include <assert.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 /* Which load of which module made something that points at a user's code: see schedule/module.c.
  * It is all zero outside any load. */
@@ -68,6 +69,11 @@ static inline bool kithi_is_tag(const kithi_type *type) {
 
 static inline bool kithi_is_move_only(const kithi_type *type) {
     return type->desc.hooks.drop && !type->desc.hooks.copy;
+}
+
+/* Whether the type's class and this one both have names, and those differ. */
+static inline bool kithi_is_another_class(const kithi_type *type, const char *class_name) {
+    return class_name && type->desc.class_name && strcmp(class_name, type->desc.class_name) != 0;
 }
 
 /* Whether a value can be made from `data` by a copy. NULL asks for the initial value. */

@@ -109,6 +109,9 @@ static void write_next(kithi_text *text, const kithi_store *store, const kithi_f
         kithi_spell_id(text, store, fault->other);
     } else if (skip_word(pattern, "{type}")) {
         kithi_spell_id(text, store, kith_id_type(fault->id));
+    } else if (skip_word(pattern, "{its_class}")) {
+        assert(store);
+        kithi_text_name(text, kithi_known_type(&store->types, fault->id)->desc.class_name);
     } else if (skip_word(pattern, "{name}")) {
         kithi_text_name(text, fault->name);
     } else if (skip_word(pattern, "{message}")) {

@@ -140,8 +140,10 @@
     X(kith_module_begin, ended, SERIAL, STATUS(load_nothing(W, P(named("game"))))) \
     X(kith_module_end, begun, SERIAL, STATUS(end_a_load(W))) \
     \
-    X(kith_register, members, MAKES, VALUE(kith_register(W, P((&(kith_type_desc){"New", sizeof(Health), .shared = true, KITH_MEMBERS(KITH_MEMBER(Health, points))}))))) \
+    X(kith_register, members, MAKES, VALUE(kith_register(W, P((&(kith_type_desc){"New", sizeof(Health), .shared = true, .class_name = "game::New", KITH_MEMBERS(KITH_MEMBER(Health, points))}))))) \
+    X(kith_register, again, MAKES, VALUE(kith_register(W, &(kith_type_desc){named("Spark"), .transient = true, .class_name = "game::Spark"}))) \
     X(kith_register, pinned, MAKES, VALUE(kith_register(W, &(kith_type_desc){"Frost", .id = KITH_TYPE_ID(5000)}))) \
+    X(kith_check_class, spot, 0, STATUS(kith_check_class(W, cast.spot, "game::Spot", sizeof(Position)))) \
     X(kith_find_type, spot, 0, VALUE(kith_find_type(W, P(named("Spot"))))) \
     X(kith_type_name, spot, 0, VALUE(kith_type_name(W, N(TYPE_OF, cast.spot)))) \
     X(kith_type_info, spot, 0, VALUE(kith_type_info(W, N(TYPE_OF, cast.spot)))) \
