@@ -13,7 +13,11 @@ KITH_BEGIN_DECLS
 
 /** Begins a load of the module `name`. The systems, observers, queries and hooks that are made
  * until kith_module_end() are the module's. Making a system or an observer with the name of one
- * that is not is KITH_ERR_EXISTS. Loads do not nest: KITH_ERR_BUSY. */
+ * that is not is KITH_ERR_EXISTS. Loads do not nest: KITH_ERR_BUSY. Only a module's first load
+ * needs memory to begin.
+ *
+ * Systems and observers run as after a cold start: the module's stand where its first load came
+ * among the others, in the order in which its latest load made them. */
 KITH_API kith_status kith_module_begin(kith_world *world, const char *name);
 
 /** Ends the load, and removes what only earlier loads of the module made: it frees their systems,

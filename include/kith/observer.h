@@ -3,11 +3,14 @@
  *
  * - All of a call's KITH_ON_REMOVE events come before it changes anything, children before their
  *   parents, so the values can still be read. KITH_ON_ADD comes after all its values are written.
- * - The observers of an event run in the order in which they were made.
+ * - The observers of an event run in the order in which they were made, or for a module's, in
+ *   which a cold start would make them.
  * - Changes made inside one are queued, and applied before the next call, depth first. A failure
  *   there is reported, but the call that set the observer off has succeeded, and says so. Past
  *   KITH_MAX_OBSERVER_DEPTH levels, all that observers have queued is dropped with KITH_ERR_LIMIT.
  * - One of those calls that names an entity whose spawn is still queued waits for that spawn.
+ *   The later calls of observers wait behind it, unless they only spawn an unrelated entity or
+ *   change a plain component of another.
  * - Objects raise no events, but their holders do. kith_world_free() raises none.
  *
  * A type that nobody observes pays nothing for them. */
@@ -27,7 +30,7 @@ typedef struct kith_observer kith_observer;
 typedef enum kith_event {
     KITH_ON_ADD = 1, /**< The entity has gained it, also by a spawn or a clone. */
     /** A `set` call has overwritten its value. A tag has none. For a value that is overwritten
-     * while changes are queued, the event is queued, and dropped if the value has gone by then. */
+     * while changes are queued, the event comes at the call's turn. */
     KITH_ON_SET = 2,
     KITH_ON_REMOVE = 4,              /**< The entity is about to lose it, or to die. */
     KITH_EVENT_MAX_ENUM = 0x7FFFFFFF /**< Fixes the enum's size. */

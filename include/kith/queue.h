@@ -3,9 +3,9 @@
  * open, calls that change entities are queued, and reads do not see them. When the outermost of
  * these ends, the calls take effect as if they were made one by one, in order.
  *
- * - Writes through pointers are immediate. So is kith_set() of a value that is present, unless
- *   the queue holds an `_all` call, an enabling of a tree, the calls of a parallel run, or a call
- *   that removes something from that entity.
+ * - Writes through pointers are immediate. So is kith_set() of a value that is present, except in a
+ *   work item. It also keeps its turn: earlier calls, and their observers of that entity, find the
+ *   value that was there before.
  * - A new entity's handle is real at once, and later queued calls may use it. It is alive once
  *   the queue is applied, or dead for good if its call fails then. It need not be the handle that
  *   an immediate call would have given.
@@ -31,8 +31,11 @@ KITH_API kith_status kith_defer_end(kith_world *world);
 
 /** After a longjmp or an exception out of a loop or a callback: closes every iteration and
  * kith_defer_begin() that is open, ends any step, and applies the queue. Call it where the jump
- * landed, outside every system and observer. kith cannot tell such a jump from a callback that is
- * still running, so calling this inside an observer is undefined, as freeing the world there is. */
+ * landed, outside every system and observer.
+ *
+ * kith cannot tell such a jump from a callback that is still running. If an observer calls this and
+ * then returns, KITH_ERR_BUSY is reported, and the call that set the observer off raises no more
+ * events. At KITH_ON_REMOVE that call has changed nothing yet, and fails. */
 KITH_API kith_status kith_unwind(kith_world *world);
 
 KITH_END_DECLS

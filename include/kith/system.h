@@ -1,9 +1,9 @@
 /** @file
  * Systems: functions that the world runs over a query in each step.
  *
- * They run by phase, then in the order in which they were made. Each one's queue is applied before
- * the next runs, and what it left open (iterations, kith_defer_begin()) is closed. One that is
- * made during a step first runs in the next. */
+ * They run by phase, then in the order in which they were made (see module.h). Each one's queue is
+ * applied before the next runs, and what it left open (iterations, kith_defer_begin()) is closed.
+ * One that is made during a step first runs in the next. */
 #ifndef KITH_SYSTEM_H
 #define KITH_SYSTEM_H
 

@@ -50,11 +50,14 @@ KITH_API kith_world *kith_world_new(const kith_world_desc *desc);
 
 /** Drops every value, queued ones too, and frees the world with its queries, observers, systems,
  * snapshots and threads. It allocates nothing. NULL is ignored. Do not call it from one of the
- * world's callbacks. */
+ * world's callbacks.
+ *
+ * Children's values are dropped before their parents', then the objects, and KITH_GLOBAL's last. */
 KITH_API void kith_world_free(kith_world *world);
 
-/** Destroys every entity and object, and empties KITH_GLOBAL. Types, queries, observers and
- * systems stay. KITH_ERR_BUSY while changes are queued. */
+/** Destroys every entity and object, and empties KITH_GLOBAL, dropping values in the order of
+ * kith_world_free(). Types, queries, observers and systems stay. KITH_ERR_BUSY while changes are
+ * queued. */
 KITH_API kith_status kith_world_clear(kith_world *world);
 
 /** The world's name, good as long as the world. */

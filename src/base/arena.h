@@ -35,7 +35,12 @@ KITHI_HOT void *kithi_arena_try_take(kithi_arena *arena, size_t size, size_t ali
 /* Takes a piece, from a new chunk if need be. NULL if memory runs out. */
 void *kithi_arena_take(kithi_heap *heap, kithi_arena *arena, size_t size, size_t align);
 
-/* Gives back all that was taken since `mark` was read from `arena->at`. */
+/* The arena's position. That of an empty arena stays good even if its chunks are freed. */
+static inline kithi_arena_mark kithi_arena_position(const kithi_arena *arena) {
+    return arena->at.next == arena->start.next ? (kithi_arena_mark){0} : arena->at;
+}
+
+/* Gives back all that was taken since the arena was at `mark`. */
 static inline void kithi_arena_rewind(kithi_arena *arena, kithi_arena_mark mark) {
     arena->at = mark.chunk ? mark : arena->start;
 }

@@ -15,7 +15,13 @@ static bool begin(kith_world *world, const char *name) {
     if (modules->loading.load)
         return KITHI_FAIL(&world->fault, KITHI_FAULT_BUSY,
                           .text = "a kith_module_begin has not had its kith_module_end");
-    modules->loading = (kithi_origin){kithi_hash_key(name, strlen(name)), ++modules->loads};
+    const uint64_t module = kithi_hash_key(name, strlen(name));
+    if (!kithi_map_find(&modules->places, module)) {
+        if (!kithi_allocated(&world->fault, kithi_map_reserve(world->heap, &modules->places, 1)))
+            return false;
+        kithi_map_insert(&modules->places, module)->number = ++world->core->callback_clock;
+    }
+    modules->loading = (kithi_origin){module, ++modules->loads};
     modules->first_failure = KITH_OK;
     return true;
 }

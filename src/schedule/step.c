@@ -50,15 +50,32 @@ static kith_status run_over_query(const pass *step, const kith_system *system, f
     return it.status;
 }
 
-static void run_system(pass *step, kith_system *system, float dt) {
+/* kith_unwind() was called during a system, and then there was no jump. That ended the step, so
+ * systems may have been freed or moved since. Returns the link of the one that comes next. */
+static KITHI_COLD const kithi_link *rejoin_step(kithi_core *core, int phase, kithi_rank rank) {
+    const kith_system last = {.listed_phase = phase, .callback.rank = rank};
+    kithi_tidy_systems(core);
+    core->schedule.is_stepping = true;
+    const kithi_link *link = NULL;
+    KITHI_EACH_LINK (link, &core->schedule.systems) {
+        if (kithi_runs_before(&last, kithi_system_at(link))) break;
+    }
+    return link;
+}
+
+/* Returns the link of the system that comes next. */
+static const kithi_link *run_system(pass *step, kith_system *system, float dt) {
     kith_world *world = step->world;
     system->has_started |= system->listed_phase == KITH_PHASE_START;
     system->stats.runs++;
     if (system->query && kithi_is_plainly_empty(kithi_store_of(world), system->query)) {
         system->stats.last_seconds = 0;
-        return;
+        return system->callback.link.next;
     }
 
+    const int phase = system->listed_phase;
+    const kithi_rank rank = system->callback.rank;
+    const uint64_t unwinds = world->unwinds;
     const kithi_defer_mark mark = kithi_mark_defers(world);
     double started = -1;
     if (!system->is_immediate) kithi_force_defer(world);
@@ -66,21 +83,26 @@ static void run_system(pass *step, kith_system *system, float dt) {
                                           : run_once(world, system, dt, &started);
     const kith_status applied = kithi_end_forced_defer(world, mark);
     if (step->first_failure == KITH_OK) step->first_failure = ran == KITH_OK ? applied : ran;
+    if (world->unwinds != unwinds) return rejoin_step(world->core, phase, rank);
 
     system->stats.last_seconds = started < 0 ? 0 : kithi_now() - started;
     system->stats.total_seconds += system->stats.last_seconds;
+    return system->callback.link.next;
+}
+
+static bool is_due(const pass *step, const kith_system *system) {
+    const bool has_had_its_start = system->has_started && system->listed_phase == KITH_PHASE_START;
+    return system->stats.enabled && !system->is_freed && !has_had_its_start &&
+           system->callback.serial <= step->newest_system;
 }
 
 static void run_phases(pass *step, int first, int last, float dt) {
-    const kithi_link *link = NULL;
-    KITHI_EACH_LINK (link, &step->world->core->schedule.systems) {
+    const kithi_link *const systems = &step->world->core->schedule.systems;
+    for (const kithi_link *link = systems->next; link != systems;) {
         kith_system *system = kithi_system_at(link);
-        if (system->callback.serial > step->newest_system || system->listed_phase > last) return;
-        const bool has_had_its_start =
-            system->has_started && system->listed_phase == KITH_PHASE_START;
-        if (system->listed_phase >= first && system->stats.enabled && !system->is_freed &&
-            !has_had_its_start)
-            run_system(step, system, dt);
+        if (system->listed_phase > last) return;
+        link = system->listed_phase >= first && is_due(step, system) ? run_system(step, system, dt)
+                                                                     : link->next;
     }
 }
 
@@ -100,7 +122,7 @@ static bool check_dt(kith_world *world, float dt) {
 static pass begin_pass(kith_world *world, const char *call) {
     kithi_tidy_systems(world->core); /* kith_unwind() may have cut the last one short */
     world->core->schedule.is_stepping = true;
-    return (pass){world, call, world->core->callbacks_made, KITH_OK};
+    return (pass){world, call, world->core->callback_clock, KITH_OK};
 }
 
 static kith_status end_pass(const pass *step) {

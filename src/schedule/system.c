@@ -11,11 +11,7 @@ static void free_systems(kithi_core *core) {
 }
 
 static bool runs_before(const kithi_link *a, const kithi_link *b) {
-    const kith_system *first = kithi_system_at(a);
-    const kith_system *second = kithi_system_at(b);
-    return first->listed_phase != second->listed_phase
-               ? first->listed_phase < second->listed_phase
-               : first->callback.serial < second->callback.serial;
+    return kithi_runs_before(kithi_system_at(a), kithi_system_at(b));
 }
 
 void kithi_tidy_systems(kithi_core *core) {

@@ -23,6 +23,12 @@ static inline kith_system *kithi_system_at(const kithi_link *link) {
     return KITHI_OWNER(link, kith_system, callback.link);
 }
 
+static inline bool kithi_runs_before(const kith_system *a, const kith_system *b) {
+    return a->listed_phase != b->listed_phase
+               ? a->listed_phase < b->listed_phase
+               : kithi_ranks_before(a->callback.rank, b->callback.rank);
+}
+
 /* Sorts the list and drops the freed systems, unless a step is under way. */
 void kithi_tidy_systems(kithi_core *core);
 

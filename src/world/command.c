@@ -1,12 +1,5 @@
 #include "world/command.h"
 
-bool kithi_command_removes(const kithi_types *types, const kithi_command *command) {
-    if (!kithi_call_sets(command->call))
-        return command->call == KITHI_REMOVE || command->call == KITHI_DETACH ||
-               command->call == KITHI_DESTROY;
-    return kithi_is_pair(command->id) && kithi_known_type(types, command->id)->desc.exclusive;
-}
-
 void kithi_discard_spawn(const kithi_spawn *spawn) {
     for (size_t i = 0; i < spawn->value_count; i++)
         kithi_discard_values(&spawn->values[i], spawn->count);
@@ -23,11 +16,15 @@ void kithi_discard_command(const kithi_types *types, const kithi_command *comman
     if (kithi_call_spawns(command->call)) kithi_discard_spawn(command->spawn);
 }
 
+static void discard_commands(const kithi_types *types, const kithi_command *command) {
+    for (; command; command = command->next) kithi_discard_command(types, command);
+}
+
 static void start_afresh(kithi_heap *heap, kithi_queue *queue) {
     queue->first = NULL;
     queue->end = &queue->first;
-    queue->may_remove_anything = queue->has_removals = false;
-    reset_index(heap, &queue->removals);
+    queue->concerns_everything = queue->waiting.first != NULL;
+    reset_index(heap, &queue->concerned);
     reset_index(heap, &queue->values);
 }
 
@@ -47,9 +44,10 @@ void kithi_queue_reset(kithi_heap *heap, kithi_queue *queue) {
 void kithi_queue_free(kithi_heap *heap, const kithi_types *types, kithi_queue *queue) {
     kithi_discard_values(&queue->in_hand, 1);
     kithi_queue_make_due(heap, queue, 0);
-    for (const kithi_command *command = queue->due; command; command = command->next)
-        kithi_discard_command(types, command);
+    discard_commands(types, queue->due);
+    discard_commands(types, queue->waiting.first);
+    kithi_map_free(heap, &queue->waiting.subjects);
     kithi_arena_free(heap, &queue->arena);
-    kithi_map_free(heap, &queue->removals.map);
+    kithi_map_free(heap, &queue->concerned.map);
     kithi_map_free(heap, &queue->values.map);
 }

@@ -116,8 +116,9 @@ typedef struct kithi_command {
         size_t victim_count;
     };
     kithi_call call;
-    uint16_t depth; /* how many levels of observers led to it */
-    bool was_postponed;
+    uint16_t depth;   /* how many levels of observers led to it */
+    bool has_waited;  /* see queue/postpone.h */
+    bool is_undoable; /* a set that was made at once: see queue/undo.h */
 } kithi_command;
 
 static inline kithi_value kithi_value_of_command(const kithi_types *types,
@@ -139,8 +140,11 @@ static inline kithi_claimed kithi_claimed_by(const kithi_command *command) {
     return (kithi_claimed){command->spawn->claimed, command->spawn->count};
 }
 
-/* Whether a command may take something off its entity. */
-bool kithi_command_removes(const kithi_types *types, const kithi_command *command);
+/* Whether a command gives its entity a target that replaces any other. */
+static inline bool kithi_command_retargets(const kithi_types *types, const kithi_command *command) {
+    return kithi_call_sets(command->call) && kithi_is_pair(command->id) &&
+           kithi_known_type(types, command->id)->desc.exclusive;
+}
 
 /* An index of the commands. It is brought up to date when it is asked, so that queueing pays
  * nothing for it. */
@@ -149,17 +153,25 @@ typedef struct kithi_queue_index {
     kithi_command *last_seen;
 } kithi_queue_index;
 
+/* The commands that wait for a spawn: see queue/postpone.h. */
+typedef struct kithi_waiting {
+    kithi_command *first, *last;
+    kithi_map subjects; /* the entities of those that have waited since the list was empty */
+    bool blocks_all;    /* one of them has entities that are not in that map */
+} kithi_waiting;
+
 typedef struct kithi_queue {
     kithi_command *first;
     kithi_command **end; /* where the next one is linked */
     kithi_command *due;  /* those that a drain has taken over; the others come before them */
     kithi_value in_hand; /* of the call that is being applied, where a longjmp cannot lose it */
+    kithi_waiting waiting;
     kithi_arena arena;
-    bool may_remove_anything; /* it has a call whose entities are not known, as a bulk call */
-    bool has_removals;
-    kithi_queue_index removals; /* the entities that something is removed from */
-    kithi_queue_index values;   /* the latest entry on each (entity, id) */
-    size_t entries;             /* how many that index has been told */
+    struct kithi_undo *undo;     /* the latest entry of the undo log */
+    bool concerns_everything;    /* a call is waiting, or its entities are not known */
+    kithi_queue_index concerned; /* see kithi_queue_concerns() */
+    kithi_queue_index values;    /* the latest entry on each (entity, id) */
+    size_t entries;              /* how many that index has been told */
 } kithi_queue;
 
 /* Drops the values that a queued spawn still owns. */

@@ -13,6 +13,7 @@ often_sources += files(
   'queue/defer.c',
   'queue/drain.c',
   'queue/queue.c',
+  'queue/undo.c',
   'table_events.c',
   'view.c',
 )
@@ -34,5 +35,6 @@ seldom_sources += files(
   'errors/report.c',
   'events/callback.c',
   'queue/pending.c',
+  'queue/postpone.c',
   'workers.c',
 )

@@ -29,6 +29,7 @@ struct kith_world {
      * and still look at its cursor, so each stays as long as the view. */
     KITHI_ARRAY(kithi_cursor *) cursors;
     uint64_t tickets; /* how many loops have been opened */
+    uint64_t unwinds; /* how often kith_unwind() has been called */
     kithi_queue queue;
 
     kithi_heap *heap;    /* the store's, or a worker's own */
@@ -40,7 +41,7 @@ struct kith_world {
 };
 
 typedef struct kithi_observers {
-    kithi_link all;                    /* in the order of making */
+    kithi_link all;                    /* in the order of their ranks */
     struct kith_observer *of_any_type; /* the first of their chain; each type has its own */
     unsigned events;                   /* the kith_event bits that any of them wants */
     uint64_t edits;
@@ -70,6 +71,7 @@ typedef struct kithi_schedule {
 typedef struct kithi_modules {
     kithi_origin loading;
     uint64_t loads;
+    kithi_map places; /* from each module to the kithi_rank::place that its first load got */
     kith_status first_failure; /* since the latest load began */
 } kithi_modules;
 
@@ -85,7 +87,7 @@ typedef struct kithi_core {
     kith_world_desc desc;           /* resolved; it owns the name */
     kithi_workers workers;
     kithi_schedule schedule;
-    uint64_t callbacks_made; /* observers and systems */
+    uint64_t callback_clock; /* for the serials and ranks of observers and systems */
     kithi_modules modules;
     kithi_link snapshots;
     void (*free_snapshots)(struct kithi_core *core); /* set once there are any */

@@ -151,7 +151,6 @@ void kithi_begin_parallel_run(kith_world *world, kithi_parallel_run *run) {
         worker->block.count = 0;
         worker->errors = (kithi_pending_errors){0};
         worker->view.last_error = KITH_OK;
-        worker->view.queue.may_remove_anything = true; /* which makes every kith_set() wait */
     }
     workers->run = run;
     workers->queue_uses_their_memory = true;
@@ -183,7 +182,6 @@ static void take_queue(kithi_queue *queue, kithi_queue *theirs) {
     if (!theirs->first) return;
     *queue->end = theirs->first;
     queue->end = theirs->end;
-    queue->may_remove_anything = true; /* a kith_set() must not overtake theirs */
     theirs->first = NULL;
     theirs->end = &theirs->first;
 }

@@ -13,10 +13,10 @@ Tally tally;
 
 /* A stack of levels: what the observers of a call queue lies above the calls that still wait. */
 static Call queue[MAX_QUEUED];
-static size_t queued, level_start, holds;
+static size_t queued, holds;
 
 void referee_start(void) {
-    queued = level_start = holds = 0;
+    queued = holds = 0;
     tally = (Tally){0};
     journal_start();
 }
@@ -64,12 +64,29 @@ static bool may_remove_from(const Call *call, kith_entity entity) {
 
 /* Whether a write reaches the value that is there, though changes are queued. */
 static bool writes_in_place(const Call *call) {
-    const bool writes = (sets(call) || call->verb == DO_ENSURE) && !mistakes_a_kind(call);
-    if (!writes || !model_find(call->entities[0], call->id)) return false;
-    for (size_t i = level_start; i < queued; i++) {
-        if (may_remove_from(&queue[i], call->entities[0])) return false;
+    return (sets(call) || call->verb == DO_ENSURE) && !mistakes_a_kind(call) &&
+           model_find(call->entities[0], call->id);
+}
+
+/* A set that is seen at once still has its turn in the queue, before which the old value counts. */
+static void set_for_now(const Call *call) {
+    Call later = *call;
+    later.was_made = true;
+    later.number = model_find(call->entities[0], call->id)->number;
+    enqueue(&later);
+}
+
+/* Takes back the sets of a level, latest first. Each keeps the number that it left. */
+static void take_sets_back(size_t start) {
+    for (size_t i = queued; i-- > start;) {
+        Call *call = &queue[i];
+        Fact *fact = call->was_made ? model_find(call->entities[0], call->id) : NULL;
+        if (call->was_made && !fact) call->verb = DO_ANNOUNCE;
+        if (!fact) continue;
+        const int32_t left = fact->number;
+        fact->number = call->number;
+        call->number = left;
     }
-    return true;
 }
 
 /* Which value kith_ensure() reaches after other queued calls is left to the tests of the queue. */
@@ -87,6 +104,7 @@ static kith_status take_effect(const Call *call);
 /* NOLINTNEXTLINE(misc-no-recursion): depth first, as the rule is */
 static kith_status drain(size_t start) {
     kith_status first = KITH_OK;
+    take_sets_back(start);
     for (size_t i = start; i < queued; i++) {
         Call *call = &queue[i];
         const kith_status status = model_adapt(call) ? take_effect(call) : KITH_OK;
@@ -101,15 +119,13 @@ static kith_status drain(size_t start) {
 static kith_status take_effect(const Call *call) {
     const Forecast forecast = model_foresee(call);
     if (forecast.verdict == KITH_OK) {
-        const size_t outer_start = level_start;
-        level_start = queued;
+        const size_t level_start = queued;
         holds++;
         hear_events(&forecast, KITH_ON_REMOVE);
         expect_eq(model_change(call), KITH_OK);
         hear_events(&forecast, KITH_ON_ADD | KITH_ON_SET);
         holds--;
         drain(level_start);
-        level_start = outer_start;
     }
     free(forecast.events);
     return hear_report(forecast.verdict);
@@ -134,9 +150,7 @@ static kith_status follow(const Call *call) {
         enqueue(call);
         return KITH_OK;
     }
-    if (call->verb != DO_ENSURE && call->verb != DO_SET_OBJECT && traits(call->id)->size > 0) {
-        enqueue(&(Call){DO_ANNOUNCE, ON_ENTITY(call->entities[0]), .id = call->id});
-    }
+    if (call->verb != DO_ENSURE) set_for_now(call);
     return model_change(call);
 }
 

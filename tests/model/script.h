@@ -43,14 +43,15 @@ typedef enum Verb {
     DO_LINK,
     DO_WRITE, /* through kith_get_mut() */
     DO_CLEAR,
-    DO_ANNOUNCE, /* no call, but the queued event of a set that was immediate */
+    DO_ANNOUNCE, /* no call, but what is left of an observer's set of a value that has then gone */
 } Verb;
 
 typedef struct Call {
     Verb verb;
-    int32_t number;                  /* of the value; 0 passes NULL */
-    kith_status verdict;             /* KITH_OK, or why the world must refuse it */
-    bool counts_up;                  /* each entity that it makes has a number of its own */
+    int32_t number;      /* of the value; 0 passes NULL */
+    kith_status verdict; /* KITH_OK, or why the world must refuse it */
+    bool was_made;       /* it is a queued set whose value was present, and has been overwritten */
+    bool counts_up;      /* each entity that it makes has a number of its own */
     kith_entity entities[MAX_GROUP]; /* those that it changes or clones */
     size_t entity_count;
     kith_entity first_born; /* of those that it makes, without a clone's descendants */

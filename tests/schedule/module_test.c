@@ -19,7 +19,7 @@ static kith_id register_script(const char *name, char mark) {
                 .hooks = {.drop = mark ? trace_drop : NULL, .ctx = letter(mark)});
 }
 
-WorldTest(module, systems_that_are_not_made_again_go_and_the_others_keep_their_places, ONCE) {
+WorldTest(module, systems_that_are_not_made_again_go_and_the_module_keeps_its_place, ONCE) {
     LOAD("game", TRACER('a', .name = "kept"), TRACER('b', .name = "lost"),
          TRACER('c', .name = NULL), TRACER('d', .name = "off", .query.terms = {KITH_IN(Health)}));
     TRACER('h', .name = "the host's");
@@ -28,9 +28,40 @@ WorldTest(module, systems_that_are_not_made_again_go_and_the_others_keep_their_p
 
     LOAD("game", TRACER('N', .name = NULL), TRACER('D', .name = "off"),
          TRACER('A', .name = "kept"));
-    expect_step("AhmN");
+    expect_step("NAhm");
     expect_eq(kith_systems(world, NULL, 0), 5);
     expect_eq(stats().queries, 0);
+}
+
+static void load_callbacks(const char *module, const char *marks) {
+    expect_ok(kith_module_begin(world, module));
+    for (const char *mark = marks; *mark; mark++) {
+        const char name[] = {*mark, 0};
+        TRACER(*mark, .name = name);
+        OBSERVER(.name = name, .id = *mark % 2 ? Health_id : ANY_ID, .events = KITH_ON_ADD,
+                 .fn = trace_observer, .ctx = letter(*mark));
+    }
+    expect_ok(kith_module_end(world));
+}
+
+static void expect_order(const char *marks) {
+    expect_step(marks);
+    SPAWN(1, Health_id);
+    expect_trace(marks);
+}
+
+WorldTest(module, after_a_reload_systems_and_observers_run_as_after_a_cold_start, ONCE) {
+    load_callbacks("early", "");
+    load_callbacks("game", "ac");
+    TRACER('h', .name = NULL);
+    make_tracing_observer(NULL, 'h');
+    load_callbacks("mod", "m");
+    load_callbacks("game", "abcd");
+    expect_order("abcdhm");
+    load_callbacks("game", "dcad");
+    expect_order("dcahm");
+    load_callbacks("early", "e");
+    expect_order("edcahm");
 }
 
 WorldTest(module, observers_that_are_not_made_again_go, EACH_STORAGE) {
@@ -143,6 +174,16 @@ WorldTest(module, a_load_returns_its_first_failure_and_still_removes, ONCE) {
     LOAD("game", (void)0);
 }
 
+WorldTest(module, only_its_first_load_needs_memory_to_begin, ONCE) {
+    heap_fail_after(0, FAIL_FOR_GOOD);
+    expect_error(kith_module_begin(world, "game"), KITH_ERR_MEMORY, "kith_module_begin");
+    expect(heap_recover());
+    LOAD("game", (void)0);
+    heap_fail_after(0, FAIL_FOR_GOOD);
+    LOAD("game", (void)0);
+    expect(!heap_recover());
+}
+
 WorldTest(module, loads_do_not_nest_and_end_only_once, ONCE) {
     expect_ok(kith_module_begin(world, "game"));
     expect_error(kith_module_begin(world, "mod"), KITH_ERR_BUSY, "kith_module_end");
@@ -161,7 +202,7 @@ WorldTest(module, a_system_may_reload_one_and_no_old_system_runs_after_it, EACH_
          TRACER('b', .phase = KITH_PHASE_LATE, .query.terms = {KITH_IN(Health)}));
     kith_system *reloader = SYSTEM(.fn = reload);
     expect_step("a");
-    expect_step("");
+    expect_step("N");
     kith_system_free(reloader);
     expect_step("N");
     expect_eq(stats().queries, 1);

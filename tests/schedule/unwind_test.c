@@ -1,4 +1,5 @@
-/* A world goes on after a longjmp out of a callback, as a script's error makes. */
+/* A world goes on after a longjmp out of a callback, as a script's error makes, and after a
+ * kith_unwind() that no jump came before. */
 #include "support/support.h"
 
 #include <setjmp.h>
@@ -128,4 +129,98 @@ WorldTest(unwind, a_sort_that_was_left_is_done_again, EACH_STORAGE) {
     expect_escape(changes_of(query));
     expect_ok(kith_world_validate(world));
     expect_sequence(changes_of(query), greatest, crowd[2], crowd[0]);
+}
+
+/* ---- Unwinding with no jump ---- */
+
+/* Frees all the memory that the call under way might still have been using. */
+static void unwind_once(kith_entity entity) {
+    (void)entity;
+    if (!is_armed) return;
+    is_armed = false;
+    SPAWN(7, Wide_id);
+    expect_ok(kith_unwind(world));
+    expect_ok(kith_destroy_all(world, QUERY(KITH_HAS(Position))));
+    expect_ok(kith_gc(world));
+}
+
+static void expect_cut_short(const char *call) {
+    expect_report(KITH_ERR_BUSY, call, "an observer has called kith_unwind");
+    expect(!is_armed && !kith_is_queueing(world));
+    expect_recovery();
+}
+
+static kith_status add_by(size_t way, kith_entity original) {
+    kith_entity crowd[300];
+    switch (way) {
+    case 0: return kith_add(world, SPAWN(1, Position_id), Owned_id, NUMBER(1));
+    case 1: return kith_add_all(world, QUERY(KITH_HAS(Position)), Owned_id, NUMBER(1));
+    case 2:
+        return kith_spawn_many(world, (kith_value[]){{.id = Position_id}, {.id = Owned_id}}, 2,
+                               COUNT_OF(crowd), crowd);
+    case 3: return failure_if(!kith_clone(world, original));
+    default: return kith_set(world, original, Owned_id, NUMBER(2));
+    }
+}
+
+WorldTest(unwind, inside_an_observer_of_a_change_that_is_made_it_ends_the_events,
+          EACH_STORAGE | EACH_TIMING) {
+    for (size_t way = 0; way < 5; way++) {
+        note("way %zu", way);
+        restart_world();
+        SPAWN_CROWD(1000, Position_id);
+        const kith_entity original = SPAWN(1, Position_id, Owned_id);
+        SPAWN_CROWD(100, Owned_id, PAIR(ChildOf, original));
+        react((kith_event)(KITH_ON_ADD | KITH_ON_SET), Owned_id, unwind_once);
+        is_armed = true;
+        expect_eq(APPLIED(add_by(way, original)), KITH_OK);
+        expect_cut_short("kith_unwind");
+        expect_eq(ledger.live, 1);
+    }
+}
+
+static kith_status remove_by(size_t way, kith_entity root, kith_entity coin) {
+    switch (way) {
+    case 0: return kith_destroy(world, root);
+    case 1: return kith_destroy_many(world, (kith_entity[]){coin, root}, 2);
+    case 2: return kith_remove_all(world, EVERYTHING(), PAIR(Inside, KITH_ANY));
+    case 3: return kith_remove(world, coin, ANY_ID);
+    case 4: return kith_set(world, coin, PAIR(Inside, KITH_GLOBAL), NUMBER(2));
+    default: return kith_world_clear(world);
+    }
+}
+
+RelationTest(unwind, inside_an_observer_of_a_removal_it_makes_the_call_fail,
+             EACH_STORAGE | EACH_TIMING) {
+    for (size_t way = 0; way < 6U - timing_is_queued(); way++) {
+        note("way %zu", way);
+        restart_world();
+        register_relations();
+        const kith_entity root = kith_create(world);
+        const kith_entity coin = SPAWN(1, PAIR(Inside, root));
+        SPAWN_CROWD(1000, Position_id, PAIR(Inside, root));
+        react(KITH_ON_REMOVE, PAIR(Inside, KITH_ANY), unwind_once);
+        is_armed = true;
+        expect_eq(APPLIED(remove_by(way, root, coin)), KITH_ERR_BUSY);
+        expect_cut_short("kith_");
+        expect_sources(root, Inside_id, coin);
+        expect_eq(ledger.live, 2);
+    }
+}
+
+static void unwind_and_go(kith_iter *it) {
+    trace_system(it);
+    expect_ok(kith_unwind(world));
+    kith_system_free(kith_find_system(world, "leaver"));
+    kith_system_free(kith_find_system(world, "next"));
+    TRACER('n', .phase = KITH_PHASE_UPDATE);
+}
+
+WorldTest(unwind, inside_a_system_it_lets_the_step_go_on, ONCE) {
+    TRACER('a', .phase = KITH_PHASE_INPUT);
+    SYSTEM(.name = "leaver", .fn = unwind_and_go, .ctx = letter('x'));
+    TRACER('y', .name = "next");
+    TRACER('b', .phase = KITH_PHASE_LATE);
+    expect_step("axb");
+    expect_step("anb");
 }

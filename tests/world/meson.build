@@ -25,6 +25,7 @@ world_test_sources = files(
   'events/observer_queue_test.c',
   'events/observer_test.c',
   'events/observer_timing_test.c',
+  'queue/postpone_test.c',
   'queue/queue_test.c',
   'queue/queued_clone_test.c',
   'queue/queued_pair_test.c',

@@ -2,6 +2,7 @@
 
 #include "storage/relations/sources.h"
 #include "storage/tables/table_index.h"
+#include "storage/types/hooks.h"
 
 /* Where an object has the tag that stands for its maker's reference. */
 static kithi_place unreleased_tag(const kithi_store *store, kith_entity object) {
@@ -52,21 +53,21 @@ static const kithi_slot_map *first_reference(const kithi_slot_maps *maps, const 
                                              kith_entity entity) {
     const kithi_slot_map *first = map;
     while ((map = kithi_chain_next(maps, map, entity))) {
-        if (references_objects(map) && map->number < first->number) first = map;
+        if (map->number < first->number) first = map;
     }
     return first;
 }
 
-/* Takes the entity out of every sparse set and pair pool. No table names it. */
+/* Takes the entity out of every sparse set and pair pool, but leaves it its objects. No table names
+ * it. */
 static KITHI_NOINLINE void strip(kithi_store *store, kithi_record *record, kith_entity entity) {
-    for (const kithi_slot_map *map; (map = kithi_chain_first(&store->slot_maps, record));) {
+    for (const kithi_slot_map *map = kithi_chain_first(&store->slot_maps, record); map;) {
+        if (references_objects(map)) {
+            map = kithi_chain_next(&store->slot_maps, map, entity);
+            continue;
+        }
         if (map->role == KITHI_MAP_VALUES) {
             remove_plain(store, map->type, entity);
-        } else if (references_objects(map)) {
-            map = first_reference(&store->slot_maps, map, entity);
-            const uint32_t row = kithi_slot_cell_of(map, entity)->row;
-            kithi_commit_remove_at(store, entity,
-                                   (kithi_place){kithi_sparse_behind(map).values, row});
         } else {
             /* Its own pairs go first, so that the order of the pool owes nothing to the chain. */
             kithi_pair_pool *pool = kithi_pool_of_map(map);
@@ -74,6 +75,17 @@ static KITHI_NOINLINE void strip(kithi_store *store, kithi_record *record, kith_
             kithi_pool_remove(store, pool,
                               own == KITHI_NONE ? kithi_slot_cell_of(map, entity)->row : own);
         }
+        map = kithi_chain_first(&store->slot_maps, record);
+    }
+}
+
+/* The entity has nothing left but its objects. They go last, as its values may have used them. */
+static KITHI_NOINLINE void release_objects(kithi_store *store, kithi_record *record,
+                                           kith_entity entity) {
+    for (const kithi_slot_map *map; (map = kithi_chain_first(&store->slot_maps, record));) {
+        map = first_reference(&store->slot_maps, map, entity);
+        const uint32_t row = kithi_slot_cell_of(map, entity)->row;
+        kithi_commit_remove_at(store, entity, (kithi_place){kithi_sparse_behind(map).values, row});
     }
 }
 
@@ -81,19 +93,49 @@ void kithi_commit_destroy(kithi_store *store, kith_entity entity) {
     kithi_record *record = kithi_record_of(&store->entities, entity);
     if (kithi_record_chain(record)) strip(store, record, entity);
     kithi_table_remove(store, kithi_table_of(store, record), record->row);
+    if (KITHI_UNLIKELY(kithi_record_chain(record))) release_objects(store, record, entity);
     kithi_retire_handle(&store->entities, entity);
 }
 
+/* Ends an entity whose table has been cleared. */
 static void retire(kithi_store *store, kith_entity entity) {
     kithi_record *record = kithi_record_of(&store->entities, entity);
-    if (kithi_record_chain(record)) strip(store, record, entity);
+    if (kithi_record_chain(record)) {
+        strip(store, record, entity);
+        release_objects(store, record, entity);
+    }
     kithi_retire_handle(&store->entities, entity);
 }
 
 void kithi_commit_destroy_table(kithi_store *store, kithi_table *table) {
     const kith_entity *entities = kithi_row_entities(&table->rows);
-    for (uint32_t row = 0; row < table->rows.count; row++) retire(store, entities[row]);
-    kithi_table_clear(store, table);
+    const uint32_t count = table->rows.count;
+    kithi_table_clear(store, table); /* which leaves the column of entities as it is */
+    for (uint32_t row = 0; row < count; row++) retire(store, entities[row]);
+}
+
+/* ---- Ending everything ---- */
+
+static void drop_values_of(const kithi_store *store, kith_entity entity) {
+    KITHI_EACH_PLACE (place, store, entity, KITHI_EVERY_ID) {
+        if (place.column->type->has_hooks && !kithi_object_at(place))
+            kithi_drop_values(place.column->type, kithi_value_at(place), 1);
+    }
+}
+
+void kithi_drop_everything(kithi_store *store) {
+    bool has_drop_hooks = false;
+    KITHI_EACH_USER_TYPE (type, &store->types) has_drop_hooks |= type->desc.hooks.drop != NULL;
+    if (!has_drop_hooks) return;
+
+    for (kith_entity entity = KITH_NULL; (entity = kithi_next_in_forest(store, entity));) {
+        if (entity != KITH_GLOBAL && !kithi_is_object(store, entity)) drop_values_of(store, entity);
+    }
+    const kithi_rows *objects = &kithi_table_numbered(store, KITHI_OBJECT_TABLE)->rows;
+    for (uint32_t row = 0; row < objects->count; row++)
+        drop_values_of(store, kithi_row_entities(objects)[row]);
+    drop_values_of(store, KITH_GLOBAL);
+    KITHI_EACH_USER_TYPE (type, &store->types) kithi_mute_hooks(type, true);
 }
 
 static void clear_pairs(kithi_store *store) {
@@ -105,6 +147,7 @@ static void clear_pairs(kithi_store *store) {
 }
 
 void kithi_commit_clear(kithi_store *store) {
+    kithi_drop_everything(store);
     clear_pairs(store);
     size_t number = 0;
     for (kithi_table *table; (table = kithi_table_after(store, &number));) {
@@ -122,4 +165,5 @@ void kithi_commit_clear(kithi_store *store) {
     kithi_record_place(global, store->global_root->number,
                        kithi_table_append(store, store->global_root, 1));
     kithi_row_entities(&store->global_root->rows)[0] = KITH_GLOBAL;
+    KITHI_EACH_USER_TYPE (type, &store->types) kithi_mute_hooks(type, false);
 }

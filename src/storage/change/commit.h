@@ -29,6 +29,11 @@ void kithi_commit_destroy(kithi_store *store, kith_entity entity);
 /* As kithi_commit_destroy() on each of a table's entities, in order. */
 void kithi_commit_destroy_table(kithi_store *store, kithi_table *table);
 
+/* Drops the values of all the user's types: children's before their parents', then the objects',
+ * and KITH_GLOBAL's last. Their rows stay, so it mutes the hooks, for the store to be emptied or
+ * freed. */
+void kithi_drop_everything(kithi_store *store);
+
 /* Destroys every entity, and empties KITH_GLOBAL. It frees the tables with pairs, which no query
  * knows any more. */
 void kithi_commit_clear(kithi_store *store);

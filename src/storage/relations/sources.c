@@ -1,6 +1,7 @@
 #include "storage/relations/sources.h"
 
 #include "base/arithmetic.h"
+#include "storage/access.h"
 #include "storage/tables/table_lists.h"
 
 /* ---- Marks ---- */
@@ -90,6 +91,16 @@ kith_entity kithi_next_in_post_order(const kithi_store *store, kith_entity entit
     return sibling == KITHI_NONE
                ? kithi_pool_end(child_of, KITHI_TARGET, row)
                : kithi_first_leaf(store, kithi_pool_end(child_of, KITHI_SOURCE, sibling));
+}
+
+kith_entity kithi_next_in_forest(const kithi_store *store, kith_entity entity) {
+    if (entity && kithi_parent_of(store, entity)) return kithi_next_in_post_order(store, entity);
+    for (size_t slot = entity ? kith_entity_slot(entity) : store->entities.records.count;
+         slot-- > 0;) {
+        const kith_entity root = kithi_entity_in_slot(&store->entities, slot);
+        if (root && !kithi_parent_of(store, root)) return kithi_first_leaf(store, root);
+    }
+    return KITH_NULL;
 }
 
 const kithi_slot_map *kithi_next_targets_map(const kithi_store *store, const kithi_slot_map *map,

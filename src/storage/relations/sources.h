@@ -60,6 +60,10 @@ bool kithi_mark_tree(kithi_store *store, kith_entity root);
 kith_entity kithi_first_leaf(const kithi_store *store, kith_entity top);
 kith_entity kithi_next_in_post_order(const kithi_store *store, kith_entity entity);
 
+/* Walks all living entities and objects, from KITH_NULL to KITH_NULL. The trees come by their
+ * roots' slots, highest first, each with children before their parents. */
+kith_entity kithi_next_in_forest(const kithi_store *store, kith_entity entity);
+
 /* The next map, after `map` or from the start if that is NULL, in which a living entity is a
  * target. NULL ends them. Their order is not one that a caller may see. */
 const kithi_slot_map *kithi_next_targets_map(const kithi_store *store, const kithi_slot_map *map,

@@ -10,10 +10,15 @@ static bool has_any(const kith_hooks *hooks) {
     return hooks->init || hooks->copy || hooks->move || hooks->drop || hooks->save || hooks->load;
 }
 
+void kithi_mute_hooks(kithi_type *type, bool is_muted) {
+    const kith_hooks *hooks = &type->desc.hooks;
+    type->has_hooks = !is_muted && (hooks->copy || hooks->move || hooks->drop);
+}
+
 void kithi_set_hooks(kithi_type *type, const kith_hooks *hooks, kithi_origin origin) {
     type->desc.hooks = *hooks;
-    type->has_hooks = hooks->copy || hooks->move || hooks->drop;
     type->origin_of_hooks = origin;
+    kithi_mute_hooks(type, false);
 }
 
 static void free_first(kithi_heap *heap, waiting_hooks **list) {

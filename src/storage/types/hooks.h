@@ -8,6 +8,9 @@
 #include "base/heap.h"
 #include "storage/types/type.h"
 
+/* While a type's hooks are muted, removing its rows neither drops nor moves a value by them. */
+void kithi_mute_hooks(kithi_type *type, bool is_muted);
+
 /* Puts hooks in force, and forgets those that were. */
 void kithi_set_hooks(kithi_type *type, const kith_hooks *hooks, kithi_origin origin);
 

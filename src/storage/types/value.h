@@ -53,7 +53,7 @@ void kithi_move_values(const kithi_type *type, void *dst, void *src, size_t coun
 
 KITHI_HOT void kithi_drop_values(const kithi_type *type, void *values, size_t count) {
     const kith_hooks *hooks = &type->desc.hooks;
-    if (KITHI_UNLIKELY(hooks->drop)) hooks->drop(values, count, hooks->ctx);
+    if (KITHI_UNLIKELY(type->has_hooks) && hooks->drop) hooks->drop(values, count, hooks->ctx);
 }
 
 void kithi_init_values(const kithi_type *type, void *dst, size_t count);

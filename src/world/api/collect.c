@@ -31,7 +31,8 @@ static bool buffers_are_loose(const kith_world *world) {
         if (kithi_arena_is_loose(&world->cursors.items[i]->arena)) return true;
     }
     return kithi_arena_is_loose(&queue->arena) || kithi_arena_is_loose(&world->scratch) ||
-           kithi_map_is_loose(&queue->removals.map) || kithi_map_is_loose(&queue->values.map) ||
+           kithi_map_is_loose(&queue->concerned.map) || kithi_map_is_loose(&queue->values.map) ||
+           kithi_map_is_loose(&queue->waiting.subjects) ||
            kithi_table_index_is_loose(&store->tables) || kithi_map_is_loose(&store->names) ||
            kithi_map_is_loose(&world->core->copy_of) || kithi_marks_are_loose(&store->marks) ||
            kithi_has_spare_slabs(&store->heap);
@@ -43,8 +44,9 @@ static bool trim_indexes(kith_world *world, bool now) {
     /* These maps are empty between calls, so they need no memory. */
     kithi_map_trim(heap, &world->core->copy_of, now);
     kithi_map_trim(heap, &world->core->original_of, now);
-    kithi_map_trim(heap, &world->queue.removals.map, now);
+    kithi_map_trim(heap, &world->queue.concerned.map, now);
     kithi_map_trim(heap, &world->queue.values.map, now);
+    kithi_map_trim(heap, &world->queue.waiting.subjects, now);
     kithi_marks_trim(heap, &store->marks, now);
     const kithi_link *link = NULL;
     KITHI_EACH_LINK (link, &world->core->queries.living)

@@ -9,14 +9,16 @@
 #include "world/queue/defer.h"
 #include "world/queue/pending.h"
 #include "world/queue/queue.h"
+#include "world/queue/undo.h"
 
 #include <kith/entity.h>
 #include <kith/observer.h>
 #include <kith/relation.h>
 
-/* Overwriting changes no structure, so it need not wait, unless that would put it out of turn. */
-KITHI_HOT bool can_overwrite_now(kith_world *world, kith_entity entity, kithi_place place) {
-    return place.column && !kithi_queue_may_remove_from(world, entity);
+/* Whether a set of an id that is present must take its turn in the queue. */
+KITHI_HOT bool needs_its_turn(kith_world *world, kith_entity entity, kith_id id) {
+    return world->queue.concerns_everything ||
+           (world->queue.first && kithi_queue_concerns(world, entity, id));
 }
 
 /* Overwrites a value at once. Only its KITH_ON_SET event waits for the queue. */
@@ -36,6 +38,15 @@ static bool overwrite_now(kith_world *world, kith_entity entity, kithi_value *va
     return true;
 }
 
+/* Overwrites a value at once, and again at the call's turn. */
+static bool overwrite_twice(kith_world *world, kithi_call call, kith_entity entity,
+                            kithi_value *value, void *present) {
+    if (!kithi_set_undoably(world, call, entity, value, present))
+        return kithi_fail_reserving(world, entity, value->id);
+    kithi_note_write(kithi_store_of(world), entity, value->id);
+    return true;
+}
+
 static KITHI_NOINLINE kith_status put_any(kith_world *world, kith_entity entity, kith_id id,
                                           const void *data, kithi_call call) {
     if (!kithi_admits(world, kithi_call_name(call))) return kithi_refusal(world);
@@ -48,12 +59,18 @@ static KITHI_NOINLINE kith_status put_any(kith_world *world, kith_entity entity,
     if (!kithi_check_addition(world, entity, id, &value) ||
         !kithi_check_data(world, &value, data, kithi_call_moves(call)))
         return kithi_report_on(world, kithi_call_name(call), entity);
-    const kithi_place place = world->is_queueing && sets
+    /* Overwriting changes no structure, so only a work item has to leave it to the queue. */
+    const kithi_place place = world->is_queueing && sets && world->role == KITHI_OWNER_VIEW
                                   ? kithi_find_if_alive(kithi_store_of(world), entity, id)
                                   : (kithi_place){0};
-    if (!kithi_object_at(place) && can_overwrite_now(world, entity, place)) {
-        return kithi_conclude(world, kithi_call_name(call),
-                              overwrite_now(world, entity, &value, kithi_value_at(place)));
+    if (place.column && !kithi_object_at(place)) {
+        void *present = kithi_value_at(place);
+        const char *name = kithi_call_name(call);
+        if (!needs_its_turn(world, entity, id) || (value.is_owned && value.data == present))
+            return kithi_conclude(world, name, overwrite_now(world, entity, &value, present));
+        if (present)
+            return kithi_conclude(world, name,
+                                  overwrite_twice(world, call, entity, &value, present));
     }
     return kithi_submit(world, (kithi_command){.call = call, .entity = entity}, &value);
 }
@@ -97,9 +114,9 @@ KITHI_HOT bool try_set(kith_world *world, kithi_fast_args one, const void *data,
     const kithi_place place = kithi_fast_locate(store, one);
     if (!world->is_queueing && !place.column)
         return kithi_try_add(store, one, data, kithi_call_moves(call));
-    if (world->is_queueing && !can_overwrite_now(world, one.entity, place))
+    if (world->is_queueing && (!place.column || world->role == KITHI_WORKER_VIEW))
         return kithi_try_queue_put(&world->queue, call, one, data);
-    if (one.type->has_hooks) return false;
+    if (one.type->has_hooks || needs_its_turn(world, one.entity, one.type->desc.id)) return false;
     if (!kithi_is_tag(one.type)) kithi_make_value(one.type, kithi_value_at(place), data, false);
     return true;
 }
@@ -203,7 +220,9 @@ static bool ensure_queued(kith_world *world, kith_entity entity, kithi_value *va
     if (!kithi_pending_value_of(world, entity, value->id, &pending)) return false;
     if (pending.is_present && (is_shared || !pending.through)) {
         *data = pending.value;
-        return !world->queue.may_remove_anything || is_shared ||
+        const bool may_go_unforeseen =
+            world->queue.concerns_everything || value->id == KITH_DISABLED;
+        return !may_go_unforeseen || is_shared ||
                kithi_queue_command(world,
                                    &(kithi_command){.call = KITHI_ENSURE_PRESENT,
                                                     .entity = entity,

@@ -46,11 +46,8 @@ static bool spawn_entities(kith_world *world, kithi_call call, const kith_value 
         kithi_sort_values(spawn.values, value_count);
     }
     if (count == 0) return true;
-
-    const kith_entity *entities = world->is_queueing ? kithi_queue_spawn(world, call, &spawn)
-                                                     : kithi_apply_spawn(world, &spawn);
-    if (entities && out) kithi_copy_bytes(out, entities, count * sizeof *out);
-    return entities != NULL;
+    return world->is_queueing ? kithi_queue_spawn(world, call, &spawn, out)
+                              : kithi_apply_spawn(world, &spawn, out);
 }
 
 static KITHI_NOINLINE kith_status spawn_call(kith_world *world, kithi_call call,
@@ -59,7 +56,7 @@ static KITHI_NOINLINE kith_status spawn_call(kith_world *world, kithi_call call,
     const char *name = kithi_call_name(call);
     if (!kithi_admits(world, name)) return kithi_refusal(world);
     const bool is_queued = world->is_queueing;
-    const kithi_arena_mark mark = world->scratch.at;
+    const kithi_arena_mark mark = kithi_arena_position(&world->scratch);
     const bool succeeded = spawn_entities(world, call, values, value_count, count, out);
     kithi_arena_rewind(&world->scratch, mark);
     return kithi_conclude_change(world, name, is_queued, succeeded);
@@ -135,7 +132,7 @@ static bool destroy_many(kith_world *world, const kith_entity *entities, size_t 
 kith_status kith_destroy_many(kith_world *world, const kith_entity *entities, size_t count) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
     const bool is_queued = world->is_queueing;
-    const kithi_arena_mark mark = world->scratch.at;
+    const kithi_arena_mark mark = kithi_arena_position(&world->scratch);
     const bool succeeded = destroy_many(world, entities, count);
     kithi_arena_rewind(&world->scratch, mark);
     return kithi_conclude_change(world, __func__, is_queued, succeeded);

@@ -19,22 +19,21 @@ static kithi_value value_of_id(const kith_world *world, kith_id id) {
     return (kithi_value){.id = id, .type = kithi_known_type(&kithi_store_of(world)->types, id)};
 }
 
-static const kith_entity *new_object(kith_world *world, kith_id type, const void *data) {
-    if (!check_shared_type(world, type)) return NULL;
+static bool new_object(kith_world *world, kith_id type, const void *data, kith_entity *object) {
+    if (!check_shared_type(world, type)) return false;
     kithi_value values[] = {value_of_id(world, type), value_of_id(world, KITHI_IS_OBJECT),
                             value_of_id(world, KITHI_UNRELEASED)};
     kithi_spawn spawn = {.values = values, .value_count = KITHI_COUNT_OF(values), .count = 1};
-    if (!kithi_check_data(world, &values[0], data, false)) return NULL;
-    return world->is_queueing ? kithi_queue_spawn(world, KITHI_OBJECT_NEW, &spawn)
-                              : kithi_apply_spawn(world, &spawn);
+    if (!kithi_check_data(world, &values[0], data, false)) return false;
+    return world->is_queueing ? kithi_queue_spawn(world, KITHI_OBJECT_NEW, &spawn, object)
+                              : kithi_apply_spawn(world, &spawn, object);
 }
 
 kith_entity kith_object_new(kith_world *world, kith_id type, const void *value) {
-    if (!kithi_admits(world, __func__)) return KITH_NULL;
-    const kith_entity *object = new_object(world, type, value);
-    if (object) return *object;
-    kithi_report(world, __func__);
-    return KITH_NULL;
+    kith_entity object = KITH_NULL;
+    if (kithi_admits(world, __func__))
+        kithi_conclude(world, __func__, new_object(world, type, value, &object));
+    return object;
 }
 
 kith_status kith_object_release(kith_world *world, kith_entity object) {

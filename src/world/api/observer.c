@@ -38,6 +38,11 @@ static void chain(kithi_core *core) {
     KITHI_EACH_USER_TYPE (type, types) kithi_update_quiet_id(types, type);
 }
 
+static bool runs_before(const kithi_link *a, const kithi_link *b) {
+    return kithi_ranks_before(kithi_observer_at(a)->callback.rank,
+                              kithi_observer_at(b)->callback.rank);
+}
+
 static bool check_desc(kith_world *world, const kith_observer_desc *desc) {
     const unsigned every_event = KITH_ON_ADD | KITH_ON_SET | KITH_ON_REMOVE;
     if (!kithi_check_given(world, desc, "the descriptor")) return false;
@@ -58,6 +63,7 @@ static kith_observer *make_observer(kith_world *world, const kith_observer_desc 
     unchain(core);
     observer->desc = *desc;
     observer->desc.name = NULL;
+    if (core->modules.loading.load) kithi_list_sort(&core->observers.all, runs_before);
     chain(core);
     return observer;
 }

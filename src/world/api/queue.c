@@ -27,7 +27,9 @@ kith_status kith_defer_end(kith_world *world) {
 kith_status kith_unwind(kith_world *world) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
     if (!kithi_check_not_worker(world)) return kithi_report(world, __func__);
-    /* A jump out of an observer leaves its call unfinished. */
+    /* A jump out of an observer leaves its call unfinished. If there was no jump after all, that
+     * call sees the count change when the observer returns, and stops. */
+    world->unwinds++;
     kithi_clear_marks(&kithi_store_of(world)->marks);
     kithi_arena_rewind(&world->scratch, world->scratch.start);
     world->core->schedule.is_stepping = world->is_force_deferred = false;

@@ -87,7 +87,7 @@ static bool clone(kith_world *world, kith_entity original, kith_entity *copy) {
         return KITHI_FAIL(&world->fault, KITHI_FAULT_GLOBAL, .text = "cloned");
     if (!kithi_check_entity(world, original)) return false;
     if (world->is_queueing) return kithi_queue_clone(world, original, copy);
-    const kithi_arena_mark mark = world->scratch.at;
+    const kithi_arena_mark mark = kithi_arena_position(&world->scratch);
     kithi_clone_order order = {.original = original};
     const bool succeeded = kithi_apply_clone(world, &order);
     *copy = order.copy;

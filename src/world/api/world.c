@@ -84,6 +84,7 @@ void kith_world_free(kith_world *world) {
     kithi_queries_free(store, &core->queries);
     kithi_map_free(&store->heap, &core->copy_of);
     kithi_map_free(&store->heap, &core->original_of);
+    kithi_map_free(&store->heap, &core->modules.places);
     kithi_store_free(store);
     kithi_string_free(&store->heap, core->desc.name);
     kithi_heap last_heap = store->heap;
@@ -94,7 +95,8 @@ kith_status kith_world_clear(kith_world *world) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
     if (!kithi_check_idle(world)) return kithi_report(world, __func__);
     kithi_store *store = kithi_store_of(world);
-    if (kithi_wants(world, KITH_ON_REMOVE)) kithi_raise_for_everything(world);
+    if (kithi_wants(world, KITH_ON_REMOVE) && !kithi_raise_for_everything(world))
+        return kithi_conclude_change(world, __func__, false, false);
     size_t number = 0;
     for (kithi_table *table; (table = kithi_table_after(store, &number));) {
         if (table->has_pairs) kithi_queries_forget(&store->heap, table);

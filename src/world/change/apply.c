@@ -112,13 +112,15 @@ static bool list_events(kith_world *world, const kithi_put *put, put_events *eve
 }
 
 /* Raises KITH_ON_REMOVE for the pairs of an exclusive relation that a put replaces. */
-static void raise_for_rivals(kith_world *world, const kithi_value *value, put_events events) {
-    if (!value->type->desc.exclusive || !kithi_is_pair(kithi_stored_id(value))) return;
+static bool raise_for_rivals(kith_world *world, const kithi_value *value, put_events events) {
+    if (!value->type->desc.exclusive || !kithi_is_pair(kithi_stored_id(value))) return true;
     for (size_t i = 0; i < events.count; i++) {
-        if (events.items[i].event == KITH_ON_ADD)
-            kithi_raise_for_matches(world, KITH_ON_REMOVE, events.items[i].entity,
-                                    KITH_PAIR(kith_id_type(value->id), KITH_ANY_TARGET));
+        if (events.items[i].event == KITH_ON_ADD &&
+            !kithi_raise_for_matches(world, KITH_ON_REMOVE, events.items[i].entity,
+                                     KITH_PAIR(kith_id_type(value->id), KITH_ANY_TARGET)))
+            return false;
     }
+    return true;
 }
 
 bool kithi_put_on_runs(kith_world *world, kithi_run *runs, kithi_value *value, bool overwrites) {
@@ -143,7 +145,7 @@ bool kithi_put_on_runs(kith_world *world, kithi_run *runs, kithi_value *value, b
         kithi_stage_value(value, room);
         world->queue.in_hand = *value;
     }
-    raise_for_rivals(world, value, events);
+    if (!raise_for_rivals(world, value, events)) return false;
     if (room) world->queue.in_hand.is_owned = false;
     kithi_commit_put(store, &put);
     const bool tells_of_writes =
@@ -151,8 +153,11 @@ bool kithi_put_on_runs(kith_world *world, kithi_run *runs, kithi_value *value, b
     for (const kithi_run *run = runs; run && tells_of_writes; run = run->next) {
         if (!run->to) kithi_note_write_in(run->table, value->id, NULL);
     }
-    for (size_t i = 0; i < events.count; i++)
-        kithi_raise(world, events.items[i].event, events.items[i].entity, kithi_stored_id(value));
+    for (size_t i = 0; i < events.count; i++) {
+        if (!kithi_raise(world, events.items[i].event, events.items[i].entity,
+                         kithi_stored_id(value)))
+            break;
+    }
     return true;
 }
 
@@ -167,8 +172,11 @@ bool kithi_remove_from_runs(kith_world *world, kithi_run *runs, kith_id pattern)
     const unsigned events =
         type ? kithi_events_of(&store->types, type) : world->core->observers.events;
     for (const kithi_run *run = runs; run && (events & KITH_ON_REMOVE); run = run->next) {
-        for (uint32_t i = 0; i < run->count; i++)
-            kithi_raise_for_matches(world, KITH_ON_REMOVE, kithi_run_entities(run)[i], pattern);
+        for (uint32_t i = 0; i < run->count; i++) {
+            if (!kithi_raise_for_matches(world, KITH_ON_REMOVE, kithi_run_entities(run)[i],
+                                         pattern))
+                return false;
+        }
     }
     kithi_commit_removal(store, runs, pattern);
     return true;
@@ -182,7 +190,7 @@ bool kithi_fail_reserving(kith_world *world, kith_entity entity, kith_id id) {
 bool kithi_apply_overwrite(kith_world *world, kith_entity entity, kithi_value *value,
                            void *present) {
     if (!present || present == value->data) return true;
-    const kithi_arena_mark mark = world->scratch.at;
+    const kithi_arena_mark mark = kithi_arena_position(&world->scratch);
     /* The caller's value may borrow from the old one, so it is copied before that is dropped. */
     if (value->type->desc.hooks.drop && value->data && !value->is_owned) {
         void *room =
@@ -243,17 +251,18 @@ bool kithi_remove_from_entity(kith_world *world, kithi_call call, kith_entity en
             kithi_fail_reserving(world, entity, pattern));
 }
 
-const kith_entity *kithi_apply_spawn(kith_world *world, kithi_spawn *spawn) {
+bool kithi_apply_spawn(kith_world *world, kithi_spawn *spawn, kith_entity *out) {
     kithi_store *store = kithi_store_of(world);
     for (size_t i = 0; i < spawn->value_count; i++) {
         if (kithi_is_pair(spawn->values[i].id) &&
             !kithi_rules_allow_target(store, &spawn->values[i], &world->fault))
-            return NULL;
+            return false;
     }
     if (!kithi_finish_reserving(world, kithi_reserve_spawn(store, spawn, NULL, &world->fault)))
-        return NULL;
+        return false;
     const kith_entity *entities = kithi_commit_spawn(store, spawn);
     kithi_remember_spawn(store, spawn);
+    if (out) kithi_copy_bytes(out, entities, spawn->count * sizeof *out);
     if (kithi_wants(world, KITH_ON_ADD)) kithi_raise_for_spawn(world, spawn, entities);
-    return entities;
+    return true;
 }

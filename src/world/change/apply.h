@@ -42,7 +42,7 @@ bool kithi_put_on_entity(kith_world *world, kithi_call call, kith_entity entity,
 bool kithi_remove_from_entity(kith_world *world, kithi_call call, kith_entity entity,
                               kith_id pattern);
 
-/* Returns the new entities; NULL on failure. */
-const kith_entity *kithi_apply_spawn(kith_world *world, kithi_spawn *spawn);
+/* Writes the new entities to `out`, unless that is NULL. */
+bool kithi_apply_spawn(kith_world *world, kithi_spawn *spawn, kith_entity *out);
 
 #endif

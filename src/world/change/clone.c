@@ -186,7 +186,8 @@ bool kithi_apply_clone(kith_world *world, kithi_clone_order *order) {
     }
     kithi_map_clear(&store->heap, clone.copy_of);
     kithi_map_clear(&store->heap, clone.original_of);
-    for (size_t i = 0; succeeded && kithi_wants(world, KITH_ON_ADD) && i < clone.count; i++)
-        kithi_raise_for_spawn(world, &clone.twins[i].spawn, &clone.twins[i].copy);
+    for (size_t i = 0; succeeded && kithi_wants(world, KITH_ON_ADD) && i < clone.count; i++) {
+        if (!kithi_raise_for_spawn(world, &clone.twins[i].spawn, &clone.twins[i].copy)) break;
+    }
     return succeeded;
 }

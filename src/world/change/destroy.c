@@ -26,9 +26,9 @@ static bool destroy_the_doomed(kith_world *world, bool all_doomed) {
     const bool succeeded =
         kithi_allocated(&world->fault, all_doomed) &&
         kithi_finish_reserving(
-            world, kithi_reserve_cascade(store, &world->scratch, &dying_tables, &world->fault));
-    if (succeeded) {
+            world, kithi_reserve_cascade(store, &world->scratch, &dying_tables, &world->fault)) &&
         kithi_raise_for_the_doomed(world, store->marks.order.items, store->marks.order.count);
+    if (succeeded) {
         for (const kithi_run *run = dying_tables; run; run = run->next)
             kithi_queries_forget(&store->heap, run->table);
         kithi_commit_cascade(store, dying_tables);

@@ -103,7 +103,7 @@ static bool destroy_those_alive(kith_world *world, kith_entity *victims, size_t 
 }
 
 bool kithi_execute(kith_world *world, const kithi_command *command, kithi_value *value) {
-    const kithi_arena_mark mark = world->scratch.at;
+    const kithi_arena_mark mark = kithi_arena_position(&world->scratch);
     bool succeeded = true;
     if (kithi_call_is_bulk(command->call)) {
         succeeded = change_matches(world, command, value);
@@ -137,7 +137,7 @@ static bool skip_lost_pairs(const kith_world *world, kithi_spawn *spawn) {
 
 bool kithi_execute_spawn(kith_world *world, kithi_spawn *spawn) {
     const bool survives = skip_lost_pairs(world, spawn);
-    if (survives && kithi_apply_spawn(world, spawn)) return true;
+    if (survives && kithi_apply_spawn(world, spawn, NULL)) return true;
     for (uint32_t i = 0; i < spawn->count; i++)
         kithi_retire_handle(&kithi_store_of(world)->entities, spawn->claimed[i]);
     kithi_discard_spawn(spawn);

@@ -24,21 +24,27 @@ static kithi_callback *add(kithi_core *core, kithi_link *list, size_t size, cons
         kithi_free_callback(callback, size);
         return NULL;
     }
-    callback->serial = ++core->callbacks_made;
+    callback->serial = ++core->callback_clock;
+    callback->rank.place = callback->serial;
     kithi_list_append(list, &callback->link);
     return callback;
 }
 
 void *kithi_obtain_callback(kith_world *world, kithi_link *list, size_t size, const char *name) {
-    const kithi_origin loading = world->core->modules.loading;
+    kithi_core *core = world->core;
+    const kithi_origin loading = core->modules.loading;
     kithi_callback *callback = kithi_callback_named(list, name);
     if (callback && loading.load && callback->origin.module != loading.module) {
         KITHI_FAIL(&world->fault, KITHI_FAULT_NOT_ITS_OWN, .name = name);
         return NULL;
     }
-    if (!callback) callback = add(world->core, list, size, name);
+    if (!callback) callback = add(core, list, size, name);
     if (!kithi_allocated(&world->fault, callback != NULL)) return NULL;
-    if (loading.load) callback->origin = loading;
+    if (loading.load && callback->origin.load != loading.load) {
+        callback->origin = loading;
+        callback->rank = (kithi_rank){kithi_map_find(&core->modules.places, loading.module)->number,
+                                      ++core->callback_clock};
+    }
     return callback;
 }
 

@@ -1,16 +1,27 @@
-/* What observers and systems have in common: each is in a list, has a place in the order of making,
+/* What observers and systems have in common: each is in a list, has a rank among the others,
  * and may have a name, by which a later one replaces it. */
 #ifndef KITHI_WORLD_EVENTS_CALLBACK_H
 #define KITHI_WORLD_EVENTS_CALLBACK_H
 
 #include "world/view.h"
 
+/* Orders callbacks as a cold start would make them. All of a module's share one place, which its
+ * reloads keep, and take turns as its latest load made them. */
+typedef struct kithi_rank {
+    uint64_t place, turn;
+} kithi_rank;
+
+static inline bool kithi_ranks_before(kithi_rank a, kithi_rank b) {
+    return a.place != b.place ? a.place < b.place : a.turn < b.turn;
+}
+
 /* The first member of an observer and of a system. */
 typedef struct kithi_callback {
     kithi_link link;
     kithi_core *core;
     const char *name; /* owned; may be NULL */
-    uint64_t serial;  /* from 1 */
+    uint64_t serial;  /* the core's callback_clock when it was first made */
+    kithi_rank rank;
     kithi_origin origin;
 } kithi_callback;
 
@@ -18,7 +29,8 @@ typedef struct kithi_callback {
 kithi_callback *kithi_callback_named(const kithi_link *list, const char *name);
 
 /* The callback of that name, or a new one at the end of the list, of `size` bytes that are
- * otherwise zero. A module that is loading gets only its own. NULL, with the fault, on failure. */
+ * otherwise zero. A module that is loading gets only its own, and ranks it anew. NULL, with the
+ * fault, on failure. */
 void *kithi_obtain_callback(kith_world *world, kithi_link *list, size_t size, const char *name);
 
 void kithi_free_callback(kithi_callback *callback, size_t size);

@@ -2,6 +2,7 @@
 
 #include "storage/access.h"
 #include "storage/relations/sources.h"
+#include "world/errors/report.h"
 #include "world/loops.h"
 
 /* The observers that may want an id: those of its type and those of any, merged in order. */
@@ -9,67 +10,81 @@ typedef struct audience {
     const kith_observer *of_type, *of_any_type;
 } audience;
 
-static const kith_observer *first_after(const kith_observer *observer, uint64_t serial) {
-    while (observer && observer->callback.serial <= serial) observer = observer->next_of_type;
+static const kith_observer *first_after(const kith_observer *observer, kithi_rank rank) {
+    while (observer && !kithi_ranks_before(rank, observer->callback.rank))
+        observer = observer->next_of_type;
     return observer;
 }
 
-static audience audience_after(const kithi_observers *observers, const kithi_type *type,
-                               uint64_t serial) {
-    return (audience){first_after(type->first_observer, serial),
-                      first_after(observers->of_any_type, serial)};
-}
-
 static const kith_observer *take_next(audience *left) {
-    const bool is_of_type =
-        left->of_type &&
-        (!left->of_any_type || left->of_type->callback.serial < left->of_any_type->callback.serial);
+    const bool is_of_type = left->of_type && (!left->of_any_type ||
+                                              kithi_ranks_before(left->of_type->callback.rank,
+                                                                 left->of_any_type->callback.rank));
     const kith_observer **next = is_of_type ? &left->of_type : &left->of_any_type;
     const kith_observer *observer = *next;
     if (observer) *next = observer->next_of_type;
     return observer;
 }
 
-void kithi_raise(kith_world *world, kith_event event, kith_entity entity, kith_id id) {
+static KITHI_COLD bool fail_unwound(kith_world *world, kith_event event) {
+    KITHI_FAIL(&world->fault, KITHI_FAULT_BUSY,
+               .text =
+                   "an observer has called kith_unwind, which cuts short the call that set it off");
+    if (event != KITH_ON_REMOVE) kithi_report(world, "kith_unwind");
+    kithi_force_defer(world);
+    return false;
+}
+
+bool kithi_raise(kith_world *world, kith_event event, kith_entity entity, kith_id id) {
     const kithi_store *store = kithi_store_of(world);
     const kithi_observers *observers = &world->core->observers;
     const kithi_type *type = kithi_known_type(&store->types, id);
-    if (!(kithi_events_of(&store->types, type) & event) || kithi_is_object(store, entity)) return;
+    if (!(kithi_events_of(&store->types, type) & event) || kithi_is_object(store, entity))
+        return true;
 
-    const uint64_t newest = world->core->callbacks_made;
-    audience left = audience_after(observers, type, 0);
-    for (const kith_observer *observer;
-         (observer = take_next(&left)) && observer->callback.serial <= newest;) {
-        if (!(observer->desc.events & event) || !kithi_matches(observer->desc.id, id, type))
+    const uint64_t newest = world->core->callback_clock;
+    const uint64_t unwinds = world->unwinds;
+    audience left = {type->first_observer, observers->of_any_type};
+    for (const kith_observer *observer; (observer = take_next(&left));) {
+        if (!(observer->desc.events & event) || !kithi_matches(observer->desc.id, id, type) ||
+            observer->callback.serial > newest)
             continue;
-        const uint64_t serial = observer->callback.serial;
+        const kithi_rank rank = observer->callback.rank;
         const uint64_t edits = observers->edits;
         const kithi_defer_mark mark = kithi_mark_defers(world);
         kithi_force_defer(world);
         observer->desc.fn(world, event, entity, id, observer->desc.ctx);
         kithi_rewind_defers(world, mark);
+        if (KITHI_UNLIKELY(world->unwinds != unwinds)) return fail_unwound(world, event);
         /* It may have made, replaced or freed observers, itself too. */
-        if (observers->edits != edits) left = audience_after(observers, type, serial);
+        if (observers->edits != edits)
+            left = (audience){first_after(type->first_observer, rank),
+                              first_after(observers->of_any_type, rank)};
     }
+    return true;
 }
 
-void kithi_raise_for_matches(kith_world *world, kith_event event, kith_entity entity,
+bool kithi_raise_for_matches(kith_world *world, kith_event event, kith_entity entity,
                              kith_id pattern) {
     const kithi_store *store = kithi_store_of(world);
     KITHI_EACH_PLACE (place, store, entity, pattern) {
-        kithi_raise(world, event, entity, kithi_id_at(place));
+        if (!kithi_raise(world, event, entity, kithi_id_at(place))) return false;
     }
+    return true;
 }
 
-void kithi_raise_for_spawn(kith_world *world, const kithi_spawn *spawn,
+bool kithi_raise_for_spawn(kith_world *world, const kithi_spawn *spawn,
                            const kith_entity *entities) {
     unsigned events = 0;
     for (size_t i = 0; i < spawn->value_count; i++)
         events |= kithi_events_of(&kithi_store_of(world)->types, spawn->values[i].type);
     for (uint32_t at = 0; at < spawn->count && (events & KITH_ON_ADD); at++) {
-        for (size_t i = 0; i < spawn->value_count; i++)
-            kithi_raise(world, KITH_ON_ADD, entities[at], kithi_stored_id(&spawn->values[i]));
+        for (size_t i = 0; i < spawn->value_count; i++) {
+            if (!kithi_raise(world, KITH_ON_ADD, entities[at], kithi_stored_id(&spawn->values[i])))
+                return false;
+        }
     }
+    return true;
 }
 
 static bool is_missed(const kithi_store *store, const kithi_type *type) {
@@ -89,54 +104,61 @@ bool kithi_would_be_missed(const kith_world *world, kith_entity entity) {
     return map != NULL;
 }
 
-static void raise_for_survivors_in(kith_world *world, const kithi_slot_map *map, kith_entity target,
+static bool raise_for_survivors_in(kith_world *world, const kithi_slot_map *map, kith_entity target,
                                    kith_id id) {
     const kithi_store *store = kithi_store_of(world);
     for (uint32_t position = kithi_slot_map_get(map, target); position != KITHI_NONE;) {
         const kithi_span span = kithi_take_sources(store, map, target, &position, SIZE_MAX);
         for (uint32_t i = 0; i < span.count; i++) {
             const kith_entity source = kithi_span_entities(span)[i];
-            if (!kithi_is_marked(&store->marks, source))
-                kithi_raise(world, KITH_ON_REMOVE, source, id);
+            if (!kithi_is_marked(&store->marks, source) &&
+                !kithi_raise(world, KITH_ON_REMOVE, source, id))
+                return false;
         }
     }
+    return true;
 }
 
-static void raise_for_survivors(kith_world *world, kith_entity target) {
+static bool raise_for_survivors(kith_world *world, kith_entity target) {
     const kithi_store *store = kithi_store_of(world);
     for (const kithi_type *type = kithi_next_relation_to(store, target, KITH_NULL); type;
          type = kithi_next_relation_to(store, target, type->desc.id)) {
         if (!is_missed(store, type)) continue;
-        if (type->desc.shared)
-            raise_for_survivors_in(world, kithi_sharers_map(type), target, type->desc.id);
-        raise_for_survivors_in(world, kithi_targets_map(type), target,
-                               KITH_PAIR(type->desc.id, target));
+        if ((type->desc.shared &&
+             !raise_for_survivors_in(world, kithi_sharers_map(type), target, type->desc.id)) ||
+            !raise_for_survivors_in(world, kithi_targets_map(type), target,
+                                    KITH_PAIR(type->desc.id, target)))
+            return false;
     }
+    return true;
 }
 
 /* Children come before their parents. */
-static void raise_for_tree(kith_world *world, kith_entity top, bool has_survivors) {
+static bool raise_for_tree(kith_world *world, kith_entity top) {
     const kithi_store *store = kithi_store_of(world);
     for (kith_entity entity = kithi_first_leaf(store, top);;) {
-        if (has_survivors) raise_for_survivors(world, entity);
-        kithi_raise_for_matches(world, KITH_ON_REMOVE, entity, KITHI_EVERY_ID);
-        if (entity == top) return;
+        if (!raise_for_survivors(world, entity) ||
+            !kithi_raise_for_matches(world, KITH_ON_REMOVE, entity, KITHI_EVERY_ID))
+            return false;
+        if (entity == top) return true;
         entity = kithi_next_in_post_order(store, entity);
     }
 }
 
-void kithi_raise_for_the_doomed(kith_world *world, const kith_entity *order, size_t count) {
+bool kithi_raise_for_the_doomed(kith_world *world, const kith_entity *order, size_t count) {
     const kithi_store *store = kithi_store_of(world);
     for (size_t i = 0; i < count; i++) {
-        if (!kithi_is_marked(&store->marks, kithi_parent_of(store, order[i])))
-            raise_for_tree(world, order[i], true);
+        if (!kithi_is_marked(&store->marks, kithi_parent_of(store, order[i])) &&
+            !raise_for_tree(world, order[i]))
+            return false;
     }
+    return true;
 }
 
-void kithi_raise_for_everything(kith_world *world) {
+bool kithi_raise_for_everything(kith_world *world) {
     const kithi_store *store = kithi_store_of(world);
-    for (size_t slot = store->entities.records.count; slot-- > 0;) {
-        const kith_entity entity = kithi_entity_in_slot(&store->entities, slot);
-        if (entity && !kithi_parent_of(store, entity)) raise_for_tree(world, entity, false);
+    for (kith_entity entity = KITH_NULL; (entity = kithi_next_in_forest(store, entity));) {
+        if (!kithi_raise_for_matches(world, KITH_ON_REMOVE, entity, KITHI_EVERY_ID)) return false;
     }
+    return true;
 }

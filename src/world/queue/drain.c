@@ -7,6 +7,8 @@
 #include "storage/tables/move.h"
 #include "world/change/execute.h"
 #include "world/errors/report.h"
+#include "world/queue/postpone.h"
+#include "world/queue/undo.h"
 
 #include <kith/observer.h>
 
@@ -84,67 +86,6 @@ static KITHI_NOINLINE kithi_command *coalesce(kithi_store *store, kithi_command 
     return first->value ? deliver(first, to, row) : after;
 }
 
-/* ---- Postponing ---- */
-
-/* An observer's calls come before the rest of the queue, yet they may name an entity whose spawn is
- * in that rest. Such a call waits for the spawn: the entity has not died. */
-
-/* The first of some numbers that is a claimed handle, or KITH_NULL. */
-static kith_entity first_claimed(const kithi_store *store, const kith_entity *numbers,
-                                 size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        const kithi_record *record = kithi_current_record(&store->entities, numbers[i]);
-        if (record && kithi_record_table(record) == KITHI_CLAIMED_SLOT) return numbers[i];
-    }
-    return KITH_NULL;
-}
-
-static kith_entity awaited_by_spawn(const kithi_store *store, const kithi_spawn *spawn) {
-    for (size_t i = 0; i < spawn->value_count; i++) {
-        const kith_entity target = kith_id_target(spawn->values[i].id);
-        if (first_claimed(store, &target, 1)) return target;
-    }
-    return KITH_NULL;
-}
-
-static kith_entity awaited_by(const kithi_store *store, const kithi_command *command) {
-    const kithi_call call = command->call;
-    if (kithi_call_spawns(call)) return awaited_by_spawn(store, command->spawn);
-    if (call == KITHI_CLONE) return first_claimed(store, &command->clone->original, 1);
-    if (call == KITHI_DESTROY_MANY)
-        return first_claimed(store, command->victims, command->victim_count);
-    const kith_entity named[] = {
-        kithi_call_is_bulk(call) ? KITH_NULL : command->entity,
-        call == KITHI_SHARE || call == KITHI_LINK ? command->object : kith_id_target(command->id),
-    };
-    return first_claimed(store, named, KITHI_COUNT_OF(named));
-}
-
-static bool makes(const kithi_command *command, kith_entity entity) {
-    const kithi_claimed claimed = kithi_claimed_by(command);
-    for (size_t i = 0; i < claimed.count; i++) {
-        if (claimed.handles[i] == entity) return true;
-    }
-    return false;
-}
-
-/* Moves the first command that is due behind a spawn that it needs. False if it needs none. */
-static KITHI_NOINLINE bool postpone_first(const kithi_store *store, kithi_queue *queue) {
-    kithi_command *waiter = queue->due;
-    const kith_entity awaited = awaited_by(store, waiter);
-    kithi_command *before = awaited ? waiter->next : NULL;
-    while (before && !makes(before, awaited)) before = before->next;
-    if (!before) return false;
-
-    /* Those that began to wait earlier stay ahead of it. */
-    while (before->next && before->next->was_postponed) before = before->next;
-    queue->due = waiter->next;
-    waiter->next = before->next;
-    waiter->was_postponed = true;
-    before->next = waiter;
-    return true;
-}
-
 /* ---- Draining ---- */
 
 /* By its turn, what a call removes may have gone, which is nobody's mistake. */
@@ -170,7 +111,7 @@ KITHI_HOT bool apply_first(kith_world *world, kithi_queue *queue) {
     kithi_fast_args one;
     const bool is_fast = (removes || kithi_call_brings_a_value(command->call)) &&
                          kithi_has_fast_path(store, command->entity, command->id, &one);
-    if (is_fast && !one.type->set && are_alike(command, command->next)) {
+    if (is_fast && !one.type->set && are_alike(command, command->next) && !queue->waiting.first) {
         queue->due = coalesce(store, command, kithi_table_of(store, one.record));
         if (queue->due != command) return true;
     }
@@ -179,6 +120,12 @@ KITHI_HOT bool apply_first(kith_world *world, kithi_queue *queue) {
         (removes ? kithi_try_remove(store, one) : kithi_try_add(store, one, command->value, true)))
         return true;
     return apply_any(world, command);
+}
+
+/* Puts what has been queued since the last time in front of what is due. */
+static KITHI_NOINLINE void take_over(kith_world *world, uint32_t depth) {
+    kithi_undo_sets(world);
+    kithi_queue_make_due(world->heap, &world->queue, depth);
 }
 
 /* Drops all that observers have queued, so that a runaway ends however it branches. */
@@ -197,6 +144,7 @@ static KITHI_COLD void drop_reactions(kith_world *world, kithi_queue *queue) {
 static KITHI_COLD kith_status report(kith_world *world, kithi_call call) {
     const kith_status status = kithi_report(world, kithi_call_name(call));
     kithi_drop_loops(world, 0, UINT64_MAX);
+    kithi_force_defer(world); /* it may have called kith_unwind() */
     return status;
 }
 
@@ -207,7 +155,7 @@ static KITHI_COLD void end_runaway(kith_world *world, kithi_queue *queue, bool i
     KITHI_FAIL(&world->fault, KITHI_FAULT_LIMIT, .text = "levels of observers that feed observers",
                .number = KITH_MAX_OBSERVER_DEPTH);
     report(world, call);
-    kithi_queue_make_due(world->heap, queue, 1);
+    take_over(world, 1);
     if (!is_the_first) drop_reactions(world, queue);
 }
 
@@ -216,8 +164,10 @@ kith_status kithi_drain(kith_world *world, uint32_t depth) {
     kith_status first_failure = KITH_OK;
     bool has_run_away = false; /* since the last command of depth 0 */
     kithi_discard_values(&queue->in_hand, 1);
-    kithi_queue_make_due(world->heap, queue, depth);
-    while (queue->due) {
+    take_over(world, depth);
+    for (;;) {
+        if (KITHI_UNLIKELY(queue->waiting.first)) kithi_resume(world);
+        if (!queue->due) break;
         const kithi_call call = queue->due->call;
         depth = queue->due->depth;
         has_run_away &= depth > 0;
@@ -226,12 +176,12 @@ kith_status kithi_drain(kith_world *world, uint32_t depth) {
             has_run_away = true;
             continue;
         }
-        if (depth > 0 && postpone_first(kithi_store_of(world), queue)) continue;
+        if (depth > 0 && kithi_postpone_first(world)) continue;
         if (KITHI_UNLIKELY(!apply_first(world, queue))) {
             const kith_status status = report(world, call);
             if (first_failure == KITH_OK && depth == 0) first_failure = status;
         }
-        if (KITHI_UNLIKELY(queue->first)) kithi_queue_make_due(world->heap, queue, depth + 1);
+        if (KITHI_UNLIKELY(queue->first)) take_over(world, depth + 1);
     }
     kithi_queue_reset(world->heap, queue);
     return first_failure;

@@ -4,9 +4,10 @@
 
 #include "world/view.h"
 
-/* Whether a queued call might remove something from the entity. When memory for finding out runs
- * out it says yes, of every entity from then on, which keeps the calls in order. */
-bool kithi_queue_may_remove_from(kith_world *world, kith_entity entity);
+/* Whether it may matter to a queued call when this id of a living entity is written: the call may
+ * remove, overwrite or clone it, or tell an observer about the entity. When memory for finding out
+ * runs out it says yes, of every entity from then on, which keeps the calls in order. */
+bool kithi_queue_concerns(kith_world *world, kith_entity entity, kith_id id);
 
 /* One id of one entity, once the queue has been applied. Bulk calls, shares and links are left out.
  */

@@ -21,7 +21,6 @@ bool kithi_queue_destroy_many(kith_world *world, const kith_entity *entities, si
     if (!victims) return false;
     command->victims = memcpy(victims, entities, count * sizeof *victims);
     command->victim_count = count;
-    world->queue.has_removals = true;
     kithi_enqueue(&world->queue, command);
     return true;
 }
@@ -50,17 +49,18 @@ static kithi_spawn *room_for_spawn(kith_world *world, const kithi_spawn *spawn) 
     return copy;
 }
 
-const kith_entity *kithi_queue_spawn(kith_world *world, kithi_call call, const kithi_spawn *spawn) {
+bool kithi_queue_spawn(kith_world *world, kithi_call call, const kithi_spawn *spawn,
+                       kith_entity *out) {
     size_t capacity = 0; /* asked for only so that the limit is met before memory runs out */
     if (!kithi_capacity_for_handles(&kithi_store_of(world)->entities, spawn->count, &capacity,
                                     &world->fault))
-        return NULL;
+        return false;
     kithi_command *command = kithi_new_command(world, call, KITH_NULL, NULL);
     kithi_spawn *copy = command ? room_for_spawn(world, spawn) : NULL;
     kith_entity *handles =
         copy ? kithi_take(world, &world->queue.arena, spawn->count * sizeof *handles, KITHI_ALIGN)
              : NULL;
-    if (!handles || !kithi_claim_handles(world, handles, spawn->count)) return NULL;
+    if (!handles || !kithi_claim_handles(world, handles, spawn->count)) return false;
 
     for (size_t i = 0; i < spawn->value_count; i++) {
         void *room = kithi_unconst(copy->values[i].data);
@@ -69,7 +69,8 @@ const kith_entity *kithi_queue_spawn(kith_world *world, kithi_call call, const k
     copy->claimed = handles;
     command->spawn = copy;
     kithi_enqueue(&world->queue, command);
-    return handles;
+    if (out) kithi_copy_bytes(out, handles, spawn->count * sizeof *out);
+    return true;
 }
 
 bool kithi_queue_clone(kith_world *world, kith_entity original, kith_entity *copy) {
@@ -93,7 +94,6 @@ static bool keep_name(kith_world *world, kithi_command *command) {
 
 const kithi_command *kithi_queue_command(kith_world *world, const kithi_command *given,
                                          kithi_value *value) {
-    kithi_queue *queue = &world->queue;
     const bool has_value =
         value->data || (kithi_call_brings_a_value(given->call) && !kithi_is_tag(value->type));
     kithi_command *command =
@@ -103,9 +103,6 @@ const kithi_command *kithi_queue_command(kith_world *world, const kithi_command 
     *command = *given;
     if (!keep_name(world, command)) return NULL;
     if (has_value) kithi_place_value(value, command->value = room);
-    queue->may_remove_anything |=
-        kithi_call_is_bulk(command->call) || command->call == KITHI_ENABLE;
-    queue->has_removals |= kithi_command_removes(&kithi_store_of(world)->types, command);
-    kithi_enqueue(queue, command);
+    kithi_enqueue(&world->queue, command);
     return command;
 }

@@ -51,15 +51,15 @@ KITHI_HOT bool kithi_try_queue_removal(kithi_queue *queue, kithi_call call, kith
     kithi_command *command = kithi_arena_try_take(&queue->arena, sizeof *command, KITHI_ALIGN);
     if (!command) return false;
     *command = (kithi_command){.call = call, .entity = entity, .id = id};
-    queue->has_removals = true;
     kithi_enqueue(queue, command);
     return true;
 }
 
 bool kithi_queue_destroy_many(kith_world *world, const kith_entity *entities, size_t count);
 
-/* Queues a spawn. It issues the handles now, and returns them; NULL on failure. */
-const kith_entity *kithi_queue_spawn(kith_world *world, kithi_call call, const kithi_spawn *spawn);
+/* Queues a spawn. It issues the handles now, and writes them to `out`, unless that is NULL. */
+bool kithi_queue_spawn(kith_world *world, kithi_call call, const kithi_spawn *spawn,
+                       kith_entity *out);
 
 /* Queues a clone, and issues the copy's handle now. */
 bool kithi_queue_clone(kith_world *world, kith_entity original, kith_entity *copy);

@@ -14,6 +14,8 @@ const char *named(const char *name) {
 }
 
 static void register_types(void) {
+    expect_ok(kith_module_begin(world, "game")); /* so that its later loads need no memory */
+    expect_ok(kith_module_end(world));
     Likes_id = TYPE(.name = named("Likes"));
     PartOf_id = TYPE(.name = named("PartOf"), .on_target_destroyed = KITH_CLEANUP_DESTROY);
     cast.spot = TYPE(.name = named("Spot"), .size = sizeof(Position),

@@ -80,6 +80,71 @@ WorldTest(world, clearing_destroys_every_entity_and_empties_the_global_one, EACH
     for (size_t i = 0; i < COUNT_OF(entities); i++) expect(!kith_alive(world, entities[i]));
 }
 
+static void trace_drops(void *values, size_t count, void *ctx) {
+    (void)ctx;
+    for (size_t i = 0; i < count; i++) trace((char)((const int32_t *)values)[i]);
+}
+
+static kith_id traced_type(const char *name, bool is_shared) {
+    return TYPE(.name = name, .size = sizeof(int32_t), .shared = is_shared,
+                .storage = storage_of_type(0), .hooks.drop = trace_drops);
+}
+
+static kith_entity bearer(kith_entity entity, kith_id id, int32_t mark) {
+    expect_ok(kith_add_move(world, entity, id, &mark));
+    return entity;
+}
+
+static kith_entity object_marked(kith_id type, int32_t mark) {
+    const kith_entity object = kith_object_new(world, type, NULL);
+    *(int32_t *)kith_get_mut(world, object, type) = mark;
+    return object;
+}
+
+WorldTest(world, its_end_drops_children_then_parents_then_objects_then_singletons, EACH_STORAGE) {
+    for (int clears = 0; clears < 2; clears++) {
+        kith_world *const fixture = world;
+        const kith_world_desc desc = world_desc();
+        world = kith_world_new(&desc);
+        const kith_id body = traced_type("Body", false);
+        const kith_id mesh = traced_type("Mesh", true);
+        bearer(KITH_GLOBAL, body, 's');
+        const kith_entity early = bearer(kith_create(world), body, '1');
+        const kith_entity root = bearer(kith_create(world), kith_pair(body, early), '3');
+        const kith_entity object = object_marked(mesh, 'o');
+        const kith_entity late = bearer(node(root, NULL), body, '2');
+        expect_ok(kith_set_parent(world, early, late));
+        expect_ok(kith_share(world, early, object));
+        expect_ok(kith_object_release(world, object));
+
+        heap_fail_after(0, FAIL_FOR_GOOD);
+        if (clears) {
+            expect_ok(kith_world_clear(world));
+            expect_trace("123os");
+            expect(!heap_recover());
+            bearer(kith_create(world), body, 'n');
+        }
+        kith_world_free(world);
+        expect(!heap_recover());
+        expect_trace(clears ? "n" : "123os");
+        world = fixture;
+    }
+}
+
+WorldTest(world, a_holder_that_is_destroyed_drops_its_values_before_its_object, EACH_STORAGE) {
+    const kith_id body = traced_type("Body", false);
+    const kith_id mesh = traced_type("Mesh", true);
+    for (int in_bulk = 0; in_bulk < 2; in_bulk++) {
+        const kith_entity holder = bearer(SPAWN(1, Position_id), body, 'h');
+        const kith_entity object = object_marked(mesh, 'o');
+        expect_ok(kith_share(world, holder, object));
+        expect_ok(kith_object_release(world, object));
+        expect_ok(in_bulk ? kith_destroy_all(world, QUERY(KITH_HAS(Position)))
+                          : kith_destroy(world, holder));
+        expect_trace("ho");
+    }
+}
+
 WorldTest(world, clearing_keeps_types_and_queries, EACH_STORAGE) {
     kith_query *query = QUERY(KITH_IN(Position));
     SPAWN(1, Position_id);

@@ -35,20 +35,69 @@ static void lose_health(kith_entity entity) {
     expect_ok(kith_remove(world, entity, Health_id));
 }
 
-WorldTest(queued_event, the_event_of_a_value_that_has_gone_is_dropped, EACH_STORAGE) {
+WorldTest(queued_event, a_set_has_the_event_that_it_would_have_at_its_turn, EACH_STORAGE) {
     const kith_entity parent = kith_create(world);
     const kith_entity child = SPAWN(1, Health_id, PAIR(ChildOf, parent));
     const kith_entity other = SPAWN(2, Health_id);
     react(KITH_ON_ADD, Frozen_id, lose_health);
-    OBSERVER(.id = Health_id, .events = KITH_ON_SET, .fn = log_event);
+    watch(Health_id);
     kith_defer_begin(world);
     expect_ok(kith_add(world, other, Frozen_id, NULL));
     expect_ok(kith_set(world, other, Health_id, NUMBER(3)));
+    expect_ok(kith_set(world, other, Health_id, NUMBER(4)));
+    expect_ok(kith_set(world, other, Health_id, NUMBER(5)));
     expect_ok(kith_destroy(world, parent));
-    expect_ok(kith_set(world, child, Health_id, NUMBER(4)));
+    expect_ok(kith_set(world, child, Health_id, NUMBER(6)));
     expect_ok(kith_defer_end(world));
+    expect_events(REMOVED(other, Health_id, 2), ADDED(other, Health_id, 3),
+                  OVERWRITTEN(other, Health_id, 4), OVERWRITTEN(other, Health_id, 5),
+                  REMOVED(child, Health_id, 1));
+}
+
+RelationTest(queued_event, a_source_loses_its_pair_before_a_later_set_reaches_it, EACH_STORAGE) {
+    const kith_entity eve = kith_create(world);
+    const kith_entity bob = SPAWN(1, PAIR(Owes, eve));
+    watch(PAIR(Owes, KITH_ANY));
+    kith_defer_begin(world);
+    expect_ok(kith_destroy(world, eve));
+    expect_ok(kith_set(world, bob, PAIR(Owes, eve), NUMBER(2)));
+    expect_ok(kith_defer_end(world));
+    expect_events(REMOVED(bob, PAIR(Owes, eve), 1));
+}
+
+static void set_twice(kith_entity entity) {
+    expect_ok(kith_set(world, entity, Owned_id, NUMBER(2)));
+    expect_ok(kith_set(world, entity, Owned_id, NUMBER(3)));
+}
+
+WorldTest(queued_event, sets_of_a_value_that_is_being_removed_go_with_it,
+          EACH_STORAGE | EACH_TIMING) {
+    const kith_entity entity = SPAWN(1, Owned_id);
+    react(KITH_ON_REMOVE, Owned_id, set_twice);
+    OBSERVER(.id = Owned_id, .events = KITH_ON_SET, .fn = log_event);
+    apply(kith_remove(world, entity, Owned_id));
     expect_no_events();
-    expect_eq(number_of(other, Health_id), ABSENT);
+    expect_eq(ledger.live, 0);
+}
+
+static kith_entity scoreboard;
+
+static void score(kith_entity entity) {
+    (void)entity;
+    expect_ok(kith_set(world, scoreboard, Health_id, NUMBER(number_of(scoreboard, Health_id) + 1)));
+}
+
+WorldTest(queued_event, what_an_observer_counts_on_another_entity_is_not_lost, EACH_STORAGE) {
+    scoreboard = SPAWN(0, Health_id);
+    const kith_entity *crowd = SPAWN_CROWD(3, Frozen_id);
+    react(KITH_ON_REMOVE, Frozen_id, score);
+    kith_defer_begin(world);
+    for (size_t i = 0; i < 3; i++) {
+        expect_ok(kith_destroy(world, crowd[i]));
+        score(crowd[i]);
+    }
+    expect_ok(kith_defer_end(world));
+    expect_eq(number_of(scoreboard, Health_id), 6);
 }
 
 WorldTest(queued_event, an_ensured_value_is_announced_as_it_was_written, EACH_STORAGE) {

@@ -1,30 +1,6 @@
 /* What observers and the error callback may do while a call or the queue is under way. */
 #include "support/support.h"
 
-static void move_into_box(kith_world *view, kith_event event, kith_entity entity, kith_id id,
-                          void *ctx) {
-    (void)event, (void)id;
-    const kith_entity box = *(const kith_entity *)ctx;
-    expect_eq(kith_set_parent(view, entity, box), KITH_OK);
-    expect_eq(kith_set(view, box, Health_id, NUMBER(1)), KITH_OK);
-    expect_eq(kith_set(view, box, Health_id, NUMBER(2)), KITH_OK);
-    SPAWN(0, kith_pair(KITH_CHILD_OF, box));
-}
-
-WorldTest(observer_timing, its_calls_wait_for_a_spawn_that_is_further_down_the_queue,
-          EACH_STORAGE) {
-    kith_entity box = KITH_NULL;
-    const kith_entity item = kith_create(world);
-    OBSERVER(.id = Frozen_id, .events = KITH_ON_ADD, .fn = move_into_box, .ctx = &box);
-    kith_defer_begin(world);
-    expect_eq(kith_add(world, item, Frozen_id, NULL), KITH_OK);
-    box = kith_create(world);
-    expect_eq(kith_defer_end(world), KITH_OK);
-    expect_eq(kith_parent(world, item), box);
-    expect_eq(kith_children(world, box, NULL, 0), 2);
-    expect_eq(number_of(box, Health_id), 2);
-}
-
 static void spoil(kith_world *view, kith_event event, kith_entity entity, kith_id id, void *ctx) {
     (void)event, (void)ctx;
     *(int32_t *)kith_get_mut(view, entity, id) = 0;

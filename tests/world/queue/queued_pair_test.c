@@ -110,7 +110,8 @@ RelationTest(queued_pair, a_value_written_after_a_wildcard_removal_arrives, EACH
     expect_ok(kith_remove(world, debtors[1], KITH_PAIR(KITH_ANY_TYPE, KITH_ANY)));
     expect_eq(*ensured_number(debtors[1], debt), INITIAL_NUMBER);
     *ensured_number(debtors[1], debt) = 8;
-    expect_numbered(debtors, 2, debt);
+    expect_eq(number_of(debtors[0], debt), 7);
+    expect_eq(number_of(debtors[1], debt), 1);
     expect_ok(kith_defer_end(world));
     expect_eq(number_of(debtors[0], debt), 7);
     expect_eq(number_of(debtors[1], debt), 8);
@@ -126,7 +127,8 @@ RelationTest(queued_pair, a_replaced_target_comes_back_with_a_new_value, EACH_ST
     expect_eq(*ensured_number(coins[0], in_box), 3);
     expect_ok(kith_remove(world, coins[1], in_bag));
     expect_eq(*ensured_number(coins[1], in_box), INITIAL_NUMBER);
-    expect_numbered(coins, 2, in_box);
+    expect_eq(number_of(coins[0], in_box), 3);
+    expect_eq(number_of(coins[1], in_box), 1);
     expect_ok(kith_defer_end(world));
 
     expect_eq(number_of(coins[0], in_box), 3);

@@ -23,22 +23,68 @@ WorldTest(queued_value, setting_a_present_value_is_immediate, EACH_STORAGE) {
     expect_after_the_queue(pair[0], 7);
 }
 
-WorldTest(queued_value, a_set_after_a_remove_waits_its_turn, EACH_STORAGE) {
+static void queue_one_of_each_kind(size_t kind, kith_entity entity) {
+    switch (kind) {
+    case 0: expect_ok(kith_remove(world, entity, Frozen_id)); break;
+    case 1: expect_ok(kith_remove(world, entity, Owned_id)); break;
+    case 2: expect_ok(kith_enable(world, kith_create(world), true)); break;
+    case 3: expect_ok(kith_set_all(world, EVERYTHING(), Owned_id, NUMBER(2))); break;
+    case 4: expect_ok(kith_remove_all(world, EVERYTHING(), Owned_id)); break;
+    default: expect(kith_clone(world, entity));
+    }
+}
+
+WorldTest(queued_value, a_set_is_seen_at_once_and_comes_last_whatever_is_queued, EACH_STORAGE) {
+    for (size_t kind = 0; kind < 6; kind++) {
+        note("kind %zu", kind);
+        const kith_entity entity = SPAWN(100, Owned_id, Frozen_id);
+        kith_defer_begin(world);
+        for (int hit = 0; hit < 3; hit++) {
+            expect_ok(kith_set(world, entity, Owned_id, NUMBER(number_of(entity, Owned_id) - 10)));
+            if (hit < 2) queue_one_of_each_kind(kind, entity);
+        }
+        expect_eq(number_of(entity, Owned_id), 70);
+        expect_after_the_queue(entity, 70);
+    }
+}
+
+WorldTest(queued_value, a_clone_copies_what_was_set_before_it_and_not_after, EACH_STORAGE) {
+    const kith_entity original = SPAWN(0, Owned_id);
+    const kith_entity child = SPAWN(0, Owned_id, KITH_PAIR(KITH_CHILD_OF, original));
+    kith_entity clones[3];
+    kith_defer_begin(world);
+    for (int32_t i = 0; i < 3; i++) {
+        expect_ok(kith_set(world, original, Owned_id, NUMBER(i + 1)));
+        expect_ok(kith_set(world, child, Owned_id, NUMBER(i + 11)));
+        clones[i] = kith_clone(world, original);
+    }
+    rewrite(clones[0], 1, 1);
+    expect_after_the_queue(original, 3);
+    for (int32_t i = 0; i < 3; i++) {
+        kith_entity copy = KITH_NULL;
+        expect_eq(kith_children(world, clones[i], &copy, 1), 1);
+        expect_eq(number_of(clones[i], Owned_id), i + 1);
+        expect_eq(number_of(copy, Owned_id), i + 11);
+    }
+}
+
+WorldTest(queued_value, what_is_written_through_a_pointer_after_a_set_stays, EACH_STORAGE) {
+    const kith_entity entity = SPAWN(1, Owned_id);
+    kith_defer_begin(world);
+    expect_ok(kith_set_all(world, EVERYTHING(), Owned_id, NUMBER(2)));
+    expect_ok(kith_set(world, entity, Owned_id, kith_get(world, entity, Owned_id)));
+    rewrite(entity, 1, 4);
+    expect_after_the_queue(entity, 4);
+}
+
+WorldTest(queued_value, a_world_that_is_freed_drops_the_old_value_of_a_set_too, EACH_STORAGE) {
     const kith_entity entity = SPAWN(1, Owned_id);
     kith_defer_begin(world);
     expect_ok(kith_remove(world, entity, Owned_id));
     expect_ok(kith_set(world, entity, Owned_id, NUMBER(2)));
-    expect_eq(number_of(entity, Owned_id), 1);
-    expect_after_the_queue(entity, 2);
-}
-
-WorldTest(queued_value, a_set_after_a_bulk_call_waits_its_turn, EACH_STORAGE) {
-    const kith_entity entity = SPAWN(1, Owned_id);
-    kith_defer_begin(world);
-    expect_ok(kith_set_all(world, EVERYTHING(), Owned_id, NUMBER(2)));
-    expect_ok(kith_set(world, entity, Owned_id, NUMBER(3)));
-    expect_eq(number_of(entity, Owned_id), 1);
-    expect_after_the_queue(entity, 3);
+    expect_eq(ledger.live, 2);
+    restart_world();
+    expect_eq(ledger.live, 0);
 }
 
 WorldTest(queued_value, a_set_is_immediate_again_in_the_next_queue, EACH_STORAGE) {
