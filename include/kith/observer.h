@@ -14,7 +14,7 @@
 #ifndef KITH_OBSERVER_H
 #define KITH_OBSERVER_H
 
-#include <kith/handle.h>
+#include <kith/error.h>
 
 KITH_BEGIN_DECLS
 
@@ -53,6 +53,22 @@ KITH_API kith_observer *kith_observer_new(kith_world *world, const kith_observer
 /** Frees an observer; the world frees those that are left. It is not called again, and may be
  * freed from its own function. NULL is ignored. */
 KITH_API void kith_observer_free(kith_observer *observer);
+
+/** An id that an entity gained while the observers were muted. */
+typedef struct kith_addition {
+    kith_entity entity; /**< Who gained it. */
+    kith_id id;         /**< A component or an exact pair. */
+} kith_addition;
+
+/** Mutes the observers, for a loader that builds entities by many calls and must not show them
+ * half built. Until kith_mute_end() or kith_unwind(), only the calls that the world's `on_error`
+ * makes raise events. KITH_ERR_BUSY while changes are queued, or if they are muted already. */
+KITH_API kith_status kith_mute_begin(kith_world *world);
+
+/** Ends kith_mute_begin(), and raises KITH_ON_ADD for each addition that is still present, in
+ * order. As after a clone, what the observers change is applied after the last event. It needs no
+ * memory. KITH_ERR_BUSY while changes are queued; KITH_ERR_ARGUMENT if they are not muted. */
+KITH_API kith_status kith_mute_end(kith_world *world, const kith_addition *additions, size_t count);
 
 KITH_END_DECLS
 

@@ -44,6 +44,7 @@ typedef struct kithi_observers {
     struct kith_observer *of_any_type; /* the first of their chain; each type has its own */
     unsigned events;                   /* the kith_event bits that any of them wants */
     uint64_t edits;
+    bool are_muted;
 } kithi_observers;
 
 /* The views of the work items, and what they share while they run. */

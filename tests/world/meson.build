@@ -20,6 +20,7 @@ world_test_sources = files(
   'events/observer_depth_test.c',
   'events/observer_growth_test.c',
   'events/observer_lifetime_test.c',
+  'events/observer_mute_test.c',
   'events/observer_outage_test.c',
   'events/observer_pair_test.c',
   'events/observer_queue_test.c',

@@ -1,8 +1,9 @@
-/* The calls that make and free observers. Each is chained to its type, or with those of any type.
- */
+/* The calls that make, free and mute observers. Each is chained to its type, or with those of any
+ * type. */
 #include "world/events/observer.h"
 #include "world/errors/check_args.h"
 #include "world/errors/report.h"
+#include "world/queue/defer.h"
 
 /* Empties the chains, before the observers change. */
 static void unchain(kithi_core *core) {
@@ -75,4 +76,41 @@ void kith_observer_free(kith_observer *observer) {
     unchain(core);
     kithi_free_callback(&observer->callback, sizeof *observer);
     chain(core);
+}
+
+static bool mute(kith_world *world) {
+    if (!kithi_check_idle(world)) return false;
+    if (world->core->observers.are_muted)
+        return KITHI_FAIL(&world->fault, KITHI_FAULT_BUSY, .text = "a kith_mute_begin is open");
+    world->core->observers.are_muted = true;
+    return true;
+}
+
+kith_status kith_mute_begin(kith_world *world) {
+    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
+    return kithi_conclude(world, __func__, mute(world));
+}
+
+static bool unmute(kith_world *world, const kith_addition *additions, size_t count) {
+    const kithi_store *store = kithi_store_of(world);
+    if (!kithi_check_idle(world) || !kithi_check_array(world, additions, count, "additions"))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        if (!kithi_check_id(store, additions[i].id, KITHI_EXACT_IDS, &world->fault)) return false;
+    }
+    if (!world->core->observers.are_muted)
+        return KITHI_FAIL(&world->fault, KITHI_FAULT_BAD_ARGUMENT,
+                          .text = "no kith_mute_begin is open");
+    world->core->observers.are_muted = false;
+    for (size_t i = 0; i < count && kithi_wants(world, KITH_ON_ADD); i++) {
+        if (kithi_is_alive(store, additions[i].entity))
+            kithi_raise_for_matches(world, KITH_ON_ADD, additions[i].entity, additions[i].id);
+    }
+    return true;
+}
+
+kith_status kith_mute_end(kith_world *world, const kith_addition *additions, size_t count) {
+    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
+    const bool was_queued = world->is_queueing;
+    return kithi_conclude_change(world, __func__, was_queued, unmute(world, additions, count));
 }

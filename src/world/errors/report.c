@@ -152,7 +152,11 @@ static void deliver(const kith_world *world, kith_status status, const char *mes
     kithi_core *core = world->core;
     if (core->modules.first_failure == KITH_OK) core->modules.first_failure = status;
     memcpy(core->last_message, message, strlen(message) + 1);
+    /* Whoever muted the observers cannot announce what the callback changes. */
+    const bool were_muted = core->observers.are_muted;
+    core->observers.are_muted = false;
     core->desc.on_error(status, message, core->desc.error_ctx);
+    core->observers.are_muted = were_muted;
 }
 
 kith_status kithi_report(const kith_world *world, const char *call) {

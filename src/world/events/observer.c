@@ -35,6 +35,7 @@ void kithi_raise(kith_world *world, kith_event event, kith_entity entity, kith_i
     const kithi_observers *observers = &world->core->observers;
     const kithi_type *type = kithi_known_type(&store->types, id);
     if (!(kithi_events_of(&store->types, type) & event) || kithi_is_object(store, entity)) return;
+    if (observers->are_muted) return;
 
     const uint64_t newest = world->core->callbacks_made;
     audience left = audience_after(observers, type, 0);

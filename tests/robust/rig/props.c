@@ -66,6 +66,14 @@ kith_status defer_and_end(kith_world *view) {
     return kith_defer_end(view);
 }
 
+kith_status mute_and_end(kith_world *view, const kith_addition *addition) {
+    kith_status status = kith_mute_begin(view);
+    if (status != KITH_OK) return status;
+    status = kith_mute_end(view, addition, 1);
+    if (status != KITH_OK) kith_mute_end(view, NULL, 0);
+    return status;
+}
+
 kith_status load_nothing(kith_world *view, const char *module) {
     const kith_status status = kith_module_begin(view, module);
     return status == KITH_OK ? kith_module_end(view) : status;

@@ -89,6 +89,8 @@
     X(kith_shared_object, look, 0, VALUE(kith_shared_object(W, HERO(ASKED), N(SHARED, cast.look)))) \
     X(kith_observer_new, named, MAKES, VALUE(kith_observer_new(W, P((&(kith_observer_desc){"new", N(PATTERN, Unique_id), KITH_ON_SET, FN(log_event), NULL}))))) \
     X(kith_observer_free, spare, SERIAL, VOID(kith_observer_free(OWN(cast.observer)))) \
+    X(kith_mute_begin, ended, IDLE | SERIAL, STATUS(mute_and_end(W, &(kith_addition){cast.extra, Wide_id}))) \
+    X(kith_mute_end, begun, IDLE | SERIAL | RELAYS, STATUS(mute_and_end(W, P((&(kith_addition){cast.extra, Wide_id}))))) \
     \
     X(kith_is_queueing, any, 0, VOID(kith_is_queueing(W))) \
     X(kith_defer_begin, ended, 0, STATUS(defer_and_end(W))) \
