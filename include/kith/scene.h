@@ -41,10 +41,14 @@ KITH_BEGIN_DECLS
  * - KITH_ERR_EXISTS: a name or a singleton that is there already, or a target too many.
  * - KITH_ERR_CYCLE: a cycle of prefabs, or in an acyclic relation.
  * - KITH_ERR_LIMIT: more than one of the limits above allows.
- * - KITH_ERR_BUSY: changes are queued.
+ * - KITH_ERR_BUSY: changes are queued, or the observers are muted.
  *
- * If the world then runs out of memory, the call that met that reports it, and what was made is
- * destroyed; should that need memory and get none, it is reported too, and the rest stays. */
+ * Observers get KITH_ON_ADD once the whole scene is in the world. As after kith_clone(), what they
+ * change is applied after the last of those events.
+ *
+ * If the world runs out of memory, the call that met that reports it, and what was made is
+ * destroyed unobserved; should that need memory and get none, it is reported too, and the rest
+ * stays and is observed. */
 KITH_SCENE_API kith_status kith_scene_read(kith_world *world, kith_entity parent, const void *text,
                                            size_t size);
 

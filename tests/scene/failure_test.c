@@ -94,16 +94,18 @@ SceneTest(failure, a_file_outlasts_a_failed_write_and_is_named_in_messages, ONCE
 static bool read_in_outage(size_t grants) {
     restart_stage();
     note("after %zu grants", grants);
+    watch(ANY_ID);
     heap_fail_after(grants, FAIL_ONCE);
     const kith_status status = read_scene(SHIP ", {'instance_of': 'ship', 'Owned': {}}]}");
     const bool met_outage = heap_recover();
     if (status != KITH_OK) expect_error(status, KITH_ERR_MEMORY, "memory");
     expect_eq(stats().entities, status == KITH_OK ? 5 : 0);
+    expect_eq(skip_events(), status == KITH_OK ? 8 : 0);
     expect_eq(kith_has(world, KITH_GLOBAL, Position_id), status == KITH_OK);
     return met_outage;
 }
 
-WorldTest(failure, what_was_made_is_destroyed_when_memory_runs_out, EACH_STORAGE) {
+WorldTest(failure, what_was_made_is_destroyed_unobserved_when_memory_runs_out, EACH_STORAGE) {
     size_t grants = 0;
     while (read_in_outage(grants)) grants++;
     expect(grants > 10);

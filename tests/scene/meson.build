@@ -8,6 +8,7 @@ scene_tests = executable(
   'member_test.c',
   'mistake_test.c',
   'number_test.c',
+  'observer_test.c',
   'read_test.c',
   'write_test.c',
   objects: kith_tests.extract_objects(support_sources),

@@ -1,6 +1,5 @@
-/* Handles come first, since values hold them, and then the tree, so that an observer of a component
- * finds every name. As in the queue, what concerns an entity that an observer has destroyed is
- * skipped. */
+/* Handles come first, since values hold them, then the tree, and then the parts. The observers are
+ * muted meanwhile, and hear of it all at the end, so that none sees half an entity. */
 #include "scene/read/build.h"
 
 #include <kith/kith.h>
@@ -17,6 +16,32 @@ static kith_entity entity_of(kithi_ref ref, const void *draft) {
     return node ? node->entity : ref;
 }
 
+static size_t count_items(const kithi_node *node) {
+    size_t count = 0;
+    for (const kithi_part *part = node->parts; part; part = part->next) count += part->count;
+    return count;
+}
+
+/* Makes room to list every id that the draft adds. */
+static bool reserve_additions(kithi_draft *draft) {
+    enum { MOST_BUILT_IN_IDS = 3 }; /* a parent and two tags */
+    size_t most = count_items(&draft->global);
+    for (size_t i = 0; i < draft->count; i++)
+        most += MOST_BUILT_IN_IDS + count_items(draft->nodes[i]);
+    draft->additions = kithi_scene_take(draft->pool, most * sizeof *draft->additions);
+    return draft->additions != NULL;
+}
+
+/* Passes on whether the call that adds an id succeeded, and lists the id for the observers. */
+static bool added(kithi_draft *draft, kith_entity entity, kith_id id, kith_status status) {
+    draft->additions[draft->addition_count++] = (kith_addition){entity, id};
+    return status == KITH_OK;
+}
+
+static bool add_bare(kithi_draft *draft, kith_entity entity, kith_id id) {
+    return added(draft, entity, id, kith_set(draft->world, entity, id, NULL));
+}
+
 static bool make_handles(kithi_draft *draft) {
     kith_world *world = draft->world;
     for (kithi_node *node = draft->top.first_child; node; node = next_in_tree(node)) {
@@ -31,45 +56,37 @@ static bool make_handles(kithi_draft *draft) {
     return true;
 }
 
-static bool set_tag(kith_world *world, kith_entity entity, kith_id tag, kithi_setting *setting,
+static bool set_tag(kithi_draft *draft, kith_entity entity, kith_id tag, kithi_setting *setting,
                     kithi_setting parents) {
     if (*setting == KITHI_AS_PARENT) *setting = parents;
-    return *setting != KITHI_WITH_TAG || !kith_alive(world, entity) ||
-           kith_set(world, entity, tag, NULL) == KITH_OK;
+    return *setting != KITHI_WITH_TAG || add_bare(draft, entity, tag);
 }
 
 /* The name comes after the parent: it is unique only there. */
-static bool place_in_tree(kith_world *world, kithi_node *node) {
+static bool place_in_tree(kithi_draft *draft, kithi_node *node) {
     const kithi_node *parent = node->parent;
     const kith_entity entity = node->entity;
-    if (!kith_alive(world, entity)) return true;
-    if (parent->entity && !kith_alive(world, parent->entity))
-        return kith_destroy(world, entity) == KITH_OK;
-    return kith_set_parent(world, entity, parent->entity) == KITH_OK &&
-           (!node->name || !kith_alive(world, entity) ||
-            kith_set_name(world, entity, node->name) == KITH_OK) &&
-           set_tag(world, entity, KITH_PREFAB, &node->prefab, parent->prefab) &&
-           set_tag(world, entity, KITH_DISABLED, &node->disabled, parent->disabled);
+    return (!parent->entity || add_bare(draft, entity, KITH_PAIR(KITH_CHILD_OF, parent->entity))) &&
+           (!node->name || kith_set_name(draft->world, entity, node->name) == KITH_OK) &&
+           set_tag(draft, entity, KITH_PREFAB, &node->prefab, parent->prefab) &&
+           set_tag(draft, entity, KITH_DISABLED, &node->disabled, parent->disabled);
 }
 
 static bool give_item(kithi_draft *draft, kith_entity entity, const kithi_part *part,
                       const kithi_item *item) {
     kith_world *world = draft->world;
     const kith_entity target = entity_of(item->target, draft);
-    if (!kith_alive(world, entity)) return true;
-    if (target && !kith_alive(world, target)) {
-        return part->type->on_target_destroyed != KITH_CLEANUP_DESTROY ||
-               kith_destroy(world, entity) == KITH_OK;
-    }
+    const kith_id id = KITH_PAIR(part->type->id, part->is_relation ? target : KITH_NULL);
     if (target && part->type->shared) {
         kithi_node *object = kithi_node_of(draft, item->target);
         if (object) object->is_held = true;
-        return (part->is_relation ? kith_link : kith_share)(world, entity, target) == KITH_OK;
+        return added(draft, entity, id,
+                     (part->is_relation ? kith_link : kith_share)(world, entity, target));
     }
-    const kith_id id = KITH_PAIR(part->type->id, target);
-    if (!item->value) return kith_set(world, entity, id, NULL) == KITH_OK;
+    if (!item->value) return add_bare(draft, entity, id);
     kithi_map_refs(world, part->type, item->value->bytes, entity_of, draft);
-    if (kith_set_move(world, entity, id, item->value->bytes) != KITH_OK) return false;
+    if (!added(draft, entity, id, kith_set_move(world, entity, id, item->value->bytes)))
+        return false;
     item->value->bytes = NULL;
     return true;
 }
@@ -99,8 +116,7 @@ static bool give_all_parts(kithi_draft *draft) {
 static bool release_objects(const kithi_draft *draft) {
     for (size_t i = 0; i < draft->count; i++) {
         const kithi_node *node = draft->nodes[i];
-        if (node->is_held && kith_alive(draft->world, node->entity) &&
-            kith_object_release(draft->world, node->entity) != KITH_OK)
+        if (node->is_held && kith_object_release(draft->world, node->entity) != KITH_OK)
             return false;
     }
     return true;
@@ -109,7 +125,7 @@ static bool release_objects(const kithi_draft *draft) {
 static bool build(kithi_draft *draft) {
     if (!make_handles(draft)) return false;
     for (kithi_node *node = draft->top.first_child; node; node = next_in_tree(node)) {
-        if (!place_in_tree(draft->world, node)) return false;
+        if (!place_in_tree(draft, node)) return false;
     }
     return give_all_parts(draft) && release_objects(draft);
 }
@@ -130,7 +146,16 @@ static void undo(const kithi_draft *draft) {
 }
 
 void kithi_build_draft(kithi_draft *draft) {
-    if (build(draft)) return;
-    kithi_note_reported(draft->mistake, kith_last_error(draft->world));
-    undo(draft);
+    if (!reserve_additions(draft)) return;
+    const kith_status status = kith_mute_begin(draft->world);
+    if (status != KITH_OK) {
+        kithi_note_reported(draft->mistake, status);
+        return;
+    }
+    if (!build(draft)) {
+        kithi_note_reported(draft->mistake, kith_last_error(draft->world));
+        undo(draft);
+    }
+    /* After a failure, this announces only what could not be undone. */
+    kith_mute_end(draft->world, draft->additions, draft->addition_count);
 }

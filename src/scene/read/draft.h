@@ -9,6 +9,8 @@
 #include "scene/handles.h"
 #include "scene/read/parse.h"
 
+#include <kith/observer.h>
+
 /* A living entity's handle, or a node's `self`, which no handle equals. Until the draft is built,
  * the KITH_ENTITY members of its values hold these. */
 typedef uint64_t kithi_ref;
@@ -79,6 +81,8 @@ typedef struct kithi_draft {
     size_t count, capacity;
     json_t *ids; /* an index; NULL while there are none */
     kithi_draft_value *values;
+    kith_addition *additions; /* what has been built, for the observers */
+    size_t addition_count;
 } kithi_draft;
 
 /* Adds the last child of `parent`, or an object if that is NULL. `where` must outlive the draft. */
