@@ -25,11 +25,13 @@ KITH_BEGIN_DECLS
 /** The format that is written. It and all earlier ones are read; a scene that names none is 1. */
 #define KITH_SCENE_VERSION 1
 
-#define KITH_SCENE_MAX_SIZE 0x4000000U    /**< The most bytes of a scene's text: 64 MiB. */
-#define KITH_SCENE_MAX_VALUES 4000000U    /**< The most JSON values in it. */
-#define KITH_SCENE_MAX_ENTITIES 500000U   /**< The most entities, with objects and all copies. */
-#define KITH_SCENE_MAX_DEPTH 256U         /**< How deep children and prefabs can nest. */
-#define KITH_SCENE_MAX_MEMORY 0x20000000U /**< The most bytes that a scene expands to: 512 MiB. */
+#define KITH_SCENE_MAX_SIZE 0x4000000U  /**< The most bytes of a scene's text: 64 MiB. */
+#define KITH_SCENE_MAX_VALUES 4000000U  /**< The most JSON values in it. */
+#define KITH_SCENE_MAX_ENTITIES 500000U /**< The most entities, with objects and all copies. */
+#define KITH_SCENE_MAX_DEPTH 256U       /**< How deep children and prefabs can nest. */
+/** The most bytes that a scene expands to: 512 MiB. Each value counts its type's whole size, and
+ * an instance also counts the names and ids that it copies. */
+#define KITH_SCENE_MAX_MEMORY 0x20000000U
 
 /** Adds a scene to the world, with its top entities as the last children of `parent`, or as roots
  * if that is KITH_NULL. The text is UTF-8 or UTF-16, and needs no NUL.
@@ -63,7 +65,7 @@ KITH_SCENE_API kith_status kith_scene_read_file(kith_world *world, kith_entity p
  * - KITH_ERR_TYPE: a value without described members, or with a `drop` or `save` hook.
  * - KITH_ERR_FORMAT: text that is not UTF-8, or that fills its array without a NUL.
  * - KITH_ERR_MISSING: a target outside the tree that no path of names leads to.
- * - KITH_ERR_LIMIT: too much text, too many values or entities, or too deep a tree.
+ * - KITH_ERR_LIMIT: more than one of the limits above allows.
  *
  * KITH_ERR_IO if the stream fails; KITH_ERR_BUSY in a work item whose run writes one of the types.
  */

@@ -76,6 +76,17 @@ bool kithi_check_scene_depth(kithi_mistake *mistake, const kithi_where *where, s
                        "levels of children and prefabs");
 }
 
+bool kithi_count_expansion(kithi_mistake *mistake, const kithi_where *where, size_t *expansion,
+                           size_t size) {
+    if (size > KITH_SCENE_MAX_MEMORY - *expansion) {
+        return KITHI_MISTAKE(mistake, LIMIT, where,
+                             "a scene can expand to at most %u bytes of values and copies",
+                             KITH_SCENE_MAX_MEMORY);
+    }
+    *expansion += size;
+    return true;
+}
+
 /* An object has one id, of a shared type, and has it without holding anything. */
 bool kithi_is_shared_object(const kith_world *world, kith_entity entity) {
     kith_id id = KITH_NULL;

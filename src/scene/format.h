@@ -53,6 +53,12 @@ bool kithi_check_value_count(kithi_mistake *mistake, const char *utf8, size_t si
 bool kithi_check_entity_count(kithi_mistake *mistake, const kithi_where *where, size_t count);
 bool kithi_check_scene_depth(kithi_mistake *mistake, const kithi_where *where, size_t depth);
 
+/* Adds `size` to the bytes that a scene expands to, unless that passes KITH_SCENE_MAX_MEMORY. Only
+ * what the other limits leave unbounded counts: each value's size, and what instances copy. A
+ * written scene has no instances, so the writer comes to the same sum as the reader. */
+bool kithi_count_expansion(kithi_mistake *mistake, const kithi_where *where, size_t *expansion,
+                           size_t size);
+
 /* Whether a living entity is an object. */
 bool kithi_is_shared_object(const kith_world *world, kith_entity entity);
 

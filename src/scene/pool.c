@@ -1,7 +1,5 @@
 #include "scene/pool.h"
 
-#include <kith/scene.h>
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,17 +8,7 @@ typedef struct kithi_scene_block {
     uint64_t memory[];
 } block;
 
-bool kithi_scene_spend(kithi_scene_pool *pool, size_t size) {
-    if (size > KITH_SCENE_MAX_MEMORY - pool->spent) {
-        return KITHI_MISTAKE(pool->mistake, LIMIT, NULL, "a scene can expand to at most %u bytes",
-                             KITH_SCENE_MAX_MEMORY);
-    }
-    pool->spent += size;
-    return true;
-}
-
 void *kithi_scene_take(kithi_scene_pool *pool, size_t size) {
-    if (!kithi_scene_spend(pool, sizeof(block) + size)) return NULL;
     block *taken = calloc(1, sizeof(block) + size);
     if (!kithi_got_memory(pool->mistake, taken != NULL)) return NULL;
     taken->next = pool->blocks;

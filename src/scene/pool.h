@@ -1,4 +1,4 @@
-/* The memory of one call, which is freed all at once and cannot pass KITH_SCENE_MAX_MEMORY. */
+/* The memory of one call, which is freed all at once. */
 #ifndef KITHI_SCENE_POOL_H
 #define KITHI_SCENE_POOL_H
 
@@ -8,11 +8,7 @@
 typedef struct kithi_scene_pool {
     kithi_mistake *mistake;
     struct kithi_scene_block *blocks;
-    size_t spent;
 } kithi_scene_pool;
-
-/* Counts memory that is kept elsewhere against the limit. */
-bool kithi_scene_spend(kithi_scene_pool *pool, size_t size);
 
 /* Zeroed memory, aligned for integers and pointers; NULL on failure. */
 void *kithi_scene_take(kithi_scene_pool *pool, size_t size);

@@ -6,8 +6,6 @@
 
 #define FIRST_NODE_REF ((kithi_ref)1 << 62)
 
-enum { INDEX_ENTRY_SIZE = 128 }; /* about what jansson takes, beside the key */
-
 void kithi_append_children(kithi_node *parent, kithi_node *first, kithi_node *last) {
     *(parent->last_child ? &parent->last_child->next_sibling : &parent->first_child) = first;
     parent->last_child = last;
@@ -37,7 +35,6 @@ kithi_node *kithi_node_of(const kithi_draft *draft, kithi_ref ref) {
 }
 
 bool kithi_index_node(kithi_draft *draft, json_t **index, const char *key, const kithi_node *node) {
-    if (!kithi_scene_spend(draft->pool, INDEX_ENTRY_SIZE + strlen(key))) return false;
     if (!*index) *index = json_object();
     json_t *ref = json_integer((json_int_t)node->self);
     return kithi_got_memory(draft->mistake, json_object_set_new_nocheck(*index, key, ref) == 0);
@@ -64,8 +61,9 @@ kithi_part *kithi_draft_part(kithi_draft *draft, kithi_node *node, const kith_ty
     return part;
 }
 
-kithi_draft_value *kithi_draft_new_value(kithi_draft *draft, const kith_type_desc *type,
-                                         const void *original) {
+kithi_draft_value *kithi_draft_new_value(kithi_draft *draft, const kithi_where *where,
+                                         const kith_type_desc *type, const void *original) {
+    if (!kithi_count_expansion(draft->mistake, where, &draft->expansion, type->size)) return NULL;
     kithi_draft_value *value =
         kithi_scene_take(draft->pool, sizeof *value + type->align + type->size);
     if (!value) return NULL;

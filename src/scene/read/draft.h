@@ -81,6 +81,9 @@ typedef struct kithi_draft {
     size_t count, capacity;
     json_t *ids; /* an index; NULL while there are none */
     kithi_draft_value *values;
+    size_t expansion; /* see kithi_count_expansion() */
+    char *step;       /* room for one name of a path */
+    size_t step_capacity;
     kith_addition *additions; /* what has been built, for the observers */
     size_t addition_count;
 } kithi_draft;
@@ -106,8 +109,8 @@ kithi_part *kithi_draft_part(kithi_draft *draft, kithi_node *node, const kith_ty
 kithi_part **kithi_part_link(kithi_node *node, const kith_type_desc *type, bool is_relation);
 
 /* A copy of `original`, or the initial value if that is NULL. NULL on failure. */
-kithi_draft_value *kithi_draft_new_value(kithi_draft *draft, const kith_type_desc *type,
-                                         const void *original);
+kithi_draft_value *kithi_draft_new_value(kithi_draft *draft, const kithi_where *where,
+                                         const kith_type_desc *type, const void *original);
 
 typedef kithi_ref kithi_ref_map(kithi_ref ref, const void *ctx);
 

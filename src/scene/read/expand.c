@@ -6,6 +6,8 @@
 #include <kith/name.h>
 #include <kith/relation.h>
 
+#include <string.h>
+
 /* NOLINTBEGIN(misc-no-recursion): no deeper than KITH_SCENE_MAX_DEPTH */
 
 /* How many entities the scene will have, and the end of the list of nodes to fill. */
@@ -85,6 +87,10 @@ static bool copy_tree(kithi_draft *draft, kithi_node *parent, kithi_ref original
                              "the prefab has a child \"%s\"; change that one in \"overrides\"",
                              KITHI_BRIEF(name));
     }
+    /* The index keeps a copy of the name. */
+    if (name &&
+        !kithi_count_expansion(draft->mistake, parent->where, &draft->expansion, strlen(name)))
+        return false;
     kithi_node *copy = kithi_draft_node(draft, parent, parent->where);
     if (!copy) return false;
     copy->original = original;

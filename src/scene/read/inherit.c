@@ -24,6 +24,18 @@ static kithi_ref redirect(kithi_ref ref, const void *ctx) {
     return found ? found->copy->self : ref;
 }
 
+/* Counts what the draft needs to keep track of something that an instance copies. */
+static bool count_copy(kithi_draft *draft, const kithi_node *copy, size_t size) {
+    return kithi_count_expansion(draft->mistake, copy->where, &draft->expansion, size);
+}
+
+static kithi_part *add_part(kithi_draft *draft, kithi_node *copy, const kith_type_desc *type,
+                            bool is_relation, size_t count) {
+    return count_copy(draft, copy, sizeof(kithi_part) + count * sizeof(kithi_item))
+               ? kithi_draft_part(draft, copy, type, is_relation, count)
+               : NULL;
+}
+
 static bool copy_item(const family *all, const kithi_node *copy, const kith_type_desc *type,
                       kithi_item *item, kithi_ref target, const void *value) {
     kithi_draft *draft = all->draft;
@@ -34,7 +46,8 @@ static bool copy_item(const family *all, const kithi_node *copy, const kith_type
                              "its prefab has %s, which has a drop hook and no copy hook",
                              KITHI_BRIEF(type->name));
     }
-    item->value = kithi_draft_new_value(draft, type, value);
+    if (!count_copy(draft, copy, sizeof *item->value)) return false;
+    item->value = kithi_draft_new_value(draft, copy->where, type, value);
     if (item->value) kithi_map_refs(draft->world, type, item->value->bytes, redirect, all);
     return item->value != NULL;
 }
@@ -42,8 +55,7 @@ static bool copy_item(const family *all, const kithi_node *copy, const kith_type
 static bool copy_drafted(const family *all, kithi_node *copy, const kithi_node *original) {
     copy->disabled = original->disabled;
     for (const kithi_part *from = original->parts; from; from = from->next) {
-        kithi_part *part =
-            kithi_draft_part(all->draft, copy, from->type, from->is_relation, from->count);
+        kithi_part *part = add_part(all->draft, copy, from->type, from->is_relation, from->count);
         if (!part) return false;
         for (size_t i = 0; i < part->count; i++) {
             const kithi_item *item = &from->items[i];
@@ -60,7 +72,7 @@ static bool copy_living_part(const family *all, kithi_node *copy, kithi_handles 
     const kith_world *world = all->draft->world;
     const kith_type_desc *type = kith_type_info(world, ids.items[0]);
     const bool is_relation = kith_id_target(ids.items[0]) != KITH_NULL;
-    kithi_part *part = kithi_draft_part(all->draft, copy, type, is_relation, ids.count);
+    kithi_part *part = add_part(all->draft, copy, type, is_relation, ids.count);
     if (!part) return false;
     for (size_t i = 0; i < ids.count; i++) {
         const kith_entity target = type->shared && !is_relation

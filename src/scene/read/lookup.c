@@ -71,14 +71,19 @@ static void note_no_child(kithi_draft *draft, const kithi_where *where, spot at,
                        &nearest);
 }
 
-/* Takes the first name off a path, which becomes NULL after its last. NULL on failure. */
+/* Takes the first name off a path, which becomes NULL after its last. The name is good until the
+ * next call; NULL on failure. */
 static const char *take_name(kithi_draft *draft, const char **path) {
     const char *start = *path;
     const char *slash = strchr(start, '/');
     *path = slash ? slash + 1 : NULL;
     if (!slash) return start;
-    char *name = kithi_scene_take(draft->pool, (size_t)(slash - start) + 1);
-    return name ? memcpy(name, start, (size_t)(slash - start)) : NULL;
+    const size_t length = (size_t)(slash - start);
+    char *name = kithi_scene_grow(draft->pool, draft->step, &draft->step_capacity, length + 1, 1);
+    if (!name) return NULL;
+    draft->step = name;
+    name[length] = '\0';
+    return memcpy(name, start, length);
 }
 
 static kithi_ref follow(kithi_draft *draft, const kithi_where *where, spot at, const char *path) {

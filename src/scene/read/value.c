@@ -107,6 +107,6 @@ bool kithi_scene_read_value(kithi_draft *draft, const kithi_where *where, json_t
         return kithi_expect(draft->mistake, where, json_is_true(json) || is_empty,
                             "true, for a tag", json);
     }
-    if (!item->value) item->value = kithi_draft_new_value(draft, type, NULL);
+    if (!item->value) item->value = kithi_draft_new_value(draft, where, type, NULL);
     return item->value && read_struct(draft, where, json, type, item->value->bytes);
 }

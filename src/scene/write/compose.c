@@ -117,7 +117,7 @@ bool kithi_compose_scene(kithi_scene_pool *pool, const kith_world *world, kith_e
     write_scene(&writer);
     /* An entity may have got its id after it was written. Now all ids are known. */
     if (writer.roster.id_count > writer.roster.objects.count) {
-        writer.printer.size = 0;
+        writer.printer.size = writer.expansion = 0;
         write_scene(&writer);
     }
     *text = (kithi_scene_text){writer.printer.text, writer.printer.size};

@@ -1,5 +1,6 @@
 #include "scene/write/value.h"
 
+#include "scene/format.h"
 #include "scene/layout.h"
 #include "scene/write/number.h"
 
@@ -95,7 +96,7 @@ void kithi_scene_write_value(kithi_scene_writer *writer, const kithi_where *wher
     } else if (type->hooks.drop || type->hooks.save) {
         kithi_note_mistake(mistake, KITH_ERR_TYPE, where,
                            "it has a drop or a save hook, so its members may not be all it holds");
-    } else {
+    } else if (kithi_count_expansion(mistake, where, &writer->expansion, type->size)) {
         write_struct(writer, where, type, value);
     }
 }

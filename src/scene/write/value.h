@@ -10,6 +10,7 @@
 typedef struct kithi_scene_writer {
     kithi_roster roster;
     kithi_printer printer;
+    size_t expansion; /* see kithi_count_expansion() */
 } kithi_scene_writer;
 
 /* Of an id that the entity has. A tag has no value, and is printed as true. */
