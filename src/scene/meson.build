@@ -18,6 +18,7 @@ scene_sources = files(
   'read/parse.c',
   'read/part.c',
   'read/read.c',
+  'read/syntax.c',
   'read/value.c',
   'write/compose.c',
   'write/number.c',

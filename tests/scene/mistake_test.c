@@ -13,11 +13,71 @@ SceneTest(mistake, bad_syntax_has_a_line_and_a_column, ONCE) {
     expect_refused("", KITH_ERR_FORMAT, "line 1", "end of file");
 }
 
-SceneTest(mistake, a_habit_from_another_language_is_explained, ONCE) {
-    expect_refused("// a level\n{}", KITH_ERR_FORMAT, "no comments");
-    expect_refused("{'entities': [],}", KITH_ERR_FORMAT, "comma");
-    expect_refused(ENTITIES("{},"), KITH_ERR_FORMAT, "comma");
-    expect_refused(SECOND("{'Numbers': {'f32': NaN}}"), KITH_ERR_FORMAT, "in quotes");
+#define LONG "a_name_too_long_for_jansson_to_quote"
+
+SceneTest(mistake, a_slip_or_a_habit_from_another_language_is_explained, ONCE) {
+    static const char *const cases[][2] = {
+        {"{'a': 1\n 'b': 2}", "line 2, column 4: '}' expected near '\"b\"'; is a comma missing"},
+        {"{'a': {} '" LONG "': 2}", "comma missing"},
+        {"{'a': '“b”' 'c': 2}", "comma missing"},
+        {"[{} {}]", "comma missing"},
+        {"[1 -2]", "comma missing"},
+        {"[true false]", "comma missing"},
+        {"{'a': 1; 'b': 2}", "use a comma"},
+        {"{'a': [1}", "bracket"},
+        {"{'a': ['b': 1]}", "bracket"},
+        {"{'a': {}, {}}", "bracket"},
+        {"{'a': [1]", "left open"},
+        {"{'a': 1}}", "closed too early"},
+        {"{'a': [],}", "remove the comma"},
+        {"[{},]", "comma before it"},
+        {"{'a': .5}", "digit on each side"},
+        {"[-.5]", "digit on each side"},
+        {"[5.]", "digit on each side"},
+        {"{'a': 1.5f}", "no suffix"},
+        {"[10u]", "no suffix"},
+        {"[50%]", "no suffix"},
+        {"[0xFF]", "in decimal"},
+        {"[+1]", "plus sign"},
+        {"[007]", "leading zero"},
+        {"{'a': 1,5}", "decimal point"},
+        {"[−1]", "use -"},
+        {"{'a': True}", "lower case"},
+        {"[FALSE]", "lower case"},
+        {"[None]", "lower case"},
+        {"[NaN]", "in double quotes"},
+        {"[-Infinity]", "in double quotes"},
+        {"{'a': ship}", "in double quotes"},
+        {"{name: 1}", "put the key in double quotes"},
+        {"{'a': 1, _comment: 1}", "put the key in double quotes"},
+        {"{abcdefghijklmnopqrstuvwxyz: 1}", "put the key in double quotes"},
+        {"{“a”: 1}", "curly"},
+        {"{'a': ‘b’}", "curly"},
+        {"{'a': „b“}", "curly"},
+        {"{'a”: 'b'}", "curly"},
+        {"{'a': 'b”, 'c': 1}", "curly"},
+        {"{'a': 'b”,\n}", "curly"},
+        {"{'a': 'b,\n}", "closing quote missing"},
+        {"{'a': 'b,\r\n}", "closing quote missing"},
+        {"{'a': 'a 'big' ship'}", "as \\\""},
+        {"{'a': 'C:\\ships'}", "as \\\\"},
+        {"{'a': 'b\tc'}", "as \\t"},
+        {"{'a':\u00A01}", "no-break space"},
+        {"{'a':\u200B1}", "invisible"},
+        {"// a level\n{}", "no comments"},
+        {"{'a': 1 # one\n}", "no comments"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        expect_refused(cases[i][0], KITH_ERR_FORMAT, cases[i][1]);
+    expect_error(kith_scene_read(world, KITH_NULL, "{'a': 1}", 8), KITH_ERR_FORMAT,
+                 "only double quotes");
+}
+
+SceneTest(mistake, words_in_a_string_are_not_taken_for_the_parsers, ONCE) {
+    const char text[] = "[1 \"near '/'\"]";
+    expect_error(kith_scene_read(world, KITH_NULL, text, sizeof text - 1), KITH_ERR_FORMAT,
+                 "comma missing");
+    expect_refused("{'a' '%s%n'}", KITH_ERR_FORMAT, "':' expected near '\"%s%n\"'");
 }
 
 SceneTest(mistake, an_unknown_name_comes_with_the_nearest_known_one, ONCE) {

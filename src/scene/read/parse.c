@@ -5,10 +5,10 @@
 #include "scene/read/parse.h"
 
 #include "scene/format.h"
+#include "scene/read/syntax.h"
 
 #include <errno.h>
 #include <locale.h>
-#include <string.h>
 
 /* jansson copes with a decimal comma, but aborts on a decimal point of several bytes, such as
  * Pashto's. So where a thread can have a locale of its own, this one parses in "C". */
@@ -28,39 +28,6 @@ static json_t *load(kithi_scene_text text, json_error_t *error) {
     return json;
 }
 
-/* For habits from other languages, where jansson names only the token that it met. */
-static const char *advice_on(const char *complaint) {
-    static const char habits[][2][48] = {
-        {"near '/'", "; JSON has no comments"},
-        {"near '#'", "; JSON has no comments"},
-        {"near '''", "; JSON takes only double quotes"},
-        {"near 'NaN'", "; put it in quotes"},
-        {"near 'Infinity'", "; put it in quotes"},
-        {"string or '}' expected near '}'", "; remove the comma before it"},
-        {"unexpected token near ']'", "; is there a comma before it?"},
-    };
-    for (size_t i = 0; i < sizeof habits / sizeof *habits; i++) {
-        if (strstr(complaint, habits[i][0])) return habits[i][1];
-    }
-    return "";
-}
-
-static void note_syntax(kithi_mistake *mistake, const json_error_t *error) {
-    kith_status status = KITH_ERR_FORMAT;
-    const char *cause = error->text;
-    const char *advice = "";
-    switch (json_error_code(error)) {
-    case json_error_out_of_memory: status = KITH_ERR_MEMORY; break;
-    case json_error_stack_overflow: status = KITH_ERR_LIMIT; break;
-    case json_error_null_character: cause = "text cannot hold \\u0000"; break;
-    case json_error_invalid_utf8: advice = "; save the file as UTF-8"; break;
-    case json_error_numeric_overflow: advice = "; put an integer of 2^63 or more in quotes"; break;
-    default: advice = advice_on(error->text); break;
-    }
-    kithi_note_mistake(mistake, status, NULL, "line %d, column %d: %s%s", error->line,
-                       error->column, cause, advice);
-}
-
 json_t *kithi_parse_json(kithi_scene_pool *pool, kithi_scene_text text) {
     if (!kithi_check_text_size(pool->mistake, text.size) || !kithi_make_utf8(pool, &text) ||
         !kithi_check_value_count(pool->mistake, text.bytes, text.size))
@@ -69,7 +36,7 @@ json_t *kithi_parse_json(kithi_scene_pool *pool, kithi_scene_text text) {
     json_t *json = load(text, &error);
     /* Most of jansson's allocations fail without a word. */
     if (!json && kithi_got_memory(pool->mistake, error.text[0] != '\0'))
-        note_syntax(pool->mistake, &error);
+        kithi_note_syntax(pool->mistake, text, &error);
     return json;
 }
 
