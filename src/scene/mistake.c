@@ -6,15 +6,11 @@
 
 enum { MOST_STEPS = 16, LONGEST_PLACE = 320, LONGEST_FILE = 150 };
 
-static bool is_inside_character(const char *byte) {
-    return ((unsigned char)*byte & 0xC0) == 0x80;
-}
-
 kithi_brief kithi_brief_of(const char *text) {
     kithi_brief brief;
     size_t length = 0;
     while (text[length] && length < sizeof brief.text - sizeof "...") length++;
-    while (length > 0 && is_inside_character(&text[length])) length--;
+    while (length > 0 && kithi_is_inside_character(&text[length])) length--;
     snprintf(brief.text, sizeof brief.text, "%.*s%s", (int)length, text, text[length] ? "..." : "");
     return brief;
 }
@@ -23,7 +19,7 @@ kithi_brief kithi_brief_of(const char *text) {
 static size_t write_tail(char *out, size_t size, const char *text, size_t longest) {
     const size_t length = strlen(text);
     const char *tail = length > longest ? text + length - longest : text;
-    while (is_inside_character(tail)) tail++;
+    while (kithi_is_inside_character(tail)) tail++;
     return (size_t)snprintf(out, size, "%s%s: ", tail == text ? "" : "...", tail);
 }
 

@@ -47,6 +47,11 @@ static inline bool kithi_got_memory(kithi_mistake *mistake, bool succeeded) {
     return succeeded || KITHI_MISTAKE(mistake, MEMORY, NULL, "out of memory");
 }
 
+/* Whether a byte of UTF-8 continues a character, so that text cannot be cut before it. */
+static inline bool kithi_is_inside_character(const char *byte) {
+    return ((unsigned char)*byte & 0xC0) == 0x80;
+}
+
 typedef struct kithi_brief {
     char text[52];
 } kithi_brief;

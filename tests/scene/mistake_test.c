@@ -1,6 +1,8 @@
 /* A mistake is named with its place and its cause, and changes nothing. */
 #include "scene/stage.h"
 
+#include <string.h>
+
 /* Something sound comes first, and must not be made. */
 #define SECOND(entity) ENTITIES("{'name': 'first', 'Owned': {}}, " entity)
 #define WITH_OBJECT(entity) "{'objects': {'red': {'Paint': {}}}, 'entities': [" entity "]}"
@@ -92,6 +94,31 @@ SceneTest(mistake, an_unknown_name_comes_with_the_nearest_known_one, ONCE) {
     expect_refused(WITH_OBJECT("{'Paint': '#rde'}"), KITH_ERR_MISSING, "nearest is \"red\"");
     expect_refused(SECOND("{'Gun': {'target': 'first/'}}"), KITH_ERR_MISSING, "no child \"\"");
     expect_refused(SECOND("{'KITH_PREFAB': true}"), KITH_ERR_TYPE, "no type");
+}
+
+SceneTest(mistake, a_name_that_looks_like_the_nearest_shows_the_bytes_that_differ, ONCE) {
+    static const char *const cases[][2] = {
+        {SECOND("{'P\u043Esition': {}}"), "at byte 2 it has d0 be, where the nearest has 6f"},
+        {SECOND("{'Health ': {}}"), "at byte 7 it has 20, where the nearest has nothing"},
+        {SECOND("{'\u200BGun': {}}"), "at byte 1 it has e2 80 8b, where the nearest has nothing"},
+        {SECOND("{'HeaIth': {}}"), "at byte 4 it has 49, where the nearest has 6c"},
+        {SECOND("{'Cafe\u0301s': {}}"), "at byte 4 it has 65 cc 81, where the nearest has c3 a9"},
+        {SECOND("{'Cafès': {}}"), "at byte 4 it has c3 a8, where the nearest has c3 a9"},
+        {SECOND("{'Caf\u0229s': {}}"), "at byte 4 it has c8 a9, where the nearest has c3 a9"},
+        {SECOND("{'Cafe\u0301e\u0301e\u0301s': {}}"), "has 65 cc 81 65 cc 81 65 cc ..., where"},
+        {SECOND("{'" LONG LONG "2': {}}"), "at byte 73 it has 32, where the nearest has 31"},
+    };
+    TYPE(.name = "Cafés");
+    TYPE(.name = LONG LONG "1");
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        expect_refused(cases[i][0], KITH_ERR_TYPE, cases[i][1]);
+    expect_refused(SECOND("{'Position': {'\u0445': 1}}"), KITH_ERR_FORMAT, "it has d1 85");
+    expect_refused(SECOND("{'pairs': {'In': 'first\u00A0'}}"), KITH_ERR_MISSING, "it has c2 a0");
+
+    expect_refused(SECOND("{'Helth': {}}"), KITH_ERR_TYPE, "nearest is \"Health\"");
+    expect(!strstr(kith_last_message(world), "byte"));
+    expect_refused(SECOND("{'type:children': true}"), KITH_ERR_TYPE, "no type \"children\"");
+    expect(!strstr(kith_last_message(world), "nearest is \"children\""));
 }
 
 SceneTest(mistake, a_value_of_the_wrong_shape_says_what_belongs_there, ONCE) {

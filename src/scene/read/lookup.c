@@ -13,6 +13,8 @@ const kith_type_desc *kithi_look_up_type(kithi_draft *draft, const kithi_where *
     const kith_id id = kith_find_type(draft->world, nearest.unknown);
     if (id && id < KITH_CHILD_OF) return kith_type_info(draft->world, id);
 
+    /* A key with the prefix of a type is no keyword. */
+    could_be_keyword &= nearest.unknown == where->key;
     const kithi_handles types =
         kithi_scene_list(draft->pool, kithi_all_types, draft->world, KITH_NULL);
     for (size_t i = 0; i < types.count; i++)

@@ -14,7 +14,8 @@ typedef struct kithi_nearest {
 /* NULL is ignored. */
 void kithi_offer_name(kithi_nearest *nearest, const char *known);
 
-/* Notes that there is no such `thing`, and which is nearest. */
+/* Notes that there is no such `thing`, and which is nearest. If the two may look the same, it
+ * shows the bytes that differ. */
 void kithi_note_unknown(kithi_mistake *mistake, kith_status status, const kithi_where *where,
                         const char *thing, const kithi_nearest *nearest);
 
