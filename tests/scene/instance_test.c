@@ -57,6 +57,14 @@ SceneTest(instance, an_instance_changes_adds_and_leaves_out_what_it_names, ONCE)
                      expect_overrides);
 }
 
+SceneTest(instance, a_shorter_array_keeps_the_tail_of_the_prefabs, ONCE) {
+    expect_ok(
+        read_scene(ENTITIES("{'name': 'a', 'Gun': {'mounts': [{'x': 1}, {'x': 2}]}},"
+                            "{'name': 'b', 'instance_of': 'a', 'Gun': {'mounts': [{'x': 9}]}}")));
+    expect_eq(KITH_GET(world, at("b"), Gun)->mounts[0].x, 9);
+    expect_eq(KITH_GET(world, at("b"), Gun)->mounts[1].x, 2);
+}
+
 static void expect_nesting(void) {
     const Gun *gun = KITH_GET(world, at("a/lead/turret"), Gun);
     expect(gun->is_loaded);

@@ -93,6 +93,58 @@ SceneTest(read, an_observer_finds_names_and_may_destroy_what_is_being_made, ONCE
     expect_eq(kith_target(world, at("b"), In_id), KITH_NULL);
 }
 
+#define ANNOTATED(NOTE) \
+    "{" NOTE "'global': {" NOTE "'Health': {}}," \
+    " 'objects': {" NOTE "'red': {" NOTE "'Paint': {" NOTE "'colour': 5}}}, 'entities': [" \
+    "  {" NOTE "'name': 'a', 'Paint': '#red', 'Gun': {'mounts': [{" NOTE "'x': 1}]}," \
+    "   'pairs': {" NOTE "'In': {" NOTE "'a': true}, 'Health': {" NOTE "'a': {" NOTE \
+    "'points': 2}}}," \
+    "   'children': [{'name': 'b'}]}," \
+    "  {'instance_of': 'a', 'overrides': {" NOTE "'b': {" NOTE "'Frozen': true}}}]}"
+
+SceneTest(read, a_comment_or_a_schema_is_ignored_in_any_object, ONCE) {
+    expect_ok(read_scene(ANNOTATED("")));
+    const uint64_t hash = kith_world_hash(world);
+    static const char *const scenes[] = {
+        ANNOTATED("'_comment': 'why', "),
+        ANNOTATED("'$schema': 'a.json', '_comment': ['a', 'b'], ")};
+    for (size_t i = 0; i < COUNT_OF(scenes); i++) {
+        restart_stage();
+        expect_ok(read_scene(scenes[i]));
+        expect_eq(kith_world_hash(world), hash);
+    }
+    expect_ok(read_scene(
+        ENTITIES("{'name': 'c', 'Frozen': {'_comment': 'tag'}, 'Velocity': {'_comment': {}}}")));
+    expect(kith_has(world, at("c"), Frozen_id) && kith_has(world, at("c"), Velocity_id));
+    expect_refused("{'objects': {'red': {'_comment': ''}}}", KITH_ERR_FORMAT, "one key");
+    expect_refused(ENTITIES("{'type:_comment': ''}"), KITH_ERR_TYPE, "no type");
+}
+
+SceneTest(read, a_type_or_a_member_may_be_named_like_a_comment, ONCE) {
+    const kith_member number = {.name = "_comment", .kind = KITH_I32};
+    const kith_id plain = TYPE(.name = "_comment", .size = sizeof(int32_t), KITH_MEMBERS(number));
+    const kith_id shared =
+        TYPE(.name = "$schema", .size = sizeof(int32_t), .shared = true, KITH_MEMBERS(number));
+    expect_ok(read_scene("{'objects': {'o': {'$schema': {'_comment': 3}}}, 'entities': ["
+                         "  {'name': 'a', '_comment': {'_comment': 1}, '$schema': '#o',"
+                         "   'pairs': {'_comment': {'a': {'_comment': 2}}}}]}"));
+    expect_eq(number_of(at("a"), plain), 1);
+    expect_eq(number_of(at("a"), kith_pair(plain, at("a"))), 2);
+    expect_eq(number_of(at("a"), shared), 3);
+}
+
+SceneTest(read, an_entity_or_an_object_may_be_named_like_a_comment, ONCE) {
+    expect_ok(read_scene(
+        "{'objects': {'_comment': {'Paint': {'colour': 5}}}, 'entities': ["
+        "  {'name': '_comment', 'children': [{'name': '_comment'}]},"
+        "  {'name': 'a', 'instance_of': '_comment', 'overrides': {'_comment': {'Paint': "
+        "'#_comment'}},"
+        "   'pairs': {'In': {'_comment': true}, 'Health': {'_comment': {'points': 2}}}}]}"));
+    expect_eq(number_of(at("a/_comment"), Paint_id), 5);
+    expect_eq(kith_target(world, at("a"), In_id), at("_comment"));
+    expect_eq(number_of(at("a"), kith_pair(Health_id, at("_comment"))), 2);
+}
+
 SceneTest(read, an_empty_scene_makes_nothing, ONCE) {
     expect_ok(read_scene("{}"));
     expect_ok(read_scene(ENTITIES("")));

@@ -18,6 +18,7 @@ static bool read_pairs(kithi_draft *draft, const kithi_where *where, json_t *jso
                        kithi_node *node) {
     if (!kithi_expect(draft->mistake, where, json_is_object(json), "an object of relations", json))
         return false;
+    kithi_drop_comments_among_types(draft, json);
     const char *name = NULL;
     json_t *targets = NULL;
     json_object_foreach(json, name, targets) {
@@ -48,6 +49,7 @@ static bool read_key(kithi_draft *draft, const kithi_where *where, json_t *json,
 static bool read_keys(kithi_draft *draft, const kithi_where *where, json_t *json, kithi_node *node,
                       kithi_keyword last_allowed) {
     if (!kithi_expect(draft->mistake, where, json_is_object(json), "an object", json)) return false;
+    kithi_drop_comments_among_types(draft, json);
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach(json, key, value) {
@@ -75,6 +77,7 @@ static bool read_overrides(kithi_draft *draft, const kithi_node *node) {
         return KITHI_MISTAKE(draft->mistake, FORMAT, where, "there is no \"instance_of\"");
     if (!kithi_expect(draft->mistake, where, json_is_object(overrides), "an object", overrides))
         return false;
+    kithi_drop_comments_among_paths(overrides);
     const char *path = NULL;
     json_t *json = NULL;
     json_object_foreach(overrides, path, json) {

@@ -7,6 +7,34 @@
 
 #include <string.h>
 
+static const char comment_keys[][sizeof "_comment"] = {"_comment", "$schema"};
+
+enum { COMMENT_KEY_COUNT = sizeof comment_keys / sizeof *comment_keys };
+
+bool kithi_is_comment_key(const char *key) {
+    for (size_t i = 0; i < COMMENT_KEY_COUNT; i++) {
+        if (strcmp(key, comment_keys[i]) == 0) return true;
+    }
+    return false;
+}
+
+void kithi_drop_comments_among_types(const kithi_draft *draft, json_t *json) {
+    for (size_t i = 0; i < COMMENT_KEY_COUNT; i++) {
+        if (json_object_get(json, comment_keys[i]) &&
+            !kith_find_type(draft->world, comment_keys[i]))
+            json_object_del(json, comment_keys[i]);
+    }
+}
+
+/* An entity or an object can have any name. What a path or an id is given is an object or true. */
+void kithi_drop_comments_among_paths(json_t *json) {
+    for (size_t i = 0; i < COMMENT_KEY_COUNT; i++) {
+        const json_t *value = json_object_get(json, comment_keys[i]);
+        if (value && !json_is_object(value) && !json_is_true(value))
+            json_object_del(json, comment_keys[i]);
+    }
+}
+
 const kith_type_desc *kithi_look_up_type(kithi_draft *draft, const kithi_where *where,
                                          bool could_be_keyword) {
     kithi_nearest nearest = {.unknown = kithi_without_prefix(where->key)};

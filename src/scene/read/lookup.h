@@ -1,8 +1,16 @@
-/* What the names in a scene mean: types, and paths to entities. */
+/* What the names in a scene mean: types, paths to entities, and comments. */
 #ifndef KITHI_SCENE_READ_LOOKUP_H
 #define KITHI_SCENE_READ_LOOKUP_H
 
 #include "scene/read/draft.h"
+
+/* Whether a key is one that is there for people and editors. It is ignored wherever it does not
+ * name something. */
+bool kithi_is_comment_key(const char *key);
+
+/* These take the comments out of an object whose keys are types, or are paths or ids. */
+void kithi_drop_comments_among_types(const kithi_draft *draft, json_t *json);
+void kithi_drop_comments_among_paths(json_t *json);
 
 /* The type that the last key of `where` names; NULL on failure. A message suggests keywords too if
  * one could stand there. */

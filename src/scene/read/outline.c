@@ -83,6 +83,7 @@ static bool outline_entities(kithi_draft *draft, kithi_node *parent, const kithi
 static bool outline_object(kithi_draft *draft, const kithi_where *where, json_t *json) {
     kithi_node *node = add_node(draft, NULL, where, json);
     if (!node || !give_id(draft, node, where, where->key)) return false;
+    kithi_drop_comments_among_types(draft, json);
     if (json_object_size(json) != 1)
         return KITHI_MISTAKE(draft->mistake, FORMAT, where, "an object has one key: its type");
     const kithi_where *at_type = KITHI_AT_KEY(where, json_object_iter_key(json_object_iter(json)));
@@ -95,6 +96,7 @@ static bool outline_object(kithi_draft *draft, const kithi_where *where, json_t 
 static bool outline_objects(kithi_draft *draft, const kithi_where *where, json_t *objects) {
     if (!kithi_expect(draft->mistake, where, json_is_object(objects), "an object", objects))
         return false;
+    kithi_drop_comments_among_paths(objects);
     const char *id = NULL;
     json_t *object = NULL;
     json_object_foreach(objects, id, object) {
@@ -142,6 +144,7 @@ bool kithi_outline_scene(kithi_draft *draft, json_t *scene) {
     const char *key = NULL;
     json_t *section = NULL;
     json_object_foreach(scene, key, section) {
+        if (kithi_is_comment_key(key)) continue;
         const kithi_where *where = keep(draft, KITHI_AT_KEY(NULL, key));
         if (!where || !outline_section(draft, where, section)) return false;
     }

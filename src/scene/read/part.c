@@ -89,6 +89,7 @@ static bool check_targets(kithi_draft *draft, const kithi_where *where, const ki
 bool kithi_scene_read_relation(kithi_draft *draft, const kithi_where *where, json_t *json,
                                const kith_type_desc *type, kithi_node *node) {
     if (leave_out(json, node, type, true)) return true;
+    kithi_drop_comments_among_paths(json);
     size_t count = 1;
     if (json_is_array(json)) count = json_array_size(json);
     if (json_is_object(json)) count = json_object_size(json);

@@ -67,7 +67,7 @@ static const char *advice_on_string(const stop *at) {
 /* Characters that JSON has no use for outside a string. */
 static const char *advice_on_character(const stop *at) {
     const char *token = at->token;
-    if (is_one_of(token[0], "/#")) return "JSON has no comments";
+    if (is_one_of(token[0], "/#")) return "JSON has no comments; use a \"_comment\" key";
     if (token[0] == '\'') return "JSON takes only double quotes";
     if (token[0] == ';') return "use a comma between items";
     if ((unsigned char)token[0] < 0x80) return NULL;

@@ -32,12 +32,16 @@ static bool read_entity(kithi_draft *draft, const kithi_where *where, const json
     return ref || json_is_null(json);
 }
 
-/* The member that the last key of `where` names; NULL on failure. */
-static const kith_member *find_member(kithi_draft *draft, const kithi_where *where,
-                                      const kith_type_desc *type) {
+static const kith_member *find_member(const kith_type_desc *type, const char *name) {
     for (size_t i = 0; i < type->member_count; i++) {
-        if (strcmp(type->members[i].name, where->key) == 0) return &type->members[i];
+        if (strcmp(type->members[i].name, name) == 0) return &type->members[i];
     }
+    return NULL;
+}
+
+/* Notes that the last key of `where` names no member, and is false. */
+static bool refuse_member(kithi_draft *draft, const kithi_where *where,
+                          const kith_type_desc *type) {
     if (!type->member_count) {
         kithi_note_mistake(draft->mistake, KITH_ERR_TYPE, where, "%s has no described members",
                            KITHI_BRIEF(type->name));
@@ -46,7 +50,7 @@ static const kith_member *find_member(kithi_draft *draft, const kithi_where *whe
     for (size_t i = 0; i < type->member_count; i++)
         kithi_offer_name(&nearest, type->members[i].name);
     kithi_note_unknown(draft->mistake, KITH_ERR_FORMAT, where, "member", &nearest);
-    return NULL;
+    return false;
 }
 
 /* NOLINTBEGIN(misc-no-recursion): no deeper than KITH_MAX_NESTING */
@@ -92,19 +96,27 @@ static bool read_struct(kithi_draft *draft, const kithi_where *where, json_t *js
     json_t *given = NULL;
     json_object_foreach(json, name, given) {
         const kithi_where *at_member = KITHI_AT_KEY(where, name);
-        const kith_member *member = find_member(draft, at_member, type);
-        if (!member || !read_member(draft, at_member, given, member, value)) return false;
+        const kith_member *member = find_member(type, name);
+        if (!member && kithi_is_comment_key(name)) continue;
+        if (!member) return refuse_member(draft, at_member, type);
+        if (!read_member(draft, at_member, given, member, value)) return false;
     }
     return true;
 }
 
 /* NOLINTEND(misc-no-recursion) */
 
+static bool has_only_comments(json_t *json) {
+    void *at = json_object_iter(json);
+    while (at && kithi_is_comment_key(json_object_iter_key(at)))
+        at = json_object_iter_next(json, at);
+    return json_is_object(json) && !at;
+}
+
 bool kithi_scene_read_value(kithi_draft *draft, const kithi_where *where, json_t *json,
                             const kith_type_desc *type, kithi_item *item) {
     if (!type->size) {
-        const bool is_empty = json_is_object(json) && json_object_size(json) == 0;
-        return kithi_expect(draft->mistake, where, json_is_true(json) || is_empty,
+        return kithi_expect(draft->mistake, where, json_is_true(json) || has_only_comments(json),
                             "true, for a tag", json);
     }
     if (!item->value) item->value = kithi_draft_new_value(draft, where, type, NULL);
