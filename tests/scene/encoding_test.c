@@ -33,3 +33,10 @@ SceneTest(encoding, broken_text_is_refused, ONCE) {
     expect_error(read_utf16(lone_surrogate, 5, false), KITH_ERR_FORMAT, "half a character");
     expect_refused(ENTITIES("{'name': 'caf\xE9'}"), KITH_ERR_FORMAT, "line 1", "as UTF-8");
 }
+
+SceneTest(encoding, a_nul_is_not_taken_for_the_end_of_the_text, ONCE) {
+    static const uint_least16_t unmarked[] = u"{}";
+    for (int is_big_endian = 0; is_big_endian < 2; is_big_endian++)
+        expect_error(read_utf16(unmarked, 4, is_big_endian), KITH_ERR_FORMAT, "NUL", "as UTF-8");
+    expect_error(kith_scene_read(world, KITH_NULL, "{}", sizeof "{}"), KITH_ERR_FORMAT, "NUL");
+}

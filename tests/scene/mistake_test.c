@@ -66,6 +66,12 @@ SceneTest(mistake, a_slip_or_a_habit_from_another_language_is_explained, ONCE) {
         {"{'a': 'b\tc'}", "as \\t"},
         {"{'a':\u00A01}", "no-break space"},
         {"{'a':\u200B1}", "invisible"},
+        {"['" LONG "/\x01']", "remove it"},
+        {"[1e999]", "too large for a double"},
+        {"{'_comment': 1, '_comment': 2}", "in one array"},
+        {"```json\n{}\n```", "Markdown"},
+        {"'entities': []", "begins with {"},
+        {" \n", "empty"},
         {"// a level\n{}", "no comments"},
         {"{'a': 1 # one\n}", "no comments"},
     };
@@ -116,6 +122,9 @@ SceneTest(mistake, a_name_that_looks_like_the_nearest_shows_the_bytes_that_diffe
     expect_refused(SECOND("{'pairs': {'In': 'first\u00A0'}}"), KITH_ERR_MISSING, "it has c2 a0");
 
     expect_refused(SECOND("{'Helth': {}}"), KITH_ERR_TYPE, "nearest is \"Health\"");
+    expect(!strstr(kith_last_message(world), "byte"));
+    expect_refused("{'entities': [{'name': 'Åsa', 'pairs': {'In': 'ship'}}]}", KITH_ERR_MISSING,
+                   "nearest is \"Åsa\"");
     expect(!strstr(kith_last_message(world), "byte"));
     expect_refused(SECOND("{'type:children': true}"), KITH_ERR_TYPE, "no type \"children\"");
     expect(!strstr(kith_last_message(world), "nearest is \"children\""));

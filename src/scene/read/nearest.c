@@ -58,16 +58,31 @@ static difference difference_of(const char *unknown, const char *best) {
     return part;
 }
 
-static bool is_visible_or_end(char byte) {
-    return !byte || (byte > ' ' && byte <= '~');
+static bool is_visible_ascii(char byte) {
+    return byte > ' ' && byte <= '~';
 }
 
-/* Whether the eye may miss that two names part at these bytes. Telling which characters outside
- * ASCII look alike would take Unicode's tables, so any of them may. */
-static bool may_look_alike(char a, char b) {
-    if (!is_visible_or_end(a) || !is_visible_or_end(b)) return true;
-    return a && b &&
-           ((strchr("Il1", a) && strchr("Il1", b)) || (strchr("O0", a) && strchr("O0", b)));
+/* Whether the visible ASCII characters of `part` all stand in `whole`, in the same order. */
+static bool is_spelled_in(const char *part, const char *whole) {
+    for (; *part; part++) {
+        if (!is_visible_ascii(*part)) continue;
+        whole = strchr(whole, *part);
+        if (!whole) return false;
+        whole++;
+    }
+    return true;
+}
+
+static bool are_both_in(char a, char b, const char *set) {
+    return a && b && strchr(set, a) && strchr(set, b);
+}
+
+/* Whether the eye may miss how the rests of two names differ, given from where they part. Telling
+ * which characters outside ASCII look alike would take Unicode's tables, so any of them may. */
+static bool may_look_alike(const char *a, const char *b) {
+    if ((*a && !is_visible_ascii(*a)) || (*b && !is_visible_ascii(*b)))
+        return is_spelled_in(a, b) || is_spelled_in(b, a);
+    return are_both_in(*a, *b, "Il1") || are_both_in(*a, *b, "O0");
 }
 
 typedef struct hex {
@@ -98,7 +113,7 @@ void kithi_note_unknown(kithi_mistake *mistake, kith_status status, const kithi_
     }
     const difference part = difference_of(unknown, best);
     char bytes[2 * sizeof(hex) + 64] = "";
-    if (may_look_alike(unknown[part.start], best[part.start]) ||
+    if (may_look_alike(unknown + part.start, best + part.start) ||
         strcmp(KITHI_BRIEF(unknown), KITHI_BRIEF(best)) == 0) {
         snprintf(bytes, sizeof bytes, "; at byte %zu it has%s, where the nearest has%s",
                  part.start + 1, hex_of(unknown, part.start, part.unknown_end).text,

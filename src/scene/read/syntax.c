@@ -26,10 +26,13 @@ static bool is_one_of(char byte, const char *set) {
     return byte && strchr(set, byte);
 }
 
+static size_t end_of_token(kithi_scene_text text, const json_error_t *error) {
+    return (size_t)error->position < text.size ? (size_t)error->position : text.size;
+}
+
 static stop stop_of(kithi_scene_text text, const json_error_t *error) {
     stop at = {.complaint = error->text};
-    const size_t end = (size_t)error->position;
-    if (end == 0 || end > text.size) return at;
+    const size_t end = end_of_token(text, error);
     /* The first match is jansson's own: a later one would lie in the token. */
     const char *near = strstr(error->text, " near '");
     size_t size = near ? strlen(near) - strlen(" near ''") : 1;
@@ -58,6 +61,8 @@ static const char *advice_on_string(const stop *at) {
     if (starts_with(at->complaint, "control character 0x9")) return "write a tab as \\t";
     const bool ends_line = starts_with(at->complaint, "unexpected newline") ||
                            starts_with(at->complaint, "control character 0xd");
+    if (!ends_line && starts_with(at->complaint, "control character"))
+        return "remove it, or write it as a \\u escape";
     if (!ends_line && !(at->before == '"' && is_one_of(at->token[0], LETTERS))) return NULL;
     if (has_curly_quote(at->line)) return CURLY_ADVICE;
     return ends_line ? "is a closing quote missing?"
@@ -69,6 +74,7 @@ static const char *advice_on_character(const stop *at) {
     const char *token = at->token;
     if (is_one_of(token[0], "/#")) return "JSON has no comments; use a \"_comment\" key";
     if (token[0] == '\'') return "JSON takes only double quotes";
+    if (token[0] == '`') return "remove the Markdown marks around the JSON";
     if (token[0] == ';') return "use a comma between items";
     if ((unsigned char)token[0] < 0x80) return NULL;
     if (has_curly_quote((kithi_scene_text){token, strlen(token)})) return CURLY_ADVICE;
@@ -76,6 +82,14 @@ static const char *advice_on_character(const stop *at) {
     if (strcmp(token, "\xE2\x88\x92") == 0 || strcmp(token, "\xE2\x80\x93") == 0)
         return "use - as the minus sign";
     return "that character, which may be invisible, can stand only in double quotes";
+}
+
+/* What stands before or after the one object that a scene is. */
+static const char *advice_on_ends(const stop *at) {
+    if (starts_with(at->complaint, "'[' or '{'")) return "a scene begins with {";
+    return starts_with(at->complaint, "end of file expected")
+               ? "nothing may follow the scene's last }: was it closed too early?"
+               : NULL;
 }
 
 static const char *advice_on_number(const stop *at) {
@@ -125,8 +139,7 @@ static const char *advice_on_syntax(kithi_scene_text text, const json_error_t *e
     const stop at = stop_of(text, error);
     const char *advice = advice_on_string(&at);
     if (!advice) advice = advice_on_character(&at);
-    if (!advice && json_error_code(error) == json_error_end_of_input_expected)
-        return "a scene is one object: was it closed too early?";
+    if (!advice) advice = advice_on_ends(&at);
     if (!advice) advice = advice_on_number(&at);
     if (!advice) advice = advice_on_word(&at);
     return advice ? advice : advice_on_punctuation(&at);
@@ -141,7 +154,13 @@ void kithi_note_syntax(kithi_mistake *mistake, kithi_scene_text text, const json
     case json_error_stack_overflow: status = KITH_ERR_LIMIT; break;
     case json_error_null_character: cause = "text cannot hold \\u0000"; break;
     case json_error_invalid_utf8: advice = "save the file as UTF-8"; break;
-    case json_error_numeric_overflow: advice = "put an integer of 2^63 or more in quotes"; break;
+    case json_error_numeric_overflow:
+        advice = starts_with(cause, "real") ? "it is too large for a double"
+                                            : "put an integer of 2^63 or more in quotes";
+        break;
+    case json_error_duplicate_key:
+        if (strstr(cause, "near '\"_comment\"'")) advice = "put the comments in one array";
+        break;
     case json_error_premature_end_of_input:
         advice = starts_with(cause, "'[' or '{'") ? "the text is empty"
                                                   : "is a bracket or a quote left open?";
@@ -149,6 +168,11 @@ void kithi_note_syntax(kithi_mistake *mistake, kithi_scene_text text, const json
     case json_error_invalid_syntax:
     case json_error_end_of_input_expected: advice = advice_on_syntax(text, error); break;
     default: break;
+    }
+    /* jansson calls a NUL the end of the file. */
+    if (memchr(text.bytes, '\0', end_of_token(text, error))) {
+        cause = "the text holds a NUL byte";
+        advice = "save the file as UTF-8, or leave the NUL out of the size";
     }
     kithi_note_mistake(mistake, status, NULL, "line %d, column %d: %s%s%s", error->line,
                        error->column, cause, advice ? "; " : "", advice ? advice : "");
