@@ -159,13 +159,17 @@ static kith_status add_by(size_t way, kith_entity original) {
         return kith_spawn_many(world, (kith_value[]){{.id = Position_id}, {.id = Owned_id}}, 2,
                                COUNT_OF(crowd), crowd);
     case 3: return failure_if(!kith_clone(world, original));
-    default: return kith_set(world, original, Owned_id, NUMBER(2));
+    case 4: return kith_set(world, original, Owned_id, NUMBER(2));
+    default:
+        expect_ok(kith_mute_begin(world));
+        return kith_mute_end(world,
+                             (kith_addition[]){{original, Owned_id}, {KITH_GLOBAL, Owned_id}}, 2);
     }
 }
 
 WorldTest(unwind, inside_an_observer_of_a_change_that_is_made_it_ends_the_events,
           EACH_STORAGE | EACH_TIMING) {
-    for (size_t way = 0; way < 5; way++) {
+    for (size_t way = 0; way < 6U - timing_is_queued(); way++) {
         note("way %zu", way);
         restart_world();
         SPAWN_CROWD(1000, Position_id);

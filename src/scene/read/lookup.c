@@ -7,12 +7,42 @@
 
 #include <string.h>
 
+static const char comment_keys[][sizeof "_comment"] = {"_comment", "$schema"};
+
+enum { COMMENT_KEY_COUNT = sizeof comment_keys / sizeof *comment_keys };
+
+bool kithi_is_comment_key(const char *key) {
+    for (size_t i = 0; i < COMMENT_KEY_COUNT; i++) {
+        if (strcmp(key, comment_keys[i]) == 0) return true;
+    }
+    return false;
+}
+
+void kithi_drop_comments_among_types(const kithi_draft *draft, json_t *json) {
+    for (size_t i = 0; i < COMMENT_KEY_COUNT; i++) {
+        if (json_object_get(json, comment_keys[i]) &&
+            !kith_find_type(draft->world, comment_keys[i]))
+            json_object_del(json, comment_keys[i]);
+    }
+}
+
+/* An entity or an object can have any name. What a path or an id is given is an object or true. */
+void kithi_drop_comments_among_paths(json_t *json) {
+    for (size_t i = 0; i < COMMENT_KEY_COUNT; i++) {
+        const json_t *value = json_object_get(json, comment_keys[i]);
+        if (value && !json_is_object(value) && !json_is_true(value))
+            json_object_del(json, comment_keys[i]);
+    }
+}
+
 const kith_type_desc *kithi_look_up_type(kithi_draft *draft, const kithi_where *where,
                                          bool could_be_keyword) {
     kithi_nearest nearest = {.unknown = kithi_without_prefix(where->key)};
     const kith_id id = kith_find_type(draft->world, nearest.unknown);
     if (id && id < KITH_CHILD_OF) return kith_type_info(draft->world, id);
 
+    /* A key with the prefix of a type is no keyword. */
+    could_be_keyword &= nearest.unknown == where->key;
     const kithi_handles types =
         kithi_scene_list(draft->pool, kithi_all_types, draft->world, KITH_NULL);
     for (size_t i = 0; i < types.count; i++)
@@ -71,14 +101,19 @@ static void note_no_child(kithi_draft *draft, const kithi_where *where, spot at,
                        &nearest);
 }
 
-/* Takes the first name off a path, which becomes NULL after its last. NULL on failure. */
+/* Takes the first name off a path, which becomes NULL after its last. The name is good until the
+ * next call; NULL on failure. */
 static const char *take_name(kithi_draft *draft, const char **path) {
     const char *start = *path;
     const char *slash = strchr(start, '/');
     *path = slash ? slash + 1 : NULL;
     if (!slash) return start;
-    char *name = kithi_scene_take(draft->pool, (size_t)(slash - start) + 1);
-    return name ? memcpy(name, start, (size_t)(slash - start)) : NULL;
+    const size_t length = (size_t)(slash - start);
+    char *name = kithi_scene_grow(draft->pool, draft->step, &draft->step_capacity, length + 1, 1);
+    if (!name) return NULL;
+    draft->step = name;
+    name[length] = '\0';
+    return memcpy(name, start, length);
 }
 
 static kithi_ref follow(kithi_draft *draft, const kithi_where *where, spot at, const char *path) {

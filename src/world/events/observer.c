@@ -39,7 +39,8 @@ bool kithi_raise(kith_world *world, kith_event event, kith_entity entity, kith_i
     const kithi_store *store = kithi_store_of(world);
     const kithi_observers *observers = &world->core->observers;
     const kithi_type *type = kithi_known_type(&store->types, id);
-    if (!(kithi_events_of(&store->types, type) & event) || kithi_is_object(store, entity))
+    if (!(kithi_events_of(&store->types, type) & event) || kithi_is_object(store, entity) ||
+        observers->are_muted)
         return true;
 
     const uint64_t newest = world->core->callback_clock;
