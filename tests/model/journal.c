@@ -43,6 +43,17 @@ void allow_chores(size_t count) {
     chores_left = count;
 }
 
+bool chores_reach_others(void) {
+    for (const Listener *listener = listeners; listener < listeners + MAX_LISTENERS; listener++) {
+        const Call *chore = &listener->chore;
+        if (!listener->observer || !listener->has_chore) continue;
+        if (chore->verb == DO_DESTROY || chore->verb == DO_ENABLE || chore->verb == DO_DISABLE ||
+            ((gives_value(chore) || is_a_set(chore)) && cascades(chore->id)))
+            return true;
+    }
+    return false;
+}
+
 static void hear(kith_world *view, kith_event kind, kith_entity entity, kith_id id, void *ctx) {
     study_clones(entity);
     const Listener *listener = ctx;
@@ -52,8 +63,9 @@ static void hear(kith_world *view, kith_event kind, kith_entity entity, kith_id 
     entry->number = read_value(kith_get(view, entity, id), id);
     if (!listener->has_chore || chores_left == 0 || entity == KITH_GLOBAL) return;
 
-    chores_left--;
     const Call chore = chore_for(realised(listener->chore), entity);
+    if (is_a_set(&chore) && chores_reach_others() && kith_has(view, entity, chore.id)) return;
+    chores_left--;
     entry->did_chore = true;
     entry->status = perform(view, &chore, &entry->born);
 }

@@ -44,6 +44,10 @@ void change_listeners(void);
 void free_listeners(void);
 bool has_listeners(void);
 
+/* Whether a chore can change another entity than the one that it is done to. The queue cannot
+ * foresee that, so a later set of a present value may come before it or after, and none is made. */
+bool chores_reach_others(void);
+
 /* While it is on, a queued clone is studied before the call after it takes effect. */
 void watch_for_clones(bool on);
 

@@ -46,15 +46,10 @@ static bool names(const Call *call, kith_entity entity) {
     return false;
 }
 
-static bool sets(const Call *call) {
-    if (call->verb == DO_SET_PARENT) return kith_id_target(call->id) != KITH_NULL;
-    return call->verb == DO_SET || call->verb == DO_SET_MOVE || call->verb == DO_SET_OBJECT;
-}
-
 static bool may_remove_from(const Call *call, kith_entity entity) {
     if (works_on_matches(call) || call->verb == DO_ENABLE) return true;
     if (!names(call, entity)) return false;
-    if (sets(call)) {
+    if (is_a_set(call)) {
         return kith_id_target(call->id) && traits(call->id)->exclusive &&
                !model_find(entity, call->id);
     }
@@ -64,7 +59,7 @@ static bool may_remove_from(const Call *call, kith_entity entity) {
 
 /* Whether a write reaches the value that is there, though changes are queued. */
 static bool writes_in_place(const Call *call) {
-    return (sets(call) || call->verb == DO_ENSURE) && !mistakes_a_kind(call) &&
+    return (is_a_set(call) || call->verb == DO_ENSURE) && !mistakes_a_kind(call) &&
            model_find(call->entities[0], call->id);
 }
 
@@ -98,6 +93,14 @@ static bool is_plain_ensure(const Call *call) {
     return !being(call->entities[0])->awaited;
 }
 
+/* A query that has heard of a set when it was made need not hear of it again. */
+static void change_at_its_turn(const Call *call) {
+    Fact *fact = call->was_made ? model_find(call->entities[0], call->id) : NULL;
+    const uint32_t written = fact ? fact->written : 0;
+    expect_eq(model_change(call), KITH_OK);
+    if (fact) fact->written = written;
+}
+
 static kith_status take_effect(const Call *call);
 
 /* Applies the level that begins at `start`, and returns its first failure. */
@@ -122,7 +125,7 @@ static kith_status take_effect(const Call *call) {
         const size_t level_start = queued;
         holds++;
         hear_events(&forecast, KITH_ON_REMOVE);
-        expect_eq(model_change(call), KITH_OK);
+        change_at_its_turn(call);
         hear_events(&forecast, KITH_ON_ADD | KITH_ON_SET);
         holds--;
         drain(level_start);
@@ -190,6 +193,10 @@ void make(Call call) {
         if (has_chores() || !is_plain_ensure(&call)) return;
         if (holds == 0 && has_listeners()) call.number = 0;
     }
+    /* An observer may see either value of another entity, and an object is one. */
+    if (queued && is_a_set(&call) && model_check(&call) == KITH_OK && writes_in_place(&call) &&
+        (chores_reach_others() || (call.verb == DO_SET_OBJECT && has_listeners())))
+        return;
     call.first_born = model.end;
     NARRATE("%s%s", holds > 0 ? "    " : "", SPELL_CALL(&call));
     if (call.verb == DO_CLONE && holds > 0) watch_for_clones(true);

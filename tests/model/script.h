@@ -95,6 +95,11 @@ static inline bool gives_value(const Call *call) {
            call->verb == DO_SET_ALL || call->verb == DO_SET_OBJECT;
 }
 
+static inline bool is_a_set(const Call *call) {
+    if (call->verb == DO_SET_PARENT) return kith_id_target(call->id) != KITH_NULL;
+    return call->verb == DO_SET || call->verb == DO_SET_MOVE || call->verb == DO_SET_OBJECT;
+}
+
 static inline int32_t number_for(const Call *call, size_t birth) {
     return call->number + (call->counts_up && call->number ? (int32_t)birth : 0);
 }
