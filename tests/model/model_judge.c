@@ -116,7 +116,8 @@ static void foretell_entity(Forecast *forecast, const Call *call, kith_entity al
 Forecast model_foresee(const Call *call) {
     if (mistakes_a_kind(call)) return (Forecast){.verdict = KITH_ERR_TYPE};
     Forecast forecast = {0};
-    if (call->verb == DO_ANNOUNCE && model_find(call->entities[0], call->id)) {
+    if (call->verb == DO_ANNOUNCE && traits(call->id)->size > 0 &&
+        model_find(call->entities[0], call->id)) {
         foretell(&forecast, (Happening){KITH_ON_SET, call->entities[0], call->id, false});
     }
     model_copy(&before, &model);

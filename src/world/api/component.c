@@ -43,7 +43,7 @@ static bool overwrite_twice(kith_world *world, kithi_call call, kith_entity enti
                             kithi_value *value, void *present) {
     if (!kithi_set_undoably(world, call, entity, value, present))
         return kithi_fail_reserving(world, entity, value->id);
-    kithi_note_write(kithi_store_of(world), entity, value->id);
+    if (present) kithi_note_write(kithi_store_of(world), entity, value->id);
     return true;
 }
 
@@ -65,12 +65,12 @@ static KITHI_NOINLINE kith_status put_any(kith_world *world, kith_entity entity,
                                   : (kithi_place){0};
     if (place.column && !kithi_object_at(place)) {
         void *present = kithi_value_at(place);
-        const char *name = kithi_call_name(call);
-        if (!needs_its_turn(world, entity, id) || (value.is_owned && value.data == present))
-            return kithi_conclude(world, name, overwrite_now(world, entity, &value, present));
-        if (present)
-            return kithi_conclude(world, name,
-                                  overwrite_twice(world, call, entity, &value, present));
+        /* A value that is moved onto itself leaves no old one to keep. */
+        const bool is_final =
+            !needs_its_turn(world, entity, id) || (value.is_owned && value.data == present);
+        return kithi_conclude(world, kithi_call_name(call),
+                              is_final ? overwrite_now(world, entity, &value, present)
+                                       : overwrite_twice(world, call, entity, &value, present));
     }
     return kithi_submit(world, (kithi_command){.call = call, .entity = entity}, &value);
 }

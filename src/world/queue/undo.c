@@ -12,19 +12,21 @@ bool kithi_set_undoably(kith_world *world, kithi_call call, kith_entity entity, 
                         void *present) {
     kithi_queue *queue = &world->queue;
     const kithi_type *type = value->type;
-    kithi_command *command = kithi_new_command(world, call, value->id, type);
+    kithi_command *command = kithi_new_command(world, call, value->id, present ? type : NULL);
     kithi_undo *undo = command ? kithi_take(world, &queue->arena, sizeof *undo, KITHI_ALIGN) : NULL;
-    void *spare = undo ? kithi_take(world, &queue->arena, type->desc.size, type->desc.align) : NULL;
-    if (!spare) return false;
-
-    /* The caller's value may be the old one, or borrow from it, so it is taken first. */
-    kithi_place_value(value, spare);
-    kithi_make_value(type, command->value, present, true);
-    kithi_make_value(type, present, spare, true);
+    if (!undo) return false;
+    *undo = (kithi_undo){.earlier = queue->undo, .command = command};
+    if (present) {
+        undo->spare = kithi_take(world, &queue->arena, type->desc.size, type->desc.align);
+        if (!undo->spare) return false;
+        /* The caller's value may be the old one, or borrow from it, so it is taken first. */
+        kithi_place_value(value, undo->spare);
+        kithi_make_value(type, command->value, present, true);
+        kithi_make_value(type, present, undo->spare, true);
+    }
     command->entity = entity;
     command->is_undoable = true;
     kithi_enqueue(queue, command);
-    *undo = (kithi_undo){queue->undo, command, spare};
     queue->undo = undo;
     return true;
 }
@@ -34,15 +36,17 @@ void kithi_undo_sets(kith_world *world) {
     for (const kithi_undo *undo = world->queue.undo; undo; undo = undo->earlier) {
         kithi_command *command = undo->command;
         const kithi_place place = kithi_find_if_alive(store, command->entity, command->id);
-        if (place.column) {
+        if (!place.column) {
+            /* An observer made the set, and the id has gone with the call that it heard of. Only
+             * the set's event is left, and a tag has none. */
+            kithi_discard_command(&store->types, command);
+            if (!command->value) command->entity = KITHI_NOBODY;
+            command->call = KITHI_ANNOUNCE_SET;
+            command->value = NULL;
+        } else if (command->value) {
             kithi_make_value(place.column->type, undo->spare, kithi_value_at(place), true);
             kithi_make_value(place.column->type, kithi_value_at(place), command->value, true);
             command->value = undo->spare;
-        } else {
-            /* An observer made the set, and the value has gone with the call that it heard of. */
-            kithi_discard_command(&store->types, command);
-            command->call = KITHI_ANNOUNCE_SET;
-            command->value = NULL;
         }
     }
     world->queue.undo = NULL;

@@ -8,8 +8,8 @@
 
 #include "world/view.h"
 
-/* Overwrites `present`, which is the entity's value, and queues the call. False, with the fault and
- * nothing changed, if memory runs out. */
+/* Overwrites `present`, which is the entity's value or NULL for a tag, and queues the call. False,
+ * with the fault and nothing changed, if memory runs out. */
 bool kithi_set_undoably(kith_world *world, kithi_call call, kith_entity entity, kithi_value *value,
                         void *present);
 

@@ -80,6 +80,19 @@ WorldTest(queued_event, sets_of_a_value_that_is_being_removed_go_with_it,
     expect_eq(ledger.live, 0);
 }
 
+static void refreeze(kith_entity entity) {
+    expect_ok(kith_remove(world, entity, Health_id));
+    expect_ok(kith_set(world, entity, Frozen_id, NULL));
+}
+
+WorldTest(queued_event, a_set_of_a_tag_that_is_being_removed_goes_with_it,
+          EACH_STORAGE | EACH_TIMING) {
+    const kith_entity entity = SPAWN(1, Health_id, Frozen_id);
+    react(KITH_ON_REMOVE, Frozen_id, refreeze);
+    apply(kith_remove(world, entity, Frozen_id));
+    expect(!kith_has(world, entity, Frozen_id));
+}
+
 static kith_entity scoreboard;
 
 static void score(kith_entity entity) {
