@@ -70,7 +70,7 @@ endforeach
 
 bench_args = strict_args + ['-D_POSIX_C_SOURCE=200809L']
 bench_includes = include_directories('.')
-bench_deps = [kith_dep, towers_game_dep, cc.find_library('m', required: false)]
+bench_deps = [kith_dep, towers_game_dep, libm_dep]
 
 library_size = custom_target(
   input: kith_lib,

@@ -6,6 +6,7 @@ package = {
   'VERSION': meson.project_version(),
   'POINTER_SIZE': cc.sizeof('void *'),
   'NEEDS_THREADS': (threads_dep.found() and host_machine.system() != 'windows').to_string(),
+  'LIBM': libm_dep.found() ? 'm' : '',
   'CONFIG_DIR': get_option('prefix') / config_dir,
 }
 foreach key, option : {'INCLUDE_DIR': 'includedir', 'LIB_DIR': 'libdir', 'BIN_DIR': 'bindir'}

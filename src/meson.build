@@ -36,6 +36,9 @@ xxhash_dep = xxhash_dep.partial_dependency(compile_args: true, includes: true).a
 
 threads_dep = get_option('threads') ? dependency('threads') : dependency('', required: false)
 thread_args = threads_dep.found() ? [] : ['-DKITHI_NO_THREADS']
+# Some C libraries keep the functions of <fenv.h> in libm.
+libm_dep = cc.find_library('m', required: false)
+system_deps = [threads_dep, libm_dep]
 
 private_includes = include_directories('.')
 is_static = get_option('default_library') == 'static'
@@ -50,7 +53,7 @@ is_for_speed = get_option('optimize') or get_option('optimization') in ['2', '3'
 compiled_with = {
   'c_args': strict_args + link_kind_args + thread_args + ['-DKITH_BUILDING'],
   'include_directories': [public_includes, private_includes],
-  'dependencies': [xxhash_dep, threads_dep],
+  'dependencies': [xxhash_dep, system_deps],
   'gnu_symbol_visibility': 'hidden',
 }
 

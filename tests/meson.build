@@ -13,7 +13,7 @@ has_processes = host_machine.system() not in ['windows', 'emscripten']
 test_settings = {
   'c_args': strict_args + state_test_args + ['-DKITH_STATIC', '-D_POSIX_C_SOURCE=200809L'],
   'include_directories': [public_includes, private_includes],
-  'dependencies': [criterion_dep, threads_dep],
+  'dependencies': [criterion_dep, system_deps],
 }
 test_sources = (
   support_sources + base_test_sources + storage_test_sources + query_test_sources
@@ -75,7 +75,7 @@ foreach name, source : {'kith-model': 'model/main.c', 'kith-soak': 'model/soak.c
       kith_lib.extract_all_objects(recursive: true),
       kith_tests.extract_objects(unattended_sources),
     ],
-    kwargs: test_settings + {'dependencies': [criterion_headers, threads_dep]},
+    kwargs: test_settings + {'dependencies': [criterion_headers, system_deps]},
   )
   if criterion_dep.found()
     test(name, program, timeout: 300)

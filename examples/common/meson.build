@@ -1,5 +1,3 @@
-libm_dep = cc.find_library('m', required: false)
-
 options_dep = declare_dependency(
   link_with: static_library(
     'example-options',

@@ -15,6 +15,9 @@
  * - kith_world_stats(), kith_world_validate(), snapshots, hashes, saves, and a nested parallel run;
  * - a nested query that writes (give its terms KITH_READ), or has `changed`.
  *
+ * Each item starts in the caller's floating-point mode (rounding, flush-to-zero, traps), on any
+ * thread. A mode that it sets, and the exception flags that it raises, end with it.
+ *
  * The allocator and the hooks may run on any of the threads. Do not leave an item by longjmp. */
 #ifndef KITH_PARALLEL_H
 #define KITH_PARALLEL_H

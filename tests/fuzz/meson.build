@@ -47,7 +47,7 @@ foreach name, sources : fuzz_targets
     c_args: fuzz_args + ['-fsanitize=fuzzer-no-link'],
     link_args: '-fsanitize=fuzzer',
     include_directories: fuzz_includes,
-    dependencies: [jansson_dep, threads_dep],
+    dependencies: [jansson_dep, system_deps],
   )
   test(
     'fuzz-' + name,

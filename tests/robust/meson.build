@@ -7,7 +7,7 @@ endif
 
 robust_args = strict_args + ['-DKITH_STATIC', '-D_POSIX_C_SOURCE=200809L']
 robust_includes = [public_includes, private_includes, include_directories('..')]
-robust_deps = [criterion_dep, jansson_dep, threads_dep]
+robust_deps = [criterion_dep, jansson_dep, system_deps]
 robust_rig = files(
   '../state/rig/bytes.c',
   'rig/arguments.c',
@@ -59,7 +59,7 @@ cramped_lib = static_library(
   copied_sources,
   c_args: low_limits + thread_args + ['-DKITH_STATIC', '-DKITH_BUILDING'],
   include_directories: [public_includes, private_includes],
-  dependencies: [xxhash_dep.partial_dependency(compile_args: true, includes: true), threads_dep],
+  dependencies: [xxhash_dep.partial_dependency(compile_args: true, includes: true), system_deps],
   override_options: ['optimization=0', 'debug=false'],
 )
 

@@ -24,6 +24,7 @@ thread_test_sources = files(
   'depth_test.c',
   'determinism_test.c',
   'error_test.c',
+  'float_test.c',
   'join_test.c',
   'memory_test.c',
   'nesting_test.c',
@@ -53,7 +54,7 @@ kith_thread_tests = executable(
   link_args: thread_test_link_args,
   include_directories: [public_includes, include_directories('..')],
   implicit_include_directories: false,
-  dependencies: dependency('threads'),
+  dependencies: [dependency('threads'), libm_dep],
 )
 
 test('kith-thread-tests', kith_thread_tests, suite: 'threads', timeout: 300)

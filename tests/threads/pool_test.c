@@ -4,7 +4,7 @@
 
 #include <pthread.h>
 
-enum { A_MINUTE = 60000, FRAMES = 3 };
+enum { FRAMES = 3 };
 
 static void meet_the_others(kith_iter *it) {
     expect(meet(it->ctx, setup->at_once, A_MINUTE));

@@ -24,6 +24,8 @@ void ration_threads(size_t count);
 size_t threads_asked_for(void);
 size_t threads_joined(void);
 
+enum { A_MINUTE = 60000 };
+
 /* Arrives at a meeting, and waits up to `milliseconds` for the others. One who waits cannot arrive
  * again, so if it returns true to all, `wanted` different threads were there at once. */
 bool meet(atomic_size_t *arrivals, size_t wanted, int milliseconds);

@@ -126,6 +126,17 @@ kith_status run_parallel(kith_query *query, kith_batch_fn *fn, void *ctx) {
     return kith_query_run_parallel(world, query, accompany, ctx);
 }
 
+static void wait_for_everyone(kith_iter *it) {
+    expect(meet(&company, THREADED ? setup->at_once : 1, A_MINUTE));
+    accompanied_fn(it);
+}
+
+kith_status run_with_everyone(kith_batch_fn *fn, void *ctx) {
+    company = 0;
+    accompanied_fn = fn;
+    return kith_query_run_parallel(world, QUERY(WRITES(HEAT)), wait_for_everyone, ctx);
+}
+
 kith_status step(void) {
     company = 0;
     return kith_step(world, 0.25f);

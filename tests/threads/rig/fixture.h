@@ -86,6 +86,9 @@ kith_query *query_from(const kith_query_desc *desc);
 /* kith_query_run_parallel(), with wait_for_company() before each batch. */
 kith_status run_parallel(kith_query *query, kith_batch_fn *fn, void *ctx);
 
+/* A parallel run over HEAT, in which every thread that the setup has takes a batch. */
+kith_status run_with_everyone(kith_batch_fn *fn, void *ctx);
+
 /* Holds the first batch of a run back for a moment, or one thread might do all the work before
  * another wakes. Nothing fails if none comes. */
 void wait_for_company(void);
