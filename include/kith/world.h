@@ -24,12 +24,16 @@ typedef struct kith_world_desc {
      * 1. If some cannot be started, it goes on with fewer. */
     uint32_t threads;
     /** Runs the jobs of a parallel run when `threads` is more than 1. Default: a pool of the
-     * world's own, which is started when it is first needed and sleeps in between. */
+     * world's own, which is started when it is first needed and sleeps in between. Its threads
+     * block asynchronous signals, except SIGPROF. A forked child starts a pool of its own. */
     kith_dispatch_fn *dispatch;
     void *dispatch_ctx; /**< Passed to `dispatch`. */
     float fixed_dt;     /**< The step of KITH_PHASE_FIXED, in seconds. Default: 1/60. */
     bool manual_gc;     /**< kith_step() does not collect. */
     void *ctx;          /**< Yours, for code that has only the world: see kith_world_ctx(). */
+    /** The bytes of stack for each thread of the world's own pool, rounded up to a multiple of 128
+     * KiB. Default: the system's. The caller's thread runs work items too, on the stack it has. */
+    size_t thread_stack;
 } kith_world_desc;
 
 /** What a world holds. */
@@ -50,7 +54,7 @@ KITH_API kith_world *kith_world_new(const kith_world_desc *desc);
 
 /** Drops every value, queued ones too, and frees the world with its queries, observers, systems,
  * snapshots and threads. It allocates nothing. NULL is ignored. Do not call it from one of the
- * world's callbacks. */
+ * world's callbacks. A child that was forked outside any parallel run may free its copy. */
 KITH_API void kith_world_free(kith_world *world);
 
 /** Destroys every entity and object, and empties KITH_GLOBAL. Types, queries, observers and

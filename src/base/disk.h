@@ -50,7 +50,6 @@ ptrdiff_t kithi_write_some(int file, const void *bytes, unsigned size);
 bool kithi_sync_file(int file);
 bool kithi_close_file(int file);
 void kithi_remove_file(const char *path);
-long kithi_process_id(void);
 
 /* Renames the file `name` over the old one. Once that has succeeded, `old` is spent. */
 bool kithi_rename_over(const char *name, kithi_old_file *old);

@@ -66,10 +66,6 @@ void kithi_remove_file(const char *path) {
     unlink(path);
 }
 
-long kithi_process_id(void) {
-    return getpid();
-}
-
 /* Syncing the folder makes the rename last. Not every file system can, and the file is whole
  * either way. */
 bool kithi_rename_over(const char *name, kithi_old_file *old) {

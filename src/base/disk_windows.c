@@ -5,7 +5,6 @@
 
 #include <fcntl.h>
 #include <io.h>
-#include <process.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <windows.h>
@@ -59,10 +58,6 @@ bool kithi_close_file(int file) {
 void kithi_remove_file(const char *path) {
     wide_path wide;
     _wremove(widen(&wide, path));
-}
-
-long kithi_process_id(void) {
-    return _getpid();
 }
 
 bool kithi_rename_over(const char *name, kithi_old_file *old) {

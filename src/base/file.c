@@ -2,6 +2,7 @@
 
 #include "base/arithmetic.h"
 #include "base/disk.h"
+#include "base/thread.h"
 
 #include <errno.h>
 #include <string.h>

@@ -4,6 +4,7 @@
 #define KITHI_BASE_THREAD_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #if defined(KITHI_NO_THREADS) || defined(_WIN32)
 /* Win32's three are each one pointer, which keeps <windows.h> out of this header. */
@@ -43,9 +44,15 @@ typedef struct kithi_thread {
     kithi_native_thread native;
 } kithi_thread;
 
-/* Calls `run(arg)` on a new thread; false if none can be had. `thread` must not move until joined.
- */
-bool kithi_thread_start(kithi_thread *thread);
+/* Systems refuse a stack that is not whole pages, or is under their minimum. This suits them all. */
+enum { KITHI_STACK_UNIT = 128 * 1024 };
+
+/* Calls `run(arg)` on a new thread, which blocks asynchronous signals; false if none can be had.
+ * `stack` is a multiple of KITHI_STACK_UNIT, or 0 for the system's default. `thread` must not move
+ * until it is joined. */
+bool kithi_thread_start(kithi_thread *thread, size_t stack);
 void kithi_thread_join(kithi_thread *thread);
+
+long kithi_process_id(void);
 
 #endif

@@ -8,10 +8,13 @@
 
 typedef struct kithi_thread_pool kithi_thread_pool;
 
-/* Starts as many of `helpers` threads as it can, which may be none. NULL if memory runs out. */
-kithi_thread_pool *kithi_thread_pool_new(kithi_heap *heap, uint32_t helpers);
+/* Returns `pool`, unless it is NULL or was inherited through fork(). Then it is replaced by a new
+ * one, with as many of `helpers` threads as can be started, which may be none. Each has at least
+ * `stack` bytes of stack; 0 means the system's default. NULL if memory runs out. */
+kithi_thread_pool *kithi_thread_pool_ensure(kithi_heap *heap, kithi_thread_pool *pool,
+                                            uint32_t helpers, size_t stack);
 
-/* Ignores NULL. */
+/* Ignores NULL. It works in a forked child too. */
 void kithi_thread_pool_free(kithi_heap *heap, kithi_thread_pool *pool);
 
 /* Calls `job(arg)` on the caller's thread, and on up to `count - 1` others that wake before that

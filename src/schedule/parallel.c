@@ -149,8 +149,9 @@ static bool ready_workers(kith_world *world, const kithi_cursor *first, size_t i
     kithi_core *core = world->core;
     const uint32_t threads = threads_for(core, item_count);
     /* Without a pool the run goes on, on this thread. */
-    if (threads > 1 && !core->desc.dispatch && !core->schedule.pool)
-        core->schedule.pool = kithi_thread_pool_new(world->heap, core->desc.threads - 1);
+    if (threads > 1 && !core->desc.dispatch)
+        core->schedule.pool = kithi_thread_pool_ensure(
+            world->heap, core->schedule.pool, core->desc.threads - 1, core->desc.thread_stack);
     kithi_cache_all(&core->store, &core->queries, first->query);
     for (uint32_t i = 1; i < threads; i++) {
         kithi_cursor *cursor = kithi_spare_cursor(world);

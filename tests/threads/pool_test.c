@@ -102,6 +102,50 @@ ThreadTest(a_world_uses_no_fewer_threads_than_one_and_no_more_than_the_limit, ON
 }
 #endif
 
+typedef struct Climb {
+    pthread_t caller;
+    size_t bytes; /* of stack, for the pool's thread to use */
+    size_t threads;
+    atomic_size_t arrivals;
+} Climb;
+
+/* Returns how many bytes of stack it has used, at the least. */
+static size_t use_stack(size_t bytes) { // NOLINT(misc-no-recursion)
+    volatile uint8_t frame[2048];
+    for (size_t i = 0; i < sizeof frame; i++) frame[i] = 1;
+    const size_t deeper = bytes > sizeof frame ? use_stack(bytes - sizeof frame) : 0;
+    return deeper + frame[deeper % sizeof frame] * sizeof frame;
+}
+
+static void climb(kith_iter *it) {
+    Climb *plan = it->ctx;
+    expect(meet(&plan->arrivals, plan->threads, A_MINUTE));
+    if (!pthread_equal(pthread_self(), plan->caller)) expect(use_stack(plan->bytes) >= plan->bytes);
+}
+
+/* Of the two threads that the world is given, `threads` must take part. */
+static void climb_on(size_t thread_stack, size_t threads, size_t bytes) {
+    kith_world *own = kith_world_new(&(kith_world_desc){.threads = 2, .thread_stack = thread_stack});
+    register_types(own);
+    spawn_numbered(own, 32, crowd);
+    kith_query *query = kith_query_new(own, &(kith_query_desc){.terms = {READS(HEAT)}});
+    Climb plan = {.caller = pthread_self(), .bytes = bytes, .threads = threads};
+    expect_ok(kith_query_run_parallel(own, query, climb, &plan));
+    expect_eq(plan.arrivals, 2);
+    kith_world_free(own);
+}
+
+ThreadTest(a_stack_that_the_system_would_refuse_is_rounded_up, ONE_THREAD | IF_THREADED) {
+    climb_on(1, 2, 16384);
+}
+
+#ifndef __EMSCRIPTEN__ /* its memory does not grow, and running out is an abort */
+ThreadTest(the_pool_has_more_stack_than_the_default_if_asked, ONE_THREAD | IF_THREADED) {
+    const size_t megabyte = 1 << 20;
+    climb_on(64 * megabyte + 1, 2, 24 * megabyte);
+}
+#endif
+
 static void quit_through_both(kith_iter *it) {
     kith_quit(it->entities[0] == crowd[0] ? it->world : world);
 }
