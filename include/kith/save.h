@@ -41,8 +41,10 @@ KITH_API kith_status kith_save_file(const kith_world *world, const char *path);
 KITH_API kith_status kith_load_file(kith_world *world, const char *path);
 
 /** Writes the bytes beside the file, syncs them, and renames them over it. So a crash or a full
- * disk leaves the old file whole. The path is UTF-8 on Windows. A failure is KITH_ERR_IO, and is
- * reported to the world, which is not otherwise used. */
+ * disk leaves the old file whole. On POSIX the file keeps its permissions, and its owner and group
+ * where the caller may set them. On Windows the path is UTF-8, and the call waits up to half a
+ * second for a file that is open elsewhere. A failure is KITH_ERR_IO, and is reported to the world,
+ * which is not otherwise used. */
 KITH_API kith_status kith_replace_file(const kith_world *world, const char *path, const void *bytes,
                                        size_t size);
 

@@ -16,8 +16,18 @@ double kithi_now(void) {
     return (double)ticks.QuadPart / (double)frequency.QuadPart;
 }
 
+/* Sleep() wakes only on the system's tick, by default every 15.6 ms, which is most of a frame. It is
+ * left for Windows before version 1803 of 10, which has no finer timer. */
 void kithi_sleep(double seconds) {
-    Sleep((DWORD)(seconds * 1e3) + 1);
+    const LARGE_INTEGER due = {.QuadPart = -(LONGLONG)(seconds * 1e7) - 1}; /* 100 ns, from now */
+    const HANDLE timer =
+        CreateWaitableTimerExW(NULL, NULL, CREATE_WAITABLE_TIMER_HIGH_RESOLUTION, TIMER_ALL_ACCESS);
+    if (!timer) {
+        Sleep((DWORD)(seconds * 1e3) + 1);
+        return;
+    }
+    if (SetWaitableTimer(timer, &due, 0, NULL, NULL, FALSE)) WaitForSingleObject(timer, INFINITE);
+    CloseHandle(timer);
 }
 
 #else

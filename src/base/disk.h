@@ -18,7 +18,8 @@ enum { KITHI_LONGEST_PATH = 4096, KITHI_USUAL_PERMISSIONS = -1 };
 
 /* A file that is to be replaced. It need not exist. */
 typedef struct kithi_old_file {
-    int permissions;
+    int permissions;            /* KITHI_USUAL_PERMISSIONS if there is no file to take after */
+    unsigned long owner, group; /* only beside other permissions */
     size_t folder_length; /* how much of the path comes before the file's own name */
     char path[KITHI_LONGEST_PATH];
 } kithi_old_file;
@@ -40,9 +41,9 @@ static inline bool kithi_set_path(kithi_old_file *old, size_t kept, const char *
  * replaced. */
 const char *kithi_check_old_file(kithi_old_file *old, const char *path);
 
-/* Creates a file and opens it to write. Negative on failure, which is EEXIST if the name is taken.
- */
-int kithi_create_file(const char *path, int permissions);
+/* Creates a file and opens it to write. It gets the permissions, owner and group of `old`, as far
+ * as the system allows. Negative on failure, which is EEXIST if the name is taken. */
+int kithi_create_file(const char *path, const kithi_old_file *old);
 
 /* Returns how many bytes it wrote. */
 ptrdiff_t kithi_write_some(int file, const void *bytes, unsigned size);

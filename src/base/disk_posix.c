@@ -1,6 +1,9 @@
 #if !defined(_WIN32) && !defined(_XOPEN_SOURCE)
 #define _XOPEN_SOURCE 700
 #endif
+#ifndef _DARWIN_C_SOURCE
+#define _DARWIN_C_SOURCE /* F_FULLFSYNC, which _XOPEN_SOURCE hides */
+#endif
 
 #include "base/disk.h"
 #include "base/file.h"
@@ -37,16 +40,27 @@ const char *kithi_check_old_file(kithi_old_file *old, const char *path) {
     old->permissions = KITHI_USUAL_PERMISSIONS;
     if (follow_links(old, path) && stat(old->path, &status) == 0) {
         old->permissions = (int)(status.st_mode & 0777);
+        old->owner = status.st_uid;
+        old->group = status.st_gid;
         if (!S_ISREG(status.st_mode)) return KITHI_NOT_A_FILE;
         if (access(old->path, W_OK) == 0) return NULL;
     }
     return errno == ENOENT ? NULL : strerror(errno);
 }
 
-int kithi_create_file(const char *path, int permissions) {
-    const int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-                          (mode_t)(permissions < 0 ? 0666 : permissions));
-    if (file >= 0 && permissions >= 0) fchmod(file, (mode_t)permissions); /* past the umask */
+/* Only root may give a file away, but any member of the old group may keep that. */
+static bool keep_ownership(int file, const kithi_old_file *old) {
+    return fchown(file, (uid_t)old->owner, (gid_t)old->group) == 0 ||
+           fchown(file, (uid_t)-1, (gid_t)old->group) == 0;
+}
+
+int kithi_create_file(const char *path, const kithi_old_file *old) {
+    const bool is_new = old->permissions == KITHI_USUAL_PERMISSIONS;
+    const mode_t mode = (mode_t)(is_new ? 0666 : old->permissions);
+    const int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    if (file < 0 || is_new) return file;
+    fchmod(file, mode); /* past the umask */
+    keep_ownership(file, old);
     return file;
 }
 
@@ -55,6 +69,11 @@ ptrdiff_t kithi_write_some(int file, const void *bytes, unsigned size) {
 }
 
 bool kithi_sync_file(int file) {
+#ifdef __APPLE__
+    /* Apple's fsync() leaves the bytes in the drive's cache, but is all that network volumes have. */
+    if (fcntl(file, F_FULLFSYNC) == 0) return true;
+    if (errno != ENOTSUP && errno != ENOTTY && errno != EINVAL) return false;
+#endif
     return fsync(file) == 0;
 }
 
@@ -73,7 +92,7 @@ bool kithi_rename_over(const char *name, kithi_old_file *old) {
     memcpy(old->path + old->folder_length, ".", sizeof ".");
     const int folder = open(old->path, O_RDONLY | O_CLOEXEC);
     if (folder < 0) return true;
-    fsync(folder);
+    kithi_sync_file(folder);
     close(folder);
     return true;
 }

@@ -36,9 +36,9 @@ const char *kithi_check_old_file(kithi_old_file *old, const char *path) {
     return status.st_mode & _S_IWRITE ? NULL : strerror(EACCES);
 }
 
-int kithi_create_file(const char *path, int permissions) {
+int kithi_create_file(const char *path, const kithi_old_file *old) {
     wide_path wide;
-    (void)permissions;
+    (void)old;
     return _wopen(widen(&wide, path), _O_WRONLY | _O_CREAT | _O_EXCL | _O_BINARY | _O_NOINHERIT,
                   _S_IREAD | _S_IWRITE);
 }
@@ -60,13 +60,24 @@ void kithi_remove_file(const char *path) {
     _wremove(widen(&wide, path));
 }
 
+/* Virus scanners and indexers open a file for a moment after it is written, and Windows renames no
+ * file that is open, nor over one. So a refusal is tried again, for half a second in all. */
 bool kithi_rename_over(const char *name, kithi_old_file *old) {
+    enum { LONGEST_PAUSE_IN_MS = 256 };
     wide_path wide[2];
-    if (MoveFileExW(widen(&wide[0], name), widen(&wide[1], old->path),
-                    MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH))
-        return true;
-    errno = GetLastError() == ERROR_INVALID_NAME ? EINVAL : EACCES;
-    return false;
+    const wchar_t *from = widen(&wide[0], name);
+    const wchar_t *to = widen(&wide[1], old->path);
+    for (DWORD pause = 1; !MoveFileExW(from, to, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH);
+         pause *= 2) {
+        const DWORD error = GetLastError();
+        const bool may_be_open = error == ERROR_ACCESS_DENIED || error == ERROR_SHARING_VIOLATION;
+        if (!may_be_open || pause > LONGEST_PAUSE_IN_MS) {
+            errno = error == ERROR_INVALID_NAME ? EINVAL : EACCES;
+            return false;
+        }
+        Sleep(pause);
+    }
+    return true;
 }
 
 #endif

@@ -16,7 +16,7 @@ static int create_beside(const kithi_old_file *old, char *name) {
         if (snprintf(name, KITHI_LONGEST_PATH, "%.*s.kith-%ld-%d.tmp", (int)old->folder_length,
                      old->path, kithi_process_id(), tries) >= KITHI_LONGEST_PATH)
             break;
-        const int file = kithi_create_file(name, old->permissions);
+        const int file = kithi_create_file(name, old);
         if (file >= 0 || errno != EEXIST) return file;
     }
     return -1;

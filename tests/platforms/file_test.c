@@ -118,4 +118,45 @@ PlatformTest(a_file_keeps_its_permissions) {
     leave_folder_with("game");
 }
 
+#ifndef __EMSCRIPTEN__ /* it has no users */
+
+enum { OWNER = 4001, COLLEAGUE, TEAM, OTHER_TEAM };
+
+static void expect_ownership(const char *path, uid_t owner, gid_t group) {
+    struct stat status;
+    expect_eq(stat(path, &status), 0);
+    expect_eq(status.st_uid, owner);
+    expect_eq(status.st_gid, group);
+}
+
+PlatformTestIf(geteuid() == 0, a_file_that_root_replaces_keeps_its_owner_and_group) {
+    enter_new_folder();
+    expect_ok(put("game", "old"));
+    expect_eq(chown("game", OWNER, TEAM), 0);
+    expect_ok(put("game", "new"));
+    expect_ownership("game", OWNER, TEAM);
+    leave_folder_with("game");
+}
+
+static void put_as_colleague(gid_t group) {
+    expect(setegid(group) == 0 && seteuid(COLLEAGUE) == 0);
+    expect_ok(put("game", "new"));
+    expect_eq(seteuid(0), 0);
+}
+
+/* The folder gives each new file its own group, which is not the old file's. */
+PlatformTestIf(geteuid() == 0, another_user_replaces_a_file_and_keeps_its_group_if_a_member) {
+    enter_new_folder();
+    expect(chown(".", 0, OTHER_TEAM) == 0 && chmod(".", 02777) == 0);
+    expect_ok(put("game", "old"));
+    expect(chown("game", OWNER, TEAM) == 0 && chmod("game", 0666) == 0);
+    put_as_colleague(TEAM);
+    expect_ownership("game", COLLEAGUE, TEAM);
+    put_as_colleague(OTHER_TEAM);
+    expect_ownership("game", COLLEAGUE, OTHER_TEAM);
+    leave_folder_with("game");
+}
+
+#endif
+
 #endif

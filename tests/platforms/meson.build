@@ -13,6 +13,13 @@ small_stack = {
   'windows': ['-Wl,--stack,1048576'],
 }.get(host_machine.system(), [])
 
+platform_test_link_args = small_stack
+if host_machine.system() == 'windows' and is_static
+  foreach name : ['MoveFileExW', 'CreateWaitableTimerExW', 'Sleep']
+    platform_test_link_args += '-Wl,--wrap=__imp_' + name # see windows_test.c
+  endforeach
+endif
+
 platform_tests = executable(
   'kith-platform-tests',
   runner_sources,
@@ -24,8 +31,9 @@ platform_tests = executable(
   'memory_test.c',
   'rig.c',
   'stack_test.c',
+  'windows_test.c',
   kwargs: platform_test_settings,
-  link_args: small_stack,
+  link_args: platform_test_link_args,
 )
 test('kith-platform-tests', platform_tests, workdir: meson.current_build_dir(), timeout: 120)
 

@@ -13,9 +13,10 @@
 #define expect_ok(call) expect_eq(call, KITH_OK)
 
 /* A test with a world on the default allocator, which reports nothing and must end valid. */
-#define PlatformTest(title) \
+#define PlatformTest(title) PlatformTestIf(true, title)
+#define PlatformTestIf(can_run, title) \
     static void title(void); \
-    CASE(run_##title, .name = #title) { \
+    CASE(run_##title, .name = #title, .skipped = !(can_run)) { \
         run_in_a_world(title); \
     } \
     static void title(void)

@@ -21,7 +21,8 @@ typedef struct Case {
 #define CASE(function, ...) \
     static void function(void); \
     __attribute__((constructor)) static void enlist_##function(void) { \
-        static Case test = {.run = (function), __VA_ARGS__}; \
+        static Case test; \
+        test = (Case){.run = (function), __VA_ARGS__}; \
         enlist(&test); \
     } \
     static void function(void)

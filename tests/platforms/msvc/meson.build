@@ -41,7 +41,7 @@ msvc_lib = static_library(
 
 msvc_programs = {
   'kith-harbour': [msvc.process(harbour_sources, '../harbour/main.c'), [], []],
-  'kith-platform-tests': [[], platform_tests.extract_all_objects(recursive: false), small_stack],
+  'kith-platform-tests': [[], platform_tests.extract_all_objects(recursive: false), platform_test_link_args],
   'kith-thread-tests': [[], kith_thread_tests.extract_all_objects(recursive: false), thread_test_link_args],
   'kith-tests': [[], kith_tests.extract_all_objects(recursive: false), []],
 }

@@ -31,9 +31,9 @@ static HANDLE WINAPI start_rationed(SECURITY_ATTRIBUTES *attributes, SIZE_T stac
     return __real___imp_CreateThread(attributes, stack, start, arg, flags, id);
 }
 
-static DWORD WINAPI join_counted(HANDLE thread, DWORD milliseconds) {
-    count_up(&joins);
-    return __real___imp_WaitForSingleObject(thread, milliseconds);
+static DWORD WINAPI join_counted(HANDLE object, DWORD milliseconds) {
+    if (GetThreadId(object)) count_up(&joins); /* and not the timer of kith_play() */
+    return __real___imp_WaitForSingleObject(object, milliseconds);
 }
 
 __typeof__(CreateThread) *__wrap___imp_CreateThread = start_rationed;
