@@ -58,9 +58,13 @@
 
 #define KITH_LANG_KIND_FOR(C, kind) \
     C *: (kind), C (*)[]: (kind), const C *: (kind), const C (*)[]: (kind)
-#define KITH_LANG_KIND_OF(field) _Generic(&field, \
-    KITH_LANG_KIND_FOR(bool, KITH_BOOL), char *: KITH_I8, char (*)[]: KITH_CHARS, \
-    const char *: KITH_I8, const char (*)[]: KITH_CHARS, \
+/* MSVC refuses `char` and `signed char` in one selection (error C7700). So this one first turns the
+ * address of a `char` into that of a `signed char`, and that of text into a `void *`. */
+#define KITH_LANG_WITHOUT_CHAR(address) _Generic(address, \
+    char *: (signed char *)0, const char *: (signed char *)0, \
+    char (*)[]: (void *)0, const char (*)[]: (void *)0, default: address)
+#define KITH_LANG_KIND_OF(field) _Generic(KITH_LANG_WITHOUT_CHAR(&field), \
+    KITH_LANG_KIND_FOR(bool, KITH_BOOL), void *: KITH_CHARS, \
     KITH_LANG_KIND_FOR(signed char, KITH_I8), KITH_LANG_KIND_FOR(unsigned char, KITH_U8), \
     KITH_LANG_KIND_FOR(short, KITH_I16), KITH_LANG_KIND_FOR(unsigned short, KITH_U16), \
     KITH_LANG_KIND_FOR(int, KITH_I32), KITH_LANG_KIND_FOR(unsigned, KITH_U32), \

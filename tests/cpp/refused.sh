@@ -8,7 +8,7 @@ compiles() {
     [[ $language == c ]] || command=${CXX:-c++}
     $command -x "$language" -std="$1" -I "$root/include" -fsyntax-only - 2>/dev/null <<EOF
 #include <kith/kith.h>
-typedef struct Gun { uint32_t small; kith_entity owner; } Gun;
+typedef struct Gun { uint32_t small; kith_entity owner; char *maker, model[8]; void *ctx; } Gun;
 void use(kith_world *world, kith_id Gun_id, Gun gun) { $2; }
 EOF
 }
@@ -22,6 +22,10 @@ refused() {
 for standard in c11 c++17; do
     refused $standard 'kith_member m = KITH_MEMBER_AS(Gun, small, KITH_ENTITY)' \
         'kith_member m = KITH_MEMBER_AS(Gun, owner, KITH_ENTITY)'
+    for pointer in maker ctx; do
+        refused $standard "kith_member m = KITH_MEMBER(Gun, $pointer)" \
+            'kith_member m = KITH_MEMBER(Gun, model)'
+    done
 done
 refused c++17 'kith::add(world, 0, Gun_id, &gun)' 'kith::add<Gun>(world, 0, Gun_id, gun)'
 refused c++17 'kith_value v[] = {KITH_VALUE(Gun, {})}' 'KITH_SPAWN(world, KITH_VALUE(Gun, {}))'

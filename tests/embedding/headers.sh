@@ -25,3 +25,11 @@ for path in "${headers[@]}"; do
     [[ $header == kith/@(kith|scene).h ]] || grep -qxF "$path" <<<"$umbrella" ||
         die "kith.h does not include $header"
 done
+
+# MSVC takes `char` and `signed char` for one type in a _Generic, as this compiler now will.
+[[ $language == c++ ]] || run_cc -xc -std="$standard" -I "$root/include" -fsyntax-only - <<EOF
+#include <kith/kith.h>
+#define signed
+typedef struct Sign { char letter, text[8]; } Sign;
+const kith_member members[] = {KITH_FIELDS(Sign, letter, text)};
+EOF
