@@ -43,16 +43,31 @@ static void heap_free(void *block, size_t size, size_t align, void *ctx) {
 
 #include <sys/mman.h>
 
+/* LeakSanitizer looks for pointers in mapped pages only if it is told of them. These are NULL unless
+ * the program has it, which it may even if kith was built without. */
+__attribute__((weak)) void __lsan_register_root_region(const void *block, size_t size);
+__attribute__((weak)) void __lsan_unregister_root_region(const void *block, size_t size);
+
+static void *show_to_leak_checker(void *block, size_t size) {
+    if (__lsan_register_root_region) __lsan_register_root_region(block, size);
+    return block;
+}
+
+static void hide_from_leak_checker(const void *block, size_t size) {
+    if (__lsan_unregister_root_region) __lsan_unregister_root_region(block, size);
+}
+
 static void *pages_alloc(size_t size, size_t align, void *ctx) {
     if (size < KITHI_MAPPED_FROM) return heap_alloc(size, align, ctx);
     void *block = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return block == MAP_FAILED ? NULL : block;
+    return block == MAP_FAILED ? NULL : show_to_leak_checker(block, size);
 }
 
 static void pages_free(void *block, size_t size, size_t align, void *ctx) {
     if (size < KITHI_MAPPED_FROM) {
         heap_free(block, size, align, ctx);
     } else {
+        hide_from_leak_checker(block, size);
         munmap(block, size);
     }
 }
@@ -60,7 +75,9 @@ static void pages_free(void *block, size_t size, size_t align, void *ctx) {
 static void *pages_resize(void *block, size_t old_size, size_t new_size, size_t align, void *ctx) {
     (void)align, (void)ctx;
     void *remapped = mremap(block, old_size, new_size, MREMAP_MAYMOVE);
-    return remapped == MAP_FAILED ? NULL : remapped;
+    if (remapped == MAP_FAILED) return NULL;
+    hide_from_leak_checker(block, old_size);
+    return show_to_leak_checker(remapped, new_size);
 }
 
 kith_allocator kithi_default_allocator(void) {

@@ -32,6 +32,7 @@ static_library(
   'engine/editor.c',
   'engine/main.c',
   'engine/packer.c',
+  'installed/leaks.c',
   'reload/game/first.c',
   'reload/game/label.c',
   'reload/game/radar.c',

@@ -50,6 +50,18 @@ check_kith() {
     check_library libkith "$(declared_functions kith.h)"
 }
 
+# The program has the sanitizer, and the installed kith has not.
+check_leak_reports() {
+    local -x PKG_CONFIG_PATH=$lib/pkgconfig
+    local flags
+    cc -fsanitize=address -xc -o /dev/null - <<<'int main(void) {}' 2>/dev/null ||
+        { say 'skipped the leak reports: no AddressSanitizer' && return; }
+    read -ra flags < <(pkg-config --cflags --libs kith)
+    cc -std=c11 -fsanitize=address "$root/tests/embedding/installed/leaks.c" -o leaks "${flags[@]}"
+    same 'the leaks' $'in the world: none\nafter it: leaks' \
+        "$(ASAN_OPTIONS=detect_leaks=1 ./leaks 2>/dev/null)"
+}
+
 check_kith_scene() {
     local -x PKG_CONFIG_PATH=$lib/pkgconfig:${PKG_CONFIG_PATH-}
     local flags
@@ -66,4 +78,5 @@ version=$(echo KITH_VERSION_{MAJOR,MINOR,PATCH} |
     cc -E -P -include "$include/kith/export.h" - | xargs | tr ' ' .)
 export LD_LIBRARY_PATH=$lib
 check_kith
+check_leak_reports
 [[ ! -f $include/kith/scene.h ]] || check_kith_scene
