@@ -38,6 +38,7 @@ jansson_dep = dependency(
   'jansson',
   version: '>=2.11',
   required: get_option('scene'),
+  allow_fallback: true, # on an engine's wrap, which meson would pass over while `scene` is auto
   include_type: 'system',
 )
 if jansson_dep.found()

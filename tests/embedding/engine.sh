@@ -3,6 +3,7 @@
 # An engine gets kith in the first way, and kith gets xxHash from the second place. All its programs
 # must build without a warning from meson, and run. With -Down_xxhash=..., the engine has an xxHash
 # too: a copy of the system's, which for `wrap` passes for one that is too old for kith.
+# Where the system's xxHash is hidden, so is its jansson, and the engine has a wrap for that.
 source "$(dirname "$0")/common.sh"
 
 way=$1
@@ -56,9 +57,14 @@ give_engine_xxhash() {
         >engine/subprojects/xxhash.wrap
 }
 
-hide_system_xxhash() {
+give_engine_jansson() {
+    mv engine/jansson engine/subprojects/jansson-2.14
+    printf '[wrap-file]\ndirectory = jansson-2.14\n[provide]\ndependency_names = jansson\n' \
+        >engine/subprojects/jansson.wrap
+}
+
+hide_system_packages() {
     mkdir packages
-    ! have libjansson-dev || cp "$(pkg-config --variable=pcfiledir jansson)/jansson.pc" packages
     export PKG_CONFIG_LIBDIR=$scratch/packages PKG_CONFIG_PATH=''
 }
 
@@ -79,6 +85,7 @@ programs=(engine)
 if have libjansson-dev; then
     options+=(-Dwith_scenes=true)
     programs+=(editor)
+    [[ $xxhash == system ]] || give_engine_jansson
 fi
 if [[ ${options[*]} == *-Down_xxhash=* ]]; then
     version=$(pkg-config --modversion libxxhash)
@@ -88,7 +95,7 @@ if [[ ${options[*]} == *-Down_xxhash=* ]]; then
 fi
 [[ $xxhash != wrap ]] || give_xxhash_archive engine
 "get_kith_by_$way"
-[[ $xxhash == system ]] || hide_system_xxhash
+[[ $xxhash == system ]] || hide_system_packages
 
 quietly meson setup build engine --fatal-meson-warnings --force-fallback-for=kith "${options[@]}"
 build_folder build
