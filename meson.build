@@ -63,6 +63,9 @@ if not meson.is_subproject()
   subdir('cmake')
 endif
 
+# For the tests and the benchmark. Under the first alone, Apple's headers hide mkdtemp().
+posix_args = ['-D_POSIX_C_SOURCE=200809L', '-D_DARWIN_C_SOURCE']
+
 # The programs around the library are not written for unity builds.
 is_library_only = meson.is_subproject() or get_option('unity') == 'on'
 

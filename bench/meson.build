@@ -68,7 +68,7 @@ foreach file : workload_files
   workload_catalog += 'X(@0@)'.format(fs.stem(file))
 endforeach
 
-bench_args = strict_args + ['-D_POSIX_C_SOURCE=200809L']
+bench_args = strict_args + posix_args
 bench_includes = include_directories('.')
 bench_deps = [kith_dep, towers_game_dep, libm_dep]
 

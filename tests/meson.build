@@ -11,7 +11,7 @@ has_processes = host_machine.system() not in ['windows', 'emscripten']
 
 # The library's objects are linked in directly, so that a test can reach hidden symbols.
 test_settings = {
-  'c_args': strict_args + state_test_args + ['-DKITH_STATIC', '-D_POSIX_C_SOURCE=200809L'],
+  'c_args': strict_args + state_test_args + posix_args + ['-DKITH_STATIC'],
   'include_directories': [public_includes, private_includes],
   'dependencies': [criterion_dep, system_deps],
 }

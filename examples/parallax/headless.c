@@ -12,7 +12,7 @@ static void print_layers(kith_iter *it) {
 
 int run_headless(kith_world *world, long frames) {
     for (long frame = 0; frame < frames; frame++)
-        if (kith_step(world, 1.0f / FRAMES_A_SECOND) != KITH_OK) return EXIT_FAILURE;
+        if (kith_step(world, 1.0f / (float)FRAMES_A_SECOND) != KITH_OK) return EXIT_FAILURE;
 
     const kith_query_desc back_to_front = {.terms = {KITH_IN(Position)},
                                            .order_by_depth = InFrontOf_id};

@@ -1,4 +1,4 @@
-fuzz_args = strict_args + ['-DKITH_STATIC', '-D_POSIX_C_SOURCE=200809L']
+fuzz_args = strict_args + posix_args + ['-DKITH_STATIC']
 fuzz_includes = [public_includes, private_includes, include_directories('..')]
 fuzz_rig_sources = files('game.c', 'stir.c', 'target.c')
 fuzz_targets = {'saves': ['saves.c'], 'paths': ['paths.c']}

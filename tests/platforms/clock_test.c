@@ -23,6 +23,6 @@ PlatformTest(play_waits_for_its_frames_by_a_clock_that_counts_seconds) {
     const time_t start = time(NULL);
     expect_ok(kith_play(world, FRAMES_A_SECOND));
     expect_eq(play.frames, FRAMES);
-    expect(play.seconds > (FRAMES - 1.0) / FRAMES_A_SECOND);
+    expect(play.seconds > (double)(FRAMES - 1) / (double)FRAMES_A_SECOND);
     expect(play.seconds < difftime(time(NULL), start) + 2);
 }

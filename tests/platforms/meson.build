@@ -1,7 +1,7 @@
 # What tests the platform itself. It links kith as an engine does, so it can test a DLL.
 harbour_sources = files('harbour/harbour.c', 'harbour/rules.c', 'harbour/types.c')
 platform_test_settings = {
-  'c_args': strict_args + ['-D_POSIX_C_SOURCE=200809L'],
+  'c_args': strict_args + posix_args,
   'include_directories': include_directories('..'),
   'implicit_include_directories': false,
   'dependencies': [kith_dep, threads_dep],

@@ -5,7 +5,7 @@ if not cc.has_multi_link_arguments(robust_wraps)
   subdir_done()
 endif
 
-robust_args = strict_args + ['-DKITH_STATIC', '-D_POSIX_C_SOURCE=200809L']
+robust_args = strict_args + posix_args + ['-DKITH_STATIC']
 robust_includes = [public_includes, private_includes, include_directories('..')]
 robust_deps = [criterion_dep, jansson_dep, system_deps]
 robust_rig = files(

@@ -11,7 +11,7 @@ scene_tests = executable(
   'read_test.c',
   'write_test.c',
   objects: kith_tests.extract_objects(support_sources),
-  c_args: strict_args + ['-D_POSIX_C_SOURCE=200809L'],
+  c_args: strict_args + posix_args,
   include_directories: include_directories('..'),
   dependencies: [scene_dep, criterion_dep],
 )

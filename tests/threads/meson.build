@@ -47,9 +47,8 @@ kith_thread_tests = executable(
   runner_sources,
   thread_test_sources,
   objects: kith_lib.extract_all_objects(recursive: true),
-  c_args: thread_test_args + [
+  c_args: thread_test_args + posix_args + [
     '-DKITH_STATIC',
-    '-D_POSIX_C_SOURCE=200809L',
     '-DTHREADED=@0@'.format(get_option('threads').to_int()),
     '-DUNDER_TSAN=@0@'.format((get_option('b_sanitize') == 'thread').to_int()),
   ],
