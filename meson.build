@@ -63,8 +63,8 @@ if not meson.is_subproject()
   subdir('cmake')
 endif
 
-# For the tests and the benchmark. Under the first alone, Apple's headers hide mkdtemp().
-posix_args = ['-D_POSIX_C_SOURCE=200809L', '-D_DARWIN_C_SOURCE']
+# For the tests and the benchmark. Under the first alone, macOS hides mkdtemp() and NetBSD symlink().
+posix_args = ['-D_POSIX_C_SOURCE=200809L', '-D_DARWIN_C_SOURCE', '-D_NETBSD_SOURCE']
 
 # The programs around the library are not written for unity builds.
 is_library_only = meson.is_subproject() or get_option('unity') == 'on'

@@ -11,9 +11,9 @@
 #include <string.h>
 
 /* jansson copes with a decimal comma, but aborts on a decimal point of several bytes, such as
- * Pashto's. So where a thread can have a locale of its own, this one parses in "C". */
+ * Pashto's. So where a thread can have its own locale (not on NetBSD), this one parses in "C". */
 static json_t *load(kithi_scene_text text, json_error_t *error) {
-#ifdef LC_ALL_MASK
+#if defined(LC_ALL_MASK) && !defined(__NetBSD__)
     const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     const locale_t hosts = uselocale(plain);
 #endif
@@ -21,7 +21,7 @@ static json_t *load(kithi_scene_text text, json_error_t *error) {
     json_t *json = json_loadb(text.bytes, text.size, JSON_REJECT_DUPLICATES, error);
     /* It takes a string that it has no memory for to be a mistake in the syntax. */
     if (!json && errno == ENOMEM) error->text[0] = '\0';
-#ifdef LC_ALL_MASK
+#if defined(LC_ALL_MASK) && !defined(__NetBSD__)
     uselocale(hosts);
     if (plain) freelocale(plain);
 #endif
