@@ -16,12 +16,12 @@ double kithi_now(void) {
     return (double)ticks.QuadPart / (double)frequency.QuadPart;
 }
 
-/* Sleep() wakes only on the system's tick, by default every 15.6 ms, which is most of a frame. It is
- * left for Windows before version 1803 of 10, which has no finer timer. */
+/* Sleep() wakes only on the system's tick, by default every 15.6 ms, which is most of a frame. It
+ * is left for Windows before version 1803 of 10, which has no finer timer. */
 void kithi_sleep(double seconds) {
+    enum { HIGH_RESOLUTION = 2 }; /* CREATE_WAITABLE_TIMER_HIGH_RESOLUTION; headers may lack it */
     const LARGE_INTEGER due = {.QuadPart = -(LONGLONG)(seconds * 1e7) - 1}; /* 100 ns, from now */
-    const HANDLE timer =
-        CreateWaitableTimerExW(NULL, NULL, CREATE_WAITABLE_TIMER_HIGH_RESOLUTION, TIMER_ALL_ACCESS);
+    const HANDLE timer = CreateWaitableTimerExW(NULL, NULL, HIGH_RESOLUTION, TIMER_ALL_ACCESS);
     if (!timer) {
         Sleep((DWORD)(seconds * 1e3) + 1);
         return;

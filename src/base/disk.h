@@ -20,7 +20,7 @@ enum { KITHI_LONGEST_PATH = 4096, KITHI_USUAL_PERMISSIONS = -1 };
 typedef struct kithi_old_file {
     int permissions;            /* KITHI_USUAL_PERMISSIONS if there is no file to take after */
     unsigned long owner, group; /* only beside other permissions */
-    size_t folder_length; /* how much of the path comes before the file's own name */
+    size_t folder_length;       /* how much of the path comes before the file's own name */
     char path[KITHI_LONGEST_PATH];
 } kithi_old_file;
 

@@ -70,7 +70,8 @@ ptrdiff_t kithi_write_some(int file, const void *bytes, unsigned size) {
 
 bool kithi_sync_file(int file) {
 #ifdef __APPLE__
-    /* Apple's fsync() leaves the bytes in the drive's cache, but is all that network volumes have. */
+    /* Apple's fsync() leaves the bytes in the drive's cache, but is all that network volumes have.
+     */
     if (fcntl(file, F_FULLFSYNC) == 0) return true;
     if (errno != ENOTSUP && errno != ENOTTY && errno != EINVAL) return false;
 #endif

@@ -67,8 +67,8 @@ bool kithi_rename_over(const char *name, kithi_old_file *old) {
     wide_path wide[2];
     const wchar_t *from = widen(&wide[0], name);
     const wchar_t *to = widen(&wide[1], old->path);
-    for (DWORD pause = 1; !MoveFileExW(from, to, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH);
-         pause *= 2) {
+    for (DWORD pause = 1;
+         !MoveFileExW(from, to, MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH); pause *= 2) {
         const DWORD error = GetLastError();
         const bool may_be_open = error == ERROR_ACCESS_DENIED || error == ERROR_SHARING_VIOLATION;
         if (!may_be_open || pause > LONGEST_PAUSE_IN_MS) {

@@ -43,8 +43,8 @@ static void heap_free(void *block, size_t size, size_t align, void *ctx) {
 
 #include <sys/mman.h>
 
-/* LeakSanitizer looks for pointers in mapped pages only if it is told of them. These are NULL unless
- * the program has it, which it may even if kith was built without. */
+/* LeakSanitizer looks for pointers in mapped pages only if it is told of them. These are NULL
+ * unless the program has it, which it may even if kith was built without. */
 __attribute__((weak)) void __lsan_register_root_region(const void *block, size_t size);
 __attribute__((weak)) void __lsan_unregister_root_region(const void *block, size_t size);
 

@@ -44,7 +44,8 @@ typedef struct kithi_thread {
     kithi_native_thread native;
 } kithi_thread;
 
-/* Systems refuse a stack that is not whole pages, or is under their minimum. This suits them all. */
+/* Systems refuse a stack that is not whole pages, or is under their minimum. This suits them all.
+ */
 enum { KITHI_STACK_UNIT = 128 * 1024 };
 
 /* Calls `run(arg)` on a new thread, which blocks asynchronous signals; false if none can be had.

@@ -27,7 +27,7 @@ static BOOL WINAPI rename_scanned(LPCWSTR from, LPCWSTR to, DWORD flags) {
 
 static HANDLE WINAPI create_timer(SECURITY_ATTRIBUTES *attributes, LPCWSTR name, DWORD flags,
                                   DWORD access) {
-    const bool is_fine = flags & CREATE_WAITABLE_TIMER_HIGH_RESOLUTION;
+    const bool is_fine = flags & 2; /* CREATE_WAITABLE_TIMER_HIGH_RESOLUTION */
     if (is_fine && is_old_windows) return NULL;
     fine_timers += is_fine;
     return __real___imp_CreateWaitableTimerExW(attributes, name, flags, access);

@@ -125,7 +125,8 @@ static void climb(kith_iter *it) {
 
 /* Of the two threads that the world is given, `threads` must take part. */
 static void climb_on(size_t thread_stack, size_t threads, size_t bytes) {
-    kith_world *own = kith_world_new(&(kith_world_desc){.threads = 2, .thread_stack = thread_stack});
+    kith_world *own =
+        kith_world_new(&(kith_world_desc){.threads = 2, .thread_stack = thread_stack});
     register_types(own);
     spawn_numbered(own, 32, crowd);
     kith_query *query = kith_query_new(own, &(kith_query_desc){.terms = {READS(HEAT)}});
