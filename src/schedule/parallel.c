@@ -1,5 +1,6 @@
 #include "schedule/parallel.h"
 
+#include "base/float_mode.h"
 #include "base/thread_pool.h"
 #include "query/registry.h"
 #include "world/errors/check_args.h"
@@ -7,8 +8,6 @@
 #include "world/workers.h"
 
 #include <kith/parallel.h>
-
-#include <fenv.h>
 
 /* An item must be worth waking a thread for, even when each entity is heavy work. */
 enum { FEWEST_ENTITIES_IN_AN_ITEM = 16, MOST_ITEMS = 64 };
@@ -36,7 +35,7 @@ bool kithi_check_parallel(const kith_query *query, kithi_fault *fault) {
 typedef struct level_job {
     kithi_core *core;
     kithi_body body;
-    fenv_t callers_floats;        /* its rounding, flush-to-zero and traps */
+    kithi_float_mode callers_mode;
     kithi_cursor *const *cursors; /* one for each thread */
     size_t item_count;
     kithi_driver items[MOST_ITEMS];
@@ -86,20 +85,20 @@ static bool run_item(kith_world *view, kithi_cursor *cursor, kithi_body body) {
 static void run_items(void *arg) {
     level_job *job = arg;
     kithi_cursor *cursor = NULL;
-    fenv_t threads_floats;
+    kithi_float_mode threads_mode;
     for (size_t item; (item = kithi_atomic_increment(&job->next_item)) < job->item_count;) {
         kithi_worker *worker = job->core->workers.all.items[item];
         if (!cursor) {
             cursor = job->cursors[kithi_atomic_increment(&job->next_cursor)];
-            fegetenv(&threads_floats);
+            kithi_get_float_mode(&threads_mode);
         }
-        fesetenv(&job->callers_floats);
+        kithi_set_float_mode(&job->callers_mode);
         cursor->block.driver = job->items[item];
         if (run_item(&worker->view, cursor, job->body))
             kithi_atomic_swap(&job->has_had_a_batch, true);
         kithi_finish_item(worker);
     }
-    if (cursor) fesetenv(&threads_floats);
+    if (cursor) kithi_set_float_mode(&threads_mode);
 }
 
 static void share(level_job *job) {
@@ -176,7 +175,7 @@ bool kithi_run_in_parallel(kith_iter *it, kithi_body body, const char *call) {
 
     level_job job = {
         .core = world->core, .body = body, .cursors = world->cursors.items + outer_loops};
-    fegetenv(&job.callers_floats);
+    kithi_get_float_mode(&job.callers_mode);
     kithi_pending_errors errors = {0};
     for (size_t count; (count = kithi_count_level(&driver)) > 0;)
         run_level(world, &job, &driver, count, &errors);

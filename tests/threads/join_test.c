@@ -20,7 +20,7 @@ static void plant(size_t i, uint64_t *die) {
                                  {RANK, .data = VALUE(roll(die, 100))}};
     forest[i] = kith_spawn(world, values, COUNT_OF(values));
     if (roll(die, 3)) expect_ok(kith_add(world, forest[i], CHARGE, VALUE(roll(die, 100))));
-    for (size_t n = i > 3 ? roll(die, 3) : 0; n > 0; n--) {
+    for (size_t n = i > 3 ? (size_t)roll(die, 3) : 0; n > 0; n--) {
         expect_ok(kith_add(world, forest[i], kith_pair(LIKES, forest[n]), VALUE(n)));
         expect_ok(kith_add(world, forest[i], kith_pair(OWES, forest[n]), VALUE(n)));
     }
