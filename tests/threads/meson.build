@@ -41,6 +41,9 @@ thread_test_sources = files(
 thread_test_args = strict_args + (host_machine.system() == 'windows' ? ['-Wno-format'] : [])
 thread_test_link_args = wrap_args + (host_machine.system() == 'windows' ? ['-lwinpthread'] : [])
 
+# ThreadSanitizer and qemu 7.2 end a child that starts a thread, if its parent had several.
+can_start_after_fork = get_option('b_sanitize') != 'thread' and not meson.is_cross_build()
+
 # The library's objects are linked in directly, since --wrap does not reach into a shared library.
 kith_thread_tests = executable(
   'kith-thread-tests',
@@ -50,7 +53,7 @@ kith_thread_tests = executable(
   c_args: thread_test_args + posix_args + [
     '-DKITH_STATIC',
     '-DTHREADED=@0@'.format(get_option('threads').to_int()),
-    '-DUNDER_TSAN=@0@'.format((get_option('b_sanitize') == 'thread').to_int()),
+    '-DCAN_START_AFTER_FORK=@0@'.format(can_start_after_fork.to_int()),
   ],
   link_args: thread_test_link_args,
   include_directories: [public_includes, include_directories('..')],

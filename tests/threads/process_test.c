@@ -58,7 +58,7 @@ ThreadTest(a_forked_child_frees_the_world_and_the_parent_keeps_its_pool, EVERY_S
     in_a_child(NULL);
 }
 
-#if !UNDER_TSAN /* it ends a child that starts a thread, if the parent had several */
+#if CAN_START_AFTER_FORK
 
 static void run_again(void) {
     expect_ok(run_with_everyone(warm_up, NULL));
