@@ -38,6 +38,7 @@ jansson_dep = dependency(
   'jansson',
   version: '>=2.11',
   required: get_option('scene'),
+  allow_fallback: true, # on an engine's wrap, which meson would pass over while `scene` is auto
   include_type: 'system',
 )
 if jansson_dep.found()
@@ -61,6 +62,9 @@ if not meson.is_subproject()
   endif
   subdir('cmake')
 endif
+
+# For the tests and the benchmark. Under the first alone, macOS hides mkdtemp() and NetBSD symlink().
+posix_args = ['-D_POSIX_C_SOURCE=200809L', '-D_DARWIN_C_SOURCE', '-D_NETBSD_SOURCE']
 
 # The programs around the library are not written for unity builds.
 is_library_only = meson.is_subproject() or get_option('unity') == 'on'

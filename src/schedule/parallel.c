@@ -1,5 +1,6 @@
 #include "schedule/parallel.h"
 
+#include "base/float_mode.h"
 #include "base/thread_pool.h"
 #include "query/registry.h"
 #include "world/errors/check_args.h"
@@ -34,6 +35,7 @@ bool kithi_check_parallel(const kith_query *query, kithi_fault *fault) {
 typedef struct level_job {
     kithi_core *core;
     kithi_body body;
+    kithi_float_mode callers_mode;
     kithi_cursor *const *cursors; /* one for each thread */
     size_t item_count;
     kithi_driver items[MOST_ITEMS];
@@ -78,17 +80,25 @@ static bool run_item(kith_world *view, kithi_cursor *cursor, kithi_body body) {
     return has_had_a_batch;
 }
 
+/* Takes items until none is left. Each starts in the caller's floating-point mode, whatever the
+ * thread or the item before it has set, or the results would depend on who took which. */
 static void run_items(void *arg) {
     level_job *job = arg;
     kithi_cursor *cursor = NULL;
+    kithi_float_mode threads_mode;
     for (size_t item; (item = kithi_atomic_increment(&job->next_item)) < job->item_count;) {
         kithi_worker *worker = job->core->workers.all.items[item];
-        if (!cursor) cursor = job->cursors[kithi_atomic_increment(&job->next_cursor)];
+        if (!cursor) {
+            cursor = job->cursors[kithi_atomic_increment(&job->next_cursor)];
+            kithi_get_float_mode(&threads_mode);
+        }
+        kithi_set_float_mode(&job->callers_mode);
         cursor->block.driver = job->items[item];
         if (run_item(&worker->view, cursor, job->body))
             kithi_atomic_swap(&job->has_had_a_batch, true);
         kithi_finish_item(worker);
     }
+    if (cursor) kithi_set_float_mode(&threads_mode);
 }
 
 static void share(level_job *job) {
@@ -138,8 +148,9 @@ static bool ready_workers(kith_world *world, const kithi_cursor *first, size_t i
     kithi_core *core = world->core;
     const uint32_t threads = threads_for(core, item_count);
     /* Without a pool the run goes on, on this thread. */
-    if (threads > 1 && !core->desc.dispatch && !core->schedule.pool)
-        core->schedule.pool = kithi_thread_pool_new(world->heap, core->desc.threads - 1);
+    if (threads > 1 && !core->desc.dispatch)
+        core->schedule.pool = kithi_thread_pool_ensure(
+            world->heap, core->schedule.pool, core->desc.threads - 1, core->desc.thread_stack);
     kithi_cache_all(&core->store, &core->queries, first->query);
     for (uint32_t i = 1; i < threads; i++) {
         kithi_cursor *cursor = kithi_spare_cursor(world);
@@ -164,6 +175,7 @@ bool kithi_run_in_parallel(kith_iter *it, kithi_body body, const char *call) {
 
     level_job job = {
         .core = world->core, .body = body, .cursors = world->cursors.items + outer_loops};
+    kithi_get_float_mode(&job.callers_mode);
     kithi_pending_errors errors = {0};
     for (size_t count; (count = kithi_count_level(&driver)) > 0;)
         run_level(world, &job, &driver, count, &errors);

@@ -1,4 +1,4 @@
-fuzz_args = strict_args + ['-DKITH_STATIC', '-D_POSIX_C_SOURCE=200809L']
+fuzz_args = strict_args + posix_args + ['-DKITH_STATIC']
 fuzz_includes = [public_includes, private_includes, include_directories('..')]
 fuzz_rig_sources = files('game.c', 'stir.c', 'target.c')
 fuzz_targets = {'saves': ['saves.c'], 'paths': ['paths.c']}
@@ -47,7 +47,7 @@ foreach name, sources : fuzz_targets
     c_args: fuzz_args + ['-fsanitize=fuzzer-no-link'],
     link_args: '-fsanitize=fuzzer',
     include_directories: fuzz_includes,
-    dependencies: [jansson_dep, threads_dep],
+    dependencies: [jansson_dep, system_deps],
   )
   test(
     'fuzz-' + name,

@@ -24,10 +24,12 @@ thread_test_sources = files(
   'depth_test.c',
   'determinism_test.c',
   'error_test.c',
+  'float_test.c',
   'join_test.c',
   'memory_test.c',
   'nesting_test.c',
   'pool_test.c',
+  'process_test.c',
   'rig/colony.c',
   'rig/crew.c',
   'rig/fixture.c',
@@ -39,21 +41,24 @@ thread_test_sources = files(
 thread_test_args = strict_args + (host_machine.system() == 'windows' ? ['-Wno-format'] : [])
 thread_test_link_args = wrap_args + (host_machine.system() == 'windows' ? ['-lwinpthread'] : [])
 
+# ThreadSanitizer and qemu 7.2 end a child that starts a thread, if its parent had several.
+can_start_after_fork = get_option('b_sanitize') != 'thread' and not meson.is_cross_build()
+
 # The library's objects are linked in directly, since --wrap does not reach into a shared library.
 kith_thread_tests = executable(
   'kith-thread-tests',
   runner_sources,
   thread_test_sources,
   objects: kith_lib.extract_all_objects(recursive: true),
-  c_args: thread_test_args + [
+  c_args: thread_test_args + posix_args + [
     '-DKITH_STATIC',
-    '-D_POSIX_C_SOURCE=200809L',
     '-DTHREADED=@0@'.format(get_option('threads').to_int()),
+    '-DCAN_START_AFTER_FORK=@0@'.format(can_start_after_fork.to_int()),
   ],
   link_args: thread_test_link_args,
   include_directories: [public_includes, include_directories('..')],
   implicit_include_directories: false,
-  dependencies: dependency('threads'),
+  dependencies: [dependency('threads'), libm_dep],
 )
 
 test('kith-thread-tests', kith_thread_tests, suite: 'threads', timeout: 300)
