@@ -35,7 +35,8 @@ KITH_API kith_status kith_defer_end(kith_world *world);
  *
  * kith cannot tell such a jump from a callback that is still running. If an observer calls this and
  * then returns, KITH_ERR_BUSY is reported, and the call that set the observer off raises no more
- * events. At KITH_ON_REMOVE that call has changed nothing yet, and fails. */
+ * events. At KITH_ON_REMOVE that call has changed nothing yet, and fails. A loop's body that calls
+ * this, or whose error callback does, must not use its batch again. */
 KITH_API kith_status kith_unwind(kith_world *world);
 
 KITH_END_DECLS

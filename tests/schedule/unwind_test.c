@@ -228,3 +228,34 @@ WorldTest(unwind, inside_a_system_it_lets_the_step_go_on, ONCE) {
     expect_step("axb");
     expect_step("anb");
 }
+
+static void fail_in_each_batch(kith_iter *it) {
+    kith_destroy(it->world, KITH_NULL);
+}
+
+typedef struct unwinder {
+    kith_world *world;
+    size_t reports;
+} unwinder;
+
+static void unwind_on_error(kith_status status, const char *message, void *ctx) {
+    unwinder *host = ctx;
+    host->reports++;
+    expect_ok(kith_unwind(host->world));
+    expect_ok(kith_gc(host->world));
+    expect_eq(status, KITH_ERR_DEAD);
+    expect(strstr(message, "kith_destroy") != NULL);
+}
+
+WorldTest(unwind, inside_the_report_of_a_work_items_error_it_ends_the_reports, ONCE) {
+    unwinder host = {0};
+    host.world =
+        kith_world_new(&(kith_world_desc){.on_error = unwind_on_error, .error_ctx = &host});
+    const kith_id tag = KITH_TAG(host.world, Marked);
+    expect_ok(kith_spawn_many(host.world, &(kith_value){.id = tag}, 1, 3000, NULL));
+    kith_query *query = KITH_QUERY(host.world, KITH_TERM(tag, KITH_WITH, KITH_FILTER));
+    expect_ok(kith_query_run_parallel(host.world, query, fail_in_each_batch, NULL));
+    expect_eq(host.reports, 1);
+    expect_ok(kith_world_validate(host.world));
+    kith_world_free(host.world);
+}

@@ -192,8 +192,13 @@ void kithi_deliver_errors(kith_world *world, const kithi_pending_errors *errors,
     const char *trespassing_call =
         kithi_address_at(NULL, kithi_atomic_swap(&workers->trespassing_call, 0));
     const size_t trespasses = kithi_atomic_swap(&workers->trespasses, 0);
-    for (const kithi_pending_error *error = errors->first; error; error = error->next)
-        deliver(world, error->status, error->message);
+    const uint64_t unwinds = world->unwinds;
+    for (const kithi_pending_error *error = errors->first; error; error = error->next) {
+        /* The errors lie in the work items' memory, which kith_unwind() gives back. */
+        char message[KITHI_MESSAGE_SIZE];
+        deliver(world, error->status, memcpy(message, error->message, strlen(error->message) + 1));
+        if (world->unwinds != unwinds) return;
+    }
     for (size_t i = 0; i < errors->lost; i++)
         kithi_conclude(world, call, KITHI_FAIL(&world->fault, KITHI_FAULT_LOST_ERROR));
     for (size_t i = 0; i < trespasses; i++)

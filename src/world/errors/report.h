@@ -42,7 +42,8 @@ void kithi_report_unborn(const kith_world_desc *desc, const kithi_fault *fault, 
 /* The default kith_error_fn: one line on stderr. */
 void kithi_print_error(kith_status status, const char *message, void *ctx);
 
-/* Reports the errors of work items, and then the calls that were made on the lent view. */
+/* Reports the errors of work items, and then the calls that were made on the lent view. If the
+ * error callback calls kith_unwind() for a work item's error, the rest are dropped. */
 void kithi_deliver_errors(kith_world *world, const kithi_pending_errors *errors, const char *call);
 
 /* Reports a failure that a caller has worded itself. */
