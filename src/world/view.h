@@ -45,6 +45,7 @@ typedef struct kithi_observers {
     struct kith_observer *of_any_type; /* the first of their chain; each type has its own */
     unsigned events;                   /* the kith_event bits that any of them wants */
     uint64_t edits;
+    uint64_t raised; /* how many events have been raised, which numbers them */
     bool are_muted;
 } kithi_observers;
 

@@ -207,3 +207,23 @@ WorldTest(module, a_system_may_reload_one_and_no_old_system_runs_after_it, EACH_
     expect_step("N");
     expect_eq(stats().queries, 1);
 }
+
+static int reloads_left;
+
+/* Traces the event, and loads the module that it belongs to again. */
+static void reload_own_module(kith_world *from, kith_event event, kith_entity entity, kith_id id,
+                              void *ctx) {
+    if (from) trace_observer(from, event, entity, id, ctx);
+    if (reloads_left-- > 0)
+        LOAD("game", make_tracing_observer("a", 'a'),
+             OBSERVER(.name = "x", .id = Health_id, .events = KITH_ON_ADD, .fn = reload_own_module,
+                      .ctx = letter('x')),
+             make_tracing_observer("b", 'b'));
+}
+
+WorldTest(module, when_an_observer_reloads_its_own_each_hears_the_event_once, ONCE) {
+    reloads_left = 3;
+    reload_own_module(NULL, KITH_ON_ADD, KITH_NULL, KITH_NULL, NULL);
+    SPAWN(1, Health_id);
+    expect_trace("axb");
+}

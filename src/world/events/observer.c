@@ -7,21 +7,21 @@
 
 /* The observers that may want an id: those of its type and those of any, merged in order. */
 typedef struct audience {
-    const kith_observer *of_type, *of_any_type;
+    kith_observer *of_type, *of_any_type;
 } audience;
 
-static const kith_observer *first_after(const kith_observer *observer, kithi_rank rank) {
+static kith_observer *first_after(kith_observer *observer, kithi_rank rank) {
     while (observer && !kithi_ranks_before(rank, observer->callback.rank))
         observer = observer->next_of_type;
     return observer;
 }
 
-static const kith_observer *take_next(audience *left) {
+static kith_observer *take_next(audience *left) {
     const bool is_of_type = left->of_type && (!left->of_any_type ||
                                               kithi_ranks_before(left->of_type->callback.rank,
                                                                  left->of_any_type->callback.rank));
-    const kith_observer **next = is_of_type ? &left->of_type : &left->of_any_type;
-    const kith_observer *observer = *next;
+    kith_observer **next = is_of_type ? &left->of_type : &left->of_any_type;
+    kith_observer *observer = *next;
     if (observer) *next = observer->next_of_type;
     return observer;
 }
@@ -37,7 +37,7 @@ static KITHI_COLD bool fail_unwound(kith_world *world, kith_event event) {
 
 bool kithi_raise(kith_world *world, kith_event event, kith_entity entity, kith_id id) {
     const kithi_store *store = kithi_store_of(world);
-    const kithi_observers *observers = &world->core->observers;
+    kithi_observers *observers = &world->core->observers;
     const kithi_type *type = kithi_known_type(&store->types, id);
     if (!(kithi_events_of(&store->types, type) & event) || kithi_is_object(store, entity) ||
         observers->are_muted)
@@ -45,11 +45,15 @@ bool kithi_raise(kith_world *world, kith_event event, kith_entity entity, kith_i
 
     const uint64_t newest = world->core->callback_clock;
     const uint64_t unwinds = world->unwinds;
+    const uint64_t number = ++observers->raised;
     audience left = {type->first_observer, observers->of_any_type};
-    for (const kith_observer *observer; (observer = take_next(&left));) {
+    for (kith_observer *observer; (observer = take_next(&left));) {
         if (!(observer->desc.events & event) || !kithi_matches(observer->desc.id, id, type) ||
             observer->callback.serial > newest)
             continue;
+        /* A reload of the running observer's module ranks those that have run after it. */
+        if (observer->last_heard == number) continue;
+        observer->last_heard = number;
         const kithi_rank rank = observer->callback.rank;
         const uint64_t edits = observers->edits;
         const kithi_defer_mark mark = kithi_mark_defers(world);
