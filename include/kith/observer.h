@@ -64,8 +64,9 @@ typedef struct kith_addition {
 } kith_addition;
 
 /** Mutes the observers, for a loader that builds entities by many calls and must not show them
- * half built. Until kith_mute_end() or kith_unwind(), only the calls that the world's `on_error`
- * makes raise events. KITH_ERR_BUSY while changes are queued, or if they are muted already. */
+ * half built. Until kith_mute_end(), or kith_unwind() after a jump, only the calls that the world's
+ * `on_error` makes raise events. KITH_ERR_BUSY while changes are queued, or if they are muted
+ * already. */
 KITH_API kith_status kith_mute_begin(kith_world *world);
 
 /** Ends kith_mute_begin(), and raises KITH_ON_ADD for each addition that is still present, in

@@ -129,8 +129,13 @@ bool kithi_queue_concerns(kith_world *world, kith_entity entity, kith_id id) {
     kithi_queue *queue = &world->queue;
     if (!queue->concerns_everything)
         queue->concerns_everything = !catch_up(world, &queue->concerned, note_concern);
-    /* The trees that are being enabled are noted only for observers. */
-    return queue->concerns_everything || (id == KITH_DISABLED && queue->first) ||
+    /* The trees that are being enabled are noted only for observers, and an object never: its value
+     * is that of its holders, whose observers read it. */
+    const kithi_types *types = &kithi_store_of(world)->types;
+    const kithi_type *type = kithi_known_type(types, id);
+    const bool may_be_unnoted =
+        id == KITH_DISABLED || (type->desc.shared && kithi_events_of(types, type));
+    return queue->concerns_everything || (may_be_unnoted && queue->first) ||
            kithi_map_find(&queue->concerned.map, entity);
 }
 

@@ -65,6 +65,19 @@ RelationTest(queued_event, a_source_loses_its_pair_before_a_later_set_reaches_it
     expect_events(REMOVED(bob, PAIR(Owes, eve), 1));
 }
 
+RelationTest(queued_event, a_holder_loses_its_object_before_a_later_set_reaches_that, ONCE) {
+    const kith_entity mesh = object_of(Mesh_id, 1);
+    const kith_entity holder = kith_create(world);
+    expect_ok(kith_share(world, holder, mesh));
+    watch(Mesh_id);
+    kith_defer_begin(world);
+    expect_ok(kith_remove(world, holder, Mesh_id));
+    expect_ok(kith_set(world, mesh, Mesh_id, NUMBER(2)));
+    expect_ok(kith_defer_end(world));
+    expect_events(REMOVED(holder, Mesh_id, 1));
+    expect_eq(number_of(mesh, Mesh_id), 2);
+}
+
 static void set_twice(kith_entity entity) {
     expect_ok(kith_set(world, entity, Owned_id, NUMBER(2)));
     expect_ok(kith_set(world, entity, Owned_id, NUMBER(3)));
