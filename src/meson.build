@@ -1,5 +1,6 @@
 # No frame spends much time in the seldom ones, so a build for speed makes those small instead. The
 # vector ones loop over the lanes of a query's block, which gcc vectorises only from -O3 on.
+# cmake/read_meson.cmake reads the folders' lists too, so each stays a plain files('a.c', 'b.c').
 often_sources = []
 vector_sources = []
 seldom_sources = []

@@ -12,7 +12,7 @@ without_comments() {
 (
     cd "$root" || exit
     find "${code_folders[@]}" -name '*.[ch]*' -exec cat {} + | without_comments
-    find meson.build src/meson.build cmake scripts -type f -exec cat {} +
+    find meson.build src/meson.build CMakeLists.txt cmake scripts -type f -exec cat {} +
 ) >code.txt
 known=$'\n'$(grep -oE "$name_pattern" code.txt | sort -u)$'\n'
 

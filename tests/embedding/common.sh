@@ -34,6 +34,14 @@ copy_kith() {
     cp -R "$root"/subprojects/{*.wrap,packagefiles} "$1/subprojects"
 }
 
+# commit_folder FOLDER: makes it a repository with one commit.
+commit_folder() {
+    have git || skip 'no git'
+    quietly git -C "$1" init
+    quietly git -C "$1" add .
+    quietly git -C "$1" -c user.name=test -c user.email= -c commit.gpgsign=false commit -m "$1"
+}
+
 # build_folder FOLDER [TARGET...]: two jobs, since meson runs a test on each core.
 build_folder() {
     quietly ninja -j2 -C "$@"

@@ -14,27 +14,21 @@ here=$root/tests/embedding
 have libxxhash-dev || skip 'no xxHash on this system'
 system_header=$(pkg-config --variable=includedir libxxhash)/xxhash.h
 
-commit_kith() {
-    have git || skip 'no git'
-    copy_kith kith
-    quietly git -C kith init
-    quietly git -C kith add .
-    quietly git -C kith -c user.name=test -c user.email= -c commit.gpgsign=false commit -m kith
-}
-
 get_kith_by_folder() {
     copy_kith engine/subprojects/kith
     options+=(--wrap-mode=nodownload)
 }
 
 get_kith_by_git() {
-    commit_kith
+    copy_kith kith
+    commit_folder kith
     sed "s|THE_REPOSITORY|file://$scratch/kith|; s|A_TAG_OR_A_COMMIT|$(git -C kith rev-parse HEAD)|" \
         "$here/wraps/git.wrap" >engine/subprojects/kith.wrap
 }
 
 get_kith_by_tarball() {
-    commit_kith
+    copy_kith kith
+    commit_folder kith
     quietly meson setup release kith -Dauto_features=disabled
     quietly meson dist -C release --no-tests
     local hash name

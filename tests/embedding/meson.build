@@ -11,6 +11,9 @@ embedding_tests = {
   'installed-static': ['install.sh', ['static']],
   'installed-shared': ['install.sh', ['shared']],
   'installed-both': ['install.sh', ['both']],
+  'cmake-fetched': ['cmake/engine.sh', ['git', 'CXX', 'fetched', 'static']],
+  'cmake-subdirectory': ['cmake/engine.sh', ['folder', 'C', 'engine', 'shared']],
+  'cmake-options': ['cmake/options.sh'],
   'reload-static': ['reload.sh', ['static']],
   'reload-shared': ['reload.sh', ['shared']],
 }

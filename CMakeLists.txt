@@ -1,0 +1,49 @@
+# The libraries alone, for an engine's FetchContent or add_subdirectory; see docs/embedding.md.
+# Meson is the project's own build, and the sources and the version are read from its files.
+cmake_minimum_required(VERSION 3.21...3.25)
+
+# A target may ask only for the standards of languages that the engine has enabled.
+set(standards "")
+if(CMAKE_C_COMPILER_LOADED)
+  list(APPEND standards c_std_11)
+endif()
+if(CMAKE_CXX_COMPILER_LOADED)
+  list(APPEND standards cxx_std_17)
+endif()
+
+# A VERSION here would become the CMAKE_PROJECT_VERSION of an engine that has none.
+project(kith LANGUAGES C)
+
+option(KITH_THREADS "Use threads; without, parallel runs stay on the calling thread" ON)
+option(KITH_OPTIMIZE "Build kith optimised and with NDEBUG, whatever the build type" OFF)
+option(KITH_INSTALL "Install kith with the engine, whose exported targets may then link it" ON)
+set(KITH_SCENE AUTO CACHE STRING "Build kith::scene, which needs jansson: AUTO, ON or OFF")
+
+include(cmake/read_meson.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/library.cmake)
+
+_kith_add_library(kith kith often seldom vector)
+_kith_optimize(often 2)
+_kith_optimize(seldom s)
+_kith_optimize(vector 3)
+target_compile_features(kith INTERFACE ${standards})
+target_compile_definitions(kith PRIVATE KITH_BUILDING)
+target_include_directories(kith BEFORE PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+_kith_use_xxhash(kith)
+_kith_use_system_libraries(kith)
+
+_kith_find_jansson(jansson)
+if(jansson)
+  _kith_add_library(kith-scene scene scene)
+  if(KITH_OPTIMIZE)
+    _kith_optimize(scene 3)
+  endif()
+  target_compile_definitions(kith-scene PRIVATE KITH_SCENE_BUILDING)
+  target_link_libraries(kith-scene PUBLIC kith)
+  _kith_use_jansson(kith-scene "${jansson}")
+endif()
+
+if(KITH_INSTALL)
+  include(cmake/install.cmake)
+endif()

@@ -1,0 +1,3 @@
+include(FetchContent)
+FetchContent_Declare(kith GIT_REPOSITORY THE_REPOSITORY GIT_TAG A_TAG_OR_A_COMMIT)
+FetchContent_MakeAvailable(kith)
