@@ -2,15 +2,6 @@
 # Meson is the project's own build, and the sources and the version are read from its files.
 cmake_minimum_required(VERSION 3.21...3.25)
 
-# A target may ask only for the standards of languages that the engine has enabled.
-set(standards "")
-if(CMAKE_C_COMPILER_LOADED)
-  list(APPEND standards c_std_11)
-endif()
-if(CMAKE_CXX_COMPILER_LOADED)
-  list(APPEND standards cxx_std_17)
-endif()
-
 # A VERSION here would become the CMAKE_PROJECT_VERSION of an engine that has none.
 project(kith LANGUAGES C)
 
@@ -27,11 +18,13 @@ _kith_add_library(kith kith often seldom vector)
 _kith_optimize(often 2)
 _kith_optimize(seldom s)
 _kith_optimize(vector 3)
-target_compile_features(kith INTERFACE ${standards})
 target_compile_definitions(kith PRIVATE KITH_BUILDING)
 target_include_directories(kith BEFORE PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 _kith_use_xxhash(kith)
 _kith_use_system_libraries(kith)
+# CMake refuses the standard of a language that the linking target's folder has not enabled.
+target_compile_features(kith INTERFACE
+  $<$<BOOL:$<C_COMPILER_ID>>:c_std_11> $<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_17>)
 
 _kith_find_jansson(jansson)
 if(jansson)

@@ -31,6 +31,7 @@ function(_kith_use_xxhash target)
   target_include_directories(${target} SYSTEM PRIVATE "${folder}")
 endfunction()
 
+# Threads, and libm, where some C libraries keep the functions of <fenv.h>.
 function(_kith_use_system_libraries target)
   if(NOT KITH_THREADS)
     target_compile_definitions(${target} PRIVATE KITHI_NO_THREADS)
@@ -74,10 +75,12 @@ function(_kith_find_jansson result)
   endif()
 endfunction()
 
+# Links what _kith_find_jansson() gave.
 function(_kith_use_jansson target jansson)
   if(TARGET "${jansson}")
-    target_link_libraries(${target} PRIVATE
-      $<BUILD_INTERFACE:${jansson}> $<INSTALL_INTERFACE:jansson>)
+    # Once installed, it is linked as -ljansson: the bare name would still mean the target.
+    target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:${jansson}>
+      $<INSTALL_INTERFACE:${CMAKE_LINK_LIBRARY_FLAG}jansson${CMAKE_LINK_LIBRARY_SUFFIX}>)
     # jansson's own build puts its headers here, and its target does not say so.
     set(folder "$<TARGET_PROPERTY:${jansson},BINARY_DIR>/include")
   else()

@@ -16,11 +16,11 @@ if(TARGET kith-scene)
   install(FILES include/kith/scene.h DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/kith")
 endif()
 
-set(config_dir "${CMAKE_INSTALL_LIBDIR}/cmake/kith")
+set(CONFIG_DIR "${CMAKE_INSTALL_LIBDIR}/cmake/kith")
 set(POINTER_SIZE ${CMAKE_SIZEOF_VOID_P})
 configure_file(cmake/kithConfigVersion.cmake.in kithConfigVersion.cmake @ONLY)
-install(FILES "${PROJECT_BINARY_DIR}/kithConfigVersion.cmake" DESTINATION "${config_dir}")
-install(EXPORT kith NAMESPACE kith:: FILE kithConfig.cmake DESTINATION "${config_dir}")
+install(FILES "${PROJECT_BINARY_DIR}/kithConfigVersion.cmake" DESTINATION "${CONFIG_DIR}")
+install(EXPORT kith NAMESPACE kith:: FILE kithConfig.cmake DESTINATION "${CONFIG_DIR}")
 
 # The same for an engine that exports its build tree. There kith-scene would name the engine's
 # jansson, which jansson's own build does not export.

@@ -11,7 +11,7 @@ xxhash=$3
 kind=$4
 here=$root/tests/embedding
 
-[[ $language == C ]] || have "${CXX:-c++}" || skip 'no C++ compiler'
+have "${CXX:-c++}" || skip 'no C++ compiler'
 [[ $xxhash != engine ]] || have libjansson-dev || skip 'no jansson'
 
 programs=(game)
@@ -47,7 +47,7 @@ make_projects() {
         sed "s|THE_REPOSITORY|file://$scratch/kith|; s|A_TAG_OR_A_COMMIT|$(git -C kith rev-parse HEAD)|" \
             "$here/cmake/engine/fetch.cmake" >engine/fetch.cmake
     else
-        mv kith engine
+        mv kith engine/vendor
     fi
 }
 
@@ -56,10 +56,11 @@ game_flags() {
     ninja -C build -t commands "CMakeFiles/game.dir/main.$suffix.o" | tr -s ' ' '\n'
 }
 
-# The cache, but for CMake's own notes and for what belongs to kith or to fetching it.
+# The cache, but for CMake's own notes and for what belongs to kith, to fetching it, or to a
+# language that the engine has not enabled.
 engine_cache() {
     local ours='WAY|kith_|KITH_|FETCHCONTENT_|GIT_EXECUTABLE'
-    [[ $language == C ]] || ours+='|CMAKE_C_'
+    if [[ $language == C ]]; then ours+='|CMAKE_CXX_'; else ours+='|CMAKE_C_'; fi
     grep -vE "^(#|//|$|$ours)|:INTERNAL=" build/CMakeCache.txt
 }
 

@@ -20,7 +20,7 @@ endif()
 if(WAY STREQUAL "git")
   include(fetch.cmake)
 elseif(WAY STREQUAL "folder")
-  add_subdirectory(kith)
+  add_subdirectory(vendor)
 else()
   add_library(kith::kith INTERFACE IMPORTED) # to show the engine's flags without kith
 endif()
