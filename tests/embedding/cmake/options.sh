@@ -11,6 +11,7 @@ compilations() {
         /"command": .* -c [^ ]*src\/[^ ]*\.c",$/ {
             level = "-O0"
             for (i = 1; i <= NF; i++) if ($i ~ /^-O.$/) level = $i
+            if (level == "-Oz") level = "-Os" # as some versions of meson write it for clang
             source = $NF
             gsub(/^.*\/src\/|",$/, "", source)
             print source, level
