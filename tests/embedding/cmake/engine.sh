@@ -75,7 +75,7 @@ check_header() {
 
 check_headers() {
     case $xxhash in
-    system) check_header xxhash.h base/hash.c.o "$system_header" ;;
+    system) check_header xxhash.h base/hash.c.o '*/system/xxhash.h' ;;
     fetched) check_header xxhash.h base/hash.c.o '*/kith_xxhash-src/xxhash.h' ;;
     engine)
         check_header xxhash.h base/hash.c.o '*/engine/xxhash/*'
