@@ -30,6 +30,11 @@ KITH_API kith_entity kith_create(kith_world *world);
  * given twice is KITH_ERR_EXISTS. */
 KITH_API kith_entity kith_spawn(kith_world *world, const kith_value *values, size_t value_count);
 
+/** kith_spawn() without copies. On success the world owns the values, and what their `data` points
+ * to is raw memory; on failure all are still the caller's. */
+KITH_API kith_entity kith_spawn_move(kith_world *world, const kith_value *values,
+                                     size_t value_count);
+
 /** Destroys an entity, with all that dies with it (see relation.h), and drops their values. It
  * needs memory only if the entity is a target, or is observed. KITH_GLOBAL is KITH_ERR_ARGUMENT. */
 KITH_API kith_status kith_destroy(kith_world *world, kith_entity entity);

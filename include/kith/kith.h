@@ -4,6 +4,7 @@
 #define KITH_H
 
 #include <kith/allocator.h>
+#include <kith/binding.h>
 #include <kith/bulk.h>
 #include <kith/entity.h>
 #include <kith/error.h>

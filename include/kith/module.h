@@ -26,8 +26,14 @@ KITH_API kith_status kith_module_begin(kith_world *world, const char *name);
  * that makes nothing removes the module. It runs no hook, and needs no memory.
  *
  * It does all that even if a call failed during the load, and then returns the first such failure.
+ * One is that a class of kith_bind_type() is left with values and no `drop` hook: KITH_ERR_TYPE.
  * With no load open it is KITH_ERR_ARGUMENT. */
 KITH_API kith_status kith_module_end(kith_world *world);
+
+/** Calls the `free_ctx` of the module's systems and observers now. A host does so before it unloads
+ * the module's code, and then leaves the world alone until the next load has ended. It needs no
+ * memory. KITH_ERR_BUSY while changes are queued. */
+KITH_API kith_status kith_module_release(kith_world *world, const char *name);
 
 KITH_END_DECLS
 

@@ -20,6 +20,9 @@ KITH_BEGIN_DECLS
  * NULL. KITH_NULL on failure. */
 KITH_API kith_entity kith_object_new(kith_world *world, kith_id type, const void *value);
 
+/** kith_object_new() without a copy, as kith_set_move(). */
+KITH_API kith_entity kith_object_new_move(kith_world *world, kith_id type, void *value);
+
 /** Gives up the maker's reference. A second release is KITH_ERR_MISSING. */
 KITH_API kith_status kith_object_release(kith_world *world, kith_entity object);
 

@@ -44,10 +44,11 @@ typedef void kith_observer_fn(kith_world *world, kith_event event, kith_entity e
 typedef struct kith_observer_desc {
     /** Optional; copied. Making a name again replaces that observer, in its place. */
     const char *name;
-    kith_id id;           /**< A component, a pair or a wildcard. */
-    unsigned events;      /**< One or more kith_event bits. */
-    kith_observer_fn *fn; /**< Required. */
-    void *ctx;            /**< Passed to `fn`. */
+    kith_id id;                  /**< A component, a pair or a wildcard. */
+    unsigned events;             /**< One or more kith_event bits. */
+    kith_observer_fn *fn;        /**< Required. */
+    void *ctx;                   /**< Passed to `fn`. */
+    void (*free_ctx)(void *ctx); /**< Optional; as kith_system_desc::free_ctx. */
 } kith_observer_desc;
 
 /** Makes an observer, or returns the one of that name, replaced. NULL on failure. */

@@ -54,8 +54,9 @@ KITH_API kith_status kith_make_prefab(kith_world *world, kith_entity root);
 
 /** Copies an entity with its descendants, all or nothing, and returns the copy; KITH_NULL on
  * failure. The copy has the same parent and no name; its descendants keep their names and their
- * order, and none has KITH_PREFAB. Pairs and KITH_ENTITY members that pointed into the tree point
- * into the copy. Objects are shared, not copied. A move-only value is KITH_ERR_TYPE. */
+ * order, and none has KITH_PREFAB. Pairs, KITH_ENTITY members and the handles of a `remap` hook
+ * that pointed into the tree point into the copy. Objects are shared, not copied. A move-only value
+ * is KITH_ERR_TYPE. */
 KITH_API kith_entity kith_clone(kith_world *world, kith_entity original);
 
 KITH_END_DECLS

@@ -38,6 +38,10 @@ typedef struct kith_system_desc {
     int phase;             /**< A kith_phase, or any other number. */
     bool parallel;         /**< Run it as kith_query_run_parallel() does. */
     bool immediate;        /**< Only without terms: its changes are not queued. */
+    /** Optional. Called with `ctx` when the system is freed, or replaced with another `ctx`, but
+     * not before its current run has ended; never if making it fails. It may free queries and
+     * snapshots, and make no other call on the world. For a module's, see kith_module_release(). */
+    void (*free_ctx)(void *ctx);
 } kith_system_desc;
 
 /** What a system is and has cost, for a profiler. */

@@ -3,7 +3,7 @@
 #ifndef KITH_TYPE_H
 #define KITH_TYPE_H
 
-#include <kith/error.h>
+#include <kith/handle.h>
 
 KITH_BEGIN_DECLS
 
@@ -34,6 +34,9 @@ typedef struct kith_stream {
     void *ctx;                                                /**< Passed to both. */
 } kith_stream;
 
+/** Gives the handle that takes the place of `entity`, which may be the same. */
+typedef kith_entity kith_remap_fn(kith_entity entity, void *ctx);
+
 /** For values that own resources; all are optional. The first four work on `count` adjacent
  * values and cannot fail. No hook may call the world.
  *
@@ -55,6 +58,12 @@ typedef struct kith_hooks {
      * corrupt: then it returns false, and leaves nothing to drop. */
     bool (*load)(void *dst, const kith_stream *in, void *ctx);
     void *ctx; /**< Passed to every hook. */
+    /** Replaces each handle in `count` values that no member describes by `map(handle, map_ctx)`. A
+     * clone calls it on its copies. */
+    void (*remap)(void *values, size_t count, kith_remap_fn *map, void *map_ctx, void *ctx);
+    /** There is no initial value, as of a class without a default constructor: a call that would
+     * have to make one is KITH_ERR_TYPE. It needs `drop`. */
+    bool no_initial_value;
 } kith_hooks;
 
 /** What a member holds. */
@@ -116,13 +125,6 @@ typedef struct kith_type_desc {
  * those of the last two that the type lacked; any other difference is KITH_ERR_TYPE. Pinning an id
  * that another type has is KITH_ERR_EXISTS. */
 KITH_API kith_id kith_register(kith_world *world, const kith_type_desc *desc);
-
-/** For a binding that knows the class of a value, before it passes the value with this id. It is
- * KITH_ERR_TYPE if the id's type has another size or another `class_name`. A null `class_name` is
- * an empty class, which also suits a tag. An id without a type is left for that next call to find.
- */
-KITH_API kith_status kith_check_class(const kith_world *world, kith_id id, const char *class_name,
-                                      size_t size);
 
 /** The type with this name; KITH_NULL, in silence, if there is none. */
 KITH_API kith_id kith_find_type(const kith_world *world, const char *name);

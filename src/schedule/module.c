@@ -2,6 +2,7 @@
  * so whatever still carries an earlier one at the end was not made again. */
 #include "base/hash.h"
 #include "schedule/system.h"
+#include "storage/tables/table_lists.h"
 #include "storage/types/hooks.h"
 #include "world/errors/check_args.h"
 #include "world/errors/report.h"
@@ -9,13 +10,17 @@
 
 #include <kith/module.h>
 
+static uint64_t module_named(const char *name) {
+    return kithi_hash_key(name, strlen(name));
+}
+
 static bool begin(kith_world *world, const char *name) {
     kithi_modules *modules = &world->core->modules;
     if (!kithi_check_not_worker(world) || !kithi_check_given(world, name, "the name")) return false;
     if (modules->loading.load)
         return KITHI_FAIL(&world->fault, KITHI_FAULT_BUSY,
                           .text = "a kith_module_begin has not had its kith_module_end");
-    const uint64_t module = kithi_hash_key(name, strlen(name));
+    const uint64_t module = module_named(name);
     if (!kithi_map_find(&modules->places, module)) {
         if (!kithi_allocated(&world->fault, kithi_map_reserve(world->heap, &modules->places, 1)))
             return false;
@@ -23,6 +28,7 @@ static bool begin(kith_world *world, const char *name) {
     }
     modules->loading = (kithi_origin){module, ++modules->loads};
     modules->first_failure = KITH_OK;
+    kithi_map_clear(world->heap, &kithi_store_of(world)->types.by_key);
     return true;
 }
 
@@ -56,13 +62,39 @@ static void sweep_list(const kithi_core *core, const kithi_link *list,
     }
 }
 
+static bool has_rows(const kithi_store *store, kith_id key) {
+    const kithi_table *table = kithi_first_table_with(store, key);
+    while (table && !table->rows.count) table = kithi_next_table_with(store, table, key);
+    return table != NULL;
+}
+
+static bool has_values(const kithi_store *store, const kithi_type *type) {
+    if (type->set) return type->set->rows.count || type->pairs->rows.count;
+    return has_rows(store, type->desc.id) ||
+           has_rows(store, KITH_PAIR(type->desc.id, KITH_ANY_TARGET));
+}
+
+/* A class that registers itself at its first use is easily left out of a load, and its values would
+ * then be moved as bytes. */
+static void sweep_hooks(kith_world *world) {
+    kithi_store *store = kithi_store_of(world);
+    kith_id lost = KITH_NULL;
+    KITHI_EACH_USER_TYPE (type, &store->types) {
+        const bool had_drop = type->is_bound && type->desc.hooks.drop;
+        kithi_remove_outdated_hooks(&store->heap, type, world->core->modules.loading);
+        if (!lost && had_drop && !type->desc.hooks.drop && has_values(store, type))
+            lost = type->desc.id;
+    }
+    kithi_conclude(world, "kith_module_end",
+                   !lost || KITHI_FAIL(&world->fault, KITHI_FAULT_HOOKS_LOST, .id = lost));
+}
+
 static void remove_outdated(kithi_core *core) {
     kithi_tidy_systems(core); /* so that freeing one neither frees nor moves another */
     sweep_list(core, &core->schedule.systems, sweep_system);
     sweep_list(core, &core->observers.all, sweep_observer);
     sweep_list(core, &core->queries.living, sweep_query);
-    KITHI_EACH_USER_TYPE (type, &core->store.types)
-        kithi_remove_outdated_hooks(&core->store.heap, type, core->modules.loading);
+    sweep_hooks(&core->view);
 }
 
 kith_status kith_module_end(kith_world *world) {
@@ -76,4 +108,22 @@ kith_status kith_module_end(kith_world *world) {
     remove_outdated(world->core);
     modules->loading = (kithi_origin){0};
     return modules->first_failure;
+}
+
+static void release_contexts(const kithi_link *list, uint64_t module) {
+    const kithi_link *link = NULL;
+    KITHI_EACH_LINK (link, list) {
+        kithi_callback *callback = KITHI_OWNER(link, kithi_callback, link);
+        if (callback->origin.module == module && callback->context.free)
+            kithi_set_context(callback, (kithi_context){0});
+    }
+}
+
+kith_status kith_module_release(kith_world *world, const char *name) {
+    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
+    if (!kithi_check_given(world, name, "the name") || !kithi_check_idle(world))
+        return kithi_report(world, __func__);
+    release_contexts(&world->core->schedule.systems, module_named(name));
+    release_contexts(&world->core->observers.all, module_named(name));
+    return KITH_OK;
 }

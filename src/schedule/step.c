@@ -23,7 +23,7 @@ typedef struct pass {
 
 static kith_status run_once(kith_world *world, const kith_system *system, float dt,
                             double *started) {
-    kith_iter it = {.world = world, .dt = dt, .ctx = system->ctx};
+    kith_iter it = {.world = world, .dt = dt, .ctx = system->callback.context.ctx};
     *started = kithi_now();
     system->fn(&it);
     return KITH_OK;
@@ -32,7 +32,7 @@ static kith_status run_once(kith_world *world, const kith_system *system, float 
 static kith_status run_over_query(const pass *step, const kith_system *system, float dt,
                                   double *started) {
     /* It may be replaced as it runs, which takes effect next time. */
-    const kithi_body body = {system->fn, system->ctx, dt};
+    const kithi_body body = {system->fn, system->callback.context.ctx, dt};
     kith_iter it;
     kithi_prepare(&it, step->world, system->query, step->call);
     if (system->is_parallel) {
@@ -79,8 +79,10 @@ static const kithi_link *run_system(pass *step, kith_system *system, float dt) {
     const kithi_defer_mark mark = kithi_mark_defers(world);
     double started = -1;
     if (!system->is_immediate) kithi_force_defer(world);
+    world->core->running_system.callback = &system->callback;
     const kith_status ran = system->query ? run_over_query(step, system, dt, &started)
                                           : run_once(world, system, dt, &started);
+    kithi_end_running(&world->core->running_system);
     const kith_status applied = kithi_end_forced_defer(world, mark);
     if (step->first_failure == KITH_OK) step->first_failure = ran == KITH_OK ? applied : ran;
     if (world->unwinds != unwinds) return rejoin_step(world->core, phase, rank);

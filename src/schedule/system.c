@@ -61,11 +61,11 @@ static kith_system *make_system(kith_world *world, const kith_system_desc *desc)
     schedule->free_systems = free_systems;
     system->query = query;
     system->fn = desc->fn;
-    system->ctx = desc->ctx;
     system->stats.phase = desc->phase;
     system->is_parallel = desc->parallel;
     system->is_immediate = desc->immediate;
     note_edit(world->core);
+    kithi_set_context(&system->callback, (kithi_context){desc->ctx, desc->free_ctx});
     return system;
 }
 
@@ -81,6 +81,7 @@ void kith_system_free(kith_system *system) {
     kith_query_free(system->query);
     system->query = NULL;
     system->is_freed = true;
+    kithi_set_context(&system->callback, (kithi_context){0});
     /* Its name is free for another at once. */
     kithi_string_free(&system->callback.core->store.heap, system->callback.name);
     system->callback.name = NULL;

@@ -15,7 +15,6 @@ struct kith_system {
     bool is_freed, has_started, is_parallel, is_immediate;
     kith_query *query; /* NULL if it has no terms */
     kith_batch_fn *fn;
-    void *ctx;
     kith_system_stats stats; /* without the name, which is the callback's */
 };
 

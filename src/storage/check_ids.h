@@ -43,9 +43,11 @@ KITHI_HOT kithi_type *kithi_quiet_type(const kithi_store *store, kith_id id) {
     return type && type->quiet_id == id ? type : NULL;
 }
 
-static inline bool kithi_check_copy(const kithi_type *type, const void *data, kithi_fault *fault) {
-    return kithi_can_copy(type, data) ||
-           KITHI_FAIL(fault, KITHI_FAULT_MOVE_ONLY, .id = type->desc.id);
+static inline bool kithi_check_making(const kithi_type *type, const void *data, bool is_owned,
+                                      kithi_fault *fault) {
+    return kithi_can_make(type, data, is_owned) ||
+           KITHI_FAIL(fault, data ? KITHI_FAULT_MOVE_ONLY : KITHI_FAULT_NO_INITIAL_VALUE,
+                      .id = type->desc.id);
 }
 
 #endif

@@ -29,6 +29,8 @@
     X(DEAD_TARGET,      DEAD,     "{for_entity}the target of {id} is not alive") \
     X(UNREGISTERED,     TYPE,     "{for_entity}{type} is not registered") \
     X(MOVE_ONLY,        TYPE,     "{for_entity}{type} has a drop hook and no copy hook, so it cannot be copied; use kith_add_move or kith_set_move") \
+    X(NO_INITIAL_VALUE, TYPE,     "{for_entity}{type} has no initial value, so it must be given one") \
+    X(HOOKS_LOST,       TYPE,     "{type} has values, but its hooks went with the old build; register it in every load") \
     X(SHARED,           TYPE,     "{for_entity}{type} is shared; make an object, and use kith_share or kith_link") \
     X(NOT_SHARED,       TYPE,     "{type} is not a shared type") \
     X(OBJECT,           TYPE,     "{entity} is an object, so it cannot {text}") \
@@ -63,9 +65,10 @@
     X(BUSY_LOOP,        BUSY,     "query \"{name}\" is still being iterated; a loop that ends early must call kith_iter_stop") \
     X(BUSY,             BUSY,     "{text}") \
     X(IN_WORK_ITEM,     BUSY,     "a work item of a parallel run cannot make this call") \
+    X(FIRST_USE,        BUSY,     "type \"{name}\" is first used in a work item; register it before the run") \
     X(WRITTEN,          BUSY,     "{type} is being written by this parallel run; reach it through the batch's columns") \
     X(NESTED_QUERY,     BUSY,     "query \"{name}\" cannot run inside a parallel run: {text}") \
-    X(TRESPASS,         BUSY,     "a work item used the world itself, where it must use it->world; one such call was {text}") \
+    X(TRESPASS,         BUSY,     "a work item used the world itself, where it must use it->world, or its it->world was kept past its run; one such call was {text}") \
     X(LOST_ERROR,       MEMORY,   "a call in a work item failed, and there was no memory to keep its message") \
     X(LIMIT,            LIMIT,    "the limit on {text} is {number}") \
     X(MEMORY,           MEMORY,   "out of memory") \

@@ -19,6 +19,8 @@ static const char *flaw_of(const kith_type_desc *desc) {
     if (kithi_is_pair(desc->id) || kithi_type_number(desc->id) >= KITHI_FIRST_BUILT_IN)
         return "its id is not a KITH_TYPE_ID from 1 to 0xFEFF";
     if (desc->member_count && !desc->members) return "it has a member_count, but members is NULL";
+    if (desc->hooks.no_initial_value && !desc->hooks.drop)
+        return "no_initial_value needs a drop hook";
     if (desc->transient && (desc->shared || desc->on_target_destroyed == KITH_CLEANUP_DESTROY))
         return "a transient type cannot be shared, or have KITH_CLEANUP_DESTROY";
     return NULL;

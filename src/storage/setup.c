@@ -91,6 +91,7 @@ void kithi_store_free(kithi_store *store) {
         kithi_type_free(heap, store->types.by_place.items[i]);
     KITHI_ARRAY_FREE(heap, &store->types.by_place);
     kithi_map_free(heap, &store->types.by_name);
+    kithi_map_free(heap, &store->types.by_key);
 
     KITHI_ARRAY_FREE(heap, &store->slot_maps.all);
     kithi_map_free(heap, &store->names);

@@ -33,6 +33,8 @@
     X(CREATE, "kith_create") \
     X(SPAWN, "kith_spawn") \
     X(SPAWN_MANY, "kith_spawn_many") \
+    X(SPAWN_MOVE, "kith_spawn_move") \
+    X(OBJECT_NEW_MOVE, "kith_object_new_move") \
     X(OBJECT_NEW, "kith_object_new") \
     X(ADD_ALL, "kith_add_all") \
     X(SET_ALL, "kith_set_all") \
@@ -66,7 +68,8 @@ static inline bool kithi_call_adds(kithi_call call) {
 
 /* Whether a call takes its caller's value over. */
 static inline bool kithi_call_moves(kithi_call call) {
-    return call == KITHI_SET_MOVE || call == KITHI_ADD_MOVE;
+    return call == KITHI_SET_MOVE || call == KITHI_ADD_MOVE || call == KITHI_SPAWN_MOVE ||
+           call == KITHI_OBJECT_NEW_MOVE;
 }
 
 static inline bool kithi_call_ensures(kithi_call call) {

@@ -1,4 +1,5 @@
 often_sources += files(
+  'api/binding.c',
   'api/component.c',
   'api/entity.c',
   'api/iter.c',

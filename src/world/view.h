@@ -13,7 +13,8 @@
 
 typedef enum kithi_role {
     KITHI_OWNER_VIEW,
-    KITHI_LENT_VIEW, /* the owner's, while work items run: it refuses every call */
+    KITHI_LENT_VIEW, /* it refuses every call: the owner's during a parallel run, a worker's outside
+                      */
     KITHI_WORKER_VIEW
 } kithi_role;
 
@@ -36,6 +37,7 @@ struct kith_world {
     kithi_arena scratch; /* a call takes from it, and rewinds it before it returns */
     kithi_fault fault;
     kith_status last_error;
+    void *binding_slot;
     char query_name[128]; /* for the fault: longer than a message shows, so that one cuts it cleanly
                            */
 };
@@ -77,6 +79,18 @@ typedef struct kithi_modules {
     kith_status first_failure; /* since the latest load began */
 } kithi_modules;
 
+/* A user's context, and what ends it, if anything does. */
+typedef struct kithi_context {
+    void *ctx;
+    void (*free)(void *ctx);
+} kithi_context;
+
+/* A system or an observer that is running: see events/callback.h. */
+typedef struct kithi_running {
+    const struct kithi_callback *callback; /* NULL if there is none, or it has been freed */
+    kithi_context retired;                 /* the one that it is using, if it has lost that */
+} kithi_running;
+
 enum { KITHI_MESSAGE_SIZE = 1024 };
 
 typedef struct kithi_core {
@@ -90,6 +104,7 @@ typedef struct kithi_core {
     kithi_workers workers;
     kithi_schedule schedule;
     uint64_t callback_clock; /* for the serials and ranks of observers and systems */
+    kithi_running running_system, running_observer;
     kithi_modules modules;
     kithi_link snapshots;
     void (*free_snapshots)(struct kithi_core *core); /* set once there are any */

@@ -136,7 +136,7 @@ bool kithi_reserve_workers(kithi_core *core, size_t item_count) {
         *worker = (kithi_worker){.heap = *heap, .item = workers->all.count};
         worker->heap.bytes = 0;
         kithi_view_init(&worker->view, core, &worker->heap);
-        worker->view.role = KITHI_WORKER_VIEW;
+        worker->view.role = KITHI_LENT_VIEW;
         worker->view.is_queueing = worker->view.is_force_deferred = true;
         workers->all.items[workers->all.count++] = worker;
     }
@@ -151,6 +151,7 @@ void kithi_begin_parallel_run(kith_world *world, kithi_parallel_run *run) {
         worker->block.count = 0;
         worker->errors = (kithi_pending_errors){0};
         worker->view.last_error = KITH_OK;
+        worker->view.role = KITHI_WORKER_VIEW;
     }
     workers->run = run;
     workers->queue_uses_their_memory = true;
@@ -194,6 +195,7 @@ void kithi_end_parallel_run(kith_world *world, kithi_pending_errors *errors) {
         append_errors(errors, worker->errors);
         world->heap->bytes += worker->heap.bytes;
         worker->heap.bytes = 0;
+        worker->view.role = KITHI_LENT_VIEW;
     }
     settle_claims(world->core);
     workers->run = NULL;

@@ -111,7 +111,8 @@ void change_listeners(void) {
     const char name[] = {'o', (char)('0' + index), '\0'};
     NARRATE("observer_new %s of %s, events %u, which does: %s", name, SPELL(listener->id),
             listener->events, listener->has_chore ? SPELL_CALL(&listener->chore) : "nothing");
-    kith_observer *made = OBSERVER(name, real(listener->id), listener->events, hear, listener);
+    kith_observer *made =
+        OBSERVER(name, real(listener->id), listener->events, hear, .ctx = listener);
     expect(!listener->observer || made == listener->observer);
     listener->observer = made;
 }

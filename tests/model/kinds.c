@@ -132,7 +132,7 @@ static bool load_late(void *dst, const kith_stream *in, void *ctx) {
 void bring_late_hooks(void) {
     kith_type_desc desc = *traits(Late_id);
     desc.hooks =
-        (kith_hooks){init_late, copy_late, move_late, drop_late, save_late, load_late, NULL};
+        (kith_hooks){init_late, copy_late, move_late, drop_late, save_late, .load = load_late};
     expect_eq(kith_register(world, &desc), Late_id);
     expect(traits(Late_id)->hooks.drop == drop_late);
 }

@@ -25,6 +25,43 @@ static kith_status outcome(kith_world *view, kith_entity *born, kith_entity hand
     return handle ? KITH_OK : kith_last_error(view);
 }
 
+/* Whether to make a call by its twin that moves. That has the same outcome where the values can be
+ * copied, and the ledger's are the only ones that a test can own. */
+static bool should_move(const Call *call, const kith_value *values, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const kith_type_desc *type = traits(values[i].id);
+        if (type && type->hooks.drop &&
+            (!type->hooks.copy || type->hooks.drop != traits(Owned_id)->hooks.drop))
+            return false;
+    }
+    return call->number % 2 != 0;
+}
+
+static bool is_owning(kith_value value) {
+    return value.data && traits(value.id)->hooks.drop;
+}
+
+static kith_entity spawn_or_object_by_move(kith_world *view, const Call *call,
+                                           const kith_value *values, Literals *rooms,
+                                           size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (is_owning(values[i])) owned_make((Owned *)rooms[i].bytes, call->number);
+    }
+    const kith_entity made = call->verb == DO_SPAWN
+                                 ? kith_spawn_move(view, values, count)
+                                 : kith_object_new_move(view, call->id, rooms->bytes);
+    for (size_t i = 0; i < count && !made; i++) {
+        if (is_owning(values[i])) owned_drop((Owned *)rooms[i].bytes);
+    }
+    return made;
+}
+
+static kith_entity perform_object(kith_world *view, const Call *call, Literals *room) {
+    const kith_value value = value_for(call, call->id, room);
+    return should_move(call, &value, 1) ? spawn_or_object_by_move(view, call, &value, room, 1)
+                                        : kith_object_new(view, call->id, value.data);
+}
+
 static kith_status perform_spawn(kith_world *view, const Call *call, kith_entity *born) {
     Literals rooms[MAX_SPAWNED];
     kith_value values[MAX_SPAWNED];
@@ -34,6 +71,8 @@ static kith_status perform_spawn(kith_world *view, const Call *call, kith_entity
     }
     if (call->verb == DO_SPAWN_MANY)
         return kith_spawn_many(view, values, count, call->births, born);
+    if (should_move(call, values, count))
+        return outcome(view, born, spawn_or_object_by_move(view, call, values, rooms, count));
     return outcome(view, born, count > 0 ? kith_spawn(view, values, count) : kith_create(view));
 }
 
@@ -86,7 +125,7 @@ kith_status perform(kith_world *view, const Call *call, kith_entity *born) {
     case DO_DISABLE: return kith_enable(view, entity, call->verb == DO_ENABLE);
     case DO_MAKE_PREFAB: return kith_make_prefab(view, entity);
     case DO_CLONE: return perform_clone(view, entity, born);
-    case DO_NEW_OBJECT: return outcome(view, born, kith_object_new(view, id, value));
+    case DO_NEW_OBJECT: return outcome(view, born, perform_object(view, call, &room));
     case DO_RELEASE: return kith_object_release(view, entity);
     case DO_SHARE: return kith_share(view, entity, kith_id_target(id));
     case DO_LINK: return kith_link(view, entity, kith_id_target(id));

@@ -62,7 +62,7 @@ static void muster(Squad *squad, size_t frame, kith_entity rival) {
         .terms = {{.id = PAIR(Follows, leader), .changed = true}, {.id = Position_id}},
         .order_by_depth = frame % 16 == 0 ? ChildOf_id : KITH_NULL,
         .name = name});
-    squad->observer = OBSERVER(name, PAIR(Follows, leader), ALL_EVENTS, count_event, NULL);
+    squad->observer = OBSERVER(name, PAIR(Follows, leader), ALL_EVENTS, .fn = count_event);
 
     const kith_entity skin = object_of(Skin_id, 1);
     for (size_t i = 0; i < SQUAD_SIZE; i++) {

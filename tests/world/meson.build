@@ -1,4 +1,5 @@
 world_test_sources = files(
+  'api/binding_test.c',
   'api/collect_test.c',
   'api/component_test.c',
   'api/entity_test.c',

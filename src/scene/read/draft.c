@@ -63,6 +63,11 @@ kithi_part *kithi_draft_part(kithi_draft *draft, kithi_node *node, const kith_ty
 
 kithi_draft_value *kithi_draft_new_value(kithi_draft *draft, const kithi_where *where,
                                          const kith_type_desc *type, const void *original) {
+    if (!original && type->hooks.no_initial_value) {
+        kithi_note_mistake(draft->mistake, KITH_ERR_TYPE, where,
+                           "it has no initial value to put its members in");
+        return NULL;
+    }
     if (!kithi_count_expansion(draft->mistake, where, &draft->expansion, type->size)) return NULL;
     kithi_draft_value *value =
         kithi_scene_take(draft->pool, sizeof *value + type->align + type->size);

@@ -112,7 +112,10 @@ static bool read_layout(kithi_reader *in, const kithi_type *type, size_t depth,
                     form == KITHI_AS_TAG ? "is a tag, and today's has values"
                                          : "has values, and today's is a tag");
     if (form == KITHI_AS_TAG) return true;
-    if (form == KITHI_AS_MEMBERS) return read_fields(in, type, depth, layout);
+    if (form == KITHI_AS_MEMBERS)
+        return fits(in, !type || depth || !type->desc.hooks.no_initial_value, type,
+                    "has members, and today's has no initial value to put them in") &&
+               read_fields(in, type, depth, layout);
     if (form == KITHI_AS_HOOKED) {
         layout->size = KITHI_U64_SIZE;
         return fits(in, !type || type->desc.hooks.load, type,

@@ -211,7 +211,7 @@ KITHI_HOT kithi_table *guess_table(kithi_store *store, const kith_value *values,
 }
 
 KITHI_HOT bool can_take(const kithi_type *type, const kith_value *value) {
-    return type->quiet_id == type->desc.id && kithi_can_copy(type, value->data);
+    return type->quiet_id == type->desc.id && kithi_can_make(type, value->data, false);
 }
 
 /* Whether the last of these values is of a sparse type that no other has, and there is room. */

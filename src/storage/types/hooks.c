@@ -6,8 +6,9 @@ typedef struct kithi_waiting_hooks {
     kithi_origin origin;
 } waiting_hooks;
 
-static bool has_any(const kith_hooks *hooks) {
-    return hooks->init || hooks->copy || hooks->move || hooks->drop || hooks->save || hooks->load;
+bool kithi_has_any_hook(const kith_hooks *hooks) {
+    return hooks->init || hooks->copy || hooks->move || hooks->drop || hooks->save || hooks->load ||
+           hooks->remap;
 }
 
 void kithi_mute_hooks(kithi_type *type, bool is_muted) {
@@ -36,8 +37,8 @@ static waiting_hooks **link_to(kithi_type *type, uint64_t module) {
 
 bool kithi_give_hooks(kithi_heap *heap, kithi_type *type, const kith_hooks *hooks,
                       kithi_origin origin) {
-    if (!has_any(hooks)) return true;
-    if (has_any(&type->desc.hooks) && type->origin_of_hooks.module != origin.module) {
+    if (!kithi_has_any_hook(hooks)) return true;
+    if (kithi_has_any_hook(&type->desc.hooks) && type->origin_of_hooks.module != origin.module) {
         waiting_hooks *ousted = kithi_alloc(heap, sizeof *ousted, KITHI_ALIGN);
         if (!ousted) return false;
         *ousted = (waiting_hooks){type->waiting_hooks, type->desc.hooks, type->origin_of_hooks};

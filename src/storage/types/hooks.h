@@ -8,6 +8,8 @@
 #include "base/heap.h"
 #include "storage/types/type.h"
 
+bool kithi_has_any_hook(const kith_hooks *hooks);
+
 /* While a type's hooks are muted, removing its rows neither drops nor moves a value by them. */
 void kithi_mute_hooks(kithi_type *type, bool is_muted);
 

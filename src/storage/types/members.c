@@ -113,26 +113,33 @@ void kithi_settle_members(const kithi_types *types, kithi_type *type) {
     }
 }
 
-static void remap_entity(char *field, const kithi_map *map) {
+static void remap_entity(char *field, kith_remap_fn *map, void *map_ctx) {
     kith_entity entity = KITH_NULL;
     memcpy(&entity, field, sizeof entity);
-    const kithi_map_entry *entry = entity ? kithi_map_find(map, entity) : NULL;
-    if (entry) memcpy(field, &entry->number, sizeof entity);
+    entity = map(entity, map_ctx);
+    memcpy(field, &entity, sizeof entity);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than KITH_MAX_NESTING */
-void kithi_remap_members(const kithi_types *types, const kithi_type *type, char *value,
-                         const kithi_map *map) {
+static void remap_members(const kithi_types *types, const kithi_type *type, char *value,
+                          kith_remap_fn *map, void *map_ctx) {
     for (size_t i = 0; i < type->desc.member_count; i++) {
         const kith_member *member = &type->desc.members[i];
         if (member->kind != KITH_ENTITY && member->kind != KITH_STRUCT) continue;
         for (size_t at = 0; at < kithi_length_of(member); at++) {
             char *field = value + member->offset + at * kithi_element_size(types, member);
             if (member->kind == KITH_ENTITY) {
-                remap_entity(field, map);
+                remap_entity(field, map, map_ctx);
             } else {
-                kithi_remap_members(types, kithi_type_of(types, member->type), field, map);
+                remap_members(types, kithi_type_of(types, member->type), field, map, map_ctx);
             }
         }
     }
+}
+
+void kithi_remap_value(const kithi_types *types, const kithi_type *type, void *value,
+                       kith_remap_fn *map, void *map_ctx) {
+    const kith_hooks *hooks = &type->desc.hooks;
+    remap_members(types, type, value, map, map_ctx);
+    if (hooks->remap) hooks->remap(value, 1, map, map_ctx, hooks->ctx);
 }

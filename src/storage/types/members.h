@@ -31,8 +31,13 @@ size_t kithi_nesting_of(const kithi_types *types, const kith_type_desc *desc);
 /* For a type that has just got its members: those of the structs in it can no longer change. */
 void kithi_settle_members(const kithi_types *types, kithi_type *type);
 
-/* Replaces each KITH_ENTITY member of a value, in its structs too, by what `map` has for it. */
-void kithi_remap_members(const kithi_types *types, const kithi_type *type, char *value,
-                         const kithi_map *map);
+static inline bool kithi_may_hold_handles(const kithi_type *type) {
+    return type->desc.member_count || type->desc.hooks.remap;
+}
+
+/* Maps each handle of a value: its KITH_ENTITY members, in its structs too, and those of its hook.
+ */
+void kithi_remap_value(const kithi_types *types, const kithi_type *type, void *value,
+                       kith_remap_fn *map, void *map_ctx);
 
 #endif

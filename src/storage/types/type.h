@@ -56,6 +56,7 @@ typedef struct kithi_type {
 
     kith_type_desc desc; /* resolved; it owns the names and the members */
     uint8_t nesting;     /* how many levels of structs lie in it */
+    bool is_bound;       /* it has had a key */
     bool is_member;      /* of another type, so its own members are settled */
 
     /* See hooks.h. */
@@ -76,9 +77,11 @@ static inline bool kithi_is_another_class(const kithi_type *type, const char *cl
     return class_name && type->desc.class_name && strcmp(class_name, type->desc.class_name) != 0;
 }
 
-/* Whether a value can be made from `data` by a copy. NULL asks for the initial value. */
-KITHI_HOT bool kithi_can_copy(const kithi_type *type, const void *data) {
-    return !KITHI_UNLIKELY(type->has_hooks && data && kithi_is_move_only(type));
+/* Whether a value can be made from `data`, by a copy unless that `is_owned`. NULL asks for the
+ * initial value. */
+KITHI_HOT bool kithi_can_make(const kithi_type *type, const void *data, bool is_owned) {
+    if (!KITHI_UNLIKELY(type->has_hooks)) return true;
+    return data ? is_owned || !kithi_is_move_only(type) : !type->desc.hooks.no_initial_value;
 }
 
 /* Whether a wildcard target matches the pairs of a type, which are all links or all relations. */
@@ -98,6 +101,7 @@ typedef struct kithi_types {
     /* By type number, rotated so that the built-ins come first and the array stays short. */
     KITHI_ARRAY(kithi_type *) by_place;
     kithi_map by_name;
+    kithi_map by_key; /* to ids: see kith_bind_type() */
     size_t user_count;
     unsigned observed_everywhere; /* the kith_event bits of the observers of KITH_ANY_TYPE */
     uint16_t numbers_taken;       /* every number from 1 to this one has a type */

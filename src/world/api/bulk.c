@@ -9,7 +9,8 @@ static kith_status put_all(kith_world *world, kithi_call call, kith_query *query
                            const void *data) {
     if (!kithi_admits(world, kithi_call_name(call))) return kithi_refusal(world);
     kithi_value value;
-    if (!kithi_check_unchanging_query(world, query) || !kithi_check_value(world, id, data, &value))
+    if (!kithi_check_unchanging_query(world, query) ||
+        !kithi_check_value(world, id, data, false, &value))
         return kithi_report(world, kithi_call_name(call));
     return kithi_submit(world, (kithi_command){.call = call, .query = query}, &value);
 }

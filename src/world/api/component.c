@@ -79,7 +79,7 @@ static KITHI_NOINLINE kith_status put_any(kith_world *world, kith_entity entity,
 KITHI_HOT bool is_fast_put(const kith_world *world, kith_entity entity, kith_id id,
                            const void *data, kithi_call call, kithi_fast_args *one) {
     return kithi_has_fast_path(kithi_store_of(world), entity, id, one) &&
-           (kithi_can_copy(one->type, data) || kithi_call_moves(call));
+           kithi_can_make(one->type, data, kithi_call_moves(call));
 }
 
 /* Only a view that is queueing can be lent. */
@@ -180,7 +180,7 @@ static bool ensure_now(kith_world *world, kith_entity entity, kithi_value *value
     kithi_store *store = kithi_store_of(world);
     kithi_fast_args one;
     const bool succeeded =
-        (kithi_has_fast_path(store, entity, value->id, &one) &&
+        (is_fast_put(world, entity, value->id, NULL, KITHI_ENSURE, &one) &&
          (kithi_fast_locate(store, one).column || kithi_try_add(store, one, NULL, false))) ||
         kithi_execute(
             world,
@@ -202,6 +202,7 @@ static bool queue_value(kith_world *world, kith_entity entity, kithi_value *valu
         if (!override) return false;
         value->data = pending.value;
     }
+    if (!kithi_check_making(value->type, value->data, false, &world->fault)) return false;
     const kithi_command *command = kithi_queue_command(
         world, &(kithi_command){.call = KITHI_ENSURE, .entity = entity, .id = value->id}, value);
     if (!command) return false;

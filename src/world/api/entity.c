@@ -21,7 +21,7 @@ static bool check_values(kith_world *world, const kith_value *given, kithi_spawn
                          kithi_call call) {
     for (size_t i = 0; i < spawn->value_count; i++) {
         kithi_value *value = &spawn->values[i];
-        if (!kithi_check_value(world, given[i].id, given[i].data, value)) {
+        if (!kithi_check_value(world, given[i].id, given[i].data, kithi_call_moves(call), value)) {
             find_first_fault(world, given, spawn->value_count);
             return false;
         }
@@ -77,6 +77,12 @@ kith_entity kith_create(kith_world *world) {
 
 kith_entity kith_spawn(kith_world *world, const kith_value *values, size_t value_count) {
     return spawn_one(world, KITHI_SPAWN, values, value_count);
+}
+
+kith_entity kith_spawn_move(kith_world *world, const kith_value *values, size_t value_count) {
+    kith_entity entity = KITH_NULL;
+    spawn_call(world, KITHI_SPAWN_MOVE, values, value_count, 1, &entity);
+    return entity;
 }
 
 kith_status kith_spawn_many(kith_world *world, const kith_value *values, size_t value_count,

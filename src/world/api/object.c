@@ -19,21 +19,30 @@ static kithi_value value_of_id(const kith_world *world, kith_id id) {
     return (kithi_value){.id = id, .type = kithi_known_type(&kithi_store_of(world)->types, id)};
 }
 
-static bool new_object(kith_world *world, kith_id type, const void *data, kith_entity *object) {
+static bool new_object(kith_world *world, kithi_call call, kith_id type, const void *data,
+                       kith_entity *object) {
     if (!check_shared_type(world, type)) return false;
     kithi_value values[] = {value_of_id(world, type), value_of_id(world, KITHI_IS_OBJECT),
                             value_of_id(world, KITHI_UNRELEASED)};
     kithi_spawn spawn = {.values = values, .value_count = KITHI_COUNT_OF(values), .count = 1};
-    if (!kithi_check_data(world, &values[0], data, false)) return false;
-    return world->is_queueing ? kithi_queue_spawn(world, KITHI_OBJECT_NEW, &spawn, object)
+    if (!kithi_check_data(world, &values[0], data, kithi_call_moves(call))) return false;
+    return world->is_queueing ? kithi_queue_spawn(world, call, &spawn, object)
                               : kithi_apply_spawn(world, &spawn, object);
 }
 
-kith_entity kith_object_new(kith_world *world, kith_id type, const void *value) {
+static kith_entity object_call(kith_world *world, kithi_call call, kith_id type, const void *data) {
     kith_entity object = KITH_NULL;
-    if (kithi_admits(world, __func__))
-        kithi_conclude(world, __func__, new_object(world, type, value, &object));
+    if (kithi_admits(world, kithi_call_name(call)))
+        kithi_conclude(world, kithi_call_name(call), new_object(world, call, type, data, &object));
     return object;
+}
+
+kith_entity kith_object_new(kith_world *world, kith_id type, const void *value) {
+    return object_call(world, KITHI_OBJECT_NEW, type, value);
+}
+
+kith_entity kith_object_new_move(kith_world *world, kith_id type, void *value) {
+    return object_call(world, KITHI_OBJECT_NEW_MOVE, type, value);
 }
 
 kith_status kith_object_release(kith_world *world, kith_entity object) {

@@ -66,6 +66,7 @@ static kith_observer *make_observer(kith_world *world, const kith_observer_desc 
     observer->desc.name = NULL;
     if (core->modules.loading.load) kithi_list_sort(&core->observers.all, runs_before);
     chain(core);
+    kithi_set_context(&observer->callback, (kithi_context){desc->ctx, desc->free_ctx});
     return observer;
 }
 

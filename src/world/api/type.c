@@ -12,24 +12,6 @@ kith_id kith_register(kith_world *world, const kith_type_desc *desc) {
     return kithi_passes(world, __func__, type != NULL) ? type->desc.id : KITH_NULL;
 }
 
-kith_status kith_check_class(const kith_world *world, kith_id id, const char *class_name,
-                             size_t size) {
-    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
-    const kithi_type *type =
-        kithi_is_hidden(id) ? NULL : kithi_type_of(&kithi_store_of(world)->types, id);
-    if (!type || (kithi_is_tag(type) && !class_name)) return KITH_OK;
-    const char *name = class_name ? class_name : "an empty class";
-    if (kithi_is_another_class(type, name)) {
-        KITHI_FAIL(kithi_fault_of(world), KITHI_FAULT_WRONG_CLASS, .id = id, .name = name);
-    } else if (size != type->desc.size) {
-        KITHI_FAIL(kithi_fault_of(world), KITHI_FAULT_WRONG_SIZE, .id = id, .name = name,
-                   .number = type->desc.size);
-    } else {
-        return KITH_OK;
-    }
-    return kithi_report(world, __func__);
-}
-
 kith_id kith_find_type(const kith_world *world, const char *name) {
     if (!kithi_admits(world, __func__) ||
         !kithi_passes(world, __func__, kithi_check_given(world, name, "the name")))

@@ -76,8 +76,10 @@ void kith_world_free(kith_world *world) {
     kithi_store *store = &core->store;
     kithi_thread_pool_free(&store->heap, core->schedule.pool);
     if (core->schedule.free_systems) core->schedule.free_systems(core);
-    if (core->free_snapshots) core->free_snapshots(core);
     kithi_free_callbacks(&core->observers.all, sizeof(kith_observer));
+    kithi_end_running(&core->running_system); /* after a longjmp, either may hold a context */
+    kithi_end_running(&core->running_observer);
+    if (core->free_snapshots) core->free_snapshots(core);
     kithi_view_free(world);
     kithi_free_workers(core);
     kithi_monitor_free(&core->workers.monitor);

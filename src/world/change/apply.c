@@ -223,6 +223,9 @@ bool kithi_put_on_entity(kith_world *world, kithi_call call, kith_entity entity,
     const kithi_place present = kithi_find(kithi_store_of(world), entity, id);
     if (!check_kind(world, call, entity, value, present)) return false;
     if (!present.column) {
+        if (call == KITHI_ENSURE_PRESENT &&
+            !kithi_check_making(value->type, NULL, false, &world->fault))
+            return false;
         kithi_run run = kithi_select_one(world, &entity);
         return kithi_put_on_runs(world, &run, value, kithi_call_sets(call)) ||
                kithi_fail_reserving(world, entity, id);

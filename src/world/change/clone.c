@@ -30,6 +30,10 @@ static kith_entity mapped(const kithi_map *map, kith_entity entity) {
     return entry ? entry->number : entity;
 }
 
+static kith_entity copy_of(kith_entity original, void *map) {
+    return mapped(map, original);
+}
+
 static kith_id with_mapped_target(const kithi_map *map, kith_id id) {
     return KITH_PAIR(kith_id_type(id), mapped(map, kith_id_target(id)));
 }
@@ -102,7 +106,8 @@ static bool describe_spawn(const cloning *clone, twin *member) {
     member->spawn = (kithi_spawn){.values = values, .count = 1, .claimed = &member->copy};
     for (kithi_place place = first; place.column;
          place = kithi_find_next(store, original, KITHI_EVERY_ID, place)) {
-        if (!kithi_check_copy(place.column->type, kithi_value_at(place), &clone->world->fault))
+        const void *data = kithi_value_at(place);
+        if (data && !kithi_check_making(place.column->type, data, false, &clone->world->fault))
             return false;
         if (kithi_id_at(place) != KITH_PREFAB)
             values[member->spawn.value_count++] = value_for(clone, place);
@@ -143,10 +148,10 @@ static void commit_twin(const cloning *clone, const twin *member) {
         kithi_file_name(store, &member->name);
     }
     for (const kithi_value *value = member->spawn.values; value != end; value++) {
-        if (!value->data || !value->type->desc.member_count) continue;
-        kithi_remap_members(&store->types, value->type,
-                            kithi_value_at(kithi_find(store, member->copy, value->id)),
-                            clone->copy_of);
+        if (!value->data || !kithi_may_hold_handles(value->type)) continue;
+        kithi_remap_value(&store->types, value->type,
+                          kithi_value_at(kithi_find(store, member->copy, value->id)), copy_of,
+                          clone->copy_of);
     }
 }
 
@@ -178,7 +183,7 @@ bool kithi_apply_clone(kith_world *world, kithi_clone_order *order) {
     if (succeeded && kithi_finish_reserving(world, reserve_spawns(&clone))) {
         for (size_t i = 0; i < clone.count; i++) commit_twin(&clone, &clone.twins[i]);
         for (const kithi_clone_override *given = order->overrides; given; given = given->next)
-            kithi_remap_members(&store->types, given->type, given->value, clone.copy_of);
+            kithi_remap_value(&store->types, given->type, given->value, copy_of, clone.copy_of);
         order->copy = clone.twins[0].copy;
     } else if (succeeded) {
         abandon(&clone, order->copy, slots_before);

@@ -43,7 +43,7 @@ KITHI_HOT bool kithi_check_data(kith_world *world, kithi_value *value, const voi
     if (kithi_is_tag(value->type)) return true;
     value->data = data;
     value->is_owned = is_owned;
-    return is_owned || kithi_check_copy(value->type, data, &world->fault);
+    return kithi_check_making(value->type, data, is_owned, &world->fault);
 }
 
 /* Whether a call may name the target of a well formed id, if it has one. */
@@ -53,11 +53,11 @@ bool kithi_check_target(kith_world *world, kith_id id);
 bool kithi_check_new_id(kith_world *world, kith_id id, kithi_value *value);
 
 /* Checks an id and its data, for a call on many entities. */
-KITHI_HOT bool kithi_check_value(kith_world *world, kith_id id, const void *data,
+KITHI_HOT bool kithi_check_value(kith_world *world, kith_id id, const void *data, bool is_owned,
                                  kithi_value *value) {
     *value = (kithi_value){.id = id, .type = kithi_simple_type(kithi_store_of(world), id)};
     return (value->type || kithi_check_new_id(world, id, value)) &&
-           kithi_check_data(world, value, data, false);
+           kithi_check_data(world, value, data, is_owned);
 }
 
 /* Checks an entity, and an id that it is to gain. */

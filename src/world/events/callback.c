@@ -48,7 +48,34 @@ void *kithi_obtain_callback(kith_world *world, kithi_link *list, size_t size, co
     return callback;
 }
 
+static kithi_running *run_of(const kithi_callback *callback) {
+    kithi_core *core = callback->core;
+    if (core->running_system.callback == callback) return &core->running_system;
+    return core->running_observer.callback == callback ? &core->running_observer : NULL;
+}
+
+void kithi_set_context(kithi_callback *callback, kithi_context context) {
+    kithi_context old = callback->context;
+    kithi_running *running = run_of(callback);
+    callback->context = context;
+    if (context.ctx && context.ctx == old.ctx) return;
+    if (running && !running->retired.free) {
+        running->retired = old;
+    } else {
+        kithi_end_context(&old);
+    }
+}
+
+kithi_origin kithi_running_origin(const kithi_core *core) {
+    const kithi_callback *callback = core->running_observer.callback;
+    if (!callback) callback = core->running_system.callback;
+    return callback ? callback->origin : (kithi_origin){0};
+}
+
 void kithi_free_callback(kithi_callback *callback, size_t size) {
+    kithi_running *running = run_of(callback);
+    kithi_set_context(callback, (kithi_context){0});
+    if (running) running->callback = NULL;
     kithi_heap *heap = &callback->core->store.heap;
     kithi_unlink(&callback->link);
     kithi_string_free(heap, callback->name);

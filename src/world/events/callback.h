@@ -23,6 +23,7 @@ typedef struct kithi_callback {
     uint64_t serial;  /* the core's callback_clock when it was first made */
     kithi_rank rank;
     kithi_origin origin;
+    kithi_context context;
 } kithi_callback;
 
 /* The callback of that name in the list; NULL if there is none, and for no name. */
@@ -33,6 +34,27 @@ kithi_callback *kithi_callback_named(const kithi_link *list, const char *name);
  * fault, on failure. */
 void *kithi_obtain_callback(kith_world *world, kithi_link *list, size_t size, const char *name);
 
+/* Gives a callback a context, and ends the old one; if the callback is running, once it has
+ * returned. */
+void kithi_set_context(kithi_callback *callback, kithi_context context);
+
+static inline void kithi_end_context(kithi_context *context) {
+    const kithi_context ended = *context;
+    context->free = NULL;
+    if (ended.free) ended.free(ended.ctx);
+}
+
+/* Whoever runs a callback names it in one of the core's kithi_running, and afterwards calls this.
+ */
+static inline void kithi_end_running(kithi_running *running) {
+    running->callback = NULL;
+    kithi_end_context(&running->retired);
+}
+
+/* The origin of the innermost callback that is running; all zero if there is none. */
+kithi_origin kithi_running_origin(const kithi_core *core);
+
+/* Ends its context too. */
 void kithi_free_callback(kithi_callback *callback, size_t size);
 
 void kithi_free_callbacks(const kithi_link *list, size_t size);

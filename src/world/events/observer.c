@@ -58,8 +58,10 @@ bool kithi_raise(kith_world *world, kith_event event, kith_entity entity, kith_i
         const uint64_t edits = observers->edits;
         const kithi_defer_mark mark = kithi_mark_defers(world);
         kithi_force_defer(world);
+        world->core->running_observer.callback = &observer->callback;
         observer->desc.fn(world, event, entity, id, observer->desc.ctx);
         kithi_rewind_defers(world, mark);
+        kithi_end_running(&world->core->running_observer);
         if (KITHI_UNLIKELY(world->unwinds != unwinds)) return fail_unwound(world, event);
         /* It may have made, replaced or freed observers, itself too. */
         if (observers->edits != edits)

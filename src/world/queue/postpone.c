@@ -112,6 +112,7 @@ static void make_due(kithi_queue *queue, kithi_command *before, kithi_command *l
 static void break_deadlock(const kithi_store *store, kithi_queue *queue) {
     kithi_command *before = NULL;
     kithi_command *command = queue->waiting.first;
+    assert(command);
     for (; command->next && awaited_by(store, command); command = command->next) before = command;
     make_due(queue, before, command);
 }

@@ -92,6 +92,22 @@ kith_status move_a_value(Mover *move, kith_world *view, kith_entity entity, kith
     return status;
 }
 
+kith_entity spawn_with_a_move(kith_world *view, kith_id id) {
+    Owned value;
+    owned_make(&value, 11);
+    const kith_entity made = kith_spawn_move(view, &(kith_value){id, &value, 0}, 1);
+    if (!made) owned_drop(&value);
+    return made;
+}
+
+kith_entity object_by_a_move(kith_world *view, kith_id type) {
+    Owned value;
+    owned_make(&value, 11);
+    const kith_entity made = kith_object_new_move(view, type, &value);
+    if (!made) owned_drop(&value);
+    return made;
+}
+
 bool make_a_world(void) {
     kith_world *made = kith_world_new(
         &(kith_world_desc){.allocator = heap_allocator(false), .on_error = hear, .threads = 4});

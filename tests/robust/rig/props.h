@@ -32,6 +32,8 @@ kith_status end_a_load(kith_world *view);
 
 typedef kith_status Mover(kith_world *view, kith_entity entity, kith_id id, void *value);
 kith_status move_a_value(Mover *move, kith_world *view, kith_entity entity, kith_id id);
+kith_entity spawn_with_a_move(kith_world *view, kith_id id);
+kith_entity object_by_a_move(kith_world *view, kith_id type);
 bool make_a_world(void);
 
 #endif

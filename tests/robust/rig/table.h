@@ -16,6 +16,7 @@
     \
     X(kith_create, bare, CHANGES | SPAWNS, VALUE(kith_create(W))) \
     X(kith_spawn, rich, CHANGES | SPAWNS, VALUE(kith_spawn(W, GIFTS))) \
+    X(kith_spawn_move, owned, CHANGES | SPAWNS, VALUE(spawn_with_a_move(W, N(NEW_ID, cast.load)))) \
     X(kith_destroy, target, CHANGES, STATUS(kith_destroy(W, HERO(LIVING)))) \
     X(kith_destroy, object, CHANGES, STATUS(kith_destroy(W, cast.object))) \
     X(kith_alive, hero, 0, VALUE(kith_alive(W, HERO(PROBED)))) \
@@ -83,11 +84,12 @@
     X(kith_find_in, child, 0, VALUE(kith_find_in(W, HERO(ASKED), P(named("pack"))))) \
     \
     X(kith_object_new, look, CHANGES | SPAWNS, VALUE(kith_object_new(W, N(SHARED, cast.look), NUMBER(1)))) \
+    X(kith_object_new_move, look, CHANGES | SPAWNS, VALUE(object_by_a_move(W, N(SHARED, cast.look)))) \
     X(kith_object_release, held, CHANGES, STATUS(kith_object_release(W, N(LIVING, cast.object)))) \
     X(kith_share, look, CHANGES, STATUS(kith_share(W, EXTRA, N(LIVING, cast.object)))) \
     X(kith_link, look, CHANGES, STATUS(kith_link(W, EXTRA, N(LIVING, cast.object)))) \
     X(kith_shared_object, look, 0, VALUE(kith_shared_object(W, HERO(ASKED), N(SHARED, cast.look)))) \
-    X(kith_observer_new, named, MAKES, VALUE(kith_observer_new(W, P((&(kith_observer_desc){"new", N(PATTERN, Unique_id), KITH_ON_SET, FN(log_event), NULL}))))) \
+    X(kith_observer_new, named, MAKES, VALUE(kith_observer_new(W, P((&(kith_observer_desc){"new", N(PATTERN, Unique_id), KITH_ON_SET, .fn = FN(log_event)}))))) \
     X(kith_observer_free, spare, SERIAL, VOID(kith_observer_free(OWN(cast.observer)))) \
     X(kith_mute_begin, ended, IDLE | SERIAL, STATUS(mute_and_end(W, &(kith_addition){cast.extra, Wide_id}))) \
     X(kith_mute_end, begun, IDLE | SERIAL | RELAYS, STATUS(mute_and_end(W, P((&(kith_addition){cast.extra, Wide_id}))))) \
@@ -140,11 +142,15 @@
     X(kith_quit, idle, ANYWHERE, VOID(kith_quit(W))) \
     \
     X(kith_module_begin, ended, SERIAL, STATUS(load_nothing(W, P(named("game"))))) \
+    X(kith_module_release, game, IDLE | SERIAL, STATUS(kith_module_release(W, P("game")))) \
     X(kith_module_end, begun, SERIAL, STATUS(end_a_load(W))) \
     \
     X(kith_register, members, MAKES, VALUE(kith_register(W, P((&(kith_type_desc){"New", sizeof(Health), .shared = true, .class_name = "game::New", KITH_MEMBERS(KITH_MEMBER(Health, points))}))))) \
     X(kith_register, again, MAKES, VALUE(kith_register(W, &(kith_type_desc){named("Spark"), .transient = true, .class_name = "game::Spark"}))) \
     X(kith_register, pinned, MAKES, VALUE(kith_register(W, &(kith_type_desc){"Frost", .id = KITH_TYPE_ID(5000)}))) \
+    X(kith_bind_type, first, MAKES, VALUE(kith_bind_type(W, 1, P((&(kith_type_desc){"New", .class_name = "game::New"}))))) \
+    X(kith_find_key, unbound, 0, VOID(kith_find_key(W, 1))) \
+    X(kith_binding_slot, any, 0, VALUE(kith_binding_slot(W))) \
     X(kith_check_class, spot, 0, STATUS(kith_check_class(W, cast.spot, "game::Spot", sizeof(Position)))) \
     X(kith_find_type, spot, 0, VALUE(kith_find_type(W, P(named("Spot"))))) \
     X(kith_type_name, spot, 0, VALUE(kith_type_name(W, N(TYPE_OF, cast.spot)))) \

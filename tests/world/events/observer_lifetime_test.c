@@ -102,13 +102,13 @@ WorldTest(observer_lifetime, a_bad_descriptor_is_refused_and_replaces_nothing, O
         kith_observer_desc desc;
         kith_status status;
     } cases[] = {
-        {{"kept", Health_id, KITH_ON_ADD, NULL, NULL}, KITH_ERR_ARGUMENT},
-        {{"kept", Health_id, 0, log_event, NULL}, KITH_ERR_ARGUMENT},
-        {{"kept", Health_id, ALL_EVENTS + 2, log_event, NULL}, KITH_ERR_ARGUMENT},
-        {{"kept", KITH_NULL, KITH_ON_ADD, log_event, NULL}, KITH_ERR_ARGUMENT},
-        {{"kept", KITH_BAD_PAIR, KITH_ON_ADD, log_event, NULL}, KITH_ERR_ARGUMENT},
-        {{"kept", kith_create(world), KITH_ON_ADD, log_event, NULL}, KITH_ERR_ARGUMENT},
-        {{"kept", UNREGISTERED, KITH_ON_ADD, log_event, NULL}, KITH_ERR_TYPE},
+        {{"kept", Health_id, KITH_ON_ADD, .fn = NULL}, KITH_ERR_ARGUMENT},
+        {{"kept", Health_id, 0, .fn = log_event}, KITH_ERR_ARGUMENT},
+        {{"kept", Health_id, ALL_EVENTS + 2, .fn = log_event}, KITH_ERR_ARGUMENT},
+        {{"kept", KITH_NULL, KITH_ON_ADD, .fn = log_event}, KITH_ERR_ARGUMENT},
+        {{"kept", KITH_BAD_PAIR, KITH_ON_ADD, .fn = log_event}, KITH_ERR_ARGUMENT},
+        {{"kept", kith_create(world), KITH_ON_ADD, .fn = log_event}, KITH_ERR_ARGUMENT},
+        {{"kept", UNREGISTERED, KITH_ON_ADD, .fn = log_event}, KITH_ERR_TYPE},
     };
     tracer("kept", Health_id, 'a');
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -2,7 +2,7 @@
 #include "support/support.h"
 
 static bool attempt_observer(size_t grants, Outage outage) {
-    const kith_observer_desc desc = {"log", Health_id, KITH_ON_ADD, log_event, NULL};
+    const kith_observer_desc desc = {"log", Health_id, KITH_ON_ADD, .fn = log_event};
     heap_fail_after(grants, outage);
     const kith_observer *observer = kith_observer_new(world, &desc);
     const bool met_outage = heap_recover();

@@ -1,0 +1,37 @@
+/** @file
+ * For a binding to another language, such as kith.hpp: what it needs to find its types in any
+ * world, and to carry its exceptions past C, with no global state. */
+#ifndef KITH_BINDING_H
+#define KITH_BINDING_H
+
+#include <kith/error.h>
+#include <kith/type.h>
+
+KITH_BEGIN_DECLS
+
+/** The type that kith_bind_type() has bound to a key; KITH_NULL, in silence, if there is none.
+ * kith_module_begin() forgets all keys, so that a new build binds its types again. */
+KITH_API kith_id kith_find_key(const kith_world *world, uint64_t key);
+
+/** kith_register() at a class's first use, which also binds `key` to the type. The key is not zero,
+ * and stands for that class alone.
+ *
+ * A type that exists keeps its storage and its rules if `desc` gives none, and keeps its hooks
+ * unless a module's load replaces a module's. Hooks that are given in a module's system or observer
+ * are that module's. In a work item it only finds a type that exists, and binds nothing. */
+KITH_API kith_id kith_bind_type(kith_world *world, uint64_t key, const kith_type_desc *desc);
+
+/** Checks the class of a value, before that is passed with this id. It is
+ * KITH_ERR_TYPE if the id's type has another size or another `class_name`. A null `class_name` is
+ * an empty class, which also suits a tag. An id without a type is left for that next call to find.
+ */
+KITH_API kith_status kith_check_class(const kith_world *world, kith_id id, const char *class_name,
+                                      size_t size);
+
+/** A pointer that is the binding's to set, and is NULL at first. The world and each work item's
+ * view have their own, which stays in its place until the world is freed. NULL on failure. */
+KITH_API void **kith_binding_slot(kith_world *world);
+
+KITH_END_DECLS
+
+#endif
