@@ -18,6 +18,19 @@ foreach name, sources : examples
   endif
 endforeach
 
+# It is built as many engines are, without exceptions or RTTI.
+if add_languages('cpp', required: false, native: false)
+  fleet = executable(
+    'fleet',
+    'fleet/main.cpp',
+    dependencies: kith_dep,
+    override_options: ['cpp_std=c++17', 'cpp_eh=none', 'cpp_rtti=false'],
+  )
+  if expect_output.found()
+    test('fleet', expect_output, args: [files('fleet/expected.txt'), fleet], suite: 'examples')
+  endif
+endif
+
 rollback = executable(
   'rollback',
   files('rollback/game.c', 'rollback/main.c', 'rollback/peer.c'),

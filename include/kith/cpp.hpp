@@ -1,10 +1,11 @@
 /** @file
- * kith from C++17: classes as components, and loops that end themselves. kith.h includes it, and
- * the shorthands of typed.h are built on it. */
+ * The C interface from C++17: classes as components, and loops that end themselves. kith.h includes
+ * it. The shorthands of typed.h are built on it, and so is kith.hpp. */
 #ifndef KITH_CPP_HPP
 #define KITH_CPP_HPP
 
-#include <kith/class_name.hpp>
+#include <kith/binding.h>
+#include <kith/cpp/name.hpp>
 #include <kith/entity.h>
 #include <kith/iter.h>
 #include <kith/type.h>
@@ -20,16 +21,16 @@ extern "C++" {
 namespace kith {
 
 /** The hooks that construct, copy, move and destroy a `T`; none that plain bytes can stand in for.
- * A class that cannot be copied is move-only. Hooks cannot fail, so an exception from one ends the
- * program. `save` and `load` are left for you to fill. */
+ * A class that cannot be copied is move-only, and one without a default constructor has no initial
+ * value. Hooks cannot fail, so an exception from one ends the program. `save` and `load` are left
+ * for you to fill. */
 template <class T> kith_hooks hooks_of() {
     constexpr bool is_bytes = std::is_trivially_copyable_v<T>;
     constexpr bool can_copy = std::is_copy_constructible_v<T>;
     static_assert(!std::is_array_v<T>, "put the array in a struct");
     static_assert(std::is_move_constructible_v<T>, "kith moves values between tables");
-    static_assert(is_bytes || std::is_default_constructible_v<T>,
-                  "kith makes the initial value with the default constructor");
     kith_hooks hooks{};
+    hooks.no_initial_value = !is_bytes && !std::is_default_constructible_v<T>;
     if constexpr (std::is_default_constructible_v<T> &&
                   !(is_bytes && std::is_trivially_default_constructible_v<T>)) {
         hooks.init = [](void *dst, size_t count, void *) noexcept {
@@ -63,7 +64,7 @@ template <class T> constexpr bool is_tag() {
 }
 
 template <class T> const char *class_of() {
-    return is_tag<T>() ? nullptr : class_name<std::remove_cv_t<T>>.text;
+    return is_tag<T>() ? nullptr : spelled<class_name<std::remove_cv_t<T>>>.text();
 }
 
 template <class T> kith_status check_class(const kith_world *world, kith_id id) {
@@ -73,17 +74,40 @@ template <class T> kith_status check_class(const kith_world *world, kith_id id) 
 /* `T`, which must be named: deduced, it would take a pointer for a value. */
 template <class T> using named = std::enable_if_t<true, T>;
 
+/* A value on its way into the world. Once the world has moved from it, no destructor may see it. */
+template <class T> class staged {
+  public:
+    static constexpr bool moves =
+        !std::is_trivially_copyable_v<T> || !std::is_copy_constructible_v<T>;
+
+    explicit staged(T &given) : value(::new (static_cast<void *>(room)) T(std::move(given))) {
+    }
+    staged(const staged &) = delete;
+    staged &operator=(const staged &) = delete;
+    ~staged() {
+        if (value) std::destroy_at(value);
+    }
+    T *get() const {
+        return value;
+    }
+    void note_taken(bool is_taken) {
+        if (is_taken) value = nullptr;
+    }
+
+  private:
+    alignas(T) unsigned char room[sizeof(T)];
+    T *value;
+};
+
 template <class T, class Copy, class Move>
 kith_status put(Copy copy, Move move, kith_world *world, kith_entity entity, kith_id id, T &value) {
     if (const kith_status refusal = check_class<T>(world, id); refusal != KITH_OK) return refusal;
-    if constexpr (std::is_trivially_copyable_v<T> && std::is_copy_constructible_v<T>) {
+    if constexpr (!staged<T>::moves) {
         return copy(world, entity, id, std::addressof(value));
     } else {
-        /* A value that the world has taken is raw memory, which no destructor may see. */
-        alignas(T) unsigned char room[sizeof(T)];
-        T *given = ::new (static_cast<void *>(room)) T(std::move(value));
-        const kith_status status = move(world, entity, id, given);
-        if (status != KITH_OK) std::destroy_at(given);
+        staged<T> given(value);
+        const kith_status status = move(world, entity, id, given.get());
+        given.note_taken(status == KITH_OK);
         return status;
     }
 }

@@ -80,7 +80,8 @@
 
 #define KITH_LANG_LIST(T, ...) ::kith::detail::list<T>({__VA_ARGS__})
 #define KITH_LANG_COUNT(T, ...) ::kith::detail::count_of<T>({__VA_ARGS__})
-#define KITH_LANG_FIELD(T, field) (::std::declval<T &>().field)
+#define KITH_LANG_FIELD(T, field) \
+    (::std::declval<typename ::kith::detail::described<decltype(::std::declval<T &>().field)>::type &>())
 
 /* C++17 has no designators, so each `.field = value` becomes an assignment, and `.none()` pads the
  * list. It is all one expression, which a temporary list of members outlives. */

@@ -11,9 +11,15 @@
 /** @cond PRIVATE */
 extern "C++" {
 
+#include <array>
 #include <memory>
 #include <type_traits>
 #include <utility>
+
+namespace kith {
+class entity;
+class handle;
+} // namespace kith
 
 namespace kith::detail {
 
@@ -94,9 +100,24 @@ constexpr kith_kind kind_of_size(size_t size, kith_kind of_one_byte) {
     return static_cast<kith_kind>(kind);
 }
 
+/* The C array that a field is laid out as, or else the field's own type. */
+template <class Field> struct as_in_c { using type = Field; };
+template <class Item, size_t count> struct as_in_c<std::array<Item, count>> {
+    using type = Item[count];
+};
+
+/* KITH_MEMBER_AS() would take a kith::entity's world for a second handle. */
+template <class Field> struct described {
+    using type = typename as_in_c<std::remove_cv_t<std::remove_reference_t<Field>>>::type;
+    static_assert(!std::is_same_v<std::remove_all_extents_t<type>, entity>,
+                  "describe a kith::entity with kith::traits, or keep a kith::handle");
+};
+
 template <class Field> constexpr kith_kind kind_of() {
     using T = std::remove_cv_t<std::remove_extent_t<Field>>;
-    if constexpr (std::is_enum_v<T>) {
+    if constexpr (std::is_same_v<T, handle> || std::is_same_v<T, entity>) {
+        return KITH_ENTITY;
+    } else if constexpr (std::is_enum_v<T>) {
         return kind_of<std::underlying_type_t<T>>();
     } else if constexpr (std::is_same_v<T, bool>) {
         return KITH_BOOL;

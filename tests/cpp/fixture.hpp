@@ -38,8 +38,9 @@ struct WorldCloser {
 using World = std::unique_ptr<kith_world, WorldCloser>;
 
 /* A test claims each failure with kith_take_error(). */
-inline World make_world() {
+inline World make_world(uint32_t threads = 1) {
     kith_world_desc desc{};
+    desc.threads = threads;
     desc.on_error = [](kith_status, const char *, void *) {};
     return World(kith_world_new(&desc));
 }

@@ -17,7 +17,10 @@ cpp_strict_args = meson.get_compiler('cpp').get_supported_arguments(
 cpp_tests = executable(
   'kith-cpp-tests',
   'class_test.cpp',
+  'entity_test.cpp',
+  'query_test.cpp',
   'shorthand_test.cpp',
+  'traits_test.cpp',
   cpp_args: cpp_strict_args
   + meson.get_compiler('cpp').get_supported_arguments('-Wzero-as-null-pointer-constant'),
   dependencies: [kith_dep, criterion_dep],

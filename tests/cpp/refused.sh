@@ -31,3 +31,43 @@ refused c++17 'kith::add(world, 0, Gun_id, &gun)' 'kith::add<Gun>(world, 0, Gun_
 refused c++17 'kith_value v[] = {KITH_VALUE(Gun, {})}' 'KITH_SPAWN(world, KITH_VALUE(Gun, {}))'
 refused c++20 'kith_type_desc d{KITH_MEMBERS(KITH_MEMBER(Gun, small))}' \
     'KITH_COMPONENT_WITH(world, Gun, KITH_MEMBERS(KITH_MEMBER(Gun, small)))'
+
+# Each misuse of kith.hpp gives one error, an assertion with these words. They share one file, since
+# reading the headers takes most of the time.
+misuses=(
+    'not a pointer' 'bob.set("text")'
+    'not a pointer' 'world.spawn(&bob)'
+    'an entity is not a component' 'bob.add(bob)'
+    'needs a move constructor' 'bob.add<Fixed>()'
+    'no default constructor' 'bob.add<Texture>()'
+    'is a tag' 'bob.get<Tag>()'
+    'cannot save this member' 'world.use<Linked>()'
+    'so name them' 'world.each([](auto &) {})'
+    'so name them' 'world.system().each([](auto &, int) {})'
+    "the query's items in their order" 'world.query<const int>().each([](int &) {})'
+    'only an observer takes' 'world.each([](kith_event, int) {})'
+    'use each() to visit' 'world.system().run([](int &) {})'
+    'takes one component' 'world.observer().each([](int, float) {})'
+    'keep a kith::handle' 'kith_member member = KITH_MEMBER_AS(Aim, at, KITH_ENTITY)'
+)
+{
+    cat <<EOF
+#include <kith/kith.hpp>
+struct Tag {};
+struct Fixed { int number; Fixed() = default; Fixed(Fixed &&) = delete; };
+struct Texture { explicit Texture(int); std::string path; };
+struct Linked { Linked *next; };
+struct Aim { kith::entity at; };
+void kith_traits(kith::traits<Linked> &type) { type.member("next", &Linked::next); }
+EOF
+    for ((i = 1; i < ${#misuses[@]}; i += 2)); do
+        echo "void use_$i(kith::world &world, kith::entity bob) { ${misuses[i]}; }"
+    done
+} >misuse.cpp
+read -ra compiler <<<"${CXX:-c++}"
+"${compiler[@]}" -std=c++17 -I "$root/include" -fsyntax-only misuse.cpp 2>&1 | grep 'error:' >errors || true
+for ((i = 0; i < ${#misuses[@]}; i += 2)); do
+    line=$(grep -nF -m 1 "${misuses[i]}" errors) || die "no assertion for ${misuses[i + 1]}"
+    sed -i "${line%%:*}d" errors
+done
+[[ ! -s errors ]] || die "misuse gives more errors than its assertion:"$'\n'"$(<errors)"

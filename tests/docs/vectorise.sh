@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# gcc -O3 vectorises the README's loop over a batch, with no hint from the program.
+# gcc -O3 vectorises the README's loops, in C and in C++, with no hint from the programs.
 source "$(dirname "$0")/common.sh"
 
 # On some systems `gcc` is another name for clang.
@@ -20,3 +20,9 @@ vectorises() {
 
 vectorises -O3 || die "gcc -O3 does not vectorise line $line of the README's program"
 ! vectorises -O3 -fno-tree-vectorize || die 'this test passes even with the vectoriser off'
+
+have g++ || exit 0
+programs=(README.md-*.cpp)
+report=$(g++ -std=c++17 -O3 -I "$root/include" -c "${programs[0]}" -fopt-info-vec 2>&1) || die "$report"
+grep -q 'kith/cpp/parameter\.hpp:.*loop vectorized' <<<"$report" ||
+    die "g++ -O3 does not vectorise the README's each"

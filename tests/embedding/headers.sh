@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Usage: headers.sh c11|c++17
-# Each public header compiles alone, twice over, and without a warning; kith.h has all of libkith's.
+# Each public header compiles alone, twice over, and without a warning; kith.h or kith.hpp has all of
+# libkith's.
 source "$(dirname "$0")/common.sh"
 
 standard=$1
@@ -11,19 +12,20 @@ if [[ $language == c++ ]]; then
 fi
 
 headers=("$root"/include/kith/*.h)
-[[ $language == c ]] || headers+=("$root"/include/kith/*.hpp)
+[[ $language == c ]] || headers+=("$root"/include/kith/{,cpp/}*.hpp)
 
-umbrella=$(run_cc -x "$language" -std="$standard" -I "$root/include" -MM "$root/include/kith/kith.h" |
+[[ $language == c ]] && whole=kith.h || whole=kith.hpp
+umbrella=$(run_cc -x "$language" -std="$standard" -I "$root/include" -MM "$root/include/kith/$whole" |
     tr " " "\n")
 
 for path in "${headers[@]}"; do
-    header=kith/${path##*/}
+    header=${path#"$root"/include/}
     printf '#include <%s>\n#include <%s>\nint main(void) {}\n' "$header" "$header" |
         run_cc -x "$language" -std="$standard" -I "$root/include" -fsyntax-only \
             -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wcast-qual -Wundef -Werror - ||
         die "$header does not compile alone as $standard"
-    [[ $header == kith/@(kith|scene).h ]] || grep -qxF "$path" <<<"$umbrella" ||
-        die "kith.h does not include $header"
+    [[ $header == kith/scene.h ]] || grep -qxF "$path" <<<"$umbrella" ||
+        die "$whole does not include $header"
 done
 
 # MSVC takes `char` and `signed char` for one type in a _Generic, as this compiler now will.

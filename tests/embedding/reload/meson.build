@@ -26,3 +26,4 @@ shared_module('radar', 'game/radar.c', dependencies: for_modules)
 
 only_the_entry = '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map'
 shared_module('crew', 'game/crew.cpp', dependencies: for_modules, link_args: only_the_entry)
+shared_module('fleet', 'game/fleet.cpp', dependencies: for_modules, link_args: only_the_entry)

@@ -6,6 +6,7 @@ static Journal journal;
 static Module game = {.name = "game", .path = "build/libgame.so"};
 static Module radar = {.name = "radar", .path = "build/libradar.so"};
 static Module crew = {.name = "crew", .path = "build/libcrew.so"};
+static Module fleet = {.name = "fleet", .path = "build/libfleet.so"};
 
 static kith_world *world;
 static kith_entity ship;
@@ -116,6 +117,16 @@ static void a_class_outlives_a_reload_of_its_module(void) {
     expect_notes(&journal, "roster:36 roster:37");
 }
 
+static void captures_go_before_their_module_and_its_classes_come_back(void) {
+    CHECK(load(world, &fleet, &journal) == KITH_OK);
+    step_and_expect("x:11 altitude:3 log:1");
+    kith_module_release(world, fleet.name);
+    unload(&fleet);
+    CHECK(load(world, &fleet, &journal) == KITH_OK);
+    CHECK(kith_clone(world, kith_find(world, "ark")));
+    step_and_expect("x:11 altitude:4 log:2 log:2");
+}
+
 int main(void) {
     the_first_edition_runs();
     a_reload_keeps_the_state_and_the_ids();
@@ -128,9 +139,11 @@ int main(void) {
     a_changed_layout_goes_through_a_save();
     a_load_of_nothing_removes_a_module();
     a_class_outlives_a_reload_of_its_module();
+    captures_go_before_their_module_and_its_classes_come_back();
 
     kith_world_free(world);
     unload(&game);
     unload(&crew);
+    unload(&fleet);
     CHECK(journal.texts == 0);
 }

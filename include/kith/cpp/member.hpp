@@ -1,0 +1,314 @@
+/** @file
+ * The members that kith::traits can describe, and how each kind is saved, loaded and remapped. It
+ * is all private. */
+#ifndef KITH_CPP_MEMBER_HPP
+#define KITH_CPP_MEMBER_HPP
+
+#include <kith/cpp/encoding.hpp>
+#include <kith/cpp/handle.hpp>
+
+#include <array>
+#include <vector>
+
+/** @cond PRIVATE */
+/* NOLINTBEGIN(misc-no-recursion): a class may hold a vector of itself */
+namespace kith::detail {
+
+/* What is done to each handle in a value. */
+struct handle_visit {
+    kith_remap_fn *map; /* may be null */
+    void *map_ctx;
+    kith_world *world; /* what each kith::entity is given */
+    size_t entities_seen;
+};
+
+/* The operations on one type of member. A flat member is trivially copyable, and is described to
+ * the C interface too. Only hooks reach any other. */
+struct codec {
+    void (*save)(const void *value, encoder &out);
+    void (*load)(void *value, decoder &in); /* over a value that is there */
+    void (*visit)(void *value, handle_visit &visit);
+    bool (*describe)(kith_member &member, kith_world *world); /* null unless it is flat */
+};
+
+struct field {
+    const char *name;
+    size_t offset;
+    codec does;
+};
+
+/* A class has no table of its members. Its kith_traits() is called again to walk them. */
+struct field_sink {
+    void (*take)(const field &next, void *ctx);
+    void *ctx;
+};
+using declaration = void (*)(kith_type_desc &desc, field_sink fields);
+
+template <class F> void each_field(declaration declare, F take) {
+    kith_type_desc unused{};
+    declare(unused, {[](const field &next, void *ctx) { (*static_cast<F *>(ctx))(next); }, &take});
+}
+
+template <class T> void declare(kith_type_desc &desc, field_sink fields);
+template <class T> kith_id id_of(kith_world *world);
+
+/* ---- Classes ---- */
+
+inline bool has_fields(declaration declare) {
+    bool has_any = false;
+    each_field(declare, [&](const field & /*next*/) { has_any = true; });
+    return has_any;
+}
+
+inline void save_fields(declaration declare, const void *value, encoder &out) {
+    out.tagged(KITH_STRUCT);
+    if (!out.enter()) return;
+    each_field(declare, [&](const field &next) {
+        out.counted(KITH_CHARS, next.name, std::strlen(next.name));
+        next.does.save(static_cast<const char *>(value) + next.offset, out);
+    });
+    out.leave();
+    out.tagged(0);
+}
+
+inline void load_fields(declaration declare, void *value, decoder &in) {
+    if (!in.require(in.tag() == KITH_STRUCT) || !in.enter()) return;
+    for (std::string name; in.next_member(name);) {
+        bool is_known = false;
+        each_field(declare, [&](const field &next) {
+            if (is_known || name != next.name) return;
+            is_known = true;
+            next.does.load(static_cast<char *>(value) + next.offset, in);
+        });
+        if (!is_known) in.skip();
+    }
+    in.leave();
+}
+
+enum class fields { all, flat, not_flat };
+
+inline void visit_fields(declaration declare, void *value, handle_visit &visit, fields which) {
+    each_field(declare, [&](const field &next) {
+        if (which == fields::all || (which == fields::flat) == (next.does.describe != nullptr))
+            next.does.visit(static_cast<char *>(value) + next.offset, visit);
+    });
+}
+
+template <class T, class = void> struct has_traits;
+
+/* A class goes by its described members, or else as bytes. */
+template <class T, class = void> struct coding {
+    static constexpr bool is_saveable =
+        std::is_class_v<T> && (std::is_trivially_copyable_v<T> || has_traits<T>::value);
+
+    static void save(const T &value, encoder &out) {
+        if (has_fields(declare<T>)) {
+            save_fields(declare<T>, std::addressof(value), out);
+        } else if (out.require(std::is_trivially_copyable_v<T>)) {
+            out.counted(bytes_tag, std::addressof(value), is_tag<T>() ? 0 : sizeof value);
+        }
+    }
+    static void load(T &value, decoder &in) {
+        const size_t size = is_tag<T>() ? 0 : sizeof value;
+        if (has_fields(declare<T>)) {
+            load_fields(declare<T>, std::addressof(value), in);
+        } else if (in.require(std::is_trivially_copyable_v<T> &&
+                              in.count_after(bytes_tag) == size)) {
+            in.bytes(std::addressof(value), size);
+        }
+    }
+    static void visit(T &value, handle_visit &visit) {
+        visit_fields(declare<T>, std::addressof(value), visit, fields::all);
+    }
+    static bool describe(kith_member &member, kith_world *world) {
+        member.kind = KITH_STRUCT;
+        member.type = id_of<T>(world);
+        return member.type != KITH_NULL;
+    }
+};
+
+/* ---- Numbers and handles ---- */
+
+template <class T>
+struct coding<T, std::enable_if_t<std::is_arithmetic_v<T> || std::is_enum_v<T>>> {
+    static constexpr bool is_saveable = sizeof(T) <= sizeof(uint64_t);
+    using bits_type =
+        std::conditional_t<sizeof(T) <= 2, std::conditional_t<sizeof(T) == 1, uint8_t, uint16_t>,
+                           std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>>;
+
+    static void save(const T &value, encoder &out) {
+        bits_type bits = 0;
+        std::memcpy(&bits, &value, sizeof bits);
+        out.tagged(kind_of<T>(), bits, sizeof bits);
+    }
+    static void load(T &value, decoder &in) {
+        const unsigned kind = in.tag();
+        if (kind == kind_of<T>()) {
+            auto bits = static_cast<bits_type>(in.bits(sizeof value));
+            if (kind == KITH_BOOL) bits = bits != 0;
+            std::memcpy(&value, &bits, sizeof value);
+        } else if constexpr (std::is_floating_point_v<T>) {
+            value = static_cast<T>(in.narrower(kind, kind_of<T>()));
+        } else {
+            value = static_cast<T>(static_cast<int64_t>(in.narrower(kind, kind_of<T>())));
+        }
+    }
+    static void visit(const T & /*value*/, handle_visit & /*visit*/) {
+    }
+    static bool describe(kith_member &member, kith_world * /*world*/) {
+        member.kind = kind_of<T>();
+        return true;
+    }
+};
+
+/* An entity's world is not saved. The visit that follows a load gives it one. */
+template <class T>
+struct coding<T, std::enable_if_t<std::is_same_v<T, handle> || std::is_same_v<T, entity>>> {
+    static constexpr bool is_saveable = true;
+
+    static void save(const T &value, encoder &out) {
+        out.tagged(KITH_ENTITY, value.id(), sizeof(kith_entity));
+    }
+    static void load(T &value, decoder &in) {
+        assign(value, in.count_after(KITH_ENTITY), nullptr);
+    }
+    static void visit(T &value, handle_visit &visit) {
+        assign(value, visit.map ? visit.map(value.id(), visit.map_ctx) : value.id(), visit.world);
+        visit.entities_seen += std::is_same_v<T, entity>;
+    }
+    /* The handles in an array of entities are not side by side, so each is a struct. */
+    static bool describe(kith_member &member, kith_world *world) {
+        const bool is_spaced = std::is_same_v<T, entity> && member.count > 1;
+        member.kind = is_spaced ? KITH_STRUCT : KITH_ENTITY;
+        if (!is_spaced) return true;
+        const kith_member inner = {"id", KITH_ENTITY, 0, 1, KITH_NULL};
+        kith_type_desc desc{};
+        desc.name = "kith::entity";
+        desc.size = sizeof(T);
+        desc.members = &inner;
+        desc.member_count = 1;
+        member.type = kith_find_type(world, desc.name);
+        if (!member.type) member.type = kith_register(world, &desc);
+        return member.type != KITH_NULL;
+    }
+
+  private:
+    static void assign(T &value, kith_entity id, [[maybe_unused]] kith_world *world) {
+        if constexpr (std::is_same_v<T, entity>) {
+            value = T(world, handle(id));
+        } else {
+            value = T(id);
+        }
+    }
+};
+
+/* ---- Text and sequences ---- */
+
+template <> struct coding<std::string> {
+    static constexpr bool is_saveable = true;
+
+    static void save(const std::string &value, encoder &out) {
+        out.counted(KITH_CHARS, value.data(), value.size());
+    }
+    static void load(std::string &value, decoder &in) {
+        in.text(value, in.count_after(KITH_CHARS));
+    }
+    static void visit(const std::string & /*value*/, handle_visit & /*visit*/) {
+    }
+};
+
+template <class Item, class Items> void save_items(const Items &items, size_t count, encoder &out) {
+    out.tagged(sequence_tag, count, sizeof(uint64_t));
+    if (!out.enter()) return;
+    for (const Item &item : items) coding<Item>::save(item, out);
+    out.leave();
+}
+
+template <class Item, class Items>
+void visit_items(Items &items, [[maybe_unused]] handle_visit &visit) {
+    if constexpr (!std::is_scalar_v<Item>) {
+        for (Item &item : items) coding<Item>::visit(item, visit);
+    }
+}
+
+template <class Item, class Allocator> struct coding<std::vector<Item, Allocator>> {
+    static constexpr bool is_saveable =
+        coding<Item>::is_saveable && std::is_default_constructible_v<Item>;
+    using vector = std::vector<Item, Allocator>;
+
+    static void save(const vector &value, encoder &out) {
+        save_items<Item>(value, value.size(), out);
+    }
+    /* It grows as the items arrive, so a false count takes no memory. */
+    static void load(vector &value, decoder &in) {
+        value.clear();
+        uint64_t left = in.count_after(sequence_tag);
+        for (in.enter(); left && in.is_good(); left--) {
+            Item item = Item();
+            coding<Item>::load(item, in);
+            value.push_back(std::move(item));
+        }
+        in.leave();
+    }
+    static void visit(vector &value, handle_visit &visit) {
+        visit_items<Item>(value, visit);
+    }
+};
+
+/* An array of `char` is text, which ends at its first NUL. */
+template <class Array, class Item, size_t count> struct array_coding {
+    static constexpr bool is_saveable = coding<Item>::is_saveable && count > 0;
+
+    static void save(const Array &value, encoder &out) {
+        if constexpr (std::is_same_v<Item, char>) {
+            size_t length = 0;
+            while (length < count && value[length]) length++;
+            out.counted(KITH_CHARS, &value[0], length);
+        } else {
+            save_items<Item>(value, count, out);
+        }
+    }
+    static void load(Array &value, decoder &in) {
+        if constexpr (std::is_same_v<Item, char>) {
+            const uint64_t length = in.count_after(KITH_CHARS);
+            std::memset(&value[0], 0, count);
+            if (in.require(length <= count)) in.bytes(&value[0], static_cast<size_t>(length));
+        } else if (in.require(in.count_after(sequence_tag) == count) && in.enter()) {
+            for (Item &item : value) coding<Item>::load(item, in);
+            in.leave();
+        }
+    }
+    static void visit(Array &value, handle_visit &visit) {
+        visit_items<Item>(value, visit);
+    }
+    static bool describe(kith_member &member, kith_world *world) {
+        const bool is_text = std::is_same_v<Item, char> && member.count == 1;
+        member.count *= count;
+        const bool is_described = coding<Item>::describe(member, world);
+        if (is_text) member.kind = KITH_CHARS;
+        return is_described;
+    }
+};
+
+template <class Item, size_t count>
+struct coding<Item[count]> : array_coding<Item[count], Item, count> {};
+template <class Item, size_t count>
+struct coding<std::array<Item, count>> : array_coding<std::array<Item, count>, Item, count> {};
+
+template <class T> codec codec_of() {
+    codec made = {
+        [](const void *value, encoder &out) {
+            coding<T>::save(*static_cast<const T *>(value), out);
+        },
+        [](void *value, decoder &in) { coding<T>::load(*static_cast<T *>(value), in); },
+        [](void *value, handle_visit &visit) { coding<T>::visit(*static_cast<T *>(value), visit); },
+        nullptr};
+    if constexpr (std::is_trivially_copyable_v<T>) made.describe = coding<T>::describe;
+    return made;
+}
+
+} // namespace kith::detail
+/* NOLINTEND(misc-no-recursion) */
+/** @endcond */
+
+#endif

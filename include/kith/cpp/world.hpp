@@ -1,0 +1,337 @@
+/** @file
+ * kith::world and kith::snapshot. */
+#ifndef KITH_CPP_WORLD_HPP
+#define KITH_CPP_WORLD_HPP
+
+#include <kith/cpp/system.hpp>
+
+namespace kith {
+
+/** A pair for world::spawn(), from kith::pair_of(). */
+template <class T> struct pair_value {
+    handle target; /**< Its target. */
+    T value;       /**< Its value, or its tag. */
+};
+
+/** The pair (T, target), to spawn with: `kith::pair_of(eve, Owes{23})`, or
+ * `kith::pair_of<kith::child_of>(ship)`. */
+template <class T> pair_value<T> pair_of(handle target, T value = T()) {
+    return {target, std::move(value)};
+}
+
+/** @cond PRIVATE */
+namespace detail {
+
+/* One argument of a spawn. */
+template <class T> struct spawned {
+    using type = T;
+    static kith_id id(kith_world *world, const T & /*given*/) {
+        return id_of<T>(world);
+    }
+    static T &value(T &given) {
+        return given;
+    }
+};
+
+template <class T> struct spawned<pair_value<T>> {
+    using type = T;
+    static kith_id id(kith_world *world, const pair_value<T> &given) {
+        return pair_target(given.target).of(id_of<T>(world));
+    }
+    static T &value(pair_value<T> &given) {
+        return given.value;
+    }
+};
+
+template <class... Values> constexpr bool can_spawn() {
+    return (component<typename spawned<Values>::type>::is_valid && ...);
+}
+
+inline bool have_ids(const kith_value *values, size_t count) {
+    while (count && values[count - 1].id) count--;
+    return count == 0;
+}
+
+template <class... Types>
+kith_entity spawn_moving(kith_world *world, kith_value *values, staged<Types> &&...given) {
+    size_t count = 0;
+    ((values[count++].data = given.get()), ...);
+    catcher waiting(world);
+    const kith_entity made = kith_spawn_move(world, values, count);
+    (given.note_taken(made != KITH_NULL), ...);
+    waiting.rethrow();
+    return made;
+}
+
+/* Calls an ending of the C interface, however its scope is left. */
+class ending {
+  public:
+    ending(kith_status (*function)(kith_world *), kith_world *of) : end(function), world(of) {
+    }
+    ending(const ending &) = delete;
+    ending &operator=(const ending &) = delete;
+    ~ending() {
+        if (world) end(world);
+    }
+    kith_status now() {
+        return call(end, std::exchange(world, nullptr));
+    }
+
+  private:
+    kith_status (*end)(kith_world *);
+    kith_world *world;
+};
+
+} // namespace detail
+/** @endcond */
+
+/** A world, owned or borrowed. It converts to `kith_world *`, so every C call takes it. All its
+ * state is in that C world, so any number of these may stand for one, in any library of a program.
+ */
+class world {
+  public:
+    /** Makes a world, which it frees. If that fails it holds null, and its calls do nothing. */
+    explicit world(const kith_world_desc &desc) : own(kith_world_new(&desc)), is_owner(true) {
+    }
+    /** The same, with all the defaults. */
+    world() : world(kith_world_desc{}) {
+    }
+    /** Borrows a world of the C interface, or a work item's view. */
+    explicit world(kith_world *borrowed) : own(borrowed), is_owner(false) {
+    }
+    /** Takes over from `other`. Its entities and queries stay good. */
+    world(world &&other) noexcept
+        : own(std::exchange(other.own, nullptr)), is_owner(other.is_owner) {
+    }
+    /** Likewise, and frees the world that it had, if it owned that. */
+    world &operator=(world other) noexcept {
+        std::swap(own, other.own);
+        std::swap(is_owner, other.is_owner);
+        return *this;
+    }
+    /** Frees the world, if it owns it. */
+    ~world() {
+        if (is_owner) kith_world_free(own);
+    }
+    /** For the C interface. */
+    operator kith_world *() const {
+        return own;
+    }
+
+    /** The id of a class, which is registered if this is its first use. KITH_NULL on failure. */
+    template <class T> kith_id id() const {
+        return detail::id_of<T>(own);
+    }
+    /** Registers classes now: before a load or a scene names them, before a work item uses them,
+     * and in each load of a module. False if any fails. */
+    template <class... Types> bool use() const {
+        const kith_id ids[] = {id<Types>()..., KITH_CHILD_OF};
+        bool succeeded = true;
+        for (const kith_id each : ids) succeeded = succeeded && each != KITH_NULL;
+        return succeeded;
+    }
+
+    /** Makes an entity with these components, tags and kith::pair_of() pairs. Null on failure. */
+    template <class... Values> kith::entity spawn(Values... values) const {
+        kith_value list[] = {{detail::spawned<Values>::id(own, values),
+                              std::addressof(detail::spawned<Values>::value(values)), 0}...,
+                             {}};
+        if (!detail::have_ids(list, sizeof...(values))) return entity({});
+        if constexpr (detail::can_spawn<Values...>() &&
+                      (detail::staged<typename detail::spawned<Values>::type>::moves || ...)) {
+            return entity(
+                handle(detail::spawn_moving(own, list,
+                                            detail::staged<typename detail::spawned<Values>::type>(
+                                                detail::spawned<Values>::value(values))...)));
+        } else {
+            return entity(handle(detail::call(
+                kith_spawn, own, static_cast<const kith_value *>(list), sizeof...(values))));
+        }
+    }
+    /** Makes `count` entities, each with copies of the same values. None on failure. */
+    template <class... Values>
+    std::vector<handle> spawn_many(size_t count, Values... values) const {
+        static_assert(sizeof(handle) == sizeof(kith_entity));
+        const kith_value list[] = {{detail::spawned<Values>::id(own, values),
+                                    std::addressof(detail::spawned<Values>::value(values)), 0}...,
+                                   {}};
+        std::vector<handle> made(count);
+        if (!detail::have_ids(list, sizeof...(values)) ||
+            detail::call(kith_spawn_many, own, static_cast<const kith_value *>(list),
+                         sizeof...(values), count,
+                         static_cast<kith_entity *>(static_cast<void *>(made.data()))) != KITH_OK)
+            made.clear();
+        return made;
+    }
+    /** Makes an object of a shared type, for entity::share() and entity::link(). Null on failure.
+     */
+    template <class T> kith::entity object(T value) const {
+        const kith_id type = id<T>();
+        detail::staged<T> given(value);
+        const kith_entity made = type ? kith_object_new_move(own, type, given.get()) : KITH_NULL;
+        given.note_taken(made != KITH_NULL);
+        return entity(handle(made));
+    }
+
+    /** The entity that has this handle. */
+    kith::entity entity(handle given) const {
+        return {own, given};
+    }
+    /** KITH_GLOBAL, which holds the singletons: `world.global().set(Weather{})`. */
+    kith::entity global() const {
+        return entity(handle(KITH_GLOBAL));
+    }
+    /** The entity at a path of names, such as "ship/turret"; null if there is none. */
+    kith::entity find(const char *path) const {
+        return entity(handle(kith_find(own, path)));
+    }
+
+    /** Begins a query: `world.query<Position, const Velocity>().without<Frozen>()`. */
+    template <class... Items> kith::query<Items...> query() const {
+        return kith::query<Items...>(own);
+    }
+    /** Calls `function` for each entity that has what its parameters name: see parameter.hpp. */
+    template <class F> kith_status each(F function) const {
+        return query<>().each(std::move(function));
+    }
+    /** Begins a system. Making a name again replaces that system. */
+    system_builder system(const char *name = nullptr) const {
+        return {own, name};
+    }
+    /** Begins an observer. Making a name again replaces that observer. */
+    observer_builder observer(const char *name = nullptr) const {
+        return {own, name};
+    }
+
+    /** kith_step(). */
+    kith_status step(float dt) const {
+        return detail::call(kith_step, own, dt);
+    }
+    /** kith_run_phases(). */
+    kith_status run_phases(int first, int last, float dt) const {
+        return detail::call(kith_run_phases, own, first, last, dt);
+    }
+    /** kith_play(), which an exception ends too. */
+    kith_status play(float target_fps) const {
+        detail::catcher waiting(own, true);
+        const kith_status status = kith_play(own, target_fps);
+        waiting.rethrow();
+        return status;
+    }
+    /** kith_quit(). */
+    void quit() const {
+        kith_quit(own);
+    }
+    /** kith_world_clear(). */
+    kith_status clear() const {
+        return detail::call(kith_world_clear, own);
+    }
+
+    /** Calls `function` between kith_defer_begin() and kith_defer_end(), even if it throws. */
+    template <class F> kith_status defer(F function) const {
+        kith_defer_begin(own);
+        detail::ending end(kith_defer_end, own);
+        function();
+        return end.now();
+    }
+    /** Calls `function` between kith_module_begin() and kith_module_end(), even if it throws. */
+    template <class F> kith_status load_module(const char *name, F function) const {
+        if (const kith_status refusal = kith_module_begin(own, name); refusal != KITH_OK)
+            return refusal;
+        detail::ending end(kith_module_end, own);
+        function();
+        return end.now();
+    }
+    /** Makes a C call that takes the world first, and throws what the systems or observers that it
+     * ran have thrown: `world.call(kith_scene_read_file, KITH_NULL, "level.json")`. */
+    template <class Function, class... Arguments>
+    auto call(Function *function, Arguments... arguments) const {
+        return detail::call(function, own, arguments...);
+    }
+
+    /** kith_world_hash(). */
+    uint64_t hash() const {
+        return kith_world_hash(own);
+    }
+    /** kith_save_file(). */
+    kith_status save(const char *path) const {
+        return kith_save_file(own, path);
+    }
+    /** kith_load_file(). The save's types must be registered: see use(). */
+    kith_status load(const char *path) const {
+        return kith_load_file(own, path);
+    }
+    /** kith_save(), which appends to `bytes`. */
+    kith_status save(std::vector<unsigned char> &bytes) const {
+        const auto write = [](const void *from, size_t size, void *ctx) noexcept {
+            auto &to = *static_cast<std::vector<unsigned char> *>(ctx);
+            to.insert(to.end(), static_cast<const unsigned char *>(from),
+                      static_cast<const unsigned char *>(from) + size);
+            return size;
+        };
+        const kith_stream out = {nullptr, write, &bytes};
+        return kith_save(own, &out);
+    }
+    /** kith_load(), from memory. */
+    kith_status load(const std::vector<unsigned char> &bytes) const {
+        using rest = std::pair<const unsigned char *, size_t>;
+        const auto read = [](void *to, size_t size, void *ctx) noexcept {
+            auto &[from, left] = *static_cast<rest *>(ctx);
+            size = size < left ? size : left;
+            if (size) std::memcpy(to, from, size);
+            from += size;
+            left -= size;
+            return size;
+        };
+        rest unread(bytes.data(), bytes.size());
+        const kith_stream in = {read, nullptr, &unread};
+        return kith_load(own, &in);
+    }
+    /** kith_world_diff(): what makes the hashes of two worlds differ. */
+    std::vector<kith_difference> diff(const kith_world *second) const {
+        return detail::list_all<kith_difference>([&](kith_difference *out, size_t room) {
+            size_t count = 0;
+            kith_world_diff(own, second, out, room, &count);
+            return count;
+        });
+    }
+
+  private:
+    kith_world *own;
+    bool is_owner;
+};
+
+inline kith::world entity::world() const {
+    return kith::world(home);
+}
+
+/** A kith_snapshot, which it frees. It must not outlast its world. */
+class snapshot {
+  public:
+    /** A snapshot that holds nothing yet. */
+    explicit snapshot(kith_world *world) : own(kith_snapshot_new(world), kith_snapshot_free) {
+    }
+    /** kith_snapshot_take(). */
+    kith_status take() {
+        return kith_snapshot_take(own.get());
+    }
+    /** kith_snapshot_restore(). */
+    kith_status restore() const {
+        return kith_snapshot_restore(own.get());
+    }
+    /** kith_snapshot_hash(). */
+    uint64_t hash() const {
+        return kith_snapshot_hash(own.get());
+    }
+    /** For the C interface. */
+    kith_snapshot *get() const {
+        return own.get();
+    }
+
+  private:
+    std::unique_ptr<kith_snapshot, void (*)(kith_snapshot *)> own;
+};
+
+} // namespace kith
+
+#endif
