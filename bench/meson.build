@@ -38,11 +38,15 @@ workload_files = [
   'workloads/cliffs.c',
 ]
 
+has_cpp = add_languages('cpp', required: false, native: false)
+cpp_files = has_cpp ? ['workloads/each_typed.cpp'] : []
+cpp_options = has_cpp ? ['cpp_std=c++17'] : []
+workload_files += has_cpp ? ['workloads/each.c'] : []
+
 # The peers take part only where they are installed, whatever auto_features says.
 peer_files = []
 peer_helpers = []
 peer_deps = []
-peer_options = []
 if_installed = {'method': 'pkg-config', 'required': false, 'include_type': 'system'}
 
 flecs_dep = dependency('flecs', version: '>=4.1.6', kwargs: if_installed)
@@ -53,10 +57,9 @@ if flecs_dep.found()
 endif
 
 entt_dep = dependency('entt', version: '>=3.16', kwargs: if_installed)
-if entt_dep.found() and add_languages('cpp', required: false, native: false)
+if entt_dep.found() and has_cpp
   peer_files += 'layouts/peers/entt.cpp'
   peer_deps += entt_dep
-  peer_options += 'cpp_std=c++17'
 endif
 
 layout_catalog = '-DLAYOUT_FILES='
@@ -84,6 +87,7 @@ bench_lib = static_library(
   'bench',
   layout_files,
   workload_files,
+  cpp_files,
   library_size,
   'support/callgrind.c',
   'support/fail.c',
@@ -112,6 +116,7 @@ bench_lib = static_library(
   'cli/sheet.c',
   c_args: bench_args + workload_catalog,
   dependencies: bench_deps,
+  override_options: cpp_options,
 )
 bench_dep = declare_dependency(
   link_with: bench_lib,
@@ -128,7 +133,7 @@ kith_bench = executable(
   peer_helpers,
   c_args: bench_args + layout_catalog,
   dependencies: [bench_dep, peer_deps],
-  override_options: peer_options,
+  override_options: cpp_options,
 )
 
 subdir('tests')

@@ -67,6 +67,9 @@ const target targets[] = {
     {RATIO("once-4-of-16", "archetype", 1.0, "flecs")},
     {VERSUS("once-many-tables", "archetype", 1.5, "once-few-tables", "archetype")},
 
+    {VERSUS("each", "archetype", 1.05, "each-by-hand", "archetype")},
+    {VERSUS("each", "sparse", 1.05, "each-by-hand", "sparse")},
+
     /* The arrays' snapshot is a memcpy of 56 bytes an entity. */
     {RATIO("snapshot", "archetype", 1.5, "arrays")},
     {RATIO("restore", "archetype", 1.5, "arrays")},
