@@ -2,6 +2,7 @@ often_sources += files(
   'access.c',
   'change/cascade.c',
   'change/commit.c',
+  'change/copy.c',
   'change/fast_path.c',
   'change/put.c',
   'change/run.c',

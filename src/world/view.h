@@ -97,10 +97,9 @@ typedef struct kithi_core {
     kithi_store store;
     kithi_queries queries;
     kithi_observers observers;
-    kith_world view;                /* the owner's */
-    kithi_map copy_of, original_of; /* a clone's, kept for the next */
-    uint32_t buffers_trimmed_at;    /* on the collector's clock */
-    kith_world_desc desc;           /* resolved; it owns the name */
+    kith_world view;             /* the owner's */
+    uint32_t buffers_trimmed_at; /* on the collector's clock */
+    kith_world_desc desc;        /* resolved; it owns the name */
     kithi_workers workers;
     kithi_schedule schedule;
     uint64_t callback_clock; /* for the serials and ranks of observers and systems */

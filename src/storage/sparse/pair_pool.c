@@ -121,6 +121,24 @@ uint32_t kithi_pool_insert(kithi_store *store, kithi_pair_pool *pool, kith_entit
     return row;
 }
 
+void kithi_pool_insert_sources(kithi_store *store, kithi_pair_pool *pool,
+                               const kith_entity *sources, uint32_t count, kith_entity target) {
+    const uint32_t first = kithi_pool_insert(store, pool, sources[0], target);
+    const uint32_t last = first + count - 1;
+    kithi_pair_node *nodes = kithi_pool_node(pool, 0);
+    kithi_rows_append(&pool->rows, count - 1);
+    for (uint32_t row = first + 1; row <= last; row++) {
+        const kith_entity source = sources[row - first];
+        kithi_row_entities(&pool->rows)[row] = source;
+        nodes[row] = (kithi_pair_node){target, {{row, KITHI_NONE}, {row - 1, KITHI_NONE}}};
+        nodes[row - 1].links[KITHI_TARGET].next = row;
+        kithi_slot_map_insert(&pool->firsts[KITHI_SOURCE],
+                              kithi_record_of(&store->entities, source), source, row);
+        note_change(store, pool, row);
+    }
+    nodes[kithi_pool_first(pool, KITHI_TARGET, target)].links[KITHI_TARGET].prev = last;
+}
+
 void kithi_pool_retarget(kithi_store *store, kithi_pair_pool *pool, uint32_t row,
                          kith_entity target) {
     leave_list(store, pool, KITHI_TARGET, row);

@@ -109,6 +109,10 @@ bool kithi_pool_list_is_long(const kithi_pair_pool *pool, kith_entity source);
 uint32_t kithi_pool_insert(kithi_store *store, kithi_pair_pool *pool, kith_entity source,
                            kith_entity target);
 
+/* Adds pairs of a tag with one target, in reserved room, for one or more sources that have none. */
+void kithi_pool_insert_sources(kithi_store *store, kithi_pair_pool *pool,
+                               const kith_entity *sources, uint32_t count, kith_entity target);
+
 /* Points a source's only pair at another target, as the last of that one's list. */
 void kithi_pool_retarget(kithi_store *store, kithi_pair_pool *pool, uint32_t row,
                          kith_entity target);

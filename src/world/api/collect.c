@@ -34,16 +34,13 @@ static bool buffers_are_loose(const kith_world *world) {
            kithi_map_is_loose(&queue->concerned.map) || kithi_map_is_loose(&queue->values.map) ||
            kithi_map_is_loose(&queue->waiting.subjects) ||
            kithi_table_index_is_loose(&store->tables) || kithi_map_is_loose(&store->names) ||
-           kithi_map_is_loose(&world->core->copy_of) || kithi_marks_are_loose(&store->marks) ||
-           kithi_has_spare_slabs(&store->heap);
+           kithi_marks_are_loose(&store->marks) || kithi_has_spare_slabs(&store->heap);
 }
 
 static bool trim_indexes(kith_world *world, bool now) {
     kithi_store *store = kithi_store_of(world);
     kithi_heap *heap = &store->heap;
     /* These maps are empty between calls, so they need no memory. */
-    kithi_map_trim(heap, &world->core->copy_of, now);
-    kithi_map_trim(heap, &world->core->original_of, now);
     kithi_map_trim(heap, &world->queue.concerned.map, now);
     kithi_map_trim(heap, &world->queue.values.map, now);
     kithi_map_trim(heap, &world->queue.waiting.subjects, now);

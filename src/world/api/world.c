@@ -84,8 +84,6 @@ void kith_world_free(kith_world *world) {
     kithi_free_workers(core);
     kithi_monitor_free(&core->workers.monitor);
     kithi_queries_free(store, &core->queries);
-    kithi_map_free(&store->heap, &core->copy_of);
-    kithi_map_free(&store->heap, &core->original_of);
     kithi_map_free(&store->heap, &core->modules.places);
     kithi_store_free(store);
     kithi_string_free(&store->heap, core->desc.name);

@@ -1,0 +1,360 @@
+#include "storage/change/copy.h"
+
+#include "base/arithmetic.h"
+#include "base/sort.h"
+#include "storage/access.h"
+#include "storage/check_ids.h"
+#include "storage/relations/names.h"
+#include "storage/tables/edges.h"
+#include "storage/tables/move.h"
+#include "storage/tables/table_index.h"
+#include "storage/types/members.h"
+
+/* Consecutive nodes whose originals have consecutive rows of one table. */
+typedef struct kithi_batch {
+    struct kithi_batch *next;
+    kithi_table *from, *to;
+    uint32_t first_row, count;
+} kithi_batch;
+
+/* An id that a node has in a sparse set or a pair pool. */
+typedef struct kithi_sparse_id {
+    struct kithi_sparse_id *next;
+    kithi_place from;
+    kithi_sparse to;
+    uint32_t node;
+    bool is_hashed; /* it comes late in a long list of pairs */
+} kithi_sparse_id;
+
+KITHI_HOT void *take(const kithi_tree_copy *tree, size_t size) {
+    void *piece = kithi_arena_try_take(tree->arena, size, KITHI_ALIGN);
+    return piece ? piece : kithi_arena_take(&tree->to->heap, tree->arena, size, KITHI_ALIGN);
+}
+
+static kithi_pair_pool *hierarchy_of(const kithi_store *store) {
+    return kithi_known_type(&store->types, KITH_CHILD_OF)->pairs;
+}
+
+/* ---- From an original to its copy ---- */
+
+/* Most trees never point into themselves, so their nodes are sorted by slot only when the first
+ * handle is looked up. Each key is a slot above the place of its node. */
+static void sort_by_slot(kithi_tree_copy *tree) {
+    for (uint32_t i = 0; i < tree->count; i++)
+        tree->by_slot[i] = (uint64_t)kith_entity_slot(tree->nodes[i].original) << 32 | i;
+    kithi_sort_by_bits(tree->by_slot, tree->by_slot + tree->count, tree->count,
+                       (uint64_t)UINT32_MAX << 32);
+    tree->is_sorted = true;
+}
+
+kith_entity kithi_copy_of(kith_entity original, void *tree) {
+    kithi_tree_copy *planned = tree;
+    if (!planned->is_sorted) sort_by_slot(planned);
+    const uint64_t *key = planned->by_slot;
+    for (size_t left = planned->count; left > 1; left -= left / 2)
+        key += key[left / 2] >> 32 <= kith_entity_slot(original) ? left / 2 : 0;
+    const uint32_t node = (uint32_t)*key;
+    return planned->nodes[node].original == original ? planned->copies[node] : original;
+}
+
+static kith_entity parent_of_copy(const kithi_tree_copy *tree, uint32_t node) {
+    const uint32_t parent = tree->nodes[node].parent;
+    return parent == KITHI_NONE ? tree->parent : tree->copies[parent];
+}
+
+/* ---- Planning ---- */
+
+/* Gives the nodes room for `capacity`, in a new piece of the arena. NULL if memory runs out. */
+static kithi_copy_node *regrow(const kithi_tree_copy *tree, const kithi_copy_node *nodes,
+                               size_t count, size_t capacity) {
+    kithi_copy_node *grown = take(tree, kithi_bytes_for(capacity, sizeof *nodes));
+    return grown ? memcpy(grown, nodes, count * sizeof *nodes) : NULL;
+}
+
+static bool list_nodes(kithi_tree_copy *tree, kith_entity root) {
+    const kithi_pair_pool *hierarchy = hierarchy_of(tree->from);
+    uint32_t capacity = 64;
+    uint32_t count = 0;
+    kithi_copy_node *nodes = take(tree, capacity * sizeof *nodes);
+    if (!nodes) return false;
+    nodes[count++] = (kithi_copy_node){root, KITHI_NONE};
+    for (uint32_t parent = 0; parent < count; parent++) {
+        for (uint32_t row = kithi_pool_first(hierarchy, KITHI_TARGET, nodes[parent].original);
+             row != KITHI_NONE; row = kithi_pool_next(hierarchy, KITHI_TARGET, row)) {
+            if (count == capacity) {
+                capacity *= 2;
+                nodes = regrow(tree, nodes, count, capacity);
+                if (!nodes) return false;
+            }
+            nodes[count++] =
+                (kithi_copy_node){kithi_pool_end(hierarchy, KITHI_SOURCE, row), parent};
+        }
+    }
+    tree->nodes = nodes;
+    tree->count = count;
+    tree->copies = take(tree, kithi_bytes_for(count, sizeof *tree->copies));
+    tree->by_slot = take(tree, kithi_bytes_for(count, 2 * sizeof *tree->by_slot));
+    return tree->copies && tree->by_slot;
+}
+
+bool kithi_plan_copy(kithi_tree_copy *tree, kith_entity root, kith_entity root_copy,
+                     kithi_fault *fault) {
+    kithi_entity_index *entities = &tree->to->entities;
+    const uint32_t claimed = root_copy != KITH_NULL;
+    if (!kithi_allocated(fault, list_nodes(tree, root)) ||
+        !kithi_reserve_handles(&tree->to->heap, entities, tree->count - claimed, fault))
+        return false;
+    tree->copies[0] = root_copy;
+    for (kith_entity *copy = tree->copies + claimed, *end = tree->copies + tree->count; copy != end;
+         copy++)
+        *copy = kithi_issue_handle(entities, KITHI_CLAIMED_SLOT, 0);
+    return true;
+}
+
+/* ---- Reserving ---- */
+
+/* Adds the ids that a node has in one set or pool, at `end` of the list. Returns the new end; NULL
+ * if memory runs out. */
+static KITHI_NOINLINE kithi_sparse_id **list_sparse_ids(kithi_tree_copy *tree, uint32_t node,
+                                                        const kithi_slot_map *map,
+                                                        kithi_sparse_id **end) {
+    const kithi_sparse from = kithi_sparse_behind(map);
+    if (from.values->id == KITHI_NAME) {
+        if (tree->nodes[node].parent == KITHI_NONE) return end; /* it would be its own namesake */
+        tree->name_count++;
+    }
+    uint32_t row = kithi_slot_map_get(map, tree->nodes[node].original);
+    for (uint32_t position = 0; row != KITHI_NONE; position++) {
+        const kith_id id = KITH_PAIR(from.values->id, kithi_sparse_target(from, row));
+        const kithi_value value = {.id = kithi_copied_id(tree, id),
+                                   .type = kithi_known_type(&tree->to->types, id),
+                                   .is_share = from.is_pool && from.pool == map->type->shares};
+        kithi_sparse_id *listed = take(tree, sizeof *listed);
+        if (!listed) return NULL;
+        *listed = (kithi_sparse_id){.from = {from.values, row},
+                                    .to = kithi_sparse_for(&value),
+                                    .node = node,
+                                    .is_hashed = position >= KITHI_SHORT_LIST};
+        *end = listed;
+        end = &listed->next;
+        row = from.is_pool ? kithi_pool_next(from.pool, KITHI_SOURCE, row) : KITHI_NONE;
+    }
+    return end;
+}
+
+/* Cuts the nodes into batches, and lists what they have outside their tables. */
+static bool list_contents(kithi_tree_copy *tree) {
+    const kithi_store *from = tree->from;
+    const kithi_slot_map *parents = &hierarchy_of(from)->firsts[KITHI_SOURCE];
+    kithi_sparse_id **sparse_end = &tree->sparse_ids;
+    kithi_batch *batch = NULL;
+    for (uint32_t node = 0; node < tree->count; node++) {
+        const kith_entity original = tree->nodes[node].original;
+        const kithi_record *record = kithi_record_of(&from->entities, original);
+        kithi_table *table = kithi_table_of(from, record);
+        if (!batch || batch->from != table || batch->first_row + batch->count != record->row) {
+            kithi_batch **batch_end = batch ? &batch->next : &tree->batches;
+            batch = *batch_end = take(tree, sizeof *batch);
+            if (!batch) return false;
+            *batch = (kithi_batch){.from = table, .first_row = record->row};
+        }
+        batch->count++;
+        for (const kithi_slot_map *map = kithi_chain_first(&from->slot_maps, record); map;
+             map = kithi_chain_next(&from->slot_maps, map, original)) {
+            if (map == parents || kithi_maps_targets(map)) continue;
+            sparse_end = list_sparse_ids(tree, node, map, sparse_end);
+            if (!sparse_end) return false;
+        }
+    }
+    return true;
+}
+
+static KITHI_NOINLINE kithi_table *
+table_with_copied_ids(kithi_tree_copy *tree, const kithi_table *from, kithi_fault *fault) {
+    kith_id *ids = kithi_draft_signature(tree->to, from, fault);
+    if (!ids) return NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < from->width - 1; i++) {
+        if (ids[i] != KITH_PREFAB) ids[count++] = kithi_copied_id(tree, ids[i]);
+    }
+    uint64_t *spare = take(tree, from->width * sizeof *spare);
+    if (!kithi_allocated(fault, spare != NULL)) return NULL;
+    kithi_sort_by_bits(ids, spare, count, UINT64_MAX);
+    return kithi_obtain_table(tree->to, (kithi_signature){ids, count}, fault);
+}
+
+/* The table for the copies of the entities in `from`. NULL on failure. */
+static kithi_table *table_for(kithi_tree_copy *tree, kithi_table *from, kithi_fault *fault) {
+    if (from->has_pairs) return table_with_copied_ids(tree, from, fault);
+    if (!(from->hidden & KITHI_HIDE_PREFAB)) return from;
+    kithi_table *known =
+        kithi_known_table_without(tree->to, from, kithi_table_column(from, KITH_PREFAB));
+    return known ? known : kithi_follow_edge(tree->to, from, KITH_PREFAB, fault);
+}
+
+KITHI_HOT bool check_copying(const kithi_column *column, kithi_fault *fault) {
+    return !KITHI_UNLIKELY(column->type->has_hooks) || column->id == KITHI_NAME || !column->size ||
+           kithi_check_making(column->type, column->data, false, fault);
+}
+
+/* Several batches may go to one table, and several ids to one set, so each adds its rows to
+ * `incoming`, and asks for room for the sum. */
+static bool reserve_batches(kithi_tree_copy *tree, kithi_fault *fault) {
+    const kithi_batch *last = NULL;
+    for (kithi_batch *batch = tree->batches; batch; last = batch, batch = batch->next) {
+        kithi_table *from = batch->from;
+        for (uint32_t i = 1; i < from->rows.column_count; i++) {
+            if (!check_copying(&from->columns[i], fault)) return false;
+        }
+        batch->to = last && last->from == from ? last->to : table_for(tree, from, fault);
+        if (!batch->to) return false;
+        kithi_rows *rows = &batch->to->rows;
+        rows->incoming += batch->count;
+        if (!kithi_rows_reserve(&tree->to->heap, rows, rows->incoming, KITHI_NO_PINS))
+            return KITHI_FAIL(fault, KITHI_FAULT_MEMORY);
+    }
+    return true;
+}
+
+static bool reserve_sparse_ids(const kithi_tree_copy *tree, kithi_fault *fault) {
+    kithi_heap *heap = &tree->to->heap;
+    for (const kithi_sparse_id *id = tree->sparse_ids; id; id = id->next) {
+        if (!check_copying(id->from.column, fault)) return false;
+        const uint32_t needed = ++id->to.rows->incoming;
+        if (!kithi_sparse_reserve(heap, id->to, needed, id->is_hashed ? needed : 0,
+                                  KITHI_NO_PINS) ||
+            !kithi_slot_map_reserve(heap, id->to.index, tree->copies[id->node]))
+            return KITHI_FAIL(fault, KITHI_FAULT_MEMORY);
+    }
+    return !tree->name_count ||
+           kithi_allocated(fault, kithi_map_reserve(heap, &tree->to->names, tree->name_count));
+}
+
+/* The first node whose copy has a parent. */
+static uint32_t first_child(const kithi_tree_copy *tree) {
+    return tree->parent ? 0 : 1;
+}
+
+/* The node after the last sibling of this one. */
+KITHI_HOT uint32_t end_of_siblings(const kithi_tree_copy *tree, uint32_t node) {
+    const uint32_t parent = tree->nodes[node].parent;
+    while (node < tree->count && tree->nodes[node].parent == parent) node++;
+    return node;
+}
+
+static bool reserve_hierarchy(const kithi_tree_copy *tree) {
+    kithi_heap *heap = &tree->to->heap;
+    kithi_pair_pool *pool = hierarchy_of(tree->to);
+    for (uint32_t node = first_child(tree); node < tree->count;) {
+        if (!kithi_slot_map_reserve(heap, &pool->firsts[KITHI_TARGET], parent_of_copy(tree, node)))
+            return false;
+        for (const uint32_t end = end_of_siblings(tree, node); node < end; node++) {
+            if (!kithi_slot_map_reserve(heap, &pool->firsts[KITHI_SOURCE], tree->copies[node]))
+                return false;
+        }
+    }
+    return kithi_rows_reserve(heap, &pool->rows, tree->count - first_child(tree), KITHI_NO_PINS);
+}
+
+bool kithi_reserve_copy(kithi_tree_copy *tree, kithi_fault *fault) {
+    const bool succeeded = kithi_allocated(fault, list_contents(tree)) &&
+                           reserve_batches(tree, fault) && reserve_sparse_ids(tree, fault) &&
+                           kithi_allocated(fault, reserve_hierarchy(tree));
+    for (const kithi_batch *batch = tree->batches; batch && batch->to; batch = batch->next)
+        batch->to->rows.incoming = 0;
+    for (const kithi_sparse_id *id = tree->sparse_ids; id; id = id->next) id->to.rows->incoming = 0;
+    return succeeded;
+}
+
+/* ---- Committing ---- */
+
+static KITHI_NOINLINE void copy_and_remap(kithi_tree_copy *tree, const kithi_type *type, char *to,
+                                          const char *from, size_t count) {
+    kithi_copy_values(type, to, from, count);
+    for (size_t i = 0; i < count && kithi_may_hold_handles(type); i++)
+        kithi_remap_value(&tree->to->types, type, to + i * type->desc.size, kithi_copy_of, tree);
+}
+
+KITHI_HOT void copy_values(kithi_tree_copy *tree, kithi_place to, kithi_place from, size_t count) {
+    const kithi_type *type = to.column->type;
+    char *copies = kithi_cell(to.column, to.row);
+    const char *originals = kithi_cell(from.column, from.row);
+    if (type->has_hooks || kithi_may_hold_handles(type)) {
+        copy_and_remap(tree, type, copies, originals, count);
+    } else {
+        kithi_copy_bytes(copies, originals, count * to.column->size);
+    }
+}
+
+static void commit_batch(kithi_tree_copy *tree, const kithi_batch *batch,
+                         const kith_entity *copies) {
+    kithi_store *store = tree->to;
+    kithi_table *to = batch->to;
+    const uint32_t count = batch->count;
+    const uint32_t number = to->number;
+    const uint32_t first = kithi_table_append(store, to, count);
+    kith_entity *entities = kithi_row_entities(&to->rows) + first;
+    for (uint32_t i = 0; i < count; i++) {
+        entities[i] = copies[i];
+        kithi_record_place(kithi_record_of(&store->entities, entities[i]), number, first + i);
+    }
+    kithi_note_move(store, entities, count, NULL, to);
+
+    /* Only the pairs of one type can have changed places, with their new targets. */
+    const kithi_column *twin = to->columns + 1;
+    const kithi_column *const end = batch->from->columns + batch->from->rows.column_count;
+    for (const kithi_column *column = batch->from->columns + 1; column != end; column++, twin++) {
+        const kithi_place place = {KITHI_UNLIKELY(to->has_pairs)
+                                       ? kithi_table_column(to, kithi_copied_id(tree, column->id))
+                                       : twin,
+                                   first};
+        copy_values(tree, place, (kithi_place){column, batch->first_row}, count);
+    }
+}
+
+static void commit_name(const kithi_tree_copy *tree, uint32_t node, kithi_name *name,
+                        const kithi_name *original) {
+    *name = *original;
+    name->owner = tree->copies[node];
+    name->parent = parent_of_copy(tree, node);
+    kithi_retain_names(name, 1);
+    kithi_file_name(tree->to, name);
+}
+
+static void commit_sparse_id(kithi_tree_copy *tree, const kithi_sparse_id *id) {
+    const kithi_place place = {id->to.values,
+                               kithi_sparse_insert(tree->to, id->to, tree->copies[id->node])};
+    if (place.column->id == KITHI_NAME) {
+        commit_name(tree, id->node, kithi_value_at(place), kithi_value_at(id->from));
+    } else if (place.column->size) {
+        copy_values(tree, place, id->from, 1);
+    }
+}
+
+void kithi_commit_copy(kithi_tree_copy *tree) {
+    const kith_entity *copies = tree->copies;
+    for (const kithi_batch *batch = tree->batches; batch; batch = batch->next) {
+        commit_batch(tree, batch, copies);
+        copies += batch->count;
+    }
+    for (const kithi_sparse_id *id = tree->sparse_ids; id; id = id->next)
+        commit_sparse_id(tree, id);
+    for (uint32_t node = first_child(tree); node < tree->count;) {
+        const uint32_t end = end_of_siblings(tree, node);
+        kithi_pool_insert_sources(tree->to, hierarchy_of(tree->to), tree->copies + node, end - node,
+                                  parent_of_copy(tree, node));
+        node = end;
+    }
+}
+
+unsigned kithi_events_of_copy(const kithi_tree_copy *tree) {
+    const kithi_types *types = &tree->to->types;
+    unsigned events = kithi_events_of(types, kithi_known_type(types, KITH_CHILD_OF));
+    for (const kithi_batch *batch = tree->batches; batch; batch = batch->next) {
+        for (uint32_t i = 1; i < batch->to->width; i++)
+            events |= kithi_events_of(types, batch->to->columns[i].type);
+    }
+    for (const kithi_sparse_id *id = tree->sparse_ids; id; id = id->next)
+        events |= kithi_events_of(types, id->to.values->type);
+    return events;
+}
