@@ -28,6 +28,7 @@ bool kithi_doom(kithi_store *store, kith_entity entity, bool keeps_order) {
     if (!kithi_mark(&store->heap, marks, &entity, 1)) return false;
     for (size_t i = first; i < marks->list.count; i++) {
         const kith_entity target = marks->list.items[i];
+        if (!kithi_next_targets_map(store, NULL, target)) continue;
         for (const kithi_type *type = kithi_next_relation_to(store, target, KITH_NULL); type;
              type = kithi_next_relation_to(store, target, type->desc.id)) {
             const bool cascades = type->desc.on_target_destroyed == KITH_CLEANUP_DESTROY;
@@ -131,11 +132,7 @@ bool kithi_reserve_cascade(kithi_store *store, kithi_arena *arena, kithi_run **d
 void kithi_commit_cascade(kithi_store *store, const kithi_run *dying_tables) {
     for (const kithi_run *run = dying_tables; run; run = run->next)
         kithi_unindex_table(store, run->table);
-    for (size_t i = 0; i < store->marks.list.count; i++) {
-        /* An object may have died already, with its last reference. */
-        const kith_entity entity = store->marks.list.items[i];
-        if (kithi_is_alive(store, entity)) kithi_commit_destroy(store, entity);
-    }
+    kithi_commit_destroy_each(store, store->marks.list.items, store->marks.list.count);
     for (const kithi_run *run = dying_tables; run; run = run->next) {
         if (run->to) kithi_move_run(store, run);
         kithi_free_unindexed_table(store, run->table);

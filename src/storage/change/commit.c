@@ -97,6 +97,55 @@ void kithi_commit_destroy(kithi_store *store, kith_entity entity) {
     kithi_retire_handle(&store->entities, entity);
 }
 
+/* Whether the values of two or more of these living entities can be dropped a column at a time.
+ * A hook would see that order. */
+static bool begin_a_batch(const kithi_store *store, const kithi_table *table,
+                          const kith_entity *entities, size_t count) {
+    if (count < 2 ||
+        kithi_record_table(kithi_record_of(&store->entities, entities[1])) != table->number)
+        return false;
+    for (uint32_t i = 1; i < table->rows.column_count; i++) {
+        if (table->columns[i].type->has_hooks) return false;
+    }
+    return true;
+}
+
+/* Destroys living entities that have nothing outside their tables. */
+static void destroy_bare(kithi_store *store, const kith_entity *entities, size_t count) {
+    for (size_t done = 0; done < count;) {
+        const kithi_record *record = kithi_record_of(&store->entities, entities[done]);
+        kithi_table *table = kithi_table_of(store, record);
+        if (begin_a_batch(store, table, entities + done, count - done)) {
+            done += kithi_end_entities(store, table, entities + done, count - done);
+        } else {
+            kithi_table_remove(store, table, record->row);
+            kithi_retire_handle(&store->entities, entities[done++]);
+        }
+    }
+}
+
+/* Most of those that die with a target have nothing outside their tables but their pair with it.
+ * Takes that from as many as it can, and returns how many. */
+static size_t strip_leaves(kithi_store *store, const kith_entity *entities, size_t count) {
+    const kithi_slot_map *map =
+        kithi_chain_first(&store->slot_maps, kithi_record_of(&store->entities, entities[0]));
+    if (!map || map->role != KITHI_MAP_SOURCES || !map->type->desc.exclusive ||
+        !kithi_is_tag(map->type) || references_objects(map))
+        return 0;
+    return kithi_pool_remove_sources(store, kithi_pool_of_map(map), entities, count);
+}
+
+void kithi_commit_destroy_each(kithi_store *store, const kith_entity *entities, size_t count) {
+    for (size_t done = 0; done < count; done++) {
+        const size_t leaves = strip_leaves(store, entities + done, count - done);
+        destroy_bare(store, entities + done, leaves);
+        done += leaves;
+        /* An object may have died already, with its last reference. */
+        if (done < count && kithi_is_alive(store, entities[done]))
+            kithi_commit_destroy(store, entities[done]);
+    }
+}
+
 /* Ends an entity whose table has been cleared. */
 static void retire(kithi_store *store, kith_entity entity) {
     kithi_record *record = kithi_record_of(&store->entities, entity);

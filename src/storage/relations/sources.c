@@ -10,14 +10,20 @@ enum { LOOSE_FROM = 512 };
 
 bool kithi_mark(kithi_heap *heap, kithi_marks *marks, const kith_entity *entities, size_t count) {
     if (!KITHI_ARRAY_RESERVE(heap, &marks->list, marks->list.count + count)) return false;
-    for (size_t i = 0; i < count; i++) {
-        const size_t slot = kith_entity_slot(entities[i]);
-        if (kithi_is_marked(marks, entities[i])) continue;
-        if (!KITHI_ARRAY_EXTEND(heap, &marks->bits, slot / 64 + 1)) return false;
-        marks->bits.items[slot / 64] |= (uint64_t)1 << slot % 64;
-        marks->list.items[marks->list.count++] = entities[i];
+    kith_entity *const list = marks->list.items;
+    size_t listed = marks->list.count;
+    size_t i = 0;
+    for (; i < count; i++) {
+        const kith_entity entity = entities[i];
+        const size_t slot = kith_entity_slot(entity);
+        if (!KITHI_ARRAY_EXTEND(heap, &marks->bits, slot / 64 + 1)) break;
+        uint64_t *word = &marks->bits.items[slot / 64];
+        if (*word >> slot % 64 & 1) continue;
+        *word |= (uint64_t)1 << slot % 64;
+        list[listed++] = entity;
     }
-    return true;
+    marks->list.count = listed;
+    return i == count;
 }
 
 void kithi_clear_marks(kithi_marks *marks) {
@@ -101,15 +107,6 @@ kith_entity kithi_next_in_forest(const kithi_store *store, kith_entity entity) {
         if (root && !kithi_parent_of(store, root)) return kithi_first_leaf(store, root);
     }
     return KITH_NULL;
-}
-
-const kithi_slot_map *kithi_next_targets_map(const kithi_store *store, const kithi_slot_map *map,
-                                             kith_entity entity) {
-    const kithi_slot_maps *maps = &store->slot_maps;
-    map = map ? kithi_chain_next(maps, map, entity)
-              : kithi_chain_first(maps, kithi_record_of(&store->entities, entity));
-    while (map && !kithi_maps_targets(map)) map = kithi_chain_next(maps, map, entity);
-    return map;
 }
 
 const kithi_type *kithi_next_relation_to(const kithi_store *store, kith_entity target,

@@ -66,8 +66,14 @@ kith_entity kithi_next_in_forest(const kithi_store *store, kith_entity entity);
 
 /* The next map, after `map` or from the start if that is NULL, in which a living entity is a
  * target. NULL ends them. Their order is not one that a caller may see. */
-const kithi_slot_map *kithi_next_targets_map(const kithi_store *store, const kithi_slot_map *map,
-                                             kith_entity entity);
+static inline const kithi_slot_map *
+kithi_next_targets_map(const kithi_store *store, const kithi_slot_map *map, kith_entity entity) {
+    const kithi_slot_maps *maps = &store->slot_maps;
+    map = map ? kithi_chain_next(maps, map, entity)
+              : kithi_chain_first(maps, kithi_record_of(&store->entities, entity));
+    while (map && !kithi_maps_targets(map)) map = kithi_chain_next(maps, map, entity);
+    return map;
+}
 
 /* The lowest type above `after` in which a living entity is a target; NULL if there is none. */
 const kithi_type *kithi_next_relation_to(const kithi_store *store, kith_entity target,

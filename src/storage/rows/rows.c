@@ -84,6 +84,12 @@ void kithi_rows_move_each(kithi_rows *to, kithi_rows *from, const uint32_t *rows
     from->count -= count;
 }
 
+void kithi_rows_drop_each(kithi_rows *from, const uint32_t *rows, uint32_t count) {
+    for (uint32_t i = 1; i < from->column_count; i++)
+        vacate_each(&from->columns[i], NULL, (exodus){rows, count, from->count - 1});
+    from->count -= count;
+}
+
 void kithi_rows_move_all(kithi_rows *to, kithi_rows *from, bool swap_blocks) {
     const uint32_t count = from->count;
     const uint32_t first = kithi_rows_append(to, count);

@@ -130,6 +130,9 @@ KITHI_HOT void kithi_rows_move_values(const kithi_rows *to, const kithi_rows *fr
  * caller has moved the entities already. */
 void kithi_rows_move_each(kithi_rows *to, kithi_rows *from, const uint32_t *rows, uint32_t count);
 
+/* Drops rows in turn, which are numbered likewise. */
+void kithi_rows_drop_each(kithi_rows *from, const uint32_t *rows, uint32_t count);
+
 /* Moves every row, in order. With `swap_blocks` (see kithi_rows_prepare_swap) nothing is copied. */
 void kithi_rows_move_all(kithi_rows *to, kithi_rows *from, bool swap_blocks);
 

@@ -64,8 +64,9 @@ uint32_t kithi_pool_find(const kithi_pair_pool *pool, kith_entity source, kith_e
                : KITHI_NONE;
 }
 
-KITHI_HOT void join_list(kithi_store *store, kithi_pair_pool *pool, kithi_side side, uint32_t row) {
-    const kith_entity entity = kithi_pool_end(pool, side, row);
+/* `entity` is that end of the row. */
+KITHI_HOT void join_list(kithi_store *store, kithi_pair_pool *pool, kithi_side side, uint32_t row,
+                         kith_entity entity) {
     const uint32_t first = kithi_slot_cell_of(&pool->firsts[side], entity)->row;
     kithi_append_node(kithi_pool_node(pool, 0), side, first, row);
     if (first == KITHI_NONE)
@@ -108,15 +109,20 @@ KITHI_HOT void note_change(kithi_store *store, const kithi_pair_pool *pool, uint
                              kithi_pool_end(pool, KITHI_SOURCE, row));
 }
 
+/* The row is the last of its source's list. */
+static KITHI_NOINLINE void hash_if_late(kithi_pair_pool *pool, uint32_t row) {
+    if (row_at(pool, kithi_pool_end(pool, KITHI_SOURCE, row), KITHI_SHORT_LIST) != KITHI_NONE)
+        kithi_map_insert(&pool->by_pair, key_of_row(pool, row))->number = row;
+}
+
 uint32_t kithi_pool_insert(kithi_store *store, kithi_pair_pool *pool, kith_entity source,
                            kith_entity target) {
     const uint32_t row = kithi_rows_append(&pool->rows, 1);
-    if (kithi_pool_list_is_long(pool, source))
-        kithi_map_insert(&pool->by_pair, pair_key(source, target))->number = row;
     kithi_row_entities(&pool->rows)[row] = source;
     kithi_pool_node(pool, row)->target = target;
-    join_list(store, pool, KITHI_SOURCE, row);
-    join_list(store, pool, KITHI_TARGET, row);
+    join_list(store, pool, KITHI_SOURCE, row, source);
+    join_list(store, pool, KITHI_TARGET, row, target);
+    if (kithi_pool_node(pool, row)->links[KITHI_SOURCE].prev != row) hash_if_late(pool, row);
     note_change(store, pool, row);
     return row;
 }
@@ -143,7 +149,7 @@ void kithi_pool_retarget(kithi_store *store, kithi_pair_pool *pool, uint32_t row
                          kith_entity target) {
     leave_list(store, pool, KITHI_TARGET, row);
     kithi_pool_node(pool, row)->target = target;
-    join_list(store, pool, KITHI_TARGET, row);
+    join_list(store, pool, KITHI_TARGET, row, target);
     note_change(store, pool, row);
 }
 
@@ -183,6 +189,38 @@ void kithi_pool_remove(kithi_store *store, kithi_pair_pool *pool, uint32_t row) 
         if (entry) entry->number = row;
     }
     kithi_watch_if_low(&store->watched_sets, &pool->rows);
+}
+
+/* Gives the last row the place of one that has left its lists, where each source has one pair. */
+KITHI_HOT void fill_hole_of_exclusive(kithi_pair_pool *pool, uint32_t row) {
+    const uint32_t was = --pool->rows.count;
+    if (row == was) return;
+    kithi_pair_node *nodes = kithi_pool_node(pool, 0);
+    const kith_entity source = kithi_row_entities(&pool->rows)[was];
+    kithi_row_entities(&pool->rows)[row] = source;
+    kithi_slot_cell_of(&pool->firsts[KITHI_SOURCE], source)->row = row;
+    nodes[row] = nodes[was];
+    nodes[row].links[KITHI_SOURCE].prev = row;
+    redirect(pool, KITHI_TARGET, row, was, row, row);
+}
+
+size_t kithi_pool_remove_sources(kithi_store *store, kithi_pair_pool *pool,
+                                 const kith_entity *sources, size_t count) {
+    kithi_slot_map *map = &pool->firsts[KITHI_SOURCE];
+    size_t done = 0;
+    for (; done < count; done++) {
+        const kith_entity source = sources[done];
+        kithi_record *record = kithi_record_of(&store->entities, source);
+        if (kithi_record_chain(record) != map->number) break;
+        const uint32_t row = kithi_slot_cell_of(map, source)->row;
+        kithi_slot_map_remove(&store->slot_maps, map, record, source);
+        note_change(store, pool, row);
+        leave_list(store, pool, KITHI_TARGET, row);
+        fill_hole_of_exclusive(pool, row);
+        if (kithi_record_chain(record)) break;
+    }
+    kithi_watch_if_low(&store->watched_sets, &pool->rows);
+    return done;
 }
 
 void kithi_pool_hash_list(kithi_pair_pool *pool, kith_entity source, const kithi_pair_node *nodes,

@@ -119,6 +119,11 @@ void kithi_pool_retarget(kithi_store *store, kithi_pair_pool *pool, uint32_t row
 
 void kithi_pool_remove(kithi_store *store, kithi_pair_pool *pool, uint32_t row);
 
+/* For an exclusive tag: removes the pairs of these entities in turn, while the pool is the first in
+ * their chains. Returns how many of them, from the start, that leaves with no chain at all. */
+size_t kithi_pool_remove_sources(kithi_store *store, kithi_pair_pool *pool,
+                                 const kith_entity *sources, size_t count);
+
 /* Enters a source's whole list in `by_pair`, which has room, or takes it out. The nodes need not be
  * the pool's own yet. */
 void kithi_pool_hash_list(kithi_pair_pool *pool, kith_entity source, const kithi_pair_node *nodes,

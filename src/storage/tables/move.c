@@ -74,6 +74,30 @@ uint32_t kithi_move_entities(kithi_store *store, const kith_entity *entities, ui
     return moved;
 }
 
+size_t kithi_end_entities(kithi_store *store, kithi_table *table, const kith_entity *entities,
+                          size_t count) {
+    kithi_entity_index index = store->entities; /* a copy, which can stay in registers */
+    kith_entity *const staying = kithi_row_entities(&table->rows);
+    const uint32_t number = table->number;
+    const size_t most = kithi_min(count, ROWS_AT_ONCE);
+    uint32_t rows[ROWS_AT_ONCE];
+    uint32_t last = table->rows.count;
+    uint32_t ended = 0;
+    for (; ended < most; ended++) {
+        const kith_entity entity = entities[ended];
+        const kithi_record *record = kithi_record_of(&index, entity);
+        if (kithi_record_table(record) != number) break;
+        const uint32_t row = rows[ended] = record->row;
+        kithi_record_of(&index, staying[row] = staying[--last])->row = row;
+        kithi_retire_handle(&index, entity);
+    }
+    store->entities = index;
+    kithi_note_move(store, entities, ended, table, NULL);
+    kithi_rows_drop_each(&table->rows, rows, ended);
+    kithi_table_has_lost(store, table);
+    return ended;
+}
+
 void kithi_move_table(kithi_store *store, kithi_table *from, kithi_table *to, bool swap_blocks) {
     kithi_record *const records = store->entities.records.items;
     const kith_entity *entities = kithi_row_entities(&from->rows);

@@ -59,7 +59,12 @@ KITHI_HOT void kithi_table_remove(kithi_store *store, kithi_table *table, uint32
         kithi_vacate(column, false, NULL, row, table->rows.count);
 }
 
-/* Drops every row, likewise. */
+/* Drops the rows of entities in turn, but a column at a time, and retires their handles. It stops
+ * at one that is not in the table, and returns how many it ended. */
+size_t kithi_end_entities(kithi_store *store, kithi_table *table, const kith_entity *entities,
+                          size_t count);
+
+/* Drops every row. The records are the caller's to change. */
 void kithi_table_clear(kithi_store *store, kithi_table *table);
 
 /* Along an edge: `odd` is the column that only one of the tables has. The values come last. They
