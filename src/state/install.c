@@ -1,6 +1,7 @@
 #include "state/install.h"
 
 #include "storage/change/commit.h"
+#include "storage/change/cycles.h"
 #include "storage/relations/names.h"
 #include "storage/rows/capacity.h"
 #include "storage/tables/table_index.h"
@@ -339,6 +340,7 @@ bool kithi_install(kith_world *world, const kithi_image *image, kithi_install_ki
     }
     empty_other_tables(store, last_filled_at);
     kithi_journal_break(&store->journal, UINT32_MAX);
+    kithi_forget_levels(store);
     world->core->schedule.time_owed = image->time_owed;
     return true;
 }

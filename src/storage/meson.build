@@ -24,6 +24,7 @@ often_sources += files(
 )
 
 seldom_sources += files(
+  'change/cycles.c',
   'change/rules.c',
   'check_ids.c',
   'compact.c',

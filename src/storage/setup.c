@@ -2,6 +2,7 @@
 
 #include "base/pieces.h"
 #include "storage/change/commit.h"
+#include "storage/change/cycles.h"
 #include "storage/register.h"
 #include "storage/relations/names.h"
 #include "storage/relations/sources.h"
@@ -95,6 +96,7 @@ void kithi_store_free(kithi_store *store) {
 
     KITHI_ARRAY_FREE(heap, &store->slot_maps.all);
     kithi_map_free(heap, &store->names);
+    kithi_trim_levels(store, true);
     kithi_marks_trim(heap, &store->marks, true);
     KITHI_ARRAY_FREE(heap, &store->signature);
     KITHI_ARRAY_FREE(heap, &store->entities.records);

@@ -1,6 +1,7 @@
 #include "storage/validate.h"
 
 #include "storage/access.h"
+#include "storage/change/cycles.h"
 #include "storage/relations/names.h"
 #include "storage/relations/sources.h"
 #include "storage/rows/capacity.h"
@@ -271,5 +272,7 @@ const char *kithi_validate_store(const kithi_store *store) {
     totals counted = {0};
     const char *broken = validate_tables(store, &counted);
     if (!broken) broken = validate_sparse(store, &counted.slot_cells);
-    return broken ? broken : validate_records(store, counted);
+    if (!broken) broken = validate_records(store, counted);
+    KITHI_INVARIANT(broken || kithi_levels_are_in_order(store), "levels exceed their targets'");
+    return broken;
 }

@@ -1,5 +1,6 @@
 #include "storage/change/commit.h"
 
+#include "storage/change/cycles.h"
 #include "storage/relations/sources.h"
 #include "storage/tables/table_index.h"
 #include "storage/types/hooks.h"
@@ -198,6 +199,7 @@ static void clear_pairs(kithi_store *store) {
 void kithi_commit_clear(kithi_store *store) {
     kithi_drop_everything(store);
     clear_pairs(store);
+    kithi_forget_levels(store);
     size_t number = 0;
     for (kithi_table *table; (table = kithi_table_after(store, &number));) {
         kithi_table_clear(store, table);

@@ -1,99 +1,6 @@
 #include "storage/change/rules.h"
 
-#include "base/arithmetic.h"
 #include "storage/access.h"
-
-/* ---- Cycles ---- */
-
-/* A search through a relation that gives up after some steps. It leaves what it found marked. */
-typedef struct search {
-    kithi_store *store;
-    const kithi_type *relation;
-    size_t steps_left;
-    bool ran_out_of_memory;
-} search;
-
-/* Marks entities that the search has reached. False if the search must end. */
-static bool reach(search *along, const kith_entity *entities, size_t count) {
-    if (count >= along->steps_left) return false;
-    along->steps_left -= kithi_max(count, 1);
-    along->ran_out_of_memory =
-        !kithi_mark(&along->store->heap, &along->store->marks, entities, count);
-    return !along->ran_out_of_memory;
-}
-
-/* Each of the two searches returns whether it found all there is. */
-
-static bool search_targets(search *along, kith_entity start) {
-    const kithi_store *store = along->store;
-    const kith_id pairs = KITH_PAIR(along->relation->desc.id, KITH_ANY_TARGET);
-    if (!reach(along, &start, 1)) return false;
-    for (size_t i = 0; i < store->marks.list.count; i++) {
-        const kith_entity source = store->marks.list.items[i];
-        KITHI_EACH_PLACE (place, store, source, pairs) {
-            const kith_entity target = kith_id_target(kithi_id_at(place));
-            if (!reach(along, &target, 1)) return false;
-        }
-    }
-    return true;
-}
-
-static bool search_sources(search *along, const kithi_run *starts) {
-    const kithi_store *store = along->store;
-    const kithi_slot_map *map = kithi_targets_map(along->relation);
-    for (const kithi_run *run = starts; run; run = run->next) {
-        if (!reach(along, kithi_run_entities(run), run->count)) return false;
-    }
-    for (size_t i = 0; i < store->marks.list.count; i++) {
-        const kith_entity target = store->marks.list.items[i];
-        for (uint32_t position = kithi_slot_map_get(map, target); position != KITHI_NONE;) {
-            const kithi_span span =
-                kithi_take_sources(store, map, target, &position, along->steps_left);
-            if (!reach(along, kithi_span_entities(span), span.count)) return false;
-        }
-    }
-    return true;
-}
-
-static bool only_adds_leaves(const kithi_put *put) {
-    kithi_walk sources = {put->runs, 0};
-    for (kith_entity source; (source = kithi_walk_on(&sources));) {
-        if (!kithi_adds_a_leaf(put->value->type, source, kith_id_target(put->value->id)))
-            return false;
-    }
-    return true;
-}
-
-static kith_entity first_marked(const kithi_store *store, const kithi_run *runs) {
-    kithi_walk entities = {runs, 0};
-    kith_entity entity = kithi_walk_on(&entities);
-    while (entity && !kithi_is_marked(&store->marks, entity)) entity = kithi_walk_on(&entities);
-    return entity;
-}
-
-/* A pair closes a cycle if its target leads to its source. Both ends are searched by turns, with
- * more steps each time, so the cost is the lesser of what lies above and what lies below. The
- * search uses the store's marks. */
-static bool check_acyclic(kithi_store *store, const kithi_put *put, kithi_fault *fault) {
-    const kith_id id = put->value->id;
-    bool is_settled = only_adds_leaves(put);
-    kith_entity closer = KITH_NULL;
-    for (size_t steps = 8; !is_settled; steps = kithi_bytes_for(steps, 4)) {
-        search down = {store, put->value->type, steps, false};
-        search up = down;
-        is_settled =
-            search_sources(&down, put->runs) && !kithi_is_marked(&store->marks, kith_id_target(id));
-        kithi_clear_marks(&store->marks);
-        if (!is_settled && search_targets(&up, kith_id_target(id))) {
-            is_settled = true;
-            closer = first_marked(store, put->runs);
-        }
-        kithi_clear_marks(&store->marks);
-        if (down.ran_out_of_memory || up.ran_out_of_memory)
-            return KITHI_FAIL(fault, KITHI_FAULT_MEMORY);
-    }
-    return !closer || KITHI_FAIL(fault, KITHI_FAULT_CYCLE, .entity = closer, .id = id);
-}
 
 /* ---- Targets and names ---- */
 
@@ -154,7 +61,7 @@ bool kithi_rules_allow_put(kithi_store *store, const kithi_put *put, kithi_fault
            (!desc->exclusive || put->overwrites || check_exclusive(store, put, fault)) &&
            (!kithi_may_move_names(store, desc->id) ||
             try_names_under(store, put->runs, kith_id_target(value->id), KITH_NULL, fault)) &&
-           (!desc->acyclic || check_acyclic(store, put, fault));
+           (!desc->acyclic || kithi_check_acyclic(store, put, fault));
 }
 
 bool kithi_rules_allow_removal(kithi_store *store, const kithi_run *runs, kith_id pattern,

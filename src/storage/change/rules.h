@@ -3,6 +3,7 @@
 #ifndef KITHI_STORAGE_CHANGE_RULES_H
 #define KITHI_STORAGE_CHANGE_RULES_H
 
+#include "storage/change/cycles.h"
 #include "storage/change/put.h"
 #include "storage/relations/names.h"
 #include "storage/relations/sources.h"
@@ -22,13 +23,6 @@ KITHI_HOT bool kithi_can_be_target(const kithi_store *store, const kithi_type *r
            (kithi_record_table(record) == KITHI_OBJECT_TABLE && relation->desc.shared);
 }
 
-/* Whether nothing leads to the source of a new pair, which therefore closes no cycle. */
-KITHI_HOT bool kithi_adds_a_leaf(const kithi_type *relation, kith_entity source,
-                                 kith_entity target) {
-    return source != target &&
-           kithi_slot_map_get(kithi_targets_map(relation), source) == KITHI_NONE;
-}
-
 /* Whether a change to pairs of this type may give a name other siblings. */
 KITHI_HOT bool kithi_may_move_names(const kithi_store *store, kith_id type) {
     return type == KITH_CHILD_OF && store->names.count;
@@ -39,7 +33,7 @@ KITHI_HOT bool kithi_may_move_names(const kithi_store *store, kith_id type) {
 KITHI_HOT bool kithi_rules_allow_at_once(const kithi_store *store, const kithi_type *relation,
                                          kith_entity source, kith_entity target) {
     return kithi_can_be_source(relation, source) && kithi_can_be_target(store, relation, target) &&
-           (!relation->desc.acyclic || kithi_adds_a_leaf(relation, source, target)) &&
+           (!relation->desc.acyclic || kithi_adds_a_leaf(store, relation, source, target)) &&
            !(kithi_may_move_names(store, relation->desc.id) && kithi_name_of(store, source));
 }
 

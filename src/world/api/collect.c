@@ -2,6 +2,7 @@
 #include "base/arithmetic.h"
 #include "base/pieces.h"
 #include "query/order/order.h"
+#include "storage/change/cycles.h"
 #include "storage/compact.h"
 #include "storage/relations/sources.h"
 #include "storage/tables/table_index.h"
@@ -34,7 +35,8 @@ static bool buffers_are_loose(const kith_world *world) {
            kithi_map_is_loose(&queue->concerned.map) || kithi_map_is_loose(&queue->values.map) ||
            kithi_map_is_loose(&queue->waiting.subjects) ||
            kithi_table_index_is_loose(&store->tables) || kithi_map_is_loose(&store->names) ||
-           kithi_marks_are_loose(&store->marks) || kithi_has_spare_slabs(&store->heap);
+           kithi_marks_are_loose(&store->marks) || store->levels ||
+           kithi_has_spare_slabs(&store->heap);
 }
 
 static bool trim_indexes(kith_world *world, bool now) {
@@ -44,6 +46,7 @@ static bool trim_indexes(kith_world *world, bool now) {
     kithi_map_trim(heap, &world->queue.concerned.map, now);
     kithi_map_trim(heap, &world->queue.values.map, now);
     kithi_map_trim(heap, &world->queue.waiting.subjects, now);
+    kithi_trim_levels(store, now);
     kithi_marks_trim(heap, &store->marks, now);
     const kithi_link *link = NULL;
     KITHI_EACH_LINK (link, &world->core->queries.living)
