@@ -19,6 +19,16 @@ static bool doom_all(const kith_world *world, const kith_entity *entities, size_
     return true;
 }
 
+/* The walk in the order of the events is dear, so it waits for proof that someone listens. */
+static bool tell_observers(kith_world *world) {
+    const kithi_marks *marks = &kithi_store_of(world)->marks;
+    for (size_t i = 0; i < marks->order.count; i++) {
+        if (kithi_would_be_missed(world, marks->order.items[i]))
+            return kithi_raise_for_the_doomed(world, marks->order.items, marks->order.count);
+    }
+    return true;
+}
+
 /* `all_doomed` is false if memory ran out while they were being marked. */
 static bool destroy_the_doomed(kith_world *world, bool all_doomed) {
     kithi_store *store = kithi_store_of(world);
@@ -27,7 +37,7 @@ static bool destroy_the_doomed(kith_world *world, bool all_doomed) {
         kithi_allocated(&world->fault, all_doomed) &&
         kithi_finish_reserving(
             world, kithi_reserve_cascade(store, &world->scratch, &dying_tables, &world->fault)) &&
-        kithi_raise_for_the_doomed(world, store->marks.order.items, store->marks.order.count);
+        tell_observers(world);
     if (succeeded) {
         for (const kithi_run *run = dying_tables; run; run = run->next)
             kithi_queries_forget(&store->heap, run->table);
