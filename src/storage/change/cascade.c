@@ -37,11 +37,19 @@ KITHI_HOT const kithi_slot_map *next_cascade(const kithi_store *store, kith_enti
     return lowest;
 }
 
+/* The place of the first of the doomed, from `at` on, that is a target; else their count. */
+static KITHI_NOINLINE size_t next_target(const kithi_store *store, size_t at) {
+    const kithi_marks *marks = &store->marks;
+    while (at < marks->list.count && !kithi_next_targets_map(store, NULL, marks->list.items[at]))
+        at++;
+    return at;
+}
+
 bool kithi_doom(kithi_store *store, kith_entity entity, bool keeps_order) {
     kithi_marks *marks = &store->marks;
     const size_t first = marks->list.count;
     if (!kithi_mark(&store->heap, marks, &entity, 1)) return false;
-    for (size_t i = first; i < marks->list.count; i++) {
+    for (size_t i = first; (i = next_target(store, i)) < marks->list.count; i++) {
         const kith_entity target = marks->list.items[i];
         for (const kithi_slot_map *map = NULL; (map = next_cascade(store, target, map));) {
             if (!kithi_mark_sources(store, map, target)) return false;
@@ -94,7 +102,8 @@ static bool list_tables_with(kithi_store *store, kithi_arena *arena, kith_id pai
 }
 
 static bool list_dying_tables(kithi_store *store, kithi_arena *arena, kithi_link *list) {
-    for (size_t i = 0; i < store->marks.list.count && store->tables.with_pairs; i++) {
+    if (!store->tables.with_pairs) return true;
+    for (size_t i = 0; (i = next_target(store, i)) < store->marks.list.count; i++) {
         const kith_entity target = store->marks.list.items[i];
         for (const kithi_slot_map *map = NULL;
              (map = kithi_next_targets_map(store, map, target));) {

@@ -125,25 +125,32 @@ static void destroy_bare(kithi_store *store, const kith_entity *entities, size_t
     }
 }
 
-/* Most of those that die with a target have nothing outside their tables but their pair with it.
- * Takes that from as many as it can, and returns how many. */
+/* Most of those that die with a target have nothing outside their tables, or only their pair with
+ * it, which this takes away. Returns how many of the entities, from the start, are bare then. */
 static size_t strip_leaves(kithi_store *store, const kith_entity *entities, size_t count) {
-    const kithi_slot_map *map =
-        kithi_chain_first(&store->slot_maps, kithi_record_of(&store->entities, entities[0]));
-    if (!map || map->role != KITHI_MAP_SOURCES || !map->type->desc.exclusive ||
-        !kithi_is_tag(map->type) || references_objects(map))
+    size_t bare = 0;
+    const kithi_record *record = NULL;
+    while (bare < count && (record = kithi_living_record(&store->entities, entities[bare])) &&
+           !kithi_record_chain(record))
+        bare++;
+    if (bare || !record) return bare;
+    const kithi_slot_map *map = kithi_chain_first(&store->slot_maps, record);
+    if (map->role != KITHI_MAP_SOURCES || !map->type->desc.exclusive || !kithi_is_tag(map->type) ||
+        references_objects(map))
         return 0;
     return kithi_pool_remove_sources(store, kithi_pool_of_map(map), entities, count);
 }
 
 void kithi_commit_destroy_each(kithi_store *store, const kith_entity *entities, size_t count) {
-    for (size_t done = 0; done < count; done++) {
-        const size_t leaves = strip_leaves(store, entities + done, count - done);
-        destroy_bare(store, entities + done, leaves);
-        done += leaves;
-        /* An object may have died already, with its last reference. */
-        if (done < count && kithi_is_alive(store, entities[done]))
+    for (size_t done = 0; done < count;) {
+        const size_t bare =
+            count - done > 1 ? strip_leaves(store, entities + done, count - done) : 0;
+        if (bare) {
+            destroy_bare(store, entities + done, bare);
+        } else if (kithi_is_alive(store, entities[done])) {
             kithi_commit_destroy(store, entities[done]);
+        }
+        done += bare ? bare : 1;
     }
 }
 

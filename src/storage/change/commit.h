@@ -26,7 +26,8 @@ bool kithi_commit_release(kithi_store *store, kith_entity object);
 /* Destroys an entity that no table names. Its sources just lose their pairs: see cascade.h. */
 void kithi_commit_destroy(kithi_store *store, kith_entity entity);
 
-/* As kithi_commit_destroy() on each entity that is still alive at its turn. */
+/* As kithi_commit_destroy() on each entity in turn; none comes twice. An object may have died by
+ * then, with its last reference. */
 void kithi_commit_destroy_each(kithi_store *store, const kith_entity *entities, size_t count);
 
 /* As kithi_commit_destroy() on each of a table's entities, in order. */

@@ -99,15 +99,17 @@ static bool list_nodes(kithi_tree_copy *tree, kith_entity root) {
 
 bool kithi_plan_copy(kithi_tree_copy *tree, kith_entity root, kith_entity root_copy,
                      kithi_fault *fault) {
-    kithi_entity_index *entities = &tree->to->entities;
+    kithi_store *to = tree->to;
     const uint32_t claimed = root_copy != KITH_NULL;
     if (!kithi_allocated(fault, list_nodes(tree, root)) ||
-        !kithi_reserve_handles(&tree->to->heap, entities, tree->count - claimed, fault))
+        !kithi_reserve_handles(&to->heap, &to->entities, tree->count - claimed, fault))
         return false;
-    tree->copies[0] = root_copy;
-    for (kith_entity *copy = tree->copies + claimed, *end = tree->copies + tree->count; copy != end;
-         copy++)
-        *copy = kithi_issue_handle(entities, KITHI_CLAIMED_SLOT, 0);
+    kithi_entity_index index = to->entities; /* a copy, which can stay in registers */
+    kith_entity *const copies = tree->copies;
+    copies[0] = root_copy;
+    for (uint32_t i = claimed, count = tree->count; i < count; i++)
+        copies[i] = kithi_issue_handle(&index, KITHI_CLAIMED_SLOT, 0);
+    to->entities = index;
     return true;
 }
 

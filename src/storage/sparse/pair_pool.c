@@ -133,15 +133,18 @@ void kithi_pool_insert_sources(kithi_store *store, kithi_pair_pool *pool,
     const uint32_t last = first + count - 1;
     kithi_pair_node *nodes = kithi_pool_node(pool, 0);
     kithi_rows_append(&pool->rows, count - 1);
+    memcpy(kithi_row_entities(&pool->rows) + first, sources, count * sizeof *sources);
     for (uint32_t row = first + 1; row <= last; row++) {
-        const kith_entity source = sources[row - first];
-        kithi_row_entities(&pool->rows)[row] = source;
-        nodes[row] = (kithi_pair_node){target, {{row, KITHI_NONE}, {row - 1, KITHI_NONE}}};
+        const kith_entity source = *++sources;
+        nodes[row].target = target;
+        kithi_append_node(nodes, KITHI_SOURCE, KITHI_NONE, row);
+        nodes[row].links[KITHI_TARGET].prev = row - 1;
         nodes[row - 1].links[KITHI_TARGET].next = row;
         kithi_slot_map_insert(&pool->firsts[KITHI_SOURCE],
                               kithi_record_of(&store->entities, source), source, row);
         note_change(store, pool, row);
     }
+    nodes[last].links[KITHI_TARGET].next = KITHI_NONE;
     nodes[kithi_pool_first(pool, KITHI_TARGET, target)].links[KITHI_TARGET].prev = last;
 }
 
