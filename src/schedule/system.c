@@ -82,9 +82,7 @@ void kith_system_free(kith_system *system) {
     system->query = NULL;
     system->is_freed = true;
     kithi_set_context(&system->callback, (kithi_context){0});
-    /* Its name is free for another at once. */
-    kithi_string_free(&system->callback.core->store.heap, system->callback.name);
-    system->callback.name = NULL;
+    kithi_unname_callback(&system->callback);
     note_edit(system->callback.core);
 }
 
@@ -104,7 +102,8 @@ kith_system *kith_find_system(const kith_world *world, const char *name) {
     if (!kithi_admits(world, __func__) ||
         !kithi_passes(world, __func__, kithi_check_given(world, name, "the name")))
         return NULL;
-    const kithi_callback *found = kithi_callback_named(&world->core->schedule.systems, name);
+    const kithi_callback *found =
+        kithi_callback_named(world->core, &world->core->schedule.systems, name);
     return found ? kithi_system_at(&found->link) : NULL;
 }
 

@@ -99,8 +99,3 @@ void kithi_drop_loops(kith_world *world, uint64_t first, uint64_t last) {
     }
     world->open_loops = kept;
 }
-
-void kithi_rewind_defers(kith_world *world, kithi_defer_mark mark) {
-    world->defers = kithi_min(world->defers, mark.defers);
-    kithi_drop_loops(world, mark.tickets + 1, UINT64_MAX);
-}

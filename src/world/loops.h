@@ -46,7 +46,11 @@ static inline kithi_defer_mark kithi_mark_defers(const kith_world *world) {
 }
 
 /* Closes whatever has been opened since. The queue is left as it is. */
-void kithi_rewind_defers(kith_world *world, kithi_defer_mark mark);
+static inline void kithi_rewind_defers(kith_world *world, kithi_defer_mark mark) {
+    if (world->defers > mark.defers) world->defers = mark.defers;
+    if (world->open_loops && world->tickets != mark.tickets)
+        kithi_drop_loops(world, mark.tickets + 1, UINT64_MAX);
+}
 
 /* Holds the queue back for a system or an observer, in a way that nothing it calls can undo. */
 static inline void kithi_force_defer(kith_world *world) {

@@ -34,6 +34,7 @@ seldom_sources += files(
   'change/clone.c',
   'errors/check_args.c',
   'errors/report.c',
+  'events/audience.c',
   'events/callback.c',
   'queue/pending.c',
   'queue/postpone.c',

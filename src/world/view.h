@@ -42,10 +42,13 @@ struct kith_world {
                            */
 };
 
+/* See events/audience.h. */
 typedef struct kithi_observers {
-    kithi_link all;                    /* in the order of their ranks */
-    struct kith_observer *of_any_type; /* the first of their chain; each type has its own */
-    unsigned events;                   /* the kith_event bits that any of them wants */
+    kithi_link all;
+    kithi_audience of_any_type; /* each type has its own */
+    kithi_map of_pairs;         /* from an id with an exact target to the first of its chain */
+    kithi_event_counts wanted;  /* by all of them */
+    unsigned events;            /* the kith_event bits that any of them wants */
     uint64_t edits;
     uint64_t raised; /* how many events have been raised, which numbers them */
     bool are_muted;
@@ -103,7 +106,8 @@ typedef struct kithi_core {
     kith_world_desc desc;           /* resolved; it owns the name */
     kithi_workers workers;
     kithi_schedule schedule;
-    uint64_t callback_clock; /* for the serials and ranks of observers and systems */
+    uint64_t callback_clock;  /* for the serials and ranks of observers and systems */
+    kithi_map callback_names; /* from the hash of a name to the callbacks that have it */
     kithi_running running_system, running_observer;
     kithi_modules modules;
     kithi_link snapshots;

@@ -27,6 +27,17 @@ static inline bool kithi_is_outdated(kithi_origin origin, kithi_origin load) {
     return origin.module == load.module && origin.load != load.load;
 }
 
+/* How many observers want each kith_event, by its bit. */
+typedef struct kithi_event_counts {
+    uint32_t of[3];
+} kithi_event_counts;
+
+/* The observers of a type: see world/events/audience.h. */
+typedef struct kithi_audience {
+    struct kith_observer *first;
+    kithi_event_counts wanted;
+} kithi_audience;
+
 typedef struct kithi_type {
     /* The fast paths compare a caller's id with one of these, which is either the type's id or one
      * that no call takes. */
@@ -36,8 +47,8 @@ typedef struct kithi_type {
     bool has_hooks; /* `copy`, `move` or `drop`; without them its values are just bytes */
 
     /* Who has to hear of its changes. The layers above keep these. */
-    struct kith_observer *first_observer;
-    unsigned observed;                         /* the kith_event bits of those observers */
+    kithi_audience audience;
+    unsigned observed;                         /* the kith_event bits that those observers want */
     uint32_t write_trackers, arrival_trackers; /* queries with `changed` terms */
     size_t journal_readers;
     uint32_t journal_bit; /* 0 until it first has a reader */

@@ -1,48 +1,9 @@
-/* The calls that make, free and mute observers. Each is chained to its type, or with those of any
- * type. */
+/* The calls that make, free and mute observers. */
 #include "world/events/observer.h"
 #include "world/errors/check_args.h"
 #include "world/errors/report.h"
+#include "world/events/audience.h"
 #include "world/queue/defer.h"
-
-/* Empties the chains, before the observers change. */
-static void unchain(kithi_core *core) {
-    const kithi_link *link = NULL;
-    KITHI_EACH_LINK (link, &core->observers.all) {
-        kithi_type *type = kithi_type_of(&core->store.types, kithi_observer_at(link)->desc.id);
-        if (!type) continue;
-        type->first_observer = NULL;
-        type->observed = 0;
-        kithi_update_quiet_id(&core->store.types, type);
-    }
-    core->observers.of_any_type = NULL;
-    core->observers.events = 0;
-    core->observers.edits++;
-}
-
-static void chain(kithi_core *core) {
-    kithi_types *types = &core->store.types;
-    unsigned everywhere = 0;
-    for (const kithi_link *link = core->observers.all.prev; link != &core->observers.all;
-         link = link->prev) {
-        kith_observer *observer = kithi_observer_at(link);
-        kithi_type *type = kithi_type_of(types, observer->desc.id);
-        kith_observer **first = type ? &type->first_observer : &core->observers.of_any_type;
-        observer->next_of_type = *first;
-        *first = observer;
-        *(type ? &type->observed : &everywhere) |= observer->desc.events;
-        core->observers.events |= observer->desc.events;
-        if (type) kithi_update_quiet_id(types, type);
-    }
-    if (everywhere == types->observed_everywhere) return;
-    types->observed_everywhere = everywhere;
-    KITHI_EACH_USER_TYPE (type, types) kithi_update_quiet_id(types, type);
-}
-
-static bool runs_before(const kithi_link *a, const kithi_link *b) {
-    return kithi_ranks_before(kithi_observer_at(a)->callback.rank,
-                              kithi_observer_at(b)->callback.rank);
-}
 
 static bool check_desc(kith_world *world, const kith_observer_desc *desc) {
     const unsigned every_event = KITH_ON_ADD | KITH_ON_SET | KITH_ON_REMOVE;
@@ -56,16 +17,17 @@ static bool check_desc(kith_world *world, const kith_observer_desc *desc) {
 
 static kith_observer *make_observer(kith_world *world, const kith_observer_desc *desc) {
     kithi_core *core = world->core;
-    if (!kithi_check_not_worker(world) || !check_desc(world, desc)) return NULL;
+    if (!kithi_check_not_worker(world) || !check_desc(world, desc) ||
+        !kithi_allocated(&world->fault, kithi_reserve_chain(core, desc->id)))
+        return NULL;
     kith_observer *observer =
         kithi_obtain_callback(world, &core->observers.all, sizeof *observer, desc->name);
     if (!observer) return NULL;
 
-    unchain(core);
+    if (observer->desc.fn) kithi_unchain_observer(observer);
     observer->desc = *desc;
     observer->desc.name = NULL;
-    if (core->modules.loading.load) kithi_list_sort(&core->observers.all, runs_before);
-    chain(core);
+    kithi_chain_observer(observer);
     kithi_set_context(&observer->callback, (kithi_context){desc->ctx, desc->free_ctx});
     return observer;
 }
@@ -79,10 +41,8 @@ kith_observer *kith_observer_new(kith_world *world, const kith_observer_desc *de
 
 void kith_observer_free(kith_observer *observer) {
     if (!observer || !kithi_admits(&observer->callback.core->view, __func__)) return;
-    kithi_core *core = observer->callback.core;
-    unchain(core);
+    kithi_unchain_observer(observer);
     kithi_free_callback(&observer->callback, sizeof *observer);
-    chain(core);
 }
 
 static bool mute(kith_world *world) {

@@ -87,6 +87,8 @@ void kith_world_free(kith_world *world) {
     kithi_map_free(&store->heap, &core->copy_of);
     kithi_map_free(&store->heap, &core->original_of);
     kithi_map_free(&store->heap, &core->modules.places);
+    kithi_map_free(&store->heap, &core->observers.of_pairs);
+    kithi_map_free(&store->heap, &core->callback_names);
     kithi_store_free(store);
     kithi_string_free(&store->heap, core->desc.name);
     kithi_heap last_heap = store->heap;

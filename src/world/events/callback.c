@@ -1,29 +1,46 @@
 #include "world/events/callback.h"
 
+#include "base/hash.h"
+
 #include <string.h>
 
 static kithi_callback *callback_at(const kithi_link *link) {
     return KITHI_OWNER(link, kithi_callback, link);
 }
 
-kithi_callback *kithi_callback_named(const kithi_link *list, const char *name) {
-    if (!name) return NULL;
-    const kithi_link *link = NULL;
-    KITHI_EACH_LINK (link, list) {
-        kithi_callback *callback = callback_at(link);
-        if (callback->name && strcmp(callback->name, name) == 0) return callback;
+static uint64_t key_of(const char *name) {
+    return kithi_hash_key(name, strlen(name));
+}
+
+kithi_callback *kithi_callback_named(const kithi_core *core, const kithi_link *list,
+                                     const char *name) {
+    const kithi_map *names = &core->callback_names;
+    for (const kithi_map_entry *entry = name ? kithi_map_find(names, key_of(name)) : NULL; entry;
+         entry = kithi_map_find_next(names, entry)) {
+        kithi_callback *callback = entry->pointer;
+        if (callback->list == list && strcmp(callback->name, name) == 0) return callback;
     }
     return NULL;
+}
+
+void kithi_unname_callback(kithi_callback *callback) {
+    if (!callback->name) return;
+    kithi_map_remove_pointer(&callback->core->callback_names, key_of(callback->name), callback);
+    kithi_string_free(&callback->core->store.heap, callback->name);
+    callback->name = NULL;
 }
 
 static kithi_callback *add(kithi_core *core, kithi_link *list, size_t size, const char *name) {
     kithi_callback *callback = kithi_alloc_zeroed(&core->store.heap, size);
     if (!callback) return NULL;
     callback->core = core;
-    if (name && !(callback->name = kithi_string_copy(&core->store.heap, name))) {
+    if (name && !(kithi_map_reserve(&core->store.heap, &core->callback_names, 1) &&
+                  (callback->name = kithi_string_copy(&core->store.heap, name)))) {
         kithi_free_callback(callback, size);
         return NULL;
     }
+    if (name) kithi_map_insert(&core->callback_names, key_of(name))->pointer = callback;
+    callback->list = list;
     callback->serial = ++core->callback_clock;
     callback->rank.place = callback->serial;
     kithi_list_append(list, &callback->link);
@@ -33,7 +50,7 @@ static kithi_callback *add(kithi_core *core, kithi_link *list, size_t size, cons
 void *kithi_obtain_callback(kith_world *world, kithi_link *list, size_t size, const char *name) {
     kithi_core *core = world->core;
     const kithi_origin loading = core->modules.loading;
-    kithi_callback *callback = kithi_callback_named(list, name);
+    kithi_callback *callback = kithi_callback_named(core, list, name);
     if (callback && loading.load && callback->origin.module != loading.module) {
         KITHI_FAIL(&world->fault, KITHI_FAULT_NOT_ITS_OWN, .name = name);
         return NULL;
@@ -78,7 +95,7 @@ void kithi_free_callback(kithi_callback *callback, size_t size) {
     if (running) running->callback = NULL;
     kithi_heap *heap = &callback->core->store.heap;
     kithi_unlink(&callback->link);
-    kithi_string_free(heap, callback->name);
+    kithi_unname_callback(callback);
     kithi_free(heap, callback, size, KITHI_ALIGN);
 }
 

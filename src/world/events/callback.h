@@ -18,6 +18,7 @@ static inline bool kithi_ranks_before(kithi_rank a, kithi_rank b) {
 /* The first member of an observer and of a system. */
 typedef struct kithi_callback {
     kithi_link link;
+    const kithi_link *list;
     kithi_core *core;
     const char *name; /* owned; may be NULL */
     uint64_t serial;  /* the core's callback_clock when it was first made */
@@ -27,7 +28,11 @@ typedef struct kithi_callback {
 } kithi_callback;
 
 /* The callback of that name in the list; NULL if there is none, and for no name. */
-kithi_callback *kithi_callback_named(const kithi_link *list, const char *name);
+kithi_callback *kithi_callback_named(const kithi_core *core, const kithi_link *list,
+                                     const char *name);
+
+/* Takes its name away, which another may then have. */
+void kithi_unname_callback(kithi_callback *callback);
 
 /* The callback of that name, or a new one at the end of the list, of `size` bytes that are
  * otherwise zero. A module that is loading gets only its own, and ranks it anew. NULL, with the

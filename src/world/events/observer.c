@@ -3,28 +3,8 @@
 #include "storage/access.h"
 #include "storage/relations/sources.h"
 #include "world/errors/report.h"
+#include "world/events/audience.h"
 #include "world/loops.h"
-
-/* The observers that may want an id: those of its type and those of any, merged in order. */
-typedef struct audience {
-    kith_observer *of_type, *of_any_type;
-} audience;
-
-static kith_observer *first_after(kith_observer *observer, kithi_rank rank) {
-    while (observer && !kithi_ranks_before(rank, observer->callback.rank))
-        observer = observer->next_of_type;
-    return observer;
-}
-
-static kith_observer *take_next(audience *left) {
-    const bool is_of_type = left->of_type && (!left->of_any_type ||
-                                              kithi_ranks_before(left->of_type->callback.rank,
-                                                                 left->of_any_type->callback.rank));
-    kith_observer **next = is_of_type ? &left->of_type : &left->of_any_type;
-    kith_observer *observer = *next;
-    if (observer) *next = observer->next_of_type;
-    return observer;
-}
 
 static KITHI_COLD bool fail_unwound(kith_world *world, kith_event event) {
     KITHI_FAIL(&world->fault, KITHI_FAULT_BUSY,
@@ -46,15 +26,14 @@ bool kithi_raise(kith_world *world, kith_event event, kith_entity entity, kith_i
     const uint64_t newest = world->core->callback_clock;
     const uint64_t unwinds = world->unwinds;
     const uint64_t number = ++observers->raised;
-    audience left = {type->first_observer, observers->of_any_type};
-    for (kith_observer *observer; (observer = take_next(&left));) {
-        if (!(observer->desc.events & event) || !kithi_matches(observer->desc.id, id, type) ||
-            observer->callback.serial > newest)
+    kithi_listeners left;
+    for (kithi_find_listeners(&left, observers, type, id); left.count;) {
+        kith_observer *observer = kithi_next_listener(&left);
+        if (!(observer->desc.events & event) || observer->last_heard == number ||
+            observer->callback.serial > newest ||
+            (observer->desc.id != id && !kithi_matches(observer->desc.id, id, type)))
             continue;
-        /* A reload of the running observer's module ranks those that have run after it. */
-        if (observer->last_heard == number) continue;
         observer->last_heard = number;
-        const kithi_rank rank = observer->callback.rank;
         const uint64_t edits = observers->edits;
         const kithi_defer_mark mark = kithi_mark_defers(world);
         kithi_force_defer(world);
@@ -64,9 +43,20 @@ bool kithi_raise(kith_world *world, kith_event event, kith_entity entity, kith_i
         kithi_end_running(&world->core->running_observer);
         if (KITHI_UNLIKELY(world->unwinds != unwinds)) return fail_unwound(world, event);
         /* It may have made, replaced or freed observers, itself too. */
-        if (observers->edits != edits)
-            left = (audience){first_after(type->first_observer, rank),
-                              first_after(observers->of_any_type, rank)};
+        if (observers->edits != edits) kithi_find_listeners(&left, observers, type, id);
+    }
+    return true;
+}
+
+/* A table's columns are in the order of their ids. */
+static bool raise_for_columns(kith_world *world, kith_event event, kith_entity entity,
+                              const kithi_table *table) {
+    const kithi_types *types = &kithi_store_of(world)->types;
+    for (const kithi_column *column = table->columns + 1; column != table->columns + table->width;
+         column++) {
+        if ((kithi_events_of(types, column->type) & event) &&
+            !kithi_raise(world, event, entity, column->id))
+            return false;
     }
     return true;
 }
@@ -74,6 +64,9 @@ bool kithi_raise(kith_world *world, kith_event event, kith_entity entity, kith_i
 bool kithi_raise_for_matches(kith_world *world, kith_event event, kith_entity entity,
                              kith_id pattern) {
     const kithi_store *store = kithi_store_of(world);
+    const kithi_record *record = kithi_record_of(&store->entities, entity);
+    if (pattern == KITHI_EVERY_ID && !kithi_record_chain(record))
+        return raise_for_columns(world, event, entity, kithi_table_of(store, record));
     KITHI_EACH_PLACE (place, store, entity, pattern) {
         if (!kithi_raise(world, event, entity, kithi_id_at(place))) return false;
     }

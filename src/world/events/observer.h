@@ -16,9 +16,9 @@
 
 struct kith_observer {
     kithi_callback callback;
-    kith_observer_desc desc; /* without its name */
-    kith_observer *next_of_type;
-    uint64_t last_heard; /* the number of the latest event that it was called for */
+    kith_observer_desc desc;        /* without its name */
+    kith_observer *next, *previous; /* in its chain, whose first has the last as its `previous` */
+    uint64_t last_heard;            /* the number of the latest event that it was called for */
 };
 
 static inline kith_observer *kithi_observer_at(const kithi_link *link) {
