@@ -64,7 +64,9 @@ KITH_API void kith_system_free(kith_system *system);
 /** Says whether steps run the system. NULL is ignored. */
 KITH_API void kith_system_enable(kith_system *system, bool enabled);
 
-/** A system's figures; all zero for NULL. */
+/** A system's figures; all zero for NULL. From the first such call on, every run in the world is
+ * timed. Before it, a system that takes a few microseconds is timed in one run of 32, which stands
+ * for the rest. */
 KITH_API kith_system_stats kith_system_info(const kith_system *system);
 
 /** The system with this name; NULL, in silence, if there is none. */

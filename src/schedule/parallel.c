@@ -10,7 +10,7 @@
 #include <kith/parallel.h>
 
 /* An item must be worth waking a thread for, even when each entity is heavy work. */
-enum { FEWEST_ENTITIES_IN_AN_ITEM = 16, MOST_ITEMS = 64 };
+enum { FEWEST_ENTITIES_IN_AN_ITEM = 16 };
 
 /* How many entities an item can make before it has to wait for those before it. */
 enum { FEWEST_HANDLES_IN_A_BLOCK = 16, MOST_HANDLES_IN_A_BLOCK = 256 };
@@ -38,12 +38,12 @@ typedef struct level_job {
     kithi_float_mode callers_mode;
     kithi_cursor *const *cursors; /* one for each thread */
     size_t item_count;
-    kithi_driver items[MOST_ITEMS];
+    kithi_driver items[KITHI_MOST_ITEMS];
     kithi_atomic next_cursor, next_item, has_had_a_batch;
 } level_job;
 
 static size_t items_for(size_t entity_count) {
-    return kithi_max(1, kithi_min(entity_count / FEWEST_ENTITIES_IN_AN_ITEM, MOST_ITEMS));
+    return kithi_max(1, kithi_min(entity_count / FEWEST_ENTITIES_IN_AN_ITEM, KITHI_MOST_ITEMS));
 }
 
 static uint32_t threads_for(const kithi_core *core, size_t item_count) {

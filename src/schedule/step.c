@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "schedule/parallel.h"
 #include "schedule/system.h"
+#include "world/api/collect.h"
 #include "world/errors/check_args.h"
 #include "world/queue/defer.h"
 #include "world/table_events.h"
@@ -18,30 +19,58 @@ typedef struct pass {
     kith_status first_failure;
 } pass;
 
-/* Each of these sets `*started` to the time at which there was something to do, if there was. So a
- * serial system that matches nothing does not even read the clock. */
+/* Reading the clock twice costs as much as a small system. So until somebody asks for a system's
+ * figures, a short one is timed only now and then, and taken to last as long in between. */
+static bool is_worth_timing(kithi_core *core, const kith_system *system) {
+    enum { SAMPLED_EVERY = 32 };
+    const double short_run = 5e-6;
+    const kith_system_stats *stats = &system->stats;
+    return stats->last_seconds == 0 || stats->last_seconds > short_run ||
+           stats->runs % SAMPLED_EVERY == 0 || kithi_atomic_load(&core->schedule.is_profiled);
+}
+
+/* The time of one run. It starts when there is something to do, so a serial system that matches
+ * nothing does not even read the clock. */
+typedef struct stopwatch {
+    bool is_used, has_started;
+    double started_at;
+} stopwatch;
+
+static void start(stopwatch *watch) {
+    watch->has_started = true;
+    if (watch->is_used) watch->started_at = kithi_now();
+}
+
+static void note_time(kith_system_stats *stats, const stopwatch *watch) {
+    if (!watch->has_started) {
+        stats->last_seconds = 0;
+    } else if (watch->is_used) {
+        stats->last_seconds = kithi_now() - watch->started_at;
+    }
+    stats->total_seconds += stats->last_seconds;
+}
 
 static kith_status run_once(kith_world *world, const kith_system *system, float dt,
-                            double *started) {
+                            stopwatch *watch) {
     kith_iter it = {.world = world, .dt = dt, .ctx = system->callback.context.ctx};
-    *started = kithi_now();
+    start(watch);
     system->fn(&it);
     return KITH_OK;
 }
 
 static kith_status run_over_query(const pass *step, const kith_system *system, float dt,
-                                  double *started) {
+                                  stopwatch *watch) {
     /* It may be replaced as it runs, which takes effect next time. */
     const kithi_body body = {system->fn, system->callback.context.ctx, dt};
     kith_iter it;
     kithi_prepare(&it, step->world, system->query, step->call);
     if (system->is_parallel) {
-        const double now = kithi_now();
-        if (kithi_run_in_parallel(&it, body, step->call)) *started = now;
+        start(watch);
+        watch->has_started = kithi_run_in_parallel(&it, body, step->call);
         return it.status;
     }
     if (!kithi_advance(&it, step->call)) return it.status;
-    *started = kithi_now();
+    start(watch);
     it.ctx = body.ctx;
     it.dt = dt;
     do {
@@ -77,18 +106,17 @@ static const kithi_link *run_system(pass *step, kith_system *system, float dt) {
     const kithi_rank rank = system->callback.rank;
     const uint64_t unwinds = world->unwinds;
     const kithi_defer_mark mark = kithi_mark_defers(world);
-    double started = -1;
+    stopwatch watch = {.is_used = is_worth_timing(world->core, system)};
     if (!system->is_immediate) kithi_force_defer(world);
     world->core->running_system.callback = &system->callback;
-    const kith_status ran = system->query ? run_over_query(step, system, dt, &started)
-                                          : run_once(world, system, dt, &started);
+    const kith_status ran = system->query ? run_over_query(step, system, dt, &watch)
+                                          : run_once(world, system, dt, &watch);
     kithi_end_running(&world->core->running_system);
     const kith_status applied = kithi_end_forced_defer(world, mark);
     if (step->first_failure == KITH_OK) step->first_failure = ran == KITH_OK ? applied : ran;
     if (world->unwinds != unwinds) return rejoin_step(world->core, phase, rank);
 
-    system->stats.last_seconds = started < 0 ? 0 : kithi_now() - started;
-    system->stats.total_seconds += system->stats.last_seconds;
+    note_time(&system->stats, &watch);
     return system->callback.link.next;
 }
 
@@ -159,7 +187,7 @@ kith_status kith_step(kith_world *world, float dt) {
     for (int left = take_fixed_steps(core, dt); left > 0; left--)
         run_phases(&step, KITH_PHASE_FIXED, KITH_PHASE_FIXED, core->desc.fixed_dt);
     run_phases(&step, KITH_PHASE_FIXED + 1, INT_MAX, dt);
-    if (!core->desc.manual_gc) kith_gc_step(world, 0);
+    if (!core->desc.manual_gc) kithi_collect(world, 0);
     return end_pass(&step);
 }
 

@@ -93,6 +93,7 @@ void kith_system_enable(kith_system *system, bool enabled) {
 
 kith_system_stats kith_system_info(const kith_system *system) {
     if (!system) return (kith_system_stats){0};
+    kithi_atomic_swap(&system->callback.core->schedule.is_profiled, true);
     kith_system_stats stats = system->stats;
     stats.name = system->callback.name;
     return stats;

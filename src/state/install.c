@@ -297,6 +297,7 @@ static void copy_records(kithi_entity_index *index, const kithi_entity_index *sa
     index->records.count = count;
     index->first_free = saved->first_free;
     index->free_count = saved->free_count;
+    index->rewrites++;
 }
 
 /* Filling the tables in turn gives them their order, and makes them count as changed. */

@@ -56,6 +56,7 @@ typedef struct kithi_entity_index {
     KITHI_ARRAY(kithi_record) records;
     uint32_t first_free; /* KITHI_NONE ends the stack */
     uint32_t free_count;
+    uint64_t rewrites; /* how often the free slots have been replaced, other than as a stack */
 } kithi_entity_index;
 
 static inline kithi_record *kithi_record_of(const kithi_entity_index *index, kith_entity entity) {

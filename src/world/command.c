@@ -1,13 +1,12 @@
 #include "world/command.h"
 
+#include "storage/relations/sources.h"
+
+enum { FEW_BIRTHS = 256 };
+
 void kithi_discard_spawn(const kithi_spawn *spawn) {
     for (size_t i = 0; i < spawn->value_count; i++)
         kithi_discard_values(&spawn->values[i], spawn->count);
-}
-
-static void reset_index(kithi_heap *heap, kithi_queue_index *index) {
-    kithi_map_clear(heap, &index->map);
-    index->last_seen = NULL;
 }
 
 void kithi_discard_command(const kithi_types *types, const kithi_command *command) {
@@ -20,12 +19,43 @@ static void discard_commands(const kithi_types *types, const kithi_command *comm
     for (; command; command = command->next) kithi_discard_command(types, command);
 }
 
+static void clear_index(kithi_heap *heap, kithi_queue_index *index) {
+    kithi_clear_marks(&index->concerned.entities);
+    kithi_clear_marks(&index->concerned.trees);
+    kithi_clear_marks(&index->changed.entities);
+    kithi_map_clear(heap, &index->values.latest);
+    index->changed.births.count = index->changed.born = 0;
+    index->concerned.last_seen = index->changed.last_seen = index->values.last_seen = NULL;
+    index->is_in_use = false;
+}
+
+bool kithi_queue_is_loose(const kithi_queue *queue) {
+    const kithi_queue_index *index = &queue->index;
+    return kithi_arena_is_loose(&queue->arena) || kithi_map_is_loose(&queue->waiting.subjects) ||
+           kithi_marks_are_loose(&index->concerned.entities) ||
+           kithi_marks_are_loose(&index->concerned.trees) ||
+           kithi_marks_are_loose(&index->changed.entities) ||
+           kithi_map_is_loose(&index->values.latest);
+}
+
+void kithi_trim_queue(kithi_heap *heap, kithi_queue *queue, bool now) {
+    kithi_queue_index *index = &queue->index;
+    /* An arena that has shrunk has had few spawns. */
+    if (now ||
+        (!kithi_arena_is_loose(&queue->arena) && index->changed.births.capacity > FEW_BIRTHS))
+        KITHI_ARRAY_FREE(heap, &index->changed.births);
+    kithi_marks_trim(heap, &index->concerned.entities, now);
+    kithi_marks_trim(heap, &index->concerned.trees, now);
+    kithi_marks_trim(heap, &index->changed.entities, now);
+    kithi_map_trim(heap, &index->values.latest, now);
+    kithi_map_trim(heap, &queue->waiting.subjects, now);
+}
+
 static void start_afresh(kithi_heap *heap, kithi_queue *queue) {
     queue->first = NULL;
     queue->end = &queue->first;
     queue->concerns_everything = queue->waiting.first != NULL;
-    reset_index(heap, &queue->concerned);
-    reset_index(heap, &queue->values);
+    if (KITHI_UNLIKELY(queue->index.is_in_use)) clear_index(heap, &queue->index);
 }
 
 void kithi_queue_make_due(kithi_heap *heap, kithi_queue *queue, uint32_t depth) {
@@ -46,8 +76,7 @@ void kithi_queue_free(kithi_heap *heap, const kithi_types *types, kithi_queue *q
     kithi_queue_make_due(heap, queue, 0);
     discard_commands(types, queue->due);
     discard_commands(types, queue->waiting.first);
-    kithi_map_free(heap, &queue->waiting.subjects);
     kithi_arena_free(heap, &queue->arena);
-    kithi_map_free(heap, &queue->concerned.map);
-    kithi_map_free(heap, &queue->values.map);
+    kithi_map_clear(heap, &queue->waiting.subjects);
+    kithi_trim_queue(heap, queue, true);
 }

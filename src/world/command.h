@@ -149,11 +149,31 @@ static inline bool kithi_command_retargets(const kithi_types *types, const kithi
            kithi_known_type(types, command->id)->desc.exclusive;
 }
 
-/* An index of the commands. It is brought up to date when it is asked, so that queueing pays
- * nothing for it. */
+/* A queued spawn, and how many handles those before it have claimed. */
+typedef struct kithi_birth {
+    const kithi_spawn *spawn;
+    size_t first;
+} kithi_birth;
+
+/* What queue/pending.c knows of the commands. Each part is brought up to date when it is asked,
+ * from the last command that it has seen, so that queueing pays nothing for it. */
 typedef struct kithi_queue_index {
-    kithi_map map;
-    kithi_command *last_seen;
+    bool is_in_use;
+    struct {
+        const kithi_command *last_seen;
+        kithi_marks entities, trees; /* see kithi_queue_concerns() */
+    } concerned;
+    struct {
+        const kithi_command *last_seen;
+        kithi_marks entities; /* those that gain or lose something, other than by their spawn */
+        KITHI_ARRAY(kithi_birth) births;
+        size_t born;
+    } changed;
+    struct {
+        const kithi_command *last_seen;
+        kithi_map latest; /* the latest entry on each (entity, id) */
+        size_t entries;
+    } values;
 } kithi_queue_index;
 
 /* The commands that wait for a spawn: see queue/postpone.h. */
@@ -170,12 +190,15 @@ typedef struct kithi_queue {
     kithi_value in_hand; /* of the call that is being applied, where a longjmp cannot lose it */
     kithi_waiting waiting;
     kithi_arena arena;
-    struct kithi_undo *undo;     /* the latest entry of the undo log */
-    bool concerns_everything;    /* a call is waiting, or its entities are not known */
-    kithi_queue_index concerned; /* see kithi_queue_concerns() */
-    kithi_queue_index values;    /* the latest entry on each (entity, id) */
-    size_t entries;              /* how many that index has been told */
+    struct kithi_undo *undo;  /* the latest entry of the undo log */
+    bool concerns_everything; /* a call is waiting, or its entities are not known */
+    kithi_queue_index index;
 } kithi_queue;
+
+bool kithi_queue_is_loose(const kithi_queue *queue);
+
+/* Shrinks the indexes of an empty queue, as kithi_map_trim() does. */
+void kithi_trim_queue(kithi_heap *heap, kithi_queue *queue, bool now);
 
 /* Drops the values that a queued spawn still owns. */
 void kithi_discard_spawn(const kithi_spawn *spawn);

@@ -8,6 +8,7 @@ often_sources += files(
   'change/apply.c',
   'change/destroy.c',
   'change/execute.c',
+  'change/observed.c',
   'command.c',
   'events/observer.c',
   'loops.c',

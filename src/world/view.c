@@ -17,7 +17,8 @@ void kithi_view_free(kith_world *view) {
     KITHI_ARRAY_FREE(view->heap, &view->cursors);
 }
 
-void *kithi_take(kith_world *world, kithi_arena *arena, size_t size, size_t align) {
+void *kithi_take_from_a_new_chunk(kith_world *world, kithi_arena *arena, size_t size,
+                                  size_t align) {
     void *piece = kithi_arena_take(world->heap, arena, size, align);
     return kithi_allocated(&world->fault, piece != NULL) ? piece : NULL;
 }

@@ -54,10 +54,19 @@ typedef struct kithi_observers {
     bool are_muted;
 } kithi_observers;
 
+/* The handles that the entity index was going to issue next, as an array, so that a work item finds
+ * its block without walking the free slots. It is kept from one run to the next. */
+typedef struct kithi_free_view {
+    KITHI_ARRAY(kith_entity) handles;
+    uint32_t free_count; /* the index's, at that time */
+    uint64_t rewrites;   /* likewise */
+} kithi_free_view;
+
 /* The views of the work items, and what they share while they run. */
 typedef struct kithi_workers {
     KITHI_ARRAY(struct kithi_worker *) all;
     bool queue_uses_their_memory;
+    kithi_free_view free;
     uint64_t runs; /* how many times they have been started */
     kithi_monitor monitor;
     struct kithi_parallel_run *run; /* while the owner's view is lent */
@@ -71,6 +80,7 @@ typedef struct kithi_schedule {
     bool is_stepping, needs_tidying;
     double time_owed; /* to KITH_PHASE_FIXED */
     kithi_atomic should_quit;
+    kithi_atomic is_profiled; /* somebody has asked for a system's figures */
     struct kithi_thread_pool *pool;
     void (*free_systems)(struct kithi_core *core); /* set once there are any */
 } kithi_schedule;
@@ -146,7 +156,12 @@ KITHI_HOT kithi_fault *kithi_fault_of(const kith_world *world) {
     return kithi_unconst(&world->fault);
 }
 
+void *kithi_take_from_a_new_chunk(kith_world *world, kithi_arena *arena, size_t size, size_t align);
+
 /* A piece of one of its arenas; NULL, with the fault, if memory runs out. */
-void *kithi_take(kith_world *world, kithi_arena *arena, size_t size, size_t align);
+KITHI_HOT void *kithi_take(kith_world *world, kithi_arena *arena, size_t size, size_t align) {
+    void *piece = kithi_arena_try_take(arena, size, align);
+    return KITHI_UNLIKELY(!piece) ? kithi_take_from_a_new_chunk(world, arena, size, align) : piece;
+}
 
 #endif

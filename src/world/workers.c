@@ -21,21 +21,61 @@ static bool reserve_records(kithi_worker *worker, kithi_parallel_run *run, size_
     return true;
 }
 
+/* The slot at a position of the sequence that the index is going to issue. */
+static uint32_t slot_at(const kithi_entity_index *index, const kithi_free_view *view,
+                        size_t position) {
+    if (position >= index->free_count)
+        return (uint32_t)(index->records.count + position - index->free_count);
+    size_t known = kithi_min(position, view->handles.count - 1);
+    uint32_t slot = kith_entity_slot(view->handles.items[known]);
+    for (; known < position; known++) slot = kithi_upcoming_slot(index, slot);
+    return slot;
+}
+
+static kith_entity upcoming_in(const kithi_entity_index *index, uint32_t slot) {
+    return kithi_entity(slot, slot < index->records.count
+                                  ? kithi_record_generation(&index->records.items[slot])
+                                  : 1);
+}
+
+/* Brings the view up to date, with `wanted` handles or all that are free. The free slots are a
+ * stack, so below the first handle that the view has at the same depth, nothing has changed. */
+static bool refresh_free_view(kithi_heap *heap, const kithi_entity_index *index,
+                              kithi_free_view *view, size_t wanted) {
+    wanted = kithi_min(wanted, index->free_count);
+    if (!KITHI_ARRAY_RESERVE(heap, &view->handles, wanted)) return false;
+    kith_entity *handles = view->handles.items;
+    const size_t old_count = view->rewrites == index->rewrites ? view->handles.count : 0;
+    size_t first_kept = 0;
+    size_t kept = 0;
+    for (uint32_t slot = KITHI_NONE; first_kept < wanted; first_kept++) {
+        slot = kithi_upcoming_slot(index, slot);
+        const size_t old_place =
+            first_kept + view->free_count - index->free_count; /* it may wrap */
+        if (old_place >= old_count || handles[old_place] != upcoming_in(index, slot)) continue;
+        kept = kithi_min(old_count - old_place, wanted - first_kept);
+        memmove(handles + first_kept, handles + old_place, kept * sizeof *handles);
+        break;
+    }
+    for (size_t i = 0; i < wanted; i++) {
+        if (i == first_kept) i += kept;
+        if (i < wanted)
+            handles[i] =
+                upcoming_in(index, kithi_upcoming_slot(index, i ? kith_entity_slot(handles[i - 1])
+                                                                : KITHI_NONE));
+    }
+    view->handles.count = wanted;
+    view->free_count = index->free_count;
+    view->rewrites = index->rewrites;
+    return true;
+}
+
 /* The next handle of a series of claims that begins at this position of the sequence. */
-static kith_entity read_ahead(const kithi_entity_index *index, kithi_claims *claims, size_t start) {
-    const size_t position = start + claims->count;
-    if (position >= index->free_count) {
-        claims->count++;
-        return kithi_entity((uint32_t)(index->records.count + position - index->free_count), 1);
-    }
-    if (claims->count++ == 0) {
-        claims->last_slot = KITHI_NONE;
-        for (size_t skipped = 0; skipped < start; skipped++)
-            claims->last_slot = kithi_upcoming_slot(index, claims->last_slot);
-    }
-    claims->last_slot = kithi_upcoming_slot(index, claims->last_slot);
-    return kithi_entity(claims->last_slot,
-                        kithi_record_generation(&index->records.items[claims->last_slot]));
+static kith_entity read_ahead(const kithi_core *core, kithi_claims *claims, size_t start) {
+    const kithi_entity_index *index = &core->store.entities;
+    claims->last_slot = claims->count++ ? kithi_upcoming_slot(index, claims->last_slot)
+                                        : slot_at(index, &core->workers.free, start);
+    return upcoming_in(index, claims->last_slot);
 }
 
 static bool claim_as_worker(kithi_worker *worker, kith_entity *out, size_t count) {
@@ -52,15 +92,22 @@ static bool claim_as_worker(kithi_worker *worker, kith_entity *out, size_t count
     if (worker->block.count == 0 || from_block < count) {
         kithi_lock(&workers->monitor);
         while (from_block < count && run->done_count < worker->item) kithi_wait(&workers->monitor);
-        const bool has_room = reserve_records(
-            worker, run,
-            end_of_blocks + (from_block < count ? run->overflow.count + count - from_block : 0));
+        if (!run->has_free_view)
+            run->has_free_view =
+                refresh_free_view(&worker->heap, index, &workers->free, end_of_blocks);
+        const bool has_room =
+            kithi_allocated(&worker->view.fault, run->has_free_view) &&
+            reserve_records(worker, run,
+                            end_of_blocks + (from_block < count
+                                                 ? run->overflow.count + count - from_block
+                                                 : 0));
         kithi_unlock(&workers->monitor);
         if (!has_room) return false;
     }
     for (size_t i = 0; i < count; i++) {
-        out[i] = i < from_block ? read_ahead(index, &worker->block, worker->item * run->block_size)
-                                : read_ahead(index, &run->overflow, end_of_blocks);
+        out[i] = i < from_block
+                     ? read_ahead(worker->view.core, &worker->block, worker->item * run->block_size)
+                     : read_ahead(worker->view.core, &run->overflow, end_of_blocks);
         kithi_map_insert(&worker->handles, out[i]);
     }
     return true;
@@ -90,32 +137,73 @@ static void move_records(kithi_store *store, const kithi_parallel_run *run) {
     index->records.capacity = run->larger_capacity;
 }
 
-/* At the end of a parallel run: has the index issue what the items claimed. It cannot fail. */
+/* Puts new slots at the bottom of the free ones, until there are `count`. */
+static void extend_free_slots(kithi_entity_index *index, kithi_free_view *view, size_t count) {
+    if (count <= index->free_count) return;
+    uint32_t last = index->free_count ? slot_at(index, view, index->free_count - 1) : KITHI_NONE;
+    for (; index->free_count < count; index->free_count++) {
+        const uint32_t slot = (uint32_t)index->records.count++;
+        index->records.items[slot] =
+            (kithi_record){(uint64_t)1 << KITHI_GENERATION_SHIFT, KITHI_NONE};
+        if (last == KITHI_NONE) {
+            index->first_free = slot;
+        } else {
+            index->records.items[last].row = slot;
+        }
+        last = slot;
+    }
+}
+
+/* Issues the `count` free slots that follow `before`, or the first ones if that is KITHI_NONE. */
+static void issue_after(kithi_entity_index *index, uint32_t before, size_t count) {
+    uint32_t next = kithi_upcoming_slot(index, before);
+    for (index->free_count -= (uint32_t)count; count > 0; count--) {
+        kithi_record *record = &index->records.items[next];
+        next = record->row;
+        kithi_record_place(record, KITHI_CLAIMED_SLOT, 0);
+    }
+    if (before == KITHI_NONE) {
+        index->first_free = next;
+    } else {
+        index->records.items[before].row = next;
+    }
+}
+
+/* At the end of a parallel run: has the index issue what the items claimed. What lies between their
+ * claims stays free, in its order. It cannot fail. */
 static void settle_claims(kithi_core *core) {
     const kithi_parallel_run *run = core->workers.run;
-    kithi_worker *const *items = core->workers.all.items;
+    if (!run->has_free_view) return;
     kithi_entity_index *index = &core->store.entities;
+    kithi_free_view *view = &core->workers.free;
     if (run->larger_index) move_records(&core->store, run);
-    size_t blocks = run->item_count;
-    while (blocks > 0 && !run->overflow.count && !items[blocks - 1]->block.count) blocks--;
 
-    /* The blocks are issued whole. What was not claimed of them is chained through its records,
-     * and then given back, last first. */
-    const size_t slots_before = index->records.count;
-    uint32_t unused = KITHI_NONE;
-    for (size_t position = 0; position < blocks * run->block_size; position++) {
-        const kith_entity handle = kithi_issue_handle(index, KITHI_CLAIMED_SLOT, unused);
-        if (position % run->block_size >= items[position / run->block_size]->block.count)
-            unused = kith_entity_slot(handle);
+    /* The overflow is one more block. */
+    size_t counts[KITHI_MOST_ITEMS + 1];
+    uint32_t befores[KITHI_MOST_ITEMS + 1];
+    size_t end = 0;
+    for (size_t i = 0; i <= run->item_count; i++) {
+        counts[i] =
+            i < run->item_count ? core->workers.all.items[i]->block.count : run->overflow.count;
+        befores[i] = i && counts[i] ? slot_at(index, view, i * run->block_size - 1) : KITHI_NONE;
+        if (counts[i]) end = i * run->block_size + counts[i];
     }
-    for (size_t i = 0; i < run->overflow.count; i++)
-        kithi_issue_handle(index, KITHI_CLAIMED_SLOT, 0);
-    while (unused != KITHI_NONE) {
-        const uint32_t slot = unused;
-        unused = index->records.items[slot].row;
-        const bool is_new_and_last = slot >= slots_before && slot + 1 == index->records.count;
-        kithi_take_back_handle(index, kithi_entity(slot, 1), is_new_and_last ? slot : SIZE_MAX);
+    extend_free_slots(index, view, end);
+    for (size_t i = run->item_count + 1; i-- > 0;) {
+        if (counts[i]) issue_after(index, befores[i], counts[i]);
     }
+
+    size_t kept = 0;
+    for (size_t i = 0; i < run->item_count; i++) {
+        const size_t first = i * run->block_size + counts[i];
+        const size_t stop = kithi_min((i + 1) * run->block_size, view->handles.count);
+        if (first >= stop) continue;
+        memmove(view->handles.items + kept, view->handles.items + first,
+                (stop - first) * sizeof(kith_entity));
+        kept += stop - first;
+    }
+    view->handles.count = kept;
+    view->free_count = index->free_count;
 }
 
 /* ---- Views and parallel runs ---- */
@@ -232,4 +320,5 @@ void kithi_free_workers(kithi_core *core) {
         kithi_free(heap, worker, worker_size, WORKER_ALIGN);
     }
     KITHI_ARRAY_FREE(heap, &core->workers.all);
+    KITHI_ARRAY_FREE(heap, &core->workers.free.handles);
 }

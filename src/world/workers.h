@@ -9,6 +9,8 @@
 #include "world/loops.h"
 #include "world/view.h"
 
+enum { KITHI_MOST_ITEMS = 64 };
+
 /* An error that waits for the owner's thread. */
 typedef struct kithi_pending_error {
     struct kithi_pending_error *next;
@@ -46,7 +48,8 @@ typedef struct kithi_parallel_run {
     size_t block_size;
 
     /* The rest is guarded by the monitor of kithi_workers. */
-    size_t done_count; /* all the items before this one are done */
+    bool has_free_view; /* it is up to date, which the first claim sees to */
+    size_t done_count;  /* all the items before this one are done */
     kithi_claims overflow;
     kithi_record *larger_index; /* for the records to move to, if the claims need more of them */
     size_t larger_capacity;

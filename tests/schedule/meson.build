@@ -1,4 +1,5 @@
 schedule_test_sources = files(
+  'claim_test.c',
   'lifetime_test.c',
   'memory_test.c',
   'module_test.c',

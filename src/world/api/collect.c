@@ -1,4 +1,6 @@
 /* The collector: it frees tables that have stayed empty, and shrinks what has stayed unused. */
+#include "world/api/collect.h"
+
 #include "base/arithmetic.h"
 #include "base/pieces.h"
 #include "query/order/order.h"
@@ -25,14 +27,11 @@ static void sweep_storage(kithi_store *store, kithi_sweep *sweep) {
 }
 
 static bool buffers_are_loose(const kith_world *world) {
-    const kithi_queue *queue = &world->queue;
     const kithi_store *store = kithi_store_of(world);
     for (size_t i = 0; i < world->cursors.count; i++) {
         if (kithi_arena_is_loose(&world->cursors.items[i]->arena)) return true;
     }
-    return kithi_arena_is_loose(&queue->arena) || kithi_arena_is_loose(&world->scratch) ||
-           kithi_map_is_loose(&queue->concerned.map) || kithi_map_is_loose(&queue->values.map) ||
-           kithi_map_is_loose(&queue->waiting.subjects) ||
+    return kithi_queue_is_loose(&world->queue) || kithi_arena_is_loose(&world->scratch) ||
            kithi_table_index_is_loose(&store->tables) || kithi_map_is_loose(&store->names) ||
            kithi_map_is_loose(&world->core->copy_of) || kithi_marks_are_loose(&store->marks) ||
            kithi_has_spare_slabs(&store->heap);
@@ -44,9 +43,7 @@ static bool trim_indexes(kith_world *world, bool now) {
     /* These maps are empty between calls, so they need no memory. */
     kithi_map_trim(heap, &world->core->copy_of, now);
     kithi_map_trim(heap, &world->core->original_of, now);
-    kithi_map_trim(heap, &world->queue.concerned.map, now);
-    kithi_map_trim(heap, &world->queue.values.map, now);
-    kithi_map_trim(heap, &world->queue.waiting.subjects, now);
+    kithi_trim_queue(heap, &world->queue, now);
     kithi_marks_trim(heap, &store->marks, now);
     const kithi_link *link = NULL;
     KITHI_EACH_LINK (link, &world->core->queries.living)
@@ -89,8 +86,7 @@ static void trim_buffers(kith_world *world, kithi_sweep *sweep) {
     core->buffers_trimmed_at = now;
 }
 
-bool kith_gc_step(kith_world *world, uint32_t budget) {
-    if (!kithi_admits(world, __func__) || world->is_queueing) return false;
+bool kithi_collect(kith_world *world, uint32_t budget) {
     kithi_store *store = kithi_store_of(world);
     kithi_tick(store);
     /* So it keeps up, however fast tables come and go. */
@@ -99,8 +95,14 @@ bool kith_gc_step(kith_world *world, uint32_t budget) {
     kithi_sweep sweep = {.budget = kithi_bytes_for(units, KITHI_UNIT_BYTES)};
     sweep_storage(store, &sweep);
     trim_buffers(world, &sweep);
-    return kithi_is_watching_anything(store) ||
-           (!sweep.ran_out_of_memory && buffers_are_loose(world));
+    return !sweep.ran_out_of_memory;
+}
+
+bool kith_gc_step(kith_world *world, uint32_t budget) {
+    if (!kithi_admits(world, __func__) || world->is_queueing) return false;
+    const bool had_memory = kithi_collect(world, budget);
+    return kithi_is_watching_anything(kithi_store_of(world)) ||
+           (had_memory && buffers_are_loose(world));
 }
 
 /* The first cursor keeps what the queries were promised: see kithi_make_query(). */

@@ -4,6 +4,7 @@
 #include "storage/change/fast_path.h"
 #include "world/change/apply.h"
 #include "world/change/execute.h"
+#include "world/change/observed.h"
 #include "world/errors/check_args.h"
 #include "world/errors/report.h"
 #include "world/queue/defer.h"
@@ -51,9 +52,11 @@ static KITHI_NOINLINE kith_status put_any(kith_world *world, kith_entity entity,
                                           const void *data, kithi_call call) {
     if (!kithi_admits(world, kithi_call_name(call))) return kithi_refusal(world);
     const bool sets = kithi_call_sets(call);
-    if (!world->is_queueing && kithi_is_pair(id) &&
-        kithi_try_add_pair(kithi_store_of(world), entity, id, data, sets))
-        return KITH_OK;
+    if (!world->is_queueing &&
+        (kithi_is_pair(id)
+             ? kithi_try_add_pair(kithi_store_of(world), entity, id, data, sets)
+             : kithi_try_observed_put(world, call, entity, id, data, kithi_call_moves(call))))
+        return kithi_conclude_change(world, kithi_call_name(call), false, true);
 
     kithi_value value;
     if (!kithi_check_addition(world, entity, id, &value) ||
@@ -141,6 +144,10 @@ kith_status kith_set_move(kith_world *world, kith_entity entity, kith_id id, voi
 static KITHI_NOINLINE kith_status remove_any(kith_world *world, kith_entity entity, kith_id pattern,
                                              kithi_call call) {
     if (!kithi_admits(world, kithi_call_name(call))) return kithi_refusal(world);
+    const kithi_try tried =
+        world->is_queueing ? KITHI_NOT_TRIED : kithi_try_observed_remove(world, entity, pattern);
+    if (tried)
+        return kithi_conclude_change(world, kithi_call_name(call), false, tried == KITHI_DONE);
     if (!kithi_check_removal(world, entity, pattern))
         return kithi_report_on(world, kithi_call_name(call), entity);
     return kithi_submit(world, (kithi_command){.call = call, .entity = entity, .id = pattern},
@@ -222,7 +229,7 @@ static bool ensure_queued(kith_world *world, kith_entity entity, kithi_value *va
     if (pending.is_present && (is_shared || !pending.through)) {
         *data = pending.value;
         const bool may_go_unforeseen =
-            world->queue.concerns_everything || value->id == KITH_DISABLED;
+            kithi_queue_concerns_everything(world) || value->id == KITH_DISABLED;
         return !may_go_unforeseen || is_shared ||
                kithi_queue_command(world,
                                    &(kithi_command){.call = KITHI_ENSURE_PRESENT,

@@ -2,6 +2,7 @@
 #include "storage/change/spawn.h"
 #include "world/change/apply.h"
 #include "world/change/destroy.h"
+#include "world/change/observed.h"
 #include "world/errors/check_args.h"
 #include "world/queue/defer.h"
 #include "world/queue/queue.h"
@@ -67,7 +68,7 @@ KITHI_HOT kith_entity spawn_one(kith_world *world, kithi_call call, const kith_v
     const bool can_try = world && !world->is_queueing && (values || !value_count);
     kith_entity entity =
         can_try ? kithi_try_spawn(kithi_store_of(world), values, value_count) : KITH_NULL;
-    if (KITHI_UNLIKELY(!entity)) spawn_call(world, call, values, value_count, 1, &entity);
+    if (!entity) spawn_call(world, call, values, value_count, 1, &entity);
     return entity;
 }
 
@@ -99,6 +100,9 @@ KITHI_HOT bool check_victim(kith_world *world, kith_entity entity) {
 static KITHI_NOINLINE kith_status destroy_any(kith_world *world, kith_entity entity,
                                               const char *call) {
     if (!kithi_admits(world, call)) return kithi_refusal(world);
+    const kithi_try tried =
+        world->is_queueing ? KITHI_NOT_TRIED : kithi_try_observed_destroy(world, entity);
+    if (tried) return kithi_conclude_change(world, call, false, tried == KITHI_DONE);
     if (!check_victim(world, entity)) return kithi_report(world, call);
     if (world->is_queueing &&
         kithi_try_queue_removal(&world->queue, KITHI_DESTROY, entity, KITH_NULL))

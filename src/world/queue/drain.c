@@ -6,6 +6,7 @@
 #include "storage/tables/edges.h"
 #include "storage/tables/move.h"
 #include "world/change/execute.h"
+#include "world/change/observed.h"
 #include "world/errors/report.h"
 #include "world/queue/postpone.h"
 #include "world/queue/undo.h"
@@ -25,8 +26,8 @@ KITHI_HOT bool are_alike(const kithi_command *a, const kithi_command *b) {
 /* Enough to pay for the set-up, and few enough to stay in the cache. */
 enum { MOST_COALESCED = 256 };
 
-static kithi_table *known_destination(const kithi_store *store, const kithi_table *from,
-                                      const kithi_command *command) {
+KITHI_HOT kithi_table *known_destination(const kithi_store *store, const kithi_table *from,
+                                         const kithi_command *command) {
     if (command->call != KITHI_REMOVE) return kithi_known_table_with(from, command->id);
     const kithi_column *column = kithi_table_column(from, command->id);
     return column ? kithi_known_table_without(store, from, column) : NULL;
@@ -86,6 +87,46 @@ static KITHI_NOINLINE kithi_command *coalesce(kithi_store *store, kithi_command 
     return first->value ? deliver(first, to, row) : after;
 }
 
+/* ---- Fusing ---- */
+
+/* Several adds on one entity, or several removals, move it once. Passing through a table would
+ * leave no trace there, since the entity would come and go as its last row. */
+
+/* Where a command that follows `first` would take the entity from a table; NULL if it does not
+ * fuse. Values with hooks are dropped in the order of the calls. */
+KITHI_HOT kithi_table *next_stop(const kithi_store *store, const kithi_command *first,
+                                 const kithi_command *command, const kithi_table *table) {
+    if (!command || command->entity != first->entity) return NULL;
+    const bool removes = first->call == KITHI_REMOVE;
+    if (removes ? command->call != KITHI_REMOVE : !kithi_call_brings_a_value(command->call))
+        return NULL;
+    const kithi_type *type = kithi_quiet_type(store, command->id);
+    if (!type || (removes && type->has_hooks)) return NULL;
+    kithi_table *to = known_destination(store, table, command);
+    return to && kithi_rows_have_room(&to->rows) ? to : NULL;
+}
+
+/* As coalesce(). */
+static KITHI_NOINLINE kithi_command *fuse(kithi_store *store, kithi_command *first,
+                                          kithi_table *from) {
+    kithi_table *to = from;
+    kithi_command *end = first;
+    for (kithi_table *next; (next = next_stop(store, first, end, to)); end = end->next) {
+        to = next;
+        /* The collector must keep the way. */
+        to->rows.peak = (uint32_t)kithi_max(to->rows.peak, to->rows.count + 1);
+    }
+    if (end == first) return first;
+    const uint32_t row = to->rows.count;
+    kithi_move_entities(store, &first->entity, 1, from, to);
+    for (const kithi_command *command = first; command != end; command = command->next) {
+        if (!command->value) continue;
+        const kithi_column *column = kithi_table_column(to, command->id);
+        kithi_make_value(column->type, kithi_cell(column, row), command->value, true);
+    }
+    return end;
+}
+
 /* ---- Draining ---- */
 
 /* By its turn, what a call removes may have gone, which is nobody's mistake. */
@@ -93,9 +134,21 @@ static bool only_found_nothing(const kith_world *world) {
     return world->fault.code == KITHI_FAULT_MISSING;
 }
 
-/* Applies a command by the general path, and takes over its values. */
+KITHI_HOT kithi_try try_observed(kith_world *world, const kithi_command *command) {
+    if (command->call == KITHI_DESTROY) return kithi_try_observed_destroy(world, command->entity);
+    if (command->call == KITHI_REMOVE)
+        return kithi_try_observed_remove(world, command->entity, command->id);
+    return kithi_call_brings_a_value(command->call)
+               ? kithi_try_observed_put(world, command->call, command->entity, command->id,
+                                        command->value, true)
+               : KITHI_NOT_TRIED;
+}
+
+/* Applies a command that has no quiet fast path, and takes over its values. */
 static KITHI_NOINLINE bool apply_any(kith_world *world, const kithi_command *command) {
     if (kithi_call_spawns(command->call)) return kithi_execute_spawn(world, command->spawn);
+    const kithi_try tried = try_observed(world, command);
+    if (tried) return tried == KITHI_DONE;
     kithi_value *value = &world->queue.in_hand;
     *value = kithi_value_of_command(&kithi_store_of(world)->types, command);
     const bool succeeded = kithi_execute(world, command, value);
@@ -111,8 +164,11 @@ KITHI_HOT bool apply_first(kith_world *world, kithi_queue *queue) {
     kithi_fast_args one;
     const bool is_fast = (removes || kithi_call_brings_a_value(command->call)) &&
                          kithi_has_fast_path(store, command->entity, command->id, &one);
-    if (is_fast && !one.type->set && are_alike(command, command->next) && !queue->waiting.first) {
-        queue->due = coalesce(store, command, kithi_table_of(store, one.record));
+    const kithi_command *next = command->next;
+    if (is_fast && !one.type->set && next &&
+        (next->entity == command->entity || are_alike(command, next)) && !queue->waiting.first) {
+        queue->due = (next->entity == command->entity ? fuse : coalesce)(
+            store, command, kithi_table_of(store, one.record));
         if (queue->due != command) return true;
     }
     queue->due = command->next;

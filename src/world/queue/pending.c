@@ -5,92 +5,61 @@
 #include "storage/relations/sources.h"
 #include "world/events/observer.h"
 
-/* Notes each command that the index has not seen. False if memory runs out. */
-static bool catch_up(kith_world *world, kithi_queue_index *index,
-                     bool (*note)(kith_world *, const kithi_command *)) {
-    kithi_command *command = index->last_seen ? index->last_seen->next : world->queue.first;
+/* Notes each command that a part of the index has not seen. False if memory runs out. */
+KITHI_HOT bool catch_up(kith_world *world, const kithi_command **last_seen,
+                        bool (*note)(kith_world *, const kithi_command *)) {
+    world->queue.index.is_in_use = true;
+    const kithi_command *command = *last_seen ? (*last_seen)->next : world->queue.first;
     for (; command; command = command->next) {
         if (!note(world, command)) return false;
-        index->last_seen = command;
+        *last_seen = command;
     }
     return true;
 }
 
 /* ---- The entities that the queue concerns ---- */
 
-/* How much is noted along with an entity. Each includes the one before. */
-typedef enum reach {
-    ITSELF,
-    ITS_TREE, /* all that would die with it, which includes its descendants */
-    ITS_WAKE  /* all that would lose a pair or an object by that */
-} reach;
-
-/* A stack in the scratch arena. The store's marks will not do: an observer may be running. */
-typedef struct unvisited {
-    struct unvisited *next;
-    kith_entity entity;
-} unvisited;
-
-/* The entity's entry in the index, whose number is its reach. NULL if memory runs out. */
-static kithi_map_entry *note_entity(kith_world *world, kith_entity entity) {
-    kithi_map *concerned = &world->queue.concerned.map;
-    kithi_map_entry *noted = kithi_map_find(concerned, entity);
-    if (noted || !kithi_map_reserve(world->heap, concerned, 1)) return noted;
-    noted = kithi_map_insert(concerned, entity);
-    noted->number = ITSELF;
-    return noted;
+/* The queue has marks of its own, since an observer may be running while the store's are in use. */
+static bool note_entity(kith_world *world, kith_entity entity) {
+    return kithi_mark(world->heap, &world->queue.index.concerned.entities, &entity, 1);
 }
 
-static bool push(kith_world *world, unvisited **stack, kith_entity entity, reach wanted) {
-    kithi_map_entry *noted = note_entity(world, entity);
-    if (!noted || noted->number >= wanted) return noted != NULL;
-    noted->number = wanted;
-    unvisited *top = kithi_take(world, &world->scratch, sizeof *top, KITHI_ALIGN);
-    if (!top) return false;
-    *top = (unvisited){*stack, entity};
-    *stack = top;
-    return true;
-}
-
-static bool push_sources(kith_world *world, unvisited **stack, kith_entity target, reach wanted) {
+/* Marks as trees the sources that would die with a target. Where removals are observed, it notes
+ * those that would lose a pair or an object too. */
+static bool note_sources(kith_world *world, kith_entity target) {
     const kithi_store *store = kithi_store_of(world);
+    kithi_queue_index *index = &world->queue.index;
     for (const kithi_slot_map *map = NULL; (map = kithi_next_targets_map(store, map, target));) {
         const bool cascades = map->type->desc.on_target_destroyed == KITH_CLEANUP_DESTROY;
-        if (!cascades && wanted != ITS_WAKE) continue;
+        if (!cascades && !kithi_wants(world, KITH_ON_REMOVE)) continue;
+        kithi_marks *marks = cascades ? &index->concerned.trees : &index->concerned.entities;
         for (uint32_t position = kithi_slot_map_get(map, target); position != KITHI_NONE;) {
             const kithi_span span = kithi_take_sources(store, map, target, &position, SIZE_MAX);
-            for (uint32_t i = 0; i < span.count; i++) {
-                if (!push(world, stack, kithi_span_entities(span)[i], cascades ? wanted : ITSELF))
-                    return false;
-            }
+            if (!kithi_mark(world->heap, marks, kithi_span_entities(span), span.count))
+                return false;
         }
     }
     return true;
 }
 
-static bool note_trees(kith_world *world, const kith_entity *roots, size_t count, reach wanted) {
-    const kithi_arena_mark mark = kithi_arena_position(&world->scratch);
-    unvisited *stack = NULL;
-    bool has_memory = true;
-    for (size_t i = 0; i < count && has_memory; i++) {
-        if (kithi_is_alive(kithi_store_of(world), roots[i]))
-            has_memory = push(world, &stack, roots[i], wanted);
+/* Notes entities with all that would die with them, which includes their descendants. */
+static bool note_trees(kith_world *world, const kith_entity *roots, size_t count) {
+    kithi_marks *trees = &world->queue.index.concerned.trees;
+    size_t next = trees->list.count;
+    if (!kithi_mark(world->heap, trees, roots, count)) return false;
+    for (; next < trees->list.count; next++) {
+        const kith_entity target = trees->list.items[next];
+        if (kithi_is_alive(kithi_store_of(world), target) && !note_sources(world, target))
+            return false;
     }
-    while (stack && has_memory) {
-        const kith_entity target = stack->entity;
-        stack = stack->next;
-        has_memory = push_sources(world, &stack, target, wanted);
-    }
-    kithi_arena_rewind(&world->scratch, mark);
-    return has_memory;
+    return true;
 }
 
 static bool note_put(kith_world *world, const kithi_command *command, const kithi_type *type) {
     const kithi_store *store = kithi_store_of(world);
     /* The entity may be joining a tree that a later call clones or destroys. */
     if (kithi_is_pair(command->id) && type->desc.on_target_destroyed == KITH_CLEANUP_DESTROY)
-        return note_trees(world, &command->entity, 1,
-                          kithi_wants(world, KITH_ON_REMOVE) ? ITS_WAKE : ITS_TREE);
+        return note_trees(world, &command->entity, 1);
     const bool matters = kithi_events_of(&store->types, type) ||
                          kithi_command_retargets(&store->types, command) ||
                          (kithi_call_sets(command->call) &&
@@ -109,34 +78,89 @@ static bool note_concern(kith_world *world, const kithi_command *command) {
     case KITHI_DETACH:
     case KITHI_ANNOUNCE_SET: return note_entity(world, command->entity);
     case KITHI_DESTROY:
-        return !kithi_wants(world, KITH_ON_REMOVE) ||
-               note_trees(world, &command->entity, 1, ITS_WAKE);
+        return !kithi_wants(world, KITH_ON_REMOVE) || note_trees(world, &command->entity, 1);
     case KITHI_DESTROY_MANY:
         return !kithi_wants(world, KITH_ON_REMOVE) ||
-               note_trees(world, command->victims, command->victim_count, ITS_WAKE);
+               note_trees(world, command->victims, command->victim_count);
     case KITHI_SHARE:
     case KITHI_LINK: return !kithi_wants(world, KITH_ON_ADD) || note_entity(world, command->entity);
     case KITHI_ENABLE:
     case KITHI_DISABLE:
     case KITHI_MAKE_PREFAB:
-        return !kithi_events_of(types, type) || note_trees(world, &command->entity, 1, ITS_TREE);
-    case KITHI_CLONE: return note_trees(world, &command->clone->original, 1, ITS_TREE);
+        return !kithi_events_of(types, type) || note_trees(world, &command->entity, 1);
+    case KITHI_CLONE: return note_trees(world, &command->clone->original, 1);
     default: return !kithi_call_is_bulk(command->call);
     }
 }
 
-bool kithi_queue_concerns(kith_world *world, kith_entity entity, kith_id id) {
+bool kithi_queue_concerns_everything(kith_world *world) {
     kithi_queue *queue = &world->queue;
     if (!queue->concerns_everything)
-        queue->concerns_everything = !catch_up(world, &queue->concerned, note_concern);
+        queue->concerns_everything =
+            !catch_up(world, &queue->index.concerned.last_seen, note_concern);
+    return queue->concerns_everything;
+}
+
+bool kithi_queue_concerns(kith_world *world, kith_entity entity, kith_id id) {
+    const kithi_queue *queue = &world->queue;
     /* The trees that are being enabled are noted only for observers, and an object never: its value
      * is that of its holders, whose observers read it. */
     const kithi_types *types = &kithi_store_of(world)->types;
     const kithi_type *type = kithi_known_type(types, id);
     const bool may_be_unnoted =
         id == KITH_DISABLED || (type->desc.shared && kithi_events_of(types, type));
-    return queue->concerns_everything || (may_be_unnoted && queue->first) ||
-           kithi_map_find(&queue->concerned.map, entity);
+    return kithi_queue_concerns_everything(world) || (may_be_unnoted && queue->first) ||
+           kithi_is_marked(&queue->index.concerned.entities, entity) ||
+           kithi_is_marked(&queue->index.concerned.trees, entity);
+}
+
+/* ---- The entities that the queue changes, and those that it spawns ---- */
+
+/* A claimed record has no use for its row, which here numbers it among the queue's spawned. */
+static bool note_birth(kith_world *world, const kithi_spawn *spawn) {
+    const kithi_entity_index *entities = &kithi_store_of(world)->entities;
+    kithi_queue_index *index = &world->queue.index;
+    if (!KITHI_ARRAY_RESERVE(world->heap, &index->changed.births, index->changed.births.count + 1))
+        return false;
+    index->changed.births.items[index->changed.births.count++] =
+        (kithi_birth){spawn, index->changed.born};
+    for (uint32_t i = 0; i < spawn->count; i++)
+        kithi_record_of(entities, spawn->claimed[i])->row = (uint32_t)index->changed.born++;
+    return true;
+}
+
+static bool changes_a_value(kithi_call call) {
+    return kithi_call_brings_a_value(call) || call == KITHI_REMOVE || call == KITHI_DETACH;
+}
+
+static bool note_change(kith_world *world, const kithi_command *command) {
+    kithi_marks *changed = &world->queue.index.changed.entities;
+    if (changes_a_value(command->call))
+        return kithi_mark(world->heap, changed, &command->entity, 1);
+    if (command->call == KITHI_CLONE)
+        return kithi_mark(world->heap, changed, &command->clone->copy, 1);
+    return !kithi_call_spawns(command->call) || note_birth(world, command->spawn);
+}
+
+/* What a claimed entity is spawned with; nothing if its spawn is not among the births. */
+static kithi_pending_value as_it_is_born(const kithi_queue_index *index, kith_entity entity,
+                                         uint32_t number, kith_id id) {
+    const kithi_birth *birth = index->changed.births.items;
+    size_t left = index->changed.births.count;
+    for (; left > 1; left -= left / 2) {
+        if (birth[left / 2].first <= number) birth += left / 2;
+    }
+    const size_t place = left ? number - birth->first : 0;
+    if (!left || place >= birth->spawn->count || birth->spawn->claimed[place] != entity)
+        return (kithi_pending_value){0};
+    for (size_t i = 0; i < birth->spawn->value_count; i++) {
+        const kithi_value *value = &birth->spawn->values[i];
+        char *data = kithi_unconst(value->data);
+        if (value->id == id)
+            return (kithi_pending_value){.is_present = true,
+                                         .value = data ? data + place * value->stride : NULL};
+    }
+    return (kithi_pending_value){0};
 }
 
 /* ---- The values that the queue brings ---- */
@@ -171,19 +195,23 @@ static entry *record(kith_world *world, kith_entity entity, kith_id pattern,
                      kithi_pending_value pending) {
     kithi_queue *queue = &world->queue;
     entry *latest = kithi_take(world, &queue->arena, sizeof *latest, KITHI_ALIGN);
-    if (!latest || !kithi_map_reserve(world->heap, &queue->values.map, 1)) return NULL;
-    kithi_map_entry *filed = find_entry(&queue->values.map, entity, pattern);
-    *latest = (entry){entity, pattern, pending, .turn = ++queue->entries};
+    if (!latest || !kithi_map_reserve(world->heap, &queue->index.values.latest, 1)) return NULL;
+    kithi_map_entry *filed = find_entry(&queue->index.values.latest, entity, pattern);
+    *latest = (entry){entity, pattern, pending, .turn = ++queue->index.values.entries};
     if (filed) {
         latest->earlier = filed->pointer;
     } else {
-        filed = kithi_map_insert(&queue->values.map, key_of(entity, pattern));
+        filed = kithi_map_insert(&queue->index.values.latest, key_of(entity, pattern));
     }
     return filed->pointer = latest;
 }
 
-/* What the entity has now. */
-static kithi_pending_value as_it_is(const kithi_store *store, kith_entity entity, kith_id id) {
+/* What the entity has now, or is spawned with. */
+static kithi_pending_value as_it_is(const kith_world *world, kith_entity entity, kith_id id) {
+    const kithi_store *store = kithi_store_of(world);
+    const kithi_record *record = kithi_current_record(&store->entities, entity);
+    if (record && kithi_record_table(record) == KITHI_CLAIMED_SLOT)
+        return as_it_is_born(&world->queue.index, entity, record->row, id);
     const kithi_place place = kithi_find_if_alive(store, entity, id);
     return (kithi_pending_value){.is_present = place.column != NULL,
                                  .value = kithi_value_of(place)};
@@ -194,7 +222,7 @@ static kithi_pending_value as_it_is(const kithi_store *store, kith_entity entity
 static kithi_pending_value own_pending_value(const kith_world *world, kith_entity entity,
                                              kith_id id, size_t *turn) {
     const kithi_store *store = kithi_store_of(world);
-    const kithi_map *entries = &world->queue.values.map;
+    const kithi_map *entries = &world->queue.index.values.latest;
     const kithi_map_entry *hit = find_entry(entries, entity, id);
     const entry *latest = hit ? hit->pointer : NULL;
     void *overwritten = NULL;
@@ -209,7 +237,7 @@ static kithi_pending_value own_pending_value(const kith_world *world, kith_entit
             kithi_matches(sweep->pattern, id, kithi_type_of(&store->types, id)))
             latest = sweep;
     }
-    kithi_pending_value pending = latest ? latest->pending : as_it_is(store, entity, id);
+    kithi_pending_value pending = latest ? latest->pending : as_it_is(world, entity, id);
     if (overwritten && (!latest || latest->overwritten)) pending.value = overwritten;
     if (latest) *turn = latest->turn;
     return pending;
@@ -227,25 +255,10 @@ static kithi_pending_value latest_pending_value(const kith_world *world, kith_en
     return pending;
 }
 
-static bool note_spawn(kith_world *world, const kithi_spawn *spawn) {
-    for (size_t i = 0; i < spawn->value_count; i++) {
-        const kithi_value *value = &spawn->values[i];
-        char *data = kithi_unconst(value->data);
-        for (uint32_t at = 0; at < spawn->count; at++) {
-            if (!record(world, spawn->claimed[at], value->id,
-                        (kithi_pending_value){.is_present = true,
-                                              .value = data ? data + at * value->stride : NULL}))
-                return false;
-        }
-    }
-    return true;
-}
-
 static bool note_value(kith_world *world, const kithi_command *command) {
     const kithi_store *store = kithi_store_of(world);
     const kithi_call call = command->call;
     const kithi_pending_value absent = {0};
-    if (kithi_call_spawns(call)) return note_spawn(world, command->spawn);
     if (call == KITHI_CLONE)
         return record(world, command->clone->copy, KITHI_EVERY_ID,
                       (kithi_pending_value){.through = command->clone});
@@ -263,16 +276,21 @@ static bool note_value(kith_world *world, const kithi_command *command) {
                         (kithi_pending_value){.is_present = true, .value = command->value});
     if (put && command->is_undoable) {
         put->overwritten = command->value;
-        put->pending = as_it_is(store, command->entity, command->id);
+        put->pending = as_it_is(world, command->entity, command->id);
     }
     return put != NULL;
 }
 
 bool kithi_pending_value_of(kith_world *world, kith_entity entity, kith_id id,
                             kithi_pending_value *pending) {
-    *pending = as_it_is(kithi_store_of(world), entity, id);
-    if (!kithi_queue_concerns(world, entity, id) && pending->is_present) return true;
-    if (!kithi_allocated(&world->fault, catch_up(world, &world->queue.values, note_value)))
+    kithi_queue_index *index = &world->queue.index;
+    if (!kithi_allocated(&world->fault, catch_up(world, &index->changed.last_seen, note_change)))
+        return false;
+    *pending = as_it_is(world, entity, id);
+    const bool is_settled = pending->is_present && kithi_is_alive(kithi_store_of(world), entity) &&
+                            !kithi_queue_concerns(world, entity, id);
+    if (is_settled || !kithi_is_marked(&index->changed.entities, entity)) return true;
+    if (!kithi_allocated(&world->fault, catch_up(world, &index->values.last_seen, note_value)))
         return false;
     *pending = latest_pending_value(world, entity, id);
     return true;

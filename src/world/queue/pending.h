@@ -9,6 +9,9 @@
  * runs out it says yes, of every entity from then on, which keeps the calls in order. */
 bool kithi_queue_concerns(kith_world *world, kith_entity entity, kith_id id);
 
+/* Whether it has a call whose entities are not known, such as a bulk call. */
+bool kithi_queue_concerns_everything(kith_world *world);
+
 /* One id of one entity, once the queue has been applied. Bulk calls, shares and links are left out.
  */
 typedef struct kithi_pending_value {

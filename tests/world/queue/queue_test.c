@@ -189,3 +189,34 @@ WorldTest(queue, clearing_and_collecting_are_busy_while_changes_are_deferred, ON
     expect_ok(kith_defer_end(world));
     expect_ok(kith_world_clear(world));
 }
+
+static void gain_and_lose(const kith_entity *crowd, size_t count, const kith_id *tags) {
+    kith_defer_begin(world);
+    for (size_t i = 0; i < count; i++) {
+        expect_ok(kith_add(world, crowd[i], tags[0], NULL));
+        expect_ok(kith_set(world, crowd[i], Owned_id, NUMBER(i)));
+        expect_ok(kith_add(world, crowd[i], tags[1], NULL));
+    }
+    expect_ok(kith_defer_end(world));
+    expect_numbered(crowd, count, Owned_id);
+    kith_defer_begin(world);
+    for (size_t i = 0; i < count; i++) {
+        for (size_t tag = 0; tag < 2; tag++) expect_ok(kith_remove(world, crowd[i], tags[tag]));
+        expect_ok(kith_remove(world, crowd[i], Owned_id));
+    }
+    expect_ok(kith_defer_end(world));
+    kith_gc_step(world, 0);
+}
+
+WorldTest(queue, several_changes_to_one_entity_move_it_once_and_keep_their_way, ONCE) {
+    enum { COUNT = 10, FRAMES = 200 };
+    const kith_id tags[] = {TYPE(.name = "First"), TYPE(.name = "Second")};
+    const kith_entity *crowd = SPAWN_CROWD(COUNT, Position_id);
+    for (int frame = 0; frame < FRAMES; frame++) gain_and_lose(crowd, COUNT, tags);
+    const size_t moves = ledger.moves;
+    heap_fail_after(0, FAIL_FOR_GOOD);
+    for (int frame = 0; frame < FRAMES; frame++) gain_and_lose(crowd, COUNT, tags);
+    expect(!heap_recover());
+    /* In from the queue, along with the removal of the tags, and into two holes. */
+    expect(ledger.moves - moves < (size_t)3 * COUNT * FRAMES);
+}

@@ -58,9 +58,9 @@ void module_load(kith_world *world, Journal *journal) {
     kith_system_new(world, &(kith_system_desc){.name = "leak", .fn = leak, .ctx = journal});
     kith_system_new(world, &(kith_system_desc){.fn = leak, .ctx = journal});
 
-    kith_observer_new(world,
-                      &(kith_observer_desc){"greet", Position_id, KITH_ON_ADD, hear, journal});
-    kith_observer_new(world,
-                      &(kith_observer_desc){"mourn", Position_id, KITH_ON_REMOVE, hear, journal});
+    kith_observer_new(
+        world, &(kith_observer_desc){"greet", Position_id, KITH_ON_ADD, hear, .ctx = journal});
+    kith_observer_new(
+        world, &(kith_observer_desc){"mourn", Position_id, KITH_ON_REMOVE, hear, .ctx = journal});
     kith_query_new(world, &(kith_query_desc){.terms = {KITH_IN(Fuel)}});
 }

@@ -43,6 +43,6 @@ void module_load(kith_world *world, Journal *journal) {
     kith_system_new(
         world, &(kith_system_desc){
                    .name = "populate", .fn = populate, .ctx = journal, .phase = KITH_PHASE_START});
-    kith_observer_new(world,
-                      &(kith_observer_desc){"greet", Position_id, KITH_ON_ADD, greet, journal});
+    kith_observer_new(
+        world, &(kith_observer_desc){"greet", Position_id, KITH_ON_ADD, greet, .ctx = journal});
 }
