@@ -1,4 +1,5 @@
-/* The handles of a parallel run depend on the world's state, and not on what earlier runs have left. */
+/* The handles of a parallel run depend on the world's state, and not on what earlier runs have
+ * left. */
 #include "support/support.h"
 
 static uint32_t dice;
@@ -11,7 +12,9 @@ static uint32_t roll(uint32_t sides) {
 /* Some items spawn nothing, and some more than their blocks hold. */
 static void breed(kith_iter *it) {
     const uint32_t litter = (kith_entity_slot(it->entities[0]) + *(const uint32_t *)it->ctx) % 7;
-    expect_eq(kith_spawn_many(it->world, &(kith_value){.id = Health_id}, 1, litter < 6 ? litter / 3 : 40, NULL), KITH_OK);
+    expect_eq(kith_spawn_many(it->world, &(kith_value){.id = Health_id}, 1,
+                              litter < 6 ? litter / 3 : 40, NULL),
+              KITH_OK);
 }
 
 static void churn(void) {
@@ -46,5 +49,5 @@ static uint64_t hash_after_runs(bool collects) {
 WorldTest(claim, the_handles_are_those_of_a_first_run_and_of_the_released_version, ONCE) {
     const uint64_t hash = hash_after_runs(false);
     expect_eq(hash, hash_after_runs(true));
-    expect_eq(hash, 0);
+    expect_eq(hash, 0xC9F7BB3D4C4DED7CU);
 }

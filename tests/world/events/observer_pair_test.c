@@ -157,10 +157,13 @@ RelationTest(pair_event, a_clone_raises_every_id_of_the_copy, EACH_STORAGE | EAC
                      ADDED(child, PAIR(ChildOf, copy), 0), ADDED(child, PAIR(Owes, copy), 2));
 }
 
-RelationTest(observer_pair, those_of_a_pair_a_type_and_any_type_run_in_the_order_of_making, EACH_STORAGE) {
+RelationTest(observer_pair, those_of_a_pair_a_type_and_any_type_run_in_the_order_of_making,
+             EACH_STORAGE) {
     const kith_entity *crowd = create_crowd(3);
-    const kith_id ids[] = {PAIR(Likes, crowd[0]), ANY_ID, PAIR(Likes, crowd[1]), KITH_PAIR(KITH_ANY_TYPE, crowd[0]),
-                           PAIR(Likes, KITH_ANY), PAIR(Likes, crowd[0]), PAIR(Likes, crowd[0])};
+    const kith_id ids[] = {PAIR(Likes, crowd[0]), ANY_ID,
+                           PAIR(Likes, crowd[1]), KITH_PAIR(KITH_ANY_TYPE, crowd[0]),
+                           PAIR(Likes, KITH_ANY), PAIR(Likes, crowd[0]),
+                           PAIR(Likes, crowd[0])};
     kith_observer *observers[COUNT_OF(ids)];
     for (size_t i = 0; i < COUNT_OF(ids); i++) {
         const char name[] = {(char)('a' + i), 0};

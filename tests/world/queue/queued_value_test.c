@@ -208,12 +208,14 @@ WorldTest(queued_value, an_ensured_pointer_outlasts_thousands_of_queued_calls, E
     expect_numbered(crowd, 5000, Owned_id);
 }
 
-WorldTest(queued_value, ensure_finds_a_value_in_large_spawns_without_memory_for_each, EACH_STORAGE) {
+WorldTest(queued_value, ensure_finds_a_value_in_large_spawns_without_memory_for_each,
+          EACH_STORAGE) {
     enum { SPAWNS = 5, COUNT = 20000 };
     kith_entity *crowd = scratch((size_t)SPAWNS * COUNT, sizeof *crowd);
     kith_defer_begin(world);
     for (size_t i = 0; i < SPAWNS; i++)
-        expect_ok(kith_spawn_many(world, &(kith_value){Health_id, NUMBER(i), 0}, 1, COUNT, crowd + i * COUNT));
+        expect_ok(kith_spawn_many(world, &(kith_value){Health_id, NUMBER(i), 0}, 1, COUNT,
+                                  crowd + i * COUNT));
     const size_t bytes = stats().bytes_reserved;
     for (size_t i = 0; i < (size_t)SPAWNS * COUNT; i++) {
         Health *health = kith_ensure(world, crowd[i], Health_id);
