@@ -3,6 +3,7 @@
 #include "base/float_mode.h"
 #include "base/thread_pool.h"
 #include "query/registry.h"
+#include "schedule/system.h"
 #include "world/errors/check_args.h"
 #include "world/errors/report.h"
 #include "world/workers.h"
@@ -191,6 +192,7 @@ kith_status kith_query_run_parallel(kith_world *world, kith_query *query, kith_b
     if (!kithi_check_not_worker(world) || !kithi_check_query(world, query) ||
         !kithi_check_parallel(query, &world->fault))
         return kithi_report(world, __func__);
+    kithi_tidy_systems(world->core); /* a work item may list them */
     const uint64_t last_ticket = world->tickets;
     kith_iter it;
     kithi_prepare(&it, world, query, __func__);

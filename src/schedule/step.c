@@ -150,7 +150,7 @@ static bool check_dt(kith_world *world, float dt) {
 }
 
 static pass begin_pass(kith_world *world, const char *call) {
-    kithi_tidy_systems(world->core); /* kith_unwind() may have cut the last one short */
+    kithi_tidy_systems(world->core);
     world->core->schedule.is_stepping = true;
     return (pass){world, call, world->core->callback_clock, KITH_OK};
 }

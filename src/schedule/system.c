@@ -27,11 +27,6 @@ void kithi_tidy_systems(kithi_core *core) {
     schedule->needs_tidying = false;
 }
 
-static void note_edit(kithi_core *core) {
-    core->schedule.needs_tidying = true;
-    kithi_tidy_systems(core);
-}
-
 /* Leaves `*query` NULL for a system without terms. On failure it may still have to be freed. */
 static bool make_query(kith_world *world, const kith_system_desc *desc, kith_query **query) {
     if (kithi_count_terms(&desc->query) == 0) return true;
@@ -64,7 +59,7 @@ static kith_system *make_system(kith_world *world, const kith_system_desc *desc)
     system->stats.phase = desc->phase;
     system->is_parallel = desc->parallel;
     system->is_immediate = desc->immediate;
-    note_edit(world->core);
+    schedule->needs_tidying = true;
     kithi_set_context(&system->callback, (kithi_context){desc->ctx, desc->free_ctx});
     return system;
 }
@@ -83,7 +78,12 @@ void kith_system_free(kith_system *system) {
     system->is_freed = true;
     kithi_set_context(&system->callback, (kithi_context){0});
     kithi_unname_callback(&system->callback);
-    note_edit(system->callback.core);
+    kithi_schedule *schedule = &system->callback.core->schedule;
+    if (schedule->is_stepping) {
+        schedule->needs_tidying = true;
+    } else {
+        kithi_free_callback(&system->callback, sizeof *system);
+    }
 }
 
 void kith_system_enable(kith_system *system, bool enabled) {
@@ -112,6 +112,7 @@ size_t kith_systems(const kith_world *world, kith_system **out, size_t capacity)
     if (!kithi_admits(world, __func__) ||
         !kithi_passes(world, __func__, kithi_check_array(world, out, capacity, "out")))
         return 0;
+    if (world->role == KITHI_OWNER_VIEW) kithi_tidy_systems(world->core);
     size_t count = 0;
     const kithi_link *link = NULL;
     KITHI_EACH_LINK (link, &world->core->schedule.systems) {

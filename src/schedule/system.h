@@ -1,7 +1,8 @@
 /* The systems of a world, listed in the order in which they run.
  *
- * While a step walks the list it keeps its order and its members: a system that is made, moved to
- * another phase or freed is only noted, and the list is tidied when the step ends. */
+ * A system that is made or moved to another phase is only noted, and the list is tidied before it
+ * is next read. While a step walks it, it keeps its order and its members, even those that are
+ * freed. */
 #ifndef KITHI_SCHEDULE_SYSTEM_H
 #define KITHI_SCHEDULE_SYSTEM_H
 

@@ -25,14 +25,21 @@ bool kithi_queue_destroy_many(kith_world *world, const kith_entity *entities, si
     return true;
 }
 
+/* A queued spawn lies in one piece: this, its values, and its handles. */
+typedef struct spawn_command {
+    kithi_command command;
+    kithi_spawn spawn;
+    kithi_value values[];
+} spawn_command;
+
 /* A copy of a spawn, whose values have room for one each and are not yet made. */
-static kithi_spawn *room_for_spawn(kith_world *world, const kithi_spawn *spawn) {
+static spawn_command *room_for_spawn(kith_world *world, const kithi_spawn *spawn) {
     kithi_arena *arena = &world->queue.arena;
-    kithi_spawn *copy = kithi_take(
-        world, arena, sizeof *copy + spawn->value_count * sizeof(kithi_value), KITHI_ALIGN);
+    spawn_command *copy = kithi_take(world, arena,
+                                     sizeof *copy + spawn->value_count * sizeof(kithi_value) +
+                                         spawn->count * sizeof(kith_entity),
+                                     KITHI_ALIGN);
     if (!copy) return NULL;
-    *copy = *spawn;
-    copy->values = (kithi_value *)(copy + 1);
     for (size_t i = 0; i < spawn->value_count; i++) {
         kithi_value *value = &copy->values[i];
         const kith_type_desc *desc = &spawn->values[i].type->desc;
@@ -52,23 +59,24 @@ static kithi_spawn *room_for_spawn(kith_world *world, const kithi_spawn *spawn) 
 bool kithi_queue_spawn(kith_world *world, kithi_call call, const kithi_spawn *spawn,
                        kith_entity *out) {
     size_t capacity = 0; /* asked for only so that the limit is met before memory runs out */
-    if (!kithi_capacity_for_handles(&kithi_store_of(world)->entities, spawn->count, &capacity,
-                                    &world->fault))
+    if (spawn->count > 1 && !kithi_capacity_for_handles(&kithi_store_of(world)->entities,
+                                                        spawn->count, &capacity, &world->fault))
         return false;
-    kithi_command *command = kithi_new_command(world, call, KITH_NULL, NULL);
-    kithi_spawn *copy = command ? room_for_spawn(world, spawn) : NULL;
-    kith_entity *handles =
-        copy ? kithi_take(world, &world->queue.arena, spawn->count * sizeof *handles, KITHI_ALIGN)
-             : NULL;
+    spawn_command *copy = room_for_spawn(world, spawn);
+    kith_entity *handles = copy ? (kith_entity *)(copy->values + spawn->value_count) : NULL;
     if (!handles || !kithi_claim_handles(world, handles, spawn->count)) return false;
 
     for (size_t i = 0; i < spawn->value_count; i++) {
         void *room = kithi_unconst(copy->values[i].data);
-        if (room) kithi_place_values(&spawn->values[i], room, spawn->count);
+        if (room && spawn->count == 1) {
+            kithi_place_value(&spawn->values[i], room);
+        } else if (room) {
+            kithi_place_values(&spawn->values[i], room, spawn->count);
+        }
     }
-    copy->claimed = handles;
-    command->spawn = copy;
-    kithi_enqueue(&world->queue, command);
+    copy->spawn = (kithi_spawn){copy->values, spawn->value_count, spawn->count, .claimed = handles};
+    copy->command = (kithi_command){.call = call, .spawn = &copy->spawn};
+    kithi_enqueue(&world->queue, &copy->command);
     if (out) kithi_copy_bytes(out, handles, spawn->count * sizeof *out);
     return true;
 }
