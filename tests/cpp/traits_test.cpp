@@ -9,6 +9,10 @@ template <class T> struct Outer {
     template <class U> struct Inner {};
 };
 
+struct Fuse : Timer<Fuse *> {};
+struct Route : std::vector<int> {};
+template <class T> struct Alarm : Timer<int> {};
+
 namespace {
 struct Hidden {};
 } // namespace
@@ -168,6 +172,13 @@ template <class T> bool decodes(const kith::world &world, std::string bytes) {
 } // namespace
 
 /* ---- Names ---- */
+
+CppTest(name, a_class_that_derives_from_a_template_has_its_own) {
+    expect(name_of<lab::Fuse>() == "lab::Fuse");
+    expect(name_of<lab::Route>() == "lab::Route");
+    expect(name_of<lab::Alarm<const Health *>>() == "lab::Alarm<const game::Health*>");
+    expect(name_of<lab::Alarm<Health *const>>() == "lab::Alarm<game::Health*const>");
+}
 
 CppTest(name, it_has_the_namespaces_and_every_argument_of_a_template) {
     struct Local {};

@@ -94,8 +94,6 @@ template <class T> class pair : public value_ref<T> {
 /** @cond PRIVATE */
 namespace detail {
 
-template <class... Types> struct types {};
-
 /* ---- From a function to its items ---- */
 
 /* An item is a parameter as a query's arguments spell it: `T`, `const T`, a pointer, or one of the

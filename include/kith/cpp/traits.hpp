@@ -109,40 +109,38 @@ void declare([[maybe_unused]] kith_type_desc &desc, [[maybe_unused]] field_sink 
 
 /* ---- The default name ---- */
 
+template <class... Types> struct types {};
+
+/* The arguments of a class template, as `list`; void for any other type. */
+template <class T> struct arguments_of { using list = void; };
+template <template <class...> class Template, class... Arguments>
+struct arguments_of<Template<Arguments...>> {
+    using list = types<Arguments...>;
+};
+template <class Item> struct arguments_of<std::vector<Item>> { using list = types<Item>; };
+
 /* Compilers differ in which arguments of a template they show, and how. So the arguments are
  * spelled one by one, wherever a template can be taken apart. */
 template <class T> struct type_name {
     template <class Name> static constexpr void write(Name &name) {
-        if constexpr (std::is_const_v<T>) {
+        if constexpr (std::is_pointer_v<T>) {
+            type_name<std::remove_pointer_t<T>>::write(name);
+            name.add(std::is_const_v<T> ? "*const" : "*");
+        } else if constexpr (std::is_const_v<T>) {
             name.add("const");
             type_name<std::remove_const_t<T>>::write(name);
-        } else if constexpr (std::is_pointer_v<T>) {
-            type_name<std::remove_pointer_t<T>>::write(name);
-            name.add("*");
         } else if constexpr (std::is_same_v<T, std::string>) {
             name.add("std::string");
+        } else if constexpr (std::is_void_v<typename arguments_of<T>::list>) {
+            name.add_type(type_in(signature<T>()), false);
         } else {
-            write_whole(
-                name,
-                static_cast<std::conditional_t<std::is_class_v<T>, std::remove_cv_t<T>, void> *>(
-                    nullptr));
+            write_template(name, typename arguments_of<T>::list());
         }
     }
 
   private:
-    template <class Name> static constexpr void write_whole(Name &name, const void * /*type*/) {
-        name.add_type(type_in(signature<T>()), false);
-    }
-    template <class Name, template <class...> class Template, class... Arguments>
-    static constexpr void write_whole(Name &name, Template<Arguments...> * /*type*/) {
-        write_template<Arguments...>(name);
-    }
-    template <class Name, class Item>
-    static constexpr void write_whole(Name &name, std::vector<Item> * /*type*/) {
-        write_template<Item>(name);
-    }
-
-    template <class... Arguments, class Name> static constexpr void write_template(Name &name) {
+    template <class Name, class... Arguments>
+    static constexpr void write_template(Name &name, types<Arguments...> /*arguments*/) {
         excerpt head = type_in(signature<T>());
         for (int depth = 0; *--head.end != '<' || depth != 1;)
             depth += (*head.end == '>') - (*head.end == '<');
