@@ -136,6 +136,18 @@ CppTest(entity, pairs_have_values_targets_and_sources) {
     expect(ann.destroy() == KITH_OK && !bob.alive());
 }
 
+CppTest(entity, a_handle_in_braces_is_a_value_and_not_a_target) {
+    struct Aim {
+        kith::handle at;
+    };
+    const Game world;
+    const kith::entity eve = world.spawn();
+    const kith::entity bob = world.spawn().add<Aim>({eve});
+    eve.set<Aim>({bob});
+    expect(!bob.has<Aim>(kith::any) && !eve.has<Aim>(kith::any));
+    expect(bob.get<Aim>()->at == eve && eve.get<Aim>()->at == bob);
+}
+
 CppTest(entity, trees_have_names_and_are_cloned_from_prefabs) {
     const Game world;
     const kith::entity ship = world.spawn(Health{}).set_name("ship");

@@ -31,6 +31,11 @@ class pair_target {
 /** @cond PRIVATE */
 namespace detail {
 
+/* Where a call takes a value or a target, the target's type is deduced. Braces have none, so
+ * `set<Aim>({eve})` gives a value. */
+template <class Target>
+using if_target = std::enable_if_t<std::is_convertible_v<Target, pair_target>>;
+
 template <class T> void check_initial_value() {
     static_assert(!component<T>::is_valid || std::is_default_constructible_v<T> || is_tag<T>(),
                   "this class has no default constructor, so give the call a value");
@@ -97,10 +102,14 @@ class entity {
             [this](char *out, size_t room) { return kith_describe(home, id(), out, room); });
     }
 
-    /** Adds a tag or an initial value: `add<Frozen>()`, `add<Likes>(eve)`. It must be absent. */
-    template <class T> entity add(pair_target target = {}) const {
-        detail::check_initial_value<T>();
-        return change(kith_add, target.of(detail::id_of<T>(home)), nullptr);
+    /** Adds a tag or an initial value: `add<Frozen>()`. It must be absent. */
+    template <class T> entity add() const {
+        return put_initial<T>(kith_add, {});
+    }
+    /** The same for the pair (T, target): `add<Likes>(eve)`. */
+    template <class T, class Target, class = detail::if_target<Target>>
+    entity add(Target target) const {
+        return put_initial<T>(kith_add, target);
     }
     /** Adds a value. It must be absent. */
     template <class T> entity add(T value) const {
@@ -110,11 +119,14 @@ class entity {
     template <class T> entity add(handle target, T value) const {
         return put(kith_add, kith_add_move, target, value);
     }
-    /** Adds or resets a tag or an initial value. On an exclusive relation it replaces the target.
-     */
-    template <class T> entity set(pair_target target = {}) const {
-        detail::check_initial_value<T>();
-        return change(kith_set, target.of(detail::id_of<T>(home)), nullptr);
+    /** Adds or resets a tag or an initial value. */
+    template <class T> entity set() const {
+        return put_initial<T>(kith_set, {});
+    }
+    /** The same for the pair (T, target). On an exclusive relation it replaces the target. */
+    template <class T, class Target, class = detail::if_target<Target>>
+    entity set(Target target) const {
+        return put_initial<T>(kith_set, target);
     }
     /** Adds or overwrites a value. */
     template <class T> entity set(T value) const {
@@ -232,6 +244,11 @@ class entity {
     entity change(Function function, kith_id changed, Arguments... arguments) const {
         if (changed) detail::call(function, home, id(), changed, arguments...);
         return *this;
+    }
+
+    template <class T> entity put_initial(decltype(kith_set) *function, pair_target target) const {
+        detail::check_initial_value<T>();
+        return change(function, target.of(detail::id_of<T>(home)), nullptr);
     }
 
     template <class T>
