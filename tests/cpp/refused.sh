@@ -42,6 +42,9 @@ misuses=(
     'no default constructor' 'bob.add<Texture>()'
     'is a tag' 'bob.get<Tag>()'
     'cannot save this member' 'world.use<Linked>()'
+    'cannot save this member' 'world.use<Maybe>()'
+    'cannot save this member' 'world.use<Viewed>()'
+    'that is not virtual' 'world.use<Diamond>()'
     'so name them' 'world.each([](auto &) {})'
     'so name them' 'world.system().each([](auto &, int) {})'
     "the query's items in their order" 'world.query<const int>().each([](int &) {})'
@@ -53,12 +56,19 @@ misuses=(
 {
     cat <<EOF
 #include <kith/kith.hpp>
+#include <optional>
 struct Tag {};
 struct Fixed { int number; Fixed() = default; Fixed(Fixed &&) = delete; };
 struct Texture { explicit Texture(int); std::string path; };
 struct Linked { Linked *next; };
 struct Aim { kith::entity at; };
 void kith_traits(kith::traits<Linked> &type) { type.member("next", &Linked::next); }
+struct Maybe { std::optional<kith::entity> at; };
+void kith_traits(kith::traits<Maybe> &type) { type.member("at", &Maybe::at); }
+struct Viewed { std::string_view text; };
+void kith_traits(kith::traits<Viewed> &type) { type.member("text", &Viewed::text); }
+struct Diamond : virtual Aim {};
+void kith_traits(kith::traits<Diamond> &type) { type.member("at", &Diamond::at); }
 EOF
     for ((i = 1; i < ${#misuses[@]}; i += 2)); do
         echo "void use_$i(kith::world &world, kith::entity bob) { ${misuses[i]}; }"

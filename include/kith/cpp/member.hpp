@@ -8,6 +8,7 @@
 #include <kith/cpp/handle.hpp>
 
 #include <array>
+#include <string_view>
 #include <vector>
 
 /** @cond PRIVATE */
@@ -96,10 +97,28 @@ inline void visit_fields(declaration declare, void *value, handle_visit &visit, 
 
 template <class T, class = void> struct has_traits;
 
+/* Whether `Base` lies at one offset in every `T`, which a virtual base does not. */
+template <class Base, class T, class = void> struct is_plain_base : std::false_type {};
+template <class Base, class T>
+struct is_plain_base<Base, T, std::void_t<decltype(static_cast<T *>(std::declval<Base *>()))>>
+    : std::is_base_of<Base, T> {};
+
+/* Whether a type's name shows that its bytes hold a handle or an address, as that of
+ * std::optional<kith::entity> does. */
+template <class T>
+struct shows_reference : std::bool_constant<std::is_same_v<T, handle> ||
+                                            std::is_same_v<T, entity> || std::is_pointer_v<T>> {};
+template <template <class...> class Template, class... Arguments>
+struct shows_reference<Template<Arguments...>>
+    : std::disjunction<shows_reference<std::remove_cv_t<Arguments>>...> {};
+template <class Letter, class Traits>
+struct shows_reference<std::basic_string_view<Letter, Traits>> : std::true_type {};
+
 /* A class goes by its described members, or else as bytes. */
 template <class T, class = void> struct coding {
     static constexpr bool is_saveable =
-        std::is_class_v<T> && (std::is_trivially_copyable_v<T> || has_traits<T>::value);
+        std::is_class_v<T> &&
+        (has_traits<T>::value || (std::is_trivially_copyable_v<T> && !shows_reference<T>::value));
 
     static void save(const T &value, encoder &out) {
         if (has_fields(declare<T>)) {

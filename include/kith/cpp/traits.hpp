@@ -62,7 +62,10 @@ template <class T> class traits {
         static_assert(is_saveable,
                       "kith cannot save this member: it takes numbers, enums, handles, "
                       "std::string, described classes, and arrays and vectors of them");
-        if constexpr (is_saveable && !detail::is_tag<Member>()) {
+        constexpr bool has_offset = detail::is_plain_base<Owner, T>::value;
+        static_assert(has_offset, "a described member is the class's own, or that of a public base "
+                                  "that is not virtual");
+        if constexpr (is_saveable && has_offset && !detail::is_tag<Member>()) {
             if (fields.take)
                 fields.take({literal, offset_of(pointer), detail::codec_of<Member>()}, fields.ctx);
         }
