@@ -114,14 +114,30 @@ using item_for =
     std::conditional_t<!is_term<Bare>() || is_wrapper<Bare>::value || std::is_pointer_v<Bare>, Bare,
                        std::conditional_t<std::is_same_v<Parameter, Bare &>, Bare, const Bare>>;
 
+template <class Parameter, class Item = item_for<Parameter>> constexpr bool can_pass() {
+    constexpr bool is_in_place =
+        std::is_same_v<Item, world> ||
+        (is_term<Item>() && !is_wrapper<Item>::value && !std::is_pointer_v<Item>);
+    return !std::is_same_v<const std::remove_pointer_t<Item>, const kith_world> &&
+           std::is_convertible_v<std::conditional_t<is_in_place, Item &, Item>, Parameter>;
+}
+
+/* As components, these would match nothing where a time step or an entity was meant. */
+template <class Parameter> constexpr bool is_mistaken() {
+    return std::is_floating_point_v<Parameter> || std::is_same_v<Parameter, kith_entity>;
+}
+
 template <class F, class = void> struct parameters_of {
     using items = void; /* it has no single signature */
+    static constexpr bool can_be_passed = true, are_mistaken = false;
 };
 template <class F>
 struct parameters_of<F, std::void_t<decltype(&F::operator())>>
     : parameters_of<decltype(&F::operator())> {};
 template <class Result, class... Parameters> struct parameters_of<Result (*)(Parameters...)> {
     using items = types<item_for<Parameters>...>;
+    static constexpr bool can_be_passed = (can_pass<Parameters>() && ...);
+    static constexpr bool are_mistaken = (is_mistaken<Parameters>() || ...);
 };
 template <class R, class... P>
 struct parameters_of<R (*)(P...) noexcept> : parameters_of<R (*)(P...)> {};
@@ -320,12 +336,22 @@ template <class... Items> struct row<types<Items...>> {
 /* The items of a function, which must say what they are. */
 template <class F> struct function {
     using items = typename parameters_of<F>::items;
-    static constexpr bool is_valid = !std::is_void_v<items>;
+    static constexpr bool can_be_called = parameters_of<F>::can_be_passed;
+    static constexpr bool is_valid = !std::is_void_v<items> && can_be_called;
 
+    static void check_call() {
+        static_assert(can_be_called,
+                      "take a component as T &, const T &, a pointer or a copy, the world as "
+                      "kith::world &, and anything else by value");
+    }
     static void check() {
-        static_assert(is_valid,
+        static_assert(!std::is_void_v<items>,
                       "the types of the function's parameters give the terms, so name them; "
                       "for auto parameters use world.query<...>().each");
+        static_assert(!parameters_of<F>::are_mistaken,
+                      "take the time step as kith::delta_time and the entity as kith::entity; take "
+                      "a component that is such a number by reference");
+        check_call();
     }
 };
 

@@ -108,7 +108,9 @@ class system_builder : public filters<system_builder> {
         static_assert(visits_nothing(static_cast<items *>(nullptr)),
                       "run() takes a function of kith::world & and kith::delta_time alone; use "
                       "each() to visit entities");
-        if constexpr (visits_nothing(static_cast<items *>(nullptr))) {
+        detail::function<F>::check_call();
+        if constexpr (visits_nothing(static_cast<items *>(nullptr)) &&
+                      detail::function<F>::is_valid) {
             if (!asked().is_empty()) {
                 kith_report(asked().world(), KITH_ERR_ARGUMENT, "kith::system_builder::run",
                             "it visits no entities, so it takes no filters; use each()");
@@ -229,7 +231,8 @@ class observer_builder {
         static_assert(detail::hearing<items>::is_valid,
                       "an observer's function takes one component or kith::pair, and may take a "
                       "kith::entity, a kith::world & and a kith_event");
-        if constexpr (detail::hearing<items>::is_valid) {
+        detail::function<F>::check_call();
+        if constexpr (detail::hearing<items>::is_valid && detail::function<F>::is_valid) {
             kith_term term{};
             detail::row<items>::make_terms(home, &term);
             kith_observer_desc made = desc;
