@@ -82,6 +82,7 @@ EOF
     done
 } >misuse.cpp
 read -ra compiler <<<"${CXX:-c++}"
+[[ $("${compiler[@]}" --version) != *clang* ]] || compiler+=(-ferror-limit=0)
 "${compiler[@]}" -std=c++17 -I "$root/include" -fsyntax-only misuse.cpp 2>&1 | grep 'error:' >errors || true
 for ((i = 0; i < ${#misuses[@]}; i += 2)); do
     line=$(grep -nF -m 1 "${misuses[i]}" errors) || die "no assertion for ${misuses[i + 1]}"
