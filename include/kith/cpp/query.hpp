@@ -312,7 +312,7 @@ template <class... Items> class query : public filters<query<Items...>> {
 
     /** @cond PRIVATE */
     void forget() {
-        made = {};
+        made = detail::lazy_query(); /* given {}, clang 14 does not destroy the parameter */
     }
 
   private:
