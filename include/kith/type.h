@@ -38,7 +38,7 @@ typedef struct kith_stream {
 typedef kith_entity kith_remap_fn(kith_entity entity, void *ctx);
 
 /** For values that own resources; all are optional. The first four work on `count` adjacent
- * values and cannot fail. No hook may call the world.
+ * values and cannot fail. No hook may call the world, except that `drop` may free a query.
  *
  * A type with `drop` and no `copy` is move-only: a call that would have to copy one of its values
  * is KITH_ERR_TYPE. Use kith_add_move() or kith_set_move(). */

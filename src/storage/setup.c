@@ -1,7 +1,6 @@
 #include "storage/setup.h"
 
 #include "base/pieces.h"
-#include "storage/change/commit.h"
 #include "storage/register.h"
 #include "storage/relations/names.h"
 #include "storage/relations/sources.h"
@@ -80,7 +79,6 @@ bool kithi_store_init(kithi_store *store, kithi_fault *fault) {
 void kithi_store_free(kithi_store *store) {
     kithi_heap *heap = &store->heap;
     kithi_tables *tables = &store->tables;
-    kithi_drop_everything(store);
     size_t number = 0;
     for (kithi_table *table; (table = kithi_table_after(store, &number));)
         kithi_table_free(heap, table);

@@ -164,6 +164,17 @@ CppTest(query, all_its_matches_change_at_once) {
     expect(world.query<Label>().count() == 1);
 }
 
+CppTest(query, one_may_be_kept_in_a_component) {
+    struct Radar {
+        kith::query<Position> blips;
+    };
+    const Game world;
+    const kith::entity tower = world.spawn(Radar{world.query<Position>()}, Position{});
+    world.global().set(Radar{world.query<Position>()});
+    expect(tower.get<Radar>()->blips.count() == 1 && world.global().get<Radar>()->blips.count() == 1);
+    expect(tower.destroy() == KITH_OK && kith_world_stats(world).queries == 1);
+}
+
 CppTest(query, too_many_terms_are_reported) {
     const Game world;
     auto query = world.query<Position>();

@@ -81,6 +81,7 @@ void kith_world_free(kith_world *world) {
     kithi_end_running(&core->running_observer);
     if (core->free_snapshots) core->free_snapshots(core);
     kithi_view_free(world);
+    kithi_drop_everything(store); /* a value may free a query that it keeps */
     kithi_free_workers(core);
     kithi_monitor_free(&core->workers.monitor);
     kithi_queries_free(store, &core->queries);
