@@ -28,6 +28,9 @@ workload_files = [
   'workloads/sharing.c',
   'workloads/sorted.c',
   'workloads/temporary.c',
+  'workloads/observed.c',
+  'workloads/several_types.c',
+  'workloads/mixed_calls.c',
   'workloads/rollback.c',
   'workloads/saves.c',
   'workloads/towers.c',
@@ -52,7 +55,11 @@ if_installed = {'method': 'pkg-config', 'required': false, 'include_type': 'syst
 flecs_dep = dependency('flecs', version: '>=4.1.6', kwargs: if_installed)
 if flecs_dep.found()
   peer_files += 'layouts/peers/flecs.c'
-  peer_helpers += ['layouts/peers/flecs_queries.c', 'layouts/peers/flecs_relations.c']
+  peer_helpers += [
+    'layouts/peers/flecs_calls.c',
+    'layouts/peers/flecs_queries.c',
+    'layouts/peers/flecs_relations.c',
+  ]
   peer_deps += flecs_dep
 endif
 
@@ -93,6 +100,7 @@ bench_lib = static_library(
   'support/fail.c',
   'support/gauge.c',
   'support/memory.c',
+  'layouts/kith_calls.c',
   'layouts/kith_queries.c',
   'layouts/kith_relations.c',
   'workloads/shared/digest.c',

@@ -2,6 +2,7 @@
  * unread because every failure reaches on_error, which ends the measurement. */
 #include "layouts/kith.h"
 
+#include "layouts/kith_calls.h"
 #include "layouts/kith_queries.h"
 #include "layouts/kith_relations.h"
 #include "layouts/shared/change_loops.h"
@@ -174,7 +175,8 @@ static const snapshot_ops snapshots = {open_snapshot, close_snapshot, take_snaps
     .open = open_world, .close = close_world, .prepare_query = prepare_query, \
     .release_query = release_query, .spawn_many = spawn_many, .destroy_visited = destroy_many, \
     .add_all = add_all, .remove_all = remove_all, .step = step, .collect = collect, \
-    .snapshots = &snapshots, .queries = &kith_queries, READ_LOOPS, CHANGE_LOOPS
+    .snapshots = &snapshots, .queries = &kith_queries, .calls = &kith_calls, READ_LOOPS, \
+    CHANGE_LOOPS
 
 const layout kith_layouts[] = {
     {.name = "archetype",

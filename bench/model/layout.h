@@ -98,6 +98,8 @@ typedef struct layout {
     const struct snapshot_ops *snapshots;
     /* From model/queries.h. It needs `destroy` and `add` too, and `relations` needs it. */
     const struct query_ops *queries;
+    /* From model/calls.h. It needs `queries` too. */
+    const struct call_ops *calls;
 } layout;
 
 static inline bool can_destroy(const layout *contestant) {

@@ -4,7 +4,7 @@
 
 #include "model/workload.h"
 
-enum { MAX_LAYOUTS = 32, MAX_WORKLOADS = 128 };
+enum { MAX_LAYOUTS = 32, MAX_WORKLOADS = 256 };
 
 typedef struct lineup {
     const layout *layouts[MAX_LAYOUTS];

@@ -67,6 +67,14 @@ const target targets[] = {
     {RATIO("once-4-of-16", "archetype", 1.0, "flecs")},
     {VERSUS("once-many-tables", "archetype", 1.5, "once-few-tables", "archetype")},
 
+    {RATIO("observed-set", "archetype", 0.5, "flecs")},
+    {RATIO("observed-add-remove", "archetype", 0.5, "flecs")},
+    {RATIO("observed-destroy", "archetype", 0.5, "flecs")},
+    {RATIO("queued-tags", "archetype", 0.8, "flecs")},
+    {RATIO("queued-values", "archetype", 0.8, "flecs")},
+    {VERSUS("mix-queued", "archetype", 2, "mix-immediate", "archetype")},
+    {VERSUS("mix-ensure", "archetype", 3, "mix-immediate", "archetype")},
+
     {VERSUS("each", "archetype", 1.05, "each-by-hand", "archetype")},
     {VERSUS("each", "sparse", 1.05, "each-by-hand", "sparse")},
 

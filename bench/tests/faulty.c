@@ -1,5 +1,6 @@
 /* In place of the catalog's layouts: `archetype`, and copies of it with faults. */
 #include "layouts/kith.h"
+#include "model/calls.h"
 #include "model/queries.h"
 #include "model/relations.h"
 #include "model/snapshots.h"
@@ -97,6 +98,23 @@ static query open_unsorted(store *world) {
     return (query){.prepared = kith_query_new(kith_world_of(world), &desc)};
 }
 
+static void observe_no_calls(store *world, event_counts *seen) {
+    (void)world, (void)seen;
+}
+
+static void remove_one_type_short(store *world, handle_list entities, const type_list *types) {
+    type_list fewer = *types;
+    fewer.count--;
+    sound->calls->remove_types(world, entities, &fewer);
+}
+
+static void add_one_type_short(store *world, handle_list entities, const type_list *types,
+                               const void *value) {
+    type_list fewer = *types;
+    fewer.count--;
+    sound->calls->add_types(world, entities, &fewer, value);
+}
+
 static void restore_nothing(store *world, const void *snapshot) {
     (void)world, (void)snapshot;
 }
@@ -175,6 +193,12 @@ static query_ops *own_queries(layout *owner, query_ops *copy) {
     return copy;
 }
 
+static call_ops *own_calls(layout *owner, call_ops *copy) {
+    *copy = *sound->calls;
+    owner->calls = copy;
+    return copy;
+}
+
 const layout *layout_at(size_t index) {
     enum {
         SOUND,
@@ -200,6 +224,7 @@ const layout *layout_at(size_t index) {
     static layout all[LAYOUTS];
     static relation_ops relations[LAYOUTS];
     static query_ops queries[LAYOUTS];
+    static call_ops calls[LAYOUTS];
     copy_of_sound(&all[SOUND], sound->name);
     copy_of_sound(&all[DYING], "dying")->open = open_and_die;
     copy_of_sound(&all[GREEDY], "greedy")->open = open_too_large;
@@ -238,6 +263,11 @@ const layout *layout_at(size_t index) {
     sloppy->run_once = run_once_a_term_short;
     sloppy->open_sorted = open_unsorted;
     own_queries(lazy, &queries[LAZY])->write_distances = write_no_distances;
+
+    call_ops *careless = own_calls(&all[SLOPPY], &calls[SLOPPY]);
+    careless->observe = observe_no_calls;
+    careless->add_types = add_one_type_short;
+    careless->remove_types = remove_one_type_short;
 
     layout *hoarding = copy_of_sound(&all[HOARDING], "hoarding");
     hoarding->destroy = destroy_and_hoard;

@@ -1,5 +1,6 @@
 /* EnTT, through held storages. It has no relations, and needs no queue: a loop may change any
  * type that it does not walk. */
+#include "layouts/peers/entt_calls.hpp"
 #include "layouts/peers/entt_queries.hpp"
 #include "layouts/peers/entt_snapshots.hpp"
 #include "layouts/peers/entt_store.hpp"
@@ -159,6 +160,7 @@ constexpr layout describe() noexcept {
     ops.remove_all = remove_all;
     ops.snapshots = &entt_snapshots;
     ops.queries = &entt_queries;
+    ops.calls = &entt_calls;
     return ops;
 }
 

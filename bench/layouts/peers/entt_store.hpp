@@ -9,6 +9,7 @@
 #include <utility>
 
 extern "C" {
+#include "model/calls.h"
 #include "model/queries.h"
 #include "model/snapshots.h"
 #include "support/fail.h"

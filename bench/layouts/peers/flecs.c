@@ -188,6 +188,7 @@ const layout flecs_layouts[] = {
      .declare = declare_in_tables,
      .relations = &flecs_relations,
      .queries = &flecs_queries,
+     .calls = &flecs_calls,
      EITHER_STORAGE},
     /* No relations: with a target each, DontFragment pairs are far slower than tables. */
     {.name = "flecs-sparse",

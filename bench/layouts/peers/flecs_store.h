@@ -3,6 +3,7 @@
 #ifndef BENCH_FLECS_STORE_H
 #define BENCH_FLECS_STORE_H
 
+#include "model/calls.h"
 #include "model/queries.h"
 #include "model/relations.h"
 #include "support/fail.h"
@@ -19,6 +20,7 @@ struct store {
 
 extern const relation_ops flecs_relations;
 extern const query_ops flecs_queries;
+extern const call_ops flecs_calls;
 
 /* A component, or a tag if it has no size. Its id is a low one, which flecs looks up in arrays. */
 static inline ecs_id_t new_type(ecs_world_t *flecs, size_t size) {
@@ -52,9 +54,10 @@ ALWAYS_INLINE void bind_table(batch *rows, const store *world, const ecs_iter_t 
                               const query *matches) {
     rows->count = (size_t)it->count;
     rows->entities = it->entities;
-    for (size_t term = 0; term < rows->terms; term++)
-        rows->columns[term] =
-            ecs_field_w_size(it, world->sizes[matches->terms.ids[term]], (int8_t)term);
+    for (size_t term = 0; term < rows->terms; term++) {
+        const size_t size = world->sizes[matches->terms.ids[term]];
+        rows->columns[term] = size ? ecs_field_w_size(it, size, (int8_t)term) : NULL;
+    }
 }
 
 /* Quicker than ecs_set_id(), but it cannot be deferred. */

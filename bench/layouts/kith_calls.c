@@ -1,0 +1,59 @@
+/* kith's side of model/calls.h. The same loops serve both storages. */
+#include "layouts/kith_calls.h"
+
+#include "layouts/shared/kith_terms.h"
+
+static void set(store *world, const handle *entities, size_t count, change what) {
+    kith_world *kith = kith_world_of(world);
+    for (size_t i = 0; i < count; i++)
+        kith_set(kith, entities[i], kith_id_of(what.type), what.value);
+}
+
+static void count_event(kith_world *kith, kith_event event, kith_entity entity, kith_id id,
+                        void *context) {
+    event_counts *seen = context;
+    (void)kith, (void)entity, (void)id;
+    if (event == KITH_ON_ADD) seen->added++;
+    if (event == KITH_ON_SET) seen->overwritten++;
+    if (event == KITH_ON_REMOVE) seen->removed++;
+}
+
+static void observe(store *world, event_counts *seen) {
+    const kith_observer_desc desc = {.id = kith_id_of(OBSERVED),
+                                     .events = KITH_ON_ADD | KITH_ON_SET | KITH_ON_REMOVE,
+                                     .fn = count_event,
+                                     .ctx = seen};
+    kith_observer_new(kith_world_of(world), &desc);
+}
+
+static void add_types(store *world, handle_list entities, const type_list *types,
+                      const void *value) {
+    kith_world *kith = kith_world_of(world);
+    for (size_t i = 0; i < entities.count; i++)
+        for (size_t type = 0; type < types->count; type++)
+            kith_add(kith, entities.items[i], kith_id_of(types->ids[type]), value);
+}
+
+static void remove_types(store *world, handle_list entities, const type_list *types) {
+    kith_world *kith = kith_world_of(world);
+    for (size_t i = 0; i < entities.count; i++)
+        for (size_t type = 0; type < types->count; type++)
+            kith_remove(kith, entities.items[i], kith_id_of(types->ids[type]));
+}
+
+static void begin_queue(store *world) {
+    kith_defer_begin(kith_world_of(world));
+}
+
+static void apply_queue(store *world) {
+    kith_defer_end(kith_world_of(world));
+}
+
+const call_ops kith_calls = {
+    .set = set,
+    .observe = observe,
+    .add_types = add_types,
+    .remove_types = remove_types,
+    .begin_queue = begin_queue,
+    .apply_queue = apply_queue,
+};

@@ -1,0 +1,45 @@
+/* What a layout offers for the workloads about everyday calls. As in model/layout.h, each operation
+ * covers many entities, and makes a call of its own for each. */
+#ifndef BENCH_CALLS_H
+#define BENCH_CALLS_H
+
+#include "model/layout.h"
+
+/* Few enough to stay in the cache, so that a figure is the cost of the call itself. */
+#define CACHED_ENTITIES 1000
+
+/* The type whose changes are observed. It holds a vec3. */
+enum { OBSERVED = FIRST_FORCE };
+
+typedef struct event_counts {
+    uint64_t added, overwritten, removed;
+} event_counts;
+
+typedef struct call_ops {
+    /* Overwrites a value that is present, in a way that an observer sees. */
+    change_listed_fn *set;
+    /* Makes one observer of OBSERVED. `seen` lasts as long as the store. */
+    void (*observe)(store *world, event_counts *seen);
+
+    /* An entity gains or loses all the types before the next has its turn. `value` serves for all
+     * of them, and is NULL for tags. A layout with no queue takes only tags. */
+    void (*add_types)(store *world, handle_list entities, const type_list *types,
+                      const void *value);
+    void (*remove_types)(store *world, handle_list entities, const type_list *types);
+
+    /* The rest are optional, each group as a whole. */
+
+    /* Between these two, add_types and remove_types are queued. */
+    void (*begin_queue)(store *world);
+    void (*apply_queue)(store *world);
+} call_ops;
+
+static inline bool has_calls(const layout *contestant) {
+    return contestant->calls != NULL;
+}
+
+static inline bool has_queue(const layout *contestant) {
+    return has_calls(contestant) && contestant->calls->begin_queue != NULL;
+}
+
+#endif
