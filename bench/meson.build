@@ -28,6 +28,7 @@ workload_files = [
   'workloads/sharing.c',
   'workloads/sorted.c',
   'workloads/temporary.c',
+  'workloads/look_ups.c',
   'workloads/observed.c',
   'workloads/several_types.c',
   'workloads/mixed_calls.c',

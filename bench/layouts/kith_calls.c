@@ -3,6 +3,21 @@
 
 #include "layouts/shared/kith_terms.h"
 
+static uint64_t has(store *world, const handle *entities, size_t count, type_id type) {
+    const kith_world *kith = kith_world_of(world);
+    uint64_t holders = 0;
+    for (size_t i = 0; i < count; i++) holders += kith_has(kith, entities[i], kith_id_of(type));
+    return holders;
+}
+
+static uint64_t get_held(store *world, const handle *entities, size_t count, type_id type) {
+    const kith_world *kith = kith_world_of(world);
+    uint64_t sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += bits_at(kith_get(kith, entities[i], kith_id_of(type)));
+    return sum;
+}
+
 static void set(store *world, const handle *entities, size_t count, change what) {
     kith_world *kith = kith_world_of(world);
     for (size_t i = 0; i < count; i++)
@@ -50,10 +65,13 @@ static void apply_queue(store *world) {
 }
 
 const call_ops kith_calls = {
+    .has = has,
     .set = set,
     .observe = observe,
     .add_types = add_types,
     .remove_types = remove_types,
+    .get_held = get_held,
+    .has_held = has,
     .begin_queue = begin_queue,
     .apply_queue = apply_queue,
 };

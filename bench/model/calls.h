@@ -15,7 +15,12 @@ typedef struct event_counts {
     uint64_t added, overwritten, removed;
 } event_counts;
 
+typedef uint64_t look_up_fn(store *world, const handle *entities, size_t count, type_id type);
+
 typedef struct call_ops {
+    /* Counts the entities that have the type. */
+    look_up_fn *has;
+
     /* Overwrites a value that is present, in a way that an observer sees. */
     change_listed_fn *set;
     /* Makes one observer of OBSERVED. `seen` lasts as long as the store. */
@@ -29,6 +34,9 @@ typedef struct call_ops {
 
     /* The rest are optional, each group as a whole. */
 
+    /* layout::get and `has`, through something that is held for the type. */
+    look_up_fn *get_held, *has_held;
+
     /* Between these two, add_types and remove_types are queued. */
     void (*begin_queue)(store *world);
     void (*apply_queue)(store *world);
@@ -36,6 +44,10 @@ typedef struct call_ops {
 
 static inline bool has_calls(const layout *contestant) {
     return contestant->calls != NULL;
+}
+
+static inline bool can_hold_types(const layout *contestant) {
+    return has_calls(contestant) && contestant->calls->get_held != NULL;
 }
 
 static inline bool has_queue(const layout *contestant) {

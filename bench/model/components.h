@@ -22,7 +22,10 @@ typedef struct matrix {
     float rows[4][4];
 } matrix;
 
-enum { MAX_FORCES = 7, MAX_TAGS = 28, MAX_PAYLOADS = 32 };
+enum { MAX_FORCES = 7, MAX_TAGS = 32, MAX_PAYLOADS = 32 };
+
+/* Room in a list for all the tags or all the payloads, beside a few other types. */
+enum { MAX_LISTED = 36 };
 
 typedef unsigned type_id;
 enum {
@@ -44,7 +47,7 @@ enum {
 
 typedef struct type_list {
     size_t count;
-    type_id ids[MAX_PAYLOADS];
+    type_id ids[MAX_LISTED];
 } type_list;
 
 static inline size_t type_size(type_id type, size_t payload_size) {

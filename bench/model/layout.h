@@ -27,8 +27,8 @@ typedef struct store_options {
 typedef struct cohort {
     size_t count;
     type_list types;
-    size_t sizes[MAX_PAYLOADS];
-    void *values[MAX_PAYLOADS]; /* for each of the types, an array of `count` values */
+    size_t sizes[MAX_LISTED];
+    void *values[MAX_LISTED]; /* for each of the types, an array of `count` values */
 } cohort;
 
 static inline const void *cohort_value(const cohort *group, size_t column, size_t index) {

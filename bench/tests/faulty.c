@@ -98,6 +98,11 @@ static query open_unsorted(store *world) {
     return (query){.prepared = kith_query_new(kith_world_of(world), &desc)};
 }
 
+static uint64_t have_all(store *world, const handle *entities, size_t count, type_id type) {
+    (void)world, (void)entities, (void)type;
+    return count;
+}
+
 static void observe_no_calls(store *world, event_counts *seen) {
     (void)world, (void)seen;
 }
@@ -265,6 +270,8 @@ const layout *layout_at(size_t index) {
     own_queries(lazy, &queries[LAZY])->write_distances = write_no_distances;
 
     call_ops *careless = own_calls(&all[SLOPPY], &calls[SLOPPY]);
+    careless->has = careless->has_held = have_all;
+    careless->get_held = get_one_short;
     careless->observe = observe_no_calls;
     careless->add_types = add_one_type_short;
     careless->remove_types = remove_one_type_short;

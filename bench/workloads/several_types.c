@@ -53,6 +53,12 @@ static outcome time_routine(const trial *task, routine job) {
     return scene_close(&stage, each / (double)(job.passes * types.count));
 }
 
+/* A frame has the same number of calls, however many tags there are. */
+static outcome immediate_tags(const trial *task) {
+    return time_routine(task,
+                        (routine){.first_type = FIRST_TAG, .passes = MAX_TAGS / task->variant});
+}
+
 static outcome queued_tags(const trial *task) {
     return time_routine(task, (routine){.first_type = FIRST_TAG, .queued = true, .passes = 1});
 }
@@ -61,9 +67,15 @@ static outcome queued_values(const trial *task) {
     return time_routine(task, (routine){.first_type = FIRST_PAYLOAD, .queued = true, .passes = 1});
 }
 
+#define TAGS(count) \
+    .name = "tags-" #count, .summary = "add and remove a tag, of " #count " on each entity", \
+    .run = immediate_tags, .runs_on = has_calls, .entities = CACHED_ENTITIES, .variant = (count)
 #define QUEUED(body) .run = (body), .runs_on = has_queue, .entities = CACHED_ENTITIES, .variant = 16
 
 const workload several_types_workloads[] = {
+    {TAGS(1)},
+    {TAGS(16)},
+    {TAGS(32)},
     {.name = "queued-tags",
      .summary = "queue and apply an add and a remove, of 16 tags on each entity",
      QUEUED(queued_tags)},

@@ -69,18 +69,6 @@ void destroy(store *world, const handle *entities, size_t count) {
     for (size_t i = 0; i < count; i++) world->registry.destroy(entity_of(entities[i]));
 }
 
-FLATTENED uint64_t get(store *world, const handle *entities, size_t count, type_id type) {
-    uint64_t sum = 0;
-    with_storage(world, type, nullptr, [&](auto &storage, auto * /*values*/) {
-        for (size_t i = 0; i < count; i++) {
-            uint32_t bits = 0;
-            std::memcpy(&bits, &storage.get(entity_of(entities[i])), sizeof bits);
-            sum += bits;
-        }
-    });
-    return sum;
-}
-
 /* As a view does, for types that are known only at run time. */
 template <typename Use> void each_match(store *world, const query *matches, Use use) {
     const type_id *first = matches->terms.ids;

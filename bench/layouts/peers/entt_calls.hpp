@@ -4,6 +4,26 @@
 
 #include "layouts/peers/entt_store.hpp"
 
+FLATTENED static uint64_t get(store *world, const handle *entities, size_t count, type_id type) {
+    uint64_t sum = 0;
+    with_storage(world, type, nullptr, [&](auto &storage, auto * /*values*/) {
+        for (size_t i = 0; i < count; i++) {
+            uint32_t bits = 0;
+            std::memcpy(&bits, &storage.get(entity_of(entities[i])), sizeof bits);
+            sum += bits;
+        }
+    });
+    return sum;
+}
+
+FLATTENED static uint64_t has(store *world, const handle *entities, size_t count, type_id type) {
+    const entt::sparse_set &storage = *world->storages[type];
+    uint64_t holders = 0;
+    for (size_t i = 0; i < count; i++)
+        holders += static_cast<uint64_t>(storage.contains(entity_of(entities[i])));
+    return holders;
+}
+
 FLATTENED static void set(store *world, const handle *entities, size_t count, change what) {
     with_storage(world, what.type, what.value, [&](auto &storage, auto *value) {
         for (size_t i = 0; i < count; i++)
@@ -37,6 +57,8 @@ FLATTENED static void remove_types(store *world, handle_list entities, const typ
 
 constexpr call_ops describe_calls() noexcept {
     call_ops ops{};
+    ops.has = ops.has_held = has;
+    ops.get_held = get;
     ops.set = set;
     ops.observe = observe;
     ops.add_types = add_types;

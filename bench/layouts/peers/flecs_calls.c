@@ -1,6 +1,14 @@
 /* flecs' side of model/calls.h. */
 #include "layouts/peers/flecs_store.h"
 
+static uint64_t has(store *world, const handle *entities, size_t count, type_id type) {
+    const ecs_world_t *flecs = world->flecs;
+    const ecs_id_t id = world->ids[type];
+    uint64_t holders = 0;
+    for (size_t i = 0; i < count; i++) holders += ecs_has_id(flecs, entities[i], id);
+    return holders;
+}
+
 static void set(store *world, const handle *entities, size_t count, change what) {
     const ecs_id_t id = world->ids[what.type];
     const size_t size = world->sizes[what.type];
@@ -51,6 +59,7 @@ static void apply_queue(store *world) {
 }
 
 const call_ops flecs_calls = {
+    .has = has,
     .set = set,
     .observe = observe,
     .add_types = add_types,
