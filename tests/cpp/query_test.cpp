@@ -171,7 +171,8 @@ CppTest(query, one_may_be_kept_in_a_component) {
     const Game world;
     const kith::entity tower = world.spawn(Radar{world.query<Position>()}, Position{});
     world.global().set(Radar{world.query<Position>()});
-    expect(tower.get<Radar>()->blips.count() == 1 && world.global().get<Radar>()->blips.count() == 1);
+    expect(tower.get<Radar>()->blips.count() == 1 &&
+           world.global().get<Radar>()->blips.count() == 1);
     expect(tower.destroy() == KITH_OK && kith_world_stats(world).queries == 1);
 }
 
