@@ -65,9 +65,14 @@ static KITHI_NOINLINE kith_status spawn_call(kith_world *world, kithi_call call,
 
 KITHI_HOT kith_entity spawn_one(kith_world *world, kithi_call call, const kith_value *values,
                                 size_t value_count) {
-    const bool can_try = world && !world->is_queueing && (values || !value_count);
-    kith_entity entity =
-        can_try ? kithi_try_spawn(kithi_store_of(world), values, value_count) : KITH_NULL;
+    kith_entity entity = KITH_NULL;
+    if (world && (values || !value_count)) {
+        if (!world->is_queueing) {
+            entity = kithi_try_spawn(kithi_store_of(world), values, value_count);
+        } else if (world->role != KITHI_LENT_VIEW) {
+            entity = kithi_try_queue_spawn(world, call, values, value_count);
+        }
+    }
     if (!entity) spawn_call(world, call, values, value_count, 1, &entity);
     return entity;
 }

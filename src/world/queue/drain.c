@@ -9,6 +9,7 @@
 #include "world/change/observed.h"
 #include "world/errors/report.h"
 #include "world/queue/postpone.h"
+#include "world/queue/queue.h"
 #include "world/queue/undo.h"
 
 #include <kith/observer.h>
@@ -134,6 +135,21 @@ static bool only_found_nothing(const kith_world *world) {
     return world->fault.code == KITHI_FAULT_MISSING;
 }
 
+/* kithi_try_spawn() issues the next handle, so the one that was claimed is made the next. */
+static bool try_spawn(kithi_store *store, const kithi_spawn *spawn) {
+    kith_value values[KITHI_FEW_VALUES];
+    if (spawn->count > 1 || spawn->value_count > KITHI_FEW_VALUES) return false;
+    for (size_t i = 0; i < spawn->value_count; i++) {
+        const kithi_value *value = &spawn->values[i];
+        if (value->type->has_hooks) return false;
+        values[i] = (kith_value){.id = value->id, .data = value->data};
+    }
+    kithi_take_back_handle(&store->entities, *spawn->claimed, SIZE_MAX);
+    if (kithi_try_spawn(store, values, spawn->value_count)) return true;
+    kithi_issue_handle(&store->entities, KITHI_CLAIMED_SLOT, 0);
+    return false;
+}
+
 KITHI_HOT kithi_try try_observed(kith_world *world, const kithi_command *command) {
     if (command->call == KITHI_DESTROY) return kithi_try_observed_destroy(world, command->entity);
     if (command->call == KITHI_REMOVE)
@@ -146,7 +162,9 @@ KITHI_HOT kithi_try try_observed(kith_world *world, const kithi_command *command
 
 /* Applies a command that has no quiet fast path, and takes over its values. */
 static KITHI_NOINLINE bool apply_any(kith_world *world, const kithi_command *command) {
-    if (kithi_call_spawns(command->call)) return kithi_execute_spawn(world, command->spawn);
+    if (kithi_call_spawns(command->call))
+        return try_spawn(kithi_store_of(world), command->spawn) ||
+               kithi_execute_spawn(world, command->spawn);
     const kithi_try tried = try_observed(world, command);
     if (tried) return tried == KITHI_DONE;
     kithi_value *value = &world->queue.in_hand;

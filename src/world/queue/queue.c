@@ -32,13 +32,59 @@ typedef struct spawn_command {
     kithi_value values[];
 } spawn_command;
 
+KITHI_HOT size_t size_of_spawn(size_t value_count, size_t count) {
+    return sizeof(spawn_command) + value_count * sizeof(kithi_value) + count * sizeof(kith_entity);
+}
+
+KITHI_HOT kith_entity *handles_of(spawn_command *made, size_t value_count) {
+    return (kith_entity *)(made->values + value_count);
+}
+
+KITHI_HOT void enqueue_spawn(kith_world *world, spawn_command *made, kithi_call call,
+                             size_t value_count, uint32_t count) {
+    made->spawn =
+        (kithi_spawn){made->values, value_count, count, .claimed = handles_of(made, value_count)};
+    made->command = (kithi_command){.call = call, .spawn = &made->spawn};
+    kithi_enqueue(&world->queue, &made->command);
+}
+
+/* Copies a plain component of plain bytes to the arena. */
+KITHI_HOT bool try_value(kith_world *world, const kith_value *given, kithi_value *value) {
+    kithi_type *type = kithi_simple_type(kithi_store_of(world), given->id);
+    if (!type || type->has_hooks) return false;
+    const size_t size = type->desc.size;
+    void *room = size ? kithi_arena_try_take(&world->queue.arena, size, type->desc.align) : NULL;
+    if (room) kithi_make_value(type, room, given->data, false);
+    *value = (kithi_value){given->id, type, room, size, .is_owned = room != NULL};
+    return room || !size;
+}
+
+kith_entity kithi_try_queue_spawn(kith_world *world, kithi_call call, const kith_value *values,
+                                  size_t value_count) {
+    kithi_arena *arena = &world->queue.arena;
+    const kithi_arena_mark mark = arena->at;
+    spawn_command *made =
+        value_count <= KITHI_FEW_VALUES
+            ? kithi_arena_try_take(arena, size_of_spawn(value_count, 1), KITHI_ALIGN)
+            : NULL;
+    size_t placed = 0;
+    while (made && placed < value_count && try_value(world, &values[placed], &made->values[placed]))
+        placed++;
+    if (!made || placed < value_count ||
+        !kithi_claim_handles(world, handles_of(made, value_count), 1)) {
+        arena->at = mark;
+        return KITH_NULL;
+    }
+    kithi_sort_values(made->values, value_count);
+    enqueue_spawn(world, made, call, value_count, 1);
+    return *made->spawn.claimed;
+}
+
 /* A copy of a spawn, whose values have room for one each and are not yet made. */
 static spawn_command *room_for_spawn(kith_world *world, const kithi_spawn *spawn) {
     kithi_arena *arena = &world->queue.arena;
-    spawn_command *copy = kithi_take(world, arena,
-                                     sizeof *copy + spawn->value_count * sizeof(kithi_value) +
-                                         spawn->count * sizeof(kith_entity),
-                                     KITHI_ALIGN);
+    spawn_command *copy =
+        kithi_take(world, arena, size_of_spawn(spawn->value_count, spawn->count), KITHI_ALIGN);
     if (!copy) return NULL;
     for (size_t i = 0; i < spawn->value_count; i++) {
         kithi_value *value = &copy->values[i];
@@ -59,24 +105,18 @@ static spawn_command *room_for_spawn(kith_world *world, const kithi_spawn *spawn
 bool kithi_queue_spawn(kith_world *world, kithi_call call, const kithi_spawn *spawn,
                        kith_entity *out) {
     size_t capacity = 0; /* asked for only so that the limit is met before memory runs out */
-    if (spawn->count > 1 && !kithi_capacity_for_handles(&kithi_store_of(world)->entities,
-                                                        spawn->count, &capacity, &world->fault))
+    if (!kithi_capacity_for_handles(&kithi_store_of(world)->entities, spawn->count, &capacity,
+                                    &world->fault))
         return false;
     spawn_command *copy = room_for_spawn(world, spawn);
-    kith_entity *handles = copy ? (kith_entity *)(copy->values + spawn->value_count) : NULL;
+    kith_entity *handles = copy ? handles_of(copy, spawn->value_count) : NULL;
     if (!handles || !kithi_claim_handles(world, handles, spawn->count)) return false;
 
     for (size_t i = 0; i < spawn->value_count; i++) {
         void *room = kithi_unconst(copy->values[i].data);
-        if (room && spawn->count == 1) {
-            kithi_place_value(&spawn->values[i], room);
-        } else if (room) {
-            kithi_place_values(&spawn->values[i], room, spawn->count);
-        }
+        if (room) kithi_place_values(&spawn->values[i], room, spawn->count);
     }
-    copy->spawn = (kithi_spawn){copy->values, spawn->value_count, spawn->count, .claimed = handles};
-    copy->command = (kithi_command){.call = call, .spawn = &copy->spawn};
-    kithi_enqueue(&world->queue, &copy->command);
+    enqueue_spawn(world, copy, call, spawn->value_count, spawn->count);
     if (out) kithi_copy_bytes(out, handles, spawn->count * sizeof *out);
     return true;
 }

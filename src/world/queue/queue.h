@@ -55,6 +55,13 @@ KITHI_HOT bool kithi_try_queue_removal(kithi_queue *queue, kithi_call call, kith
     return true;
 }
 
+enum { KITHI_FEW_VALUES = 16 };
+
+/* Queues the spawn of one entity with a few plain components, and returns its handle. The values
+ * are a caller's, not yet checked. */
+kith_entity kithi_try_queue_spawn(kith_world *world, kithi_call call, const kith_value *values,
+                                  size_t value_count);
+
 bool kithi_queue_destroy_many(kith_world *world, const kith_entity *entities, size_t count);
 
 /* Queues a spawn. It issues the handles now, and writes them to `out`, unless that is NULL. */
