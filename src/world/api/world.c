@@ -81,10 +81,13 @@ void kith_world_free(kith_world *world) {
     kithi_end_running(&core->running_observer);
     if (core->free_snapshots) core->free_snapshots(core);
     kithi_view_free(world);
+    kithi_drop_everything(store); /* a value may free a query that it keeps */
     kithi_free_workers(core);
     kithi_monitor_free(&core->workers.monitor);
     kithi_queries_free(store, &core->queries);
     kithi_map_free(&store->heap, &core->modules.places);
+    kithi_map_free(&store->heap, &core->observers.of_pairs);
+    kithi_map_free(&store->heap, &core->callback_names);
     kithi_store_free(store);
     kithi_string_free(&store->heap, core->desc.name);
     kithi_heap last_heap = store->heap;
