@@ -127,3 +127,26 @@ RelationTest(cascade, clearing_ends_pairs_objects_and_names, EACH_STORAGE) {
     expect_sources(KITH_GLOBAL, KITH_ANY_TYPE, KITH_NULL);
     expect_eq(kith_find(world, "ship"), KITH_NULL);
 }
+
+/* Two families whose children alternate in their table, in runs longer and shorter than a batch. */
+static kith_entity make_two_families(void) {
+    const kith_entity parents[] = {kith_create(world), kith_create(world)};
+    for (int i = 0; i < 700; i++) {
+        const kith_entity child =
+            SPAWN(i, Position_id, PAIR(ChildOf, parents[i > 300 && i % 5 < 2]));
+        if (i > 300 && i % 50 == 0) expect_ok(kith_add(world, child, Frozen_id, NULL));
+    }
+    return parents[0];
+}
+
+WorldTest(cascade, leaves_that_die_together_leave_what_they_would_one_by_one, EACH_STORAGE) {
+    const kith_entity parent = make_two_families();
+    const Listing children = children_of(parent);
+    for (size_t i = children.count; i-- > 0;) expect_ok(kith_destroy(world, children.entities[i]));
+    expect_ok(kith_destroy(world, parent));
+    const uint64_t one_by_one = kith_world_hash(world);
+
+    restart_world();
+    expect_ok(kith_destroy(world, make_two_families()));
+    expect_eq(kith_world_hash(world), one_by_one);
+}

@@ -56,6 +56,30 @@ RelationTest(clone, pairs_into_the_tree_point_into_the_copy, EACH_STORAGE | EACH
     expect_targets(fan, Likes_id, ship);
 }
 
+/* Runs of like children alternate with odd ones, and some rows are out of their order. */
+RelationTest(clone, each_child_of_a_wide_tree_has_its_own_values_and_its_place, EACH_STORAGE) {
+    enum { CHILDREN = 200 };
+    const kith_entity ship = kith_create(world);
+    kith_entity last = ship;
+    for (int i = 0; i < CHILDREN; i++) {
+        const kith_entity part = SPAWN(i, Position_id, Owned_id, PAIR(ChildOf, ship));
+        if (i % 7 == 0) expect_ok(kith_add(world, part, PAIR(Follows, last), NUMBER(i)));
+        if (i % 30 == 3) expect_ok(kith_add(world, last, Frozen_id, NULL));
+        last = part;
+    }
+    expect_ok(kith_remove(world, children_of(ship).entities[2], Frozen_id));
+
+    const kith_entity copy = clone_of(ship);
+    const Listing parts = children_of(copy);
+    expect_eq(parts.count, CHILDREN);
+    for (int i = 0; i < CHILDREN; i++) {
+        const kith_entity before = i ? parts.entities[i - 1] : copy;
+        expect_eq(number_of(parts.entities[i], Position_id), i);
+        expect_eq(number_of(parts.entities[i], Owned_id), i);
+        expect_eq(number_of(parts.entities[i], PAIR(Follows, before)), i % 7 ? ABSENT : i);
+    }
+}
+
 typedef struct Socket {
     uint64_t serial;
     kith_entity ends[2];
