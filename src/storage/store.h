@@ -61,11 +61,11 @@ typedef struct kithi_store {
     kithi_table *global_root; /* where KITH_GLOBAL lives when it has nothing */
     kithi_map names;          /* the hash of a parent and a name, to the entity */
     uint64_t clock; /* for stamping tables; only the runs of `changed` queries move it on */
+    struct kithi_levels *levels; /* a list: see change/cycles.h */
+    size_t long_search_steps;    /* spent on cycles without levels */
     kithi_watchlist watched_tables;
     kithi_watchlist watched_sets; /* the rows of sparse sets and pair pools */
     kithi_marks marks;
-    struct kithi_levels *levels;                      /* a list: see change/cycles.h */
-    size_t long_search_steps;                         /* spent on cycles without levels */
     KITHI_ARRAY(kith_id) signature;                   /* room to build one in */
     uint32_t spawned_in[1 << KITHI_SPAWN_GUESS_BITS]; /* see change/spawn.h */
     kithi_heap heap;

@@ -69,46 +69,22 @@ static bool reserve_slots(kithi_store *store, const kithi_spawn *spawn, kithi_sl
     return true;
 }
 
-typedef struct kithi_promise {
-    struct kithi_promise *next;
-    kithi_rows *rows;
-} kithi_promise;
-
-static bool promise(kithi_heap *heap, kithi_promises *promises, kithi_rows *rows) {
-    kithi_promise *made = kithi_arena_take(heap, promises->arena, sizeof *made, KITHI_ALIGN);
-    if (!made) return false;
-    *made = (kithi_promise){promises->first, rows};
-    promises->first = made;
-    return true;
-}
-
-/* How many new rows are needed: one for each entity, beside those of `earlier` values of the spawn
- * and those that have been promised. 0 if memory runs out. */
-KITHI_HOT uint32_t count_rows(kithi_heap *heap, const kithi_spawn *spawn, kithi_promises *promises,
-                              kithi_rows *rows, size_t earlier) {
-    if (KITHI_UNLIKELY(promises))
-        return rows->incoming || promise(heap, promises, rows) ? rows->incoming += spawn->count : 0;
-    return (uint32_t)kithi_min(kithi_bytes_for(earlier + 1, spawn->count), UINT32_MAX);
-}
-
 static kithi_pins pins_of(const kithi_spawn *spawn) {
     return (kithi_pins){spawn->values, spawn->value_count};
 }
 
 static bool reserve_outside_table(kithi_store *store, const kithi_spawn *spawn,
-                                  kithi_promises *promises, const kithi_value *value,
-                                  size_t earlier_of_type) {
+                                  const kithi_value *value, size_t earlier_of_type) {
     const kithi_sparse sparse = kithi_sparse_for(value);
-    const uint32_t needed = count_rows(&store->heap, spawn, promises, sparse.rows, earlier_of_type);
-    const size_t hashed = promises ? needed : needed - spawn->count;
-    return needed &&
-           kithi_sparse_reserve(&store->heap, sparse, needed,
+    const uint32_t needed =
+        (uint32_t)kithi_min(kithi_bytes_for(earlier_of_type + 1, spawn->count), UINT32_MAX);
+    const size_t hashed = needed - spawn->count;
+    return kithi_sparse_reserve(&store->heap, sparse, needed,
                                 earlier_of_type < KITHI_SHORT_LIST ? 0 : hashed, pins_of(spawn)) &&
            reserve_slots(store, spawn, sparse.index);
 }
 
-bool kithi_reserve_spawn(kithi_store *store, kithi_spawn *spawn, kithi_promises *promises,
-                         kithi_fault *fault) {
+bool kithi_reserve_spawn(kithi_store *store, kithi_spawn *spawn, kithi_fault *fault) {
     spawn->table = table_for(store, spawn, fault);
     if (!spawn->table) return false;
     if (!spawn->claimed &&
@@ -121,22 +97,14 @@ bool kithi_reserve_spawn(kithi_store *store, kithi_spawn *spawn, kithi_promises 
         if (!value->type->set) continue;
         earlier_of_type = i > 0 && value[-1].type == value->type ? earlier_of_type + 1 : 0;
         repeats_a_sparse_type |= earlier_of_type > 0;
-        if (!kithi_allocated(fault,
-                             reserve_outside_table(store, spawn, promises, value, earlier_of_type)))
+        if (!kithi_allocated(fault, reserve_outside_table(store, spawn, value, earlier_of_type)))
             return false;
     }
     /* A pool keeps pairs in the order in which they are committed. */
     if (repeats_a_sparse_type)
         qsort(spawn->values, spawn->value_count, sizeof *spawn->values, by_type_and_turn);
-    kithi_rows *rows = &spawn->table->rows;
-    const uint32_t needed = count_rows(&store->heap, spawn, promises, rows, 0);
     return kithi_allocated(
-        fault, needed && kithi_rows_reserve(&store->heap, rows, needed, pins_of(spawn)));
-}
-
-void kithi_forget_promises(const kithi_promises *promises) {
-    for (const kithi_promise *made = promises->first; made; made = made->next)
-        made->rows->incoming = 0;
+        fault, kithi_rows_reserve(&store->heap, &spawn->table->rows, spawn->count, pins_of(spawn)));
 }
 
 /* Returns the place of the first entity's value. */

@@ -2,17 +2,10 @@
 #ifndef KITHI_STORAGE_CHANGE_SPAWN_H
 #define KITHI_STORAGE_CHANGE_SPAWN_H
 
-#include "base/arena.h"
 #include "storage/store.h"
 #include "storage/tables/table.h"
 
 #include <kith/entity.h>
-
-/* The rows whose `incoming` counts what several spawns have reserved, to be committed together. */
-typedef struct kithi_promises {
-    kithi_arena *arena; /* for the list */
-    struct kithi_promise *first;
-} kithi_promises;
 
 typedef struct kithi_spawn {
     kithi_value *values; /* sorted by id; reserving may reorder those of one type */
@@ -25,13 +18,8 @@ typedef struct kithi_spawn {
 /* Sorts the values by id. Each remembers its place in the caller's list. */
 void kithi_sort_values(kithi_value *values, size_t count);
 
-/* Finds a spawn's table, and makes room. The targets of its pairs are alive or claimed. `promises`
- * is NULL for a spawn on its own. */
-bool kithi_reserve_spawn(kithi_store *store, kithi_spawn *spawn, kithi_promises *promises,
-                         kithi_fault *fault);
-
-/* Zeroes the promised counts, once all the spawns have been reserved or one has failed. */
-void kithi_forget_promises(const kithi_promises *promises);
+/* Finds a spawn's table, and makes room. The targets of its pairs are alive or claimed. */
+bool kithi_reserve_spawn(kithi_store *store, kithi_spawn *spawn, kithi_fault *fault);
 
 /* Returns the entities, as they lie in their table. */
 const kith_entity *kithi_commit_spawn(kithi_store *store, const kithi_spawn *spawn);

@@ -261,7 +261,7 @@ bool kithi_apply_spawn(kith_world *world, kithi_spawn *spawn, kith_entity *out) 
             !kithi_rules_allow_target(store, &spawn->values[i], &world->fault))
             return false;
     }
-    if (!kithi_finish_reserving(world, kithi_reserve_spawn(store, spawn, NULL, &world->fault)))
+    if (!kithi_finish_reserving(world, kithi_reserve_spawn(store, spawn, &world->fault)))
         return false;
     const kith_entity *entities = kithi_commit_spawn(store, spawn);
     kithi_remember_spawn(store, spawn);
