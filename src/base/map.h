@@ -2,10 +2,14 @@
  *
  * Open addressing with linear probing, at most three quarters full; a removal shifts its
  * followers back, so there are no tombstones. A key may repeat, which lets a key be the hash of
- * something larger: the caller walks its entries and compares each in full. */
+ * something larger: the caller walks its entries and compares each in full.
+ *
+ * A large map changes its capacity by a move: each reserve, trim or settle takes a few more entries
+ * to the new block, so that none of them is long. Meanwhile a search looks in both blocks. */
 #ifndef KITHI_BASE_MAP_H
 #define KITHI_BASE_MAP_H
 
+#include "base/compiler.h"
 #include "base/heap.h"
 
 #include <stdint.h>
@@ -20,6 +24,7 @@ typedef struct kithi_map_entry {
 
 typedef struct kithi_map {
     kithi_map_entry *entries;
+    struct kithi_map_move *move; /* NULL if the map is settled: all of it is in `entries` */
     uint32_t count;
     uint8_t bits;  /* the capacity is 1 << bits, unless `entries` is NULL */
     bool was_used; /* it has been an eighth full since the last trim */
@@ -48,16 +53,18 @@ static inline kithi_map_entry *kithi_map_probe(const kithi_map *map, uint64_t ke
     }
 }
 
-/* The first entry with this key, or NULL. It is good until the map changes. */
+/* The first entry with this key in the block that a moving map is leaving, or NULL. */
+kithi_map_entry *kithi_map_find_unmoved(const kithi_map *map, uint64_t key);
+
+/* The first entry with this key, or NULL. It is good until the map changes, as a reserve may. */
 static inline kithi_map_entry *kithi_map_find(const kithi_map *map, uint64_t key) {
-    return map->count ? kithi_map_probe(map, key, kithi_map_home(map, key)) : NULL;
+    if (!map->count) return NULL;
+    kithi_map_entry *entry = kithi_map_probe(map, key, kithi_map_home(map, key));
+    return !entry && KITHI_UNLIKELY(map->move) ? kithi_map_find_unmoved(map, key) : entry;
 }
 
 /* The next entry with the same key, or NULL. */
-static inline kithi_map_entry *kithi_map_find_next(const kithi_map *map,
-                                                   const kithi_map_entry *entry) {
-    return kithi_map_probe(map, entry->key, (size_t)(entry - map->entries) + 1);
-}
+kithi_map_entry *kithi_map_find_next(const kithi_map *map, const kithi_map_entry *entry);
 
 /* Makes room for `extra` more entries. False if memory runs out. */
 bool kithi_map_reserve(kithi_heap *heap, kithi_map *map, size_t extra);
@@ -75,11 +82,14 @@ void kithi_map_remove_pointer(kithi_map *map, uint64_t key, const void *pointer)
 void kithi_map_clear(kithi_heap *heap, kithi_map *map);
 void kithi_map_free(kithi_heap *heap, kithi_map *map);
 
-/* Whether the map is less than an eighth full, and big enough for that to matter. */
+/* Carries a move on, as far as the budget, in bytes, goes. False if it is not over yet. */
+bool kithi_map_settle(kithi_heap *heap, kithi_map *map, size_t *budget);
+
+/* Whether the map is moving, or is less than an eighth full and big enough for that to matter. */
 bool kithi_map_is_loose(const kithi_map *map);
 
-/* Shrinks a map that has stayed loose since the last trim; with `now`, one that is loose or
- * empty. False if memory runs out. */
+/* Shrinks a map that has stayed loose since the last trim, which for a large one only starts a
+ * move. With `now`, it shrinks one that is loose or empty, at once. False if memory runs out. */
 bool kithi_map_trim(kithi_heap *heap, kithi_map *map, bool now);
 
 #endif

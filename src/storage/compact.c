@@ -89,6 +89,7 @@ kithi_table *kithi_compact_tables(kithi_store *store, kithi_sweep *sweep) {
         }
         if (!kithi_map_trim(&store->heap, &table->add_edges, sweep->is_full))
             sweep->ran_out_of_memory = true;
+        if (!kithi_map_settle(&store->heap, &table->add_edges, &sweep->budget)) break;
         watch_again_if(table_might_shrink(table, sweep), list, rows, sweep);
     }
     return NULL;
@@ -115,6 +116,7 @@ static bool trim_slot_map(kithi_store *store, kithi_slot_map *map, kithi_sweep *
     if (map->role != KITHI_MAP_SOURCES) return has_empty_pages;
     kithi_map *by_pair = &kithi_pool_of_map(map)->by_pair;
     if (!kithi_map_trim(&store->heap, by_pair, sweep->is_full)) sweep->ran_out_of_memory = true;
+    kithi_map_settle(&store->heap, by_pair, &sweep->budget);
     return has_empty_pages || (kithi_map_is_loose(by_pair) && !sweep->ran_out_of_memory);
 }
 

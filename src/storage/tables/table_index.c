@@ -179,6 +179,7 @@ void kithi_prefetch_discard(const kithi_store *store, const kithi_table *table) 
 
 /* Cuts every edge of a table that is about to be freed. */
 static void cut_edges(kithi_store *store, kithi_table *table) {
+    kithi_map_settle(&store->heap, &table->add_edges, &(size_t){SIZE_MAX});
     const kithi_map_entry *edge = table->add_edges.entries;
     for (uint32_t left = table->add_edges.count; left; edge++) {
         if (!edge->key) continue;
@@ -239,6 +240,7 @@ bool kithi_trim_table_index(kithi_heap *heap, kithi_tables *tables, uint32_t sha
         /* A shard that shrinks has been read through, as well as given back. */
         if (kithi_map_capacity(shard) < capacity)
             kithi_spend(budget, 4 * capacity * sizeof(kithi_map_entry));
+        kithi_map_settle(heap, shard, budget);
     }
     const bool is_due = now || numbers_are_loose(&tables->numbers);
     return (!is_due || trim_numbers(heap, &tables->numbers, budget)) && has_memory;

@@ -78,6 +78,15 @@ static bool trim_views(kithi_core *core, size_t *budget) {
     return trim_arenas(&core->store.heap, &core->view, budget);
 }
 
+/* Carries on the moves that a trim, or the last inserts, have left unfinished. */
+static void settle_indexes(kith_world *world, size_t *budget) {
+    kithi_map *const maps[] = {&kithi_store_of(world)->names, &world->queue.concerned.map,
+                               &world->queue.values.map, &world->queue.waiting.subjects};
+    for (size_t i = 0; i < KITHI_COUNT_OF(maps); i++) {
+        if (maps[i]->move) kithi_map_settle(world->heap, maps[i], budget);
+    }
+}
+
 /* Once in each grace period: gives back what was not used in the last one. */
 static void trim_buffers(kith_world *world, kithi_sweep *sweep) {
     kithi_core *core = world->core;
@@ -99,6 +108,7 @@ bool kith_gc_step(kith_world *world, uint32_t budget) {
     kithi_sweep sweep = {.budget = kithi_bytes_for(units, KITHI_UNIT_BYTES)};
     sweep_storage(store, &sweep);
     trim_buffers(world, &sweep);
+    settle_indexes(world, &sweep.budget);
     return kithi_is_watching_anything(store) ||
            (!sweep.ran_out_of_memory && buffers_are_loose(world));
 }
