@@ -15,9 +15,10 @@ KITH_BEGIN_DECLS
 
 #define KITH_SAVE_VERSION 1 /**< The format that is written. It and all earlier ones are read. */
 
-/** Writes the world, which is put together in memory first. KITH_ERR_TYPE if it has a value with a
- * `drop` hook and no `save`, or a `save` and no `load`; KITH_ERR_IO if the stream or a `save` hook
- * fails. Only a failure of the stream leaves anything written. */
+/** Writes the world, in pieces. Only what the `save` hooks write is gathered in memory first.
+ * KITH_ERR_TYPE if it has a value with a `drop` hook and no `save`, or a `save` and no `load`;
+ * KITH_ERR_IO if the stream or a `save` hook fails. Only a failure of the stream leaves anything
+ * written. */
 KITH_API kith_status kith_save(const kith_world *world, const kith_stream *out);
 
 /** Replaces the world's state by a saved one, all or nothing, as kith_snapshot_restore() does,

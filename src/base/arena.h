@@ -20,6 +20,7 @@ typedef struct kithi_arena {
     kithi_arena_mark at;
     kithi_arena_mark start; /* of its first chunk */
     size_t bytes;           /* of all its chunks */
+    bool is_used_once;      /* it is never rewound, so a large piece needs no room to grow */
 } kithi_arena;
 
 /* Takes a piece from the current chunk; NULL if that has no room. `size` is not zero. */

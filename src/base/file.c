@@ -22,28 +22,29 @@ static int create_beside(const kithi_old_file *old, char *name) {
     return -1;
 }
 
-static bool write_all(int file, const char *bytes, size_t size) {
-    while (size > 0) {
+/* If it writes fewer than all, errno says why. */
+static size_t write_to_file(const void *bytes, size_t size, void *file) {
+    size_t done = 0;
+    while (done < size) {
         errno = EIO;
-        const ptrdiff_t written =
-            kithi_write_some(file, bytes, (unsigned)kithi_min(size, LARGEST_WRITE));
-        if (written <= 0 && errno != EINTR) return false;
-        if (written <= 0) continue;
-        bytes += written;
-        size -= (size_t)written;
+        const ptrdiff_t written = kithi_write_some(*(const int *)file, (const char *)bytes + done,
+                                                   (unsigned)kithi_min(size - done, LARGEST_WRITE));
+        if (written <= 0 && errno != EINTR) break;
+        if (written > 0) done += (size_t)written;
     }
-    return true;
+    return done;
 }
 
-const char *kithi_replace_file(const char *path, const void *bytes, size_t size) {
+const char *kithi_replace_file(const char *path, kithi_fill_fn *fill, void *ctx) {
     kithi_old_file old;
     const char *flaw = kithi_check_old_file(&old, path);
     if (flaw) return flaw;
 
     char name[KITHI_LONGEST_PATH];
-    const int file = create_beside(&old, name);
+    int file = create_beside(&old, name);
     if (file < 0) return strerror(errno);
-    int error = write_all(file, bytes, size) && kithi_sync_file(file) ? 0 : errno;
+    const kith_stream stream = {.write = write_to_file, .ctx = &file};
+    int error = fill(&stream, ctx) && kithi_sync_file(file) ? 0 : errno;
     if (!kithi_close_file(file) && !error) error = errno;
     if (!error && kithi_rename_over(name, &old)) return NULL;
     if (!error) error = errno;

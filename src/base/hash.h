@@ -2,11 +2,23 @@
 #ifndef KITHI_BASE_HASH_H
 #define KITHI_BASE_HASH_H
 
+#include "base/heap.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
 /* The 64-bit XXH3 of the bytes, except that it is never zero: so it can be a map's key. */
 uint64_t kithi_hash_key(const void *bytes, size_t size);
+
+/* Works out the kithi_hash_key() of bytes that come in pieces. */
+typedef struct kithi_hasher kithi_hasher;
+
+/* NULL if memory runs out, which freeing ignores. */
+kithi_hasher *kithi_hasher_new(kithi_heap *heap);
+void kithi_hasher_free(kithi_heap *heap, kithi_hasher *hasher);
+
+void kithi_hasher_add(kithi_hasher *hasher, const void *bytes, size_t size);
+uint64_t kithi_hasher_key(const kithi_hasher *hasher);
 
 /* Scrambles a number, one to one. It is SplitMix64's last step. */
 static inline uint64_t kithi_mix(uint64_t number) {

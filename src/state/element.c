@@ -46,3 +46,16 @@ void kithi_encode(kithi_sink *sink, const kithi_types *types, const kithi_type *
         }
     }
 }
+
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than KITH_MAX_NESTING */
+size_t kithi_encoded_size(const kithi_types *types, const kithi_type *type) {
+    size_t size = type->desc.member_count ? 0 : type->desc.size;
+    for (size_t i = 0; i < type->desc.member_count; i++) {
+        const kith_member *member = &type->desc.members[i];
+        size += kithi_length_of(member) *
+                (member->kind == KITH_STRUCT
+                     ? kithi_encoded_size(types, kithi_known_type(types, member->type))
+                     : kithi_element_size(types, member));
+    }
+    return size;
+}

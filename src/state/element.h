@@ -78,4 +78,7 @@ bool kithi_is_saved_flat(const kithi_types *types, const kithi_type *type);
 void kithi_encode(kithi_sink *sink, const kithi_types *types, const kithi_type *type,
                   const char *value);
 
+/* How many bytes that is. */
+size_t kithi_encoded_size(const kithi_types *types, const kithi_type *type);
+
 #endif

@@ -23,25 +23,25 @@ static kith_id id_at(const kithi_saved_list *list, uint32_t row) {
                                               : KITH_NULL);
 }
 
-static void note_id(const signatures *all, kith_entity entity, kith_id id) {
-    const size_t position = all->ends[kith_entity_slot(entity)]++;
+static void note_id(const signatures *all, uint32_t slot, kith_id id) {
+    const size_t position = all->ends[slot]++;
     if (all->ids) all->ids[position] = id;
 }
 
 /* Lists each slot's ids. Without room for the ids, it only counts them. */
 static void note_ids(const signatures *all, const kithi_contents *contents) {
-    note_id(all, KITH_GLOBAL, KITHI_IS_GLOBAL);
+    note_id(all, kith_entity_slot(KITH_GLOBAL), KITHI_IS_GLOBAL);
     for (const kithi_saved_list *list = contents->lists; list; list = list->next) {
         const bool has_objects = list->type->desc.shared && list->part.content == KITHI_PLAIN;
         for (uint32_t row = 0; (has_objects || !list->part.map) && row < list->part.count; row++)
-            note_id(all, kithi_part_entities(&list->part)[row],
+            note_id(all, kithi_saved_slot(list, KITHI_SOURCE, row),
                     has_objects ? KITHI_IS_OBJECT : id_at(list, row));
     }
 }
 
 static bool gather_signatures(kithi_reader *in, const kithi_contents *contents, signatures *all) {
     const size_t slots = contents->image.entities.records.count;
-    all->ends = kithi_room_for(in, slots, sizeof *all->ends);
+    all->ends = kithi_scratch_for(in, slots, sizeof *all->ends);
     if (!all->ends) return false;
     note_ids(all, contents);
     size_t total = 0;
@@ -50,14 +50,13 @@ static bool gather_signatures(kithi_reader *in, const kithi_contents *contents, 
         all->ends[slot] = total;
         total += count;
     }
-    all->ids = kithi_room_for(in, total, sizeof *all->ids);
+    all->ids = kithi_scratch_for(in, total, sizeof *all->ids);
     if (all->ids) note_ids(all, contents);
     return all->ids != NULL;
 }
 
 /* An entity's ids, not yet sorted. */
-static kithi_signature ids_of(const signatures *all, kith_entity entity) {
-    const uint32_t slot = kith_entity_slot(entity);
+static kithi_signature ids_of(const signatures *all, uint32_t slot) {
     const size_t first = slot ? all->ends[slot - 1] : 0;
     return (kithi_signature){all->ids + first, all->ends[slot] - first};
 }
@@ -102,7 +101,7 @@ static bool sort_into_tables(kithi_heap *heap, const kithi_contents *contents,
         if (!table) return false;
         table->count += end - first;
         for (uint32_t i = first; i < end; i++)
-            kithi_record_of(&contents->image.entities, contents->living[i])->row =
+            contents->image.entities.records.items[contents->living[i]].row =
                 (uint32_t)(table - found->tables.items);
     }
     return true;
@@ -119,15 +118,21 @@ static bool list_tables(kithi_reader *in, kithi_contents *contents, const found_
     for (size_t i = 0; i < found->tables.count; i++) {
         kithi_part *table = &image->parts[i];
         *table = found->tables.items[i];
+        /* The signature has to outlast the scratch. */
+        kith_id *ids = kithi_room_for(in, table->signature.count, sizeof *ids);
+        if (!ids) return false;
+        table->signature.ids =
+            memcpy(ids, table->signature.ids, table->signature.count * sizeof *ids);
         columns->data = (char *)entities;
         entities += table->count;
         table->columns = columns++;
         table->count = 0;
     }
     for (uint32_t i = 0; i < contents->living_count; i++) {
-        kithi_part *table =
-            &image->parts[kithi_record_of(&image->entities, contents->living[i])->row];
-        ((kith_entity *)(void *)table->columns[0].data)[table->count++] = contents->living[i];
+        const uint32_t slot = contents->living[i];
+        kithi_part *table = &image->parts[image->entities.records.items[slot].row];
+        ((kith_entity *)(void *)table->columns[0].data)[table->count++] =
+            kithi_entity_in_slot(&image->entities, slot);
     }
     return true;
 }
@@ -168,13 +173,13 @@ bool kithi_arrange(kithi_reader *in, kithi_contents *contents) {
 
 /* Values that are neighbours both in the list and in a column are moved together. */
 static void fill_from(const kithi_store *store, const kithi_saved_list *list) {
-    const kith_entity *entities = kithi_part_entities(&list->part);
     for (uint32_t first = 0, count = 0; first < list->owned; first += count) {
-        const kithi_record *record = kithi_record_of(&store->entities, entities[first]);
+        const kithi_record *record = &store->entities.records.items[list->slots[first]];
         const kithi_table *table = kithi_table_of(store, record);
         const kith_entity *there = kithi_row_entities(&table->rows) + record->row;
         const size_t most = kithi_min(list->owned - first, table->rows.count - record->row);
-        for (count = 1; count < most && entities[first + count] == there[count] &&
+        for (count = 1; count < most &&
+                        list->slots[first + count] == kith_entity_slot(there[count]) &&
                         id_at(list, first + count) == id_at(list, first);)
             count++;
         kithi_move_values(list->type,

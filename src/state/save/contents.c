@@ -55,7 +55,7 @@ static bool read_slots(kithi_reader *in, kithi_contents *contents) {
         read_generations(in, index, &claimed) ? read_numbers(in, &index->free_count) : NULL;
     const unsigned char *living = free_slots ? read_numbers(in, &contents->living_count) : NULL;
     contents->living =
-        living ? kithi_room_for(in, contents->living_count, sizeof(kith_entity)) : NULL;
+        living ? kithi_scratch_for(in, contents->living_count, sizeof(uint32_t)) : NULL;
     if (!contents->living) return false;
 
     index->first_free = KITHI_NONE;
@@ -65,8 +65,8 @@ static bool read_slots(kithi_reader *in, kithi_contents *contents) {
             return false;
     }
     for (uint32_t i = 0; i < contents->living_count; i++) {
-        if (!settle_slot(in, index, kithi_u32_at(living, i), ANY_TABLE, 0)) return false;
-        contents->living[i] = kithi_entity_in_slot(index, kithi_u32_at(living, i));
+        contents->living[i] = kithi_u32_at(living, i);
+        if (!settle_slot(in, index, contents->living[i], ANY_TABLE, 0)) return false;
     }
     return kithi_require(in, index->free_count + contents->living_count == claimed,
                          "a slot is neither free nor in use") &&
@@ -87,6 +87,28 @@ static bool find_entity(const kithi_reader *in, const kithi_contents *contents, 
                          "a component, a pair or a name is of an entity that it does not have");
 }
 
+static bool find_sources(const kithi_reader *in, const kithi_contents *contents,
+                         const kithi_saved_list *list, const unsigned char *slots) {
+    kith_entity *entities = (void *)list->columns[0].data;
+    for (uint32_t row = 0; row < list->part.count; row++) {
+        kith_entity source = KITH_NULL;
+        if (!find_entity(in, contents, kithi_u32_at(slots, row), &source)) return false;
+        if (entities) {
+            entities[row] = source;
+        } else {
+            list->slots[row] = kith_entity_slot(source);
+        }
+    }
+    return true;
+}
+
+bool kithi_reserve_notes(kithi_reader *in, kithi_contents *contents, size_t which) {
+    uint32_t **notes = &contents->by_slot[which];
+    if (!*notes)
+        *notes = kithi_scratch_for(in, contents->image.entities.records.count, sizeof **notes);
+    return *notes != NULL;
+}
+
 /* Appends each row to its list, in the order that the save gives. */
 static bool link_lists(const kithi_reader *in, const kithi_contents *contents,
                        const kithi_saved_list *list, kithi_side side, const unsigned char *order) {
@@ -99,12 +121,11 @@ static bool link_lists(const kithi_reader *in, const kithi_contents *contents,
         if (!kithi_require(in, row < count && nodes[row].links[side].prev == KITHI_NONE,
                            "an order of pairs does not have each once"))
             return false;
-        uint32_t *noted = &first_row_of[kith_entity_slot(kithi_endpoint(&list->part, side, row))];
+        uint32_t *noted = &first_row_of[kithi_saved_slot(list, side, row)];
         kithi_append_node(nodes, side, *noted - 1, row);
         if (!*noted) *noted = row + 1;
     }
-    for (uint32_t row = 0; row < count; row++)
-        first_row_of[kith_entity_slot(kithi_endpoint(&list->part, side, row))] = 0;
+    for (uint32_t row = 0; row < count; row++) first_row_of[kithi_saved_slot(list, side, row)] = 0;
     return true;
 }
 
@@ -147,7 +168,11 @@ static kithi_saved_list *add_list(kithi_reader *in, kithi_contents *contents,
     list->columns[list->part.width - 1] =
         has_nodes ? kithi_pool_column(type) : kithi_column_for(type->desc.id, type);
     list->part.column_count = list->part.width - !kithi_saved_values(list)->size;
-    for (uint32_t i = 0; i < list->part.width; i++) {
+    if (!list->part.map) {
+        list->slots = kithi_room_for(in, count, sizeof *list->slots);
+        if (!list->slots) return NULL;
+    }
+    for (uint32_t i = list->slots != NULL; i < list->part.width; i++) {
         kithi_column *column = &list->columns[i];
         if (!column->size) continue;
         column->data =
@@ -192,12 +217,10 @@ static bool read_list(kithi_reader *in, kithi_contents *contents, const kithi_sa
 
     kithi_saved_list *list = add_list(in, contents, saved, content, count);
     if (!list) return false;
-    kith_entity *entities = (void *)list->columns[0].data;
-    assert(entities);
-    for (uint32_t row = 0; row < count; row++) {
-        if (!find_entity(in, contents, kithi_u32_at(numbers, row), &entities[row])) return false;
-    }
-    if (has_nodes && !make_nodes(in, contents, list, numbers)) return false;
+    if (!find_sources(in, contents, list, numbers)) return false;
+    if (has_nodes &&
+        !(kithi_reserve_notes(in, contents, 0) && make_nodes(in, contents, list, numbers)))
+        return false;
     if (content == KITHI_NAMES) return read_names(in, list);
     if (value_size == 0) return true;
     if (kithi_decode(in, saved, kithi_saved_values(list)->data, count)) list->owned = count;
@@ -238,13 +261,8 @@ static bool read_types_and_lists(kithi_reader *in, kithi_contents *contents) {
 
 bool kithi_read_contents(kithi_reader *in, kithi_contents *contents) {
     contents->image.store = in->store;
-    if (!read_clock(in, &contents->image.time_owed) || !read_slots(in, contents)) return false;
-    for (size_t i = 0; i < KITHI_COUNT_OF(contents->by_slot); i++) {
-        contents->by_slot[i] =
-            kithi_room_for(in, contents->image.entities.records.count, sizeof(uint32_t));
-        if (!contents->by_slot[i]) return false;
-    }
-    return read_types_and_lists(in, contents) &&
+    return read_clock(in, &contents->image.time_owed) && read_slots(in, contents) &&
+           read_types_and_lists(in, contents) &&
            kithi_require(in, in->at == in->end, "it holds more than it counts");
 }
 

@@ -59,17 +59,22 @@ static bool read_save(kith_world *world, const kith_stream *in, save_bytes *save
            refuse(world, "its checksum is wrong");
 }
 
-static bool load(kith_world *world, const save_bytes *save, char *unknown_name) {
+/* The save's bytes, and then the scratch, are freed before the next step takes more. */
+static bool load(kith_world *world, save_bytes *save, char *unknown_name) {
     kithi_store *store = kithi_store_of(world);
     kithi_reader in = {.at = save->items + KITHI_HEADER_SIZE,
                        .end = save->items + save->count - KITHI_U64_SIZE,
                        .store = store,
+                       .arena.is_used_once = true,
+                       .scratch.is_used_once = true,
                        .fault = &world->fault};
     in.unknown_name = unknown_name;
     kithi_contents contents = {0};
-    const bool succeeded = kithi_read_contents(&in, &contents) &&
-                           kithi_verify_contents(&in, &contents) && kithi_arrange(&in, &contents) &&
-                           kithi_install(world, &contents.image, KITHI_LOAD);
+    bool succeeded = kithi_read_contents(&in, &contents);
+    KITHI_ARRAY_FREE(world->heap, save);
+    succeeded = succeeded && kithi_verify_contents(&in, &contents) && kithi_arrange(&in, &contents);
+    kithi_arena_free(&store->heap, &in.scratch);
+    succeeded = succeeded && kithi_install(world, &contents.image, KITHI_LOAD);
     if (succeeded) kithi_fill_tables(store, &contents);
     kithi_drop_contents(&store->heap, &contents, succeeded);
     kithi_arena_free(&store->heap, &in.arena);

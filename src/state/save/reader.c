@@ -47,8 +47,16 @@ bool kithi_read_text(kithi_reader *in, kithi_saved_text *text) {
                                   "a name is empty, or holds a NUL");
 }
 
-void *kithi_room_for(kithi_reader *in, size_t count, size_t size) {
+static void *room_in(kithi_reader *in, kithi_arena *arena, size_t count, size_t size) {
     const size_t bytes = kithi_bytes_for(kithi_max(count, 1), size);
-    void *room = kithi_arena_take(&in->store->heap, &in->arena, bytes, KITHI_ALIGN);
+    void *room = kithi_arena_take(&in->store->heap, arena, bytes, KITHI_ALIGN);
     return kithi_allocated(in->fault, room != NULL) ? memset(room, 0, bytes) : NULL;
+}
+
+void *kithi_room_for(kithi_reader *in, size_t count, size_t size) {
+    return room_in(in, &in->arena, count, size);
+}
+
+void *kithi_scratch_for(kithi_reader *in, size_t count, size_t size) {
+    return room_in(in, &in->scratch, count, size);
 }

@@ -13,7 +13,8 @@ enum { KITHI_UNKNOWN_NAME_SIZE = 128 };
 typedef struct kithi_reader {
     const unsigned char *at, *end;
     kithi_store *store;
-    kithi_arena arena; /* for all that is made of the save */
+    kithi_arena arena;   /* for all that is made of the save, and is installed */
+    kithi_arena scratch; /* for what only leads up to that */
     kithi_fault *fault;
     char *unknown_name; /* room that outlives the save, for a fault to name a type in */
 } kithi_reader;
@@ -57,7 +58,8 @@ bool kithi_read_count(kithi_reader *in, size_t size, uint32_t *count);
 
 bool kithi_read_text(kithi_reader *in, kithi_saved_text *text);
 
-/* Zeroed room in the arena, even for no items. */
+/* Zeroed room in the arena, or in the scratch, even for no items. */
 void *kithi_room_for(kithi_reader *in, size_t count, size_t size);
+void *kithi_scratch_for(kithi_reader *in, size_t count, size_t size);
 
 #endif

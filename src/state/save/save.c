@@ -1,4 +1,5 @@
-/* The calls that save. A save is put together in memory, so that a failure writes nothing. */
+/* The calls that save. A save is gone through twice. The first pass only measures it, and does all
+ * that can fail, so that a failure writes nothing. The second streams it through a small buffer. */
 #include "base/file.h"
 #include "base/hash.h"
 #include "state/element.h"
@@ -15,14 +16,23 @@
 
 typedef struct ranked_strip {
     kithi_strip strip;
-    size_t rank; /* its place among all, before they are sorted */
+    size_t rank;                     /* its place among all, before they are sorted */
+    size_t first_hooked, hooked_end; /* its range of the writer's `hooked` */
 } ranked_strip;
 
 typedef struct writer {
-    kithi_sink *sink;
+    kithi_sink sink;           /* the buffer */
+    const kith_stream *stream; /* where that is emptied to; NULL while measuring */
+    uint64_t passed;           /* how many bytes have left the buffer, or gone by it */
+    uint64_t size;             /* of the whole save, once it is measured */
+    kithi_hasher *checksum;
+
+    kithi_heap *heap;
     const kithi_types *types;
     kithi_fault *fault;
+    kithi_image live;
     KITHI_ARRAY(ranked_strip) strips;
+    kithi_sink hooked; /* what the `save` hooks wrote in the first pass: each runs only once */
 } writer;
 
 /* A range of the sorted strips. */
@@ -30,8 +40,45 @@ typedef struct group {
     size_t first, end;
 } group;
 
-static void put_slots(kithi_sink *sink, const kith_entity *entities, size_t count) {
-    for (size_t i = 0; i < count; i++) kithi_put_u32(sink, kith_entity_slot(entities[i]));
+/* ---- Where the bytes go ---- */
+
+static bool empty_buffer(kithi_sink *sink, size_t wanted) {
+    (void)wanted;
+    writer *out = KITHI_OWNER(sink, writer, sink);
+    size_t taken = sink->count;
+    if (out->stream) {
+        kithi_hasher_add(out->checksum, sink->bytes, sink->count);
+        taken = out->stream->write(sink->bytes, sink->count, out->stream->ctx);
+    }
+    out->passed += taken;
+    if (taken != sink->count) return false;
+    sink->count = 0;
+    return true;
+}
+
+static bool grow_hooked(kithi_sink *sink, size_t wanted) {
+    enum { FIRST_CAPACITY = 4096 };
+    kithi_heap *heap = KITHI_OWNER(sink, writer, hooked)->heap;
+    const size_t capacity = kithi_max(sink->count + kithi_min(wanted, SIZE_MAX / 2),
+                                      kithi_max(sink->capacity * 2, FIRST_CAPACITY));
+    unsigned char *bytes =
+        kithi_resize(heap, sink->bytes, sink->capacity, capacity, sink->count, KITHI_ALIGN);
+    if (!bytes) return false;
+    sink->bytes = bytes;
+    sink->capacity = capacity;
+    return true;
+}
+
+/* While measuring, counts these bytes so that they need not be made. False in the second pass. */
+static bool skip(writer *out, size_t count, size_t size) {
+    if (!out->stream) out->passed += (uint64_t)count * size;
+    return !out->stream;
+}
+
+static void put_slots(writer *out, const kith_entity *entities, size_t count) {
+    if (skip(out, count, KITHI_U32_SIZE)) return;
+    for (size_t i = 0; i < count; i++)
+        kithi_put_number(&out->sink, kith_entity_slot(entities[i]), KITHI_U32_SIZE);
 }
 
 /* ---- Types ---- */
@@ -51,15 +98,15 @@ static void put_layout(kithi_sink *sink, const kithi_types *types, const kithi_t
     }
 }
 
-static bool put_type(const writer *out, const kithi_type *type) {
-    kithi_put_string(out->sink, type->desc.name);
-    kithi_put_u8(out->sink, kithi_rules_of(type));
+static bool put_type(writer *out, const kithi_type *type) {
+    kithi_put_string(&out->sink, type->desc.name);
+    kithi_put_u8(&out->sink, kithi_rules_of(type));
     if (kithi_is_tag(type) || type->desc.hooks.save) {
-        kithi_put_u8(out->sink, kithi_is_tag(type) ? KITHI_AS_TAG : KITHI_AS_HOOKED);
+        kithi_put_u8(&out->sink, kithi_is_tag(type) ? KITHI_AS_TAG : KITHI_AS_HOOKED);
         return kithi_is_tag(type) || type->desc.hooks.load ||
                KITHI_FAIL(out->fault, KITHI_FAULT_NOT_LOADABLE, .id = type->desc.id);
     }
-    put_layout(out->sink, out->types, type);
+    put_layout(&out->sink, out->types, type);
     return !type->desc.hooks.drop ||
            KITHI_FAIL(out->fault, KITHI_FAULT_NOT_SAVABLE, .id = type->desc.id);
 }
@@ -70,36 +117,52 @@ static const kithi_strip *strip_at(const writer *out, size_t position) {
     return &out->strips.items[position].strip;
 }
 
-static bool put_hooked_value(const writer *out, const kithi_strip *strip, uint32_t row) {
-    kithi_sink *sink = out->sink;
+static bool run_hook(writer *out, const kithi_strip *strip, uint32_t row) {
+    kithi_sink *sink = &out->hooked;
     const kith_type_desc *desc = &strip->values->type->desc;
     const kith_stream stream = kithi_stream_into(sink);
     kithi_put_u64(sink, 0); /* for its length */
     const size_t start = sink->count;
     const bool succeeded =
         desc->hooks.save(kithi_cell(strip->values, row), &stream, desc->hooks.ctx);
-    if (sink->has_failed) return true;
+    if (!kithi_allocated(out->fault, !sink->has_failed)) return false;
     kithi_write_number(sink->bytes + start - KITHI_U64_SIZE, sink->count - start, KITHI_U64_SIZE);
     return succeeded || KITHI_FAIL(out->fault, KITHI_FAULT_SAVE_HOOK,
                                    .entity = strip->entities[row], .id = desc->id);
 }
 
-static bool put_values(const writer *out, const kithi_strip *strip) {
+static bool put_hooked_values(writer *out, ranked_strip *ranked) {
+    if (!out->stream) {
+        ranked->first_hooked = out->hooked.count;
+        for (uint32_t row = 0; row < ranked->strip.count; row++) {
+            if (!run_hook(out, &ranked->strip, row)) return false;
+        }
+        ranked->hooked_end = out->hooked.count;
+    }
+    kithi_put_bytes(&out->sink, out->hooked.bytes + ranked->first_hooked,
+                    ranked->hooked_end - ranked->first_hooked);
+    return true;
+}
+
+static bool put_values(writer *out, ranked_strip *ranked) {
+    const kithi_strip *strip = &ranked->strip;
     const kithi_column *values = strip->values;
     const kithi_type *type = values->type;
     if (!values->size) return true;
+    if (type->desc.hooks.save) return put_hooked_values(out, ranked);
     if (kithi_is_saved_flat(out->types, type)) {
-        kithi_put_bytes(out->sink, values->data, (size_t)strip->count * values->size);
+        if (!skip(out, strip->count, values->size))
+            kithi_put_bytes(&out->sink, values->data, (size_t)strip->count * values->size);
         return true;
     }
-    for (uint32_t row = 0; row < strip->count && !out->sink->has_failed; row++) {
+    const bool are_names = strip->content == KITHI_NAMES;
+    if (!are_names && skip(out, strip->count, kithi_encoded_size(out->types, type))) return true;
+    for (uint32_t row = 0; row < strip->count && !out->sink.has_failed; row++) {
         const void *value = kithi_cell(values, row);
-        if (strip->content == KITHI_NAMES) {
-            kithi_put_string(out->sink, ((const kithi_name *)value)->text);
-        } else if (!type->desc.hooks.save) {
-            kithi_encode(out->sink, out->types, type, value);
-        } else if (!put_hooked_value(out, strip, row)) {
-            return false;
+        if (are_names) {
+            kithi_put_string(&out->sink, ((const kithi_name *)value)->text);
+        } else {
+            kithi_encode(&out->sink, out->types, type, value);
         }
     }
     return true;
@@ -118,7 +181,7 @@ static void put_order(kithi_sink *sink, const kithi_pair_node *nodes, kithi_side
 }
 
 /* Writes, as one list, the strips with this content at the start of `left`, and takes them off. */
-static bool put_list(const writer *out, group *left, kithi_content content) {
+static bool put_list(writer *out, group *left, kithi_content content) {
     const size_t first = left->first;
     size_t count = 0;
     for (; left->first < left->end && strip_at(out, left->first)->content == content; left->first++)
@@ -127,20 +190,20 @@ static bool put_list(const writer *out, group *left, kithi_content content) {
         return KITHI_FAIL(out->fault, KITHI_FAULT_LIMIT, .text = "saved pairs of one type",
                           .number = KITHI_NONE - 1);
 
-    kithi_put_u32(out->sink, count);
+    kithi_put_u32(&out->sink, count);
     for (size_t i = first; i < left->first; i++)
-        put_slots(out->sink, strip_at(out, i)->entities, strip_at(out, i)->count);
-    if (count && kithi_has_nodes(content)) {
+        put_slots(out, strip_at(out, i)->entities, strip_at(out, i)->count);
+    if (count && kithi_has_nodes(content) && !skip(out, count, (size_t)3 * KITHI_U32_SIZE)) {
         for (size_t i = first; i < left->first; i++) {
             const kithi_strip *strip = strip_at(out, i);
             for (uint32_t row = 0; row < strip->count; row++)
-                kithi_put_u32(out->sink, kith_entity_slot(kithi_strip_target(strip, row)));
+                kithi_put_u32(&out->sink, kith_entity_slot(kithi_strip_target(strip, row)));
         }
-        put_order(out->sink, strip_at(out, first)->nodes, KITHI_SOURCE, count);
-        put_order(out->sink, strip_at(out, first)->nodes, KITHI_TARGET, count);
+        put_order(&out->sink, strip_at(out, first)->nodes, KITHI_SOURCE, count);
+        put_order(&out->sink, strip_at(out, first)->nodes, KITHI_TARGET, count);
     }
     for (size_t i = first; i < left->first; i++) {
-        if (!put_values(out, strip_at(out, i))) return false;
+        if (!put_values(out, &out->strips.items[i])) return false;
     }
     return true;
 }
@@ -154,11 +217,11 @@ static group next_type(const writer *out, size_t first) {
     return (group){first, end};
 }
 
-static bool put_types_and_lists(const writer *out) {
+static bool put_types_and_lists(writer *out) {
     size_t type_count = 0;
     for (group type = next_type(out, 0); type.first < type.end; type = next_type(out, type.end))
         type_count++;
-    kithi_put_u32(out->sink, type_count);
+    kithi_put_u32(&out->sink, type_count);
     for (group type = next_type(out, 0); type.first < type.end; type = next_type(out, type.end)) {
         if (!put_type(out, strip_at(out, type.first)->values->type)) return false;
     }
@@ -176,36 +239,32 @@ static bool put_types_and_lists(const writer *out) {
 
 /* ---- Entities ---- */
 
-static void put_generations_and_free_slots(kithi_sink *sink, const kithi_entity_index *index) {
-    kithi_put_u32(sink, index->records.count);
+static void put_generations_and_free_slots(writer *out) {
+    const kithi_entity_index *index = &out->live.entities;
+    if (skip(out, 2 + index->records.count + index->free_count, KITHI_U32_SIZE)) return;
+    kithi_put_u32(&out->sink, index->records.count);
     for (size_t slot = 0; slot < index->records.count; slot++)
-        kithi_put_u32(sink, kithi_record_generation(&index->records.items[slot]));
-    kithi_put_u32(sink, index->free_count);
+        kithi_put_u32(&out->sink, kithi_record_generation(&index->records.items[slot]));
+    kithi_put_u32(&out->sink, index->free_count);
     for (uint32_t slot = index->first_free; slot != KITHI_NONE;
          slot = index->records.items[slot].row)
-        kithi_put_u32(sink, slot);
+        kithi_put_u32(&out->sink, slot);
 }
 
-/* Writes the living entities table by table, and gathers the strips on the way. False if memory
- * runs out. */
-static bool put_living(writer *out, kithi_heap *heap, const kithi_image *live) {
+/* Writes the living entities, table by table. */
+static void put_living(writer *out) {
     size_t count = 0;
     kithi_part part;
-    for (size_t position = 0; kithi_next_part(live, &position, &part);)
+    for (size_t position = 0; kithi_next_part(&out->live, &position, &part);)
         count += part.content == KITHI_TABLE ? part.count : 0;
-    kithi_put_u32(out->sink, count);
-
-    for (size_t position = 0; kithi_next_part(live, &position, &part);) {
-        if (part.content == KITHI_TABLE)
-            put_slots(out->sink, kithi_part_entities(&part), part.count);
-        kithi_strip strip;
-        for (uint32_t column = 0; kithi_next_strip(&part, &column, &strip); out->strips.count++) {
-            if (!KITHI_ARRAY_RESERVE(heap, &out->strips, out->strips.count + 1)) return false;
-            out->strips.items[out->strips.count] = (ranked_strip){strip, out->strips.count};
-        }
+    kithi_put_u32(&out->sink, count);
+    if (skip(out, count, KITHI_U32_SIZE)) return;
+    for (size_t position = 0; kithi_next_part(&out->live, &position, &part);) {
+        if (part.content == KITHI_TABLE) put_slots(out, kithi_part_entities(&part), part.count);
     }
-    return true;
 }
+
+/* ---- The whole save ---- */
 
 static int by_topic_and_rank(const void *a, const void *b) {
     const ranked_strip *first = a;
@@ -215,79 +274,83 @@ static int by_topic_and_rank(const void *a, const void *b) {
     return order ? order : kithi_compare(first->rank, second->rank);
 }
 
-/* ---- The whole save ---- */
-
-/* Writes all between the header and the checksum. False, with the fault, on any failure but the
- * sink's own. */
-static bool put_body(kithi_sink *sink, kithi_core *core, kithi_fault *fault) {
-    kithi_heap *heap = &core->store.heap;
-    kithi_image live = kithi_live_image(core);
-    writer out = {.sink = sink, .types = &core->store.types, .fault = fault};
-    kithi_put_u64(sink, kithi_load_bits(&live.time_owed, KITHI_U64_SIZE));
-    put_generations_and_free_slots(sink, &live.entities);
-
-    const size_t order_size = kithi_size_of_order(live.store);
-    uint64_t *order = kithi_alloc(heap, order_size, KITHI_ALIGN);
-    if (order) kithi_order_tables(&live, order);
-    bool succeeded = kithi_allocated(fault, order && put_living(&out, heap, &live));
-    kithi_free(heap, order, order_size, KITHI_ALIGN);
-    if (succeeded && out.strips.count)
-        qsort(out.strips.items, out.strips.count, sizeof(ranked_strip), by_topic_and_rank);
-    succeeded = succeeded && put_types_and_lists(&out);
-    KITHI_ARRAY_FREE(heap, &out.strips);
-    return succeeded;
-}
-
-typedef struct buffer {
-    kithi_sink sink;
-    kithi_heap *heap;
-} buffer;
-
-static bool grow(kithi_sink *sink, size_t wanted) {
-    enum { FIRST_CAPACITY = 4096 };
-    kithi_heap *heap = KITHI_OWNER(sink, buffer, sink)->heap;
-    const size_t capacity = kithi_max(sink->count + kithi_min(wanted, SIZE_MAX / 2),
-                                      kithi_max(sink->capacity * 2, FIRST_CAPACITY));
-    unsigned char *bytes =
-        kithi_resize(heap, sink->bytes, sink->capacity, capacity, sink->count, KITHI_ALIGN);
-    if (!bytes) return false;
-    sink->bytes = bytes;
-    sink->capacity = capacity;
+/* False if memory runs out. */
+static bool gather_strips(writer *out) {
+    kithi_part part;
+    for (size_t position = 0; kithi_next_part(&out->live, &position, &part);) {
+        kithi_strip strip;
+        for (uint32_t column = 0; kithi_next_strip(&part, &column, &strip); out->strips.count++) {
+            if (!KITHI_ARRAY_RESERVE(out->heap, &out->strips, out->strips.count + 1)) return false;
+            out->strips.items[out->strips.count] =
+                (ranked_strip){.strip = strip, .rank = out->strips.count};
+        }
+    }
+    if (out->strips.count)
+        qsort(out->strips.items, out->strips.count, sizeof(ranked_strip), by_topic_and_rank);
     return true;
 }
 
-static bool put_save(kith_world *world, kithi_sink *sink) {
-    kithi_put_bytes(sink, KITHI_MAGIC, KITHI_MAGIC_SIZE);
-    kithi_put_u32(sink, KITH_SAVE_VERSION);
-    kithi_put_u64(sink, 0); /* for the size */
-    if (!put_body(sink, world->core, &world->fault)) return false;
-    if (!sink->has_failed) {
-        kithi_write_number(sink->bytes + KITHI_SIZE_OFFSET, sink->count + KITHI_U64_SIZE,
-                           KITHI_U64_SIZE);
-        kithi_put_u64(sink, kithi_hash_key(sink->bytes, sink->count));
-    }
-    return kithi_allocated(&world->fault, !sink->has_failed);
+/* Makes one pass over all but the checksum. The first is false, with the fault, on failure. The
+ * second is false if the stream fails. */
+static bool put_save(writer *out) {
+    out->passed = 0;
+    kithi_put_bytes(&out->sink, KITHI_MAGIC, KITHI_MAGIC_SIZE);
+    kithi_put_u32(&out->sink, KITH_SAVE_VERSION);
+    kithi_put_u64(&out->sink, out->size);
+    kithi_put_u64(&out->sink, kithi_load_bits(&out->live.time_owed, KITHI_U64_SIZE));
+    put_generations_and_free_slots(out);
+    put_living(out);
+    return put_types_and_lists(out) && !out->sink.has_failed && empty_buffer(&out->sink, 0);
 }
 
-static bool write_file(const kith_world *world, const char *path, const void *bytes, size_t size) {
-    const char *flaw = kithi_replace_file(path, bytes, size);
+/* The second pass of a writer. */
+static bool stream_save(const kith_stream *stream, void *ctx) {
+    writer *out = ctx;
+    out->stream = stream;
+    out->size = out->passed + KITHI_U64_SIZE;
+    if (!put_save(out)) return false;
+    kithi_put_u64(&out->sink, kithi_hasher_key(out->checksum));
+    return empty_buffer(&out->sink, 0);
+}
+
+static bool write_file(const kith_world *world, const char *path, kithi_fill_fn *fill, void *ctx) {
+    const char *flaw = kithi_replace_file(path, fill, ctx);
     return !flaw || KITHI_FAIL(kithi_fault_of(world), KITHI_FAULT_FILE, .name = path, .text = flaw);
 }
 
-static bool write_stream(kith_world *world, const kith_stream *out, const void *bytes,
-                         size_t size) {
-    const size_t written = out->write(bytes, size, out->ctx);
-    return written == size || KITHI_FAIL(&world->fault, KITHI_FAULT_STREAM, .number = written);
+static bool write_stream(writer *out, const kith_stream *stream) {
+    return stream_save(stream, out) ||
+           KITHI_FAIL(out->fault, KITHI_FAULT_STREAM, .number = out->passed);
 }
 
 /* Saves to the stream if there is one, else to the path. */
-static bool save(kith_world *world, const kith_stream *out, const char *path) {
-    buffer whole = {.sink = {.make_room = grow}, .heap = world->heap};
-    const kithi_sink *sink = &whole.sink;
-    const bool succeeded = kithi_check_idle(world) && put_save(world, &whole.sink) &&
-                           (out ? write_stream(world, out, sink->bytes, sink->count)
-                                : write_file(world, path, sink->bytes, sink->count));
-    kithi_free(whole.heap, sink->bytes, sink->capacity, KITHI_ALIGN);
+static bool save(kith_world *world, const kith_stream *stream, const char *path) {
+    enum { BUFFER_SIZE = 32 * 1024 };
+    if (!kithi_check_idle(world)) return false;
+    kithi_heap *heap = world->heap;
+    const kithi_store *store = kithi_store_of(world);
+    writer out = {.sink = {.capacity = BUFFER_SIZE, .make_room = empty_buffer},
+                  .hooked = {.make_room = grow_hooked},
+                  .heap = heap,
+                  .types = &store->types,
+                  .fault = &world->fault,
+                  .live = kithi_live_image(world->core)};
+    out.sink.bytes = kithi_alloc(heap, BUFFER_SIZE, KITHI_ALIGN);
+    out.checksum = kithi_hasher_new(heap);
+    const size_t order_size = kithi_size_of_order(store);
+    uint64_t *order = kithi_alloc(heap, order_size, KITHI_ALIGN);
+    if (order) kithi_order_tables(&out.live, order);
+
+    const bool succeeded =
+        kithi_allocated(out.fault,
+                        out.sink.bytes && out.checksum && order && gather_strips(&out)) &&
+        put_save(&out) &&
+        (stream ? write_stream(&out, stream) : write_file(world, path, stream_save, &out));
+    kithi_free(heap, out.hooked.bytes, out.hooked.capacity, KITHI_ALIGN);
+    KITHI_ARRAY_FREE(heap, &out.strips);
+    kithi_free(heap, order, order_size, KITHI_ALIGN);
+    kithi_hasher_free(heap, out.checksum);
+    kithi_free(heap, out.sink.bytes, BUFFER_SIZE, KITHI_ALIGN);
     return succeeded;
 }
 
@@ -307,11 +370,21 @@ kith_status kith_save_file(const kith_world *world, const char *path) {
                               save(kithi_unconst(world), NULL, path));
 }
 
+typedef struct given_bytes {
+    const void *bytes;
+    size_t size;
+} given_bytes;
+
+static bool stream_bytes(const kith_stream *stream, void *ctx) {
+    const given_bytes *given = ctx;
+    return stream->write(given->bytes, given->size, stream->ctx) == given->size;
+}
+
 kith_status kith_replace_file(const kith_world *world, const char *path, const void *bytes,
                               size_t size) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
     return kithi_conclude(world, __func__,
                           kithi_check_given(world, path, "the path") &&
                               kithi_check_array(world, bytes, size, "bytes") &&
-                              write_file(world, path, bytes, size));
+                              write_file(world, path, stream_bytes, &(given_bytes){bytes, size}));
 }

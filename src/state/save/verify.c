@@ -13,7 +13,7 @@ enum { IS_REFERENCED = 1 << 16 };
 /* One list, while it is checked. */
 typedef struct inspection {
     kithi_reader *in;
-    const kithi_contents *contents;
+    kithi_contents *contents;
     kithi_saved_list *list;
 } inspection;
 
@@ -31,7 +31,7 @@ static bool obeys(const inspection *of, unsigned rule, bool holds, const char *o
 }
 
 static uint32_t slot_at(const inspection *of, kithi_side side, uint32_t row) {
-    return kith_entity_slot(kithi_endpoint(&of->list->part, side, row));
+    return kithi_saved_slot(of->list, side, row);
 }
 
 static kithi_record *record_at(const inspection *of, kithi_side side, uint32_t row) {
@@ -91,7 +91,7 @@ static bool verify_ends(const inspection *of, uint32_t row) {
     return obeys(of, ALWAYS, is_right_kind && !is_object(record_at(of, KITHI_SOURCE, row)),
                  "has a pair with an end of the wrong kind") &&
            obeys(of, KITHI_CASCADES,
-                 !cascades || kithi_part_entities(&of->list->part)[row] != KITH_GLOBAL,
+                 !cascades || slot_at(of, KITHI_SOURCE, row) != kith_entity_slot(KITH_GLOBAL),
                  "has a pair that would destroy KITH_GLOBAL");
 }
 
@@ -116,11 +116,12 @@ static bool verify_targets(const inspection *of, uint32_t first) {
 /* Looks for a cycle. It takes away the pairs of every source that is no target, until none is left
  * or a cycle is. */
 static bool verify_acyclic(const inspection *of) {
+    if (!kithi_reserve_notes(of->in, of->contents, 1)) return false;
     const kithi_pair_node *nodes = kithi_part_nodes(&of->list->part);
     const uint32_t count = of->list->part.count;
     uint32_t *incoming = of->contents->by_slot[0];
     uint32_t *first_row_of = of->contents->by_slot[1];
-    uint32_t *ready = kithi_room_for(of->in, count, sizeof *ready);
+    uint32_t *ready = kithi_scratch_for(of->in, count, sizeof *ready);
     if (!ready) return false;
 
     uint32_t ready_count = 0;
@@ -195,6 +196,7 @@ static bool verify_all_referenced(const inspection *of) {
 }
 
 bool kithi_verify_contents(kithi_reader *in, kithi_contents *contents) {
+    if (!kithi_reserve_notes(in, contents, 0)) return false;
     inspection of = {in, contents, NULL};
     inspection named = of;
     inspection children = of;

@@ -162,3 +162,36 @@ WorldTest(save, a_value_that_no_hook_could_read_is_not_written, EACH_STORAGE) {
     SPAWN(1, Owned_id);
     expect_error(save_to(&(Tape){0}), KITH_ERR_TYPE, "kith_save", "Owned", "no load hook");
 }
+
+static size_t take_nothing_in(const void *bytes, size_t size, void *ctx) {
+    (void)bytes, (void)ctx;
+    return size;
+}
+
+WorldTest(save, a_large_save_is_not_held_in_memory, EACH_STORAGE) {
+    SPAWN_CROWD(50000, Position_id, Health_id);
+    heap.peak_bytes = heap.live_bytes;
+    expect_ok(kith_save(world, &(kith_stream){.write = take_nothing_in}));
+    expect(heap.peak_bytes - heap.live_bytes < (size_t)64 * 1024);
+}
+
+WorldTest(save, a_large_save_runs_its_hooks_before_it_writes_and_stops_with_its_stream, ONCE) {
+    const kith_entity last = SPAWN_CROWD(20000, Position_id, Owned_id)[19999];
+    const Bytes save = saved();
+    expect_error(save_to(&(Tape){.limit = 100001}), KITH_ERR_IO, "kith_save", "100001");
+    expect_ok(load(save));
+    expect_eq(number_of(last, Owned_id), 19999);
+
+    rehook(save_unless_unlucky, usual().load);
+    Tape tape = {0};
+    expect_error(save_to(&tape), KITH_ERR_IO, "kith_save", "Owned");
+    expect_eq(tape.bytes.size, 0);
+}
+
+WorldTest(save, a_load_peaks_at_little_more_than_twice_the_world, EACH_STORAGE) {
+    SPAWN_CROWD(300000, Position_id, Health_id);
+    const Bytes save = saved_before_restart();
+    heap.peak_bytes = heap.live_bytes;
+    expect_ok(load(save));
+    expect(heap.peak_bytes < heap.live_bytes * 3);
+}
