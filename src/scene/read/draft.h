@@ -52,7 +52,7 @@ typedef enum kithi_visit { KITHI_UNSEEN, KITHI_OPEN, KITHI_DONE } kithi_visit;
 typedef struct kithi_node {
     kithi_ref self;
     const kithi_where *where; /* for a copy, its instance's */
-    json_t *json;             /* NULL for a copy */
+    json_t *json;             /* NULL for a copy, and once an entity is filled */
     const char *name;
     const kith_type_desc *object_type; /* NULL unless it is an object */
     kithi_setting disabled, prefab;

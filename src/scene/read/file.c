@@ -33,8 +33,13 @@ static bool read_all(kithi_scene_pool *pool, FILE *file, kithi_scene_text *text)
     size_t capacity = 0;
     size_t size = 0;
     do {
-        bytes = kithi_scene_grow(pool, bytes, &capacity, size + CHUNK_SIZE, 1);
+        kithi_scene_pool larger = {.mistake = pool->mistake};
+        bytes = kithi_scene_grow(&larger, bytes, &capacity, size + CHUNK_SIZE, 1);
         if (!bytes) return false;
+        if (larger.blocks) {
+            kithi_scene_pool_free(pool);
+            *pool = larger;
+        }
         size += fread(bytes + size, 1, CHUNK_SIZE, file);
         if (ferror(file)) return fail_to_read(pool->mistake);
         if (!kithi_check_text_size(pool->mistake, size)) return false;

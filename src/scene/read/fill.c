@@ -118,6 +118,8 @@ static bool fill_global(kithi_draft *draft, kithi_node *global) {
 bool kithi_fill_draft(kithi_draft *draft) {
     for (kithi_node *node = draft->top.next_to_fill; node; node = node->next_to_fill) {
         if (!fill_entity(draft, node)) return false;
+        json_object_clear(node->json); /* its children, which this frees, have had their turn */
+        node->json = NULL;
     }
     for (size_t i = 0; i < draft->count; i++) {
         if (draft->nodes[i]->object_type && !fill_object(draft, draft->nodes[i])) return false;

@@ -38,8 +38,10 @@ static bool give_name(kithi_draft *draft, kithi_node *node, const kithi_where *w
         return KITHI_MISTAKE(draft->mistake, EXISTS, where, "a sibling in the %s is named \"%s\"",
                              kithi_node_of(draft, namesake) ? "scene" : "world", KITHI_BRIEF(name));
     }
-    node->name = name;
-    return kithi_index_node(draft, &node->parent->named_children, name, node);
+    json_t **siblings = &node->parent->named_children;
+    if (!kithi_index_node(draft, siblings, name, node)) return false;
+    node->name = json_object_iter_key(json_object_iter_at(*siblings, name));
+    return true;
 }
 
 static bool give_id(kithi_draft *draft, kithi_node *node, const kithi_where *where,
@@ -57,8 +59,12 @@ typedef bool giver(kithi_draft *draft, kithi_node *node, const kithi_where *wher
 static bool read_label(kithi_draft *draft, kithi_node *node, kithi_keyword keyword, giver *give) {
     const json_t *json = kithi_keyword_value(node, keyword);
     const kithi_where *where = KITHI_AT_KEYWORD(node, keyword);
-    return !json || (kithi_expect(draft->mistake, where, json_is_string(json), "a string", json) &&
-                     give(draft, node, where, json_string_value(json)));
+    if (!json) return true;
+    const bool succeeded =
+        kithi_expect(draft->mistake, where, json_is_string(json), "a string", json) &&
+        give(draft, node, where, json_string_value(json));
+    json_object_del(node->json, where->key); /* an index has its own copy */
+    return succeeded;
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than KITH_SCENE_MAX_DEPTH */

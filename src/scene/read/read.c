@@ -15,32 +15,40 @@ static bool check_not_queueing(kithi_mistake *mistake, const kith_world *world) 
            KITHI_MISTAKE(mistake, BUSY, NULL, "a scene cannot be read while changes are queued");
 }
 
-static void read_text(kith_world *world, kith_entity parent, kithi_scene_pool *pool,
-                      kithi_scene_text text) {
-    kithi_draft draft = {.world = world,
-                         .mistake = pool->mistake,
-                         .pool = pool,
-                         .top.entity = parent,
-                         .global.entity = KITH_GLOBAL};
-    json_t *scene = kithi_parse_json(pool, text);
-    const bool is_sound = scene && kithi_outline_scene(&draft, scene) &&
-                          kithi_expand_instances(&draft) && kithi_fill_draft(&draft) &&
-                          kithi_check_draft_cycles(&draft);
-    if (is_sound) kithi_build_draft(&draft);
-    kithi_draft_free(&draft);
-    json_decref(scene);
+/* Parses the file if there is one, and else the text. NULL on failure. */
+static json_t *parse(kithi_mistake *mistake, const char *file, kithi_scene_text text) {
+    kithi_scene_pool pool = {.mistake = mistake};
+    json_t *scene =
+        !file || kithi_read_scene_text(&pool, file, &text) ? kithi_parse_json(&pool, text) : NULL;
+    kithi_scene_pool_free(&pool);
+    return scene;
 }
 
-/* Reads the file if there is one, and else the text. */
+/* The parsed text is by far the largest thing in memory. So the steps take out of it what they have
+ * read, and the draft grows into the room that this leaves. */
+static void read_json(kith_world *world, kith_entity parent, kithi_mistake *mistake,
+                      json_t *scene) {
+    kithi_scene_pool pool = {.mistake = mistake};
+    kithi_draft draft = {.world = world,
+                         .mistake = mistake,
+                         .pool = &pool,
+                         .top.entity = parent,
+                         .global.entity = KITH_GLOBAL};
+    const bool is_sound = kithi_outline_scene(&draft, scene) && kithi_expand_instances(&draft) &&
+                          kithi_fill_draft(&draft) && kithi_check_draft_cycles(&draft);
+    if (is_sound) kithi_build_draft(&draft);
+    kithi_draft_free(&draft);
+    kithi_scene_pool_free(&pool);
+}
+
 static kith_status read_scene(kith_world *world, const char *call, kith_entity parent,
                               const char *file, kithi_scene_text text) {
     kithi_mistake mistake = {0};
-    kithi_scene_pool pool = {.mistake = &mistake};
-    if (check_not_queueing(&mistake, world) &&
-        kithi_check_anchor(&mistake, world, parent, "parent") &&
-        (!file || kithi_read_scene_text(&pool, file, &text)))
-        read_text(world, parent, &pool, text);
-    kithi_scene_pool_free(&pool);
+    const bool can_read = check_not_queueing(&mistake, world) &&
+                          kithi_check_anchor(&mistake, world, parent, "parent");
+    json_t *scene = can_read ? parse(&mistake, file, text) : NULL;
+    if (scene) read_json(world, parent, &mistake, scene);
+    json_decref(scene);
     return kithi_report_mistake(world, call, file, &mistake);
 }
 
