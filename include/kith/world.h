@@ -64,6 +64,12 @@ KITH_API void kith_world_free(kith_world *world);
  * queued. */
 KITH_API kith_status kith_world_clear(kith_world *world);
 
+/** kith_world_clear(), after which the world forgets the slots that it has used, so that snapshots,
+ * hashes and saves no longer pay for them. It then issues handles as a new world does: drop every
+ * old one, also where a query or an observer names it. An entity that an observer of the clearing
+ * makes lives on with its handle, and the slots below that one stay, as free ones. */
+KITH_API kith_status kith_world_reset(kith_world *world);
+
 /** The world's name, good as long as the world. */
 KITH_API const char *kith_world_name(const kith_world *world);
 

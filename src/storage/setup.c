@@ -1,5 +1,6 @@
 #include "storage/setup.h"
 
+#include "base/arithmetic.h"
 #include "base/pieces.h"
 #include "storage/change/commit.h"
 #include "storage/register.h"
@@ -75,6 +76,27 @@ bool kithi_store_init(kithi_store *store, kithi_fault *fault) {
     kithi_row_entities(&store->global_root->rows)[row] =
         kithi_issue_handle(&store->entities, store->global_root->number, row);
     return true;
+}
+
+void kithi_forget_generations(kithi_store *store) {
+    enum { LEAST_CAPACITY = 64 };
+    kithi_entity_index *index = &store->entities;
+    kithi_record *records = index->records.items;
+    while (kithi_record_table(&records[index->records.count - 1]) == KITHI_FREE_SLOT)
+        index->records.count--;
+    index->first_free = KITHI_NONE;
+    index->free_count = 0;
+    /* Retiring generation 0 leaves a slot as a new one is; from the top down, for their order. */
+    for (uint32_t slot = (uint32_t)index->records.count; slot-- > 0;) {
+        if (kithi_record_table(&records[slot]) == KITHI_FREE_SLOT)
+            kithi_retire_handle(index, kithi_entity(slot, 0));
+    }
+    kithi_journal_break(&store->journal, UINT32_MAX);
+
+    /* If memory runs out, the index only keeps its room. */
+    const size_t capacity = kithi_max(index->records.count, LEAST_CAPACITY);
+    if (capacity < index->records.capacity)
+        (void)KITHI_ARRAY_RESIZE(&store->heap, &index->records, capacity);
 }
 
 void kithi_store_free(kithi_store *store) {

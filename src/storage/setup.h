@@ -10,4 +10,8 @@ bool kithi_store_init(kithi_store *store, kithi_fault *fault);
 /* Frees the store's memory, and drops every value. */
 void kithi_store_free(kithi_store *store);
 
+/* Makes every free slot as if it had never been used, and gives back those at the end. Nothing in
+ * the store may still name a dead entity. */
+void kithi_forget_generations(kithi_store *store);
+
 #endif

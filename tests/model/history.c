@@ -123,7 +123,8 @@ void take_detour(void) {
     if (queue_is_held() || model_values(Unique_id) > 0) return;
     kith_snapshot *snapshot = kith_snapshot_new(world);
     expect_ok(kith_snapshot_take(snapshot));
-    if (!has_listeners() && model_values(Aura_id) == 0) expect_ok(kith_world_clear(world));
+    if (!has_listeners() && model_values(Aura_id) == 0)
+        expect_ok((one_in(2) ? kith_world_clear : kith_world_reset)(world));
     create_crowd(40);
     expect_ok(kith_gc(world));
     expect_ok(kith_snapshot_restore(snapshot));

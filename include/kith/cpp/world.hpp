@@ -226,6 +226,10 @@ class world {
     kith_status clear() const {
         return detail::call(kith_world_clear, own);
     }
+    /** kith_world_reset(). */
+    kith_status reset() const {
+        return detail::call(kith_world_reset, own);
+    }
 
     /** Calls `function` between kith_defer_begin() and kith_defer_end(), even if it throws. */
     template <class F> kith_status defer(F function) const {

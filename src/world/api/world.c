@@ -93,18 +93,29 @@ void kith_world_free(kith_world *world) {
     kithi_free(&last_heap, core, sizeof *core, KITHI_ALIGN);
 }
 
-kith_status kith_world_clear(kith_world *world) {
-    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
-    if (!kithi_check_idle(world)) return kithi_report(world, __func__);
+static kith_status clear(kith_world *world, const char *call) {
+    if (!kithi_admits(world, call)) return kithi_refusal(world);
+    if (!kithi_check_idle(world)) return kithi_report(world, call);
     kithi_store *store = kithi_store_of(world);
     if (kithi_wants(world, KITH_ON_REMOVE) && !kithi_raise_for_everything(world))
-        return kithi_conclude_change(world, __func__, false, false);
+        return kithi_conclude_change(world, call, false, false);
     size_t number = 0;
     for (kithi_table *table; (table = kithi_table_after(store, &number));) {
         if (table->has_pairs) kithi_queries_forget(&store->heap, table);
     }
     kithi_commit_clear(store);
-    return kithi_conclude_change(world, __func__, false, true);
+    return kithi_conclude_change(world, call, false, true);
+}
+
+kith_status kith_world_clear(kith_world *world) {
+    return clear(world, __func__);
+}
+
+/* What the observers have queued names the old handles, so it is applied before they can return. */
+kith_status kith_world_reset(kith_world *world) {
+    const kith_status status = clear(world, __func__);
+    if (status == KITH_OK) kithi_forget_generations(kithi_store_of(world));
+    return status;
 }
 
 const char *kith_world_name(const kith_world *world) {

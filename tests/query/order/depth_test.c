@@ -49,6 +49,16 @@ RelationTest(depth, the_order_follows_every_change_of_structure, EACH_STORAGE | 
     expect_no_matches(query);
 }
 
+WorldTest(depth, handles_that_return_after_a_reset_are_ordered_afresh, EACH_STORAGE) {
+    kith_query *query = healthy_by_depth(ChildOf_id);
+    const kith_entity *chain = spawn_chain(3, ChildOf_id);
+    SPAWN_CROWD(200, Health_id);
+    for (int run = 0; run < 2; run++) expect_eq(visits_of(query).count, 203);
+    expect_ok(kith_world_reset(world));
+    SPAWN_CROWD(2, Health_id);
+    expect_order(query, chain[0], chain[1]);
+}
+
 WorldTest(depth, ancestors_that_do_not_match_count_too, EACH_STORAGE) {
     const kith_entity root = kith_create(world);
     const kith_entity deep = SPAWN(1, Health_id, PAIR(ChildOf, node(root, NULL)));

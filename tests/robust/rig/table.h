@@ -160,6 +160,7 @@
     X(kith_world_new, another, ALLOCATES, VALUE(make_a_world())) \
     X(kith_world_free, null, 0, VOID(kith_world_free(NULL))) \
     X(kith_world_clear, all, IDLE | SERIAL, STATUS(kith_world_clear(W))) \
+    X(kith_world_reset, all, IDLE | SERIAL, STATUS(kith_world_reset(W))) \
     X(kith_world_name, any, ANYWHERE, VALUE(kith_world_name(W))) \
     X(kith_world_ctx, any, ANYWHERE, VOID(kith_world_ctx(W))) \
     X(kith_world_stats, all, SERIAL, VALUE(kith_world_stats(W).entities)) \

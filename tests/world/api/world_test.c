@@ -66,6 +66,50 @@ WorldTest(world, its_statistics_follow_what_it_holds, ONCE) {
     expect_eq(stats().queries, 0);
 }
 
+WorldTest(world, after_a_reset_it_goes_on_as_a_new_one_would, EACH_STORAGE) {
+    const uint64_t empty = kith_world_hash(world);
+    const kith_entity first = SPAWN_CROWD(10, Position_id)[0];
+    const uint64_t small = kith_world_hash(world);
+    expect_ok(kith_destroy(world, first));
+    SPAWN_CROWD(10000, Owned_id);
+    expect_ok(kith_world_clear(world));
+    const size_t cleared = stats().bytes_reserved;
+
+    expect_ok(kith_world_reset(world));
+    expect(stats().bytes_reserved < cleared - 100000);
+    expect_eq(kith_world_hash(world), empty);
+    expect_eq(SPAWN_CROWD(10, Position_id)[0], first);
+    expect_eq(kith_world_hash(world), small);
+}
+
+static kith_entity heir;
+
+static void leave_an_heir(kith_entity entity) {
+    (void)entity;
+    heir = kith_create(world);
+}
+
+WorldTest(world, what_an_observer_makes_during_a_reset_keeps_its_handle, EACH_STORAGE) {
+    const kith_entity first = SPAWN(1, Health_id);
+    const kith_entity second = kith_create(world);
+    react(KITH_ON_REMOVE, Health_id, leave_an_heir);
+    expect_ok(kith_world_reset(world));
+    expect(kith_alive(world, heir));
+    expect_eq(kith_create(world), first);
+    expect_eq(kith_create(world), second);
+    expect_eq(kith_create(world), heir + 1);
+}
+
+WorldTest(world, a_snapshot_from_before_a_reset_can_be_restored, EACH_STORAGE) {
+    const kith_entity last = SPAWN_CROWD(1000, Owned_id)[999];
+    kith_snapshot *snapshot = kith_snapshot_new(world);
+    expect_ok(kith_snapshot_take(snapshot));
+    expect_ok(kith_world_reset(world));
+    expect(!kith_alive(world, last));
+    expect_ok(kith_snapshot_restore(snapshot));
+    expect_eq(number_of(last, Owned_id), 999);
+}
+
 WorldTest(world, clearing_destroys_every_entity_and_empties_the_global_one, EACH_STORAGE) {
     const kith_entity entities[] = {kith_create(world), SPAWN(1, Position_id, Owned_id),
                                     SPAWN(2, Wide_id, KITH_DISABLED), SPAWN(3, KITH_PREFAB)};

@@ -102,6 +102,7 @@ WorldTest(misuse, a_null_world_fails_every_change, ONCE) {
         kith_defer_end(NULL),
         kith_unwind(NULL),
         kith_world_clear(NULL),
+        kith_world_reset(NULL),
         kith_world_validate(NULL),
         kith_gc(NULL),
     };
