@@ -27,8 +27,8 @@ typedef struct store_options {
 typedef struct cohort {
     size_t count;
     type_list types;
-    size_t sizes[MAX_PAYLOADS];
-    void *values[MAX_PAYLOADS]; /* for each of the types, an array of `count` values */
+    size_t sizes[MAX_LISTED];
+    void *values[MAX_LISTED]; /* for each of the types, an array of `count` values */
 } cohort;
 
 static inline const void *cohort_value(const cohort *group, size_t column, size_t index) {
@@ -98,6 +98,8 @@ typedef struct layout {
     const struct snapshot_ops *snapshots;
     /* From model/queries.h. It needs `destroy` and `add` too, and `relations` needs it. */
     const struct query_ops *queries;
+    /* From model/calls.h. It needs `queries` too. */
+    const struct call_ops *calls;
 } layout;
 
 static inline bool can_destroy(const layout *contestant) {

@@ -9,9 +9,9 @@
 
 enum { FEWEST_BITS = 2, MOST_BITS = 31, LOOSE_FROM = 32, LOOSE_RATIO = 8 };
 
-/* How many bytes of a block a move wipes or empties: for each entry that is reserved, and in a
- * trim. Few inserts fit into a move at this pace, so a block never gets much fuller than it may. */
-enum { PACE = 16 * 1024, PACE_OF_TRIM = 256 * 1024 };
+/* How many bytes of a block a move wipes or empties for each entry that is reserved. Few inserts
+ * fit into a move at this pace, so a block never gets much fuller than it may. */
+enum { PACE = 16 * 1024 };
 
 /* A move has two stages. First the new block is wiped, while the old one serves. Then they change
  * places, and the old one is emptied from its end: a search never passes an empty entry, so those
@@ -233,10 +233,17 @@ bool kithi_map_is_loose(const kithi_map *map) {
     return map->move || has_few_entries(map);
 }
 
+/* An empty map has only pages to give back, and nothing to gain if they cannot go in parts. */
+static size_t budget_of_trim(const kithi_heap *heap, const kithi_map *map) {
+    enum { WITH_ENTRIES = 256 * 1024, WITHOUT = 2 * 1024 * 1024 };
+    if (map->count) return WITH_ENTRIES;
+    return heap->shrinks_in_place ? WITHOUT : SIZE_MAX;
+}
+
 KITHI_COLD bool kithi_map_trim(kithi_heap *heap, kithi_map *map, bool now) {
     const bool was_used = map->was_used;
     map->was_used = false;
-    size_t budget = now ? SIZE_MAX : PACE_OF_TRIM;
+    size_t budget = now ? SIZE_MAX : budget_of_trim(heap, map);
     if (!kithi_map_settle(heap, map, &budget)) return true;
 
     const bool is_due = has_few_entries(map) && (now || !was_used);

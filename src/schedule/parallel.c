@@ -3,6 +3,7 @@
 #include "base/float_mode.h"
 #include "base/thread_pool.h"
 #include "query/registry.h"
+#include "schedule/system.h"
 #include "world/errors/check_args.h"
 #include "world/errors/report.h"
 #include "world/workers.h"
@@ -10,7 +11,7 @@
 #include <kith/parallel.h>
 
 /* An item must be worth waking a thread for, even when each entity is heavy work. */
-enum { FEWEST_ENTITIES_IN_AN_ITEM = 16, MOST_ITEMS = 64 };
+enum { FEWEST_ENTITIES_IN_AN_ITEM = 16 };
 
 /* How many entities an item can make before it has to wait for those before it. */
 enum { FEWEST_HANDLES_IN_A_BLOCK = 16, MOST_HANDLES_IN_A_BLOCK = 256 };
@@ -38,12 +39,12 @@ typedef struct level_job {
     kithi_float_mode callers_mode;
     kithi_cursor *const *cursors; /* one for each thread */
     size_t item_count;
-    kithi_driver items[MOST_ITEMS];
+    kithi_driver items[KITHI_MOST_ITEMS];
     kithi_atomic next_cursor, next_item, has_had_a_batch;
 } level_job;
 
 static size_t items_for(size_t entity_count) {
-    return kithi_max(1, kithi_min(entity_count / FEWEST_ENTITIES_IN_AN_ITEM, MOST_ITEMS));
+    return kithi_max(1, kithi_min(entity_count / FEWEST_ENTITIES_IN_AN_ITEM, KITHI_MOST_ITEMS));
 }
 
 static uint32_t threads_for(const kithi_core *core, size_t item_count) {
@@ -191,6 +192,7 @@ kith_status kith_query_run_parallel(kith_world *world, kith_query *query, kith_b
     if (!kithi_check_not_worker(world) || !kithi_check_query(world, query) ||
         !kithi_check_parallel(query, &world->fault))
         return kithi_report(world, __func__);
+    kithi_tidy_systems(world->core); /* a work item may list them */
     const uint64_t last_ticket = world->tickets;
     kith_iter it;
     kithi_prepare(&it, world, query, __func__);

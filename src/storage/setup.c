@@ -2,7 +2,6 @@
 
 #include "base/arithmetic.h"
 #include "base/pieces.h"
-#include "storage/change/commit.h"
 #include "storage/register.h"
 #include "storage/relations/names.h"
 #include "storage/relations/sources.h"
@@ -86,6 +85,7 @@ void kithi_forget_generations(kithi_store *store) {
         index->records.count--;
     index->first_free = KITHI_NONE;
     index->free_count = 0;
+    index->rewrites++;
     /* Retiring generation 0 leaves a slot as a new one is; from the top down, for their order. */
     for (uint32_t slot = (uint32_t)index->records.count; slot-- > 0;) {
         if (kithi_record_table(&records[slot]) == KITHI_FREE_SLOT)
@@ -102,7 +102,6 @@ void kithi_forget_generations(kithi_store *store) {
 void kithi_store_free(kithi_store *store) {
     kithi_heap *heap = &store->heap;
     kithi_tables *tables = &store->tables;
-    kithi_drop_everything(store);
     size_t number = 0;
     for (kithi_table *table; (table = kithi_table_after(store, &number));)
         kithi_table_free(heap, table);

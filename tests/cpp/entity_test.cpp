@@ -105,6 +105,12 @@ CppTest(entity, a_class_without_copies_or_a_default_is_moved_in_and_destroyed_on
     expect(token.use_count() == 1);
 }
 
+CppTest(entity, its_handle_is_issued_again_after_a_reset) {
+    const Game world;
+    const kith::handle first = world.spawn(Position{});
+    expect(world.reset() == KITH_OK && world.spawn() == first);
+}
+
 CppTest(entity, an_over_aligned_class_is_aligned_wherever_it_goes) {
     const Game world;
     const kith::entity first = world.spawn(Wide{"first"});
@@ -134,6 +140,18 @@ CppTest(entity, pairs_have_values_targets_and_sources) {
     ann.add<Inside>(bob);
     expect(world.failed(KITH_ERR_CYCLE, "Inside"));
     expect(ann.destroy() == KITH_OK && !bob.alive());
+}
+
+CppTest(entity, a_handle_in_braces_is_a_value_and_not_a_target) {
+    struct Aim {
+        kith::handle at;
+    };
+    const Game world;
+    const kith::entity eve = world.spawn();
+    const kith::entity bob = world.spawn().add<Aim>({eve});
+    eve.set<Aim>({bob});
+    expect(!bob.has<Aim>(kith::any) && !eve.has<Aim>(kith::any));
+    expect(bob.get<Aim>()->at == eve && eve.get<Aim>()->at == bob);
 }
 
 CppTest(entity, trees_have_names_and_are_cloned_from_prefabs) {

@@ -1,5 +1,6 @@
 /* EnTT, through held storages. It has no relations, and needs no queue: a loop may change any
  * type that it does not walk. */
+#include "layouts/peers/entt_calls.hpp"
 #include "layouts/peers/entt_queries.hpp"
 #include "layouts/peers/entt_snapshots.hpp"
 #include "layouts/peers/entt_store.hpp"
@@ -66,18 +67,6 @@ FLATTENED void spawn_many(store *world, const cohort *group, handle *out) {
 
 void destroy(store *world, const handle *entities, size_t count) {
     for (size_t i = 0; i < count; i++) world->registry.destroy(entity_of(entities[i]));
-}
-
-FLATTENED uint64_t get(store *world, const handle *entities, size_t count, type_id type) {
-    uint64_t sum = 0;
-    with_storage(world, type, nullptr, [&](auto &storage, auto * /*values*/) {
-        for (size_t i = 0; i < count; i++) {
-            uint32_t bits = 0;
-            std::memcpy(&bits, &storage.get(entity_of(entities[i])), sizeof bits);
-            sum += bits;
-        }
-    });
-    return sum;
 }
 
 /* As a view does, for types that are known only at run time. */
@@ -159,6 +148,7 @@ constexpr layout describe() noexcept {
     ops.remove_all = remove_all;
     ops.snapshots = &entt_snapshots;
     ops.queries = &entt_queries;
+    ops.calls = &entt_calls;
     return ops;
 }
 
