@@ -13,6 +13,8 @@ class Game : private World, public kith::world {
     explicit Game(uint32_t threads = 1) : World(make_world(threads)), kith::world(World::get()) {
     }
 
+    using kith::world::reset;
+
     /* Whether the latest failure had this status and this word. */
     bool failed(kith_status status, const char *word) const {
         const bool has_word = std::strstr(kith_last_message(*this), word) != nullptr;

@@ -94,6 +94,7 @@ bool kithi_collect(kith_world *world, uint32_t budget) {
     kithi_sweep sweep = {.budget = kithi_bytes_for(units, KITHI_UNIT_BYTES)};
     sweep_storage(store, &sweep);
     trim_buffers(world, &sweep);
+    kithi_map_settle(&store->heap, &store->names, &sweep.budget);
     return !sweep.ran_out_of_memory;
 }
 
