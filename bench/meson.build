@@ -32,6 +32,7 @@ workload_files = [
   'workloads/observed.c',
   'workloads/several_types.c',
   'workloads/mixed_calls.c',
+  'workloads/families.c',
   'workloads/rollback.c',
   'workloads/saves.c',
   'workloads/towers.c',

@@ -2,6 +2,7 @@
 #include "layouts/kith_calls.h"
 
 #include "layouts/shared/kith_terms.h"
+#include "support/memory.h"
 
 static uint64_t has(store *world, const handle *entities, size_t count, type_id type) {
     const kith_world *kith = kith_world_of(world);
@@ -64,6 +65,24 @@ static void apply_queue(store *world) {
     kith_defer_end(kith_world_of(world));
 }
 
+static void spawn_children(store *world, handle parent, const cohort *children) {
+    kith_world *kith = kith_world_of(world);
+    const size_t count = children->types.count;
+    kith_value values[COUNT_OF(children->values) + 1];
+    values[count] = (kith_value){.id = kith_pair(KITH_CHILD_OF, parent)};
+    for (size_t i = 0; i < children->count; i++)
+        kith_spawn(kith, describe_values(children, i, values), count + 1);
+}
+
+static void make_prefab(store *world, handle root) {
+    kith_make_prefab(kith_world_of(world), root);
+}
+
+static void clone_prefab(store *world, handle prefab, handle_list out) {
+    kith_world *kith = kith_world_of(world);
+    for (size_t i = 0; i < out.count; i++) out.items[i] = kith_clone(kith, prefab);
+}
+
 const call_ops kith_calls = {
     .has = has,
     .set = set,
@@ -74,4 +93,7 @@ const call_ops kith_calls = {
     .has_held = has,
     .begin_queue = begin_queue,
     .apply_queue = apply_queue,
+    .spawn_children = spawn_children,
+    .make_prefab = make_prefab,
+    .clone = clone_prefab,
 };

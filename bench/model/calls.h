@@ -40,6 +40,13 @@ typedef struct call_ops {
     /* Between these two, add_types and remove_types are queued. */
     void (*begin_queue)(store *world);
     void (*apply_queue)(store *world);
+
+    /* Spawns one at a time. They die with their parent. */
+    void (*spawn_children)(store *world, handle parent, const cohort *children);
+    /* Makes an entity and its children a template, which no query visits. */
+    void (*make_prefab)(store *world, handle root);
+    /* Fills the list with the roots of new copies, which own their values. */
+    void (*clone)(store *world, handle prefab, handle_list out);
 } call_ops;
 
 static inline bool has_calls(const layout *contestant) {
@@ -52,6 +59,10 @@ static inline bool can_hold_types(const layout *contestant) {
 
 static inline bool has_queue(const layout *contestant) {
     return has_calls(contestant) && contestant->calls->begin_queue != NULL;
+}
+
+static inline bool has_families(const layout *contestant) {
+    return has_calls(contestant) && contestant->calls->clone != NULL;
 }
 
 #endif

@@ -84,6 +84,10 @@ const target targets[] = {
     {RATIO("queued-values", "archetype", 0.8, "flecs")},
     {VERSUS("mix-queued", "archetype", 2, "mix-immediate", "archetype")},
     {VERSUS("mix-ensure", "archetype", 3, "mix-immediate", "archetype")},
+    {RATIO("prefab-single", "archetype", 1.0, "flecs")},
+    {RATIO("prefab-unlike", "archetype", 1.0, "flecs")},
+    {RATIO("prefab-alike", "archetype", 1.0, "flecs")},
+    {RATIO("parent-of-100", "archetype", 1.0, "flecs")},
 
     {VERSUS("each", "archetype", 1.05, "each-by-hand", "archetype")},
     {VERSUS("each", "sparse", 1.05, "each-by-hand", "sparse")},

@@ -19,7 +19,8 @@ for workload in destroy add-remove add-remove-queued add-remove-all iterate-smal
     tree-propagate tree-destroy snapshot restore sorted; do
     fails lazy "$workload" disagrees "checksums of $workload disagree: archetype .* lazy "
 done
-for workload in pair-add pair-bytes few-iterate tree-build; do
+for workload in pair-add pair-bytes few-iterate tree-build prefab-unlike prefab-alike \
+    parent-of-100; do
     fails astray "$workload" disagrees "checksums of $workload disagree: archetype .* astray "
 done
 fails skimming get disagrees 'checksums of get disagree: archetype .* skimming '
@@ -35,13 +36,13 @@ done
 fails rooted transforms-churn disagrees 'checksums of transforms-churn disagree: archetype .* rooted '
 for workload in join-mixed join-two join-three join-optional once-4-of-10 once-8-of-10 \
     once-4-of-16 join-optional-gathered sorted observed-set observed-add-remove observed-destroy \
-    has-absent get-held has-held tags-1 tags-32 queued-tags queued-values; do
+    has-absent get-held has-held tags-1 tags-32 queued-tags queued-values prefab-single; do
     fails sloppy "$workload" disagrees "checksums of $workload disagree: archetype .* sloppy "
 done
 
 # Each family in a living world has its prefab, its disabled entity and its observer.
 for workload in transforms-churn matrices-parallel join-two shared-single once-4-of-10 \
-    once-many-tables sorted has-present observed-set queued-tags mix-queued; do
+    once-many-tables sorted has-present observed-set queued-tags mix-queued prefab-alike; do
     fails nosy "$workload" disagrees "checksums of $workload disagree: archetype .* nosy "
     fails deaf "$workload" failed 'the observer saw 0 of [0-9]+ sparks'
 done

@@ -120,6 +120,17 @@ static void add_one_type_short(store *world, handle_list entities, const type_li
     sound->calls->add_types(world, entities, &fewer, value);
 }
 
+static void spawn_without_parent(store *world, handle parent, const cohort *children) {
+    (void)parent;
+    handle *out = reallocate(NULL, children->count, sizeof *out);
+    sound->spawn(world, children, out);
+    free(out);
+}
+
+static void make_no_prefab(store *world, handle root) {
+    (void)world, (void)root;
+}
+
 static void restore_nothing(store *world, const void *snapshot) {
     (void)world, (void)snapshot;
 }
@@ -275,6 +286,8 @@ const layout *layout_at(size_t index) {
     careless->observe = observe_no_calls;
     careless->add_types = add_one_type_short;
     careless->remove_types = remove_one_type_short;
+    careless->make_prefab = make_no_prefab;
+    own_calls(&all[ASTRAY], &calls[ASTRAY])->spawn_children = spawn_without_parent;
 
     layout *hoarding = copy_of_sound(&all[HOARDING], "hoarding");
     hoarding->destroy = destroy_and_hoard;

@@ -74,33 +74,6 @@ ALWAYS_INLINE void each(store *world, const query *matches, size_t terms, system
     }
 }
 
-/* The table of the cohort's types, without the sparse ones. */
-static ecs_table_t *table_of(const store *world, const cohort *group) {
-    ecs_table_t *table = ecs_table_find(world->flecs, NULL, 0);
-    for (size_t column = 0; column < group->types.count; column++) {
-        const type_id type = group->types.ids[column];
-        if (!world->sparse[type]) table = ecs_table_add_id(world->flecs, table, world->ids[type]);
-    }
-    return table;
-}
-
-/* Makes the cohort's entity number `index` straight in its table, and writes the values in place:
- * quicker than ecs_insert(), or a set for each. */
-ALWAYS_INLINE handle spawn_in(const store *world, ecs_table_t *table, const cohort *group,
-                              size_t index) {
-    const ecs_entity_t entity = ecs_new_w_table(world->flecs, table);
-    for (size_t column = 0; column < group->types.count; column++) {
-        const change what = {group->types.ids[column], cohort_value(group, column, index)};
-        if (world->sparse[what.type]) {
-            put(world, entity, what);
-        } else if (group->sizes[column]) {
-            copy_value(ecs_get_mut_id(world->flecs, entity, world->ids[what.type]), what.value,
-                       group->sizes[column]);
-        }
-    }
-    return entity;
-}
-
 static void spawn(store *world, const cohort *group, handle *out) {
     ecs_table_t *table = table_of(world, group);
     for (size_t i = 0; i < group->count; i++) out[i] = spawn_in(world, table, group, i);

@@ -30,13 +30,15 @@ static void observe(store *world, event_counts *seen) {
     if (!ecs_observer_init(world->flecs, &desc)) fail("flecs refused an observer");
 }
 
+/* In a queue, ecs_ensure_id() is quicker than ecs_set_id() and ecs_emplace_id(). */
 static void add_types(store *world, handle_list entities, const type_list *types,
                       const void *value) {
     for (size_t i = 0; i < entities.count; i++) {
         for (const type_id *type = types->ids; type < types->ids + types->count; type++) {
             const ecs_id_t id = world->ids[*type];
             if (value) {
-                ecs_set_id(world->flecs, entities.items[i], id, world->sizes[*type], value);
+                const size_t size = world->sizes[*type];
+                copy_value(ecs_ensure_id(world->flecs, entities.items[i], id, size), value, size);
             } else {
                 ecs_add_id(world->flecs, entities.items[i], id);
             }
@@ -58,6 +60,36 @@ static void apply_queue(store *world) {
     ecs_defer_end(world->flecs);
 }
 
+/* Like siblings are quickest in a `ChildOf` table, which flecs clones and clears whole. A child
+ * that would have such a table to itself is quickest in the `Parent` storage. */
+static void spawn_children(store *world, handle parent, const cohort *children) {
+    if (children->count > 1) {
+        ecs_table_t *table =
+            ecs_table_add_id(world->flecs, table_of(world, children), ecs_childof(parent));
+        for (size_t i = 0; i < children->count; i++) spawn_in(world, table, children, i);
+    } else if (children->count == 1) {
+        const handle child = ecs_new_w_parent(world->flecs, parent, NULL);
+        for (size_t column = 0; column < children->types.count; column++)
+            put(world, child, (change){children->types.ids[column], children->values[column]});
+    }
+}
+
+static void make_prefab(store *world, handle root) {
+    ecs_defer_begin(world->flecs);
+    ecs_add_id(world->flecs, root, EcsPrefab);
+    ecs_iter_t it = ecs_children(world->flecs, root);
+    while (ecs_children_next(&it))
+        for (int32_t i = 0; i < it.count; i++) ecs_add_id(world->flecs, it.entities[i], EcsPrefab);
+    ecs_defer_end(world->flecs);
+}
+
+/* An instance overrides each component unless the type says otherwise. ecs_clone() copies no
+ * children, and its copy is a prefab too until a second move, which makes it the slower way. */
+static void clone_prefab(store *world, handle prefab, handle_list out) {
+    for (size_t i = 0; i < out.count; i++)
+        out.items[i] = ecs_new_w_id(world->flecs, ecs_isa(prefab));
+}
+
 const call_ops flecs_calls = {
     .has = has,
     .set = set,
@@ -66,4 +98,7 @@ const call_ops flecs_calls = {
     .remove_types = remove_types,
     .begin_queue = begin_queue,
     .apply_queue = apply_queue,
+    .spawn_children = spawn_children,
+    .make_prefab = make_prefab,
+    .clone = clone_prefab,
 };

@@ -68,4 +68,31 @@ ALWAYS_INLINE void put(const store *world, handle entity, change what) {
     if (size) copy_value(ecs_get_mut_id(world->flecs, entity, id), what.value, size);
 }
 
+/* The table of the cohort's types, without the sparse ones. */
+static inline ecs_table_t *table_of(const store *world, const cohort *group) {
+    ecs_table_t *table = ecs_table_find(world->flecs, NULL, 0);
+    for (size_t column = 0; column < group->types.count; column++) {
+        const type_id type = group->types.ids[column];
+        if (!world->sparse[type]) table = ecs_table_add_id(world->flecs, table, world->ids[type]);
+    }
+    return table;
+}
+
+/* Makes the cohort's entity number `index` straight in its table, and writes the values in place:
+ * quicker than ecs_insert(), or a set for each. */
+ALWAYS_INLINE handle spawn_in(const store *world, ecs_table_t *table, const cohort *group,
+                              size_t index) {
+    const ecs_entity_t entity = ecs_new_w_table(world->flecs, table);
+    for (size_t column = 0; column < group->types.count; column++) {
+        const change what = {group->types.ids[column], cohort_value(group, column, index)};
+        if (world->sparse[what.type]) {
+            put(world, entity, what);
+        } else if (group->sizes[column]) {
+            copy_value(ecs_get_mut_id(world->flecs, entity, world->ids[what.type]), what.value,
+                       group->sizes[column]);
+        }
+    }
+    return entity;
+}
+
 #endif

@@ -5,22 +5,12 @@
 
 #include <stdlib.h>
 
-/* `values` has room for `count` of the largest type, and serves for each. */
-static cohort cohort_of(const scene *stage, type_list types, size_t count, void *values) {
-    cohort group = {.count = count, .types = types};
-    for (size_t i = 0; i < types.count; i++) {
-        group.sizes[i] = type_size(types.ids[i], stage->payload_size);
-        group.values[i] = values;
-    }
-    return group;
-}
-
 static void set_two_aside(scene *stage, void *values) {
     type_list types = stage->plan.steady;
     for (size_t i = 0; i < stage->plan.changing.count; i++)
         types = with_types(types, stage->plan.changing.ids[i], 1);
     handle two[2];
-    const cohort group = cohort_of(stage, types, COUNT_OF(two), values);
+    const cohort group = scene_cohort(stage, types, COUNT_OF(two), values);
     stage->ops->spawn(stage->world, &group, two);
     stage->ops->queries->set_aside(stage->world, two[0], two[1]);
 }
@@ -35,7 +25,7 @@ double time_living_frames(scene *stage, frame_plan plan) {
     const layout *ops = stage->ops;
     const size_t frames = plan.frames ? plan.frames : usual_frames(stage->group.count);
     void *values = random_values(&stage->random, 2, sizeof(matrix) + stage->payload_size);
-    const cohort sparks = cohort_of(stage, TYPES(SPARK), 1, values);
+    const cohort sparks = scene_cohort(stage, TYPES(SPARK), 1, values);
     handle spark = 0;
     set_two_aside(stage, values);
     ops->declare(stage->world, SPARK, type_size(SPARK, 0), false);

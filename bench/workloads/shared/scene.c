@@ -54,6 +54,15 @@ scene scene_populated(const trial *task, scene_plan plan) {
     return stage;
 }
 
+cohort scene_cohort(const scene *stage, type_list types, size_t count, void *values) {
+    cohort group = {.count = count, .types = types};
+    for (size_t i = 0; i < types.count; i++) {
+        group.sizes[i] = type_size(types.ids[i], stage->payload_size);
+        group.values[i] = values;
+    }
+    return group;
+}
+
 outcome scene_close(scene *stage, double figure) {
     const double resident = scene_resident(stage);
     scene_digest(stage, stage->plan.steady.ids[0]);

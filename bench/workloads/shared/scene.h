@@ -43,6 +43,10 @@ scene scene_open(const trial *task, scene_plan plan);
 /* scene_open(), and spawns all the entities. */
 scene scene_populated(const trial *task, scene_plan plan);
 
+/* Entities beside the scene's own. `values` has room for `count` of the largest type, and serves
+ * for each. */
+cohort scene_cohort(const scene *stage, type_list types, size_t count, void *values);
+
 /* Digests the first steady type, which is the one that systems write, and frees everything. */
 outcome scene_close(scene *stage, double figure);
 
