@@ -33,6 +33,8 @@ workload_files = [
   'workloads/several_types.c',
   'workloads/mixed_calls.c',
   'workloads/families.c',
+  'workloads/small_step.c',
+  'workloads/shots.c',
   'workloads/rollback.c',
   'workloads/saves.c',
   'workloads/towers.c',

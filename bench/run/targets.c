@@ -88,6 +88,8 @@ const target targets[] = {
     {RATIO("prefab-unlike", "archetype", 1.0, "flecs")},
     {RATIO("prefab-alike", "archetype", 1.0, "flecs")},
     {RATIO("parent-of-100", "archetype", 1.0, "flecs")},
+    {VERSUS("small-step", "archetype", 1.3, "small-loops", "archetype")},
+    {VERSUS("shots-parallel", "archetype", 5, "shots-queued", "archetype")},
 
     {VERSUS("each", "archetype", 1.05, "each-by-hand", "archetype")},
     {VERSUS("each", "sparse", 1.05, "each-by-hand", "sparse")},

@@ -42,12 +42,13 @@ done
 
 # Each family in a living world has its prefab, its disabled entity and its observer.
 for workload in transforms-churn matrices-parallel join-two shared-single once-4-of-10 \
-    once-many-tables sorted has-present observed-set queued-tags mix-queued prefab-alike; do
+    once-many-tables sorted has-present observed-set queued-tags mix-queued prefab-alike \
+    small-step; do
     fails nosy "$workload" disagrees "checksums of $workload disagree: archetype .* nosy "
     fails deaf "$workload" failed 'the observer saw 0 of [0-9]+ sparks'
 done
 
-for workload in threads-1 threads-2; do
+for workload in threads-1 threads-2 small-step; do
     fails frozen "$workload" disagrees "checksums of $workload disagree: archetype .* frozen "
 done
 fails frozen idle-systems failed '0 of 100 systems'
