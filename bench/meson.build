@@ -43,6 +43,7 @@ workload_files = [
   'workloads/code_size.c',
   'workloads/collector.c',
   'workloads/cliffs.c',
+  'workloads/pauses.c',
 ]
 
 has_cpp = add_languages('cpp', required: false, native: false)

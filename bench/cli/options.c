@@ -164,7 +164,8 @@ static void turn_to_check(options *parsed) {
     parsed->chosen.full_rounds = true;
 }
 
-/* Unless some were named: all to list them, the cliffs for their command, and else the others. */
+/* Unless some were named: all for a list or a check, the cliffs for their command, else the rest.
+ */
 static void settle_workloads(options *parsed) {
     lineup *entries = &parsed->entries;
     const bool climbing = parsed->action == CLIFFS;
@@ -172,7 +173,7 @@ static void settle_workloads(options *parsed) {
         if (!entries->workloads[i]->cliff) refuse("'%s' is no cliff", entries->workloads[i]->name);
     if (entries->workload_count) return;
     for (size_t i = 0; workload_at(i); i++)
-        if (parsed->action == LIST || workload_at(i)->cliff == climbing)
+        if (parsed->action == LIST || parsed->action == CHECK || workload_at(i)->cliff == climbing)
             enter_workloads(entries, workload_at(i)->name);
 }
 

@@ -16,6 +16,7 @@
 struct store {
     kith_world *kith;
     bool described, gathered;
+    memory_meter meter;
 };
 
 kith_world *kith_world_of(store *world) {
@@ -26,26 +27,47 @@ bool is_gathered(const store *world) {
     return world->gathered;
 }
 
+memory_meter *meter_of(store *world) {
+    return &world->meter;
+}
+
 static void fail_on_error(kith_status status, const char *message, void *context) {
     (void)context;
     fail("%s: %s", kith_status_name(status), message);
 }
 
-static void *counted_alloc(size_t size, size_t align, void *context) {
-    (void)context;
+static void note_resize(memory_meter *meter, size_t old_size, size_t size) {
+    meter->held = meter->held - old_size + size;
+    if (meter->held > meter->peak) meter->peak = meter->held;
+}
+
+static void *counted_alloc(size_t size, size_t align, void *meter) {
+    note_resize(meter, 0, size);
     return allocate_aligned(size, align);
 }
 
-static void counted_free(void *block, size_t size, size_t align, void *context) {
-    (void)size, (void)align, (void)context;
+static void counted_free(void *block, size_t size, size_t align, void *meter) {
+    (void)align;
+    note_resize(meter, size, 0);
     free(block);
 }
 
+/* It counts as one block throughout, as kith's own allocator remaps a large one without a copy. */
+static void *counted_resize(void *block, size_t old_size, size_t size, size_t align, void *meter) {
+    void *moved = memcpy(allocate_aligned(size, align), block, size < old_size ? size : old_size);
+    note_resize(meter, old_size, size);
+    free(block);
+    return moved;
+}
+
 static store *open_world(store_options wanted) {
+    store *world = allocate_zeroed(1, sizeof(store));
     kith_world_desc desc = {.name = "bench", .on_error = fail_on_error, .threads = wanted.threads};
     if (wanted.counted)
-        desc.allocator = (kith_allocator){.alloc = counted_alloc, .free = counted_free};
-    store *world = allocate_zeroed(1, sizeof(store));
+        desc.allocator = (kith_allocator){.alloc = counted_alloc,
+                                          .free = counted_free,
+                                          .resize = counted_resize,
+                                          .ctx = &world->meter};
     world->kith = kith_world_new(&desc);
     world->described = wanted.described;
     world->gathered = wanted.gathered;

@@ -18,6 +18,13 @@ kith_world *kith_world_of(store *world);
 /* store_options::gathered. */
 bool is_gathered(const store *world);
 
+/* The bytes that a world with store_options::counted and one thread has from its allocator. */
+typedef struct memory_meter {
+    size_t held, peak;
+} memory_meter;
+
+memory_meter *meter_of(store *world);
+
 static inline kith_id kith_id_of(type_id type) {
     return KITH_TYPE_ID(type + 1);
 }

@@ -30,10 +30,10 @@ typedef struct outcome {
     uint64_t checksum; /* of what the work did; the same for every layout */
 } outcome;
 
-typedef enum unit { NANOSECONDS, BYTES, ALLOCATIONS, INSTRUCTIONS } unit;
+typedef enum unit { NANOSECONDS, BYTES, ALLOCATIONS, INSTRUCTIONS, TIMES } unit;
 
 static inline const char *unit_name(unit measured_in) {
-    static const char *const names[] = {"ns", "bytes", "allocations", "instructions"};
+    static const char *const names[] = {"ns", "bytes", "allocations", "instructions", "times"};
     return names[measured_in];
 }
 

@@ -13,7 +13,7 @@
     .subject = {job, contestant, COUNTED_TENFOLD}, .limit = 1.2, \
     .yardstick = {job, contestant, COUNTED}
 
-enum { KIB = 1024, MICROSECOND = 1000 };
+enum { KIB = 1024, MICROSECOND = 1000, MILLISECOND = 1000000 };
 
 const target targets[] = {
     {RATIO("spawn", "archetype", 0.75, "flecs")},
@@ -90,6 +90,10 @@ const target targets[] = {
     {RATIO("parent-of-100", "archetype", 1.0, "flecs")},
     {VERSUS("small-step", "archetype", 1.3, "small-loops", "archetype")},
     {VERSUS("shots-parallel", "archetype", 5, "shots-queued", "archetype")},
+    {AT_MOST("pause-names", "archetype", MILLISECOND)},
+    {AT_MOST("pause-pairs", "archetype", MILLISECOND)},
+    {AT_MOST("load-peak", "archetype", 2.5)},
+    {AT_MOST("save-peak", "archetype", 1.5)},
 
     {VERSUS("each", "archetype", 1.05, "each-by-hand", "archetype")},
     {VERSUS("each", "sparse", 1.05, "each-by-hand", "sparse")},

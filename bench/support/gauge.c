@@ -7,10 +7,18 @@
 #include <time.h>
 #include <unistd.h>
 
-double now_ns(void) {
+static double read_clock(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
+}
+
+double now_ns(void) {
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+double thread_ns(void) {
+    return read_clock(CLOCK_THREAD_CPUTIME_ID);
 }
 
 /* smaps_rollup counts pages exactly, where statm lags. stdio would allocate while it measured. */

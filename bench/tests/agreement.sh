@@ -17,6 +17,7 @@ for entities in 1 120; do
     has_exactly 10 "$out" '^(pair|few|tree)-.*,sparse-set,n/a,'
     has_exactly 2 "$out" '^(snapshot|restore),.*,arrays,ok,'
     has_exactly 4 "$out" '^(restore-churn|save|load|hash),.*,sparse,ok,'
+    has_exactly 2 "$out" '^(load|save)-peak,.*,sparse,ok,[1-9]'
     has "$out" '^collector-step,.*,sparse-set,n/a,'
     has_exactly 3 "$out" '^(threads-[12]|idle-systems),.*,sparse,ok,'
     has_exactly 3 "$out" '^(threads-[12]|idle-systems),.*,arrays,n/a,'

@@ -28,3 +28,5 @@ has "$out" '^(met|missed),iterate-small,archetype,[0-9.e+]+,ns,arrays,[0-9.e+]+,
 has_exactly 0 "$out" '^not run,[^,]*,[^,]*,,(ns|allocations),'
 has "$out" '^not run,transforms-churn,sparse,[0-9.e+]+,ns,flecs,,,2$'
 has "$out" '^(met|missed),once-many-tables,archetype,[0-9.e+]+,ns,once-few-tables,[0-9.e+]+,'
+has "$out" '^(met|missed),pause-names,archetype,[0-9.e+]+,ns,'
+has "$out" '^(met|missed),load-peak,archetype,[0-9.]+,times,'

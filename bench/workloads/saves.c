@@ -3,7 +3,7 @@
 #include "layouts/kith.h"
 #include "support/fail.h"
 #include "support/memory.h"
-#include "workloads/shared/scene.h"
+#include "workloads/shared/living.h"
 
 #include <stdlib.h>
 
@@ -82,6 +82,44 @@ static outcome time_hash(const trial *task) {
     return time_call(task, hash_world);
 }
 
+static void step_world(scene *stage, void *context) {
+    (void)context;
+    end_frame(stage->ops, stage->world);
+}
+
+/* Saves a living world, and returns its hash. */
+static uint64_t record_world(const trial *task, scene_plan plan, tape *save) {
+    scene stage = scene_populated(task, plan);
+    time_living_frames(&stage, (frame_plan){.frames = 1, .run = step_world});
+    save_world(kith_world_of(stage.world), save);
+    const uint64_t hash = kith_world_hash(kith_world_of(stage.world));
+    scene_close(&stage, 0);
+    return hash;
+}
+
+/* The variant says whether to save again. Both peaks are held against a world that was just
+ * loaded, because one that has grown has spare room, which would flatter them. */
+static outcome peak_memory(const trial *task) {
+    const scene_plan plan = {.steady = BODY, .options = {.counted = true, .described = true}};
+    tape save = {0};
+    const uint64_t hash = record_world(task, plan, &save);
+    scene stage = scene_open(task, plan);
+    stage.ops->declare(stage.world, SPARK, type_size(SPARK, 0), false);
+    kith_world *world = kith_world_of(stage.world);
+    memory_meter *meter = meter_of(stage.world);
+
+    load_world(world, &save);
+    const size_t loaded = meter->held;
+    if (task->variant) {
+        meter->peak = loaded;
+        save_world(world, &save);
+    }
+    const double figure = (double)meter->peak / (double)loaded;
+    if (kith_world_hash(world) != hash) fail("a world came back from a save with another hash");
+    free(save.bytes);
+    return scene_close(&stage, figure);
+}
+
 const workload saves_workloads[] = {
     {.name = "save",
      .summary = "an entity's share of saving the world to memory",
@@ -98,5 +136,16 @@ const workload saves_workloads[] = {
      .run = time_hash,
      .runs_on = is_kith,
      .entities = SAVED_ENTITIES},
+    {.name = "load-peak",
+     .summary = "the most memory during a load, against that of the loaded world",
+     .run = peak_memory,
+     .runs_on = is_kith,
+     .measured_in = TIMES},
+    {.name = "save-peak",
+     .summary = "the most memory during a save, against that of the world",
+     .run = peak_memory,
+     .runs_on = is_kith,
+     .measured_in = TIMES,
+     .variant = 1},
     {0},
 };
