@@ -109,9 +109,9 @@ static void compact_sets(kithi_store *store, kithi_sweep *sweep) {
 
 /* Returns whether the map might give back more later. */
 static bool trim_slot_map(kithi_store *store, kithi_slot_map *map, kithi_sweep *sweep) {
-    const uint32_t now = store->slot_maps.with_spare_room.now;
-    const bool has_empty_pages = kithi_slot_map_trim(
-        &store->heap, map, now, sweep->is_full ? 0 : KITHI_GRACE_SLICES, &sweep->budget);
+    const bool has_empty_pages =
+        kithi_slot_map_trim(&store->heap, &store->slot_maps, map, &store->entities,
+                            sweep->is_full ? 0 : KITHI_GRACE_SLICES, &sweep->budget);
     if (map->role != KITHI_MAP_SOURCES) return has_empty_pages;
     kithi_map *by_pair = &kithi_pool_of_map(map)->by_pair;
     if (!kithi_map_trim(&store->heap, by_pair, sweep->is_full)) sweep->ran_out_of_memory = true;

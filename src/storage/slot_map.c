@@ -5,23 +5,58 @@
 
 #include <string.h>
 
-static const size_t page_size = KITHI_PAGE_SLOTS * sizeof(kithi_slot_cell);
+/* A page has 8, 64 or 512 cells, so it is soon whole where the entities are close together. */
+enum { GROWTH = 8 };
 
-bool kithi_slot_map_add_page(kithi_heap *heap, kithi_slot_map *map, kith_entity entity) {
-    const size_t page = kith_entity_slot(entity) / KITHI_PAGE_SLOTS;
-    if (!KITHI_ARRAY_EXTEND(heap, &map->pages, page + 1)) return false;
-    kithi_slot_cell *cells = kithi_alloc_piece(heap, page_size, KITHI_ALIGN);
+static size_t cell_count(const kithi_slot_page *page) {
+    return page->cells ? page->mask + 1U : 0;
+}
+
+static void free_cells(kithi_heap *heap, kithi_slot_page *page) {
+    if (page->cells)
+        kithi_free_piece(heap, page->cells, cell_count(page) * sizeof *page->cells, KITHI_ALIGN);
+    page->cells = NULL;
+    page->mask = 0;
+}
+
+/* Slots that had different cells still do, because the mask only gains bits. */
+static bool grow_page(kithi_heap *heap, kithi_slot_page *page, size_t count) {
+    kithi_slot_cell *cells = kithi_alloc_piece(heap, count * sizeof *cells, KITHI_ALIGN);
     if (!cells) return false;
-    map->pages.items[page].cells = memset(cells, 0xFF, page_size);
+    memset(cells, 0xFF, count * sizeof *cells);
+    for (size_t i = 0; i < cell_count(page); i++) {
+        const uint32_t tenant = kithi_cell_tenant(&page->cells[i]);
+        if (tenant != KITHI_NO_TENANT) cells[tenant % count] = page->cells[i];
+    }
+    free_cells(heap, page);
+    page->cells = cells;
+    page->mask = (uint16_t)(count - 1);
     return true;
 }
 
-void kithi_slot_map_bypass(const kithi_slot_maps *maps, const kithi_slot_map *map,
-                           const kithi_record *record, kith_entity entity) {
-    kithi_slot_cell *before = kithi_slot_cell_of(kithi_chain_first(maps, record), entity);
-    while (before->next != map->number)
-        before = kithi_slot_cell_of(maps->all.items[before->next], entity);
-    before->next = kithi_slot_cell_of(map, entity)->next;
+bool kithi_slot_map_claim_cell(kithi_heap *heap, kithi_slot_map *map, kith_entity entity) {
+    const size_t number = kithi_page_number(entity);
+    if (!KITHI_ARRAY_EXTEND(heap, &map->pages, number + 1)) return false;
+    kithi_slot_page *page = &map->pages.items[number];
+    const bool follows_a_crowd = number > 0 && page[-1].used > KITHI_PAGE_SLOTS / GROWTH;
+    while (!kithi_slot_map_has_room(map, entity)) {
+        if (!grow_page(heap, page, follows_a_crowd ? KITHI_PAGE_SLOTS : (page->mask + 1U) * GROWTH))
+            return false;
+    }
+    kithi_slot_cell_of(map, entity)->link =
+        KITHI_NONE << KITHI_TENANT_BITS | kithi_place_in_page(entity);
+    return true;
+}
+
+void kithi_chain_drop_empty(const kithi_slot_maps *maps, kithi_record *record, kith_entity entity) {
+    uint32_t first = kithi_record_chain(record);
+    while (first) {
+        kithi_slot_cell *cell = kithi_slot_cell_of(maps->all.items[first], entity);
+        if (cell->row != KITHI_NONE) break;
+        first = kithi_cell_next(cell);
+        cell->link = KITHI_NONE;
+    }
+    kithi_record_set_chain(record, first);
 }
 
 void kithi_keep_watching_map(kithi_slot_maps *maps, kithi_slot_map *map) {
@@ -30,18 +65,40 @@ void kithi_keep_watching_map(kithi_slot_maps *maps, kithi_slot_map *map) {
     kithi_list_append(&maps->with_spare_room.watched, &map->watch);
 }
 
-bool kithi_slot_map_trim(kithi_heap *heap, kithi_slot_map *map, uint32_t now, uint32_t grace,
-                         size_t *budget) {
+/* Takes a map's empty cell out of the middle of a slot's chain. Returns how far it had to walk. */
+static size_t bypass(const kithi_slot_maps *maps, const kithi_slot_map *map,
+                     const kithi_entity_index *index, kith_entity slot) {
+    kithi_slot_cell *before =
+        kithi_slot_cell_of(kithi_chain_first(maps, kithi_record_of(index, slot)), slot);
+    size_t steps = 1;
+    for (; kithi_cell_next(before) != map->number; steps++)
+        before = kithi_slot_cell_of(maps->all.items[kithi_cell_next(before)], slot);
+    before->link = kithi_slot_cell_of(map, slot)->link; /* both have the same tenant */
+    return steps;
+}
+
+static void free_empty_page(kithi_heap *heap, const kithi_slot_maps *maps, kithi_slot_map *map,
+                            const kithi_entity_index *index, size_t number, size_t *budget) {
+    enum { STEP_BYTES = 64 }; /* a step along a chain reads a line of the cache */
+    kithi_slot_page *page = &map->pages.items[number];
+    for (size_t i = 0; i < cell_count(page); i++) {
+        if (!kithi_cell_is_chained(&page->cells[i])) continue;
+        const kith_entity slot = number * KITHI_PAGE_SLOTS + kithi_cell_tenant(&page->cells[i]);
+        kithi_spend(budget, bypass(maps, map, index, slot) * STEP_BYTES);
+    }
+    kithi_spend(budget, KITHI_PAGE_SLOTS * sizeof *page->cells);
+    free_cells(heap, page);
+}
+
+bool kithi_slot_map_trim(kithi_heap *heap, const kithi_slot_maps *maps, kithi_slot_map *map,
+                         const kithi_entity_index *index, uint32_t grace, size_t *budget) {
     bool has_empty_pages = false;
     for (size_t i = map->pages.count; i-- > 0;) {
-        kithi_slot_page *page = &map->pages.items[i];
+        const kithi_slot_page *page = &map->pages.items[i];
         if (page->used) continue;
         if (page->cells && *budget == 0) return true;
-        if (page->cells && now - page->emptied_at >= grace) {
-            kithi_spend(budget, page_size);
-            kithi_free_piece(heap, page->cells, page_size, KITHI_ALIGN);
-            page->cells = NULL;
-        }
+        if (page->cells && maps->with_spare_room.now - page->emptied_at >= grace)
+            free_empty_page(heap, maps, map, index, i, budget);
         if (page->cells) {
             has_empty_pages = true;
         } else if (i + 1 == map->pages.count) {
@@ -53,9 +110,6 @@ bool kithi_slot_map_trim(kithi_heap *heap, kithi_slot_map *map, uint32_t now, ui
 }
 
 void kithi_slot_map_free(kithi_heap *heap, kithi_slot_map *map) {
-    for (size_t i = 0; i < map->pages.count; i++) {
-        if (map->pages.items[i].cells)
-            kithi_free_piece(heap, map->pages.items[i].cells, page_size, KITHI_ALIGN);
-    }
+    for (size_t i = 0; i < map->pages.count; i++) free_cells(heap, &map->pages.items[i]);
     KITHI_ARRAY_FREE(heap, &map->pages);
 }

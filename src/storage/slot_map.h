@@ -1,7 +1,13 @@
 /* A map from entity slots to rows, in pages that are made when they are first needed.
  *
+ * A page that is whole has a cell for each of its slots. Others have fewer cells, which the slots
+ * share by their low bits, and grow when two slots need the same one. So a few scattered entities
+ * take little memory, and a look-up never probes.
+ *
  * All the slot maps that have one slot form a chain, from its record through their cells. So what
- * an entity has outside its table is found without looking at any other type. */
+ * an entity has outside its table is found without looking at any other type. A cell that is
+ * emptied stays in the chain until all before it have gone, so a removal never searches for it.
+ * The first cell of a chain is never empty. */
 #ifndef KITHI_STORAGE_SLOT_MAP_H
 #define KITHI_STORAGE_SLOT_MAP_H
 
@@ -9,17 +15,23 @@
 #include "storage/rows/rows.h"
 #include "storage/types/type.h"
 
-enum { KITHI_PAGE_SLOTS = 512 };
+enum { KITHI_PAGE_SLOTS = 512, KITHI_TENANT_BITS = 10, KITHI_NO_TENANT = 1023 };
 
+/* A vacant cell has all its bits set. */
 typedef struct kithi_slot_cell {
-    uint32_t row;  /* KITHI_NONE if the slot is absent */
-    uint32_t next; /* the number of the next map in the chain, or 0 */
+    uint32_t row; /* KITHI_NONE if the cell is empty */
+    /* | next (22) | tenant (10) |
+     *
+     * Next is the number of the next map in the chain, or 0; all ones if the cell is in no chain.
+     * The tenant is the place in the page of the slot that has the cell, or has reserved it. */
+    uint32_t link;
 } kithi_slot_cell;
 
 typedef struct kithi_slot_page {
     kithi_slot_cell *cells; /* may be NULL */
-    uint32_t used;
-    uint32_t emptied_at; /* on the collector's clock */
+    uint16_t mask;          /* one less than the number of cells */
+    uint16_t used;          /* how many are not empty */
+    uint32_t emptied_at;    /* on the collector's clock */
 } kithi_slot_page;
 
 /* What a map's rows are. */
@@ -50,63 +62,108 @@ static inline bool kithi_maps_targets(const kithi_slot_map *map) {
 
 void kithi_keep_watching_map(kithi_slot_maps *maps, kithi_slot_map *map);
 
-/* The entity's cell; NULL if its page has not been made. */
-KITHI_HOT kithi_slot_cell *kithi_slot_cell_if_any(const kithi_slot_map *map, kith_entity entity) {
-    const uint32_t slot = kith_entity_slot(entity);
-    if (slot / KITHI_PAGE_SLOTS >= map->pages.count) return NULL;
-    kithi_slot_cell *cells = map->pages.items[slot / KITHI_PAGE_SLOTS].cells;
-    return cells ? &cells[slot % KITHI_PAGE_SLOTS] : NULL;
+/* ---- Cells ---- */
+
+static inline uint32_t kithi_cell_tenant(const kithi_slot_cell *cell) {
+    return cell->link & KITHI_NO_TENANT;
 }
 
-/* The cell of an entity that is in the map, or has been reserved for. */
+static inline uint32_t kithi_cell_next(const kithi_slot_cell *cell) {
+    return cell->link >> KITHI_TENANT_BITS;
+}
+
+static inline bool kithi_cell_is_chained(const kithi_slot_cell *cell) {
+    return kithi_cell_next(cell) <= KITHI_LAST_SLOT_MAP;
+}
+
+static inline bool kithi_page_is_whole(const kithi_slot_page *page) {
+    return page->mask == KITHI_PAGE_SLOTS - 1;
+}
+
+static inline uint32_t kithi_page_number(kith_entity entity) {
+    return kith_entity_slot(entity) / KITHI_PAGE_SLOTS;
+}
+
+static inline uint32_t kithi_place_in_page(kith_entity entity) {
+    return kith_entity_slot(entity) % KITHI_PAGE_SLOTS;
+}
+
+/* The cell of an entity that is in the map, or has room in it. */
 KITHI_HOT kithi_slot_cell *kithi_slot_cell_of(const kithi_slot_map *map, kith_entity entity) {
-    const uint32_t slot = kith_entity_slot(entity);
-    return &map->pages.items[slot / KITHI_PAGE_SLOTS].cells[slot % KITHI_PAGE_SLOTS];
+    const kithi_slot_page *page = &map->pages.items[kithi_page_number(entity)];
+    return &page->cells[entity & page->mask];
+}
+
+/* The entity's cell; NULL if it has none. With `may_be_vacant`, one that it could take will do. */
+KITHI_HOT kithi_slot_cell *kithi_slot_cell_if_any(const kithi_slot_map *map, kith_entity entity,
+                                                  bool may_be_vacant) {
+    if (kithi_page_number(entity) >= map->pages.count) return NULL;
+    const kithi_slot_page *page = &map->pages.items[kithi_page_number(entity)];
+    if (!KITHI_UNLIKELY(!kithi_page_is_whole(page)))
+        return &page->cells[kithi_place_in_page(entity)];
+    if (!page->cells) return NULL;
+    kithi_slot_cell *cell = &page->cells[entity & page->mask];
+    return kithi_cell_tenant(cell) == kithi_place_in_page(entity) ||
+                   (may_be_vacant && kithi_cell_tenant(cell) == KITHI_NO_TENANT)
+               ? cell
+               : NULL;
 }
 
 /* The row of a living entity, or KITHI_NONE. */
 KITHI_HOT uint32_t kithi_slot_map_get(const kithi_slot_map *map, kith_entity entity) {
-    const kithi_slot_cell *cell = kithi_slot_cell_if_any(map, entity);
+    const kithi_slot_cell *cell = kithi_slot_cell_if_any(map, entity, false);
     return cell ? cell->row : KITHI_NONE;
 }
 
-bool kithi_slot_map_add_page(kithi_heap *heap, kithi_slot_map *map, kith_entity entity);
+/* ---- Inserting and removing ---- */
 
-/* Makes room for the entity's slot. False if memory runs out. */
+/* Whether the entity can be inserted without reserving, if no other is inserted first. */
+KITHI_HOT bool kithi_slot_map_has_room(const kithi_slot_map *map, kith_entity entity) {
+    return kithi_slot_cell_if_any(map, entity, true) != NULL;
+}
+
+bool kithi_slot_map_claim_cell(kithi_heap *heap, kithi_slot_map *map, kith_entity entity);
+
+/* Makes room for the entity's slot, which may move the cells of others. False if memory runs out.
+ */
 KITHI_HOT bool kithi_slot_map_reserve(kithi_heap *heap, kithi_slot_map *map, kith_entity entity) {
-    return !KITHI_UNLIKELY(!kithi_slot_cell_if_any(map, entity)) ||
-           kithi_slot_map_add_page(heap, map, entity);
+    return !KITHI_UNLIKELY(!kithi_slot_cell_if_any(map, entity, false)) ||
+           kithi_slot_map_claim_cell(heap, map, entity);
 }
 
 KITHI_HOT void kithi_slot_map_insert(kithi_slot_map *map, kithi_record *record, kith_entity entity,
                                      uint32_t row) {
     kithi_slot_cell *cell = kithi_slot_cell_of(map, entity);
-    map->pages.items[kith_entity_slot(entity) / KITHI_PAGE_SLOTS].used++;
-    *cell = (kithi_slot_cell){.row = row, .next = kithi_record_chain(record)};
+    map->pages.items[kithi_page_number(entity)].used++;
+    cell->row = row;
+    if (kithi_cell_is_chained(cell)) return;
+    cell->link = kithi_record_chain(record) << KITHI_TENANT_BITS | kithi_place_in_page(entity);
     kithi_record_set_chain(record, map->number);
 }
 
-/* Takes a map that is not the first out of an entity's chain. */
-void kithi_slot_map_bypass(const kithi_slot_maps *maps, const kithi_slot_map *map,
-                           const kithi_record *record, kith_entity entity);
+/* Takes the empty cells at the start of an entity's chain out of it. */
+void kithi_chain_drop_empty(const kithi_slot_maps *maps, kithi_record *record, kith_entity entity);
 
 KITHI_HOT void kithi_slot_map_remove(kithi_slot_maps *maps, kithi_slot_map *map,
                                      kithi_record *record, kith_entity entity) {
     kithi_slot_cell *cell = kithi_slot_cell_of(map, entity);
-    kithi_slot_page *page = &map->pages.items[kith_entity_slot(entity) / KITHI_PAGE_SLOTS];
+    kithi_slot_page *page = &map->pages.items[kithi_page_number(entity)];
     cell->row = KITHI_NONE;
     if (kithi_record_chain(record) == map->number) {
-        kithi_record_set_chain(record, cell->next);
-    } else {
-        kithi_slot_map_bypass(maps, map, record, entity);
+        const uint32_t next = kithi_cell_next(cell);
+        cell->link = KITHI_NONE;
+        kithi_record_set_chain(record, next);
+        if (next) kithi_chain_drop_empty(maps, record, entity);
     }
     if (KITHI_UNLIKELY(--page->used == 0)) {
         page->emptied_at = maps->with_spare_room.now;
-        kithi_keep_watching_map(maps, map);
+        if (!kithi_is_linked(&map->watch)) kithi_keep_watching_map(maps, map);
     }
 }
 
-/* Walks a chain: the first of an entity's maps, and the one after `map`. NULL ends it. */
+/* ---- Chains ---- */
+
+/* Walks the maps that have an entity: the first, and the one after `map`. NULL ends it. */
 static inline kithi_slot_map *kithi_chain_first(const kithi_slot_maps *maps,
                                                 const kithi_record *record) {
     return maps->all.items[kithi_record_chain(record)];
@@ -114,13 +171,20 @@ static inline kithi_slot_map *kithi_chain_first(const kithi_slot_maps *maps,
 
 static inline kithi_slot_map *kithi_chain_next(const kithi_slot_maps *maps,
                                                const kithi_slot_map *map, kith_entity entity) {
-    return maps->all.items[kithi_slot_cell_of(map, entity)->next];
+    for (const kithi_slot_cell *cell = kithi_slot_cell_of(map, entity); kithi_cell_next(cell);) {
+        kithi_slot_map *next = maps->all.items[kithi_cell_next(cell)];
+        cell = kithi_slot_cell_of(next, entity);
+        if (cell->row != KITHI_NONE) return next;
+    }
+    return NULL;
 }
+
+/* ---- Freeing ---- */
 
 /* Frees the pages that have been empty for `grace` slices, as far as the budget, in bytes, goes.
  * Returns whether any empty page is left. */
-bool kithi_slot_map_trim(kithi_heap *heap, kithi_slot_map *map, uint32_t now, uint32_t grace,
-                         size_t *budget);
+bool kithi_slot_map_trim(kithi_heap *heap, const kithi_slot_maps *maps, kithi_slot_map *map,
+                         const kithi_entity_index *index, uint32_t grace, size_t *budget);
 
 void kithi_slot_map_free(kithi_heap *heap, kithi_slot_map *map);
 

@@ -151,7 +151,7 @@ static const char *count_cells(const kithi_slot_map *map, size_t *cells) {
     for (size_t i = 0; i < map->pages.count; i++) {
         const kithi_slot_page *page = &map->pages.items[i];
         size_t used = 0;
-        for (size_t at = 0; page->cells && at < KITHI_PAGE_SLOTS; at++)
+        for (size_t at = 0; page->cells && at <= page->mask; at++)
             used += page->cells[at].row != KITHI_NONE;
         KITHI_INVARIANT(used == page->used, "a page counts its slots");
         *cells += used;

@@ -5,6 +5,7 @@ storage_test_sources = files(
   'relations/name_test.c',
   'relations/pair_test.c',
   'relations/relation_scale_test.c',
+  'slot_map_test.c',
   'tables/many_tables_test.c',
   'tables/table_index_test.c',
   'tables/table_test.c',

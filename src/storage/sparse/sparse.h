@@ -63,12 +63,12 @@ KITHI_HOT bool kithi_sparse_would_hash(kithi_sparse sparse, kith_entity entity) 
 
 KITHI_HOT bool kithi_sparse_has_target_cell(kithi_sparse sparse) {
     return !sparse.is_pool ||
-           kithi_slot_cell_if_any(&sparse.pool->firsts[KITHI_TARGET], sparse.target);
+           kithi_slot_map_has_room(&sparse.pool->firsts[KITHI_TARGET], sparse.target);
 }
 
 /* Whether the id can be inserted for the entity without reserving. */
 KITHI_HOT bool kithi_sparse_has_room(kithi_sparse sparse, kith_entity entity) {
-    return kithi_slot_cell_if_any(sparse.index, entity) && kithi_rows_have_room(sparse.rows) &&
+    return kithi_slot_map_has_room(sparse.index, entity) && kithi_rows_have_room(sparse.rows) &&
            kithi_sparse_has_target_cell(sparse) && !kithi_sparse_would_hash(sparse, entity);
 }
 
