@@ -49,7 +49,12 @@ typedef struct kithi_tables {
     uint64_t fill_clock;
 } kithi_tables;
 
-enum { KITHI_SPAWN_GUESS_BITS = 6 };
+/* See change/spawn.c. */
+enum { KITHI_SPAWN_GUESS_BITS = 6, KITHI_SPAWN_GUESS_WAYS = 4 };
+
+typedef struct kithi_spawn_guess {
+    uint32_t sum, table;
+} kithi_spawn_guess;
 
 typedef struct kithi_store {
     kithi_entity_index entities;
@@ -64,12 +69,12 @@ typedef struct kithi_store {
     kithi_watchlist watched_tables;
     kithi_watchlist watched_sets; /* the rows of sparse sets and pair pools */
     kithi_marks marks;
-    KITHI_ARRAY(kith_id) signature;                   /* room to build one in */
-    uint32_t spawned_in[1 << KITHI_SPAWN_GUESS_BITS]; /* see change/spawn.h */
+    KITHI_ARRAY(kith_id) signature; /* room to build one in */
     kithi_heap heap;
+    kithi_spawn_guess spawned_in[1 << KITHI_SPAWN_GUESS_BITS][KITHI_SPAWN_GUESS_WAYS];
 } kithi_store;
 
-/* For a living entity. */
+/* NULL if the slot is free or claimed. */
 KITHI_HOT kithi_table *kithi_table_of(const kithi_store *store, const kithi_record *record) {
     return store->tables.numbers.tables.items[kithi_record_table(record)];
 }

@@ -181,32 +181,47 @@ const kith_entity *kithi_commit_spawn(kithi_store *store, const kithi_spawn *spa
 
 /* ---- The fast path ---- */
 
-/* The store remembers tables by a sum of their ids, which needs no sorting. That is only a guess.
- * Finding a column for every id proves it, and that the targets are alive. */
+/* The store remembers tables by a sum of the hashes of their ids, which needs no sorting. That is
+ * only a guess. Finding a column for every id proves it, and that the targets are alive.
+ *
+ * The sum's high bits choose a few guesses, latest first, and its low bits tell those apart. So
+ * spawns that take turns do not evict each other. */
 
 enum { MOST_VALUES = 62, PREFAULTED_AT_ONCE = 4096 };
 
-static uint32_t *guess_for(kithi_store *store, uint64_t sum_of_ids) {
-    return &store->spawned_in[kithi_spread(sum_of_ids, KITHI_SPAWN_GUESS_BITS)];
+static kithi_spawn_guess *guesses_for(kithi_store *store, uint64_t sum) {
+    return store->spawned_in[sum >> (64 - KITHI_SPAWN_GUESS_BITS)];
 }
 
-/* The target of a sparse pair has no bearing on the table. */
+/* The target of a sparse pair has no bearing on the table. The hash is not linear, or types 1 and 4
+ * would have the sum of types 2 and 3. */
 KITHI_HOT uint64_t share_of_sum(const kithi_store *store, kith_id id) {
     const kithi_type *type =
         KITHI_UNLIKELY(kithi_is_pair(id)) ? kithi_type_of(&store->types, id) : NULL;
-    return type && type->set ? 0 : id;
+    const uint64_t mixed = (id << 16 | id >> KITHI_TYPE_SHIFT) * 0x9E3779B97F4A7C15U;
+    return type && type->set ? 0 : mixed ^ (mixed << 23 | mixed >> 41);
+}
+
+/* The place of a sum's guess; that of the oldest if it has none. */
+KITHI_HOT size_t find_guess(const kithi_spawn_guess *guesses, uint64_t sum) {
+    size_t at = 0;
+    while (at < KITHI_SPAWN_GUESS_WAYS - 1 && guesses[at].sum != (uint32_t)sum) at++;
+    return at;
 }
 
 void kithi_remember_spawn(kithi_store *store, const kithi_spawn *spawn) {
     uint64_t sum = 0;
     for (size_t i = 0; i < spawn->value_count; i++) sum += share_of_sum(store, spawn->values[i].id);
-    *guess_for(store, sum) = spawn->table->number;
+    kithi_spawn_guess *guesses = guesses_for(store, sum);
+    for (size_t at = find_guess(guesses, sum); at > 0; at--) guesses[at] = guesses[at - 1];
+    guesses[0] = (kithi_spawn_guess){(uint32_t)sum, spawn->table->number};
 }
 
 KITHI_HOT kithi_table *guess_table(kithi_store *store, const kith_value *values, size_t count) {
     uint64_t sum = 0;
     for (size_t i = 0; i < count; i++) sum += share_of_sum(store, values[i].id);
-    const uint32_t number = *guess_for(store, sum);
+    const kithi_spawn_guess *guesses = guesses_for(store, sum);
+    const uint32_t number = guesses[find_guess(guesses, sum)].table;
     return number < store->tables.numbers.tables.count ? kithi_table_numbered(store, number) : NULL;
 }
 

@@ -19,7 +19,10 @@ static kith_entity spawn_with_room(const kith_id *ids) {
 
 static void always_guess(uint32_t table) {
     kithi_store *store = kithi_store_of(world);
-    for (size_t i = 0; i < COUNT_OF(store->spawned_in); i++) store->spawned_in[i] = table;
+    for (size_t i = 0; i < COUNT_OF(store->spawned_in); i++) {
+        for (size_t way = 0; way < KITHI_SPAWN_GUESS_WAYS; way++)
+            store->spawned_in[i][way].table = table;
+    }
 }
 
 WorldTest(quick_spawn, a_spawn_like_a_recent_one_takes_it_in_any_order_of_ids, EACH_STORAGE) {
@@ -30,6 +33,23 @@ WorldTest(quick_spawn, a_spawn_like_a_recent_one_takes_it_in_any_order_of_ids, E
     expect(second && table_of(second) == table_of(first));
     expect_eq(number_of(second, Owned_id), INITIAL_NUMBER);
     expect_eq(number_of(second, Position_id), 7);
+}
+
+WorldTest(quick_spawn, spawns_that_take_turns_all_keep_their_guesses, ONCE) {
+    enum { TAGS = 10 };
+    const kith_id *tags = register_tags(TAGS);
+    for (size_t a = 0; a < TAGS; a++) {
+        for (size_t b = 0; b < a; b++) SPAWN_WITH_ROOM(tags[a], tags[b]);
+    }
+    for (size_t a = 0; a < TAGS; a++) {
+        for (size_t b = 0; b < a; b++) {
+            const kith_value values[] = {{.id = tags[a]}, {.id = tags[b]}};
+            const kith_entity entity =
+                kithi_try_spawn(kithi_store_of(world), values, COUNT_OF(values));
+            expect(entity != KITH_NULL);
+            expect_ok(kith_destroy(world, entity));
+        }
+    }
 }
 
 WorldTest(quick_spawn, a_wrong_guess_is_found_out, EACH_STORAGE) {
