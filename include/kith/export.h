@@ -30,6 +30,18 @@
 #define KITH_INLINE static inline
 #endif
 
+/** @cond PRIVATE */
+#if defined(__GNUC__)
+#define KITH_LIKELY(condition) (__builtin_expect(condition, 1) != 0)
+#define KITH_PURE __attribute__((pure))
+#define KITH_MAY_ALIAS __attribute__((may_alias))
+#else
+#define KITH_LIKELY(condition) (condition)
+#define KITH_PURE
+#define KITH_MAY_ALIAS
+#endif
+/** @endcond */
+
 #ifdef __cplusplus
 #define KITH_BEGIN_DECLS extern "C" {
 #define KITH_END_DECLS }

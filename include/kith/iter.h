@@ -19,12 +19,6 @@ KITH_BEGIN_DECLS
 
 /** @cond PRIVATE */
 
-#if defined(__GNUC__)
-#define KITH_LIKELY(condition) (__builtin_expect(condition, 1) != 0)
-#else
-#define KITH_LIKELY(condition) (condition)
-#endif
-
 /* The ways to reach a term's data. The last stands for the accessors that reach none. */
 enum {
     KITH_USE_COLUMN,

@@ -12,6 +12,7 @@
 #include <kith/handle.h>
 #include <kith/iter.h>
 #include <kith/language.h>
+#include <kith/lookup.h>
 #include <kith/member.h>
 #include <kith/module.h>
 #include <kith/name.h>

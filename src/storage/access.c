@@ -85,3 +85,43 @@ kithi_place kithi_find_next(const kithi_store *store, kith_entity entity, kith_i
 kithi_type *kithi_object_type(const kithi_store *store, kith_entity entity) {
     return kithi_is_object(store, entity) ? kithi_next_type(store, entity, KITH_NULL) : NULL;
 }
+
+/* ---- The inline look-ups of kith/lookup.h ---- */
+
+#define LIES_ALIKE(own, member, twin, its_member) \
+    static_assert(offsetof(own, member) == offsetof(struct twin, its_member), #twin " is " \
+                                                                                    "outdated")
+#define IS_AS_LARGE(own, twin) \
+    static_assert(sizeof(own) == sizeof(struct twin), #twin " is outdated")
+
+LIES_ALIKE(kithi_store, entities.records.items, kith_array_twin, items);
+LIES_ALIKE(kithi_store, entities.records.count, kith_array_twin, count);
+LIES_ALIKE(kithi_record, row, kith_record_twin, row);
+LIES_ALIKE(kithi_column, id, kith_column_twin, id);
+LIES_ALIKE(kithi_column, data, kith_column_twin, data);
+LIES_ALIKE(kithi_column, size, kith_column_twin, size);
+LIES_ALIKE(kithi_slot_cell, row, kith_cell_twin, row);
+LIES_ALIKE(kithi_slot_page, cells, kith_page_twin, cells);
+LIES_ALIKE(kithi_slot_page, mask, kith_page_twin, mask);
+IS_AS_LARGE(kithi_record, kith_record_twin);
+IS_AS_LARGE(kithi_column, kith_column_twin);
+IS_AS_LARGE(kithi_slot_cell, kith_cell_twin);
+IS_AS_LARGE(kithi_slot_page, kith_page_twin);
+static_assert((int)KITHI_GENERATION_SHIFT == (int)KITH_GENERATION_SHIFT &&
+                  (int)KITHI_LAST_TABLE == (int)KITH_TABLE_MASK &&
+                  (int)KITHI_PAGE_SLOTS == (int)KITH_PAGE_SLOTS,
+              "a constant of kith/lookup.h is outdated");
+
+kith_lookup kithi_lookup_of(const kithi_store *store, kith_id id) {
+    const kithi_type *type = kithi_known_type(&store->types, id);
+    struct kith_route route = {.records = (const void *)store};
+    if (!type->set) {
+        route.tables = (const void *)&store->tables.numbers.tables;
+        route.hint_at = offsetof(kithi_table, hints) + kithi_type_number(id) % KITHI_HINTS;
+        route.columns_at = offsetof(kithi_table, columns);
+    } else if (id == type->simple_id) {
+        route.pages = (const void *)&type->set->index.pages;
+        route.columns = (const void *)type->set->columns;
+    }
+    return (kith_lookup){id, route};
+}

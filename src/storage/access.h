@@ -7,6 +7,8 @@
 
 #include "storage/sparse/sparse.h"
 
+#include <kith/lookup.h>
+
 /* Where an id is. The column is NULL if it is absent; a tag has a column, but no value. */
 typedef struct kithi_place {
     const kithi_column *column;
@@ -95,6 +97,9 @@ kithi_type *kithi_next_type(const kithi_store *store, kith_entity entity, kith_i
 
 /* The type of an object; NULL for any other entity. */
 kithi_type *kithi_object_type(const kithi_store *store, kith_entity entity);
+
+/* The inline way to a checked id. */
+kith_lookup kithi_lookup_of(const kithi_store *store, kith_id id);
 
 /* Going through all slot maps, this gives the rows of each set and pool once, and else NULL. */
 static inline kithi_rows *kithi_rows_behind(const kithi_slot_map *map) {

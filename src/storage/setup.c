@@ -49,6 +49,7 @@ static kithi_table *pin_table(kithi_store *store, kithi_signature signature, kit
 bool kithi_store_init(kithi_store *store, kithi_fault *fault) {
     kithi_heap *heap = &store->heap;
     store->entities.first_free = KITHI_NONE;
+    store->types.table_ids[0] = KITH_BAD_PAIR; /* or it would vouch for KITH_NULL */
     kithi_list_init(&store->tables.created);
     kithi_list_init(&store->tables.dirty);
     kithi_list_init(&store->watched_tables.watched);

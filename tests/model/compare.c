@@ -121,12 +121,15 @@ static void compare_look_ups(kith_id id) {
     const void *values[MAX_BIRTHS];
     expect_ok(kith_get_many(world, handle_of(KITH_GLOBAL), kith_entity_slot(model.end), real(id),
                             values));
+    const kith_lookup lookup = kith_lookup_of(world, real(id));
     EACH_ALIAS(alias) {
         const void *value = values[kith_entity_slot(alias)];
         const bool has = model_find(alias, id) != NULL;
         expect_eq(kith_has(world, real(alias), real(id)), has);
         expect_eq(value != NULL, has && traits(id)->size > 0);
         expect(value == kith_get(world, real(alias), real(id)));
+        expect_eq(kith_lookup_has(&lookup, real(alias)), has);
+        expect(value == kith_lookup_get(&lookup, real(alias)));
     }
 }
 

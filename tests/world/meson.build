@@ -5,6 +5,7 @@ world_test_sources = files(
   'api/entity_test.c',
   'api/handle_test.c',
   'api/listing_test.c',
+  'api/lookup_test.c',
   'api/object_test.c',
   'api/shorthand_test.c',
   'api/world_test.c',

@@ -108,6 +108,8 @@ static inline bool kithi_matches(kith_id pattern, kith_id id, const kithi_type *
     return kithi_is_pair(id) ? kithi_covers_pairs(wanted, type) : wanted == KITH_ANY;
 }
 
+enum { KITHI_TABLE_IDS = 256 };
+
 typedef struct kithi_types {
     /* By type number, rotated so that the built-ins come first and the array stays short. */
     KITHI_ARRAY(kithi_type *) by_place;
@@ -116,7 +118,15 @@ typedef struct kithi_types {
     size_t user_count;
     unsigned observed_everywhere; /* the kith_event bits of the observers of KITH_ANY_TYPE */
     uint16_t numbers_taken;       /* every number from 1 to this one has a type */
+    /* By the low bits of their numbers: the ids of simple types in table storage, as far as they
+     * fit. An item that has none has an id that does not lead to it. */
+    kith_id table_ids[KITHI_TABLE_IDS];
 } kithi_types;
+
+/* A short proof that a number is the id of a simple type in table storage. False proves nothing. */
+KITHI_HOT bool kithi_is_known_table_id(const kithi_types *types, kith_id id) {
+    return types->table_ids[kithi_type_number(id) % KITHI_TABLE_IDS] == id;
+}
 
 static inline size_t kithi_type_place(kith_id id) {
     return (uint16_t)(kithi_type_number(id) - KITHI_FIRST_BUILT_IN);

@@ -7,6 +7,7 @@
 
 #include <kith/bulk.h>
 #include <kith/entity.h>
+#include <kith/lookup.h>
 
 bool kith_alive(const kith_world *world, kith_entity entity) {
     return kithi_admits(world, __func__) && kithi_is_alive(kithi_store_of(world), entity);
@@ -30,34 +31,50 @@ static KITHI_NOINLINE void *get_any(const kith_world *world, kith_entity entity,
     return kithi_value_of(look_up_any(world, entity, id, KITHI_EXACT_IDS, call));
 }
 
-static KITHI_NOINLINE void *get_without_hint(const kith_world *world, const kithi_record *record,
-                                             kith_entity entity, kith_id id, const char *call) {
-    const kithi_store *store = kithi_store_of(world);
-    const kithi_type *type = kithi_simple_type(store, id);
-    return type ? kithi_value_at(kithi_locate(store, record, entity, type, id))
-                : get_any(world, entity, id, call);
+static KITHI_NOINLINE void *get_despite_hint(const kithi_table *table, kith_id id, uint32_t row) {
+    return kithi_value_at((kithi_place){kithi_table_column(table, id), row});
 }
 
 KITHI_HOT void *get(const kith_world *world, kith_entity entity, kith_id id, const char *call) {
     const kithi_store *store = kithi_store_of(world);
     const kithi_record *record = kithi_living_record(&store->entities, entity);
-    if (!record) return get_any(world, entity, id, call);
+    if (KITHI_UNLIKELY(!record)) return get_any(world, entity, id, call);
     /* A hint that leads straight to the id proves that it is valid. */
-    const kithi_column *column = kithi_table_hint(kithi_table_of(store, record), id);
-    if (KITHI_UNLIKELY(column->id != id || id == KITH_NULL))
-        return get_without_hint(world, record, entity, id, call);
-    return kithi_cell_or_null(column, record->row);
+    const kithi_table *table = kithi_table_of(store, record);
+    const kithi_column *column = kithi_table_hint(table, id);
+    if (!KITHI_UNLIKELY(column->id != id || id == KITH_NULL))
+        return kithi_cell_or_null(column, record->row);
+    const kithi_type *type = kithi_simple_type(store, id);
+    if (KITHI_UNLIKELY(!type)) return get_any(world, entity, id, call);
+    if (type->set) return kithi_value_at(kithi_place_in_set(type->set, entity));
+    return column == table->columns ? NULL : get_despite_hint(table, id, record->row);
 }
 
+static KITHI_NOINLINE bool has_despite_hint(const kithi_table *table, kith_id id) {
+    return (table->type_mask & kithi_type_bit(id)) && kithi_table_column(table, id);
+}
+
+static KITHI_NOINLINE bool has_any(const kith_world *world, kith_entity entity, kith_id pattern) {
+    return look_up_any(world, entity, pattern, KITHI_PATTERNS, "kith_has").column != NULL;
+}
+
+/* Every call here is a last step, so there are no registers to save. */
 bool kith_has(const kith_world *world, kith_entity entity, kith_id id) {
-    if (!kithi_admits(world, __func__)) return false;
+    if (KITHI_UNLIKELY(!world || world->role == KITHI_LENT_VIEW)) return has_any(world, entity, id);
     const kithi_store *store = kithi_store_of(world);
-    const kithi_record *record = kithi_living_record(&store->entities, entity);
-    const kithi_type *type = kithi_simple_type(store, id);
-    const kithi_place place = record && type
-                                  ? kithi_locate(store, record, entity, type, id)
-                                  : look_up_any(world, entity, id, KITHI_PATTERNS, __func__);
-    return place.column != NULL;
+    const kithi_record *record = kithi_current_record(&store->entities, entity);
+    if (KITHI_UNLIKELY(!record)) return has_any(world, entity, id);
+    /* A slot without an entity is in no set, and has no table. */
+    if (KITHI_UNLIKELY(!kithi_is_known_table_id(&store->types, id))) {
+        const kithi_type *type = kithi_simple_type(store, id);
+        if (KITHI_UNLIKELY(!type)) return has_any(world, entity, id);
+        if (type->set) return kithi_slot_map_get(&type->set->index, entity) != KITHI_NONE;
+    }
+    const kithi_table *table = kithi_table_of(store, record);
+    if (KITHI_UNLIKELY(!table)) return false;
+    const kithi_column *column = kithi_table_hint(table, id);
+    if (column->id == id) return true;
+    return KITHI_UNLIKELY(column != table->columns) && has_despite_hint(table, id);
 }
 
 static KITHI_NOINLINE const void *get_in_parallel_run(const kith_world *world, kith_entity entity,
@@ -82,6 +99,21 @@ void *kith_get_mut(kith_world *world, kith_entity entity, kith_id id) {
     void *value = get(world, entity, id, __func__);
     if (value) kithi_note_write(kithi_store_of(world), entity, id);
     return value;
+}
+
+kith_lookup kith_lookup_of(const kith_world *world, kith_id id) {
+    if (!kithi_admits(world, __func__) ||
+        !kithi_passes(
+            world, __func__,
+            kithi_check_id(kithi_store_of(world), id, KITHI_EXACT_IDS, kithi_fault_of(world)) &&
+                kithi_check_readable(world, id)))
+        return (kith_lookup){0};
+    return kithi_lookup_of(kithi_store_of(world), id);
+}
+
+struct kith_found kith_lookup_search(const void *store, kith_entity entity, kith_id id) {
+    const kithi_place place = store ? kithi_find_if_alive(store, entity, id) : (kithi_place){0};
+    return (struct kith_found){kithi_value_of(place), place.column != NULL};
 }
 
 static bool check_get_many(const kith_world *world, const kith_entity *entities, size_t count,

@@ -31,6 +31,9 @@
     X(kith_remove, everything, CHANGES, STATUS(kith_remove(W, cast.hero, ANY_ID))) \
     X(kith_has, hero, 0, VALUE(kith_has(W, HERO(ASKED), N(PATTERN, cast.load)))) \
     X(kith_get, hero, 0, VALUE(kith_get(W, HERO(ASKED), N(EXACT_ID, cast.load)))) \
+    X(kith_lookup_of, load, 0, VALUE(kith_lookup_of(W, N(EXACT_ID, cast.load)).id)) \
+    X(kith_lookup_has, hero, 0, VALUE(kith_lookup_has((kith_lookup[]){kith_lookup_of(W, cast.load)}, HERO(PROBED)))) \
+    X(kith_lookup_get, hero, 0, VALUE(kith_lookup_get((kith_lookup[]){kith_lookup_of(W, cast.load)}, HERO(PROBED)))) \
     X(kith_get_mut, hero, SERIAL, VALUE(kith_get_mut(W, HERO(ASKED), N(EXACT_ID, cast.load)))) \
     X(kith_ensure, absent, CHANGES | SERIAL, VALUE(kith_ensure(W, EXTRA, N(NEW_ID, Wide_id)))) \
     X(kith_entities, all, 0, VALUE(kith_entities(W, HANDLES))) \
