@@ -27,11 +27,6 @@ void kithi_tidy_systems(kithi_core *core) {
     schedule->needs_tidying = false;
 }
 
-static void note_edit(kithi_core *core) {
-    core->schedule.needs_tidying = true;
-    kithi_tidy_systems(core);
-}
-
 /* Leaves `*query` NULL for a system without terms. On failure it may still have to be freed. */
 static bool make_query(kith_world *world, const kith_system_desc *desc, kith_query **query) {
     if (kithi_count_terms(&desc->query) == 0) return true;
@@ -64,7 +59,7 @@ static kith_system *make_system(kith_world *world, const kith_system_desc *desc)
     system->stats.phase = desc->phase;
     system->is_parallel = desc->parallel;
     system->is_immediate = desc->immediate;
-    note_edit(world->core);
+    schedule->needs_tidying = true;
     kithi_set_context(&system->callback, (kithi_context){desc->ctx, desc->free_ctx});
     return system;
 }
@@ -82,10 +77,13 @@ void kith_system_free(kith_system *system) {
     system->query = NULL;
     system->is_freed = true;
     kithi_set_context(&system->callback, (kithi_context){0});
-    /* Its name is free for another at once. */
-    kithi_string_free(&system->callback.core->store.heap, system->callback.name);
-    system->callback.name = NULL;
-    note_edit(system->callback.core);
+    kithi_unname_callback(&system->callback);
+    kithi_schedule *schedule = &system->callback.core->schedule;
+    if (schedule->is_stepping) {
+        schedule->needs_tidying = true;
+    } else {
+        kithi_free_callback(&system->callback, sizeof *system);
+    }
 }
 
 void kith_system_enable(kith_system *system, bool enabled) {
@@ -95,6 +93,7 @@ void kith_system_enable(kith_system *system, bool enabled) {
 
 kith_system_stats kith_system_info(const kith_system *system) {
     if (!system) return (kith_system_stats){0};
+    kithi_atomic_swap(&system->callback.core->schedule.is_profiled, true);
     kith_system_stats stats = system->stats;
     stats.name = system->callback.name;
     return stats;
@@ -104,7 +103,8 @@ kith_system *kith_find_system(const kith_world *world, const char *name) {
     if (!kithi_admits(world, __func__) ||
         !kithi_passes(world, __func__, kithi_check_given(world, name, "the name")))
         return NULL;
-    const kithi_callback *found = kithi_callback_named(&world->core->schedule.systems, name);
+    const kithi_callback *found =
+        kithi_callback_named(world->core, &world->core->schedule.systems, name);
     return found ? kithi_system_at(&found->link) : NULL;
 }
 
@@ -112,6 +112,7 @@ size_t kith_systems(const kith_world *world, kith_system **out, size_t capacity)
     if (!kithi_admits(world, __func__) ||
         !kithi_passes(world, __func__, kithi_check_array(world, out, capacity, "out")))
         return 0;
+    if (world->role == KITHI_OWNER_VIEW) kithi_tidy_systems(world->core);
     size_t count = 0;
     const kithi_link *link = NULL;
     KITHI_EACH_LINK (link, &world->core->schedule.systems) {

@@ -1,7 +1,6 @@
 #include "storage/setup.h"
 
 #include "base/pieces.h"
-#include "storage/change/commit.h"
 #include "storage/register.h"
 #include "storage/relations/names.h"
 #include "storage/relations/sources.h"
@@ -50,6 +49,7 @@ static kithi_table *pin_table(kithi_store *store, kithi_signature signature, kit
 bool kithi_store_init(kithi_store *store, kithi_fault *fault) {
     kithi_heap *heap = &store->heap;
     store->entities.first_free = KITHI_NONE;
+    store->types.table_ids[0] = KITH_BAD_PAIR; /* or it would vouch for KITH_NULL */
     kithi_list_init(&store->tables.created);
     kithi_list_init(&store->tables.dirty);
     kithi_list_init(&store->watched_tables.watched);
@@ -80,7 +80,6 @@ bool kithi_store_init(kithi_store *store, kithi_fault *fault) {
 void kithi_store_free(kithi_store *store) {
     kithi_heap *heap = &store->heap;
     kithi_tables *tables = &store->tables;
-    kithi_drop_everything(store);
     size_t number = 0;
     for (kithi_table *table; (table = kithi_table_after(store, &number));)
         kithi_table_free(heap, table);

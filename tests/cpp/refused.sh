@@ -42,9 +42,19 @@ misuses=(
     'no default constructor' 'bob.add<Texture>()'
     'is a tag' 'bob.get<Tag>()'
     'cannot save this member' 'world.use<Linked>()'
+    'cannot save this member' 'world.use<Maybe>()'
+    'cannot save this member' 'world.use<Viewed>()'
+    'that is not virtual' 'world.use<Diamond>()'
     'so name them' 'world.each([](auto &) {})'
     'so name them' 'world.system().each([](auto &, int) {})'
     "the query's items in their order" 'world.query<const int>().each([](int &) {})'
+    'anything else by value' 'world.each([](kith::entity &, int &) {})'
+    'anything else by value' 'world.each([](std::unique_ptr<int>) {})'
+    'anything else by value' 'world.system().each([](kith_world *, int &&) {})'
+    'anything else by value' 'world.system().run([](kith::world) {})'
+    'anything else by value' 'world.observer().each([](kith::pair<int> &) {})'
+    'take the time step as' 'world.system().each([](int &, float) {})'
+    'take the time step as' 'world.each([](kith_entity, int &) {})'
     'only an observer takes' 'world.each([](kith_event, int) {})'
     'use each() to visit' 'world.system().run([](int &) {})'
     'takes one component' 'world.observer().each([](int, float) {})'
@@ -53,18 +63,26 @@ misuses=(
 {
     cat <<EOF
 #include <kith/kith.hpp>
+#include <optional>
 struct Tag {};
 struct Fixed { int number; Fixed() = default; Fixed(Fixed &&) = delete; };
 struct Texture { explicit Texture(int); std::string path; };
 struct Linked { Linked *next; };
 struct Aim { kith::entity at; };
 void kith_traits(kith::traits<Linked> &type) { type.member("next", &Linked::next); }
+struct Maybe { std::optional<kith::entity> at; };
+void kith_traits(kith::traits<Maybe> &type) { type.member("at", &Maybe::at); }
+struct Viewed { std::string_view text; };
+void kith_traits(kith::traits<Viewed> &type) { type.member("text", &Viewed::text); }
+struct Diamond : virtual Aim {};
+void kith_traits(kith::traits<Diamond> &type) { type.member("at", &Diamond::at); }
 EOF
     for ((i = 1; i < ${#misuses[@]}; i += 2)); do
         echo "void use_$i(kith::world &world, kith::entity bob) { ${misuses[i]}; }"
     done
 } >misuse.cpp
 read -ra compiler <<<"${CXX:-c++}"
+[[ $("${compiler[@]}" --version) != *clang* ]] || compiler+=(-ferror-limit=0)
 "${compiler[@]}" -std=c++17 -I "$root/include" -fsyntax-only misuse.cpp 2>&1 | grep 'error:' >errors || true
 for ((i = 0; i < ${#misuses[@]}; i += 2)); do
     line=$(grep -nF -m 1 "${misuses[i]}" errors) || die "no assertion for ${misuses[i + 1]}"

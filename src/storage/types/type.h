@@ -27,6 +27,17 @@ static inline bool kithi_is_outdated(kithi_origin origin, kithi_origin load) {
     return origin.module == load.module && origin.load != load.load;
 }
 
+/* How many observers want each kith_event, by its bit. */
+typedef struct kithi_event_counts {
+    uint32_t of[3];
+} kithi_event_counts;
+
+/* The observers of a type: see world/events/audience.h. */
+typedef struct kithi_audience {
+    struct kith_observer *first;
+    kithi_event_counts wanted;
+} kithi_audience;
+
 typedef struct kithi_type {
     /* The fast paths compare a caller's id with one of these, which is either the type's id or one
      * that no call takes. */
@@ -36,8 +47,8 @@ typedef struct kithi_type {
     bool has_hooks; /* `copy`, `move` or `drop`; without them its values are just bytes */
 
     /* Who has to hear of its changes. The layers above keep these. */
-    struct kith_observer *first_observer;
-    unsigned observed;                         /* the kith_event bits of those observers */
+    kithi_audience audience;
+    unsigned observed;                         /* the kith_event bits that those observers want */
     uint32_t write_trackers, arrival_trackers; /* queries with `changed` terms */
     size_t journal_readers;
     uint32_t journal_bit; /* 0 until it first has a reader */
@@ -97,6 +108,8 @@ static inline bool kithi_matches(kith_id pattern, kith_id id, const kithi_type *
     return kithi_is_pair(id) ? kithi_covers_pairs(wanted, type) : wanted == KITH_ANY;
 }
 
+enum { KITHI_TABLE_IDS = 256 };
+
 typedef struct kithi_types {
     /* By type number, rotated so that the built-ins come first and the array stays short. */
     KITHI_ARRAY(kithi_type *) by_place;
@@ -105,7 +118,15 @@ typedef struct kithi_types {
     size_t user_count;
     unsigned observed_everywhere; /* the kith_event bits of the observers of KITH_ANY_TYPE */
     uint16_t numbers_taken;       /* every number from 1 to this one has a type */
+    /* By the low bits of their numbers: the ids of simple types in table storage, as far as they
+     * fit. An item that has none has an id that does not lead to it. */
+    kith_id table_ids[KITHI_TABLE_IDS];
 } kithi_types;
+
+/* A short proof that a number is the id of a simple type in table storage. False proves nothing. */
+KITHI_HOT bool kithi_is_known_table_id(const kithi_types *types, kith_id id) {
+    return types->table_ids[kithi_type_number(id) % KITHI_TABLE_IDS] == id;
+}
 
 static inline size_t kithi_type_place(kith_id id) {
     return (uint16_t)(kithi_type_number(id) - KITHI_FIRST_BUILT_IN);
