@@ -2,6 +2,7 @@
 #include "layouts/kith_calls.h"
 
 #include "layouts/shared/kith_terms.h"
+#include "support/fail.h"
 #include "support/memory.h"
 
 static uint64_t has(store *world, const handle *entities, size_t count, type_id type) {
@@ -12,11 +13,21 @@ static uint64_t has(store *world, const handle *entities, size_t count, type_id 
 }
 
 static uint64_t get_held(store *world, const handle *entities, size_t count, type_id type) {
-    const kith_world *kith = kith_world_of(world);
+    const kith_lookup held = kith_lookup_of(kith_world_of(world), kith_id_of(type));
     uint64_t sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += bits_at(kith_get(kith, entities[i], kith_id_of(type)));
+    for (size_t i = 0; i < count; i++) {
+        const void *value = kith_lookup_get(&held, entities[i]);
+        if (!value) fail("an entity has lost a component");
+        sum += bits_at(value);
+    }
     return sum;
+}
+
+static uint64_t has_held(store *world, const handle *entities, size_t count, type_id type) {
+    const kith_lookup held = kith_lookup_of(kith_world_of(world), kith_id_of(type));
+    uint64_t holders = 0;
+    for (size_t i = 0; i < count; i++) holders += kith_lookup_has(&held, entities[i]);
+    return holders;
 }
 
 static void set(store *world, const handle *entities, size_t count, change what) {
@@ -90,7 +101,7 @@ const call_ops kith_calls = {
     .add_types = add_types,
     .remove_types = remove_types,
     .get_held = get_held,
-    .has_held = has,
+    .has_held = has_held,
     .begin_queue = begin_queue,
     .apply_queue = apply_queue,
     .spawn_children = spawn_children,
