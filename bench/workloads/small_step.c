@@ -2,6 +2,8 @@
 #include "layouts/shared/kith_terms.h"
 #include "workloads/shared/living.h"
 
+#include <assert.h>
+
 /* A step is too short to hide the clock and the frame's spark. */
 enum { STEPS = 200, FRAMES = 20, SMALL_WORLD = 64 };
 
@@ -11,6 +13,7 @@ static const query boosted = {.terms = {2, {POSITION, BOOST}}};
 ALWAYS_INLINE void run_batch(const kith_iter *it, const query *matches, system_fn *body) {
     batch rows = {.terms = 2};
     bind_batch(&rows, it, matches);
+    assert(rows.columns[0] && rows.columns[1]); /* a refusal ends the process */
     body(&rows, NULL);
 }
 
