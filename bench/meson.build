@@ -32,6 +32,9 @@ workload_files = [
   'workloads/observed.c',
   'workloads/several_types.c',
   'workloads/mixed_calls.c',
+  'workloads/families.c',
+  'workloads/small_step.c',
+  'workloads/shots.c',
   'workloads/rollback.c',
   'workloads/saves.c',
   'workloads/towers.c',
@@ -40,6 +43,7 @@ workload_files = [
   'workloads/code_size.c',
   'workloads/collector.c',
   'workloads/cliffs.c',
+  'workloads/pauses.c',
 ]
 
 has_cpp = add_languages('cpp', required: false, native: false)

@@ -17,13 +17,14 @@ for entities in 1 120; do
     has_exactly 10 "$out" '^(pair|few|tree)-.*,sparse-set,n/a,'
     has_exactly 2 "$out" '^(snapshot|restore),.*,arrays,ok,'
     has_exactly 4 "$out" '^(restore-churn|save|load|hash),.*,sparse,ok,'
+    has_exactly 2 "$out" '^(load|save)-peak,.*,sparse,ok,[1-9]'
     has "$out" '^collector-step,.*,sparse-set,n/a,'
     has_exactly 3 "$out" '^(threads-[12]|idle-systems),.*,sparse,ok,'
     has_exactly 3 "$out" '^(threads-[12]|idle-systems),.*,arrays,n/a,'
     has_exactly 1 "$out" '^towers,.*,ok,'
     has_exactly 22 "$out" '^((transforms|matrices|join|once)-.*|sorted),[0-9]+,sparse,ok,'
     has_exactly 0 "$out" '^(transforms|matrices|join|shared|once)-.*,sparse-set,ok,'
-    has_exactly 15 "$out" '^(has|get|tags|observed|queued|mix)-.*,sparse,ok,'
+    has_exactly 19 "$out" '^(has|get|tags|prefab|parent|observed|queued|mix)-.*,sparse,ok,'
 done
 
 # With enough entities for both threads to have work.
