@@ -5,6 +5,7 @@
 #define KITH_BINDING_H
 
 #include <kith/error.h>
+#include <kith/lookup.h>
 #include <kith/type.h>
 
 KITH_BEGIN_DECLS
@@ -12,6 +13,42 @@ KITH_BEGIN_DECLS
 /** The type that kith_bind_type() has bound to a key; KITH_NULL, in silence, if there is none.
  * kith_module_begin() forgets all keys, so that a new build binds its types again. */
 KITH_API kith_id kith_find_key(const kith_world *world, uint64_t key);
+
+/** @cond PRIVATE */
+
+struct kith_bound {
+    uint64_t key;
+    kith_lookup lookup;
+};
+
+enum { KITH_BOUND_PLACES = 256 };
+
+/* The types that were bound last, by the high bits of their keys. */
+struct kith_bound_types {
+    const struct kith_bound *places[KITH_BOUND_PLACES];
+};
+
+/* How a world begins. */
+struct KITH_MAY_ALIAS kith_world_twin {
+    const struct kith_bound_types *bound; /* NULL where a call needs more checks */
+};
+
+KITH_INLINE size_t kith_bound_place(uint64_t key) {
+    return KITH_CAST(uint8_t, key * UINT64_C(0x9E3779B97F4A7C15) >> 56);
+}
+
+/** @endcond */
+
+/** The look-up of the type that is bound to a key, if that can be had inline; it is good as
+ * long as the world. NULL, in silence, proves nothing: ask kith_find_key(). */
+KITH_INLINE const kith_lookup *kith_key_lookup(const kith_world *world, uint64_t key) {
+    const void *start = world;
+    const struct kith_bound_types *types =
+        world ? KITH_CAST(const struct kith_world_twin *, start)->bound : KITH_NULL_POINTER;
+    const struct kith_bound *bound =
+        types ? types->places[kith_bound_place(key)] : KITH_NULL_POINTER;
+    return KITH_LIKELY(bound && bound->key == key) ? &bound->lookup : KITH_NULL_POINTER;
+}
 
 /** kith_register() at a class's first use, which also binds `key` to the type. The key is not zero,
  * and stands for that class alone.

@@ -33,10 +33,12 @@
 /** @cond PRIVATE */
 #if defined(__GNUC__)
 #define KITH_LIKELY(condition) (__builtin_expect(condition, 1) != 0)
+#define KITH_ALWAYS __attribute__((always_inline))
 #define KITH_PURE __attribute__((pure))
 #define KITH_MAY_ALIAS __attribute__((may_alias))
 #else
 #define KITH_LIKELY(condition) (condition)
+#define KITH_ALWAYS
 #define KITH_PURE
 #define KITH_MAY_ALIAS
 #endif

@@ -104,7 +104,8 @@ KITH_INLINE struct kith_found kith_found_in(const struct kith_column_twin *colum
     return found;
 }
 
-KITH_INLINE struct kith_found kith_lookup_in_tables(const kith_lookup *lookup, kith_entity entity) {
+KITH_INLINE KITH_ALWAYS struct kith_found kith_lookup_in_tables(const kith_lookup *lookup,
+                                                                kith_entity entity) {
     const struct kith_found nothing = {KITH_NULL_POINTER, false};
     const struct kith_route *route = &lookup->priv;
     if (!KITH_LIKELY(kith_entity_slot(entity) < route->records->count)) return nothing;
@@ -127,7 +128,8 @@ KITH_INLINE struct kith_found kith_lookup_in_tables(const kith_lookup *lookup, k
 }
 
 /* The entity in the row proves that the cell is its own, and that it is alive. */
-KITH_INLINE struct kith_found kith_lookup_in_set(const kith_lookup *lookup, kith_entity entity) {
+KITH_INLINE KITH_ALWAYS struct kith_found kith_lookup_in_set(const kith_lookup *lookup,
+                                                             kith_entity entity) {
     const struct kith_found nothing = {KITH_NULL_POINTER, false};
     const struct kith_route *route = &lookup->priv;
     const size_t number = kith_entity_slot(entity) / KITH_PAGE_SLOTS;
@@ -141,7 +143,8 @@ KITH_INLINE struct kith_found kith_lookup_in_set(const kith_lookup *lookup, kith
     return KITH_LIKELY(owner == entity) ? kith_found_in(&route->columns[1], row) : nothing;
 }
 
-KITH_INLINE struct kith_found kith_lookup_find(const kith_lookup *lookup, kith_entity entity) {
+KITH_INLINE KITH_ALWAYS struct kith_found kith_lookup_find(const kith_lookup *lookup,
+                                                           kith_entity entity) {
     if (!lookup) return kith_lookup_search(KITH_NULL_POINTER, entity, KITH_NULL);
     if (lookup->priv.tables) return kith_lookup_in_tables(lookup, entity);
     if (KITH_LIKELY(lookup->priv.pages != KITH_NULL_POINTER))
@@ -152,12 +155,12 @@ KITH_INLINE struct kith_found kith_lookup_find(const kith_lookup *lookup, kith_e
 /** @endcond */
 
 /** kith_has() of the look-up's id. It takes any number, and never reports. */
-KITH_INLINE bool kith_lookup_has(const kith_lookup *lookup, kith_entity entity) {
+KITH_INLINE KITH_ALWAYS bool kith_lookup_has(const kith_lookup *lookup, kith_entity entity) {
     return kith_lookup_find(lookup, entity).is_present;
 }
 
 /** kith_get() of the look-up's id. It takes any number, and never reports. */
-KITH_INLINE const void *kith_lookup_get(const kith_lookup *lookup, kith_entity entity) {
+KITH_INLINE KITH_ALWAYS const void *kith_lookup_get(const kith_lookup *lookup, kith_entity entity) {
     return kith_lookup_find(lookup, entity).value;
 }
 

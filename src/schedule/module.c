@@ -29,6 +29,7 @@ static bool begin(kith_world *world, const char *name) {
     modules->loading = (kithi_origin){module, ++modules->loads};
     modules->first_failure = KITH_OK;
     kithi_map_clear(world->heap, &kithi_store_of(world)->types.by_key);
+    kithi_store_of(world)->types.bound = (struct kith_bound_types){0};
     return true;
 }
 

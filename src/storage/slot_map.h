@@ -76,10 +76,6 @@ static inline bool kithi_cell_is_chained(const kithi_slot_cell *cell) {
     return kithi_cell_next(cell) <= KITHI_LAST_SLOT_MAP;
 }
 
-static inline bool kithi_page_is_whole(const kithi_slot_page *page) {
-    return page->mask == KITHI_PAGE_SLOTS - 1;
-}
-
 static inline uint32_t kithi_page_number(kith_entity entity) {
     return kith_entity_slot(entity) / KITHI_PAGE_SLOTS;
 }
@@ -94,32 +90,28 @@ KITHI_HOT kithi_slot_cell *kithi_slot_cell_of(const kithi_slot_map *map, kith_en
     return &page->cells[entity & page->mask];
 }
 
-/* The entity's cell; NULL if it has none. With `may_be_vacant`, one that it could take will do. */
-KITHI_HOT kithi_slot_cell *kithi_slot_cell_if_any(const kithi_slot_map *map, kith_entity entity,
-                                                  bool may_be_vacant) {
-    if (kithi_page_number(entity) >= map->pages.count) return NULL;
+/* Whether the entity has a cell. With `may_be_vacant`, one that it could take will do. */
+KITHI_HOT bool kithi_slot_map_has_cell(const kithi_slot_map *map, kith_entity entity,
+                                       bool may_be_vacant) {
+    if (kithi_page_number(entity) >= map->pages.count) return false;
     const kithi_slot_page *page = &map->pages.items[kithi_page_number(entity)];
-    if (!KITHI_UNLIKELY(!kithi_page_is_whole(page)))
-        return &page->cells[kithi_place_in_page(entity)];
-    if (!page->cells) return NULL;
-    kithi_slot_cell *cell = &page->cells[entity & page->mask];
-    return kithi_cell_tenant(cell) == kithi_place_in_page(entity) ||
-                   (may_be_vacant && kithi_cell_tenant(cell) == KITHI_NO_TENANT)
-               ? cell
-               : NULL;
+    if (!KITHI_UNLIKELY(page->mask != KITHI_PAGE_SLOTS - 1)) return true;
+    if (!page->cells) return false;
+    const uint32_t tenant = kithi_cell_tenant(kithi_slot_cell_of(map, entity));
+    return tenant == kithi_place_in_page(entity) || (may_be_vacant && tenant == KITHI_NO_TENANT);
 }
 
 /* The row of a living entity, or KITHI_NONE. */
 KITHI_HOT uint32_t kithi_slot_map_get(const kithi_slot_map *map, kith_entity entity) {
-    const kithi_slot_cell *cell = kithi_slot_cell_if_any(map, entity, false);
-    return cell ? cell->row : KITHI_NONE;
+    return kithi_slot_map_has_cell(map, entity, false) ? kithi_slot_cell_of(map, entity)->row
+                                                       : KITHI_NONE;
 }
 
 /* ---- Inserting and removing ---- */
 
 /* Whether the entity can be inserted without reserving, if no other is inserted first. */
 KITHI_HOT bool kithi_slot_map_has_room(const kithi_slot_map *map, kith_entity entity) {
-    return kithi_slot_cell_if_any(map, entity, true) != NULL;
+    return kithi_slot_map_has_cell(map, entity, true);
 }
 
 bool kithi_slot_map_claim_cell(kithi_heap *heap, kithi_slot_map *map, kith_entity entity);
@@ -127,7 +119,7 @@ bool kithi_slot_map_claim_cell(kithi_heap *heap, kithi_slot_map *map, kith_entit
 /* Makes room for the entity's slot, which may move the cells of others. False if memory runs out.
  */
 KITHI_HOT bool kithi_slot_map_reserve(kithi_heap *heap, kithi_slot_map *map, kith_entity entity) {
-    return !KITHI_UNLIKELY(!kithi_slot_cell_if_any(map, entity, false)) ||
+    return !KITHI_UNLIKELY(!kithi_slot_map_has_cell(map, entity, false)) ||
            kithi_slot_map_claim_cell(heap, map, entity);
 }
 

@@ -3,6 +3,7 @@
 void kithi_view_init(kith_world *view, kithi_core *core, kithi_heap *heap) {
     view->core = core;
     view->heap = heap;
+    kithi_set_role(view, KITHI_OWNER_VIEW);
     kithi_queue_reset(heap, &view->queue);
 }
 

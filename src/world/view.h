@@ -19,6 +19,9 @@ typedef enum kithi_role {
 } kithi_role;
 
 struct kith_world {
+    /* The store's, for the owner's view while it is not lent; else NULL. kith_key_lookup() reads it
+     * here, at the start. */
+    const struct kith_bound_types *bound;
     struct kithi_core *core;
     kithi_role role;
 
@@ -130,6 +133,11 @@ void kithi_view_init(kith_world *view, kithi_core *core, kithi_heap *heap);
 
 /* Drops what it has queued, and frees its memory. */
 void kithi_view_free(kith_world *view);
+
+static inline void kithi_set_role(kith_world *view, kithi_role role) {
+    view->role = role;
+    view->bound = role == KITHI_OWNER_VIEW ? &view->core->store.types.bound : NULL;
+}
 
 /* Counts a call on the owner's view while it is lent, from any thread, to be reported later. */
 KITHI_COLD void kithi_note_trespass(const kith_world *world, const char *call);

@@ -224,7 +224,7 @@ bool kithi_reserve_workers(kithi_core *core, size_t item_count) {
         *worker = (kithi_worker){.heap = *heap, .item = workers->all.count};
         worker->heap.bytes = 0;
         kithi_view_init(&worker->view, core, &worker->heap);
-        worker->view.role = KITHI_LENT_VIEW;
+        kithi_set_role(&worker->view, KITHI_LENT_VIEW);
         worker->view.is_queueing = worker->view.is_force_deferred = true;
         workers->all.items[workers->all.count++] = worker;
     }
@@ -239,11 +239,11 @@ void kithi_begin_parallel_run(kith_world *world, kithi_parallel_run *run) {
         worker->block.count = 0;
         worker->errors = (kithi_pending_errors){0};
         worker->view.last_error = KITH_OK;
-        worker->view.role = KITHI_WORKER_VIEW;
+        kithi_set_role(&worker->view, KITHI_WORKER_VIEW);
     }
     workers->run = run;
     workers->queue_uses_their_memory = true;
-    world->role = KITHI_LENT_VIEW;
+    kithi_set_role(world, KITHI_LENT_VIEW);
     workers->runs++;
     kithi_pause_loops(world);
 }
@@ -283,11 +283,11 @@ void kithi_end_parallel_run(kith_world *world, kithi_pending_errors *errors) {
         append_errors(errors, worker->errors);
         world->heap->bytes += worker->heap.bytes;
         worker->heap.bytes = 0;
-        worker->view.role = KITHI_LENT_VIEW;
+        kithi_set_role(&worker->view, KITHI_LENT_VIEW);
     }
     settle_claims(world->core);
     workers->run = NULL;
-    world->role = KITHI_OWNER_VIEW;
+    kithi_set_role(world, KITHI_OWNER_VIEW);
 }
 
 void kithi_keep_error(kithi_worker *worker, kith_status status, const char *message) {

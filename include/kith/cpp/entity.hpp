@@ -21,6 +21,9 @@ class pair_target {
     kith_id of(kith_id type) const {
         return is_given && type ? kith_pair(type, target.id()) : type;
     }
+    bool is_left_out() const {
+        return !is_given;
+    }
 
   private:
     handle target;
@@ -143,11 +146,14 @@ class entity {
 
     /** Whether it has the component or the pair. */
     template <class T> bool has(pair_target target = {}) const {
+        if (const kith_lookup *lookup = inline_way<T>(target)) return kith_lookup_has(lookup, id());
         const kith_id wanted = asked<T>(target);
         return wanted && kith_has(home, id(), wanted);
     }
     /** The value, to read; null if it is absent. */
     template <class T> const T *get(pair_target target = {}) const {
+        if (const kith_lookup *lookup = inline_way<T>(target))
+            return static_cast<const T *>(kith_lookup_get(lookup, id()));
         const kith_id wanted = valued<T>(asked<T>(target));
         return static_cast<const T *>(wanted ? kith_get(home, id(), wanted) : nullptr);
     }
@@ -267,6 +273,14 @@ class entity {
             waiting.rethrow();
             return *this;
         }
+    }
+
+    /* Null if it takes the C call, which also reports a number that cannot be an entity. */
+    template <class T> const kith_lookup *inline_way(pair_target target) const {
+        constexpr uint64_t key = detail::key_of<std::remove_cv_t<T>>();
+        const bool is_handle = id() < KITH_ANY / KITH_GLOBAL * KITH_GLOBAL;
+        return KITH_LIKELY(target.is_left_out() && is_handle) ? kith_key_lookup(home, key)
+                                                              : nullptr;
     }
 
     /* Nothing has a pair with a null target, which is no mistake to ask about. */

@@ -298,6 +298,7 @@ kith_id look_up([[maybe_unused]] kith_world *world, [[maybe_unused]] bool regist
         return built_in_id<T>();
     } else {
         constexpr uint64_t key = key_of<T>();
+        if (const kith_lookup *lookup = kith_key_lookup(world, key)) return lookup->id;
         const kith_id id = kith_find_key(world, key);
         return KITH_LIKELY(id != KITH_NULL) ? id : first_use<T>(world, key, registers);
     }

@@ -8,6 +8,7 @@
 #include "base/map.h"
 #include "storage/id.h"
 
+#include <kith/binding.h>
 #include <kith/type.h>
 
 #include <assert.h>
@@ -70,6 +71,8 @@ typedef struct kithi_type {
     bool is_bound;       /* it has had a key */
     bool is_member;      /* of another type, so its own members are settled */
 
+    struct kith_bound bound; /* with the latest of its keys */
+
     /* See hooks.h. */
     kithi_origin origin_of_hooks;
     struct kithi_waiting_hooks *waiting_hooks;
@@ -121,6 +124,8 @@ typedef struct kithi_types {
     /* By the low bits of their numbers: the ids of simple types in table storage, as far as they
      * fit. An item that has none has an id that does not lead to it. */
     kith_id table_ids[KITHI_TABLE_IDS];
+
+    struct kith_bound_types bound; /* as much of `by_key` as fits, for kith_key_lookup() */
 } kithi_types;
 
 /* A short proof that a number is the id of a simple type in table storage. False proves nothing. */

@@ -1,4 +1,5 @@
 /* The calls that a binding to another language needs. */
+#include "storage/access.h"
 #include "storage/register.h"
 #include "storage/types/hooks.h"
 #include "world/errors/check_args.h"
@@ -78,6 +79,8 @@ static const kithi_type *bind_key(kith_world *world, uint64_t key, const kith_ty
     kithi_map_entry *entry = kithi_map_find(keys, key);
     (entry ? entry : kithi_map_insert(keys, key))->number = type->desc.id;
     type->is_bound = true;
+    type->bound = (struct kith_bound){key, kithi_lookup_of(store, type->desc.id)};
+    store->types.bound.places[kith_bound_place(key)] = &type->bound;
     return type;
 }
 

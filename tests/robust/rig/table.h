@@ -153,6 +153,7 @@
     X(kith_register, pinned, MAKES, VALUE(kith_register(W, &(kith_type_desc){"Frost", .id = KITH_TYPE_ID(5000)}))) \
     X(kith_bind_type, first, MAKES, VALUE(kith_bind_type(W, 1, P((&(kith_type_desc){"New", .class_name = "game::New"}))))) \
     X(kith_find_key, unbound, 0, VOID(kith_find_key(W, 1))) \
+    X(kith_key_lookup, unbound, ANYWHERE, VOID(kith_key_lookup(W, 1))) \
     X(kith_binding_slot, any, 0, VALUE(kith_binding_slot(W))) \
     X(kith_check_class, spot, 0, STATUS(kith_check_class(W, cast.spot, "game::Spot", sizeof(Position)))) \
     X(kith_find_type, spot, 0, VALUE(kith_find_type(W, P(named("Spot"))))) \

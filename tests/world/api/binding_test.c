@@ -22,6 +22,24 @@ static void expect_drop(kith_id id, const char *mark) {
     expect_trace(mark);
 }
 
+WorldTest(binding, a_key_has_the_look_up_of_its_own_type_or_none, ONCE) {
+    enum { COUNT = 600 };
+    const kith_id *tags = register_tags(COUNT);
+    for (uint64_t key = 1; key <= COUNT; key++) {
+        expect(!kith_key_lookup(world, key));
+        const kith_type_desc desc = {.name = kith_type_name(world, tags[key % 500])};
+        expect_eq(kith_bind_type(world, key, &desc), tags[key % 500]);
+        expect_eq(kith_key_lookup(world, key)->id, tags[key % 500]);
+    }
+    for (uint64_t key = 0; key <= COUNT; key++) {
+        const kith_lookup *lookup = kith_key_lookup(world, key);
+        expect(!lookup || lookup->id == kith_find_key(world, key));
+    }
+    expect_ok(kith_module_begin(world, "game"));
+    expect(!kith_key_lookup(world, COUNT));
+    expect_ok(kith_module_end(world));
+}
+
 WorldTest(binding, a_key_finds_its_type_until_a_module_is_loaded, ONCE) {
     expect_eq(kith_find_key(world, 7), KITH_NULL);
     const kith_id script = bind_script('a');
