@@ -145,13 +145,13 @@ class entity {
     }
 
     /** Whether it has the component or the pair. */
-    template <class T> bool has(pair_target target = {}) const {
+    template <class T> KITH_ALWAYS bool has(pair_target target = {}) const {
         if (const kith_lookup *lookup = inline_way<T>(target)) return kith_lookup_has(lookup, id());
         const kith_id wanted = asked<T>(target);
         return wanted && kith_has(home, id(), wanted);
     }
     /** The value, to read; null if it is absent. */
-    template <class T> const T *get(pair_target target = {}) const {
+    template <class T> KITH_ALWAYS const T *get(pair_target target = {}) const {
         if (const kith_lookup *lookup = inline_way<T>(target))
             return static_cast<const T *>(kith_lookup_get(lookup, id()));
         const kith_id wanted = valued<T>(asked<T>(target));
