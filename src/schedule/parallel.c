@@ -16,22 +16,6 @@ enum { FEWEST_ENTITIES_IN_AN_ITEM = 16 };
 /* How many entities an item can make before it has to wait for those before it. */
 enum { FEWEST_HANDLES_IN_A_BLOCK = 16, MOST_HANDLES_IN_A_BLOCK = 256 };
 
-bool kithi_check_parallel(const kith_query *query, kithi_fault *fault) {
-    const kithi_plan *plan = &query->plan;
-    for (uint32_t i = 0; i < plan->term_count; i++) {
-        const kithi_term *term = &plan->terms[i];
-        const bool is_a_level_above = term->via && term->via == plan->ordered_by;
-        const char *flaw = NULL;
-        if ((term->uses & KITHI_READS_SINGLE) && !is_a_level_above &&
-            kithi_plan_writes(plan, term->id))
-            flaw = "a parallel run cannot read, on another entity, a type that it writes";
-        if ((term->uses & KITHI_WRITES_SINGLE) && (plan->writes >> i & 1))
-            flaw = "a parallel run cannot write a single value";
-        if (flaw) return KITHI_FAIL(fault, KITHI_FAULT_BAD_TERM, .number = i, .text = flaw);
-    }
-    return true;
-}
-
 /* The items that may run at once: all of them, or those of one depth. */
 typedef struct level_job {
     kithi_core *core;

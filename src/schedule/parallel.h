@@ -6,9 +6,6 @@
 
 #include "world/api/iter.h"
 
-/* Whether the items of a query could run side by side without a race. */
-bool kithi_check_parallel(const kith_query *query, kithi_fault *fault);
-
 /* Runs the body over an iterator that has been prepared, and leaves its loop open. Returns whether
  * there was any batch. If memory runs out it reports that, sets `it->status`, and has run nothing.
  */

@@ -1,6 +1,5 @@
 #include "schedule/system.h"
 
-#include "schedule/parallel.h"
 #include "world/api/query.h"
 #include "world/errors/check_args.h"
 #include "world/errors/report.h"

@@ -98,6 +98,22 @@ bool kithi_check_unchanging_query(kith_world *world, const kith_query *query) {
                        .text = "has `changed` terms, so it can only be iterated"));
 }
 
+bool kithi_check_parallel(const kith_query *query, kithi_fault *fault) {
+    const kithi_plan *plan = &query->plan;
+    for (uint32_t i = 0; i < plan->term_count; i++) {
+        const kithi_term *term = &plan->terms[i];
+        const bool is_a_level_above = term->via && term->via == plan->ordered_by;
+        const char *flaw = NULL;
+        if ((term->uses & KITHI_READS_SINGLE) && !is_a_level_above &&
+            kithi_plan_writes(plan, term->id))
+            flaw = "a parallel run cannot read, on another entity, a type that it writes";
+        if ((term->uses & KITHI_WRITES_SINGLE) && (plan->writes >> i & 1))
+            flaw = "a parallel run cannot write a single value";
+        if (flaw) return KITHI_FAIL(fault, KITHI_FAULT_BAD_TERM, .number = i, .text = flaw);
+    }
+    return true;
+}
+
 bool kithi_check_not_worker(const kith_world *world) {
     return world->role != KITHI_WORKER_VIEW ||
            KITHI_FAIL(kithi_fault_of(world), KITHI_FAULT_IN_WORK_ITEM);

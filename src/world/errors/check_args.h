@@ -84,6 +84,9 @@ bool kithi_check_idle(kith_world *world);
 /* For the calls that count or change all matches, and so have no last run to compare with. */
 bool kithi_check_unchanging_query(kith_world *world, const kith_query *query);
 
+/* Whether the items of a query could run side by side without a race. */
+bool kithi_check_parallel(const kith_query *query, kithi_fault *fault);
+
 /* For the calls that would race in a work item. */
 bool kithi_check_not_worker(const kith_world *world);
 

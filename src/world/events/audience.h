@@ -6,7 +6,20 @@
 #ifndef KITHI_WORLD_EVENTS_AUDIENCE_H
 #define KITHI_WORLD_EVENTS_AUDIENCE_H
 
-#include "world/events/observer.h"
+#include "world/events/callback.h"
+
+#include <kith/observer.h>
+
+struct kith_observer {
+    kithi_callback callback;
+    kith_observer_desc desc;        /* without its name */
+    kith_observer *next, *previous; /* in its chain, whose first has the last as its `previous` */
+    uint64_t last_heard;            /* the number of the latest event that it was called for */
+};
+
+static inline kith_observer *kithi_observer_at(const kithi_link *link) {
+    return KITHI_OWNER(link, kith_observer, callback.link);
+}
 
 /* Makes room to chain an observer of this id. False if memory runs out. */
 bool kithi_reserve_chain(kithi_core *core, kith_id id);

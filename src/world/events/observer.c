@@ -3,7 +3,6 @@
 #include "storage/access.h"
 #include "storage/relations/sources.h"
 #include "world/errors/report.h"
-#include "world/events/audience.h"
 #include "world/loops.h"
 
 static KITHI_COLD bool fail_unwound(kith_world *world, kith_event event) {

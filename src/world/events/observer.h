@@ -10,20 +10,7 @@
 #define KITHI_WORLD_EVENTS_OBSERVER_H
 
 #include "storage/change/spawn.h"
-#include "world/events/callback.h"
-
-#include <kith/observer.h>
-
-struct kith_observer {
-    kithi_callback callback;
-    kith_observer_desc desc;        /* without its name */
-    kith_observer *next, *previous; /* in its chain, whose first has the last as its `previous` */
-    uint64_t last_heard;            /* the number of the latest event that it was called for */
-};
-
-static inline kith_observer *kithi_observer_at(const kithi_link *link) {
-    return KITHI_OWNER(link, kith_observer, callback.link);
-}
+#include "world/events/audience.h"
 
 /* Whether any observer at all wants the event. */
 KITHI_HOT bool kithi_wants(const kith_world *world, kith_event event) {
