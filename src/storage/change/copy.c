@@ -310,6 +310,7 @@ static void commit_batch(kithi_tree_copy *tree, const kithi_batch *batch,
                                        ? kithi_table_column(to, kithi_copied_id(tree, column->id))
                                        : twin,
                                    first};
+        assert(place.column);
         copy_values(tree, place, (kithi_place){column, batch->first_row}, count);
     }
 }

@@ -202,17 +202,18 @@ static kith_entity first_marked(const kithi_store *store, const kithi_run *runs)
 }
 
 /* Both ends are searched by turns, with more steps each time. */
-static verdict check_by_search(kithi_store *store, const kithi_put *put, kith_entity *closer) {
-    const kith_entity target = kith_id_target(put->value->id);
+static verdict check_by_search(kithi_store *store, const kithi_run *runs, const kithi_value *pair,
+                               kith_entity *closer) {
+    const kith_entity target = kith_id_target(pair->id);
     verdict found = UNSETTLED;
     for (size_t steps = FIRST_STEPS; !found; steps = kithi_bytes_for(steps, GROWTH)) {
-        search down = {.store = store, .relation = put->value->type, .steps_left = steps};
+        search down = {.store = store, .relation = pair->type, .steps_left = steps};
         search up = down;
-        if (search_sources(&down, put->runs) && !kithi_is_marked(&store->marks, target))
+        if (search_sources(&down, runs) && !kithi_is_marked(&store->marks, target))
             found = NO_CYCLE;
         kithi_clear_marks(&store->marks);
         if (!found && search_targets(&up, target)) {
-            *closer = first_marked(store, put->runs);
+            *closer = first_marked(store, runs);
             found = *closer ? CYCLE : NO_CYCLE;
         }
         kithi_clear_marks(&store->marks);
@@ -302,11 +303,11 @@ static verdict check_by_levels(kithi_store *store, kithi_levels *levels, kith_en
 
 /* ---- Choosing between the two ---- */
 
-static bool only_adds_leaves(const kithi_store *store, const kithi_put *put) {
-    kithi_walk sources = {put->runs, 0};
+static bool only_adds_leaves(const kithi_store *store, const kithi_run *runs,
+                             const kithi_value *pair) {
+    kithi_walk sources = {runs, 0};
     for (kith_entity source; (source = kithi_walk_on(&sources));) {
-        if (!kithi_adds_a_leaf(store, put->value->type, source, kith_id_target(put->value->id)))
-            return false;
+        if (!kithi_adds_a_leaf(store, pair->type, source, kith_id_target(pair->id))) return false;
     }
     return true;
 }
@@ -319,32 +320,33 @@ static kithi_levels *add_levels(kithi_store *store, const kithi_type *relation) 
     return store->levels = levels;
 }
 
-static verdict check_each_by_levels(kithi_store *store, kithi_levels *levels, const kithi_put *put,
-                                    kith_entity *closer) {
+static verdict check_each_by_levels(kithi_store *store, kithi_levels *levels, const kithi_run *runs,
+                                    const kithi_value *pair, kith_entity *closer) {
     verdict found = NO_CYCLE;
-    kithi_walk sources = {put->runs, 0};
+    kithi_walk sources = {runs, 0};
     levels->was_used = true;
     while (found == NO_CYCLE && (*closer = kithi_walk_on(&sources)))
-        found = check_by_levels(store, levels, *closer, kith_id_target(put->value->id));
+        found = check_by_levels(store, levels, *closer, kith_id_target(pair->id));
     if (!found) kithi_forget_levels(store);
     return found;
 }
 
-bool kithi_check_acyclic(kithi_store *store, const kithi_put *put, kithi_fault *fault) {
-    if (only_adds_leaves(store, put)) return true;
-    kithi_levels *levels = levels_of(store, put->value->type);
+bool kithi_check_acyclic(kithi_store *store, const kithi_run *runs, const kithi_value *pair,
+                         kithi_fault *fault) {
+    if (only_adds_leaves(store, runs, pair)) return true;
+    kithi_levels *levels = levels_of(store, pair->type);
     kith_entity closer = KITH_NULL;
     verdict found = UNSETTLED;
     if (levels && levels->by_slot.count) {
-        found = check_each_by_levels(store, levels, put, &closer);
+        found = check_each_by_levels(store, levels, runs, pair, &closer);
     } else if (store->long_search_steps > store->entities.records.count) {
         /* Searches have cost about as much as an array of levels will. */
         store->long_search_steps = 0;
-        if (!levels) levels = add_levels(store, put->value->type);
-        found = levels ? check_each_by_levels(store, levels, put, &closer) : NO_MEMORY;
+        if (!levels) levels = add_levels(store, pair->type);
+        found = levels ? check_each_by_levels(store, levels, runs, pair, &closer) : NO_MEMORY;
     }
-    if (!found) found = check_by_search(store, put, &closer);
+    if (!found) found = check_by_search(store, runs, pair, &closer);
     if (found == CYCLE)
-        return KITHI_FAIL(fault, KITHI_FAULT_CYCLE, .entity = closer, .id = put->value->id);
+        return KITHI_FAIL(fault, KITHI_FAULT_CYCLE, .entity = closer, .id = pair->id);
     return kithi_allocated(fault, found == NO_CYCLE);
 }

@@ -11,7 +11,7 @@
 #ifndef KITHI_STORAGE_CHANGE_CYCLES_H
 #define KITHI_STORAGE_CHANGE_CYCLES_H
 
-#include "storage/change/put.h"
+#include "storage/change/run.h"
 #include "storage/relations/sources.h"
 
 bool kithi_has_level(const kithi_store *store, const kithi_type *relation, kith_entity entity);
@@ -24,9 +24,10 @@ KITHI_HOT bool kithi_adds_a_leaf(const kithi_store *store, const kithi_type *rel
            !(KITHI_UNLIKELY(store->levels) && kithi_has_level(store, relation, source));
 }
 
-/* False, with the fault, if a put of a pair would close a cycle. Every pair that a living entity
- * gains passes through this or kithi_adds_a_leaf(). It uses the store's marks. */
-bool kithi_check_acyclic(kithi_store *store, const kithi_put *put, kithi_fault *fault);
+/* False, with the fault, if the pair would close a cycle on any of the runs. Every pair that a
+ * living entity gains passes through this or kithi_adds_a_leaf(). It uses the store's marks. */
+bool kithi_check_acyclic(kithi_store *store, const kithi_run *runs, const kithi_value *pair,
+                         kithi_fault *fault);
 
 /* Whether the invariant holds. */
 bool kithi_levels_are_in_order(const kithi_store *store);

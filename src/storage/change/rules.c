@@ -61,7 +61,7 @@ bool kithi_rules_allow_put(kithi_store *store, const kithi_put *put, kithi_fault
            (!desc->exclusive || put->overwrites || check_exclusive(store, put, fault)) &&
            (!kithi_may_move_names(store, desc->id) ||
             try_names_under(store, put->runs, kith_id_target(value->id), KITH_NULL, fault)) &&
-           (!desc->acyclic || kithi_check_acyclic(store, put, fault));
+           (!desc->acyclic || kithi_check_acyclic(store, put->runs, value, fault));
 }
 
 bool kithi_rules_allow_removal(kithi_store *store, const kithi_run *runs, kith_id pattern,

@@ -24,7 +24,7 @@ static KITHI_COLD void abandon(const kithi_tree_copy *tree, kith_entity root_cop
 static bool repeats_a_sparse_type(const kithi_store *store, kith_entity entity) {
     const kithi_type *last = NULL;
     KITHI_EACH_PLACE (place, store, entity, KITHI_EVERY_ID) {
-        if (place.column->type == last && last->set) return true;
+        if (last && last->set && place.column->type == last) return true;
         last = place.column->type;
     }
     return false;
