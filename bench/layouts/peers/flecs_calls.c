@@ -30,7 +30,7 @@ static void observe(store *world, event_counts *seen) {
     if (!ecs_observer_init(world->flecs, &desc)) fail("flecs refused an observer");
 }
 
-/* In a queue, ecs_ensure_id() is quicker than ecs_set_id() and ecs_emplace_id(). */
+/* In a queue, ecs_ensure_id() is as quick as ecs_set_id(), and quicker than ecs_emplace_id(). */
 static void add_types(store *world, handle_list entities, const type_list *types,
                       const void *value) {
     for (size_t i = 0; i < entities.count; i++) {
