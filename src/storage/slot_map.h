@@ -101,8 +101,12 @@ KITHI_HOT bool kithi_slot_map_has_cell(const kithi_slot_map *map, kith_entity en
     return tenant == kithi_place_in_page(entity) || (may_be_vacant && tenant == KITHI_NO_TENANT);
 }
 
-/* The row of a living entity, or KITHI_NONE. */
+/* The row of a living entity, or KITHI_NONE. A whole page needs no mask, which shows in a join. */
 KITHI_HOT uint32_t kithi_slot_map_get(const kithi_slot_map *map, kith_entity entity) {
+    if (KITHI_UNLIKELY(kithi_page_number(entity) >= map->pages.count)) return KITHI_NONE;
+    const kithi_slot_page *page = &map->pages.items[kithi_page_number(entity)];
+    if (!KITHI_UNLIKELY(page->mask != KITHI_PAGE_SLOTS - 1))
+        return page->cells[kithi_place_in_page(entity)].row;
     return kithi_slot_map_has_cell(map, entity, false) ? kithi_slot_cell_of(map, entity)->row
                                                        : KITHI_NONE;
 }
