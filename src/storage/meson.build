@@ -2,6 +2,7 @@ often_sources += files(
   'access.c',
   'change/cascade.c',
   'change/commit.c',
+  'change/copy.c',
   'change/fast_path.c',
   'change/put.c',
   'change/run.c',
@@ -23,6 +24,7 @@ often_sources += files(
 )
 
 seldom_sources += files(
+  'change/cycles.c',
   'change/rules.c',
   'check_ids.c',
   'compact.c',

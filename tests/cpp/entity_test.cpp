@@ -105,6 +105,12 @@ CppTest(entity, a_class_without_copies_or_a_default_is_moved_in_and_destroyed_on
     expect(token.use_count() == 1);
 }
 
+CppTest(entity, its_handle_is_issued_again_after_a_reset) {
+    const Game world;
+    const kith::handle first = world.spawn(Position{});
+    expect(world.reset() == KITH_OK && world.spawn() == first);
+}
+
 CppTest(entity, an_over_aligned_class_is_aligned_wherever_it_goes) {
     const Game world;
     const kith::entity first = world.spawn(Wide{"first"});

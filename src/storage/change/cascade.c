@@ -22,17 +22,37 @@ static bool sort_doomed(kithi_heap *heap, kithi_marks *marks, size_t first) {
     return true;
 }
 
+/* Of the maps that lead to sources which die with a target, the one with the lowest type above that
+ * of `last`, which is NULL at the start. */
+KITHI_HOT const kithi_slot_map *next_cascade(const kithi_store *store, kith_entity target,
+                                             const kithi_slot_map *last) {
+    const kithi_slot_map *lowest = NULL;
+    for (const kithi_slot_map *map = NULL; (map = kithi_next_targets_map(store, map, target));) {
+        const kithi_type *type = map->type;
+        if (type->desc.on_target_destroyed == KITH_CLEANUP_DESTROY &&
+            map == kithi_targets_map(type) && (!last || type->desc.id > last->type->desc.id) &&
+            (!lowest || type->desc.id < lowest->type->desc.id))
+            lowest = map;
+    }
+    return lowest;
+}
+
+/* The place of the first of the doomed, from `at` on, that is a target; else their count. */
+static KITHI_NOINLINE size_t next_target(const kithi_store *store, size_t at) {
+    const kithi_marks *marks = &store->marks;
+    while (at < marks->list.count && !kithi_next_targets_map(store, NULL, marks->list.items[at]))
+        at++;
+    return at;
+}
+
 bool kithi_doom(kithi_store *store, kith_entity entity, bool keeps_order) {
     kithi_marks *marks = &store->marks;
     const size_t first = marks->list.count;
     if (!kithi_mark(&store->heap, marks, &entity, 1)) return false;
-    for (size_t i = first; i < marks->list.count; i++) {
+    for (size_t i = first; (i = next_target(store, i)) < marks->list.count; i++) {
         const kith_entity target = marks->list.items[i];
-        for (const kithi_type *type = kithi_next_relation_to(store, target, KITH_NULL); type;
-             type = kithi_next_relation_to(store, target, type->desc.id)) {
-            const bool cascades = type->desc.on_target_destroyed == KITH_CLEANUP_DESTROY;
-            if (cascades && !kithi_mark_sources(store, kithi_targets_map(type), target))
-                return false;
+        for (const kithi_slot_map *map = NULL; (map = next_cascade(store, target, map));) {
+            if (!kithi_mark_sources(store, map, target)) return false;
         }
     }
     if (keeps_order && !KITHI_ARRAY_RESERVE(&store->heap, &marks->order, marks->list.count))
@@ -82,7 +102,8 @@ static bool list_tables_with(kithi_store *store, kithi_arena *arena, kith_id pai
 }
 
 static bool list_dying_tables(kithi_store *store, kithi_arena *arena, kithi_link *list) {
-    for (size_t i = 0; i < store->marks.list.count && store->tables.with_pairs; i++) {
+    if (!store->tables.with_pairs) return true;
+    for (size_t i = 0; (i = next_target(store, i)) < store->marks.list.count; i++) {
         const kith_entity target = store->marks.list.items[i];
         for (const kithi_slot_map *map = NULL;
              (map = kithi_next_targets_map(store, map, target));) {
@@ -131,11 +152,7 @@ bool kithi_reserve_cascade(kithi_store *store, kithi_arena *arena, kithi_run **d
 void kithi_commit_cascade(kithi_store *store, const kithi_run *dying_tables) {
     for (const kithi_run *run = dying_tables; run; run = run->next)
         kithi_unindex_table(store, run->table);
-    for (size_t i = 0; i < store->marks.list.count; i++) {
-        /* An object may have died already, with its last reference. */
-        const kith_entity entity = store->marks.list.items[i];
-        if (kithi_is_alive(store, entity)) kithi_commit_destroy(store, entity);
-    }
+    kithi_commit_destroy_each(store, store->marks.list.items, store->marks.list.count);
     for (const kithi_run *run = dying_tables; run; run = run->next) {
         if (run->to) kithi_move_run(store, run);
         kithi_free_unindexed_table(store, run->table);

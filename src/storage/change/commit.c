@@ -1,5 +1,6 @@
 #include "storage/change/commit.h"
 
+#include "storage/change/cycles.h"
 #include "storage/relations/sources.h"
 #include "storage/tables/table_index.h"
 #include "storage/types/hooks.h"
@@ -97,6 +98,62 @@ void kithi_commit_destroy(kithi_store *store, kith_entity entity) {
     kithi_retire_handle(&store->entities, entity);
 }
 
+/* Whether the values of two or more of these living entities can be dropped a column at a time.
+ * A hook would see that order. */
+static bool begin_a_batch(const kithi_store *store, const kithi_table *table,
+                          const kith_entity *entities, size_t count) {
+    if (count < 2 ||
+        kithi_record_table(kithi_record_of(&store->entities, entities[1])) != table->number)
+        return false;
+    for (uint32_t i = 1; i < table->rows.column_count; i++) {
+        if (table->columns[i].type->has_hooks) return false;
+    }
+    return true;
+}
+
+/* Destroys living entities that have nothing outside their tables. */
+static void destroy_bare(kithi_store *store, const kith_entity *entities, size_t count) {
+    for (size_t done = 0; done < count;) {
+        const kithi_record *record = kithi_record_of(&store->entities, entities[done]);
+        kithi_table *table = kithi_table_of(store, record);
+        if (begin_a_batch(store, table, entities + done, count - done)) {
+            done += kithi_end_entities(store, table, entities + done, count - done);
+        } else {
+            kithi_table_remove(store, table, record->row);
+            kithi_retire_handle(&store->entities, entities[done++]);
+        }
+    }
+}
+
+/* Most of those that die with a target have nothing outside their tables, or only their pair with
+ * it, which this takes away. Returns how many of the entities, from the start, are bare then. */
+static size_t strip_leaves(kithi_store *store, const kith_entity *entities, size_t count) {
+    size_t bare = 0;
+    const kithi_record *record = NULL;
+    while (bare < count && (record = kithi_living_record(&store->entities, entities[bare])) &&
+           !kithi_record_chain(record))
+        bare++;
+    if (bare || !record) return bare;
+    const kithi_slot_map *map = kithi_chain_first(&store->slot_maps, record);
+    if (map->role != KITHI_MAP_SOURCES || !map->type->desc.exclusive || !kithi_is_tag(map->type) ||
+        references_objects(map))
+        return 0;
+    return kithi_pool_remove_sources(store, kithi_pool_of_map(map), entities, count);
+}
+
+void kithi_commit_destroy_each(kithi_store *store, const kith_entity *entities, size_t count) {
+    for (size_t done = 0; done < count;) {
+        const size_t bare =
+            count - done > 1 ? strip_leaves(store, entities + done, count - done) : 0;
+        if (bare) {
+            destroy_bare(store, entities + done, bare);
+        } else if (kithi_is_alive(store, entities[done])) {
+            kithi_commit_destroy(store, entities[done]);
+        }
+        done += bare ? bare : 1;
+    }
+}
+
 /* Ends an entity whose table has been cleared. */
 static void retire(kithi_store *store, kith_entity entity) {
     kithi_record *record = kithi_record_of(&store->entities, entity);
@@ -149,6 +206,7 @@ static void clear_pairs(kithi_store *store) {
 void kithi_commit_clear(kithi_store *store) {
     kithi_drop_everything(store);
     clear_pairs(store);
+    kithi_forget_levels(store);
     size_t number = 0;
     for (kithi_table *table; (table = kithi_table_after(store, &number));) {
         kithi_table_clear(store, table);

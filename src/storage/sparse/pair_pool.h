@@ -109,11 +109,20 @@ bool kithi_pool_list_is_long(const kithi_pair_pool *pool, kith_entity source);
 uint32_t kithi_pool_insert(kithi_store *store, kithi_pair_pool *pool, kith_entity source,
                            kith_entity target);
 
+/* Adds pairs of a tag with one target, in reserved room, for one or more sources that have none. */
+void kithi_pool_insert_sources(kithi_store *store, kithi_pair_pool *pool,
+                               const kith_entity *sources, uint32_t count, kith_entity target);
+
 /* Points a source's only pair at another target, as the last of that one's list. */
 void kithi_pool_retarget(kithi_store *store, kithi_pair_pool *pool, uint32_t row,
                          kith_entity target);
 
 void kithi_pool_remove(kithi_store *store, kithi_pair_pool *pool, uint32_t row);
+
+/* For an exclusive tag: removes the pairs of these entities in turn, while the pool is the first in
+ * their chains. Returns how many of them, from the start, that leaves with no chain at all. */
+size_t kithi_pool_remove_sources(kithi_store *store, kithi_pair_pool *pool,
+                                 const kith_entity *sources, size_t count);
 
 /* Enters a source's whole list in `by_pair`, which has room, or takes it out. The nodes need not be
  * the pool's own yet. */

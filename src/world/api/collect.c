@@ -4,6 +4,7 @@
 #include "base/arithmetic.h"
 #include "base/pieces.h"
 #include "query/order/order.h"
+#include "storage/change/cycles.h"
 #include "storage/compact.h"
 #include "storage/relations/sources.h"
 #include "storage/tables/table_index.h"
@@ -33,17 +34,15 @@ static bool buffers_are_loose(const kith_world *world) {
     }
     return kithi_queue_is_loose(&world->queue) || kithi_arena_is_loose(&world->scratch) ||
            kithi_table_index_is_loose(&store->tables) || kithi_map_is_loose(&store->names) ||
-           kithi_map_is_loose(&world->core->copy_of) || kithi_marks_are_loose(&store->marks) ||
+           kithi_marks_are_loose(&store->marks) || store->levels ||
            kithi_has_spare_slabs(&store->heap);
 }
 
 static bool trim_indexes(kith_world *world, bool now) {
     kithi_store *store = kithi_store_of(world);
     kithi_heap *heap = &store->heap;
-    /* These maps are empty between calls, so they need no memory. */
-    kithi_map_trim(heap, &world->core->copy_of, now);
-    kithi_map_trim(heap, &world->core->original_of, now);
     kithi_trim_queue(heap, &world->queue, now);
+    kithi_trim_levels(store, now);
     kithi_marks_trim(heap, &store->marks, now);
     const kithi_link *link = NULL;
     KITHI_EACH_LINK (link, &world->core->queries.living)
@@ -95,6 +94,7 @@ bool kithi_collect(kith_world *world, uint32_t budget) {
     kithi_sweep sweep = {.budget = kithi_bytes_for(units, KITHI_UNIT_BYTES)};
     sweep_storage(store, &sweep);
     trim_buffers(world, &sweep);
+    kithi_map_settle(&store->heap, &store->names, &sweep.budget);
     return !sweep.ran_out_of_memory;
 }
 
