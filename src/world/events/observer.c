@@ -47,12 +47,17 @@ bool kithi_raise(kith_world *world, kith_event event, kith_entity entity, kith_i
     return true;
 }
 
-/* A table's columns are in the order of their ids. */
+/* Events come in the order of ids. A table has its values' columns in that order, and then its
+ * tags'. */
 static bool raise_for_columns(kith_world *world, kith_event event, kith_entity entity,
                               const kithi_table *table) {
     const kithi_types *types = &kithi_store_of(world)->types;
-    for (const kithi_column *column = table->columns + 1; column != table->columns + table->width;
-         column++) {
+    const kithi_column *const first_tag = table->columns + table->rows.column_count;
+    const kithi_column *const end = table->columns + table->width;
+    for (const kithi_column *value = table->columns + 1, *tag = first_tag;
+         value != first_tag || tag != end;) {
+        const kithi_column *column =
+            tag == end || (value != first_tag && value->id < tag->id) ? value++ : tag++;
         if ((kithi_events_of(types, column->type) & event) &&
             !kithi_raise(world, event, entity, column->id))
             return false;

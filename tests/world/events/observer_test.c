@@ -148,3 +148,13 @@ WorldTest(observer, it_hears_of_moves_that_were_made_before_it_too, EACH_STORAGE
     apply(kith_add(world, entity, Health_id, NUMBER(2)));
     expect_events(REMOVED(entity, Health_id, 1), ADDED(entity, Health_id, 2));
 }
+
+WorldTest(observer, a_death_raises_its_events_in_the_order_of_the_ids, EACH_STORAGE) {
+    const kith_id tag = TYPE(.name = "Early");
+    const kith_id value = TYPE(.name = "Middle", .size = sizeof(int32_t));
+    const kith_id late = TYPE(.name = "Late");
+    const kith_entity entity = SPAWN(1, late, value, tag);
+    watch(ANY_ID);
+    expect_ok(kith_destroy(world, entity));
+    expect_events(REMOVED(entity, tag, 0), REMOVED(entity, value, 1), REMOVED(entity, late, 0));
+}
