@@ -57,6 +57,7 @@ static void change_places(kithi_map *map, kithi_map_move *move) {
     map->entries = move->other.entries;
     map->bits = move->other.bits;
     *move = (kithi_map_move){old, kithi_map_capacity(&old), kithi_map_capacity(&old), false};
+    assert(old.entries || !old.count);
     /* The first entries may have wrapped around from the end, which is about to go. */
     for (kithi_map_entry *entry = old.entries; move->other.count && entry->key; entry++)
         take_over(map, &move->other, entry);

@@ -3,6 +3,8 @@
 #include "layouts/peers/flecs_store.h"
 #include "layouts/shared/pair_loops.h"
 
+#include <assert.h>
+
 static relation declare(store *world, relation_kind kind) {
     if (kind == PARENT) return ecs_id(EcsParent);
     const ecs_id_t type = new_type(world->flecs, sizeof(offset));
@@ -93,6 +95,7 @@ static void propagate(store *world, const query *nodes, vec3 origin) {
     while (ecs_query_next(&it)) {
         const EcsParent *parents = ecs_field(&it, EcsParent, PARENT_TERM);
         bind_table(&level, world, &it, nodes);
+        assert(level.columns[0] && level.columns[1]); /* neither type is a tag */
         if (parents) {
             place_children(world, &level, parents);
         } else {
