@@ -18,7 +18,7 @@ KITH_BEGIN_DECLS
 /** Writes the world, in pieces. Only what the `save` hooks write is gathered in memory first.
  * KITH_ERR_TYPE if it has a value with a `drop` hook and no `save`, or a `save` and no `load`;
  * KITH_ERR_IO if the stream or a `save` hook fails. Only a failure of the stream leaves anything
- * written. */
+ * written. The stream must not change the world, which is still being read between its writes. */
 KITH_API kith_status kith_save(const kith_world *world, const kith_stream *out);
 
 /** Replaces the world's state by a saved one, all or nothing, as kith_snapshot_restore() does,
