@@ -91,7 +91,7 @@ static KITHI_NOINLINE kithi_command *coalesce(kithi_store *store, kithi_command 
 /* ---- Fusing ---- */
 
 /* Several adds on one entity, or several removals, move it once. Passing through a table would
- * leave no trace there, since the entity would come and go as its last row. */
+ * leave no trace in its rows, since the entity would come and go as its last row. */
 
 /* Where a command that follows `first` would take the entity from a table; NULL if it does not
  * fuse. Values with hooks are dropped in the order of the calls. */
@@ -114,7 +114,8 @@ static KITHI_NOINLINE kithi_command *fuse(kithi_store *store, kithi_command *fir
     kithi_command *end = first;
     for (kithi_table *next; (next = next_stop(store, first, end, to)); end = end->next) {
         to = next;
-        /* The collector must keep the way. */
+        /* The collector and `changed` queries see the table as used, as by single moves. */
+        to->gained_at = store->clock;
         to->rows.peak = (uint32_t)kithi_max(to->rows.peak, to->rows.count + 1);
     }
     if (end == first) return first;
