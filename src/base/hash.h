@@ -6,9 +6,15 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 /* The 64-bit XXH3 of the bytes, except that it is never zero: so it can be a map's key. */
 uint64_t kithi_hash_key(const void *bytes, size_t size);
+
+/* The kithi_hash_key() of a name, without its terminator. */
+static inline uint64_t kithi_name_key(const char *name) {
+    return kithi_hash_key(name, strlen(name));
+}
 
 /* Works out the kithi_hash_key() of bytes that come in pieces. */
 typedef struct kithi_hasher kithi_hasher;

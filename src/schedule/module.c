@@ -10,17 +10,13 @@
 
 #include <kith/module.h>
 
-static uint64_t module_named(const char *name) {
-    return kithi_hash_key(name, strlen(name));
-}
-
 static bool begin(kith_world *world, const char *name) {
     kithi_modules *modules = &world->core->modules;
     if (!kithi_check_not_worker(world) || !kithi_check_given(world, name, "the name")) return false;
     if (modules->loading.load)
         return KITHI_FAIL(&world->fault, KITHI_FAULT_BUSY,
                           .text = "a kith_module_begin has not had its kith_module_end");
-    const uint64_t module = module_named(name);
+    const uint64_t module = kithi_name_key(name);
     if (!kithi_map_find(&modules->places, module)) {
         if (!kithi_allocated(&world->fault, kithi_map_reserve(world->heap, &modules->places, 1)))
             return false;
@@ -114,7 +110,7 @@ kith_status kith_module_end(kith_world *world) {
 static void release_contexts(const kithi_link *list, uint64_t module) {
     const kithi_link *link = NULL;
     KITHI_EACH_LINK (link, list) {
-        kithi_callback *callback = KITHI_OWNER(link, kithi_callback, link);
+        kithi_callback *callback = kithi_callback_at(link);
         if (callback->origin.module == module && callback->context.free)
             kithi_set_context(callback, (kithi_context){0});
     }
@@ -124,7 +120,8 @@ kith_status kith_module_release(kith_world *world, const char *name) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
     if (!kithi_check_given(world, name, "the name") || !kithi_check_idle(world))
         return kithi_report(world, __func__);
-    release_contexts(&world->core->schedule.systems, module_named(name));
-    release_contexts(&world->core->observers.all, module_named(name));
+    const uint64_t module = kithi_name_key(name);
+    release_contexts(&world->core->schedule.systems, module);
+    release_contexts(&world->core->observers.all, module);
     return KITH_OK;
 }

@@ -8,8 +8,6 @@
 
 #include <kith/snapshot.h>
 
-#include <string.h>
-
 enum { HASHED_AT_ONCE = 4096 };
 
 /* Makes room in a full sink by replacing its bytes with their hash. */
@@ -43,8 +41,7 @@ static bool add_strip(const kithi_types *types, const kithi_strip *strip, uint64
                       kithi_fault *fault) {
     const kithi_column *values = strip->values;
     const kithi_type *type = values->type;
-    const uint64_t of_type =
-        kithi_hash_key(type->desc.name, strlen(type->desc.name)) + strip->content;
+    const uint64_t of_type = kithi_name_key(type->desc.name) + strip->content;
     /* This is a shortcut to what kithi_hash_value() gives, so it stops where that would fold. */
     const bool is_flat = values->size <= HASHED_AT_ONCE && kithi_is_saved_flat(types, type);
     uint64_t topic = 0;

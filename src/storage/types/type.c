@@ -4,12 +4,8 @@
 
 #include <string.h>
 
-static uint64_t name_key(const char *name) {
-    return kithi_hash_key(name, strlen(name));
-}
-
 kithi_type *kithi_type_named(const kithi_types *types, const char *name) {
-    const kithi_map_entry *entry = kithi_map_find(&types->by_name, name_key(name));
+    const kithi_map_entry *entry = kithi_map_find(&types->by_name, kithi_name_key(name));
     for (; entry; entry = kithi_map_find_next(&types->by_name, entry)) {
         kithi_type *type = entry->pointer;
         if (strcmp(type->desc.name, name) == 0) return type;
@@ -41,6 +37,6 @@ void kithi_types_insert(kithi_types *types, kithi_type *type) {
     if (type->simple_id == id && !type->set)
         types->table_ids[kithi_type_number(id) % KITHI_TABLE_IDS] = id;
     if (!kithi_is_hidden(id))
-        kithi_map_insert(&types->by_name, name_key(type->desc.name))->pointer = type;
+        kithi_map_insert(&types->by_name, kithi_name_key(type->desc.name))->pointer = type;
     if (kithi_type_number(id) < KITHI_FIRST_BUILT_IN) types->user_count++;
 }

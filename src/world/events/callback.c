@@ -4,19 +4,11 @@
 
 #include <string.h>
 
-static kithi_callback *callback_at(const kithi_link *link) {
-    return KITHI_OWNER(link, kithi_callback, link);
-}
-
-static uint64_t key_of(const char *name) {
-    return kithi_hash_key(name, strlen(name));
-}
-
 kithi_callback *kithi_callback_named(const kithi_core *core, const kithi_link *list,
                                      const char *name) {
     const kithi_map *names = &core->callback_names;
-    for (const kithi_map_entry *entry = name ? kithi_map_find(names, key_of(name)) : NULL; entry;
-         entry = kithi_map_find_next(names, entry)) {
+    for (const kithi_map_entry *entry = name ? kithi_map_find(names, kithi_name_key(name)) : NULL;
+         entry; entry = kithi_map_find_next(names, entry)) {
         kithi_callback *callback = entry->pointer;
         if (callback->list == list && strcmp(callback->name, name) == 0) return callback;
     }
@@ -25,7 +17,8 @@ kithi_callback *kithi_callback_named(const kithi_core *core, const kithi_link *l
 
 void kithi_unname_callback(kithi_callback *callback) {
     if (!callback->name) return;
-    kithi_map_remove_pointer(&callback->core->callback_names, key_of(callback->name), callback);
+    kithi_map_remove_pointer(&callback->core->callback_names, kithi_name_key(callback->name),
+                             callback);
     kithi_string_free(&callback->core->store.heap, callback->name);
     callback->name = NULL;
 }
@@ -39,7 +32,7 @@ static kithi_callback *add(kithi_core *core, kithi_link *list, size_t size, cons
         kithi_free_callback(callback, size);
         return NULL;
     }
-    if (name) kithi_map_insert(&core->callback_names, key_of(name))->pointer = callback;
+    if (name) kithi_map_insert(&core->callback_names, kithi_name_key(name))->pointer = callback;
     callback->list = list;
     callback->serial = ++core->callback_clock;
     callback->rank.place = callback->serial;
@@ -100,5 +93,5 @@ void kithi_free_callback(kithi_callback *callback, size_t size) {
 }
 
 void kithi_free_callbacks(const kithi_link *list, size_t size) {
-    while (!kithi_list_is_empty(list)) kithi_free_callback(callback_at(list->next), size);
+    while (!kithi_list_is_empty(list)) kithi_free_callback(kithi_callback_at(list->next), size);
 }

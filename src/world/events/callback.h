@@ -27,6 +27,10 @@ typedef struct kithi_callback {
     kithi_context context;
 } kithi_callback;
 
+static inline kithi_callback *kithi_callback_at(const kithi_link *link) {
+    return KITHI_OWNER(link, kithi_callback, link);
+}
+
 /* The callback of that name in the list; NULL if there is none, and for no name. */
 kithi_callback *kithi_callback_named(const kithi_core *core, const kithi_link *list,
                                      const char *name);
