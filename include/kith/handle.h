@@ -49,6 +49,9 @@ typedef uint64_t kith_id;
 #define KITH_DISABLED KITH_TYPE_ID(0xFF01)
 /** Built-in tag for templates, which queries skip as they skip KITH_DISABLED. */
 #define KITH_PREFAB KITH_TYPE_ID(0xFF02)
+/** Built-in relation from an instance to its base, whose inheritable components it has where it
+ * lacks its own: in tables, exclusive, acyclic. */
+#define KITH_IS_A KITH_TYPE_ID(0xFF03)
 
 /** kith_pair() as a constant expression, without its checks. */
 #define KITH_PAIR(type, target) (KITH_CAST(kith_id, type) | KITH_CAST(kith_id, target))

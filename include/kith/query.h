@@ -9,6 +9,21 @@ KITH_BEGIN_DECLS
 
 #define KITH_MAX_TERMS 16 /**< The most terms of a query. */
 
+#define KITH_MAX_VARS 8 /**< The most variables of a query. */
+
+/** Variable number `n`, from 0 to 7, as a pair's target or a term's `from`. */
+#define KITH_VAR(n) (UINT64_C(0xFFFFFFFFFF00) + KITH_CAST(kith_entity, n))
+/** The visited entity, as a pair's target. */
+#define KITH_THIS UINT64_C(0xFFFFFFFFFEFF)
+/** For kith_term::via: the nearest entity above that has the id, by an exclusive, acyclic
+ * relation. */
+#define KITH_UP(relation) KITH_PAIR(relation, UINT64_C(0xFFFFFFFFFE00))
+/** KITH_UP(), starting with the entity itself. */
+#define KITH_SELF_OR_UP(relation) KITH_PAIR(relation, UINT64_C(0xFFFFFFFFFE01))
+/** Built-in relation, for terms alone, from every entity to itself. With KITH_WITHOUT it means
+ * "differs from". */
+#define KITH_EQUALS KITH_TYPE_ID(0xFF04)
+
 /** A query. It belongs to one world, and is the same whenever it was made. One that is run once is
  * cheap to make and free; from its second use on, it keeps a cache of its tables. */
 typedef struct kith_query kith_query;

@@ -116,6 +116,13 @@ typedef struct kith_type_desc {
     /** Optional; copied. The full name of the values' class, such as "door::State", so that another
      * class cannot be taken for it. kith::describe() fills it. No file stores it. */
     const char *class_name;
+    /** As a relation: a term whose target is an entity or a variable matches over one hop or more.
+     * Wildcards, kith_has() and the listings stay direct. It needs an `acyclic` tag. */
+    bool transitive;
+    /** As a relation: (R, b) on a and (R, a) on b come and go together. It needs a tag. */
+    bool symmetric;
+    /** An entity that lacks the plain component has its base's, through any number of KITH_IS_A. */
+    bool inheritable;
 } kith_type_desc;
 
 /** Registers a type and returns its id, or KITH_NULL on failure.

@@ -3,7 +3,8 @@
  *   entity:  | 0 (16)    | generation (20) | slot (28) |
  *   id:      | type (16) | target, or 0 (48)           |
  *
- * Generations start at 1, so no entity is null, and the last is kept for the wildcards. */
+ * Generations start at 1, so no entity is null, and the last is kept for the wildcards and
+ * the variables of queries. */
 #ifndef KITHI_STORAGE_ID_H
 #define KITHI_STORAGE_ID_H
 

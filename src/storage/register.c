@@ -23,6 +23,8 @@ static const char *flaw_of(const kith_type_desc *desc) {
         return "no_initial_value needs a drop hook";
     if (desc->transient && (desc->shared || desc->on_target_destroyed == KITH_CLEANUP_DESTROY))
         return "a transient type cannot be shared, or have KITH_CLEANUP_DESTROY";
+    if (desc->transitive && (desc->size || !desc->acyclic))
+        return "a transitive type must be a tag, and acyclic";
     return NULL;
 }
 
@@ -62,6 +64,9 @@ static const char *difference(const kith_type_desc *old, const kith_type_desc *d
     if (desc->shared != old->shared) return "value of shared";
     if (desc->exclusive != old->exclusive) return "value of exclusive";
     if (desc->acyclic != old->acyclic) return "value of acyclic";
+    if (desc->transitive != old->transitive) return "value of transitive";
+    if (desc->symmetric != old->symmetric) return "value of symmetric";
+    if (desc->inheritable != old->inheritable) return "value of inheritable";
     if (desc->transient != old->transient) return "value of transient";
     if (storage_of(desc) != old->storage) return "storage"; /* after the flags that decide it */
     if (desc->on_target_destroyed != old->on_target_destroyed)

@@ -21,6 +21,7 @@ static bool define_built_ins(kithi_store *store, kithi_fault *fault) {
          .on_target_destroyed = KITH_CLEANUP_DESTROY},
         {.name = "KITH_DISABLED", .id = KITH_DISABLED, .align = 1},
         {.name = "KITH_PREFAB", .id = KITH_PREFAB, .align = 1},
+        {.name = "KITH_IS_A", .id = KITH_IS_A, .align = 1, .exclusive = true, .acyclic = true},
         {.name = "(global)", .id = KITHI_IS_GLOBAL, .align = 1},
         {.name = "(object)", .id = KITHI_IS_OBJECT, .align = 1},
         {.name = "(unreleased)",

@@ -164,8 +164,11 @@ static bool compile_term(const kithi_store *store, kithi_plan *plan, const kith_
                          uint32_t index, kithi_fault *fault) {
     const uint32_t bit = 1U << index;
     kithi_term *term = &plan->terms[index];
-    *term = (kithi_term){
-        .id = given->id, .type = kithi_type_of(&store->types, given->id), .from = given->from};
+    *term = (kithi_term){.id = given->id,
+                         .type = kithi_type_of(&store->types, given->id),
+                         .from = given->from,
+                         .match = (uint8_t)given->match,
+                         .access = (uint8_t)given->access};
     if (!kithi_check_registered(store, given->id, fault) ||
         !find_relation(store, given->via, false, &term->via, fault))
         return false;
@@ -239,6 +242,16 @@ uint32_t kithi_count_terms(const kith_query_desc *desc) {
     uint32_t count = KITH_MAX_TERMS;
     while (count > 0 && is_blank(&desc->terms[count - 1])) count--;
     return count;
+}
+
+kith_term kithi_given_term(const kithi_plan *plan, uint32_t index) {
+    const kithi_term *term = &plan->terms[index];
+    return (kith_term){.id = term->id,
+                       .match = term->match,
+                       .access = term->access,
+                       .via = term->via ? term->via->desc.id : KITH_NULL,
+                       .from = term->from,
+                       .changed = plan->changed >> index & 1};
 }
 
 bool kithi_compile(const kithi_store *store, const kith_query_desc *desc, kithi_plan *plan,

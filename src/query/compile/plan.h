@@ -60,6 +60,7 @@ typedef struct kithi_term {
     uint32_t types[KITH_USES]; /* for its binding */
     uint16_t uses;             /* as they would be in batches of columns */
     uint8_t reg;               /* that it is answered on */
+    uint8_t match, access;     /* as given */
 } kithi_term;
 
 enum {
@@ -100,6 +101,9 @@ typedef struct kithi_plan {
 } kithi_plan;
 
 uint32_t kithi_count_terms(const kith_query_desc *desc);
+
+/* A term as the descriptor had it. */
+kith_term kithi_given_term(const kithi_plan *plan, uint32_t index);
 
 /* False, with the fault, if the descriptor is bad. */
 bool kithi_compile(const kithi_store *store, const kith_query_desc *desc, kithi_plan *plan,
