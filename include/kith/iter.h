@@ -54,7 +54,16 @@ struct kith_block {
     struct kith_batch *batches;
     size_t term_count;
     bool is_gathered;
+    uint8_t var_set; /* the variables that the query has, a bit for each */
     struct kith_binding bindings[KITH_MAX_TERMS];
+    kith_entity *vars[KITH_MAX_VARS];
+};
+
+/* What an iteration has been narrowed to. */
+struct kith_narrowing {
+    uint16_t terms, vars; /* those that have an entity here, a bit for each */
+    kith_entity targets[KITH_MAX_TERMS];
+    kith_entity values[KITH_MAX_VARS];
 };
 
 /* Where an iteration stands. It owns no memory, and holds no pointer to itself. */
@@ -64,8 +73,7 @@ struct kith_cursor {
     uint64_t ticket;
     size_t at; /* the batch's position */
     uint32_t stage;
-    uint32_t narrowed; /* the terms that have a target here, a bit for each */
-    kith_entity targets[KITH_MAX_TERMS];
+    struct kith_narrowing narrowing;
 };
 
 /** @endcond */
@@ -78,7 +86,7 @@ typedef struct kith_iter {
     size_t count;                /**< How many there are. */
     float dt;                    /**< A system's time step, in seconds; else 0. */
     void *ctx;                   /**< What was given with the function that runs it. */
-    /** Once the loop has ended: why it could not run, or how its queue fared. */
+    /** Once the loop has ended: why it could not run or go on, or how its queue fared. */
     kith_status status;
     struct kith_cursor priv; /**< Not yours to read or write. */
 } kith_iter;
@@ -95,6 +103,11 @@ KITH_API kith_iter kith_query_iter(kith_world *world, kith_query *query);
  * KITH_ANY_TYPE or its query has an order. A term that is not a wildcard, or is
  * KITH_WITHOUT, is KITH_ERR_ARGUMENT. On failure the iteration stays as it was. */
 KITH_API kith_status kith_iter_set_target(kith_iter *it, size_t term, kith_entity target);
+
+/** Before the first kith_next(): gives a variable one value, from which the query can then start.
+ * A dead one matches nothing. A variable that the query lacks is KITH_ERR_ARGUMENT. On failure the
+ * iteration stays as it was. */
+KITH_API kith_status kith_iter_set_var(kith_iter *it, size_t var, kith_entity entity);
 
 /** @cond PRIVATE */
 
@@ -140,8 +153,13 @@ KITH_API kith_status kith_query_run(kith_world *world, kith_query *query, kith_b
 KITH_API void kith_iter_refuse(const kith_iter *it, size_t term, kith_id type, unsigned use,
                                const char *call);
 
-/* The same, for an accessor that was given the index of an entity. */
+/* The same, for an accessor that was given the index of an entity, and for kith_var(). */
 KITH_API void kith_iter_refuse_at(const kith_iter *it, size_t term, size_t index, const char *call);
+KITH_API void kith_iter_refuse_var(const kith_iter *it, size_t var, size_t index);
+
+/* The data of a term that may inherit, whose form differs from batch to batch. Else it refuses. */
+KITH_API void *kith_iter_either(const kith_iter *it, size_t term, kith_id type, unsigned use,
+                                const char *call);
 
 KITH_INLINE bool kith_iter_has_term(const kith_iter *it, size_t term) {
     return kith_iter_has_block(it) && KITH_LIKELY(term < it->priv.block->term_count);
@@ -157,8 +175,7 @@ KITH_INLINE void *kith_iter_data(const kith_iter *it, size_t term, kith_id type,
                                  const char *call) {
     if (kith_iter_allows(it, term, type, use))
         return it->priv.block->bindings[term].values[it->priv.at];
-    kith_iter_refuse(it, term, type, use, call);
-    return KITH_NULL_POINTER;
+    return kith_iter_either(it, term, type, use, call);
 }
 
 KITH_INLINE void *const *kith_iter_pointers(const kith_iter *it, size_t term, kith_id type,
@@ -197,8 +214,8 @@ KITH_INLINE void *kith_column_mut(const kith_iter *it, size_t term, kith_id type
     return kith_iter_data(it, term, type, KITH_USE_COLUMN_MUT, "kith_column_mut");
 }
 
-/** The one value that the whole batch has for a term with `via`, `from` or a shared type;
- * otherwise as kith_column(). */
+/** The one value that the whole batch has for a term with `via`, `from` or a shared type, or
+ * that it inherits; otherwise as kith_column(). */
 KITH_INLINE const void *kith_single(const kith_iter *it, size_t term, kith_id type) {
     return kith_iter_data(it, term, type, KITH_USE_SINGLE, "kith_single");
 }
@@ -207,6 +224,11 @@ KITH_INLINE const void *kith_single(const kith_iter *it, size_t term, kith_id ty
 KITH_INLINE void *kith_single_mut(const kith_iter *it, size_t term, kith_id type) {
     return kith_iter_data(it, term, type, KITH_USE_SINGLE_MUT, "kith_single_mut");
 }
+
+/** Whether this batch has the term for kith_single(), and not for kith_column(). Only a term that
+ * reads an inheritable type can differ between batches; where it is absent, both give NULL. In a
+ * gathered query it is reported, and gives false. */
+KITH_API bool kith_is_single(const kith_iter *it, size_t term);
 
 /** In a gathered query: `it->count` pointers into the world, to a term's values, to read. Columns
  * and single values look alike. A pointer is NULL where the term is absent, and for a tag. The
@@ -260,6 +282,17 @@ KITH_INLINE kith_entity kith_owner_at(const kith_iter *it, size_t term, size_t i
     if (kith_iter_has_term(it, term) && KITH_LIKELY(index < it->count))
         return kith_iter_owner(it, term, index);
     kith_iter_refuse_at(it, term, index, "kith_owner_at");
+    return KITH_NULL;
+}
+
+/** A variable's value for the entity `it->entities[index]`, in any batch; a batch of columns has
+ * the same for all. A variable that the query lacks, or an index from `it->count` up, is reported,
+ * and gives KITH_NULL. */
+KITH_INLINE kith_entity kith_var(const kith_iter *it, size_t var, size_t index) {
+    if (kith_iter_has_block(it) && var < KITH_MAX_VARS &&
+        KITH_LIKELY((it->priv.block->var_set >> var & 1) != 0) && KITH_LIKELY(index < it->count))
+        return it->priv.block->vars[var][it->priv.at + (it->priv.block->is_gathered ? index : 0)];
+    kith_iter_refuse_var(it, var, index);
     return KITH_NULL;
 }
 

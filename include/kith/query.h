@@ -22,7 +22,7 @@ KITH_BEGIN_DECLS
 #define KITH_SELF_OR_UP(relation) KITH_PAIR(relation, UINT64_C(0xFFFFFFFFFE01))
 /** Built-in relation, for terms alone, from every entity to itself. With KITH_WITHOUT it means
  * "differs from". */
-#define KITH_EQUALS KITH_TYPE_ID(0xFF04)
+#define KITH_EQUALS KITH_TYPE_ID(0xFFF4)
 
 /** A query. It belongs to one world, and is the same whenever it was made. One that is run once is
  * cheap to make and free; from its second use on, it keeps a cache of its tables. */
@@ -54,22 +54,30 @@ typedef enum kith_access {
  * need KITH_FILTER or KITH_WITHOUT. A pair may name a dead target, and then matches nothing.
  *
  * A term gives a column, unless it has `via` or `from` or a shared type: those give a single
- * value for the whole batch. */
+ * value for the whole batch. So does an inherited value, which a term sees unless it writes: see
+ * kith_is_single(). A transitive relation to an entity or a variable holds over one hop or more.
+ *
+ * A pair's target and `from` may be a KITH_VAR(). A query visits each combination of its entity and
+ * its variables for which the terms hold, once, in whatever order those are written. A variable
+ * that no required term binds is KITH_ERR_ARGUMENT. One that is the source of a required pair, or
+ * the target of none, skips disabled entities and prefabs, unless a term about it names that tag.
+ */
 typedef struct kith_term {
     kith_id id;         /**< What to look for: a component, a pair or a wildcard. */
     kith_match match;   /**< Whether it must be there. */
     kith_access access; /**< What the loop does with it. */
     /** Look on the entity's target of this exclusive relation, even if that is disabled. It is one
-     * hop. With no target the term is absent. */
+     * hop, unless it is KITH_UP() or KITH_SELF_OR_UP(). With no target the term is absent. */
     kith_id via;
-    /** Look on this one entity. While it is dead the term is absent. Not together with `via`. */
+    /** Look on this one entity, or on a variable's. While it is dead the term is absent. Only a
+     * variable goes together with `via`. */
     kith_entity from;
     /** Visit only where the value may have been written since the query last ran to its end. That
      * never misses an entity that newly matches, a `set`, a kith_get_mut(), a kith_ensure() or a
      * writing visit by another query; it may include other entities of the same table. Several
-     * such terms mean any of them. It is for the entity's own value: not with `via`, `from`,
-     * KITH_WITHOUT, KITH_ANY_TYPE or a shared type. The `_all` calls and kith_query_count() refuse
-     * such a query, with KITH_ERR_ARGUMENT. */
+     * such terms mean any of them. It is for the entity's own or inherited value: not with `via`,
+     * `from`, KITH_WITHOUT, KITH_ANY_TYPE or a shared type. The `_all` calls and kith_query_count()
+     * refuse such a query, with KITH_ERR_ARGUMENT. */
     bool changed;
 } kith_term;
 
@@ -77,7 +85,7 @@ typedef struct kith_term {
  * kith_entity_slot(). Each run reads the keys as it starts, however they were written; a run inside
  * another of the same query keeps the order of that one. All zero means unsorted. */
 typedef struct kith_sort {
-    size_t term; /**< A required term that gives values, and is no wildcard. */
+    size_t term; /**< A required term that gives values, and has no wildcard or variable. */
     /** A described number or bool of the term's type, or a path to one such as "at.z" or "v[2]". A
      * NaN comes last, in either direction. */
     const char *member;
@@ -99,7 +107,7 @@ typedef struct kith_query_desc {
     /** For messages; copied. Default: its terms, such as "Health, not Frozen". */
     const char *name;
     /** Yield gathered batches, for kith_gathered(), in place of columns. In one, an entity comes
-     * once for each match of its wildcards, side by side. */
+     * once for each match of its wildcards and variables, side by side. */
     bool gather;
     kith_sort sort; /**< With `order_by_depth`, it sorts within each depth. */
 } kith_query_desc;

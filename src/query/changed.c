@@ -6,9 +6,10 @@ static void count_in_or_out(uint32_t *trackers, bool is_tracking) {
     *trackers = is_tracking ? *trackers + 1 : *trackers - 1;
 }
 
-/* The terms through which an entity can come to match with no stamp on its table. */
+/* The terms through which an entity can come to match, or to inherit another value, with no stamp
+ * on its table. */
 static uint32_t journaled_terms(const kithi_plan *plan) {
-    uint32_t journaled = 0;
+    uint32_t journaled = plan->remote | (plan->changed & plan->traversed);
     for (uint32_t terms = kithi_conditions(plan) & ~plan->fixed; terms;) {
         const uint32_t index = kithi_take_bit(&terms);
         if (plan->terms[index].via || !plan->terms[index].type) journaled |= 1U << index;
@@ -16,14 +17,32 @@ static uint32_t journaled_terms(const kithi_plan *plan) {
     return journaled;
 }
 
+void kithi_subscribe_to_terms(kithi_store *store, kithi_journal_reader *reader,
+                              const kithi_plan *plan, uint32_t terms, bool is_joining) {
+    while (terms) {
+        const kithi_term *term = &plan->terms[kithi_take_bit(&terms)];
+        const bool is_joined = plan->joined >> term->index & 1;
+        const bool follows = plan->remote >> term->index & 1;
+        /* Any spawn may give a required equality its entity. */
+        const bool reads_all = kithi_is_equality(term) && term->match != KITH_WITHOUT;
+        const kith_id types[] = {
+            reads_all ? KITH_ANY_TYPE : term->id, follows ? kithi_via_of(term) : KITH_NULL,
+            term->inherits ? KITH_IS_A : KITH_NULL, is_joined ? KITH_DISABLED : KITH_NULL,
+            is_joined ? KITH_PREFAB : KITH_NULL};
+        for (size_t i = 0; i < KITHI_COUNT_OF(types); i++) {
+            if (types[i])
+                kithi_journal_subscribe(&store->heap, &store->journal, reader,
+                                        kithi_type_of(&store->types, types[i]), is_joining);
+        }
+    }
+}
+
 void kithi_track_changes(kithi_store *store, kith_query *query, bool is_tracking) {
     const kithi_plan *plan = &query->plan;
-    const uint32_t journaled = journaled_terms(plan);
+    kithi_subscribe_to_terms(store, &query->changes.reader, plan, journaled_terms(plan),
+                             is_tracking);
     for (uint32_t i = 0; i < plan->term_count; i++) {
         const kithi_term *term = &plan->terms[i];
-        if (journaled >> i & 1)
-            kithi_journal_subscribe(&store->heap, &store->journal, &query->changes.reader,
-                                    kithi_unconst(term->type), is_tracking);
         kithi_type *own = kithi_unconst(term->via ? term->via : term->type);
         if (!own || term->from) continue;
         if (plan->changed >> i & 1) count_in_or_out(&own->write_trackers, is_tracking);
@@ -50,7 +69,9 @@ static bool tracks(const kithi_plan *plan, kith_id id) {
     return false;
 }
 
-void kithi_note_write_in(const kithi_table *table, kith_id id, const kith_query *writer) {
+void kithi_note_write_in(const kithi_table *table, const kithi_type *type, kith_id id,
+                         const kith_query *writer) {
+    if (type->desc.inheritable) kithi_atomic_increment(kithi_unconst(&type->writes));
     for (const kithi_query_table *entry = table->queries; entry && entry->query->plan.changed;
          entry = entry->next) {
         if (entry->query != writer && !kithi_atomic_load(&tracked(entry)->is_written) &&
@@ -98,6 +119,8 @@ static bool flag_arrivals(const kithi_store *store, const kith_query *query, uin
     const kithi_journal *journal = &store->journal;
     kithi_journal_reader reader = query->changes.reader;
     if (!kithi_journal_can_catch_up(journal, reader, SIZE_MAX)) return false;
+    if (journaled & (query->plan.traversed | query->plan.joined))
+        return !kithi_journal_has_news(journal, reader);
     const size_t most_sources = store->entities.records.count * KITH_MAX_TERMS;
     size_t sources = 0;
     for (uint32_t slot; (slot = kithi_journal_read(journal, &reader)) != KITHI_NONE;) {
@@ -119,6 +142,17 @@ static void read_journal(kithi_store *store, kith_query *query, uint32_t journal
     if (!flag_arrivals(store, query, journaled)) query->changes.all_due_at = ++store->clock;
     query->changes.reader.position = store->journal.end;
     kithi_journal_widen(&store->heap, &store->journal, store->entities.records.count / 2);
+}
+
+/* A base's table does not know its instances, so any write of an inherited type counts for all. */
+static void read_inherited_writes(kithi_store *store, kith_query *query) {
+    uintptr_t writes = 0;
+    for (uint32_t terms = query->plan.changed; terms;) {
+        const kithi_term *term = &query->plan.terms[kithi_take_bit(&terms)];
+        if (term->inherits) writes += kithi_atomic_load(kithi_unconst(&term->type->writes));
+    }
+    if (writes != query->changes.inherited_writes) query->changes.all_due_at = ++store->clock;
+    query->changes.inherited_writes = writes;
 }
 
 /* ---- Runs ---- */
@@ -149,6 +183,7 @@ bool kithi_begin_changed_run(kithi_changed_run *run, kithi_store *store, kith_qu
     kithi_changes *changes = &query->changes;
     const uint32_t journaled = journaled_terms(&query->plan);
     if (journaled) read_journal(store, query, journaled);
+    if (query->plan.traversed) read_inherited_writes(store, query);
 
     fixed_present &= kithi_conditions(&query->plan);
     const bool all_may_have_arrived = fixed_present != changes->fixed_present;

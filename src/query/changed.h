@@ -4,23 +4,31 @@
  * entity of it may have come to match. It stays due until a run has reached its end. Writes are
  * flagged in the query's cache. Storage stamps a table when an entity arrives in it, or changes in
  * a sparse type of the query. Who comes to match through another entity, or through KITH_ANY_TYPE,
- * is read from the journal. Types count the queries that track them, so the others pay nothing. */
+ * is read from the journal; with a traversal or a join, any news there makes every table due. Types
+ * count the queries that track them, so the others pay nothing. */
 #ifndef KITHI_QUERY_CHANGED_H
 #define KITHI_QUERY_CHANGED_H
 
 #include "query/match/cache.h"
 
+/* Counts a reader in or out of the journal's readers of the types that some terms look at. That
+ * includes the relation of a `via` only if the term is remote. */
+void kithi_subscribe_to_terms(kithi_store *store, kithi_journal_reader *reader,
+                              const kithi_plan *plan, uint32_t terms, bool is_joining);
+
 /* Counts a query with `changed` terms in or out of the trackers of its types. */
 void kithi_track_changes(kithi_store *store, kith_query *query, bool is_tracking);
 
 /* `writer` does not hear of its own writes; it may be NULL. */
-void kithi_note_write_in(const kithi_table *table, kith_id id, const kith_query *writer);
+void kithi_note_write_in(const kithi_table *table, const kithi_type *type, kith_id id,
+                         const kith_query *writer);
 
 /* For a living entity. */
 static inline void kithi_note_write(const kithi_store *store, kith_entity entity, kith_id id) {
-    if (kithi_known_type(&store->types, id)->write_trackers)
-        kithi_note_write_in(kithi_table_of(store, kithi_record_of(&store->entities, entity)), id,
-                            NULL);
+    const kithi_type *type = kithi_known_type(&store->types, id);
+    if (type->write_trackers)
+        kithi_note_write_in(kithi_table_of(store, kithi_record_of(&store->entities, entity)), type,
+                            id, NULL);
 }
 
 /* What one run of such a query counts as due. */

@@ -2,6 +2,9 @@ often_sources += files(
   'changed.c',
   'compile/plan.c',
   'compile/sort_key.c',
+  'graph/join.c',
+  'graph/traverse.c',
+  'graph/walker.c',
   'match/cache.c',
   'match/search.c',
   'order/depth.c',
@@ -11,7 +14,10 @@ often_sources += files(
   'run/driver.c',
 )
 
-seldom_sources += files('registry.c')
+seldom_sources += files(
+  'registry.c',
+  'run/candidates.c',
+)
 
 vector_sources += files(
   'run/block.c',

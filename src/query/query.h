@@ -30,7 +30,8 @@ typedef struct kithi_changes {
     uint64_t last_begun, last_finished; /* of runs that were not narrowed */
     uint64_t all_due_at;
     kithi_journal_reader reader;
-    uint32_t fixed_present; /* the `from` terms that were present at `last_begun` */
+    uintptr_t inherited_writes; /* the sum of kithi_type::writes, as it last saw them */
+    uint32_t fixed_present;     /* the `from` terms that were present at `last_begun` */
 } kithi_changes;
 
 /* See order/depth.h. */

@@ -24,7 +24,7 @@ typedef struct level_job {
     kithi_cursor *const *cursors; /* one for each thread */
     size_t item_count;
     kithi_driver items[KITHI_MOST_ITEMS];
-    kithi_atomic next_cursor, next_item, has_had_a_batch;
+    kithi_atomic next_cursor, next_item, has_had_a_batch, has_failed;
 } level_job;
 
 static size_t items_for(size_t entity_count) {
@@ -79,8 +79,11 @@ static void run_items(void *arg) {
         }
         kithi_set_float_mode(&job->callers_mode);
         cursor->block.driver = job->items[item];
+        cursor->walker.heap = &worker->heap; /* a search takes memory on this thread */
         if (run_item(&worker->view, cursor, job->body))
             kithi_atomic_swap(&job->has_had_a_batch, true);
+        cursor->walker.heap = cursor->heap;
+        if (kithi_cursor_has_failed(cursor)) kithi_atomic_swap(&job->has_failed, true);
         kithi_finish_item(worker);
     }
     if (cursor) kithi_set_float_mode(&threads_mode);
@@ -164,8 +167,10 @@ bool kithi_run_in_parallel(kith_iter *it, kithi_body body, const char *call) {
     kithi_pending_errors errors = {0};
     for (size_t count; (count = kithi_count_level(&driver)) > 0;)
         run_level(world, &job, &driver, count, &errors);
-    if (first->changes.query) kithi_finish_changed_run(&first->changes, first->query);
+    const bool is_whole = !kithi_atomic_load(&job.has_failed);
+    if (is_whole && first->changes.query) kithi_finish_changed_run(&first->changes, first->query);
     kithi_deliver_errors(world, &errors, call);
+    if (!kithi_allocated(&world->fault, is_whole)) it->status = kithi_report(world, call);
     return kithi_atomic_load(&job.has_had_a_batch);
 }
 

@@ -1,5 +1,7 @@
 #include "storage/check_ids.h"
 
+#include <kith/query.h>
+
 bool kithi_check_id_form(kith_id id, kithi_id_kinds kinds, kithi_fault *fault) {
     const kith_entity target = kith_id_target(id);
     const bool has_bad_target =
@@ -17,6 +19,9 @@ bool kithi_check_id_form(kith_id id, kithi_id_kinds kinds, kithi_fault *fault) {
 }
 
 bool kithi_check_registered(const kithi_store *store, kith_id id, kithi_fault *fault) {
+    if (kith_id_type(id) == KITH_EQUALS)
+        return KITHI_FAIL(fault, KITHI_FAULT_BAD_ARGUMENT,
+                          .text = "KITH_EQUALS is only for the id of a term");
     return kith_id_type(id) == KITH_ANY_TYPE ||
            (!kithi_is_hidden(id) && kithi_type_of(&store->types, id)) ||
            KITHI_FAIL(fault, KITHI_FAULT_UNREGISTERED, .id = id);

@@ -60,6 +60,7 @@
     X(NO_SUCH_INDEX,    ARGUMENT, "query \"{name}\": the batch has no entity {number}") \
     X(BAD_QUERY,        ARGUMENT, "query \"{name}\" {text}") \
     X(NO_SUCH_TERM,     ARGUMENT, "query \"{name}\" has no term {number}") \
+    X(NO_SUCH_VAR,      ARGUMENT, "query \"{name}\" has no variable {number}") \
     X(WRONG_TERM_TYPE,  TYPE,     "query \"{name}\": term {number} is {other}, not {type}") \
     X(WRONG_TERM_USE,   TYPE,     "query \"{name}\": term {number}, {id}, {text}") \
     X(BUSY_LOOP,        BUSY,     "query \"{name}\" is still being iterated; a loop that ends early must call kith_iter_stop") \

@@ -36,8 +36,8 @@ enum {
 #define KITHI_IS_GLOBAL KITH_TYPE_ID(0xFFF0) /* a tag that gives KITH_GLOBAL tables of its own */
 #define KITHI_IS_OBJECT KITH_TYPE_ID(0xFFF1) /* a tag that does so for objects */
 #define KITHI_UNRELEASED \
-    KITH_TYPE_ID(0xFFF2) /* a sparse tag: an object's maker still references it */
-#define KITHI_NAME KITH_TYPE_ID(0xFFF3)
+    KITH_TYPE_ID(0xFFF2)                /* a sparse tag: an object's maker still references it */
+#define KITHI_NAME KITH_TYPE_ID(0xFFF3) /* KITH_EQUALS comes next, which only a term can name */
 
 /* A hidden wildcard: every id of an entity, with the built-in ones. */
 #define KITHI_EVERY_ID KITH_PAIR(KITH_TYPE_ID(0xFFFD), KITH_ANY)

@@ -10,6 +10,8 @@
 #include "storage/tables/move.h"
 #include "storage/tables/table_index.h"
 
+#include <kith/query.h>
+
 static bool define_built_ins(kithi_store *store, kithi_fault *fault) {
     const kith_type_desc built_ins[] = {
         {.name = "KITH_CHILD_OF",
@@ -29,6 +31,7 @@ static bool define_built_ins(kithi_store *store, kithi_fault *fault) {
          .align = 1,
          .storage = KITH_STORAGE_SPARSE},
         kithi_name_type(store),
+        {.name = "KITH_EQUALS", .id = KITH_EQUALS, .align = 1},
     };
     for (size_t i = 0; i < KITHI_COUNT_OF(built_ins); i++) {
         if (!kithi_define_type(store, &built_ins[i], (kithi_origin){0}, fault)) return false;

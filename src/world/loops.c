@@ -18,7 +18,7 @@ kithi_cursor *kithi_spare_cursor(kith_world *world) {
 
 bool kithi_reserve_first_loop(kith_world *world) {
     kithi_cursor *cursor = kithi_spare_cursor(world);
-    return cursor && kithi_arena_take(world->heap, &cursor->arena, 1, 1);
+    return cursor && kithi_arena_take(world->heap, &cursor->walker.arena, 1, 1);
 }
 
 static bool has_loop_over(const kith_world *view, const kith_query *query) {
@@ -47,7 +47,8 @@ static bool refresh_order(kith_world *world, kith_query *query, kithi_cursor *cu
 static bool begin_changed_run(kith_world *world, kithi_cursor *cursor) {
     for (size_t i = 0; i < world->open_loops; i++) kithi_note_writes(world->cursors.items[i], true);
     return kithi_begin_changed_run(&cursor->changes, kithi_store_of(world), cursor->query,
-                                   cursor->fixed_present, cursor->narrowed != 0);
+                                   cursor->fixed_present,
+                                   cursor->narrowing->terms || cursor->narrowing->vars);
 }
 
 static bool start(kith_world *world, const kithi_request *request, kithi_cursor *cursor) {
@@ -59,8 +60,8 @@ static bool start(kith_world *world, const kithi_request *request, kithi_cursor 
         kithi_want_cache(store, &world->core->queries, query);
     if (is_ordered && !refresh_order(world, query, cursor)) return false;
 
-    bool has_work = kithi_prepare_cursor(cursor, store, query, request->purpose, request->narrowed,
-                                         request->targets);
+    bool has_work =
+        kithi_prepare_cursor(cursor, store, query, request->purpose, request->narrowing);
     if (query->plan.changed) has_work &= begin_changed_run(world, cursor);
     if (has_work && is_ordered) kithi_give_index(cursor);
     return (!has_work || is_ordered || kithi_choose_driver(cursor)) && kithi_start_cursor(cursor);

@@ -16,14 +16,19 @@ typedef struct kithi_request {
     kith_query *query;
     kithi_purpose purpose;
     bool ignores_order;
-    uint32_t narrowed; /* the terms that have one of the `targets` */
-    const kith_entity *targets;
+    const struct kith_narrowing *narrowing; /* NULL if it is not narrowed */
 } kithi_request;
 
 /* Starts a run on the spare cursor, after bringing the query's cache and order up to date. It is
  * good until the next run starts, unless it is made a loop. NULL, with the fault, if memory runs
  * out. */
 kithi_cursor *kithi_start_run(kith_world *world, const kithi_request *request);
+
+/* For a run that has given its last batch. False, with the fault, if that was for want of memory.
+ */
+static inline bool kithi_check_run(kith_world *world, const kithi_cursor *cursor) {
+    return kithi_allocated(&world->fault, !kithi_cursor_has_failed(cursor));
+}
 
 /* Makes a loop of the spare cursor, and returns its ticket. Tickets count up from 1. */
 uint64_t kithi_open_loop(kith_world *world);

@@ -12,7 +12,8 @@ void kithi_view_free(kith_world *view) {
     kithi_arena_free(view->heap, &view->scratch);
     for (size_t i = 0; i < view->cursors.count; i++) {
         KITHI_ARRAY_FREE(view->heap, &view->cursors.items[i]->lanes);
-        kithi_arena_free(view->heap, &view->cursors.items[i]->arena);
+        kithi_arena_free(view->heap, &view->cursors.items[i]->walker.arena);
+        kithi_arena_free(view->heap, &view->cursors.items[i]->walker.memo);
         kithi_free(view->heap, view->cursors.items[i], sizeof(kithi_cursor), KITHI_ALIGN);
     }
     KITHI_ARRAY_FREE(view->heap, &view->cursors);

@@ -23,9 +23,11 @@ model_sources = files(
   'systems.c',
 )
 model_test_sources = files(
+  'brute_force.c',
   'crowd_test.c',
   'driver_test.c',
   'equivalence_test.c',
   'forest_test.c',
+  'join_test.c',
   'outage_test.c',
 )

@@ -2,6 +2,8 @@
 
 #include "storage/check_ids.h"
 
+enum { ALL_HIDING = KITHI_HIDE_DISABLED | KITHI_HIDE_PREFAB | KITHI_HIDE_ALWAYS };
+
 /* ---- Checking the descriptor ---- */
 
 static const char only_own_values[] = "`changed` is only for the entity's own value";
@@ -15,20 +17,43 @@ static bool only_selects(const kith_term *term) {
     return term->access == KITH_FILTER || term->match == KITH_WITHOUT;
 }
 
+static kith_entity from_of(const kith_term *term) {
+    return term->from == KITH_THIS ? KITH_NULL : term->from;
+}
+
+/* What stands for each kithi_reach in the target's bits of a `via`. */
+static const kith_entity reach_marks[] = {0, KITH_UP(0), KITH_SELF_OR_UP(0)};
+
+/* KITHI_ONE_HOP for a `via` with any other target, which is then refused as a pair. */
+static kithi_reach reach_of(kith_id via) {
+    if (kith_id_target(via) == KITH_UP(0)) return KITHI_SOME_HOPS;
+    return kith_id_target(via) == KITH_SELF_OR_UP(0) ? KITHI_ANY_HOPS : KITHI_ONE_HOP;
+}
+
+static kith_id relation_in(kith_id via) {
+    return via ^ reach_marks[reach_of(via)];
+}
+
 /* What makes a term malformed; NULL if nothing does. */
 static const char *flaw_of(const kith_term *term) {
     if (!term->id)
         return "its id is null, but it or a later term is filled in; was its type registered?";
     if ((unsigned)term->match > KITH_ANY_OF) return "its match is not a kith_match";
     if ((unsigned)term->access > KITH_FILTER) return "its access is not a kith_access";
-    if (!kithi_is_handle(term->from)) return "its `from` is not an entity";
-    if (term->via && term->from) return "it has both `via` and `from`";
-    if (term->changed &&
-        (term->via || term->from || term->match == KITH_WITHOUT || kithi_spans_types(term->id)))
+    const kith_entity from = from_of(term);
+    const bool is_equality = kith_id_type(term->id) == KITH_EQUALS;
+    if (!kithi_is_handle(from) && !kithi_is_operand(from))
+        return "its `from` is not an entity or a variable";
+    if (term->via && from && !kithi_is_operand(from))
+        return "it has both `via` and `from`, which is not a variable";
+    if (is_equality && (!kithi_is_pair(term->id) || kithi_has_wildcard(term->id)))
+        return "KITH_EQUALS needs an entity or a variable as its target";
+    if (term->changed && (term->via || from || term->match == KITH_WITHOUT ||
+                          kithi_spans_types(term->id) || is_equality))
         return only_own_values;
-    if (only_selects(term) || !kithi_is_wildcard(term->id)) return NULL;
+    if (only_selects(term) || !kithi_has_wildcard(term->id)) return NULL;
     if (kithi_spans_types(term->id)) return "KITH_ANY_TYPE needs KITH_FILTER";
-    return term->match == KITH_ANY_OF || term->via || term->from
+    return term->match == KITH_ANY_OF || term->via || from
                ? "a wildcard with KITH_ANY_OF, `via` or `from` needs KITH_FILTER"
                : NULL;
 }
@@ -38,8 +63,10 @@ static bool check_form(const kith_query_desc *desc, uint32_t term_count, kithi_f
         const kith_term *term = &desc->terms[i];
         const char *flaw = flaw_of(term);
         if (flaw) return KITHI_FAIL(fault, KITHI_FAULT_BAD_TERM, .number = i, .text = flaw);
-        if (!kithi_check_id_form(term->id, KITHI_PATTERNS, fault) ||
-            (term->via && !kithi_check_id_form(term->via, KITHI_PLAIN_IDS, fault)))
+        const bool has_operand = kithi_is_operand(kith_id_target(term->id));
+        if (!kithi_check_id_form(has_operand ? kith_id_type(term->id) : term->id, KITHI_PATTERNS,
+                                 fault) ||
+            (term->via && !kithi_check_id_form(relation_in(term->via), KITHI_PLAIN_IDS, fault)))
             return false;
     }
     return !desc->order_by_depth ||
@@ -54,8 +81,9 @@ static bool find_relation(const kithi_store *store, kith_id id, bool needs_acycl
     const kithi_type *type = *relation = kithi_known_type(&store->types, id);
     return (type->desc.exclusive && (type->desc.acyclic || !needs_acyclic)) ||
            KITHI_FAIL(fault, KITHI_FAULT_BAD_RELATION, .id = id,
-                      .text = needs_acyclic ? "both exclusive and acyclic, as order_by_depth needs"
-                                            : "exclusive, as `via` needs");
+                      .text = needs_acyclic
+                                  ? "both exclusive and acyclic, as order_by_depth and KITH_UP need"
+                                  : "exclusive, as `via` needs");
 }
 
 /* What is wrong with a sort that is not all zero; NULL if nothing is. */
@@ -63,10 +91,11 @@ static const char *flaw_of_sort(const kith_sort *sort, const kithi_plan *plan) {
     if (!sort->member == !sort->compare)
         return "a sort needs either a member or a compare function";
     if (sort->term >= plan->term_count) return "the sort names a term that the query does not have";
-    const uint32_t fitting = plan->required & (plan->columns | plan->singles) & ~plan->enumerated;
-    return fitting >> sort->term & 1
-               ? NULL
-               : "the sort's term must be required, give values, and be no wildcard";
+    const uint32_t fitting =
+        plan->required & (plan->columns | plan->singles) & ~(plan->enumerated | plan->joined);
+    return fitting >> sort->term & 1 ? NULL
+                                     : "the sort's term must be required, give values, and be no "
+                                       "wildcard, nor have a variable";
 }
 
 static bool compile_sort(const kithi_store *store, const kith_sort *sort, kithi_plan *plan,
@@ -99,55 +128,90 @@ static void classify_by_match(kithi_plan *plan, const kith_term *terms) {
     for (uint32_t i = 0; i < plan->group_count; i++) plan->grouped |= plan->groups[i];
 }
 
-static uint16_t uses_of(const kith_term *term, const kithi_type *type) {
+static uint16_t uses_of(const kith_term *given, const kithi_term *term) {
+    const kithi_type *type = term->type;
     if (!type) return 0; /* KITH_ANY_TYPE only selects */
     /* Asking for a tag's column is no mistake: it is NULL. */
-    if (only_selects(term)) return kithi_is_tag(type) ? KITHI_READS_COLUMN : 0;
+    if (only_selects(given)) return kithi_is_tag(type) ? KITHI_READS_COLUMN : 0;
     if (term->from || term->via || type->desc.shared)
-        return term->access == KITH_WRITE ? KITHI_READS_SINGLE | KITHI_WRITES_SINGLE
-                                          : KITHI_READS_SINGLE;
-    return term->access == KITH_READ ? KITHI_READS_COLUMN
-                                     : KITHI_READS_COLUMN | KITHI_WRITES_COLUMN;
+        return given->access == KITH_WRITE ? KITHI_READS_SINGLE | KITHI_WRITES_SINGLE
+                                           : KITHI_READS_SINGLE;
+    const uint16_t uses =
+        given->access == KITH_READ ? KITHI_READS_COLUMN : KITHI_READS_COLUMN | KITHI_WRITES_COLUMN;
+    return term->inherits ? uses | KITHI_READS_SINGLE : uses;
 }
 
-static void allow_uses(kithi_term *term, bool gathers) {
-    unsigned allowed = term->uses;
+/* A term that writes reaches own values only, so that nothing edits a base by accident. */
+static bool inherits(const kith_term *given, const kithi_term *term) {
+    const kithi_type *type = term->type;
+    if (!type || !type->desc.inheritable || kithi_is_pair(term->id)) return false;
+    return only_selects(given) || (given->access != KITH_WRITE &&
+                                   (kithi_is_tag(type) || !(uses_of(given, term) & KITHI_WRITES)));
+}
+
+/* A term that may be a column or a single value allows neither: see kith_iter_either(). */
+static void allow_uses(kithi_term *term, bool gathers, bool is_either) {
+    unsigned allowed = is_either ? 0 : term->uses;
     if (gathers)
-        allowed = (allowed ? 1U << KITH_USE_GATHERED : 0) |
-                  (allowed & KITHI_WRITES ? 1U << KITH_USE_GATHERED_MUT : 0);
+        allowed = (term->uses ? 1U << KITH_USE_GATHERED : 0) |
+                  (term->uses & KITHI_WRITES ? 1U << KITH_USE_GATHERED_MUT : 0);
     for (unsigned use = 0; use < KITH_USES; use++)
         term->types[use] = allowed >> use & 1 ? kithi_type_number(term->id) : KITHI_NONE;
 }
 
 static void classify_by_access(kithi_plan *plan, const kith_term *given, kithi_term *term,
                                uint32_t bit) {
-    const bool is_wildcard = kithi_is_wildcard(term->id);
-    term->uses = uses_of(given, term->type);
-    allow_uses(term, plan->gathers);
-    if (!(plan->excluded & bit) && (is_wildcard || !(plan->required & bit))) plan->varying |= bit;
+    term->uses = uses_of(given, term);
+    const bool has_values = term->uses && !kithi_is_tag(term->type);
+    const bool is_either =
+        has_values && (term->uses & KITHI_READS_COLUMN) && (term->uses & KITHI_READS_SINGLE);
+    allow_uses(term, plan->gathers, is_either);
+    if (!(plan->excluded & bit) && (kithi_is_wildcard(term->id) || !(plan->required & bit)))
+        plan->varying |= bit;
     if (only_selects(given)) return;
-    if (is_wildcard) plan->enumerated |= bit;
+    if (kithi_has_wildcard(term->id)) plan->enumerated |= bit;
     if (term->uses & KITHI_READS_SINGLE) plan->owned |= bit;
-    if (kithi_is_tag(term->type)) return;
-    *(term->uses & KITHI_READS_SINGLE ? &plan->singles : &plan->columns) |= bit;
+    if (!has_values) return;
+    *(term->uses & KITHI_READS_COLUMN ? &plan->columns : &plan->singles) |= bit;
+    if (is_either) plan->either |= bit;
     if (term->uses & KITHI_WRITES) plan->writes |= bit;
 }
 
+/* Whether a term says the same of all the entities of a table. */
+static bool is_by_table(const kithi_term *term) {
+    if (kithi_targets_this(term)) return false;
+    if (term->from) return true;
+    if (term->via) return !term->via->pairs && kithi_skips_source(term);
+    return term->type && !term->type->set && !kithi_is_equality(term);
+}
+
+/* The KITHI_HIDE_ bit of the tag that a term names, if it does. */
+static uint8_t hiding_named_by(const kithi_term *term) {
+    if (term->via || !term->type || kithi_is_equality(term)) return 0;
+    return kithi_hiding_of(kith_id_target(term->id) == KITH_ANY ? kith_id_type(term->id)
+                                                                : term->id);
+}
+
 static void classify_by_storage(kithi_plan *plan, const kithi_term *term, uint32_t bit) {
-    if (term->from) {
+    const bool is_own = !term->from && !term->via;
+    if (is_by_table(term)) plan->by_table |= bit;
+    if (kithi_operands_of(term) > 1) {
+        plan->joined |= bit;
+    } else if (term->reach != KITHI_ONE_HOP || term->inherits || term->is_transitive ||
+               kithi_is_equality(term) || kithi_targets_this(term)) {
+        plan->traversed |= bit;
+    } else if (term->from) {
         plan->fixed |= bit;
-        plan->by_table |= bit;
-    } else if (term->via) {
-        if (!term->via->pairs) plan->by_table |= bit;
-    } else if (term->type && term->type->set) {
-        plan->drivers |= plan->required & bit;
-    } else if (term->type) {
-        plan->in_table |= bit;
-        plan->by_table |= bit;
-        if (plan->required & bit) plan->type_mask |= kithi_type_bit(term->id);
-        plan->skips &= (uint8_t)~kithi_hiding_of(
-            kith_id_target(term->id) == KITH_ANY ? kith_id_type(term->id) : term->id);
+    } else if (is_own && term->type) {
+        *(term->type->set ? &plan->drivers : &plan->in_table) |=
+            term->type->set ? plan->required & bit : bit;
     }
+    if (!term->from) plan->skips &= (uint8_t)~hiding_named_by(term);
+    if (!is_own || !(plan->required & plan->by_table & bit)) return;
+    plan->hinted |= bit & ~plan->in_table;
+    if (term->inherits) return;
+    plan->keyed |= bit;
+    plan->type_mask |= kithi_type_bit(term->id);
 }
 
 /* The register that a hop leads to, which terms share. */
@@ -164,32 +228,99 @@ static bool compile_term(const kithi_store *store, kithi_plan *plan, const kith_
                          uint32_t index, kithi_fault *fault) {
     const uint32_t bit = 1U << index;
     kithi_term *term = &plan->terms[index];
-    *term = (kithi_term){.id = given->id,
-                         .type = kithi_type_of(&store->types, given->id),
-                         .from = given->from,
-                         .match = (uint8_t)given->match,
-                         .access = (uint8_t)given->access};
-    if (!kithi_check_registered(store, given->id, fault) ||
-        !find_relation(store, given->via, false, &term->via, fault))
+    const kithi_type *type = kithi_type_of(&store->types, given->id);
+    *term =
+        (kithi_term){.id = given->id,
+                     .type = type,
+                     .from = from_of(given),
+                     .index = (uint8_t)index,
+                     .match = (uint8_t)given->match,
+                     .access = (uint8_t)given->access,
+                     .reach = (uint8_t)reach_of(given->via),
+                     .is_transitive = type && type->desc.transitive && kithi_is_pair(given->id) &&
+                                      !kithi_has_wildcard(given->id)};
+    if ((!kithi_is_equality(term) && !kithi_check_registered(store, given->id, fault)) ||
+        !find_relation(store, relation_in(given->via), term->reach != KITHI_ONE_HOP, &term->via,
+                       fault))
         return false;
+    term->inherits = inherits(given, term);
     if (given->changed && term->type && term->type->desc.shared)
         return KITHI_FAIL(fault, KITHI_FAULT_BAD_TERM, .number = index, .text = only_own_values);
     if (given->changed) plan->changed |= bit;
     classify_by_access(plan, given, term, bit);
     classify_by_storage(plan, term, bit);
 
+    if (plan->joined & bit) return true;
+
     /* A shared value is found as with `via`: its holder's share leads to the object that has it. */
-    if (term->via) {
+    if (kithi_skips_source(term)) {
         term->reg = register_for(plan, (kithi_hop){term->via, term->via->pairs});
-    } else if ((plan->owned & ~plan->fixed & bit) && !kithi_is_pair(term->id)) {
+    } else if ((plan->owned & ~(plan->fixed | plan->traversed) & bit) && !kithi_is_pair(term->id)) {
         term->reg = register_for(plan, (kithi_hop){term->type, term->type->shares});
     }
     return true;
 }
 
+/* ---- Variables ---- */
+
+/* The operands that required terms bind. An equality passes one side on to the other. */
+static uint32_t bound_operands(const kithi_plan *plan) {
+    uint32_t bound = 1;
+    for (uint32_t before = 0; bound != before;) {
+        before = bound;
+        for (uint32_t terms = plan->required & plan->joined; terms;) {
+            const kithi_term *term = &plan->terms[kithi_take_bit(&terms)];
+            const uint32_t source = kithi_operand_bit(kithi_source_of(term));
+            const uint32_t target = kithi_operand_bit(kith_id_target(term->id));
+            if (!kithi_is_equality(term) || !(source & ~bound) || !(target & ~bound))
+                bound |= source | target;
+        }
+    }
+    return bound;
+}
+
+/* A variable that is a source is like the visited entity, and one that is only a target is like the
+ * end of a `via`. That goes by the terms, so that it does not matter which of them binds it. */
+static void choose_variable_skips(kithi_plan *plan) {
+    uint32_t sources = 0;
+    uint32_t targets = 0;
+    for (uint32_t terms = plan->required & plan->joined; terms;) {
+        const kithi_term *term = &plan->terms[kithi_take_bit(&terms)];
+        targets |= kithi_operand_bit(kith_id_target(term->id));
+        if (kithi_is_pair(term->id))
+            *(kithi_is_equality(term) ? &targets : &sources) |= kithi_operand_bit(term->from);
+    }
+    for (uint32_t i = 1; i < KITHI_OPERANDS; i++)
+        plan->variable_skips[i] = (sources | ~targets) >> i & 1 ? ALL_HIDING : 0;
+    for (uint32_t terms = plan->joined; terms;) {
+        const kithi_term *term = &plan->terms[kithi_take_bit(&terms)];
+        if (kithi_is_operand(term->from))
+            plan->variable_skips[kithi_operand_number(term->from)] &=
+                (uint8_t)~hiding_named_by(term);
+    }
+}
+
+/* Sorts out the terms that look beyond their entity and its target. */
+static KITHI_COLD bool compile_graph(kithi_plan *plan, kithi_fault *fault) {
+    const uint32_t bound = bound_operands(plan);
+    for (uint32_t terms = plan->joined | plan->traversed; terms;) {
+        const uint32_t index = kithi_take_bit(&terms);
+        const uint32_t conditions = kithi_group_of(plan, index) & kithi_conditions(plan);
+        if (kithi_operands_of(&plan->terms[index]) & ~bound)
+            return KITHI_FAIL(fault, KITHI_FAULT_BAD_TERM, .number = index,
+                              .text = "it has a variable that no required term binds");
+        plan->remote |= conditions;
+        if (plan->joined >> index & 1) plan->join_tests |= conditions;
+    }
+    plan->variables = bound >> 1;
+    choose_variable_skips(plan);
+    return true;
+}
+
 /* ---- Making the steps ---- */
 
-static kithi_op op_for(const kithi_term *term) {
+static kithi_op op_for(const kithi_plan *plan, const kithi_term *term) {
+    if (plan->traversed >> term->index & 1) return KITHI_TRAVERSE;
     if (term->from) return KITHI_CONSTANT;
     if (!term->type) return KITHI_SEARCH;
     if (!term->type->set) return KITHI_IN_TABLE;
@@ -199,9 +330,12 @@ static kithi_op op_for(const kithi_term *term) {
 
 /* Whether a step's answers can differ within a table and a target, or bear on repeats. */
 static bool cuts(const kithi_plan *plan, kithi_op op, uint32_t reg, uint32_t terms) {
+    if (op == KITHI_TRAVERSE)
+        return !(terms & plan->by_table) &&
+               (!reg || kithi_targets_this(&plan->terms[kithi_lowest_bit(terms)]));
     if (reg)
         return op == KITHI_FOLLOW &&
-               (plan->hops[reg].pool || plan->hops[reg].relation == plan->ordered_by);
+               ((terms & ~plan->by_table) || plan->hops[reg].relation == plan->ordered_by);
     return op == KITHI_IN_SET || op == KITHI_SEARCH || op == KITHI_LOCATE ||
            (op == KITHI_IN_TABLE && (terms & plan->enumerated));
 }
@@ -220,21 +354,25 @@ static void add_step_for_each(kithi_plan *plan, kithi_op op, uint32_t reg, uint3
  * and a look into a sparse set before one that takes a record and a table. */
 static void add_steps_on(kithi_plan *plan, uint32_t reg) {
     uint32_t terms[KITHI_CONSTANT + 1] = {0};
+    uint32_t need_tables = plan->by_table & ~plan->fixed;
     for (uint32_t i = 0; i < plan->term_count; i++) {
-        if (plan->terms[i].reg == reg) terms[op_for(&plan->terms[i])] |= 1U << i;
+        const kithi_term *term = &plan->terms[i];
+        if (term->reg == reg && !(plan->joined >> i & 1)) terms[op_for(plan, term)] |= 1U << i;
+        /* The targets of a relation in tables are read from the tables too. */
+        if (term->reg && !plan->hops[term->reg].pool) need_tables |= 1U << i;
     }
     const uint32_t tests = reg ? 0 : KITHI_VISIBLE | KITHI_DUE;
     if (reg)
         add_step(plan, KITHI_FOLLOW, reg,
-                 terms[KITHI_IN_SET] | terms[KITHI_IN_TABLE] | terms[KITHI_SEARCH]);
+                 terms[KITHI_IN_SET] | terms[KITHI_IN_TABLE] | terms[KITHI_SEARCH] |
+                     terms[KITHI_TRAVERSE]);
     add_step_for_each(plan, KITHI_IN_SET, reg, terms[KITHI_IN_SET] & plan->required);
     add_step_for_each(plan, KITHI_IN_SET, reg, terms[KITHI_IN_SET] & ~plan->required);
-    /* The targets of a relation in tables are read from the tables too. */
-    add_step(plan, KITHI_LOCATE, reg,
-             reg ? terms[KITHI_IN_TABLE] : tests | (plan->by_table & ~plan->fixed));
+    add_step(plan, KITHI_LOCATE, reg, reg ? terms[KITHI_IN_TABLE] : tests | need_tables);
     add_step(plan, KITHI_TEST_TABLE, reg, tests);
     add_step_for_each(plan, KITHI_IN_TABLE, reg, terms[KITHI_IN_TABLE]);
     add_step_for_each(plan, KITHI_SEARCH, reg, terms[KITHI_SEARCH]);
+    add_step_for_each(plan, KITHI_TRAVERSE, reg, terms[KITHI_TRAVERSE]);
     add_step_for_each(plan, KITHI_CONSTANT, reg, terms[KITHI_CONSTANT]);
 }
 
@@ -244,12 +382,16 @@ uint32_t kithi_count_terms(const kith_query_desc *desc) {
     return count;
 }
 
+kith_id kithi_via_of(const kithi_term *term) {
+    return term->via ? KITH_PAIR(term->via->desc.id, reach_marks[term->reach]) : KITH_NULL;
+}
+
 kith_term kithi_given_term(const kithi_plan *plan, uint32_t index) {
     const kithi_term *term = &plan->terms[index];
     return (kith_term){.id = term->id,
                        .match = term->match,
                        .access = term->access,
-                       .via = term->via ? term->via->desc.id : KITH_NULL,
+                       .via = kithi_via_of(term),
                        .from = term->from,
                        .changed = plan->changed >> index & 1};
 }
@@ -263,16 +405,18 @@ bool kithi_compile(const kithi_store *store, const kith_query_desc *desc, kithi_
     plan->term_count = count;
     plan->register_count = 1;
     plan->type_mask = 1;
-    plan->skips = KITHI_HIDE_DISABLED | KITHI_HIDE_PREFAB | KITHI_HIDE_ALWAYS;
+    plan->skips = ALL_HIDING;
     plan->gathers = desc->gather;
     classify_by_match(plan, desc->terms);
     for (uint32_t i = 0; i < count; i++) {
         if (!compile_term(store, plan, &desc->terms[i], i, fault)) return false;
     }
-    if (!find_relation(store, desc->order_by_depth, true, &plan->ordered_by, fault)) return false;
+    if (!find_relation(store, desc->order_by_depth, true, &plan->ordered_by, fault) ||
+        ((plan->joined | plan->traversed) && !compile_graph(plan, fault)))
+        return false;
     for (uint32_t reg = 0; reg < plan->register_count; reg++) add_steps_on(plan, reg);
     for (uint32_t i = 0; i < plan->group_count; i++)
-        add_step(plan, KITHI_TEST_GROUP, 0, plan->groups[i]);
+        add_step(plan, KITHI_TEST_GROUP, 0, plan->groups[i] & ~plan->join_tests);
     return compile_sort(store, &desc->sort, plan, fault);
 }
 
@@ -296,23 +440,18 @@ bool kithi_plan_may_accept(const kithi_plan *plan, uint32_t present, uint32_t kn
 
 bool kithi_plan_admits(const kithi_plan *plan, const kithi_table *table) {
     if (table->hidden & plan->skips) return false;
+    for (uint32_t terms = plan->hinted; terms;) {
+        const kithi_term *term = &plan->terms[kithi_take_bit(&terms)];
+        if (!kithi_table_match(table, kithi_own_pattern(term)) &&
+            !(term->inherits && kithi_table_match(table, KITH_PAIR(KITH_IS_A, KITH_ANY_TARGET))))
+            return false;
+    }
     uint32_t present = 0;
     for (uint32_t terms = plan->in_table & kithi_conditions(plan); terms;) {
         const uint32_t index = kithi_take_bit(&terms);
         if (kithi_table_match(table, plan->terms[index].id)) present |= 1U << index;
     }
     return kithi_plan_may_accept(plan, present, plan->in_table);
-}
-
-uint32_t kithi_present_terms(const kithi_plan *plan, const kithi_store *store, kith_entity entity) {
-    uint32_t present = 0;
-    for (uint32_t i = 0; i < plan->term_count; i++) {
-        const kithi_term *term = &plan->terms[i];
-        kith_entity holder = term->from ? term->from : entity;
-        if (term->via) holder = kithi_target_of(store, entity, term->via);
-        if (kithi_find_if_alive(store, holder, term->id).column) present |= 1U << i;
-    }
-    return present;
 }
 
 bool kithi_plan_writes(const kithi_plan *plan, kith_id id) {

@@ -2,7 +2,8 @@
  *
  * A register holds an entity for each position of a block. The first holds the visited entities,
  * and each of the others their targets in one relation. A step fills a register, answers one term
- * on it, or drops positions. run/resolver.h carries the steps out. */
+ * on it, or drops positions. run/resolver.h carries the steps out. The terms with variables
+ * have no steps: graph/join.h answers them, for the positions that the steps have left. */
 #ifndef KITHI_QUERY_COMPILE_PLAN_H
 #define KITHI_QUERY_COMPILE_PLAN_H
 
@@ -35,6 +36,7 @@ typedef enum kithi_op {
     KITHI_IN_TABLE,   /* answers a term from those tables */
     KITHI_IN_SET,     /* answers a plain component from its sparse set */
     KITHI_SEARCH,     /* answers any other term, from all that each entity has */
+    KITHI_TRAVERSE,   /* answers one that may look further than that: see graph/traverse.h */
     KITHI_CONSTANT,   /* repeats the one answer of a `from` term */
     KITHI_TEST_TABLE, /* drops the positions that are not KITHI_VISIBLE, or not KITHI_DUE */
     KITHI_TEST_GROUP  /* drops those that have none of a group of KITH_ANY_OF terms */
@@ -52,6 +54,9 @@ typedef struct kithi_hop {
     const kithi_pair_pool *pool; /* of its pairs or shares; NULL if they are in tables */
 } kithi_hop;
 
+/* How far a relation is followed. */
+typedef enum kithi_reach { KITHI_ONE_HOP, KITHI_SOME_HOPS, KITHI_ANY_HOPS } kithi_reach;
+
 typedef struct kithi_term {
     kith_id id;
     const kithi_type *type; /* NULL for KITH_ANY_TYPE */
@@ -59,9 +64,63 @@ typedef struct kithi_term {
     kith_entity from;
     uint32_t types[KITH_USES]; /* for its binding */
     uint16_t uses;             /* as they would be in batches of columns */
+    uint8_t index;             /* among the terms */
     uint8_t reg;               /* that it is answered on */
     uint8_t match, access;     /* as given */
+    uint8_t reach;             /* of `via`: a kithi_reach */
+    bool inherits, is_transitive;
 } kithi_term;
+
+static inline bool kithi_is_equality(const kithi_term *term) {
+    return kith_id_type(term->id) == KITH_EQUALS;
+}
+
+static inline bool kithi_targets_this(const kithi_term *term) {
+    return kith_id_target(term->id) == KITH_THIS;
+}
+
+/* Whether the term starts to look on its source's target. */
+static inline bool kithi_skips_source(const kithi_term *term) {
+    return term->via && term->reach != KITHI_ANY_HOPS;
+}
+
+/* As kith_term::via has it. */
+kith_id kithi_via_of(const kithi_term *term);
+
+/* The operands are the visited entity, which is number 0, and the variables. */
+enum { KITHI_OPERANDS = 1 + KITH_MAX_VARS };
+
+static inline uint32_t kithi_operand_number(kith_entity operand) {
+    return (uint32_t)(operand - KITH_THIS);
+}
+
+static inline bool kithi_is_operand(kith_entity entity) {
+    return entity - KITH_THIS < KITHI_OPERANDS;
+}
+
+/* As a set of one; empty for anything else. */
+static inline uint32_t kithi_operand_bit(kith_entity entity) {
+    return kithi_is_operand(entity) ? 1U << kithi_operand_number(entity) : 0;
+}
+
+static inline kith_entity kithi_source_of(const kithi_term *term) {
+    return term->from ? term->from : KITH_THIS;
+}
+
+static inline uint32_t kithi_operands_of(const kithi_term *term) {
+    return kithi_operand_bit(kithi_source_of(term)) | kithi_operand_bit(kith_id_target(term->id));
+}
+
+static inline bool kithi_has_wildcard(kith_id id) {
+    return kithi_spans_types(id) || kith_id_target(id) >= KITH_ANY_OBJECT;
+}
+
+/* What an entity needs among its own ids to have the term's. */
+static inline kith_id kithi_own_pattern(const kithi_term *term) {
+    return term->is_transitive || kithi_is_operand(kith_id_target(term->id))
+               ? KITH_PAIR(kith_id_type(term->id), KITH_ANY_TARGET)
+               : term->id;
+}
 
 enum {
     KITHI_MOST_REGISTERS = 1 + KITH_MAX_TERMS,
@@ -76,15 +135,27 @@ typedef struct kithi_plan {
     uint32_t enumerated; /* wildcards that visit an entity once for each match */
     uint32_t changed;
     /* by where they are answered, */
-    uint32_t fixed;    /* once, on their `from` */
-    uint32_t in_table; /* in the entity's own table */
-    uint32_t by_table; /* alike for a whole table: all those, and `via` a relation in tables */
-    uint32_t drivers;  /* required and sparse, so that they can list their entities */
+    uint32_t fixed;     /* once, on their `from` */
+    uint32_t in_table;  /* in the entity's own table */
+    uint32_t by_table;  /* alike for a whole table: all those, and `via` a relation in tables */
+    uint32_t traversed; /* by a KITHI_TRAVERSE step */
+    uint32_t joined;    /* by the join, since they have variables */
+    uint32_t hinted;    /* of those two, the required ones for which a table can be ruled out */
+    uint32_t keyed;     /* required, and there only in tables with their kithi_own_pattern() */
+    uint32_t drivers;   /* required and sparse, so that they can list their entities */
     /* and by what they give. */
     uint32_t columns, singles; /* values of the entity's own, and of another; tags give neither */
+    uint32_t either;           /* columns that are single values where they are inherited */
     uint32_t writes;
     uint32_t owned;   /* an owner, even of a tag */
     uint32_t varying; /* an id that differs between matches, or is absent from some */
+
+    /* Conditions, with the rest of their groups: those that the join decides, and those that
+     * depend on more entities than the journal could follow. */
+    uint32_t join_tests, remote;
+
+    uint32_t variables; /* a bit for each */
+    uint8_t variable_skips[KITHI_OPERANDS];
 
     uint64_t type_mask;     /* the bits that a table's mask needs, for the required terms in it */
     uint64_t cutting_steps; /* a bit for each step that can tell where a batch of columns ends */
@@ -118,6 +189,24 @@ static inline uint32_t kithi_conditions(const kithi_plan *plan) {
     return plan->required | plan->excluded | plan->grouped;
 }
 
+/* The conditions that all the entities in an ordered query's index meet. */
+static inline uint32_t kithi_indexed_terms(const kithi_plan *plan) {
+    return (kithi_conditions(plan) & ~plan->remote) | plan->sort.term;
+}
+
+/* A term's group; else the term, as a set of one. */
+static inline uint32_t kithi_group_of(const kithi_plan *plan, uint32_t index) {
+    uint32_t i = 0;
+    if (!(plan->grouped >> index & 1)) return 1U << index;
+    while (!(plan->groups[i] >> index & 1)) i++;
+    return plan->groups[i];
+}
+
+/* Whether a run by tables would have whole tables as its batches. */
+static inline bool kithi_has_whole_tables(const kithi_plan *plan) {
+    return plan->by_table == (1U << plan->term_count) - 1 && !plan->gathers;
+}
+
 /* The steps that serve any of these terms, a bit for each. */
 uint64_t kithi_steps_for(const kithi_plan *plan, uint32_t terms);
 
@@ -127,9 +216,6 @@ bool kithi_plan_may_accept(const kithi_plan *plan, uint32_t present, uint32_t kn
 
 /* Whether some entity of the table could match. */
 bool kithi_plan_admits(const kithi_plan *plan, const kithi_table *table);
-
-/* The terms that are present for one living entity. */
-uint32_t kithi_present_terms(const kithi_plan *plan, const kithi_store *store, kith_entity entity);
 
 /* Whether the plan writes values of an id's type. */
 bool kithi_plan_writes(const kithi_plan *plan, kith_id id);

@@ -30,7 +30,7 @@ static inline kithi_query_table *kithi_query_table_at(const kithi_link *link) {
 
 /* Whether a query's tables can drive it. If not, a sparse term does, and it needs no cache. */
 static inline bool kithi_needs_tables(const kithi_plan *plan) {
-    return (plan->required & plan->in_table) || !plan->drivers || plan->changed;
+    return plan->keyed || !plan->drivers || plan->changed;
 }
 
 /* False, with no cache built, if memory runs out. */

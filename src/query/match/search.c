@@ -19,8 +19,9 @@ kith_id kithi_rarest_key(const kithi_store *store, const kithi_plan *plan, size_
     *count = SIZE_MAX;
     /* The tables of an exact pair must be walked to be counted, so those go last, with a bound. */
     for (int pairs = 0; pairs < 2; pairs++) {
-        for (uint32_t terms = plan->required & plan->in_table; terms;) {
-            const kith_id key = key_of_term(plan->terms[kithi_take_bit(&terms)].id);
+        for (uint32_t terms = plan->keyed; terms;) {
+            const kith_id key =
+                key_of_term(kithi_own_pattern(&plan->terms[kithi_take_bit(&terms)]));
             if (is_exact_pair(key) != pairs) continue;
             const size_t tables = kith_id_target(key) == KITH_ANY
                                       ? SIZE_MAX

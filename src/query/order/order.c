@@ -20,21 +20,22 @@ typedef struct refresh {
 /* Counts the query in or out of the readers of each type that bears on who matches, or where. */
 static void subscribe(kithi_store *store, const kith_query *query, bool is_joining) {
     const kithi_plan *plan = &query->plan;
-    const kithi_type *types[2 * KITH_MAX_TERMS + 4] = {
-        kithi_known_type(&store->types, KITH_DISABLED),
-        kithi_known_type(&store->types, KITH_PREFAB)};
+    kithi_journal_reader *reader = &query->order->reader;
+    const kithi_type *types[KITH_MAX_TERMS + 4] = {kithi_known_type(&store->types, KITH_DISABLED),
+                                                   kithi_known_type(&store->types, KITH_PREFAB)};
     size_t count = 2;
     if (plan->ordered_by) types[count++] = plan->ordered_by;
     /* With nothing required of an entity, any spawn may match. */
-    if (!(plan->required & ~plan->fixed)) types[count++] = NULL;
-    for (uint32_t terms = kithi_conditions(plan) & ~plan->fixed; terms;) {
-        const kithi_term *term = &plan->terms[kithi_take_bit(&terms)];
-        types[count++] = term->type;
-        if (term->via) types[count++] = term->via;
+    if (!(plan->required & ~(plan->fixed | plan->remote))) types[count++] = NULL;
+    for (uint32_t terms = kithi_indexed_terms(plan); terms;) {
+        const kithi_type *via = plan->terms[kithi_take_bit(&terms)].via;
+        if (via) types[count++] = via;
     }
     for (size_t i = 0; i < count; i++)
-        kithi_journal_subscribe(&store->heap, &store->journal, &query->order->reader,
-                                kithi_unconst(types[i]), is_joining);
+        kithi_journal_subscribe(&store->heap, &store->journal, reader, kithi_unconst(types[i]),
+                                is_joining);
+    kithi_subscribe_to_terms(store, reader, plan,
+                             (kithi_indexed_terms(plan) & ~plan->fixed) | plan->hinted, is_joining);
 }
 
 /* ---- Taking out what has changed ---- */
@@ -93,7 +94,7 @@ static bool take_note_of(const refresh *job, uint32_t slot) {
     kithi_depth_cell *cell = kithi_depth_cell_of(&job->order->depths, slot);
     if (cell->is_noted) return true;
     cell->is_noted = true;
-    for (uint32_t terms = kithi_conditions(plan); terms;) {
+    for (uint32_t terms = kithi_indexed_terms(plan); terms;) {
         const kithi_type *via = plan->terms[kithi_take_bit(&terms)].via;
         if (via && !each_source(job, via, entity, touch)) return false;
     }
@@ -143,13 +144,20 @@ static bool take_out_changes(const refresh *job) {
 
 /* Returns whether the `from` terms let anything match. An index with entries shows that they do. */
 static bool prepare(const refresh *job) {
-    return kithi_prepare_cursor(job->cursor, job->store, job->query, KITHI_TO_SORT, 0, NULL);
+    return kithi_prepare_cursor(job->cursor, job->store, job->query, KITHI_TO_SORT, NULL);
 }
 
 static void read_keys(const refresh *job, const struct kith_batch *batch, uint64_t *keys) {
     const kithi_sort_key *sort = &job->query->plan.sort;
     kithi_read_keys(sort, job->cursor->block.shown.bindings[kithi_lowest_bit(sort->term)].values,
                     batch->count, keys);
+}
+
+/* A driver of tables leaves the others out, so every driver must, or the index would show which it
+ * was made with. */
+static bool is_admitted(const refresh *job, kith_entity entity) {
+    const kithi_record *record = kithi_record_of(&job->store->entities, entity);
+    return kithi_plan_admits(&job->query->plan, kithi_table_of(job->store, record));
 }
 
 /* Makes an edit of each match of the cursor, which has its driver. */
@@ -164,6 +172,7 @@ static bool add_matches(const refresh *job) {
         if (plan->sort.term) read_keys(job, batch, keys);
         for (uint32_t i = 0; i < batch->count; i++) {
             const uint32_t slot = kith_entity_slot(batch->entities[i]);
+            if (plan->hinted && !is_admitted(job, batch->entities[i])) continue;
             kithi_depth_cell *cell = plan->ordered_by
                                          ? kithi_measure_depth(job->store, &order->depths,
                                                                plan->ordered_by, batch->entities[i])
@@ -174,7 +183,7 @@ static bool add_matches(const refresh *job) {
                 kithi_edit(cell->depth, plan->sort.term ? keys[i] : 0, slot);
         }
     }
-    return true;
+    return !kithi_cursor_has_failed(job->cursor);
 }
 
 static bool take_out_unsorted(const refresh *job) {
@@ -186,7 +195,8 @@ static bool take_out_unsorted(const refresh *job) {
     for (const struct kith_batch *batch; (batch = kithi_next_batch(job->cursor));
          read += batch->count)
         read_keys(job, batch, index->keys.items + read);
-    return kithi_extract_unsorted(&job->store->heap, index, &job->query->plan.sort);
+    return !kithi_cursor_has_failed(job->cursor) &&
+           kithi_extract_unsorted(&job->store->heap, index, &job->query->plan.sort);
 }
 
 static bool repair(const refresh *job) {
@@ -236,7 +246,12 @@ static size_t most_entries_to_read(const kithi_store *store, const kithi_order *
     return kithi_max(candidates, order->index.entities.count) / 2 + LOOSE_FROM;
 }
 
-static bool can_repair(const kithi_store *store, const kithi_order *order) {
+/* The journal does not tell who has come to inherit a key, or to find one above. */
+static bool can_repair(const kithi_store *store, const kith_query *query) {
+    const kithi_order *order = query->order;
+    if ((query->plan.sort.term & query->plan.remote) &&
+        kithi_journal_has_news(&store->journal, order->reader))
+        return false;
     return order->is_made && !order->is_half_done &&
            kithi_journal_can_catch_up(&store->journal, order->reader,
                                       most_entries_to_read(store, order));
@@ -247,7 +262,7 @@ bool kithi_refresh_order(kithi_store *store, kith_query *query, kithi_cursor *cu
     const refresh job = {store, query, order, cursor};
     prepare(&job); /* only to answer the `from` terms */
     const uint32_t fixed_present = cursor->fixed_present & kithi_conditions(&query->plan);
-    const bool repairs = can_repair(store, order) && fixed_present == order->fixed_present;
+    const bool repairs = can_repair(store, query) && fixed_present == order->fixed_present;
     order->is_half_done = true;
     const bool succeeded = repairs ? repair(&job) : make_anew(&job);
     order->most_edits = kithi_max(order->most_edits, order->index.edits.count);
@@ -271,7 +286,7 @@ static bool is_loose(size_t used, size_t capacity) {
 void kithi_trim_order(kithi_store *store, kith_query *query, bool now) {
     kithi_order *order = query->order;
     if (!order) return;
-    if (now || (!order->was_used && !can_repair(store, order)) ||
+    if (now || (!order->was_used && !can_repair(store, query)) ||
         is_loose(order->index.entities.count, order->index.entities.capacity)) {
         free_order(store, query);
     } else if (is_loose(order->most_edits,

@@ -4,7 +4,10 @@
  * entities that look at them through `via`, are taken out of the index; the ones that match are put
  * back. Keys may have been written through any pointer, so all are read again. The index is made
  * anew only at first, and when more has changed than the journal holds. Either way it depends on
- * the state alone, so no snapshot needs to carry it. */
+ * the state alone, so no snapshot needs to carry it.
+ *
+ * The index leaves a plan's `remote` terms to each run, so it may have entities that do not match.
+ */
 #ifndef KITHI_QUERY_ORDER_ORDER_H
 #define KITHI_QUERY_ORDER_ORDER_H
 

@@ -7,16 +7,16 @@ enum { MOST_TABLES = 32, SHORT_BLOCK = KITHI_BLOCK_SIZE / 4 };
 /* ---- Lanes ---- */
 
 static size_t positions_in_lanes(const kithi_plan *plan) {
-    const bool has_whole_tables =
-        plan->by_table == (1U << plan->term_count) - 1 && !plan->gathers && !kithi_has_order(plan);
-    if (has_whole_tables) return MOST_TABLES;
+    if (plan->joined) return 2 * KITHI_BLOCK_SIZE;
+    /* An index yields entities, and so may the candidates of a remote term. */
+    if (kithi_has_whole_tables(plan) && !kithi_has_order(plan) && !plan->remote) return MOST_TABLES;
     return plan->gathers && plan->enumerated ? 2 * KITHI_BLOCK_SIZE : KITHI_BLOCK_SIZE;
 }
 
 size_t kithi_size_of_lanes(const kithi_plan *plan) {
     const size_t words = (size_t)kithi_count_bits(plan->columns | plan->singles) +
                          kithi_count_bits(plan->varying) + kithi_count_bits(plan->owned) +
-                         2 * (size_t)plan->register_count + 2;
+                         kithi_count_bits(plan->variables) + 2 * (size_t)plan->register_count + 2;
     return positions_in_lanes(plan) *
                (words * sizeof(uint64_t) + sizeof(struct kith_batch) + sizeof(uint32_t) + 1) +
            sizeof(uint32_t);
@@ -44,6 +44,8 @@ void kithi_make_lanes(kithi_block *block, char *room) {
         block->registers[i].entities = carve(&room, count, sizeof(kith_entity));
         block->registers[i].locations = carve(&room, count, sizeof(kithi_location));
     }
+    for (uint32_t variables = block->plan->variables; variables;)
+        block->shown.vars[kithi_take_bit(&variables)] = carve(&room, count, sizeof(kith_entity));
     block->shown.batches = carve(&room, count, sizeof(struct kith_batch));
     block->origins = carve(&room, count, sizeof *block->origins);
     block->breaks = carve(&room, count, sizeof *block->breaks);
@@ -232,13 +234,21 @@ static void follow_values(cutter *cut, void *const *restrict values, size_t size
     }
 }
 
+/* Own values follow one another, and an inherited one stays the same with its owner. */
+static void follow_either(cutter *cut, const struct kith_binding *binding, size_t size) {
+    uint64_t *breaks = breaks_of(cut);
+    for (size_t i = 1; i < cut->count; i++)
+        breaks[i] |= !binding->owners[i] && binding->values[i] &&
+                     (uintptr_t)binding->values[i] - (uintptr_t)binding->values[i - 1] != size;
+}
+
 /* A batch lies side by side in the driver's memory, and in one table if that answers any term. */
 static void follow_places(cutter *cut, const kithi_block *block) {
     const kithi_plan *plan = block->plan;
     const kithi_location *locations = block->registers[0].locations;
     if (!block->is_one_run) follow_lane(cut, block->driver.table ? locations : block->origins, 1);
     if (block->driver.table || !(block->located & 1) || block->registers[0].lines_up) return;
-    if (plan->in_table & plan->columns) {
+    if (plan->by_table & plan->columns) {
         follow_lane(cut, locations, 1);
     } else if (plan->by_table & ~plan->fixed & kithi_asked_terms(block)) {
         follow_tables(cut, locations);
@@ -248,7 +258,9 @@ static void follow_places(cutter *cut, const kithi_block *block) {
 static void follow_term(cutter *cut, const kithi_block *block, uint32_t index) {
     const kithi_term *term = &block->plan->terms[index];
     const struct kith_binding *binding = &block->shown.bindings[index];
-    const bool has_own_rows = (block->plan->columns & ~block->driver.term) >> index & 1;
+    const kithi_plan *plan = block->plan;
+    const bool has_own_rows = (plan->columns & ~(block->driver.term | plan->either)) >> index & 1;
+    if (plan->either >> index & 1) follow_either(cut, binding, term->type->desc.size);
     if (has_own_rows)
         follow_values(cut, binding->values, term->type->desc.size, binding->ids != NULL);
     if (binding->ids && (!has_own_rows || kithi_is_wildcard(term->id)))
@@ -272,6 +284,11 @@ static void follow_repeats(cutter *cut, const kithi_block *block) {
                      kithi_pool_node(pool, (uint32_t)block->origins[i - 1])->target;
 }
 
+/* A join solves a batch by its first entity, and repeats it whole. */
+static bool joins_each_entity(const kithi_plan *plan) {
+    return ((plan->joined | plan->join_tests) & ~plan->by_table) || plan->sort.term;
+}
+
 /* Lists the first position of each batch in `kept`, and returns how many there are. */
 static uint32_t find_batches(const kithi_block *block) {
     cutter cut = {block->breaks, block->count, false};
@@ -281,9 +298,12 @@ static uint32_t find_batches(const kithi_block *block) {
     /* Tables and targets have settled all the other terms. */
     for (uint32_t terms = block->bound & ~block->plan->by_table; terms;) {
         const uint32_t index = kithi_take_bit(&terms);
-        if (!block->plan->terms[index].reg) follow_term(&cut, block, index);
+        const kithi_term *term = &block->plan->terms[index];
+        if (!term->reg || kithi_targets_this(term)) follow_term(&cut, block, index);
     }
     if (block->enumerated) follow_repeats(&cut, block);
+    if (block->join && joins_each_entity(block->plan))
+        memset(breaks_of(&cut), 1, cut.count * sizeof *cut.breaks);
 
     uint32_t *restrict kept = block->kept;
     size_t count = 1;

@@ -7,6 +7,7 @@
 #ifndef KITHI_QUERY_RUN_BLOCK_H
 #define KITHI_QUERY_RUN_BLOCK_H
 
+#include "query/graph/join.h"
 #include "query/run/driver.h"
 
 enum { KITHI_BLOCK_SIZE = 512 };
@@ -39,7 +40,10 @@ typedef struct kithi_block {
     const kithi_store *store;
     const kithi_plan *plan;
     kithi_driver driver;
-    uint32_t deciding;                  /* may drop positions: the driver does not vouch for them */
+    kithi_walker *walker;
+    kithi_join *join;     /* NULL if the run has none */
+    bool shows_solutions; /* of the join; else it only drops the positions with none */
+    uint32_t deciding;    /* may drop positions: the driver does not vouch for them */
     uint32_t valued, identified, owned; /* have lanes of values, of ids and of owners */
     uint32_t enumerated;
     uint64_t deciding_steps, asked_steps; /* those that serve the deciding terms, and any term */
@@ -67,11 +71,17 @@ typedef struct kithi_block {
 
 /* The terms that a run has any use for. */
 static inline uint32_t kithi_asked_terms(const kithi_block *block) {
-    return block->deciding | block->valued | block->identified | block->owned;
+    return block->deciding | block->valued | block->identified | block->owned |
+           (block->join ? block->plan->joined | block->plan->join_tests : 0);
 }
 
-/* The bytes that the lanes of any run of a plan need. A gathered query with wildcards gets room for
- * two blocks, of which a driver fills only the first. */
+/* The entity that a position stands for. */
+static inline kith_entity kithi_entity_at(const kithi_block *block, size_t at) {
+    return block->has_batches ? block->shown.batches[at].entities[0] : block->entities[at];
+}
+
+/* The bytes that the lanes of any run of a plan need. A join, or a gathered query with wildcards,
+ * gets room for two blocks, of which a driver fills only the first. */
 size_t kithi_size_of_lanes(const kithi_plan *plan);
 
 void kithi_make_lanes(kithi_block *block, char *room);

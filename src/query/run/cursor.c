@@ -1,36 +1,47 @@
 #include "query/run/cursor.h"
 
 #include "query/match/search.h"
+#include "query/run/candidates.h"
 #include "storage/tables/table_lists.h"
 
 /* ---- Starting ---- */
 
-static void ask_for(kithi_block *block, kithi_purpose purpose, uint32_t narrowed) {
+static const struct kith_narrowing not_narrowed = {0};
+
+static void ask_for(kithi_cursor *cursor, kithi_purpose purpose) {
+    kithi_block *block = &cursor->block;
     const kithi_plan *plan = block->plan;
     const bool visits = purpose == KITHI_TO_VISIT;
+    const bool sorts = purpose == KITHI_TO_SORT;
+    const uint32_t conditions =
+        sorts ? kithi_indexed_terms(plan) : kithi_conditions(plan) & ~plan->join_tests;
     block->shown.is_gathered = plan->gathers || !visits;
-    block->deciding = (kithi_conditions(plan) & ~plan->fixed) | plan->grouped | KITHI_VISIBLE;
-    block->valued = purpose == KITHI_TO_SORT ? plan->sort.term : 0;
+    block->shown.var_set = (uint8_t)plan->variables;
+    block->deciding = (conditions & (~plan->fixed | plan->grouped)) | KITHI_VISIBLE;
+    block->valued = sorts ? plan->sort.term : 0;
     if (visits) block->valued = plan->columns | plan->singles;
-    block->identified = visits ? plan->varying : plan->grouped;
+    block->identified = visits ? plan->varying : conditions & plan->grouped;
     block->owned = visits ? plan->owned : 0;
-    block->enumerated = visits ? plan->enumerated & ~narrowed : 0;
+    block->enumerated = visits ? plan->enumerated & ~(uint32_t)cursor->narrowing->terms : 0;
+    block->walker = &cursor->walker;
+    block->join = plan->joined && !sorts ? &cursor->join : NULL;
+    block->shows_solutions = block->join && visits;
 }
 
 bool kithi_prepare_cursor(kithi_cursor *cursor, const kithi_store *store, kith_query *query,
-                          kithi_purpose purpose, uint32_t narrowed, const kith_entity *targets) {
+                          kithi_purpose purpose, const struct kith_narrowing *narrowing) {
     const kithi_plan *plan = &query->plan;
     kithi_block *block = &cursor->block;
-    kithi_arena_rewind(&cursor->arena, cursor->arena.start);
+    kithi_reset_walker(&cursor->walker, store);
     cursor->query = query;
     cursor->purpose = purpose;
-    cursor->narrowed = narrowed;
+    cursor->narrowing = narrowing = narrowing ? narrowing : &not_narrowed;
     cursor->fixed_present = 0;
     cursor->changes = (kithi_changed_run){0};
     block->store = store;
     block->plan = plan;
     block->driver = (kithi_driver){.store = store, .left = SIZE_MAX};
-    ask_for(block, purpose, narrowed);
+    ask_for(cursor, purpose);
     for (size_t i = plan->term_count; i < block->shown.term_count; i++)
         memset(block->shown.bindings[i].types, 0xFF, sizeof block->shown.bindings[i].types);
     block->shown.term_count = plan->term_count;
@@ -38,14 +49,18 @@ bool kithi_prepare_cursor(kithi_cursor *cursor, const kithi_store *store, kith_q
     for (uint32_t i = 0; i < plan->term_count; i++) {
         const kithi_term *term = &plan->terms[i];
         struct kith_binding *binding = &block->shown.bindings[i];
-        block->patterns[i] =
-            narrowed >> i & 1 ? KITH_PAIR(kith_id_type(term->id), targets[i]) : term->id;
+        block->patterns[i] = narrowing->terms >> i & 1
+                                 ? KITH_PAIR(kith_id_type(term->id), narrowing->targets[i])
+                                 : term->id;
         binding->id = plan->required >> i & 1 ? term->id : KITH_NULL;
         memcpy(binding->types, term->types, sizeof binding->types);
-        if (!term->from) continue;
+        if (!(plan->fixed >> i & 1)) continue;
         block->constants[i] = kithi_find_if_alive(store, term->from, block->patterns[i]);
         if (block->constants[i].column) cursor->fixed_present |= 1U << i;
     }
+    if (block->join && !kithi_plan_join(block->join, &cursor->walker, plan, block->patterns,
+                                        narrowing->vars, narrowing->values))
+        return false;
     return !plan->fixed || kithi_plan_may_accept(plan, cursor->fixed_present, plan->fixed);
 }
 
@@ -72,10 +87,16 @@ static void drive_by_term(kithi_block *block, uint32_t term) {
     if (type->set && !may_be_hidden(block->store, pattern)) vouch_for(block, KITHI_VISIBLE);
 }
 
-bool kithi_choose_driver(kithi_cursor *cursor) {
+static void drive_by_tables(kithi_block *block, const kithi_link *list) {
+    kithi_drive_by_tables(&block->driver, list);
+    vouch_for(block, block->plan->in_table | KITHI_VISIBLE);
+}
+
+/* By what the visited entity has itself. False if memory runs out. */
+static bool drive_by_own_ids(kithi_cursor *cursor) {
     kithi_block *block = &cursor->block;
     const kithi_plan *plan = block->plan;
-    const uint32_t narrowed = cursor->narrowed & plan->required & plan->in_table;
+    const uint32_t narrowed = cursor->narrowing->terms & plan->required & plan->in_table;
     const uint32_t term = narrowed
                               ? narrowed & (0 - narrowed)
                               : kithi_cheapest_term(block->store, cursor->query, block->patterns);
@@ -84,11 +105,46 @@ bool kithi_choose_driver(kithi_cursor *cursor) {
         return true;
     }
     const kithi_cache *cache = &cursor->query->cache;
-    if (!cache->is_built &&
-        !kithi_list_tables(block->store, plan, cursor->heap, &cursor->arena, &cursor->tables))
+    if (!cache->is_built && !kithi_list_tables(block->store, plan, cursor->heap,
+                                               &cursor->walker.arena, &cursor->tables))
         return false;
-    kithi_drive_by_tables(&block->driver, cache->is_built ? &cache->filled : &cursor->tables);
-    vouch_for(block, plan->in_table | KITHI_VISIBLE);
+    drive_by_tables(block, cache->is_built ? &cache->filled : &cursor->tables);
+    return true;
+}
+
+/* Takes the place of the driver if candidates are fewer. `deciding` is from before it vouched. */
+static KITHI_NOINLINE void drive_by_candidates(kithi_cursor *cursor, uint32_t deciding) {
+    kithi_block *block = &cursor->block;
+    const kithi_store *store = block->store;
+    kithi_walker *walker = &cursor->walker;
+    kithi_candidates found;
+    if (!kithi_find_candidates(walker, block->plan, block->driver, cursor->narrowing, &found))
+        return;
+    block->deciding = deciding;
+    block->driver = (kithi_driver){.store = store, .left = SIZE_MAX};
+    if (!found.are_tables || found.entities.count == 0) {
+        kithi_give_entities(cursor, found.entities.items, found.entities.count);
+        return;
+    }
+    kithi_listed_table *items =
+        kithi_walker_take(walker, &walker->arena, found.entities.count * sizeof *items);
+    kithi_list_init(&cursor->tables);
+    for (size_t i = 0; items && i < found.entities.count; i++) {
+        items[i] = (kithi_listed_table){
+            .table =
+                kithi_table_of(store, kithi_record_of(&store->entities, found.entities.items[i]))};
+        if (kithi_plan_admits(block->plan, items[i].table))
+            kithi_list_append(&cursor->tables, &items[i].link);
+    }
+    drive_by_tables(block, &cursor->tables);
+}
+
+bool kithi_choose_driver(kithi_cursor *cursor) {
+    const kithi_plan *plan = cursor->block.plan;
+    const uint32_t deciding = cursor->block.deciding;
+    if (!drive_by_own_ids(cursor)) return false;
+    if ((plan->required & plan->remote) && cursor->purpose != KITHI_TO_SORT)
+        drive_by_candidates(cursor, deciding);
     return true;
 }
 
@@ -97,7 +153,7 @@ void kithi_give_index(kithi_cursor *cursor) {
     const kithi_index *index = &cursor->query->order->index;
     kithi_drive_by_array(&block->driver, index->entities.items, index->entities.count,
                          index->depths.items, index->targets.items);
-    vouch_for(block, ~cursor->narrowed);
+    vouch_for(block, ~(cursor->narrowing->terms | (block->plan->remote & ~block->plan->sort.term)));
 }
 
 void kithi_give_entities(kithi_cursor *cursor, const kith_entity *entities, size_t count) {
@@ -127,10 +183,11 @@ bool kithi_start_cursor(kithi_cursor *cursor) {
     block->has_whole_tables = has_tables && !needs_pointers && !(asked & ~plan->by_table);
     if (block->has_whole_tables) block->shown.is_gathered = false;
     block->takes_one_segment = !block->has_whole_tables && !block->shown.is_gathered &&
-                               (block->enumerated & plan->in_table) && !kithi_has_order(plan);
+                               !block->join && (block->enumerated & plan->in_table) &&
+                               !kithi_has_order(plan);
     block->deciding_steps = kithi_steps_for(plan, block->deciding);
     block->asked_steps = kithi_steps_for(plan, kithi_asked_terms(block));
-    return ready_block(cursor);
+    return !kithi_cursor_has_failed(cursor) && ready_block(cursor);
 }
 
 bool kithi_copy_cursor(kithi_cursor *cursor, const kithi_cursor *original) {
@@ -139,6 +196,10 @@ bool kithi_copy_cursor(kithi_cursor *cursor, const kithi_cursor *original) {
     cursor->purpose = original->purpose;
     cursor->block = original->block;
     cursor->block.shown.ticket = ticket;
+    cursor->block.walker = &cursor->walker;
+    kithi_reset_walker(&cursor->walker, original->block.store);
+    if (original->block.join)
+        kithi_copy_join(cursor->block.join = &cursor->join, &cursor->walker, &original->join);
     return ready_block(cursor);
 }
 
@@ -171,7 +232,7 @@ static void keep_repeats_whole(kithi_block *block) {
     const kith_entity *end = last.entities + last.count;
     do {
         move_driver_to(driver, end - 1);
-        kithi_resolve(block, KITHI_BLOCK_SIZE);
+        if (!kithi_resolve(block, KITHI_BLOCK_SIZE)) return;
         end = batches[0].entities + batches[0].count;
     } while (is_cut_short(driver, batches[0]));
 
@@ -203,55 +264,108 @@ static void show(kithi_cursor *cursor, size_t first, size_t count) {
     cursor->last = first + count;
 }
 
-/* Shows the next combinations of a gathered block as one batch, in the second half of its lanes. */
-static void show_repeats(kithi_cursor *cursor) {
-    kithi_block *block = &cursor->block;
-    kith_entity *entities = block->registers[0].entities + KITHI_BLOCK_SIZE;
-    uint32_t count = 0;
-    for (; count < KITHI_BLOCK_SIZE && cursor->unshown < block->count; count++) {
-        const uint32_t at = cursor->unshown;
-        entities[count] = block->entities[at];
-        kithi_copy_position(block, KITHI_BLOCK_SIZE + count, at);
-        if (!block->more[at] || !kithi_next_combination(block, at, entities[count]))
-            cursor->unshown++;
+/* Writes the join's variables, and what the terms that have them give, at a position. */
+static void write_solution(kithi_block *block, size_t at) {
+    const kithi_plan *plan = block->plan;
+    for (uint32_t variables = plan->variables; variables;) {
+        const uint32_t variable = kithi_take_bit(&variables);
+        block->shown.vars[variable][at] = block->join->values[1 + variable];
     }
-    block->shown.batches[KITHI_BLOCK_SIZE] = (struct kith_batch){entities, count};
-    show(cursor, KITHI_BLOCK_SIZE, 1);
+    for (uint32_t terms = plan->joined & (block->valued | block->identified | block->owned);
+         terms;) {
+        const uint32_t index = kithi_take_bit(&terms);
+        const struct kith_binding *binding = &block->shown.bindings[index];
+        const kithi_answer answer = kithi_solved_answer(block->join, index);
+        if (block->valued >> index & 1) binding->values[at] = answer.value;
+        if (binding->ids) binding->ids[at] = answer.id;
+        if (binding->owners) binding->owners[at] = answer.owner;
+    }
 }
 
-/* Shows the next block that has a match, or nothing at the end. */
-static void show_next_block(kithi_cursor *cursor) {
+/* Moves the first unshown position on to its next solution, unless its wildcards have further
+ * matches for this one. False if it has none left. */
+static bool next_solution(kithi_cursor *cursor, kith_entity entity) {
+    kithi_join *join = cursor->block.join;
+    if (cursor->has_more_wildcards) return true;
+    if (!join) return cursor->has_begun = !cursor->has_begun;
+    if (!cursor->has_begun) kithi_begin_join(join, entity);
+    return cursor->has_begun = kithi_next_solution(join);
+}
+
+/* Shows the next combinations of a block's positions, in the second half of its lanes. */
+static void show_combinations(kithi_cursor *cursor) {
+    kithi_block *block = &cursor->block;
+    struct kith_batch *batches = block->shown.batches;
+    kith_entity *entities = block->registers[0].entities;
+    uint32_t to = KITHI_BLOCK_SIZE;
+    while (to < 2 * KITHI_BLOCK_SIZE && cursor->unshown < block->count) {
+        const uint32_t at = cursor->unshown;
+        const kith_entity entity = kithi_entity_at(block, at);
+        if (!next_solution(cursor, entity)) {
+            cursor->unshown++;
+            continue;
+        }
+        entities[to] = entity;
+        if (block->has_batches) batches[to] = batches[at];
+        kithi_copy_position(block, to, at);
+        if (block->join) write_solution(block, to);
+        to++;
+        cursor->has_more_wildcards =
+            block->enumerated && block->more[at] && kithi_next_combination(block, at, entity);
+    }
+    size_t count = kithi_cursor_has_failed(cursor) ? 0 : to - KITHI_BLOCK_SIZE;
+    if (count && !block->has_batches) {
+        batches[KITHI_BLOCK_SIZE] = (struct kith_batch){entities + KITHI_BLOCK_SIZE, count};
+        count = 1;
+    }
+    show(cursor, KITHI_BLOCK_SIZE, count);
+}
+
+/* Shows the next block, which may have no match. False at the end. */
+static bool show_next_block(kithi_cursor *cursor) {
     kithi_block *block = &cursor->block;
     cursor->unshown = KITHI_NONE;
     show(cursor, 0, 0);
-    do {
-        if (!kithi_resolve(block, KITHI_BLOCK_SIZE)) return;
-    } while (block->count == 0);
+    if (!kithi_resolve(block, KITHI_BLOCK_SIZE)) return false;
+    if (block->count == 0) return true;
 
     if (block->takes_one_segment) keep_repeats_whole(block);
-    if (!block->shown.is_gathered) {
+    if (kithi_cursor_has_failed(cursor)) return false;
+    if (block->shows_solutions || (block->shown.is_gathered && has_repeats(block))) {
+        cursor->unshown = 0;
+        cursor->has_begun = cursor->has_more_wildcards = false;
+    } else if (!block->shown.is_gathered) {
         if (block->has_whole_tables) prefetch_columns(block);
         show(cursor, 0, block->count);
-    } else if (has_repeats(block)) {
-        cursor->unshown = 0;
-        show_repeats(cursor);
     } else {
         block->shown.batches[0] = (struct kith_batch){block->entities, block->count};
         show(cursor, 0, 1);
     }
+    return true;
+}
+
+/* Shows the next batches, or nothing at the end. */
+static void show_more(kithi_cursor *cursor) {
+    do {
+        if (cursor->unshown < cursor->block.count && !kithi_cursor_has_failed(cursor)) {
+            show_combinations(cursor);
+        } else if (!show_next_block(cursor)) {
+            return;
+        }
+    } while (cursor->block.shown.next == cursor->last);
 }
 
 bool kithi_refill(kithi_cursor *cursor) {
     kithi_block *block = &cursor->block;
     struct kith_block *shown = &block->shown;
-    const bool may_repeat = block->enumerated && !shown->is_gathered;
+    const bool may_repeat = block->enumerated && !shown->is_gathered && !block->join;
     const size_t latest = shown->next - 1;
     kithi_note_writes(cursor, false);
     if (may_repeat && shown->next && block->more[latest] &&
         kithi_next_combination(block, (uint32_t)latest, shown->batches[latest].entities[0])) {
         shown->next--;
     } else if (shown->next == cursor->last) {
-        (cursor->unshown < block->count ? show_repeats : show_next_block)(cursor);
+        show_more(cursor);
     }
     cursor->noted = shown->next;
 
@@ -281,7 +395,8 @@ static void note_writes_to(const kithi_cursor *cursor, uint32_t index) {
             const kith_entity holder = binding->owners ? binding->owners[at] : batch->entities[i];
             const kithi_table *table =
                 kithi_table_of(block->store, kithi_record_of(&block->store->entities, holder));
-            if (table != last_table || id != last_id) kithi_note_write_in(table, id, cursor->query);
+            if (table != last_table || id != last_id)
+                kithi_note_write_in(table, block->plan->terms[index].type, id, cursor->query);
             last_table = table;
             last_id = id;
         }

@@ -1,6 +1,7 @@
 /* A cursor turns a query into batches. It has the resolver fill a block, and then shows that block
  * to the accessors: whole, as one gathered batch, or cut into batches of columns, which kith_next()
- * takes without a call. Wildcards with further matches make it show a position again for each.
+ * takes without a call. Wildcards with further matches, and the solutions of a join, make it show a
+ * position again for each.
  *
  * A cursor keeps its memory from run to run, so a steady frame allocates nothing. */
 #ifndef KITHI_QUERY_RUN_CURSOR_H
@@ -18,24 +19,28 @@ typedef enum kithi_purpose {
 typedef struct kithi_cursor {
     kithi_heap *heap;
     KITHI_ARRAY(char) lanes;
-    kithi_arena arena; /* for the tables of a query without a cache */
+    kithi_walker walker; /* its arena also lists the tables of a query without a cache */
 
     kith_query *query;
     kithi_purpose purpose;
-    uint32_t narrowed, fixed_present;
+    const struct kith_narrowing *narrowing; /* good until the cursor has started */
+    uint32_t fixed_present;
     kithi_changed_run changes;
     kithi_link tables;
 
     /* Positions in the block. */
-    size_t last;      /* the end of its batches, of which `shown` may have fewer */
-    size_t noted;     /* the writes of the batches before it have been told */
-    uint32_t unshown; /* in a gathered block with repeats: its next position; else KITHI_NONE */
+    size_t last;  /* the end of its batches, of which `shown` may have fewer */
+    size_t noted; /* the writes of the batches before it have been told */
+    uint32_t
+        unshown; /* in a block that is shown by combinations: its next position; else KITHI_NONE */
+    bool has_begun, has_more_wildcards; /* of that position: its join, and for this solution */
     kithi_block block;
+    kithi_join join;
 } kithi_cursor;
 
 /* Readies a cursor that is all zero. Each run resets the bindings that the last one used. */
 static inline void kithi_cursor_init(kithi_cursor *cursor, kithi_heap *heap) {
-    cursor->heap = heap;
+    cursor->heap = cursor->walker.heap = heap;
     cursor->block.shown.term_count = KITH_MAX_TERMS;
 }
 
@@ -45,10 +50,10 @@ static inline bool kithi_reserve_lanes(kithi_cursor *cursor, const kithi_plan *p
     return size <= cursor->lanes.capacity || KITHI_ARRAY_RESIZE(cursor->heap, &cursor->lanes, size);
 }
 
-/* The first of three steps that start a cursor: it answers the `from` terms, and narrows those in
- * `narrowed` to their `targets`. Returns whether anything can match. */
+/* The first of three steps that start a cursor: it answers the `from` terms, narrows the
+ * query unless `narrowing` is NULL, and plans its join. Returns whether anything can match. */
 bool kithi_prepare_cursor(kithi_cursor *cursor, const kithi_store *store, kith_query *query,
-                          kithi_purpose purpose, uint32_t narrowed, const kith_entity *targets);
+                          kithi_purpose purpose, const struct kith_narrowing *narrowing);
 
 /* The second, which may be left out to get no batch: it picks the driver with the fewest entities
  * to look at. The queries have seen every dirty table. False if memory runs out. */
@@ -68,6 +73,11 @@ bool kithi_copy_cursor(kithi_cursor *cursor, const kithi_cursor *original);
 
 /* Makes more batches ready, when those before have been taken. False if there are none. */
 bool kithi_refill(kithi_cursor *cursor);
+
+/* Whether a run has ended early, because memory has run out in a search. */
+static inline bool kithi_cursor_has_failed(const kithi_cursor *cursor) {
+    return cursor->walker.has_failed;
+}
 
 /* The next batch; NULL if there is none. */
 static inline const struct kith_batch *kithi_next_batch(kithi_cursor *cursor) {

@@ -271,17 +271,9 @@ static KITHI_NOINLINE size_t in_set(const kithi_block *block, uint32_t index, ki
     }
 }
 
-/* The object that a place refers to, or else the entity that it was found on. An absent term has no
- * owner, so that it does not end a batch. */
-static kith_entity owner_of(kithi_place place, kith_entity holder) {
-    if (!place.column) return KITH_NULL;
-    const kith_entity object = kithi_object_at(place);
-    return object ? object : holder;
-}
-
 KITHI_HOT void answer_with_place(answers *out, size_t position, kithi_place place,
                                  kith_entity holder, kith_entity *owners) {
-    if (owners) owners[out->count] = owner_of(place, holder);
+    if (owners) owners[out->count] = kithi_owner_of(place, holder);
     answer(out, position, kithi_id_at(place), kithi_value_of(place));
 }
 
@@ -330,13 +322,48 @@ static KITHI_NOINLINE size_t in_driver(const kithi_block *block, uint32_t index,
     return out.count;
 }
 
+/* Neighbours often ask the same: siblings, or the entities of one table. */
+static KITHI_NOINLINE size_t traverse(const kithi_block *block, uint32_t index, answers out) {
+    const kithi_term *term = &block->plan->terms[index];
+    const kith_entity *targets = term->reg ? block->registers[term->reg].entities : NULL;
+    const kithi_location *locations =
+        !term->from && !targets && (block->plan->by_table >> index & block->located & 1)
+            ? block->registers[0].locations
+            : NULL;
+    const bool may_be_column = term->uses & KITHI_READS_COLUMN;
+    kith_entity *owners = block->shown.bindings[index].owners;
+    kithi_question question = {block->walker, term, block->patterns[index]};
+    const kith_entity from = kithi_is_alive(block->store, term->from) ? term->from : KITH_NULL;
+    kithi_answer found = {0};
+    kith_entity asked = KITH_ANY;
+    for (size_t i = 0, count = block->count; i < count; i++) {
+        if (locations && i > 0 && !((locations[i] ^ locations[i - 1]) >> 32)) {
+            if (found.value && !found.owner)
+                found.value = (char *)found.value + (ptrdiff_t)(locations[i] - locations[i - 1]) *
+                                                        (ptrdiff_t)term->type->desc.size;
+        } else {
+            kith_entity start = term->from ? from : kithi_entity_at(block, i);
+            if (targets) start = targets[i];
+            if (kithi_targets_this(term))
+                question.id = KITH_PAIR(kith_id_type(term->id), kithi_entity_at(block, i));
+            if (start != asked || kithi_targets_this(term)) {
+                found = kithi_answer_from(&question, asked = start);
+                if (may_be_column && found.owner == start) found.owner = KITH_NULL;
+            }
+        }
+        if (owners) owners[out.count] = found.owner;
+        answer(&out, i, found.id, found.value);
+    }
+    return out.count;
+}
+
 static size_t repeat_constant(const kithi_block *block, uint32_t index, answers out) {
     const kithi_place place = block->constants[index];
     void *const value = kithi_value_of(place);
     const size_t count = block->count;
     repeat(out.ids, count, kithi_id_at(place));
     repeat(block->shown.bindings[index].owners, count,
-           owner_of(place, block->plan->terms[index].from));
+           kithi_owner_of(place, block->plan->terms[index].from));
     for (size_t i = 0; out.values && i < count; i++) out.values[i] = value;
     return count;
 }
@@ -356,6 +383,7 @@ static void answer_term(kithi_block *block, kithi_step step) {
         kept = block->driver.term == step.terms ? in_driver(block, index, out)
                                                 : search(block, index, step.reg, out);
         break;
+    case KITHI_TRAVERSE: kept = traverse(block, index, out); break;
     default: kept = repeat_constant(block, index, out); break;
     }
     if (kept != block->count) kithi_keep_positions(block, (uint32_t)kept);
@@ -393,6 +421,16 @@ static void test_group(kithi_block *block, uint32_t group) {
             any |= block->shown.bindings[kithi_take_bit(&terms)].ids[i];
         block->kept[count] = i;
         count += any != KITH_NULL;
+    }
+    kithi_keep_positions(block, count);
+}
+
+static KITHI_NOINLINE void test_join(kithi_block *block) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < block->count; i++) {
+        kithi_begin_join(block->join, kithi_entity_at(block, i));
+        block->kept[count] = i;
+        count += kithi_next_solution(block->join);
     }
     kithi_keep_positions(block, count);
 }
@@ -445,7 +483,8 @@ bool kithi_resolve(kithi_block *block, uint32_t most) {
         if (block->count) kithi_cut_into_columns(block, waiting != 0);
     }
     run_steps(block, (block->asked_steps & ~block->deciding_steps & ~cutting) | waiting, false);
-    return true;
+    if (block->join && !block->shows_solutions) test_join(block);
+    return !block->walker->has_failed;
 }
 
 bool kithi_next_combination(kithi_block *block, uint32_t at, kith_entity entity) {
@@ -459,7 +498,7 @@ bool kithi_next_combination(kithi_block *block, uint32_t at, kith_entity entity)
         const kithi_place place = next.column ? next : kithi_find(store, entity, pattern);
         binding->ids[at] = kithi_id_at(place);
         if (block->valued >> index & 1) binding->values[at] = kithi_value_of(place);
-        if (binding->owners) binding->owners[at] = owner_of(place, entity);
+        if (binding->owners) binding->owners[at] = kithi_owner_of(place, entity);
         if (next.column) return true;
     }
     return false;

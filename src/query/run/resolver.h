@@ -7,7 +7,7 @@
 
 /* Fills the block as kithi_fill_block() does, drops what does not match, cuts it into columns
  * unless it is gathered, and answers every term. No position need survive. False at the driver's
- * end. */
+ * end, and once the walker has failed. */
 bool kithi_resolve(kithi_block *block, uint32_t most);
 
 /* Turns the wildcards of a position like an odometer. False when all are back at their first. */

@@ -4,6 +4,7 @@
 #define KITHI_STORAGE_TYPES_TYPE_H
 
 #include "base/array.h"
+#include "base/atomic.h"
 #include "base/compiler.h"
 #include "base/map.h"
 #include "storage/id.h"
@@ -51,6 +52,7 @@ typedef struct kithi_type {
     kithi_audience audience;
     unsigned observed;                         /* the kith_event bits that those observers want */
     uint32_t write_trackers, arrival_trackers; /* queries with `changed` terms */
+    kithi_atomic writes; /* counts those of an inheritable type, while it is tracked */
     size_t journal_readers;
     uint32_t journal_bit; /* 0 until it first has a reader */
 

@@ -30,7 +30,9 @@ static void sweep_storage(kithi_store *store, kithi_sweep *sweep) {
 static bool buffers_are_loose(const kith_world *world) {
     const kithi_store *store = kithi_store_of(world);
     for (size_t i = 0; i < world->cursors.count; i++) {
-        if (kithi_arena_is_loose(&world->cursors.items[i]->arena)) return true;
+        const kithi_walker *walker = &world->cursors.items[i]->walker;
+        if (kithi_arena_is_loose(&walker->arena) || kithi_arena_is_loose(&walker->memo))
+            return true;
     }
     return kithi_queue_is_loose(&world->queue) || kithi_arena_is_loose(&world->scratch) ||
            kithi_table_index_is_loose(&store->tables) || kithi_map_is_loose(&store->names) ||
@@ -54,7 +56,10 @@ static bool trim_indexes(kith_world *world, bool now) {
 /* False if the budget ran out first. */
 static bool trim_cursors(kithi_heap *heap, const kith_world *view, size_t *budget) {
     for (size_t i = 0; i < view->cursors.count; i++) {
-        if (!kithi_arena_trim(heap, &view->cursors.items[i]->arena, budget)) return false;
+        kithi_walker *walker = &view->cursors.items[i]->walker;
+        if (!kithi_arena_trim(heap, &walker->arena, budget) ||
+            !kithi_arena_trim(heap, &walker->memo, budget))
+            return false;
     }
     return true;
 }

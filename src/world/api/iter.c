@@ -14,7 +14,7 @@ void kithi_prepare(kith_iter *it, kith_world *world, kith_query *query, const ch
                      : kithi_refusal(world);
     it->priv.query = query;
     it->priv.block = NULL;
-    it->priv.narrowed = 0;
+    it->priv.narrowing.terms = it->priv.narrowing.vars = 0;
     it->priv.stage = it->status == KITH_OK ? KITH_STAGE_READY : KITH_STAGE_ENDED;
 }
 
@@ -29,24 +29,33 @@ static bool covers(const kithi_store *store, kith_entity wildcard, kith_entity t
     return wildcard != (is_object ? KITH_ANY_ENTITY : KITH_ANY_OBJECT);
 }
 
+static bool check_ready(const kith_iter *it) {
+    return it->priv.stage == KITH_STAGE_READY ||
+           KITHI_FAIL(&it->world->fault, KITHI_FAULT_BAD_ARGUMENT,
+                      .text = "call it before the first kith_next");
+}
+
+/* Whether a number can stand for a target or a variable. It may be dead. */
+static bool check_value(kith_entity entity, kithi_fault *fault) {
+    return kithi_check_handle(entity, fault) &&
+           (entity >= KITH_GLOBAL || KITHI_FAIL(fault, KITHI_FAULT_DEAD, .entity = entity));
+}
+
 static bool narrow(kith_iter *it, size_t term, kith_entity target) {
     kithi_fault *fault = &it->world->fault;
-    if (it->priv.stage != KITH_STAGE_READY)
-        return KITHI_FAIL(fault, KITHI_FAULT_BAD_ARGUMENT,
-                          .text = "call it before the first kith_next");
+    if (!check_ready(it)) return false;
     const kith_query *query = it->priv.query;
     if (term >= query->plan.term_count)
         return KITHI_FAIL(fault, KITHI_FAULT_NO_SUCH_TERM,
                           .name = kithi_name_of_query(it->world, query), .number = term);
     const kith_id id = query->plan.terms[term].id;
-    if (kithi_is_handle(kith_id_target(id)) || (query->plan.excluded >> term & 1)) {
+    if (kith_id_target(id) < KITH_ANY_OBJECT || (query->plan.excluded >> term & 1)) {
         return KITHI_FAIL(fault, KITHI_FAULT_BAD_TERM, .number = term,
                           .text = "it has no wildcard target, or is KITH_WITHOUT");
     }
-    if (!kithi_check_handle(target, fault)) return false;
-    if (target < KITH_GLOBAL) return KITHI_FAIL(fault, KITHI_FAULT_DEAD, .entity = target);
-    it->priv.narrowed |= 1U << term;
-    it->priv.targets[term] =
+    if (!check_value(target, fault)) return false;
+    it->priv.narrowing.terms |= (uint16_t)(1U << term);
+    it->priv.narrowing.targets[term] =
         covers(kithi_store_of(it->world), kith_id_target(id), target) ? target : KITHI_NOBODY;
     return true;
 }
@@ -55,6 +64,22 @@ kith_status kith_iter_set_target(kith_iter *it, size_t term, kith_entity target)
     if (!it) return KITH_ERR_ARGUMENT;
     if (!kithi_admits(it->world, __func__)) return kithi_refusal(it->world);
     return kithi_conclude(it->world, __func__, narrow(it, term, target));
+}
+
+static bool check_var(const kith_iter *it, size_t var) {
+    return (var < KITH_MAX_VARS && (it->priv.query->plan.variables >> var & 1)) ||
+           KITHI_FAIL(&it->world->fault, KITHI_FAULT_NO_SUCH_VAR,
+                      .name = kithi_name_of_query(it->world, it->priv.query), .number = var);
+}
+
+kith_status kith_iter_set_var(kith_iter *it, size_t var, kith_entity entity) {
+    if (!it) return KITH_ERR_ARGUMENT;
+    if (!kithi_admits(it->world, __func__)) return kithi_refusal(it->world);
+    if (!check_ready(it) || !check_var(it, var) || !check_value(entity, &it->world->fault))
+        return kithi_report(it->world, __func__);
+    it->priv.narrowing.vars |= (uint16_t)(1U << var);
+    it->priv.narrowing.values[var] = entity;
+    return KITH_OK;
 }
 
 static void mark_ended(kith_iter *it) {
@@ -74,8 +99,7 @@ static bool fail(kith_iter *it, const char *call) {
 bool kithi_start_loop(kith_iter *it, const char *call) {
     kith_world *world = it->world;
     struct kith_cursor *priv = &it->priv;
-    const kithi_request request = {
-        .query = priv->query, .narrowed = priv->narrowed, .targets = priv->targets};
+    const kithi_request request = {.query = priv->query, .narrowing = &priv->narrowing};
     kithi_cursor *cursor =
         kithi_check_query(world, priv->query) ? kithi_start_run(world, &request) : NULL;
     if (!cursor) return fail(it, call);
@@ -101,6 +125,10 @@ bool kithi_refill_loop(kith_iter *it, const char *call) {
     }
     kithi_cursor *cursor = kithi_cursor_showing(it->priv.block);
     if (kithi_refill(cursor)) return kith_iter_pop(it);
+    if (!kithi_check_run(it->world, cursor)) {
+        it->status = kithi_report(it->world, call);
+        return false;
+    }
     if (cursor->changes.query) kithi_finish_changed_run(&cursor->changes, cursor->query);
     return false;
 }
@@ -110,7 +138,9 @@ static void stop(kith_iter *it) {
     const bool is_running = it->priv.stage == KITH_STAGE_RUNNING;
     if (it->world && it->world->role == KITHI_LENT_VIEW) return;
     mark_ended(it);
-    if (is_running) it->status = kithi_close_loops(it->world, it->priv.ticket, it->priv.ticket);
+    if (!is_running) return;
+    const kith_status closed = kithi_close_loops(it->world, it->priv.ticket, it->priv.ticket);
+    if (it->status == KITH_OK) it->status = closed;
 }
 
 bool kith_iter_refill(kith_iter *it) {
@@ -139,6 +169,38 @@ kith_status kith_query_run(kith_world *world, kith_query *query, kith_batch_fn *
     return kithi_finish_run(&it, last_ticket);
 }
 
+/* ---- Values that may be inherited ---- */
+
+static const kithi_plan *plan_of(const kith_iter *it) {
+    return &it->priv.query->plan;
+}
+
+/* The uses that a term has in the iterator's batch. Where it is absent, it has both forms. */
+static unsigned uses_in_batch(const kith_iter *it, size_t term) {
+    const unsigned uses = plan_of(it)->terms[term].uses;
+    if (!(plan_of(it)->either >> term & 1) || !kith_iter_id(it, term, 0)) return uses;
+    return kith_iter_owner(it, term, 0) ? KITHI_READS_SINGLE : KITHI_READS_COLUMN;
+}
+
+void *kith_iter_either(const kith_iter *it, size_t term, kith_id type, unsigned use,
+                       const char *call) {
+    if (kith_iter_has_term(it, term) && !it->priv.block->is_gathered &&
+        kith_id_type(type) == plan_of(it)->terms[term].id && (uses_in_batch(it, term) >> use & 1))
+        return it->priv.block->bindings[term].values[it->priv.at];
+    kith_iter_refuse(it, term, type, use, call);
+    return NULL;
+}
+
+bool kith_is_single(const kith_iter *it, size_t term) {
+    if (kith_iter_has_term(it, term) && !it->priv.block->is_gathered) {
+        const unsigned uses = plan_of(it)->terms[term].uses;
+        return (uses & KITHI_READS_SINGLE) &&
+               (!(uses & KITHI_READS_COLUMN) || kith_iter_owner(it, term, 0));
+    }
+    kith_iter_refuse(it, term, KITH_NULL, KITH_USES, __func__);
+    return false;
+}
+
 /* ---- Why an inline accessor has refused ---- */
 
 /* Why a term that has these uses refuses another. */
@@ -157,12 +219,16 @@ static const char *refusal(unsigned uses, bool is_gathered, unsigned use) {
     return uses ? "only reads; give it KITH_WRITE" : "only selects, and has no data";
 }
 
+static bool check_batch(const kith_iter *it) {
+    return is_open(it) || it->priv.stage == KITH_STAGE_IN_WORK_ITEM ||
+           KITHI_FAIL(&it->world->fault, KITHI_FAULT_BAD_ARGUMENT,
+                      .text = "there is no batch; call it after kith_next has returned true");
+}
+
 /* Whether the iterator stands at a batch, whose query has the term. */
 static bool check_term(const kith_iter *it, size_t term) {
     kithi_fault *fault = &it->world->fault;
-    if (!is_open(it) && it->priv.stage != KITH_STAGE_IN_WORK_ITEM)
-        return KITHI_FAIL(fault, KITHI_FAULT_BAD_ARGUMENT,
-                          .text = "there is no batch; call it after kith_next has returned true");
+    if (!check_batch(it)) return false;
     return term < it->priv.query->plan.term_count ||
            KITHI_FAIL(fault, KITHI_FAULT_NO_SUCH_TERM,
                       .name = kithi_name_of_query(it->world, it->priv.query), .number = term);
@@ -180,16 +246,26 @@ void kith_iter_refuse(const kith_iter *it, size_t term, kith_id type, unsigned u
                        .id = type, .other = asked->id);
         } else {
             KITHI_FAIL(&it->world->fault, KITHI_FAULT_WRONG_TERM_USE, .name = name, .number = term,
-                       .id = asked->id, .text = refusal(asked->uses, plan->gathers, use));
+                       .id = asked->id,
+                       .text = refusal(uses_in_batch(it, term), plan->gathers, use));
         }
     }
     kithi_report(it->world, call);
 }
 
+static void fail_for_index(const kith_iter *it, size_t index) {
+    KITHI_FAIL(&it->world->fault, KITHI_FAULT_NO_SUCH_INDEX,
+               .name = kithi_name_of_query(it->world, it->priv.query), .number = index);
+}
+
 void kith_iter_refuse_at(const kith_iter *it, size_t term, size_t index, const char *call) {
     if (!it || !kithi_admits(it->world, call)) return;
-    if (check_term(it, term))
-        KITHI_FAIL(&it->world->fault, KITHI_FAULT_NO_SUCH_INDEX,
-                   .name = kithi_name_of_query(it->world, it->priv.query), .number = index);
+    if (check_term(it, term)) fail_for_index(it, index);
     kithi_report(it->world, call);
+}
+
+void kith_iter_refuse_var(const kith_iter *it, size_t var, size_t index) {
+    if (!it || !kithi_admits(it->world, "kith_var")) return;
+    if (check_batch(it) && check_var(it, var)) fail_for_index(it, index);
+    kithi_report(it->world, "kith_var");
 }

@@ -48,7 +48,7 @@ size_t kith_query_count(kith_world *world, kith_query *query) {
     if (!kithi_passes(world, __func__, cursor != NULL)) return 0;
     size_t count = 0;
     for (const struct kith_batch *batch; (batch = kithi_next_batch(cursor));) count += batch->count;
-    return count;
+    return kithi_passes(world, __func__, kithi_check_run(world, cursor)) ? count : 0;
 }
 
 /* ---- One entity ---- */
@@ -65,12 +65,63 @@ static unsigned hiding_of(const kithi_store *store, const kithi_plan *plan, kith
     return kithi_table_of(store, kithi_record_of(&store->entities, entity))->hidden & plan->skips;
 }
 
-bool kith_query_matches(kith_world *world, kith_query *query, kith_entity entity) {
-    if (!can_ask(world, query, entity, __func__)) return false;
+/* Why a living entity does not match. */
+typedef struct verdict {
+    uint32_t lacked, unwanted; /* terms; a group is lacked as a whole */
+    unsigned hiding;
+} verdict;
+
+static void blame(verdict *given, const kithi_plan *plan, uint32_t terms) {
+    *(terms & plan->excluded ? &given->unwanted : &given->lacked) |= terms;
+}
+
+/* Tests the conditions that the join does not. */
+static void test_terms(kithi_walker *walker, const kithi_plan *plan, kith_entity entity,
+                       verdict *given) {
+    uint32_t present = 0;
+    const uint32_t tested = kithi_conditions(plan) & ~plan->join_tests;
+    for (uint32_t terms = tested; terms;) {
+        const kithi_term *term = &plan->terms[kithi_take_bit(&terms)];
+        const kith_entity source = term->from ? term->from : entity;
+        const kithi_question question = {
+            walker, term,
+            kithi_targets_this(term) ? KITH_PAIR(kith_id_type(term->id), entity) : term->id};
+        if (kithi_is_alive(walker->store, source) && kithi_answer_for(&question, source).id)
+            present |= kithi_group_of(plan, term->index);
+    }
+    given->lacked = tested & ~plan->excluded & ~present;
+    given->unwanted = plan->excluded & present;
+}
+
+/* False, with the fault, if memory runs out. Only a query that searches needs any. */
+static bool judge(kith_world *world, kith_query *query, kith_entity entity, verdict *given) {
     const kithi_store *store = kithi_store_of(world);
     const kithi_plan *plan = &query->plan;
-    return kithi_is_alive(store, entity) && !hiding_of(store, plan, entity) &&
-           kithi_plan_may_accept(plan, kithi_present_terms(plan, store, entity), KITHI_ALL_TERMS);
+    given->hiding = hiding_of(store, plan, entity);
+    if (!plan->remote) {
+        test_terms(&(kithi_walker){.store = store}, plan, entity, given);
+        return true;
+    }
+    kithi_cursor *cursor = kithi_spare_cursor(world);
+    if (!cursor) return false;
+    kithi_prepare_cursor(cursor, store, query, KITHI_TO_LIST, NULL);
+    test_terms(&cursor->walker, plan, entity, given);
+    if (plan->joined && !kithi_cursor_has_failed(cursor)) {
+        kithi_begin_join(&cursor->join, entity);
+        if (!kithi_next_solution(&cursor->join)) blame(given, plan, cursor->join.blamed);
+    }
+    return kithi_check_run(world, cursor);
+}
+
+static bool is_match(verdict given) {
+    return !given.lacked && !given.unwanted && !given.hiding;
+}
+
+bool kith_query_matches(kith_world *world, kith_query *query, kith_entity entity) {
+    verdict given;
+    return can_ask(world, query, entity, __func__) &&
+           kithi_is_alive(kithi_store_of(world), entity) &&
+           kithi_passes(world, __func__, judge(world, query, entity, &given)) && is_match(given);
 }
 
 /* A sentence of the form `lacks A and B, and has C`. */
@@ -91,10 +142,12 @@ static void begin_reason(reasons *given, const char *verb) {
 static void spell_term(const reasons *given, const kithi_term *term) {
     kithi_spell_id(given->text, given->store, term->id);
     if (term->via) {
-        kithi_text_string(given->text, " via ");
+        kithi_text_string(given->text, term->reach == KITHI_ANY_HOPS ? " here or" : "");
+        kithi_text_string(given->text, term->reach == KITHI_ONE_HOP ? " via " : " up ");
         kithi_spell_id(given->text, given->store, term->via->desc.id);
-    } else if (term->from) {
-        kithi_text_string(given->text, " on ");
+    }
+    if (term->from) {
+        kithi_text_string(given->text, term->via ? " from " : " on ");
         kithi_spell_entity(given->text, given->store, term->from);
     }
 }
@@ -114,21 +167,18 @@ static void give_group(reasons *given, const kithi_plan *plan, uint32_t terms) {
     }
 }
 
-/* For an ordinary entity that is alive. Returns whether there was any reason to give. */
-static bool give_reasons(reasons given, const kithi_plan *plan, kith_entity entity) {
-    const uint32_t present = kithi_present_terms(plan, given.store, entity);
-    give_each(&given, " lacks", plan, plan->required & ~present);
+static void give_reasons(reasons given, const kithi_plan *plan, verdict found) {
+    give_each(&given, " lacks", plan, found.lacked & plan->required);
     for (uint32_t i = 0; i < plan->group_count; i++) {
-        if (!(present & plan->groups[i])) give_group(&given, plan, plan->groups[i]);
+        if (found.lacked & plan->groups[i]) give_group(&given, plan, plan->groups[i]);
     }
-    give_each(&given, " has", plan, plan->excluded & present);
+    give_each(&given, " has", plan, found.unwanted);
     const kith_id tags[] = {KITH_DISABLED, KITH_PREFAB};
     for (size_t i = 0; i < KITHI_COUNT_OF(tags); i++) {
-        if (!(hiding_of(given.store, plan, entity) & kithi_hiding_of(tags[i]))) continue;
+        if (!(found.hiding & kithi_hiding_of(tags[i]))) continue;
         begin_reason(&given, " has");
         kithi_spell_id(given.text, given.store, tags[i]);
     }
-    return given.verb != NULL;
 }
 
 size_t kith_query_explain(kith_world *world, kith_query *query, kith_entity entity, char *out,
@@ -138,14 +188,19 @@ size_t kith_query_explain(kith_world *world, kith_query *query, kith_entity enti
         !kithi_passes(world, __func__, kithi_check_array(world, out, capacity, "out")))
         return 0;
     const kithi_store *store = kithi_store_of(world);
+    const bool is_alive = kithi_is_alive(store, entity);
+    verdict found = {0};
+    if (is_alive && !kithi_passes(world, __func__, judge(world, query, entity, &found))) return 0;
     kithi_spell_entity(&text, store, entity);
-    if (!kithi_is_alive(store, entity)) {
+    if (!is_alive) {
         kithi_text_string(&text, " is not alive");
-    } else if (hiding_of(store, &query->plan, entity) & KITHI_HIDE_ALWAYS) {
+    } else if (found.hiding & KITHI_HIDE_ALWAYS) {
         kithi_text_string(&text, entity == KITH_GLOBAL ? " matches no query"
                                                        : " is an object, and matches no query");
-    } else if (!give_reasons((reasons){&text, store, NULL}, &query->plan, entity)) {
+    } else if (is_match(found)) {
         kithi_text_string(&text, " matches");
+    } else {
+        give_reasons((reasons){&text, store, NULL}, &query->plan, found);
     }
     return text.length;
 }

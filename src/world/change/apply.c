@@ -66,7 +66,7 @@ bool kithi_select_matches(kith_world *world, kith_query *query, kithi_run **runs
     for (const struct kith_batch *batch; (batch = kithi_next_batch(cursor));) {
         if (!select_entities(world, &selected, batch->entities, batch->count)) return false;
     }
-    return true;
+    return kithi_check_run(world, cursor);
 }
 
 bool kithi_select_tree(kith_world *world, kith_entity root, kithi_run **runs) {
@@ -151,7 +151,7 @@ bool kithi_put_on_runs(kith_world *world, kithi_run *runs, kithi_value *value, b
     const bool tells_of_writes =
         overwrites && value->type->write_trackers && !kithi_is_tag(value->type);
     for (const kithi_run *run = runs; run && tells_of_writes; run = run->next) {
-        if (!run->to) kithi_note_write_in(run->table, value->id, NULL);
+        if (!run->to) kithi_note_write_in(run->table, value->type, value->id, NULL);
     }
     for (size_t i = 0; i < events.count; i++) {
         if (!kithi_raise(world, events.items[i].event, events.items[i].entity,

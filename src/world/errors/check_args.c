@@ -102,7 +102,8 @@ bool kithi_check_parallel(const kith_query *query, kithi_fault *fault) {
     const kithi_plan *plan = &query->plan;
     for (uint32_t i = 0; i < plan->term_count; i++) {
         const kithi_term *term = &plan->terms[i];
-        const bool is_a_level_above = term->via && term->via == plan->ordered_by;
+        const bool is_a_level_above =
+            term->via && term->via == plan->ordered_by && !term->from && !term->inherits;
         const char *flaw = NULL;
         if ((term->uses & KITHI_READS_SINGLE) && !is_a_level_above &&
             kithi_plan_writes(plan, term->id))

@@ -14,6 +14,7 @@ static const char *special_name(kith_entity entity) {
     case KITH_ANY_TARGET: return "KITH_ANY_TARGET";
     case KITH_ANY_ENTITY: return "KITH_ANY_ENTITY";
     case KITH_ANY_OBJECT: return "KITH_ANY_OBJECT";
+    case KITH_THIS: return "$this";
     default: return NULL;
     }
 }
@@ -22,6 +23,11 @@ static void spell_handle(kithi_text *text, kith_entity entity) {
     const char *special = special_name(entity);
     if (special) {
         kithi_text_string(text, special);
+        return;
+    }
+    if (kithi_is_operand(entity)) {
+        kithi_text_char(text, '$');
+        kithi_text_number(text, entity - KITH_VAR(0), 10);
         return;
     }
     kithi_text_number(text, kith_entity_slot(entity), 10);
@@ -60,7 +66,9 @@ void kithi_spell_pair(kithi_text *text, const kithi_store *store, const char *ty
 
 void kithi_spell_id(kithi_text *text, const kithi_store *store, kith_id id) {
     assert(store); /* a fault that is reported without one names no id */
-    const kithi_type *type = kithi_is_hidden(id) ? NULL : kithi_type_of(&store->types, id);
+    const kithi_type *type = kithi_is_hidden(id) && kith_id_type(id) != KITH_EQUALS
+                                 ? NULL
+                                 : kithi_type_of(&store->types, id);
     char unknown[sizeof "KITH_ANY_TYPE"] = "KITH_ANY_TYPE";
     if (!type && kith_id_type(id) != KITH_ANY_TYPE) {
         kithi_text numbered = kithi_text_into(unknown, sizeof unknown, 0);

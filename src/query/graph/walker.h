@@ -1,0 +1,105 @@
+/* A walker follows relations, and owns the memory that this takes: lists of entities, and a memo.
+ *
+ * The memo has a cell for each key and slot, in small pages that are made when they are first
+ * needed. It remembers where a search from an entity has led, and which entities a walk has met.
+ * Each cursor has its own walker, so work items and observers can search while the store's marks
+ * are in use. All its memory is for one run.
+ *
+ * Once memory has run out, `has_failed` stays set and nothing that the walker finds is right. */
+#ifndef KITHI_QUERY_GRAPH_WALKER_H
+#define KITHI_QUERY_GRAPH_WALKER_H
+
+#include "base/arena.h"
+#include "query/compile/plan.h"
+
+enum { KITHI_MEMO_PAGE = 64 };
+
+/* Zero at first. */
+typedef union kithi_memo_cell {
+    const struct kithi_answer *answer;
+    size_t walk; /* the number of the latest that has met the entity */
+} kithi_memo_cell;
+
+typedef struct kithi_memo_page {
+    struct kithi_memo_page *next; /* in its bucket */
+    uint64_t key;                 /* with the page's number in its low bits */
+    kithi_memo_cell cells[KITHI_MEMO_PAGE];
+} kithi_memo_page;
+
+typedef struct kithi_walker {
+    const kithi_store *store;
+    kithi_heap *heap;
+    kithi_arena arena; /* for lists */
+    kithi_arena memo;
+    kithi_memo_page **buckets;
+    size_t page_count;
+    unsigned bucket_bits;
+    size_t walks;
+    size_t budget; /* how many more entities it may list */
+    bool has_failed;
+} kithi_walker;
+
+/* Forgets the last run, and keeps its memory. */
+static inline void kithi_reset_walker(kithi_walker *walker, const kithi_store *store) {
+    kithi_arena_rewind(&walker->arena, walker->arena.start);
+    walker->store = store;
+    walker->page_count = 0;
+    walker->budget = SIZE_MAX;
+    walker->has_failed = false;
+}
+
+/* A piece of one of the walker's arenas. NULL if memory runs out. */
+void *kithi_walker_take(kithi_walker *walker, kithi_arena *arena, size_t size);
+
+/* ---- The memo ---- */
+
+kithi_memo_page *kithi_add_memo_page(kithi_walker *walker, uint64_t key);
+
+/* `key` has at most 40 bits, and 0 is that of the walks. NULL if memory runs out. */
+KITHI_HOT kithi_memo_cell *kithi_memo_cell_of(kithi_walker *walker, uint64_t key,
+                                              kith_entity entity) {
+    const uint32_t slot = kith_entity_slot(entity);
+    key = key << 24 | slot / KITHI_MEMO_PAGE;
+    kithi_memo_page *page =
+        walker->page_count ? walker->buckets[kithi_spread(key, walker->bucket_bits)] : NULL;
+    while (page && page->key != key) page = page->next;
+    if (KITHI_UNLIKELY(!page)) page = kithi_add_memo_page(walker, key);
+    return page ? &page->cells[slot % KITHI_MEMO_PAGE] : NULL;
+}
+
+/* Between two searches: forgets a memo that has outgrown the world many times over, as it does when
+ * each search is for another target. */
+static inline void kithi_bound_memo(kithi_walker *walker) {
+    enum { MOST_CELLS_FOR_A_SLOT = 32 };
+    if (walker->page_count / MOST_CELLS_FOR_A_SLOT >
+        walker->store->entities.records.count / KITHI_MEMO_PAGE)
+        walker->page_count = 0;
+}
+
+/* ---- Lists. Each function is false if memory or the budget runs out. ---- */
+
+/* Living entities, each once, in the walker's arena. One that is all zero is empty. */
+typedef struct kithi_found {
+    kith_entity *items;
+    size_t count, capacity;
+} kithi_found;
+
+/* Makes the list a copy of some entities. */
+bool kithi_start_list(kithi_walker *walker, kithi_found *list, const kith_entity *entities,
+                      size_t count);
+
+/* Makes the list all that have an id of a pattern's type, plain or a pair as the pattern asks. */
+bool kithi_list_holders(kithi_walker *walker, kithi_found *list, kith_id pattern);
+
+typedef enum kithi_direction {
+    KITHI_TO_TARGETS,
+    KITHI_TO_SOURCES,
+    KITHI_TO_TABLES /* of sources in tables, only the first of each */
+} kithi_direction;
+
+/* Replaces the entities by those that they reach through a type, or KITH_ANY_TYPE, nearer ones
+ * first. With KITHI_ANY_HOPS they stay, at the start. The order depends on the state alone. */
+bool kithi_walk_relation(kithi_walker *walker, kithi_found *list, kith_id relation,
+                         kithi_direction direction, kithi_reach reach);
+
+#endif
