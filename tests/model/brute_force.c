@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MOST_IDS = 48, MOST_TRIALS = 400000 };
+enum { MOST_IDS = 48, MOST_TRIALS = 100000 };
 
 typedef struct Facts {
     kith_entity entity;

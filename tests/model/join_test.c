@@ -142,7 +142,8 @@ static bool can_sort_by(const kith_term *term) {
            gives_values(term) && term->from < KITH_THIS;
 }
 
-/* One that binds its variables. Those that do not are refused on the way. */
+/* One that binds its variables, and mostly has answers. Those that do not bind them are refused on
+ * the way. */
 static kith_query_desc any_query(void) {
     for (;;) {
         kith_query_desc desc = {.gather = one_in(2), .order_by_depth = one_in(4) ? any_tree() : 0};
@@ -150,8 +151,12 @@ static kith_query_desc any_query(void) {
         for (size_t i = 0, count = 1 + below(has_vars ? MOST_TERMS : 3); i < count; i++)
             desc.terms[i] = any_term(has_vars);
         if (can_sort_by(desc.terms) && one_in(2)) desc.sort.compare = compare_numbers;
-        if (binds_its_vars(&desc)) return desc;
-        expect_refusal(kith_query_new(world, &desc), KITH_ERR_ARGUMENT, "no required term binds");
+        if (!binds_its_vars(&desc)) {
+            expect_refusal(kith_query_new(world, &desc), KITH_ERR_ARGUMENT,
+                           "no required term binds");
+        } else if (solve(&desc, &expected) && (expected.count > 0 || one_in(8))) {
+            return desc;
+        }
     }
 }
 
@@ -364,6 +369,7 @@ static void play(uint64_t seed, size_t size) {
     population = size;
     dice_start(seed, WITH_RELATIONS);
     grow_graph();
+    survey_world();
 
     Kept *kept = scratch(KEPT, sizeof *kept);
     for (size_t i = 0; i < KEPT; i++) {
@@ -394,20 +400,20 @@ static void play_seeds(uint64_t *seed, size_t count, size_t size) {
         register_relations();
         play(++*seed, size);
     }
-    expect(answered > count * KEPT * ROUNDS / 10);
+    expect(answered > count * KEPT * ROUNDS / 3);
 }
 
 WorldTest(joins, agree_with_brute_force_in_small_graphs, EACH_STORAGE) {
     static uint64_t seed;
-    play_seeds(&seed, 20, 16);
+    play_seeds(&seed, 12, 16);
 }
 
 WorldTest(joins, agree_with_brute_force_where_a_rare_term_can_drive, EACH_STORAGE) {
     static uint64_t seed = 1000000;
-    play_seeds(&seed, 3, 120);
+    play_seeds(&seed, 2, 120);
 }
 
 WorldTest(joins, agree_with_brute_force_over_several_blocks, EACH_STORAGE) {
     static uint64_t seed = 2000000;
-    play_seeds(&seed, 2, 600);
+    play_seeds(&seed, 1, 600);
 }

@@ -33,6 +33,7 @@ robust_tests = executable(
   'rig/places.c',
   'roll_test.c',
   'scene_outage_test.c',
+  'search_outage_test.c',
   'text_test.c',
   objects: robust_objects + [
     kith_lib.extract_all_objects(recursive: true),

@@ -10,6 +10,14 @@ kith_query *query_from(const kith_query_desc *desc) {
     return query;
 }
 
+size_t visit_count(kith_query *query) {
+    size_t visits = 0;
+    kith_iter it = kith_query_iter(world, query);
+    while (kith_next(&it)) visits += it.count;
+    expect_ok(it.status);
+    return visits;
+}
+
 Matches matches_of(kith_query *query) {
     const size_t count = kith_query_count(world, query);
     Matches matches = {.entities = scratch(count, sizeof(kith_entity))};

@@ -30,6 +30,9 @@ kith_query *query_from(const kith_query_desc *desc);
 
 Matches matches_of(kith_query *query);
 
+/* How many visits a run makes, which may be more or fewer than the entities that match. */
+size_t visit_count(kith_query *query);
+
 /* An iteration that stands on its first batch. The caller ends it. */
 void start_loop(kith_iter *it, kith_query *query);
 

@@ -134,6 +134,21 @@ ThreadTest(sparse_joins_and_via_give_the_same_world_on_any_threads, EVERY_SETUP)
     expect_same_in_every_setup(live_with(descs, COUNT_OF(descs)));
 }
 
+/* Each thread searches with memory of its own. */
+ThreadTest(variables_and_searches_give_the_same_world_on_any_threads, EVERY_SETUP) {
+    const kith_query_desc descs[] = {
+        {.terms = {WRITES(HEAT),
+                   READS(KITH_PAIR(OWES, KITH_VAR(0))),
+                   {NUMBER, .from = KITH_VAR(0)}}},
+        {.terms = {WRITES(HEAT), {CHARGE, .via = KITH_UP(KITH_CHILD_OF)}}},
+        {{WRITES(HEAT),
+          {KITH_PAIR(LIKES, KITH_THIS), .from = KITH_VAR(2)},
+          {CHARGE, .via = KITH_SELF_OR_UP(KITH_CHILD_OF), .from = KITH_VAR(2)}},
+         .order_by_depth = KITH_CHILD_OF},
+    };
+    expect_same_in_every_setup(live_with(descs, COUNT_OF(descs)));
+}
+
 ThreadTest(orders_under_churn_give_the_same_world_on_any_threads, EVERY_SETUP) {
     const kith_term above = {HEAT, KITH_OPTIONAL, .via = KITH_CHILD_OF};
     const kith_query_desc descs[] = {

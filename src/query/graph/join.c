@@ -154,6 +154,7 @@ bool kithi_plan_join(kithi_join *join, kithi_walker *walker, const kithi_plan *p
     job.walker = walker;
     job.move_count = kithi_list_moves(plan, job.moves);
     job.bound = 1 | preset << 1;
+    join->listed = preset << 1;
     job.trial = (kithi_found){0};
     uint32_t pending = plan->join_tests;
     join->levels[0] = (kithi_level){.tests = take_tests(plan, &pending, job.bound)};
@@ -161,6 +162,7 @@ bool kithi_plan_join(kithi_join *join, kithi_walker *walker, const kithi_plan *p
         const kithi_move *move = choose_move(&job);
         if (!move) return false;
         job.bound |= 1U << move->output;
+        if (!kithi_is_operand(move->input)) join->listed |= 1U << move->output;
         if (move->input) pending &= ~(1U << move->term->index); /* a scan may list too many */
         join->levels[join->level_count++] =
             (kithi_level){.move = *move,
@@ -192,7 +194,10 @@ static const kithi_answer *answer_of(kithi_join *join, uint32_t index) {
     const kith_id id = id_of(join, index);
     const kith_entity source = value_of(join, kithi_source_of(term));
     if (source != join->latest[index].source || id != join->latest[index].id) {
-        const kithi_question question = {join->walker, term, id};
+        const uint32_t varying = kithi_operands_of(term) & ~join->listed;
+        const kithi_question question = {join->walker, term, id,
+                                         varying &&
+                                             !(varying & kithi_operand_bit(kithi_source_of(term)))};
         join->latest[index].source = source;
         join->latest[index].id = id;
         join->latest[index].answer = kithi_is_alive(join->walker->store, source)

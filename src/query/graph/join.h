@@ -41,6 +41,7 @@ typedef struct kithi_join {
     const kithi_plan *plan;
     const kith_id *patterns; /* the terms' ids, as narrowed */
     uint32_t implied;        /* the terms of which a solution tells all, without a look */
+    uint32_t listed;         /* the operands whose values are the same for every entity */
     uint32_t level_count, depth;
     /* How far the search has come, and the terms that last stopped it there. */
     uint32_t deepest, blamed;

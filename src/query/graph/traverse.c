@@ -1,13 +1,15 @@
 #include "query/graph/traverse.h"
 
 static const kithi_answer absent = {0};
+static const kithi_answer present = {.id = KITH_ANY};
 
 /* The searches that one term can make inside one another. Each has its own keys in the memo. */
-typedef enum search_kind { UP_A_TREE = 1, THROUGH_BASES, TO_A_TARGET } search_kind;
+typedef enum search_kind { UP_A_TREE = 1, THROUGH_BASES, TO_A_TARGET, FROM_A_SOURCE } search_kind;
 
-static uint64_t key_of(const kithi_question *question, search_kind kind) {
-    return ((uint64_t)question->term->index << 2 | kind) << KITHI_SLOT_BITS |
-           kith_entity_slot(question->id);
+/* `fixed` is the entity that all the search's answers are about. */
+static uint64_t key_of(const kithi_question *question, search_kind kind, kith_entity fixed) {
+    return ((uint64_t)question->term->index << 3 | kind) << KITHI_SLOT_BITS |
+           kith_entity_slot(fixed);
 }
 
 /* A copy that lasts as long as the memo. */
@@ -26,7 +28,7 @@ typedef kithi_answer look_fn(const kithi_question *question, kith_entity entity)
 static kithi_answer climb(const kithi_question *question, kith_entity start,
                           const kithi_type *relation, search_kind kind, look_fn *look) {
     kithi_walker *walker = question->walker;
-    const uint64_t key = key_of(question, kind);
+    const uint64_t key = key_of(question, kind, kith_id_target(question->id));
     const kithi_answer *found = &absent;
     size_t passed = 0;
     for (kith_entity entity = start; entity; passed++) {
@@ -73,11 +75,10 @@ typedef struct frame {
 /* Whether an entity reaches the question's target, where each may have several. The relation is
  * acyclic, so all on the path reach the target once one does, and none is met twice on it. */
 static bool reaches(const kithi_question *question, kith_entity start) {
-    static const kithi_answer present = {.id = KITH_ANY};
     kithi_walker *walker = question->walker;
     const kithi_store *store = walker->store;
     const kith_id pairs = KITH_PAIR(kith_id_type(question->id), KITH_ANY_TARGET);
-    const uint64_t key = key_of(question, TO_A_TARGET);
+    const uint64_t key = key_of(question, TO_A_TARGET, kith_id_target(question->id));
     const kithi_arena_mark mark = walker->arena.at;
     frame first = {.entity = start, .pair = kithi_find(store, start, pairs)};
     bool is_found = false;
@@ -107,6 +108,27 @@ static bool reaches(const kithi_question *question, kith_entity start) {
     return is_found;
 }
 
+/* reaches(), for a source that is asked about many targets: it notes all that it reaches, once. */
+static bool has_above(const kithi_question *question, kith_entity source) {
+    kithi_walker *walker = question->walker;
+    const uint64_t key = key_of(question, FROM_A_SOURCE, source);
+    const kith_entity target = kith_id_target(question->id);
+    kithi_memo_cell *cell = kithi_memo_cell_of(walker, key, source);
+    if (cell && !cell->answer) {
+        const kithi_arena_mark mark = walker->arena.at;
+        kithi_found above = {0};
+        if (kithi_start_list(walker, &above, &source, 1))
+            kithi_walk_relation(walker, &above, kith_id_type(question->id), KITHI_TO_TARGETS,
+                                KITHI_ANY_HOPS);
+        for (size_t i = 0;
+             i < above.count && (cell = kithi_memo_cell_of(walker, key, above.items[i])); i++)
+            cell->answer = &present;
+        kithi_arena_rewind(&walker->arena, mark);
+    }
+    cell = kithi_memo_cell_of(walker, key, target);
+    return cell && cell->answer && target != source;
+}
+
 /* What an entity has, as the term sees it. */
 static kithi_answer held_by(const kithi_question *question, kith_entity entity) {
     const kithi_term *term = question->term;
@@ -119,6 +141,8 @@ static kithi_answer held_by(const kithi_question *question, kith_entity entity) 
         holds = entity == kith_id_target(question->id);
     } else if (!term->is_transitive) {
         return owned_by(question, entity);
+    } else if (question->has_few_sources && !term->via) {
+        holds = has_above(question, entity);
     } else if (term->type->desc.exclusive) {
         holds = nearest(question, entity, term->type, TO_A_TARGET, owned_by).id != KITH_NULL;
     } else {

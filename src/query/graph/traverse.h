@@ -28,6 +28,7 @@ typedef struct kithi_question {
     kithi_walker *walker;
     const kithi_term *term;
     kith_id id;
+    bool has_few_sources; /* in this run, and perhaps many targets */
 } kithi_question;
 
 /* The answer for a living source. */

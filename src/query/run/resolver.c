@@ -332,7 +332,8 @@ static KITHI_NOINLINE size_t traverse(const kithi_block *block, uint32_t index, 
             : NULL;
     const bool may_be_column = term->uses & KITHI_READS_COLUMN;
     kith_entity *owners = block->shown.bindings[index].owners;
-    kithi_question question = {block->walker, term, block->patterns[index]};
+    kithi_question question = {block->walker, term, block->patterns[index],
+                               term->from && kithi_targets_this(term)};
     const kith_entity from = kithi_is_alive(block->store, term->from) ? term->from : KITH_NULL;
     kithi_answer found = {0};
     kith_entity asked = KITH_ANY;

@@ -85,7 +85,7 @@ static void test_terms(kithi_walker *walker, const kithi_plan *plan, kith_entity
         const kith_entity source = term->from ? term->from : entity;
         const kithi_question question = {
             walker, term,
-            kithi_targets_this(term) ? KITH_PAIR(kith_id_type(term->id), entity) : term->id};
+            .id = kithi_targets_this(term) ? KITH_PAIR(kith_id_type(term->id), entity) : term->id};
         if (kithi_is_alive(walker->store, source) && kithi_answer_for(&question, source).id)
             present |= kithi_group_of(plan, term->index);
     }

@@ -7,12 +7,6 @@ static void count_visits(kith_iter *it) {
     *(size_t *)it->ctx += it->count;
 }
 
-static size_t visits_of(kith_query *query) {
-    size_t visits = 0;
-    expect_ok(kith_query_run(world, query, count_visits, &visits));
-    return visits;
-}
-
 /* Entities with a Position, each in a table of its own. */
 static void spawn_tables(size_t count) {
     const kith_entity *targets = create_crowd(count);
@@ -22,7 +16,7 @@ static void spawn_tables(size_t count) {
 static size_t requests_of_one_use(size_t matches) {
     const size_t before = heap.requests;
     kith_query *query = QUERY(KITH_IN(Position));
-    expect_eq(visits_of(query), matches);
+    expect_eq(visit_count(query), matches);
     kith_query_free(query);
     return heap.requests - before;
 }
@@ -48,15 +42,15 @@ WorldTest(cache, it_is_built_at_the_second_use_and_is_done_without_if_memory_is_
     enum { TABLES = 100 };
     spawn_tables(TABLES);
     kith_query *query = QUERY(KITH_IN(Position));
-    expect_eq(visits_of(query), TABLES);
+    expect_eq(visit_count(query), TABLES);
     const size_t uncached = heap.live_bytes;
     heap_fail_after(TABLES / 2, FAIL_FOR_GOOD);
-    expect_eq(visits_of(query), TABLES);
+    expect_eq(visit_count(query), TABLES);
     expect(heap_recover());
-    expect_eq(visits_of(query), TABLES);
+    expect_eq(visit_count(query), TABLES);
     expect(heap.live_bytes > uncached + TABLES * sizeof(void *));
     const size_t requests = heap.requests;
-    expect_eq(visits_of(query), TABLES);
+    expect_eq(visit_count(query), TABLES);
     expect_eq(heap.requests, requests);
 }
 
@@ -93,7 +87,7 @@ WorldTest(cache, many_queries_may_be_freed_in_any_order, EACH_STORAGE) {
         kith_query *queries[QUERIES];
         for (size_t i = 0; i < QUERIES; i++) {
             queries[i] = query_from(&descs[i % KINDS]);
-            for (size_t uses = i % 3; uses > 0; uses--) visits_of(queries[i]);
+            for (size_t uses = i % 3; uses > 0; uses--) visit_count(queries[i]);
         }
         for (size_t freed = 0; freed < QUERIES; freed++) {
             kith_query_free(queries[freed * strides[order] % QUERIES]);
@@ -128,7 +122,7 @@ WorldTest(cache, types_that_share_a_bit_of_the_mask_are_told_apart, EACH_STORAGE
         kith_query *without = QUERY({tags[i], .match = KITH_WITHOUT});
         for (int use = 0; use < 2; use++) {
             expect_sequence(changes_of(with), crowd[i]);
-            expect_eq(visits_of(without), TYPES - SPAN);
+            expect_eq(visit_count(without), TYPES - SPAN);
         }
         kith_query_free(with);
         kith_query_free(without);

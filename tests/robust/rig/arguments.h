@@ -35,6 +35,7 @@ typedef enum Role {
     AN_ERROR = 1 << 20,
     ROW = 1 << 21,       /* the index of an entity in a batch */
     EXPLAINED = 1 << 22, /* an entity, of which there is something to say even if it is dead */
+    VARIABLE = 1 << 23,
 } Role;
 
 /* A bad argument, and how it is answered. Without a `cause` nothing is reported. */

@@ -24,8 +24,9 @@ typedef struct Cast {
     kith_query *readers;
     kith_query *writers; /* writes a spot, and the hero's load */
     kith_query *gathered_readers, *gathered_writers;
-    kith_query *ranking; /* reads a spot, gathered, by the depth of `tie` and then by x */
-    kith_query *loner;   /* matches `extra` alone, and only reads */
+    kith_query *ranking;  /* reads a spot, gathered, by the depth of `tie` and then by x */
+    kith_query *admirers; /* who likes a variable, with a load above */
+    kith_query *loner;    /* matches `extra` alone, and only reads */
     kith_query *spare_query, *foreign_query;
     kith_observer *observer;
     kith_system *system; /* ends kith_play() */

@@ -52,6 +52,7 @@
     \
     X(kith_query_iter, readers, 0, STATUS(kith_query_iter(W, READERS).status)) \
     X(kith_iter_set_target, hero, 0, STATUS(kith_iter_set_target(OWN(prepared(view, cast.readers)), N(TERM, 1), cast.hero))) \
+    X(kith_iter_set_var, hero, 0, STATUS(kith_iter_set_var(OWN(prepared(view, cast.admirers)), N(VARIABLE, 0), cast.hero))) \
     X(kith_next, first, ALLOCATES, VALUE(kith_next(OWN(prepared(view, cast.readers))))) \
     X(kith_next, sorted, ALLOCATES, VALUE(kith_next(OWN(prepared(view, cast.ranking))))) \
     X(kith_iter_stop, early, 0, VOID(kith_iter_stop(BATCH(readers)))) \
@@ -71,6 +72,9 @@
     X(kith_matched_at, gathered, 0, VALUE(kith_matched_at(BATCH(gathered_readers), N(TERM, 1), N(ROW, 1)))) \
     X(kith_owner_at, columns, 0, VALUE(kith_owner_at(BATCH(readers), N(TERM, 2), N(ROW, 0)))) \
     X(kith_owner_at, gathered, 0, VALUE(kith_owner_at(BATCH(gathered_readers), N(TERM, 2), N(ROW, 1)))) \
+    X(kith_is_single, load, 0, VALUE(kith_is_single(BATCH(readers), N(TERM, 2)))) \
+    X(kith_var, liked, 0, VALUE(kith_var(BATCH(admirers), N(VARIABLE, 0), N(ROW, 0)))) \
+    X(kith_query_run, join, ALLOCATES, STATUS(kith_query_run(W, cast.admirers, FN(do_nothing), NULL))) \
     X(kith_query_run_parallel, sorted, MAKES, STATUS(kith_query_run_parallel(W, RANKING, FN(do_nothing), NULL))) \
     X(kith_query_run_parallel, readers, MAKES, STATUS(kith_query_run_parallel(W, READERS, FN(do_nothing), NULL))) \
     X(kith_query_new, ordered, MAKES, VALUE(kith_query_new(W, P((&(kith_query_desc){{{N(PATTERN, cast.spot), .access = KITH_FILTER}, {cast.load, .changed = true}}, cast.tie, .name = "new"}))))) \
