@@ -11,6 +11,8 @@ KITH_BEGIN_DECLS
 
 #define KITH_MAX_VARS 8 /**< The most variables of a query. */
 
+#define KITH_MAX_QUERY_TEXT 32768 /**< The most bytes of kith_query_desc::text. */
+
 /** Variable number `n`, from 0 to 7, as a pair's target or a term's `from`. */
 #define KITH_VAR(n) (UINT64_C(0xFFFFFFFFFF00) + KITH_CAST(kith_entity, n))
 /** The visited entity, as a pair's target. */
@@ -102,6 +104,14 @@ typedef struct kith_query_desc {
      * once for each match of its wildcards, side by side. */
     bool gather;
     kith_sort sort; /**< With `order_by_depth`, it sorts within each depth. */
+    /** In place of `terms`: the terms as text, such as "Position, !Frozen, (Likes, $x),
+     * Health($x)", in the common part of flecs' query language. Names are looked up once, when the
+     * query is made. Terms and variables are numbered as they first appear.
+     *
+     * A mistake names its column. An unknown type is KITH_ERR_TYPE and an unknown entity
+     * KITH_ERR_MISSING, each with the nearest known name. Too much text, a name of more than 255
+     * bytes, a variable's of more than 63, or too many terms or variables are KITH_ERR_LIMIT. */
+    const char *text;
 } kith_query_desc;
 
 /** Makes a query. NULL on failure. */
@@ -123,6 +133,15 @@ KITH_API bool kith_query_matches(kith_world *world, kith_query *query, kith_enti
  * be NULL if `capacity` is 0. 0 on failure. */
 KITH_API size_t kith_query_explain(kith_world *world, kith_query *query, kith_entity entity,
                                    char *out, size_t capacity);
+
+/** The number of the variable that a query's text calls `name`, which is given without its `$`.
+ * KITH_MAX_VARS if there is none, in silence, and on failure. A work item may ask. */
+KITH_API size_t kith_query_var(const kith_query *query, const char *name);
+
+/** Writes the terms of any query as text that makes the same terms again in its world. It writes
+ * as snprintf does, and returns the whole length; `out` may be NULL if `capacity` is 0. 0 on
+ * failure. A work item may ask. */
+KITH_API size_t kith_query_text(const kith_query *query, char *out, size_t capacity);
 
 KITH_END_DECLS
 

@@ -32,7 +32,7 @@ typedef struct kith_system_desc {
     /** Optional; copied. Making a name again replaces that system, in its place, as a hot reload
      * needs. It stays enabled or disabled, and a KITH_PHASE_START system never runs twice. */
     const char *name;
-    kith_query_desc query; /**< With no terms, `fn` is called once, with a count of 0. */
+    kith_query_desc query; /**< With no terms or text, `fn` is called once, with a count of 0. */
     kith_batch_fn *fn;     /**< Required. It finds the time step in kith_iter::dt. */
     void *ctx;             /**< Passed as kith_iter::ctx. */
     int phase;             /**< A kith_phase, or any other number. */

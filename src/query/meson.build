@@ -11,7 +11,13 @@ often_sources += files(
   'run/driver.c',
 )
 
-seldom_sources += files('registry.c')
+seldom_sources += files(
+  'registry.c',
+  'text/mistake.c',
+  'text/parse.c',
+  'text/print.c',
+  'text/syntax.c',
+)
 
 vector_sources += files(
   'run/block.c',

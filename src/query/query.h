@@ -61,6 +61,12 @@ typedef struct kithi_order {
     bool is_half_done; /* stays set if a compare function leaves a refresh by a jump */
 } kithi_order;
 
+/* See text/parse.h. A variable that the text does not have has an empty name. */
+enum { KITHI_LONGEST_VAR_NAME = 63 };
+typedef struct kithi_var_names {
+    char of[KITH_MAX_VARS][KITHI_LONGEST_VAR_NAME + 1];
+} kithi_var_names;
+
 struct kith_query {
     struct kithi_core *core; /* its owner, of which this layer knows nothing */
     bool is_freed;           /* it is waiting for the queue to be applied */
@@ -69,7 +75,8 @@ struct kith_query {
     kithi_origin origin;     /* none for a system's, which goes with that */
     kithi_cache cache;
     kithi_changes changes;
-    kithi_order *order; /* NULL if it has none */
+    kithi_order *order;         /* NULL if it has none */
+    kithi_var_names *var_names; /* NULL unless it was made from text */
     kithi_plan plan;
 };
 

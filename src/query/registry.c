@@ -1,5 +1,6 @@
 #include "query/registry.h"
 
+#include "query/text/parse.h"
 #include "storage/tables/table_index.h"
 #include "storage/validate.h"
 
@@ -19,10 +20,19 @@ static bool furnish(kithi_store *store, kithi_queries *queries, kith_query *quer
             kithi_build_cache(store, queries, query));
 }
 
+static bool keep_var_names(kithi_heap *heap, kith_query *query, const kithi_var_names *names) {
+    query->var_names = kithi_alloc(heap, sizeof *names, KITHI_ALIGN);
+    if (query->var_names) *query->var_names = *names;
+    return query->var_names != NULL;
+}
+
 kith_query *kithi_query_new(kithi_store *store, kithi_queries *queries, const kith_query_desc *desc,
                             bool is_kept, kithi_fault *fault) {
     kithi_plan plan;
-    if (!kithi_compile(store, desc, &plan, fault)) return NULL;
+    kithi_var_names var_names;
+    if (!(desc->text ? kithi_compile_text(store, desc, &plan, &var_names, fault)
+                     : kithi_compile(store, desc, 0, &plan, fault)))
+        return NULL;
     kith_query *query = kithi_alloc(&store->heap, sizeof *query, KITHI_ALIGN);
     if (!kithi_allocated(fault, query != NULL)) return NULL;
 
@@ -31,7 +41,9 @@ kith_query *kithi_query_new(kithi_store *store, kithi_queries *queries, const ki
     kithi_list_append(&queries->living, &query->link);
     queries->uncached_count += kithi_needs_tables(&plan);
     if (plan.changed) kithi_track_changes(store, query, true);
-    if (kithi_allocated(fault, furnish(store, queries, query, desc->name, is_kept))) return query;
+    if (kithi_allocated(fault, (!desc->text || keep_var_names(&store->heap, query, &var_names)) &&
+                                   furnish(store, queries, query, desc->name, is_kept)))
+        return query;
     kithi_query_free(store, queries, query);
     return NULL;
 }
@@ -44,6 +56,7 @@ void kithi_query_free(kithi_store *store, kithi_queries *queries, kith_query *qu
     queries->uncached_count -= kithi_needs_tables(&query->plan);
     kithi_unlink(&query->link);
     kithi_free(heap, query->order, sizeof *query->order, KITHI_ALIGN);
+    if (query->var_names) kithi_free(heap, query->var_names, sizeof *query->var_names, KITHI_ALIGN);
     kithi_string_free(heap, query->name);
     kithi_free(heap, query, sizeof *query, KITHI_ALIGN);
 }

@@ -28,7 +28,7 @@ void kithi_tidy_systems(kithi_core *core) {
 
 /* Leaves `*query` NULL for a system without terms. On failure it may still have to be freed. */
 static bool make_query(kith_world *world, const kith_system_desc *desc, kith_query **query) {
-    if (kithi_count_terms(&desc->query) == 0) return true;
+    if (!desc->query.text && kithi_count_terms(&desc->query) == 0) return true;
     if (desc->immediate)
         return KITHI_FAIL(&world->fault, KITHI_FAULT_BAD_ARGUMENT,
                           .text = "only a system without terms can be immediate");

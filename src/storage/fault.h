@@ -2,7 +2,8 @@
  *
  * A layer that finds a fault only fills in a record; world/errors/report.c makes the message.
  * There, each word in braces is a field of the record; {type} is the type of `id`, {its_class} is
- * that type's class, {hex} is `number`, and {message} is a long `name`.
+ * that type's class, {hex} is `number`, and {message} is a long `name`. For a query's text,
+ * query/text/mistake.h has {place}, {reason} and {nearest}.
  */
 #ifndef KITHI_STORAGE_FAULT_H
 #define KITHI_STORAGE_FAULT_H
@@ -56,6 +57,12 @@
     X(ID_TAKEN,         EXISTS,   "type \"{name}\": the id that it pins belongs to {type}") \
     X(TYPE_LIMIT,       LIMIT,    "type \"{name}\": the limit on {text} is {number}") \
     X(BAD_TERM,         ARGUMENT, "term {number}: {text}") \
+    X(BAD_TEXT,         ARGUMENT, "{place}: {reason}") \
+    X(NOT_SUPPORTED,    ARGUMENT, "{place}: not supported: {text}") \
+    X(TEXT_LIMIT,       LIMIT,    "{place}: the limit on {text} is {number}") \
+    X(TEXT_RELATION,    TYPE,     "{place}: the relation is not {reason}") \
+    X(NO_SUCH_TYPE,     TYPE,     "{place}: there is no such type{nearest}") \
+    X(NO_SUCH_ENTITY,   MISSING,  "{place}: there is no such entity{nearest}") \
     X(BAD_SORT_KEY,     ARGUMENT, "cannot sort by {type}: \"{name}\" {text}") \
     X(NO_SUCH_INDEX,    ARGUMENT, "query \"{name}\": the batch has no entity {number}") \
     X(BAD_QUERY,        ARGUMENT, "query \"{name}\" {text}") \

@@ -1,7 +1,7 @@
 fuzz_args = strict_args + posix_args + ['-DKITH_STATIC']
 fuzz_includes = [public_includes, private_includes, include_directories('..')]
 fuzz_rig_sources = files('game.c', 'stir.c', 'target.c')
-fuzz_targets = {'saves': ['saves.c'], 'paths': ['paths.c']}
+fuzz_targets = {'saves': ['saves.c'], 'paths': ['paths.c'], 'queries': ['queries.c']}
 fuzz_objects = [kith_lib.extract_all_objects(recursive: true)]
 if jansson_dep.found()
   fuzz_targets += {'scenes': ['scenes.c', 'scene_mutator.c']}

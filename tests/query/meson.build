@@ -18,4 +18,7 @@ query_test_sources = files(
   'run/repeat_test.c',
   'run/via_test.c',
   'run/wildcard_test.c',
+  'text/meaning_test.c',
+  'text/mistake_test.c',
+  'text/round_trip_test.c',
 )

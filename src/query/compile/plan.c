@@ -80,11 +80,12 @@ static bool compile_sort(const kithi_store *store, const kith_sort *sort, kithi_
 
 /* ---- Putting the terms into sets ---- */
 
-static void classify_by_match(kithi_plan *plan, const kith_term *terms) {
+static void classify_by_match(kithi_plan *plan, const kith_term *terms, uint32_t apart) {
     for (uint32_t i = 0; i < plan->term_count; i++) {
         const uint32_t bit = 1U << i;
-        const bool joins_group = i > 0 && terms[i - 1].match == KITH_ANY_OF;
-        const bool has_company = i + 1 < plan->term_count && terms[i + 1].match == KITH_ANY_OF;
+        const bool joins_group = i > 0 && terms[i - 1].match == KITH_ANY_OF && !(apart & bit);
+        const bool has_company =
+            i + 1 < plan->term_count && terms[i + 1].match == KITH_ANY_OF && !(apart & bit << 1);
         if (terms[i].match == KITH_OPTIONAL) continue;
         if (terms[i].match == KITH_WITHOUT) {
             plan->excluded |= bit;
@@ -254,8 +255,8 @@ kith_term kithi_given_term(const kithi_plan *plan, uint32_t index) {
                        .changed = plan->changed >> index & 1};
 }
 
-bool kithi_compile(const kithi_store *store, const kith_query_desc *desc, kithi_plan *plan,
-                   kithi_fault *fault) {
+bool kithi_compile(const kithi_store *store, const kith_query_desc *desc, uint32_t apart,
+                   kithi_plan *plan, kithi_fault *fault) {
     const uint32_t count = kithi_count_terms(desc);
     if (!check_form(desc, count, fault)) return false;
 
@@ -265,7 +266,7 @@ bool kithi_compile(const kithi_store *store, const kith_query_desc *desc, kithi_
     plan->type_mask = 1;
     plan->skips = KITHI_HIDE_DISABLED | KITHI_HIDE_PREFAB | KITHI_HIDE_ALWAYS;
     plan->gathers = desc->gather;
-    classify_by_match(plan, desc->terms);
+    classify_by_match(plan, desc->terms, apart);
     for (uint32_t i = 0; i < count; i++) {
         if (!compile_term(store, plan, &desc->terms[i], i, fault)) return false;
     }

@@ -105,9 +105,10 @@ uint32_t kithi_count_terms(const kith_query_desc *desc);
 /* A term as the descriptor had it. */
 kith_term kithi_given_term(const kithi_plan *plan, uint32_t index);
 
-/* False, with the fault, if the descriptor is bad. */
-bool kithi_compile(const kithi_store *store, const kith_query_desc *desc, kithi_plan *plan,
-                   kithi_fault *fault);
+/* False, with the fault, if the descriptor is bad. The terms in `apart` join no group of the term
+ * before them, which only text can say: `A || B, C || D`. */
+bool kithi_compile(const kithi_store *store, const kith_query_desc *desc, uint32_t apart,
+                   kithi_plan *plan, kithi_fault *fault);
 
 static inline bool kithi_has_order(const kithi_plan *plan) {
     return plan->ordered_by || plan->sort.term;

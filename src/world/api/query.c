@@ -1,6 +1,8 @@
 #include "world/api/query.h"
 
 #include "query/registry.h"
+#include "query/text/print.h"
+#include "query/text/syntax.h"
 #include "world/errors/check_args.h"
 #include "world/loops.h"
 
@@ -49,6 +51,29 @@ size_t kith_query_count(kith_world *world, kith_query *query) {
     size_t count = 0;
     for (const struct kith_batch *batch; (batch = kithi_next_batch(cursor));) count += batch->count;
     return count;
+}
+
+/* ---- Text ---- */
+
+/* Only a mistake uses the query's world, so that a work item may make these calls. */
+static bool is_given(const kith_query *query, bool is_there, const char *name, const char *call) {
+    if (!query) return false;
+    const kith_world *world = &query->core->view;
+    return is_there ||
+           (kithi_admits(world, call) && kithi_passes(world, call, kithi_fail_null(world, name)));
+}
+
+size_t kith_query_var(const kith_query *query, const char *name) {
+    return is_given(query, name != NULL, "the name", __func__) && query->var_names && *name
+               ? kithi_var_named(query->var_names, name)
+               : KITH_MAX_VARS;
+}
+
+size_t kith_query_text(const kith_query *query, char *out, size_t capacity) {
+    kithi_text text = kithi_text_into(out, out ? capacity : 0, SIZE_MAX);
+    if (is_given(query, out || !capacity, "out", __func__))
+        kithi_print_query(&text, &query->core->store, query);
+    return text.length;
 }
 
 /* ---- One entity ---- */

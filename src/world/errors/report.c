@@ -1,5 +1,6 @@
 #include "world/errors/report.h"
 
+#include "query/text/mistake.h"
 #include "storage/relations/names.h"
 
 #include <stdio.h>
@@ -121,6 +122,12 @@ static void write_next(kithi_text *text, const kithi_store *store, const kithi_f
         kithi_text_string(text, fault->text);
     } else if (skip_word(pattern, "{number}")) {
         kithi_text_number(text, fault->number, 10);
+    } else if (skip_word(pattern, "{place}")) {
+        kithi_spell_place(text, fault);
+    } else if (skip_word(pattern, "{reason}")) {
+        kithi_spell_reason(text, fault);
+    } else if (skip_word(pattern, "{nearest}")) {
+        kithi_spell_nearest(text, store, fault);
     } else if (skip_word(pattern, "{hex}")) {
         kithi_text_string(text, "0x");
         kithi_text_number(text, fault->number, 16);

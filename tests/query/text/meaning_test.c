@@ -1,0 +1,156 @@
+/* Which terms a text stands for, and how they are printed. */
+#include "query/text/terms.h"
+#include "support/support.h"
+
+#define TEXT(string) query_from(&(kith_query_desc){.text = (string)})
+
+/* The text makes these terms, and they are printed as that text. */
+#define expect_terms(string, ...) expect_terms_at(HERE, string, QUERY(__VA_ARGS__))
+/* The text is printed as another. */
+#define expect_printed(string, printed) expect_printed_at(HERE, TEXT(string), printed)
+
+static void expect_printed_at(const char *place, const kith_query *query, const char *expected) {
+    char text[256];
+    const size_t length = kith_query_text(query, text, sizeof text);
+    expect_text_at(place, "the text", text, expected);
+    expect_at(place, "its length", length == strlen(expected));
+}
+
+static void expect_terms_at(const char *place, const char *text, const kith_query *expected) {
+    expect_at(place, "the same terms", have_same_terms(TEXT(text), expected));
+    expect_printed_at(place, expected, text);
+}
+
+static void count_entities(kith_iter *it) {
+    *(size_t *)it->ctx += it->count;
+}
+
+static size_t visits_of(kith_query *query) {
+    size_t count = 0;
+    expect_ok(kith_query_run(world, query, count_entities, &count));
+    return count;
+}
+
+WorldTest(text_meaning, operators_and_brackets_give_the_match_and_the_access, ONCE) {
+    expect_terms("Position, [in] Velocity, !Frozen, ?Health", {Position_id}, KITH_IN(Velocity),
+                 {Frozen_id, KITH_WITHOUT}, MAYBE(Health));
+    expect_terms("[inout] Position || [none] Health", {Position_id, KITH_ANY_OF, KITH_WRITE},
+                 {Health_id, KITH_ANY_OF, KITH_FILTER});
+    expect_terms("[in, changed] Position, [any] Health",
+                 {Position_id, KITH_WITH, KITH_READ, .changed = true}, EITHER(Health));
+    expect_printed("[out] Position, [filter] Health, [default] Velocity",
+                   "[inout] Position, [none] Health, Velocity");
+    expect_terms("#all", {0});
+}
+
+WorldTest(text_meaning, a_comma_parts_two_groups, EACH_STORAGE) {
+    SPAWN(1, Position_id, Velocity_id);
+    SPAWN(1, Health_id);
+    const kith_entity both = SPAWN(1, Velocity_id, Frozen_id);
+    const char *const text = "Position || Velocity, Health || Frozen";
+    expect_matches(TEXT(text), both);
+    expect_printed(text, text);
+    expect_matches(TEXT("[any] Velocity, [any] Frozen"), both);
+}
+
+RelationTest(text_meaning, entities_go_by_their_paths_or_else_their_handles, ONCE) {
+    const kith_entity turret = node(node(KITH_NULL, "ship"), "turret");
+    const kith_entity nameless = node(KITH_NULL, NULL);
+    expect_terms("(ChildOf, ship/turret), Health(ship/turret), Likes(#global, #3v1)",
+                 {PAIR(ChildOf, turret)}, FROM(Health, turret),
+                 {PAIR(Likes, nameless), .from = KITH_GLOBAL});
+    expect_terms("(Likes, #4v1)", {PAIR(Likes, node(nameless, "orphan"))});
+    expect_printed("Likes($this, \"ship/turret\"), Position($this)",
+                   "(Likes, ship/turret), Position");
+
+    const kith_query *query = TEXT("(Likes, ship/turret)");
+    expect_ok(kith_destroy(world, turret));
+    expect_printed_at(HERE, query, "(Likes, #2v1)");
+}
+
+RelationTest(text_meaning, odd_names_take_quotes, ONCE) {
+    const kith_id odd = TYPE(.name = "a \"b\"\\\n");
+    expect_terms("\"a \\\"b\\\"\\\\\\x0a\"(\"up\", \"_\"), Åsa::vec<int>",
+                 {KITH_PAIR(odd, node(KITH_NULL, "_")), .from = node(KITH_NULL, "up")},
+                 {TYPE(.name = "Åsa::vec<int>")});
+}
+
+WorldTest(text_meaning, a_type_takes_the_name_of_a_built_in, ONCE) {
+    expect_terms("Prefab, ?Disabled, (IsA, _)", {KITH_PREFAB}, {KITH_DISABLED, KITH_OPTIONAL},
+                 {KITH_PAIR(KITH_IS_A, KITH_ANY_TARGET), .access = KITH_FILTER});
+    expect_terms("Prefab, !KITH_PREFAB", {TYPE(.name = "Prefab")}, {KITH_PREFAB, KITH_WITHOUT});
+}
+
+RelationTest(text_meaning, a_star_gives_each_match_and_a_blank_only_filters, EACH_STORAGE) {
+    const kith_entity fan = SPAWN(1, PAIR(Likes, node(0, "bob")), PAIR(Likes, node(0, "eve")));
+    SPAWN(1, Likes_id);
+    expect_eq(visits_of(TEXT("(Likes, *)")), 2);
+    expect_eq(visits_of(TEXT("[none] (Likes, *)")), 2);
+    expect_matches(TEXT("(Likes, _)"), fan);
+    expect_matches(TEXT("(_, bob)"), fan);
+    expect_terms("(Likes, #any), (Likes, #entity), [none] (Mesh, #object), !(*, *)",
+                 {PAIR(Likes, KITH_ANY)}, {PAIR(Likes, KITH_ANY_ENTITY)},
+                 {PAIR(Mesh, KITH_ANY_OBJECT), .access = KITH_FILTER},
+                 {KITH_PAIR(KITH_ANY_TYPE, KITH_ANY_TARGET), KITH_WITHOUT});
+}
+
+RelationTest(text_meaning, via_is_one_hop, ONCE) {
+    expect_terms("Position(via ChildOf), Likes(via Follows, _)", {Position_id, .via = ChildOf_id},
+                 {PAIR(Likes, KITH_ANY_TARGET), .access = KITH_FILTER, .via = Follows_id});
+}
+
+WorldTest(text_meaning, a_bare_inheritable_component_is_read_and_self_writes, ONCE) {
+    const kith_id Armor_id = TYPE(.name = "Armor", .size = 4, .inheritable = true);
+    const kith_id Flies_id = TYPE(.name = "Flies", .inheritable = true);
+    expect_terms("Armor(self), !Armor, Armor(#global), Flies", {Armor_id}, {Armor_id, KITH_WITHOUT},
+                 FROM(Armor, KITH_GLOBAL), {Flies_id});
+    expect_printed("Armor, ?Armor, [inout] Armor", "[in] Armor, [in] ?Armor, [inout] Armor");
+    expect_printed("Flies(self), Armor(#global|self), [in] Position($this|self)",
+                   "[inout] Flies, [inout] Armor(#global), [in] Position");
+}
+
+WorldTest(text_meaning, text_reads_as_people_type_it, ONCE) {
+    const char *const typed[] = {
+        "Position,!Frozen",
+        "  Position ,\t! Frozen  ",
+        "Position,\r\n!Frozen,\r\n",
+        "\xEF\xBB\xBFPosition,\xC2\xA0!Frozen\n",
+        "// movers, all\nPosition, // with a place\r!Frozen // no end of line",
+        "Position/* , Health */, /**/ !Frozen//",
+    };
+    for (size_t i = 0; i < COUNT_OF(typed); i++) expect_printed(typed[i], "Position, !Frozen");
+}
+
+WorldTest(text_meaning, a_system_takes_text, ONCE) {
+    SPAWN_CROWD(3, Position_id);
+    SPAWN(1, Position_id, Frozen_id);
+    size_t count = 0;
+    kith_system_desc desc = {.query.text = "Position, !Frozen", count_entities, &count};
+    expect(kith_system_new(world, &desc) != NULL);
+    expect_ok(kith_step(world, 1));
+    expect_eq(count, 3);
+    desc.immediate = true;
+    expect_refusal(kith_system_new(world, &desc), KITH_ERR_ARGUMENT, "immediate");
+}
+
+WorldTest(text_meaning, printing_is_cut_as_by_snprintf, ONCE) {
+    const kith_query *query = TEXT("Position, Health");
+    char text[5];
+    expect_eq(kith_query_text(query, NULL, 0), 16);
+    expect_eq(kith_query_text(query, text, sizeof text), 16);
+    expect_text(text, "Posi");
+}
+
+static bool make_from_text(size_t grants, Outage outage) {
+    heap_fail_after(grants, outage);
+    kith_query *query =
+        kith_query_new(world, &(kith_query_desc){.name = "q", .text = "[changed] Position"});
+    const bool was_refused = heap_recover();
+    if (!query) expect_report(KITH_ERR_MEMORY, "kith_query_new");
+    if (query) expect_printed_at(HERE, query, "[changed] Position");
+    return was_refused;
+}
+
+WorldTest(text_meaning, a_failing_allocation_leaves_nothing_behind, EACH_HEAP) {
+    fail_each_allocation(make_from_text);
+}
