@@ -395,7 +395,7 @@ static bool settle_access(const parser *in, kith_term *term) {
 }
 
 /* Reads a term, and leaves in `whole` where it stands, up to the token after it. */
-static bool read_term(parser *in, kith_term *term, bool is_joined, token *whole) {
+static KITHI_NOINLINE bool read_term(parser *in, kith_term *term, bool is_joined, token *whole) {
     *whole = in->now;
     in->has_star = in->has_blank = in->has_self = false;
     if (take(in, "[ ") && !read_brackets(in, term)) return false;
@@ -419,7 +419,8 @@ static bool read_term(parser *in, kith_term *term, bool is_joined, token *whole)
 }
 
 /* Reads all the terms, and leaves in `joined` those that come after a `||`. */
-static bool read_terms(parser *in, kith_term *terms, token *places, uint32_t *joined) {
+static KITHI_NOINLINE bool read_terms(parser *in, kith_term *terms, token *places,
+                                      uint32_t *joined) {
     advance(in);
     bool has_all = false;
     uint32_t count = 0;
@@ -460,7 +461,7 @@ bool kithi_compile_text(const kithi_store *store, const kith_query_desc *desc, k
                  .text = desc->text,
                  .var_names = var_names};
     kith_query_desc parsed = *desc;
-    token places[KITH_MAX_TERMS];
+    token places[KITH_MAX_TERMS] = {0};
     uint32_t joined = 0;
     if (!read_terms(&in, parsed.terms, places, &joined)) return false;
     if (kithi_compile(store, &parsed, ~joined, plan, fault)) return true;

@@ -56,8 +56,7 @@ static void populate(void) {
                                  "a,b)",
                                  "\"\\",
                                  "\\x41",
-                                 "\t\n\x7F"
-                                 "1",
+                                 "\t\n\1771",
                                  "Åsa",
                                  "\xE2\x80\x9Cq",
                                  "\xFF",
