@@ -2,6 +2,9 @@ often_sources += files(
   'changed.c',
   'compile/plan.c',
   'compile/sort_key.c',
+  'graph/join.c',
+  'graph/traverse.c',
+  'graph/walker.c',
   'match/cache.c',
   'match/search.c',
   'order/depth.c',
@@ -13,6 +16,7 @@ often_sources += files(
 
 seldom_sources += files(
   'registry.c',
+  'run/candidates.c',
   'text/mistake.c',
   'text/parse.c',
   'text/print.c',
