@@ -4,6 +4,11 @@
  * Look-ups answer "no" in silence for a null or dead entity and for an absent component, and
  * report an unregistered type. Calls that change entities may be queued: see queue.h.
  *
+ * An entity that lacks the plain component of an `inheritable` type has that of its base, the
+ * target of its KITH_IS_A, or of that one's base, and so on. Only kith_has() and kith_get() see it.
+ * For the other calls here, and for observers, it is absent: so adding it gives the entity its own,
+ * and removing that shows the base's again.
+ *
  * A value that is passed in may lie in the world's own storage. A pointer into the world is good
  * until a change of structure is applied or runs out of memory, the collector runs, or the world is
  * restored or loaded; so it is good throughout an iteration. */
@@ -64,23 +69,27 @@ KITH_API kith_status kith_add_move(kith_world *world, kith_entity entity, kith_i
  * KITH_ERR_MISSING if there is none. */
 KITH_API kith_status kith_remove(kith_world *world, kith_entity entity, kith_id id);
 
-/** Whether the entity has the id, or anything that a wildcard matches. */
+/** Whether the entity has or inherits the id, or itself has anything that a wildcard matches. */
 KITH_API bool kith_has(const kith_world *world, kith_entity entity, kith_id id);
 
-/** The entity's value, to read. NULL if it is absent, and for a tag. */
+/** kith_has(), without what the entity inherits. */
+KITH_API bool kith_owns(const kith_world *world, kith_entity entity, kith_id id);
+
+/** The entity's own or inherited value, to read. NULL if it is absent, and for a tag. */
 KITH_API const void *kith_get(const kith_world *world, kith_entity entity, kith_id id);
 
-/** The entity's value, to write, which marks it changed. NULL if it is absent, and for a tag: it
- * never adds. */
+/** The entity's own value, to write, which marks it changed. NULL if it is absent or inherited, and
+ * for a tag: it never adds. */
 KITH_API void *kith_get_mut(kith_world *world, kith_entity entity, kith_id id);
 
-/** The entity's value, to write, after adding the initial value if it was absent. NULL on failure,
- * and for a tag.
+/** The entity's own value, to write. If it has none, this adds a copy of the inherited one, which
+ * is KITH_ERR_TYPE if that is move-only, or else the initial value. NULL on failure, and for a tag.
  *
  * While changes are queued, an absent id gives the queued value, the same one each time. What is
  * written there arrives with the queue, over any value that a queued `_all` call gave the entity.
- * For a queued clone it starts as a copy of the original's, as the queue so far leaves that. A
- * kith_share() or kith_link() that is still queued is not seen. */
+ * For a queued clone it starts as a copy of the original's, and for an instance of its base's, as
+ * the queue so far leaves those. A kith_share(), kith_link() or kith_destroy() that is still queued
+ * is not seen. */
 KITH_API void *kith_ensure(kith_world *world, kith_entity entity, kith_id id);
 
 /** Lists the living entities by slot, disabled ones and objects too, without KITH_GLOBAL. It fills

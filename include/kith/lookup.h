@@ -4,7 +4,7 @@
  *     const kith_lookup positions = kith_lookup_of(world, Position_id);
  *     const Position *position = kith_lookup_get(&positions, target);
  *
- * The id is checked once, and the entity each time. */
+ * The id is checked once, and the entity each time. An inheritable type still takes a call. */
 #ifndef KITH_LOOKUP_H
 #define KITH_LOOKUP_H
 

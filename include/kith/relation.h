@@ -49,7 +49,8 @@ KITH_API size_t kith_children(const kith_world *world, kith_entity parent, kith_
 /** Takes KITH_DISABLED off an entity and its descendants, or puts it on them. */
 KITH_API kith_status kith_enable(kith_world *world, kith_entity root, bool enabled);
 
-/** Puts KITH_PREFAB on an entity and its descendants, which makes them a template to clone. */
+/** Puts KITH_PREFAB on an entity and its descendants, which makes them a template to clone or
+ * to instantiate. */
 KITH_API kith_status kith_make_prefab(kith_world *world, kith_entity root);
 
 /** Copies an entity with its descendants, all or nothing, and returns the copy; KITH_NULL on
@@ -58,6 +59,13 @@ KITH_API kith_status kith_make_prefab(kith_world *world, kith_entity root);
  * that pointed into the tree point into the copy. Objects are shared, not copied. A move-only value
  * is KITH_ERR_TYPE. */
 KITH_API kith_entity kith_clone(kith_world *world, kith_entity original);
+
+/** kith_clone() under `parent`, which may be KITH_NULL, where each copy is an instance: it has
+ * (KITH_IS_A, its original) in place of the original's inheritable components and base. Those
+ * values are not copied, so they may be move-only, and their handles still point into the prefab.
+ * `prefab` may be any entity that can be cloned, such as another instance. If a queued call finds
+ * it or `parent` dead at its turn, the instance is never made. */
+KITH_API kith_entity kith_instantiate(kith_world *world, kith_entity prefab, kith_entity parent);
 
 KITH_END_DECLS
 

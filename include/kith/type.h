@@ -121,7 +121,8 @@ typedef struct kith_type_desc {
     bool transitive;
     /** As a relation: (R, b) on a and (R, a) on b come and go together. It needs a tag. */
     bool symmetric;
-    /** An entity that lacks the plain component has its base's, through any number of KITH_IS_A. */
+    /** An entity that lacks the plain component has its base's, through any number of KITH_IS_A:
+     * see entity.h. Pairs are never inherited. It cannot be shared. */
     bool inheritable;
 } kith_type_desc;
 

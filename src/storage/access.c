@@ -82,6 +82,17 @@ kithi_place kithi_find_next(const kithi_store *store, kith_entity entity, kith_i
     return find_in_later_types(store, entity, pattern, last.column->type->desc.id);
 }
 
+kithi_place kithi_find_inherited(const kithi_store *store, kith_entity entity, kith_id id) {
+    const kithi_type *type = kithi_known_type(&store->types, id);
+    for (;;) {
+        const kithi_record *record = kithi_record_of(&store->entities, entity);
+        const kithi_place place = kithi_locate(store, record, entity, type, id);
+        if (place.column) return place;
+        entity = kithi_table_base(kithi_table_of(store, record));
+        if (!entity) return place;
+    }
+}
+
 kithi_type *kithi_object_type(const kithi_store *store, kith_entity entity) {
     return kithi_is_object(store, entity) ? kithi_next_type(store, entity, KITH_NULL) : NULL;
 }
@@ -115,6 +126,7 @@ static_assert((int)KITHI_GENERATION_SHIFT == (int)KITH_GENERATION_SHIFT &&
 kith_lookup kithi_lookup_of(const kithi_store *store, kith_id id) {
     const kithi_type *type = kithi_known_type(&store->types, id);
     struct kith_route route = {.records = (const void *)store};
+    if (kithi_is_inheritable(type, id)) return (kith_lookup){id, route}; /* it takes a search */
     if (!type->set) {
         route.tables = (const void *)&store->tables.numbers.tables;
         route.hint_at = offsetof(kithi_table, hints) + kithi_type_number(id) % KITHI_HINTS;

@@ -49,6 +49,10 @@ static inline kithi_place kithi_find_if_alive(const kithi_store *store, kith_ent
     return kithi_is_alive(store, entity) ? kithi_find(store, entity, pattern) : (kithi_place){0};
 }
 
+/* Finds the plain component of an inheritable type on the entity, or else on the nearest of its
+ * bases that has it. */
+kithi_place kithi_find_inherited(const kithi_store *store, kith_entity entity, kith_id id);
+
 /* The pool that a place is in; NULL if it is in a table or a set. */
 KITHI_HOT kithi_pair_pool *kithi_pool_at(kithi_place place) {
     const kithi_sparse_set *set = place.column->type->set;

@@ -43,6 +43,12 @@ KITHI_HOT kithi_type *kithi_quiet_type(const kithi_store *store, kith_id id) {
     return type && type->quiet_id == id ? type : NULL;
 }
 
+/* The same for a simple id that is not inheritable, so that a look-up ends at the entity. */
+KITHI_HOT kithi_type *kithi_uninherited_type(const kithi_store *store, kith_id id) {
+    kithi_type *type = kithi_type_of(&store->types, id);
+    return type && type->uninherited_id == id ? type : NULL;
+}
+
 static inline bool kithi_check_making(const kithi_type *type, const void *data, bool is_owned,
                                       kithi_fault *fault) {
     return kithi_can_make(type, data, is_owned) ||

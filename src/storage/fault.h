@@ -45,7 +45,7 @@
     X(NOT_ITS_OWN,      EXISTS,   "the name \"{name}\" belongs to the host or to another module") \
     X(CYCLE,            CYCLE,    "{entity} would reach itself through {id}, and {type} is acyclic") \
     X(RELEASED,         MISSING,  "{entity} has already been released") \
-    X(MISSING,          MISSING,  "{entity} does not have {id}") \
+    X(MISSING,          MISSING,  "{entity} does not have {id}{text}") \
     X(BAD_TYPE,         ARGUMENT, "type \"{name}\": {text}") \
     X(BAD_MEMBER,       ARGUMENT, "type \"{name}\", member {number}: {text}") \
     X(MEMBER_TYPE,      TYPE,     "type \"{name}\", member {number}: {type} is not registered, or is a tag") \

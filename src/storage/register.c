@@ -21,6 +21,8 @@ static const char *flaw_of(const kith_type_desc *desc) {
     if (desc->member_count && !desc->members) return "it has a member_count, but members is NULL";
     if (desc->hooks.no_initial_value && !desc->hooks.drop)
         return "no_initial_value needs a drop hook";
+    if (desc->inheritable && desc->shared)
+        return "a shared type cannot be inheritable; an instance shares its base's object anyway";
     if (desc->transient && (desc->shared || desc->on_target_destroyed == KITH_CLEANUP_DESTROY))
         return "a transient type cannot be shared, or have KITH_CLEANUP_DESTROY";
     if (desc->transitive && (desc->size || !desc->acyclic))
@@ -138,6 +140,7 @@ static bool fill_type(kithi_heap *heap, kithi_type *type, const kith_type_desc *
         !kithi_copy_members(heap, &type->desc, desc))
         return false;
     type->simple_id = desc->shared || kithi_is_hidden(desc->id) ? KITH_BAD_PAIR : desc->id;
+    type->uninherited_id = desc->inheritable ? KITH_BAD_PAIR : type->simple_id;
     if (desc->storage == KITH_STORAGE_TABLE) {
         type->tables_by_target = kithi_alloc(heap, sizeof(kithi_slot_map), KITHI_ALIGN);
         if (type->tables_by_target)

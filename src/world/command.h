@@ -30,6 +30,7 @@
     X(DISABLE, "kith_enable") \
     X(MAKE_PREFAB, "kith_make_prefab") \
     X(CLONE, "kith_clone") \
+    X(INSTANTIATE, "kith_instantiate") \
     X(CREATE, "kith_create") \
     X(SPAWN, "kith_spawn") \
     X(SPAWN_MANY, "kith_spawn_many") \
@@ -81,6 +82,10 @@ static inline bool kithi_call_brings_a_value(kithi_call call) {
     return call <= KITHI_ENSURE;
 }
 
+static inline bool kithi_call_clones(kithi_call call) {
+    return call == KITHI_CLONE || call == KITHI_INSTANTIATE;
+}
+
 static inline bool kithi_call_spawns(kithi_call call) {
     return call >= KITHI_CREATE && call <= KITHI_OBJECT_NEW;
 }
@@ -100,6 +105,8 @@ typedef struct kithi_clone_override {
 typedef struct kithi_clone_order {
     kith_entity original, copy;
     kithi_clone_override *overrides;
+    bool is_instance;
+    kith_entity parent; /* of an instance; may be KITH_NULL */
 } kithi_clone_order;
 
 typedef struct kithi_command {
@@ -138,7 +145,7 @@ typedef struct kithi_claimed {
 } kithi_claimed;
 
 static inline kithi_claimed kithi_claimed_by(const kithi_command *command) {
-    if (command->call == KITHI_CLONE) return (kithi_claimed){&command->clone->copy, 1};
+    if (kithi_call_clones(command->call)) return (kithi_claimed){&command->clone->copy, 1};
     if (!kithi_call_spawns(command->call)) return (kithi_claimed){0};
     return (kithi_claimed){command->spawn->claimed, command->spawn->count};
 }

@@ -8,6 +8,7 @@
 #include "storage/tables/edges.h"
 #include "storage/tables/move.h"
 #include "storage/tables/table_index.h"
+#include "storage/tables/table_lists.h"
 #include "storage/types/members.h"
 
 /* Consecutive nodes whose originals have consecutive rows of one table. */
@@ -60,6 +61,17 @@ kith_entity kithi_copy_of(kith_entity original, void *tree) {
 static kith_entity parent_of_copy(const kithi_tree_copy *tree, uint32_t node) {
     const uint32_t parent = tree->nodes[node].parent;
     return parent == KITHI_NONE ? tree->parent : tree->copies[parent];
+}
+
+/* Whether the copies inherit this id of their originals. */
+KITHI_HOT bool is_inherited(const kithi_tree_copy *tree, const kithi_type *type, kith_id id) {
+    return KITHI_UNLIKELY(type->desc.inheritable) && tree->makes_instances && !kithi_is_pair(id);
+}
+
+/* Whether the copies do without it, for any reason. */
+KITHI_HOT bool is_left_out(const kithi_tree_copy *tree, const kithi_type *type, kith_id id) {
+    if (id < KITH_PREFAB) return is_inherited(tree, type, id);
+    return id == KITH_PREFAB || (tree->makes_instances && kithi_is_pair(id)); /* of KITH_IS_A */
 }
 
 /* ---- Planning ---- */
@@ -125,6 +137,7 @@ static KITHI_NOINLINE kithi_sparse_id **list_sparse_ids(kithi_tree_copy *tree, u
         if (tree->nodes[node].parent == KITHI_NONE) return end; /* it would be its own namesake */
         tree->name_count++;
     }
+    if (!from.is_pool && is_inherited(tree, map->type, from.values->id)) return end;
     uint32_t row = kithi_slot_map_get(map, tree->nodes[node].original);
     for (uint32_t position = 0; row != KITHI_NONE; position++) {
         const kith_id id = KITH_PAIR(from.values->id, kithi_sparse_target(from, row));
@@ -154,7 +167,8 @@ static bool list_contents(kithi_tree_copy *tree) {
         const kith_entity original = tree->nodes[node].original;
         const kithi_record *record = kithi_record_of(&from->entities, original);
         kithi_table *table = kithi_table_of(from, record);
-        if (!batch || batch->from != table || batch->first_row + batch->count != record->row) {
+        if (!batch || batch->from != table || batch->first_row + batch->count != record->row ||
+            tree->makes_instances) {
             kithi_batch **batch_end = batch ? &batch->next : &tree->batches;
             batch = *batch_end = take(tree, sizeof *batch);
             if (!batch) return false;
@@ -171,23 +185,63 @@ static bool list_contents(kithi_tree_copy *tree) {
     return true;
 }
 
+/* The KITH_IS_A pair of the instance that a batch makes. */
+static kith_id pair_to_original(const kithi_batch *batch) {
+    return KITH_PAIR(KITH_IS_A, kithi_row_entities(&batch->from->rows)[batch->first_row]);
+}
+
 static KITHI_NOINLINE kithi_table *
-table_with_copied_ids(kithi_tree_copy *tree, const kithi_table *from, kithi_fault *fault) {
+table_with_copied_ids(kithi_tree_copy *tree, const kithi_batch *batch, kithi_fault *fault) {
+    const kithi_table *from = batch->from;
     kith_id *ids = kithi_draft_signature(tree->to, from, fault);
     if (!ids) return NULL;
     size_t count = 0;
     for (size_t i = 0; i < from->width - 1; i++) {
-        if (ids[i] != KITH_PREFAB) ids[count++] = kithi_copied_id(tree, ids[i]);
+        if (!is_left_out(tree, kithi_known_type(&tree->from->types, ids[i]), ids[i]))
+            ids[count++] = kithi_copied_id(tree, ids[i]);
     }
+    if (tree->makes_instances) ids[count++] = pair_to_original(batch);
     uint64_t *spare = take(tree, from->width * sizeof *spare);
     if (!kithi_allocated(fault, spare != NULL)) return NULL;
     kithi_sort_by_bits(ids, spare, count, UINT64_MAX);
     return kithi_obtain_table(tree->to, (kithi_signature){ids, count}, fault);
 }
 
-/* The table for the copies of the entities in `from`. NULL on failure. */
-static kithi_table *table_for(kithi_tree_copy *tree, kithi_table *from, kithi_fault *fault) {
-    if (from->has_pairs) return table_with_copied_ids(tree, from, fault);
+/* Whether a table of instances has the other ids of an instance of an entity in `from`. */
+KITHI_HOT bool suits_instance(kithi_tree_copy *tree, const kithi_table *from,
+                              const kithi_table *to) {
+    const kithi_column *twin = to->columns + 1;
+    const kithi_column *const last = to->columns + to->width - 1;
+    for (const kithi_column *column = from->columns + 1; column != from->columns + from->width;
+         column++) {
+        if (is_left_out(tree, column->type, column->id)) continue;
+        if (twin == last || twin->id != kithi_copied_id(tree, column->id)) return false;
+        twin++;
+    }
+    return twin == last;
+}
+
+/* An earlier instance of the original is likely to have left its table near the front of the list
+ * of their pair, which saves building and hashing a signature. */
+static KITHI_NOINLINE kithi_table *
+table_for_instance(kithi_tree_copy *tree, const kithi_batch *batch, kithi_fault *fault) {
+    enum { MOST_GUESSES = 4 };
+    const kith_id pair = pair_to_original(batch);
+    kithi_table *guess = kithi_first_table_with(tree->to, pair);
+    for (int left = MOST_GUESSES; guess && left; left--) {
+        if (suits_instance(tree, batch->from, guess)) return guess;
+        guess = kithi_next_table_with(tree->to, guess, pair);
+    }
+    return table_with_copied_ids(tree, batch, fault);
+}
+
+/* The table for the copies of a batch. `last` is the batch before, or NULL. NULL on failure. */
+static kithi_table *table_for(kithi_tree_copy *tree, const kithi_batch *batch,
+                              const kithi_batch *last, kithi_fault *fault) {
+    kithi_table *from = batch->from;
+    if (tree->makes_instances) return table_for_instance(tree, batch, fault);
+    if (last && last->from == from) return last->to;
+    if (from->has_pairs) return table_with_copied_ids(tree, batch, fault);
     if (!(from->hidden & KITHI_HIDE_PREFAB)) return from;
     kithi_table *known =
         kithi_known_table_without(tree->to, from, kithi_table_column(from, KITH_PREFAB));
@@ -206,9 +260,12 @@ static bool reserve_batches(kithi_tree_copy *tree, kithi_fault *fault) {
     for (kithi_batch *batch = tree->batches; batch; last = batch, batch = batch->next) {
         kithi_table *from = batch->from;
         for (uint32_t i = 1; i < from->rows.column_count; i++) {
-            if (!check_copying(&from->columns[i], fault)) return false;
+            const kithi_column *column = &from->columns[i];
+            if (KITHI_UNLIKELY(column->type->has_hooks) &&
+                !is_inherited(tree, column->type, column->id) && !check_copying(column, fault))
+                return false;
         }
-        batch->to = last && last->from == from ? last->to : table_for(tree, from, fault);
+        batch->to = table_for(tree, batch, last, fault);
         if (!batch->to) return false;
         kithi_rows *rows = &batch->to->rows;
         rows->incoming += batch->count;
@@ -305,12 +362,14 @@ static void commit_batch(kithi_tree_copy *tree, const kithi_batch *batch,
     /* Only the pairs of one type can have changed places, with their new targets. */
     const kithi_column *twin = to->columns + 1;
     const kithi_column *const end = batch->from->columns + batch->from->rows.column_count;
-    for (const kithi_column *column = batch->from->columns + 1; column != end; column++, twin++) {
-        const kithi_place place = {KITHI_UNLIKELY(to->has_pairs)
+    for (const kithi_column *column = batch->from->columns + 1; column != end; column++) {
+        if (is_inherited(tree, column->type, column->id)) continue;
+        const kithi_place place = {KITHI_UNLIKELY(kithi_is_pair(column->id))
                                        ? kithi_table_column(to, kithi_copied_id(tree, column->id))
                                        : twin,
                                    first};
         assert(place.column);
+        twin++;
         copy_values(tree, place, (kithi_place){column, batch->first_row}, count);
     }
 }

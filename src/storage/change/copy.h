@@ -3,7 +3,10 @@
  * The plan lists the tree's nodes level by level, with siblings in order, and the copies get their
  * handles and their rows in that order. Nodes that lie side by side in a table form a batch, which
  * is copied a column at a time, and siblings join their parent together. The originals are only
- * read. */
+ * read.
+ *
+ * An instance is a copy that has KITH_IS_A to its original, in place of the inheritable components
+ * and of the original's own base. So each has a table, and a batch, of its own. */
 #ifndef KITHI_STORAGE_CHANGE_COPY_H
 #define KITHI_STORAGE_CHANGE_COPY_H
 
@@ -21,6 +24,7 @@ typedef struct kithi_tree_copy {
     kithi_store *to;
     kithi_arena *arena; /* for the plan */
     kith_entity parent; /* of the root's copy; may be KITH_NULL */
+    bool makes_instances;
 
     kithi_copy_node *nodes;
     kith_entity *copies; /* one for each node */

@@ -110,6 +110,14 @@ static inline const kithi_column *kithi_table_next_of_type(const kithi_table *ta
                : NULL;
 }
 
+/* The target of the KITH_IS_A pair of a table's entities, or KITH_NULL. Only a hidden tag can sort
+ * after that pair. */
+KITHI_HOT kith_entity kithi_table_base(const kithi_table *table) {
+    const kithi_column *last = &table->columns[table->width - 1];
+    if (KITHI_UNLIKELY(kithi_is_hidden(last->id))) last--;
+    return kith_id_type(last->id) == KITH_IS_A ? kith_id_target(last->id) : KITH_NULL;
+}
+
 static inline kithi_table_links *kithi_table_links_of(const kithi_table *table,
                                                       const kithi_column *column) {
     kithi_table_links *links = kithi_unconst(table->columns + table->width);

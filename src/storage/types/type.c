@@ -34,7 +34,7 @@ void kithi_types_insert(kithi_types *types, kithi_type *type) {
     const kith_id id = type->desc.id;
     types->by_place.items[kithi_type_place(id)] = type;
     kithi_update_quiet_id(types, type);
-    if (type->simple_id == id && !type->set)
+    if (type->uninherited_id == id && !type->set)
         types->table_ids[kithi_type_number(id) % KITHI_TABLE_IDS] = id;
     if (!kithi_is_hidden(id))
         kithi_map_insert(&types->by_name, kithi_name_key(type->desc.name))->pointer = type;

@@ -42,8 +42,9 @@ typedef struct kithi_audience {
 typedef struct kithi_type {
     /* The fast paths compare a caller's id with one of these, which is either the type's id or one
      * that no call takes. */
-    kith_id simple_id; /* its id, unless it is shared or hidden */
-    kith_id quiet_id;  /* the same, but only while nobody has to hear of its changes */
+    kith_id simple_id;      /* its id, unless it is shared or hidden */
+    kith_id quiet_id;       /* the same, but only while nobody has to hear of its changes */
+    kith_id uninherited_id; /* the same as `simple_id`, unless the type is inheritable */
 
     bool has_hooks; /* `copy`, `move` or `drop`; without them its values are just bytes */
 
@@ -86,6 +87,11 @@ static inline bool kithi_is_move_only(const kithi_type *type) {
     return type->desc.hooks.drop && !type->desc.hooks.copy;
 }
 
+/* Whether an entity that lacks this id of the type has its base's. */
+KITHI_HOT bool kithi_is_inheritable(const kithi_type *type, kith_id id) {
+    return type->desc.inheritable && id == type->desc.id;
+}
+
 /* Whether the type's class and this one both have names, and those differ. */
 static inline bool kithi_is_another_class(const kithi_type *type, const char *class_name) {
     return class_name && type->desc.class_name && strcmp(class_name, type->desc.class_name) != 0;
@@ -121,14 +127,15 @@ typedef struct kithi_types {
     size_t user_count;
     unsigned observed_everywhere; /* the kith_event bits of the observers of KITH_ANY_TYPE */
     uint16_t numbers_taken;       /* every number from 1 to this one has a type */
-    /* By the low bits of their numbers: the ids of simple types in table storage, as far as they
-     * fit. An item that has none has an id that does not lead to it. */
+    /* By the low bits of their numbers: the `uninherited_id` of types in table storage, as far as
+     * they fit. An item that has none has an id that does not lead to it. */
     kith_id table_ids[KITHI_TABLE_IDS];
 
     struct kith_bound_types bound; /* as much of `by_key` as fits, for kith_key_lookup() */
 } kithi_types;
 
-/* A short proof that a number is the id of a simple type in table storage. False proves nothing. */
+/* A short proof that a number is the id of a simple type in table storage, which is not
+ * inheritable. False proves nothing. */
 KITHI_HOT bool kithi_is_known_table_id(const kithi_types *types, kith_id id) {
     return types->table_ids[kithi_type_number(id) % KITHI_TABLE_IDS] == id;
 }

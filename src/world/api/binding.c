@@ -37,7 +37,7 @@ kith_status kith_check_class(const kith_world *world, kith_id id, const char *cl
 
 static bool has_traits(const kith_type_desc *desc) {
     return desc->storage || desc->shared || desc->exclusive || desc->acyclic || desc->transient ||
-           desc->on_target_destroyed;
+           desc->on_target_destroyed || desc->transitive || desc->symmetric || desc->inheritable;
 }
 
 /* What to register of `given` for a type that exists. Hooks stay unless they may be about to be

@@ -188,7 +188,8 @@ static bool ensure_now(kith_world *world, kith_entity entity, kithi_value *value
     kithi_fast_args one;
     const bool succeeded =
         (is_fast_put(world, entity, value->id, NULL, KITHI_ENSURE, &one) &&
-         (kithi_fast_locate(store, one).column || kithi_try_add(store, one, NULL, false))) ||
+         (kithi_fast_locate(store, one).column ||
+          (!one.type->desc.inheritable && kithi_try_add(store, one, NULL, false)))) ||
         kithi_execute(
             world,
             &(kithi_command){.call = KITHI_ENSURE_PRESENT, .entity = entity, .id = value->id},
@@ -200,14 +201,20 @@ static bool ensure_now(kith_world *world, kith_entity entity, kithi_value *value
     return succeeded;
 }
 
-/* Queues a value that starts as the initial one, or as what a queued clone is going to copy. */
+/* Queues a value that starts as the initial one, as what a queued clone is going to copy, or as
+ * what the entity is going to inherit. */
 static bool queue_value(kith_world *world, kith_entity entity, kithi_value *value,
                         kithi_pending_value pending, void **data) {
     kithi_clone_override *override = NULL;
-    if (pending.is_present && pending.value && !kithi_is_move_only(value->type)) {
+    if (!pending.is_present && kithi_is_inheritable(value->type, value->id)) {
+        if (!kithi_pending_inherited_value(world, entity, value->id, &pending)) return false;
+        value->data = pending.is_present ? pending.value : NULL;
+    } else if (pending.is_present && !kithi_is_move_only(value->type)) {
+        value->data = pending.value;
+    }
+    if (value->data && pending.through) {
         override = kithi_take(world, &world->queue.arena, sizeof *override, KITHI_ALIGN);
         if (!override) return false;
-        value->data = pending.value;
     }
     if (!kithi_check_making(value->type, value->data, false, &world->fault)) return false;
     const kithi_command *command = kithi_queue_command(

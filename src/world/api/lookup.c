@@ -31,11 +31,20 @@ static KITHI_NOINLINE void *get_any(const kith_world *world, kith_entity entity,
     return kithi_value_of(look_up_any(world, entity, id, KITHI_EXACT_IDS, call));
 }
 
+/* For a living entity, and an id that is either inheritable or not simple. */
+static KITHI_NOINLINE void *get_inherited_or_any(const kith_world *world, kith_entity entity,
+                                                 kith_id id, const char *call) {
+    const kithi_store *store = kithi_store_of(world);
+    if (kithi_is_pair(id) || !kithi_simple_type(store, id)) return get_any(world, entity, id, call);
+    return kithi_value_at(kithi_find_inherited(store, entity, id));
+}
+
 static KITHI_NOINLINE void *get_despite_hint(const kithi_table *table, kith_id id, uint32_t row) {
     return kithi_value_at((kithi_place){kithi_table_column(table, id), row});
 }
 
-KITHI_HOT void *get(const kith_world *world, kith_entity entity, kith_id id, const char *call) {
+KITHI_HOT void *get(const kith_world *world, kith_entity entity, kith_id id, bool inherits,
+                    const char *call) {
     const kithi_store *store = kithi_store_of(world);
     const kithi_record *record = kithi_living_record(&store->entities, entity);
     if (KITHI_UNLIKELY(!record)) return get_any(world, entity, id, call);
@@ -44,8 +53,10 @@ KITHI_HOT void *get(const kith_world *world, kith_entity entity, kith_id id, con
     const kithi_column *column = kithi_table_hint(table, id);
     if (!KITHI_UNLIKELY(column->id != id || id == KITH_NULL))
         return kithi_cell_or_null(column, record->row);
-    const kithi_type *type = kithi_simple_type(store, id);
-    if (KITHI_UNLIKELY(!type)) return get_any(world, entity, id, call);
+    const kithi_type *type =
+        inherits ? kithi_uninherited_type(store, id) : kithi_simple_type(store, id);
+    if (KITHI_UNLIKELY(!type))
+        return (inherits ? get_inherited_or_any : get_any)(world, entity, id, call);
     if (type->set) return kithi_value_at(kithi_place_in_set(type->set, entity));
     return column == table->columns ? NULL : get_despite_hint(table, id, record->row);
 }
@@ -58,6 +69,10 @@ static KITHI_NOINLINE bool has_any(const kith_world *world, kith_entity entity, 
     return look_up_any(world, entity, pattern, KITHI_PATTERNS, "kith_has").column != NULL;
 }
 
+static KITHI_NOINLINE bool has_inherited(const kithi_store *store, kith_entity entity, kith_id id) {
+    return kithi_is_alive(store, entity) && kithi_find_inherited(store, entity, id).column;
+}
+
 /* Every call here is a last step, so there are no registers to save. */
 bool kith_has(const kith_world *world, kith_entity entity, kith_id id) {
     if (KITHI_UNLIKELY(!world || world->role == KITHI_LENT_VIEW)) return has_any(world, entity, id);
@@ -66,8 +81,10 @@ bool kith_has(const kith_world *world, kith_entity entity, kith_id id) {
     if (KITHI_UNLIKELY(!record)) return has_any(world, entity, id);
     /* A slot without an entity is in no set, and has no table. */
     if (KITHI_UNLIKELY(!kithi_is_known_table_id(&store->types, id))) {
-        const kithi_type *type = kithi_simple_type(store, id);
-        if (KITHI_UNLIKELY(!type)) return has_any(world, entity, id);
+        const kithi_type *type = kithi_uninherited_type(store, id);
+        if (KITHI_UNLIKELY(!type))
+            return kithi_simple_type(store, id) ? has_inherited(store, entity, id)
+                                                : has_any(world, entity, id);
         if (type->set) return kithi_slot_map_get(&type->set->index, entity) != KITHI_NONE;
     }
     const kithi_table *table = kithi_table_of(store, record);
@@ -77,17 +94,21 @@ bool kith_has(const kith_world *world, kith_entity entity, kith_id id) {
     return KITHI_UNLIKELY(column != table->columns) && has_despite_hint(table, id);
 }
 
+bool kith_owns(const kith_world *world, kith_entity entity, kith_id id) {
+    return look_up_any(world, entity, id, KITHI_PATTERNS, __func__).column != NULL;
+}
+
 static KITHI_NOINLINE const void *get_in_parallel_run(const kith_world *world, kith_entity entity,
                                                       kith_id id, const char *call) {
     return kithi_admits(world, call) && kithi_passes(world, call, kithi_check_readable(world, id))
-               ? get(world, entity, id, call)
+               ? get(world, entity, id, true, call)
                : NULL;
 }
 
 const void *kith_get(const kith_world *world, kith_entity entity, kith_id id) {
     if (KITHI_UNLIKELY(!world || world->role != KITHI_OWNER_VIEW))
         return get_in_parallel_run(world, entity, id, __func__);
-    return get(world, entity, id, __func__);
+    return get(world, entity, id, true, __func__);
 }
 
 void *kith_get_mut(kith_world *world, kith_entity entity, kith_id id) {
@@ -96,7 +117,7 @@ void *kith_get_mut(kith_world *world, kith_entity entity, kith_id id) {
         kithi_conclude(world, __func__, kithi_check_not_worker(world));
         return NULL;
     }
-    void *value = get(world, entity, id, __func__);
+    void *value = get(world, entity, id, false, __func__);
     if (value) kithi_note_write(kithi_store_of(world), entity, id);
     return value;
 }
@@ -112,7 +133,12 @@ kith_lookup kith_lookup_of(const kith_world *world, kith_id id) {
 }
 
 struct kith_found kith_lookup_search(const void *store, kith_entity entity, kith_id id) {
-    const kithi_place place = store ? kithi_find_if_alive(store, entity, id) : (kithi_place){0};
+    if (!store || !kithi_is_alive(store, entity)) return (struct kith_found){0};
+    const kithi_place place =
+        !kithi_is_pair(id) &&
+                kithi_known_type(&((const kithi_store *)store)->types, id)->desc.inheritable
+            ? kithi_find_inherited(store, entity, id)
+            : kithi_find(store, entity, id);
     return (struct kith_found){kithi_value_of(place), place.column != NULL};
 }
 
@@ -133,7 +159,7 @@ kith_status kith_get_many(const kith_world *world, const kith_entity *entities, 
                           kith_id id, const void **out) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
     if (!check_get_many(world, entities, count, id, out)) return kithi_report(world, __func__);
-    for (size_t i = 0; i < count; i++) out[i] = get(world, entities[i], id, __func__);
+    for (size_t i = 0; i < count; i++) out[i] = get(world, entities[i], id, true, __func__);
     return KITH_OK;
 }
 

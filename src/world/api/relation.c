@@ -82,23 +82,32 @@ kith_status kith_make_prefab(kith_world *world, kith_entity root) {
     return submit_tagging(world, KITHI_MAKE_PREFAB, root, KITH_PREFAB);
 }
 
-static bool clone(kith_world *world, kith_entity original, kith_entity *copy) {
-    if (original == KITH_GLOBAL)
+static bool clone(kith_world *world, kithi_clone_order *order) {
+    if (order->original == KITH_GLOBAL)
         return KITHI_FAIL(&world->fault, KITHI_FAULT_GLOBAL, .text = "cloned");
-    if (!kithi_check_entity(world, original)) return false;
-    if (world->is_queueing) return kithi_queue_clone(world, original, copy);
+    if (!kithi_check_entity(world, order->original) ||
+        (order->parent && !kithi_check_entity(world, order->parent)))
+        return false;
+    if (world->is_queueing) return kithi_queue_clone(world, order);
     const kithi_arena_mark mark = kithi_arena_position(&world->scratch);
-    kithi_clone_order order = {.original = original};
-    const bool succeeded = kithi_apply_clone(world, &order);
-    *copy = order.copy;
+    const bool succeeded = kithi_apply_clone(world, order);
     kithi_arena_rewind(&world->scratch, mark);
     return succeeded;
 }
 
-kith_entity kith_clone(kith_world *world, kith_entity original) {
-    kith_entity copy = KITH_NULL;
-    if (!kithi_admits(world, __func__)) return copy;
+static kith_entity clone_call(kith_world *world, kithi_clone_order *order, const char *call) {
+    if (!kithi_admits(world, call)) return KITH_NULL;
     const bool is_queued = world->is_queueing;
-    kithi_conclude_change(world, __func__, is_queued, clone(world, original, &copy));
-    return copy;
+    kithi_conclude_change(world, call, is_queued, clone(world, order));
+    return order->copy;
+}
+
+kith_entity kith_clone(kith_world *world, kith_entity original) {
+    return clone_call(world, &(kithi_clone_order){.original = original}, __func__);
+}
+
+kith_entity kith_instantiate(kith_world *world, kith_entity prefab, kith_entity parent) {
+    return clone_call(
+        world, &(kithi_clone_order){.original = prefab, .is_instance = true, .parent = parent},
+        __func__);
 }

@@ -217,15 +217,21 @@ static bool check_kind(kith_world *world, kithi_call call, kith_entity entity,
            KITHI_FAIL(&world->fault, KITHI_FAULT_SHARED, .entity = entity, .id = value->id);
 }
 
+/* Has the value that kith_ensure() adds start as the one that the entity inherits, if any. */
+static bool choose_start(kith_world *world, kith_entity entity, kithi_value *value) {
+    if (kithi_is_inheritable(value->type, value->id))
+        value->data =
+            kithi_value_at(kithi_find_inherited(kithi_store_of(world), entity, value->id));
+    return kithi_check_making(value->type, value->data, false, &world->fault);
+}
+
 bool kithi_put_on_entity(kith_world *world, kithi_call call, kith_entity entity,
                          kithi_value *value) {
     const kith_id id = kithi_stored_id(value);
     const kithi_place present = kithi_find(kithi_store_of(world), entity, id);
     if (!check_kind(world, call, entity, value, present)) return false;
     if (!present.column) {
-        if (call == KITHI_ENSURE_PRESENT &&
-            !kithi_check_making(value->type, NULL, false, &world->fault))
-            return false;
+        if (call == KITHI_ENSURE_PRESENT && !choose_start(world, entity, value)) return false;
         kithi_run run = kithi_select_one(world, &entity);
         return kithi_put_on_runs(world, &run, value, kithi_call_sets(call)) ||
                kithi_fail_reserving(world, entity, id);
@@ -244,9 +250,12 @@ bool kithi_put_on_entity(kith_world *world, kithi_call call, kith_entity entity,
 
 bool kithi_remove_from_entity(kith_world *world, kithi_call call, kith_entity entity,
                               kith_id pattern) {
-    if (!kithi_find(kithi_store_of(world), entity, pattern).column) {
+    const kithi_store *store = kithi_store_of(world);
+    if (!kithi_find(store, entity, pattern).column) {
+        const kithi_type *type = kithi_type_of(&store->types, pattern);
         return call == KITHI_DETACH ||
-               KITHI_FAIL(&world->fault, KITHI_FAULT_MISSING, .entity = entity, .id = pattern);
+               KITHI_FAIL(&world->fault, KITHI_FAULT_MISSING, .entity = entity, .id = pattern,
+                          .text = type && kithi_is_inheritable(type, pattern) ? " of its own" : "");
     }
     kithi_run run = kithi_select_one(world, &entity);
     return kithi_check_ordinary(world, entity, "lose its value") &&

@@ -31,11 +31,12 @@ static bool repeats_a_sparse_type(const kithi_store *store, kith_entity entity) 
 }
 
 /* Observers hear of a copy as of a spawn that lists the original's ids: in the order of the new
- * ids, or in that of the list if a sparse type comes twice. */
+ * ids, or for a clone in that of the list if a sparse type comes twice. */
 static bool raise_for_node(kith_world *world, kithi_tree_copy *tree, uint32_t node) {
     const kithi_store *store = tree->to;
     const kith_entity copy = tree->copies[node];
-    if (!kithi_table_of(store, kithi_record_of(&store->entities, copy))->has_pairs ||
+    if (tree->makes_instances ||
+        !kithi_table_of(store, kithi_record_of(&store->entities, copy))->has_pairs ||
         !repeats_a_sparse_type(store, copy))
         return kithi_raise_for_matches(world, KITH_ON_ADD, copy, KITHI_EVERY_ID);
     KITHI_EACH_PLACE (place, tree->from, tree->nodes[node].original, KITHI_EVERY_ID) {
@@ -58,8 +59,11 @@ bool kithi_apply_clone(kith_world *world, kithi_clone_order *order) {
     kithi_tree_copy tree = {.from = store,
                             .to = store,
                             .arena = &world->scratch,
-                            .parent = kithi_parent_of(store, order->original)};
+                            .parent = order->is_instance ? order->parent
+                                                         : kithi_parent_of(store, order->original),
+                            .makes_instances = order->is_instance};
     if (!kithi_check_ordinary(world, order->original, "be cloned") ||
+        (order->parent && !kithi_check_ordinary(world, order->parent, "be a parent")) ||
         !kithi_plan_copy(&tree, order->original, order->copy, &world->fault))
         return false;
     if (!kithi_finish_reserving(world, kithi_reserve_copy(&tree, &world->fault))) {

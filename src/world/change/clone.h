@@ -4,8 +4,8 @@
 
 #include "world/view.h"
 
-/* Clones a living entity now, all or nothing. The order's `copy` is a claimed handle, or KITH_NULL
- * to have one issued. It takes from the scratch arena. */
+/* Clones or instantiates a living entity now, all or nothing. The order's `copy` is a claimed
+ * handle, or KITH_NULL to have one issued. It takes from the scratch arena. */
 bool kithi_apply_clone(kith_world *world, kithi_clone_order *order);
 
 #endif

@@ -88,10 +88,11 @@ static bool change_matches(kith_world *world, const kithi_command *command, kith
 }
 
 static bool clone_as_promised(kith_world *world, kithi_clone_order *clone) {
-    const bool has_original = is_alive(world, clone->original);
-    if (has_original && kithi_apply_clone(world, clone)) return true;
+    const bool is_possible =
+        is_alive(world, clone->original) && (!clone->parent || is_alive(world, clone->parent));
+    if (is_possible && kithi_apply_clone(world, clone)) return true;
     kithi_retire_handle(&kithi_store_of(world)->entities, clone->copy);
-    return !has_original;
+    return !is_possible;
 }
 
 static bool destroy_those_alive(kith_world *world, kith_entity *victims, size_t count) {
@@ -107,7 +108,7 @@ bool kithi_execute(kith_world *world, const kithi_command *command, kithi_value 
     bool succeeded = true;
     if (kithi_call_is_bulk(command->call)) {
         succeeded = change_matches(world, command, value);
-    } else if (command->call == KITHI_CLONE) {
+    } else if (kithi_call_clones(command->call)) {
         succeeded = clone_as_promised(world, command->clone);
     } else if (command->call == KITHI_DESTROY_MANY) {
         succeeded = destroy_those_alive(world, command->victims, command->victim_count);

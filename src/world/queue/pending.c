@@ -5,6 +5,17 @@
 #include "storage/relations/sources.h"
 #include "world/events/observer.h"
 
+/* Stands for an entity's KITH_IS_A pair, whatever its target. Its pending value is that `base`. */
+#define BASE KITH_PAIR(KITH_IS_A, KITHI_NOBODY)
+
+static kithi_pending_value with_base(kith_entity base) {
+    return (kithi_pending_value){.is_present = base != KITH_NULL, .base = base};
+}
+
+static bool names_a_base(kith_id id) {
+    return kith_id_type(id) == KITH_IS_A && kithi_is_pair(id) && !kithi_is_wildcard(id);
+}
+
 /* Notes each command that a part of the index has not seen. False if memory runs out. */
 KITHI_HOT bool catch_up(kith_world *world, const kithi_command **last_seen,
                         bool (*note)(kith_world *, const kithi_command *)) {
@@ -88,7 +99,8 @@ static bool note_concern(kith_world *world, const kithi_command *command) {
     case KITHI_DISABLE:
     case KITHI_MAKE_PREFAB:
         return !kithi_events_of(types, type) || note_trees(world, &command->entity, 1);
-    case KITHI_CLONE: return note_trees(world, &command->clone->original, 1);
+    case KITHI_CLONE:
+    case KITHI_INSTANTIATE: return note_trees(world, &command->clone->original, 1);
     default: return !kithi_call_is_bulk(command->call);
     }
 }
@@ -137,7 +149,7 @@ static bool note_change(kith_world *world, const kithi_command *command) {
     kithi_marks *changed = &world->queue.index.changed.entities;
     if (changes_a_value(command->call))
         return kithi_mark(world->heap, changed, &command->entity, 1);
-    if (command->call == KITHI_CLONE)
+    if (kithi_call_clones(command->call))
         return kithi_mark(world->heap, changed, &command->clone->copy, 1);
     return !kithi_call_spawns(command->call) || note_birth(world, command->spawn);
 }
@@ -156,6 +168,7 @@ static kithi_pending_value as_it_is_born(const kithi_queue_index *index, kith_en
     for (size_t i = 0; i < birth->spawn->value_count; i++) {
         const kithi_value *value = &birth->spawn->values[i];
         char *data = kithi_unconst(value->data);
+        if (id == BASE && names_a_base(value->id)) return with_base(kith_id_target(value->id));
         if (value->id == id)
             return (kithi_pending_value){.is_present = true,
                                          .value = data ? data + place * value->stride : NULL};
@@ -212,6 +225,8 @@ static kithi_pending_value as_it_is(const kith_world *world, kith_entity entity,
     const kithi_record *record = kithi_current_record(&store->entities, entity);
     if (record && kithi_record_table(record) == KITHI_CLAIMED_SLOT)
         return as_it_is_born(&world->queue.index, entity, record->row, id);
+    if (id == BASE && kithi_is_alive(store, entity))
+        return with_base(kithi_table_base(kithi_table_of(store, record)));
     const kithi_place place = kithi_find_if_alive(store, entity, id);
     return (kithi_pending_value){.is_present = place.column != NULL,
                                  .value = kithi_value_of(place)};
@@ -248,8 +263,14 @@ static kithi_pending_value latest_pending_value(const kith_world *world, kith_en
     size_t turn = SIZE_MAX;
     kithi_pending_value pending = own_pending_value(world, entity, id, &turn);
     kithi_clone_order *const through = pending.through;
-    while (pending.through)
-        pending = own_pending_value(world, pending.through->original, id, &turn);
+    while (pending.through) {
+        const kithi_clone_order *clone = pending.through;
+        if (clone->is_instance && id == BASE) return with_base(clone->original);
+        if (clone->is_instance &&
+            kithi_is_inheritable(kithi_known_type(&kithi_store_of(world)->types, id), id))
+            return (kithi_pending_value){0};
+        pending = own_pending_value(world, clone->original, id, &turn);
+    }
     if (through && id == KITH_PREFAB) pending.is_present = false;
     pending.through = through;
     return pending;
@@ -259,7 +280,7 @@ static bool note_value(kith_world *world, const kithi_command *command) {
     const kithi_store *store = kithi_store_of(world);
     const kithi_call call = command->call;
     const kithi_pending_value absent = {0};
-    if (call == KITHI_CLONE)
+    if (kithi_call_clones(call))
         return record(world, command->clone->copy, KITHI_EVERY_ID,
                       (kithi_pending_value){.through = command->clone});
     if (call == KITHI_REMOVE || call == KITHI_DETACH)
@@ -281,6 +302,18 @@ static bool note_value(kith_world *world, const kithi_command *command) {
     return put != NULL;
 }
 
+static bool note_value_and_base(kith_world *world, const kithi_command *command) {
+    if (!note_value(world, command)) return false;
+    if (!changes_a_value(command->call) || !names_a_base(command->id)) return true;
+    const kith_entity named = kith_id_target(command->id);
+    const kithi_pending_value old = latest_pending_value(world, command->entity, BASE);
+    const bool removes = command->call == KITHI_REMOVE;
+    /* A set has swept the old base away. Any other call leaves one that it does not name. */
+    const bool has_effect = removes ? old.is_present && old.base == named : !old.is_present;
+    return !has_effect ||
+           record(world, command->entity, BASE, with_base(removes ? KITH_NULL : named));
+}
+
 bool kithi_pending_value_of(kith_world *world, kith_entity entity, kith_id id,
                             kithi_pending_value *pending) {
     kithi_queue_index *index = &world->queue.index;
@@ -290,8 +323,22 @@ bool kithi_pending_value_of(kith_world *world, kith_entity entity, kith_id id,
     const bool is_settled = pending->is_present && kithi_is_alive(kithi_store_of(world), entity) &&
                             !kithi_queue_concerns(world, entity, id);
     if (is_settled || !kithi_is_marked(&index->changed.entities, entity)) return true;
-    if (!kithi_allocated(&world->fault, catch_up(world, &index->values.last_seen, note_value)))
+    if (!kithi_allocated(&world->fault,
+                         catch_up(world, &index->values.last_seen, note_value_and_base)))
         return false;
     *pending = latest_pending_value(world, entity, id);
+    return true;
+}
+
+bool kithi_pending_inherited_value(kith_world *world, kith_entity entity, kith_id id,
+                                   kithi_pending_value *pending) {
+    /* A queued pair that is going to be refused may close a cycle, so the steps are counted. */
+    for (size_t left = kithi_store_of(world)->entities.records.count; left; left--) {
+        if (!kithi_pending_value_of(world, entity, BASE, pending)) return false;
+        if (!pending->is_present) break;
+        entity = pending->base;
+        if (!kithi_pending_value_of(world, entity, id, pending)) return false;
+        if (pending->is_present) break;
+    }
     return true;
 }

@@ -16,12 +16,19 @@ bool kithi_queue_concerns_everything(kith_world *world);
  */
 typedef struct kithi_pending_value {
     bool is_present;
-    void *value;                /* the one that it will have, queued or not */
+    union {
+        void *value;      /* the one that it will have, queued or not */
+        kith_entity base; /* for pending.c alone */
+    };
     kithi_clone_order *through; /* if set, `value` is an original's, which this clone will copy */
 } kithi_pending_value;
 
 /* Works out what the entity will have of an id. False if memory runs out. */
 bool kithi_pending_value_of(kith_world *world, kith_entity entity, kith_id id,
                             kithi_pending_value *pending);
+
+/* The same for the nearest of the bases that the entity will have which has the id. */
+bool kithi_pending_inherited_value(kith_world *world, kith_entity entity, kith_id id,
+                                   kithi_pending_value *pending);
 
 #endif

@@ -25,7 +25,9 @@ static kith_entity awaited_by_spawn(const kithi_store *store, const kithi_spawn 
 static kith_entity awaited_by(const kithi_store *store, const kithi_command *command) {
     const kithi_call call = command->call;
     if (kithi_call_spawns(call)) return awaited_by_spawn(store, command->spawn);
-    if (call == KITHI_CLONE) return first_claimed(store, &command->clone->original, 1);
+    if (kithi_call_clones(call))
+        return first_claimed(store,
+                             (kith_entity[]){command->clone->original, command->clone->parent}, 2);
     if (call == KITHI_DESTROY_MANY)
         return first_claimed(store, command->victims, command->victim_count);
     const kith_entity named[] = {
@@ -56,7 +58,7 @@ static bool is_local(const kithi_types *types, const kithi_command *command) {
 static kith_entity subject_of(const kithi_command *command) {
     const kithi_call call = command->call;
     if (kithi_call_spawns(call)) return command->spawn->claimed[0];
-    return kithi_call_is_bulk(call) || call == KITHI_CLONE || call == KITHI_DESTROY_MANY
+    return kithi_call_is_bulk(call) || kithi_call_clones(call) || call == KITHI_DESTROY_MANY
                ? KITH_ANY
                : command->entity;
 }

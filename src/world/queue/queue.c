@@ -121,12 +121,13 @@ bool kithi_queue_spawn(kith_world *world, kithi_call call, const kithi_spawn *sp
     return true;
 }
 
-bool kithi_queue_clone(kith_world *world, kith_entity original, kith_entity *copy) {
-    kithi_command *command = kithi_new_command(world, KITHI_CLONE, KITH_NULL, NULL);
+bool kithi_queue_clone(kith_world *world, kithi_clone_order *order) {
+    kithi_command *command = kithi_new_command(
+        world, order->is_instance ? KITHI_INSTANTIATE : KITHI_CLONE, KITH_NULL, NULL);
     kithi_clone_order *clone =
         command ? kithi_take(world, &world->queue.arena, sizeof *clone, KITHI_ALIGN) : NULL;
-    if (!clone || !kithi_claim_handles(world, copy, 1)) return false;
-    *clone = (kithi_clone_order){.original = original, .copy = *copy};
+    if (!clone || !kithi_claim_handles(world, &order->copy, 1)) return false;
+    *clone = *order;
     command->clone = clone;
     kithi_enqueue(&world->queue, command);
     return true;

@@ -69,7 +69,7 @@ bool kithi_queue_spawn(kith_world *world, kithi_call call, const kithi_spawn *sp
                        kith_entity *out);
 
 /* Queues a clone, and issues the copy's handle now. */
-bool kithi_queue_clone(kith_world *world, kith_entity original, kith_entity *copy);
+bool kithi_queue_clone(kith_world *world, kithi_clone_order *order);
 
 /* Queues any other call. `value` is its id and its data. NULL on failure. */
 const kithi_command *kithi_queue_command(kith_world *world, const kithi_command *given,

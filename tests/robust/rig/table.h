@@ -30,6 +30,7 @@
     X(kith_remove, plain, CHANGES, STATUS(kith_remove(W, HERO(LIVING), N(PATTERN, cast.load)))) \
     X(kith_remove, everything, CHANGES, STATUS(kith_remove(W, cast.hero, ANY_ID))) \
     X(kith_has, hero, 0, VALUE(kith_has(W, HERO(ASKED), N(PATTERN, cast.load)))) \
+    X(kith_owns, hero, 0, VALUE(kith_owns(W, HERO(ASKED), N(PATTERN, cast.load)))) \
     X(kith_get, hero, 0, VALUE(kith_get(W, HERO(ASKED), N(EXACT_ID, cast.load)))) \
     X(kith_lookup_of, load, 0, VALUE(kith_lookup_of(W, N(EXACT_ID, cast.load)).id)) \
     X(kith_lookup_has, hero, 0, VALUE(kith_lookup_has((kith_lookup[]){kith_lookup_of(W, cast.load)}, HERO(PROBED)))) \
@@ -111,6 +112,7 @@
     X(kith_enable, tree, CHANGES, STATUS(kith_enable(W, HERO(LIVING), false))) \
     X(kith_make_prefab, tree, CHANGES, STATUS(kith_make_prefab(W, HERO(LIVING)))) \
     X(kith_clone, tree, CHANGES | SPAWNS, VALUE(kith_clone(W, HERO(LIVING)))) \
+    X(kith_instantiate, tree, CHANGES | SPAWNS, VALUE(kith_instantiate(W, HERO(LIVING), N(PARENT, cast.extra)))) \
     \
     X(kith_save, all, ALONE, STATUS(kith_save(W, P(stream_of(NO_BYTES))))) \
     X(kith_load, earlier, ALONE, STATUS(kith_load(W, P(stream_of(cast.save))))) \
