@@ -1,6 +1,7 @@
 state_test_sources = files(
   'diff/diff_test.c',
   'hash_test.c',
+  'inherit_test.c',
   'misuse_test.c',
   'outage_test.c',
   'random_test.c',

@@ -20,6 +20,9 @@ typedef struct inspection {
 /* A rule that binds every type, beside those of format.h that a type can choose. */
 enum { ALWAYS = 0 };
 
+/* A rule that no save records, so that one which breaks it is taken for that of another type. */
+enum { UNSAVED = KITHI_EVERY_RULE + 1 };
+
 /* Passes on whether a list obeys a rule. If the type has gained that rule since the save, then the
  * type has changed, and the save is not corrupt. */
 static bool obeys(const inspection *of, unsigned rule, bool holds, const char *or_else) {
@@ -144,6 +147,31 @@ static bool verify_acyclic(const inspection *of) {
     return obeys(of, KITHI_IS_ACYCLIC, left == 0, "has a cycle, but is acyclic");
 }
 
+/* Checks that each entity has all its sources among its targets. */
+static bool verify_symmetric(const inspection *of) {
+    if (!kithi_reserve_notes(of->in, of->contents, 1)) return false;
+    const kithi_pair_node *nodes = kithi_part_nodes(&of->list->part);
+    const uint32_t count = of->list->part.count;
+    uint32_t *last_seen_from = of->contents->by_slot[0];
+    uint32_t *first_row_to = of->contents->by_slot[1];
+    for (uint32_t row = 0; row < count; row++) {
+        if (kithi_begins_list(nodes, KITHI_TARGET, row))
+            first_row_to[slot_at(of, KITHI_TARGET, row)] = row + 1;
+    }
+    uint32_t mirrored = 0;
+    for (uint32_t first = 0; first < count; first++) {
+        if (!kithi_begins_list(nodes, KITHI_SOURCE, first)) continue;
+        for (uint32_t row = first; row != KITHI_NONE; row = nodes[row].links[KITHI_SOURCE].next)
+            last_seen_from[slot_at(of, KITHI_TARGET, row)] = first + 1;
+        for (uint32_t row = first_row_to[slot_at(of, KITHI_SOURCE, first)] - 1; row != KITHI_NONE;
+             row = nodes[row].links[KITHI_TARGET].next)
+            mirrored += last_seen_from[slot_at(of, KITHI_SOURCE, row)] == first + 1;
+    }
+    erase_notes(of, KITHI_TARGET, last_seen_from);
+    erase_notes(of, KITHI_TARGET, first_row_to);
+    return obeys(of, UNSAVED, mirrored == count, "has a one-sided pair, but is symmetric");
+}
+
 static bool verify_pool(const inspection *of) {
     for (uint32_t row = 0; row < of->list->part.count; row++) {
         if (kithi_begins_list(kithi_part_nodes(&of->list->part), KITHI_SOURCE, row) &&
@@ -151,7 +179,8 @@ static bool verify_pool(const inspection *of) {
             return false;
     }
     erase_notes(of, KITHI_TARGET, of->contents->by_slot[0]);
-    return !of->list->type->desc.acyclic || verify_acyclic(of);
+    const kith_type_desc *desc = &of->list->type->desc;
+    return (!desc->acyclic || verify_acyclic(of)) && (!desc->symmetric || verify_symmetric(of));
 }
 
 static bool has_namesake(const kithi_map *filed, uint64_t key, const kithi_name *name) {

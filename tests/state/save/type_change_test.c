@@ -88,6 +88,8 @@ static const struct {
     {{.name = "Bond", .exclusive = true}, TWO_TARGETS},
     {{.name = "Bond", .acyclic = true}, TWO_TARGETS},
     {{.name = "Bond", .acyclic = true}, RING},
+    {{.name = "Bond", .symmetric = true}, ONE_PAIR},
+    {{.name = "Bond", .symmetric = true}, TWO_TARGETS},
     {{.name = "Bond", .on_target_destroyed = KITH_CLEANUP_DESTROY}, FROM_GLOBAL},
 };
 
@@ -106,6 +108,38 @@ WorldTest(type_change, a_new_rule_that_the_save_keeps_holds_from_then_on, EACH_S
     expect_ok(load(save));
     expect_ok(kith_destroy(world, kith_entity_in_slot(world, 2)));
     expect_eq(stats().entities, 0);
+}
+
+WorldTest(type_change, a_type_can_become_symmetric_if_each_pair_has_its_mirror, EACH_STORAGE) {
+    for (int goes_back = 0; goes_back < 2; goes_back++) {
+        const kith_id old = BOND(.size = 0);
+        const kith_entity *ring = create_crowd(3);
+        expect_ok(kith_add(world, ring[0], KITH_PAIR(old, ring[0]), NULL));
+        for (size_t i = 0; i < 3; i++) {
+            expect_ok(kith_add(world, ring[i], KITH_PAIR(old, ring[(i + 1) % 3]), NULL));
+            if (goes_back)
+                expect_ok(kith_add(world, ring[(i + 1) % 3], KITH_PAIR(old, ring[i]), NULL));
+        }
+        const Bytes save = saved_before_restart();
+        BOND(.symmetric = true);
+        if (goes_back) expect_ok(load(save));
+        if (!goes_back) expect_refused(save);
+    }
+}
+
+WorldTest(type_change, inheritance_goes_by_the_type_of_today, EACH_STORAGE) {
+    const kith_entity base = SPAWN(7, BOND(.size = 4));
+    const kith_entity instance = SPAWN(0, KITH_PAIR(KITH_IS_A, base));
+    const uint64_t before = hash();
+    Bytes save = saved_before_restart();
+    kith_id bond = BOND(.size = 4, .inheritable = true);
+    expect_ok(load(save));
+    expect(number_of(instance, bond) == 7 && hash() == before);
+
+    save = saved_before_restart();
+    bond = BOND(.size = 4);
+    expect_ok(load(save));
+    expect_eq(number_of(instance, bond), ABSENT);
 }
 
 WorldTest(type_change, a_type_that_has_become_transient_is_skipped, EACH_STORAGE) {
