@@ -35,6 +35,23 @@ void kith_traits(kith::traits<Inside> &type) {
     type.exclusive().acyclic().dies_with_target();
 }
 
+struct Motto {
+    std::string text;
+    friend void kith_traits(kith::traits<Motto> &type) {
+        type.inheritable();
+    }
+};
+
+struct Under {};
+void kith_traits(kith::traits<Under> &type) {
+    type.transitive();
+}
+
+struct Beside {};
+void kith_traits(kith::traits<Beside> &type) {
+    type.symmetric();
+}
+
 } // namespace
 
 CppTest(entity, components_are_added_read_written_and_removed) {
@@ -169,6 +186,30 @@ CppTest(entity, trees_have_names_and_are_cloned_from_prefabs) {
     expect(copy.enable(false).find("gun").has<kith::disabled>());
     expect(!copy.find("gun").set_parent({}).parent() && copy.children().empty());
     expect(std::unordered_set<kith::entity>{ship, gun, ship}.size() == 2);
+}
+
+CppTest(entity, an_instance_inherits_until_it_has_its_own) {
+    const Game world;
+    const kith::entity camp = world.spawn();
+    const kith::entity orc = world.spawn(Motto{"more"}, Label{"orc"}).make_prefab();
+    const kith::entity grok = orc.instantiate(camp);
+    expect(grok.parent() == camp && !orc.instantiate().parent());
+    expect(grok.target<kith::is_a>() == orc && grok.owns<kith::is_a>(orc) && grok.owns<Label>());
+    expect(grok.has<Motto>() && grok.get<Motto>() == orc.get<Motto>());
+    expect(!grok.owns<Motto>() && !grok.get_mut<Motto>());
+
+    grok.ensure<Motto>()->text += " gold";
+    expect(grok.get<Motto>()->text == "more gold" && grok.owns<Motto>());
+    expect(grok.remove<Motto>().get<Motto>()->text == "more");
+    expect(camp.set<kith::is_a>(grok).has<Motto>());
+}
+
+CppTest(entity, traits_make_a_relation_transitive_or_symmetric) {
+    const Game world;
+    const kith_type_desc *under = kith_type_info(world, world.id<Under>());
+    const kith_type_desc *beside = kith_type_info(world, world.id<Beside>());
+    expect(under->transitive && under->acyclic && !under->symmetric);
+    expect(beside->symmetric && !beside->transitive);
 }
 
 CppTest(entity, an_object_lives_as_long_as_its_holders) {

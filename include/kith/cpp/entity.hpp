@@ -144,25 +144,31 @@ class entity {
         return change(kith_remove, target.of(detail::id_of<T>(home)));
     }
 
-    /** Whether it has the component or the pair. */
+    /** Whether it has or inherits the component, or has the pair. */
     template <class T> KITH_ALWAYS bool has(pair_target target = {}) const {
         if (const kith_lookup *lookup = inline_way<T>(target)) return kith_lookup_has(lookup, id());
         const kith_id wanted = asked<T>(target);
         return wanted && kith_has(home, id(), wanted);
     }
-    /** The value, to read; null if it is absent. */
+    /** The same, without what it inherits. */
+    template <class T> bool owns(pair_target target = {}) const {
+        const kith_id wanted = asked<T>(target);
+        return wanted && kith_owns(home, id(), wanted);
+    }
+    /** Its own or inherited value, to read; null if it is absent. */
     template <class T> KITH_ALWAYS const T *get(pair_target target = {}) const {
         if (const kith_lookup *lookup = inline_way<T>(target))
             return static_cast<const T *>(kith_lookup_get(lookup, id()));
         const kith_id wanted = valued<T>(asked<T>(target));
         return static_cast<const T *>(wanted ? kith_get(home, id(), wanted) : nullptr);
     }
-    /** The value, to write, which marks it changed; null if it is absent. */
+    /** Its own value, to write, which marks it changed; null if it is absent or inherited. */
     template <class T> T *get_mut(pair_target target = {}) const {
         const kith_id wanted = valued<T>(asked<T>(target));
         return static_cast<T *>(wanted ? kith_get_mut(home, id(), wanted) : nullptr);
     }
-    /** The value, to write, after adding the initial one if it was absent; null on failure. */
+    /** Its own value, to write, which starts as the inherited or the initial one; null on failure.
+     */
     template <class T> T *ensure(pair_target target = {}) const {
         detail::check_initial_value<T>();
         const kith_id wanted = valued<T>(target.of(detail::id_of<T>(home)));
@@ -214,7 +220,7 @@ class entity {
         detail::call(kith_enable, home, id(), enabled);
         return *this;
     }
-    /** Makes it and its descendants a template to clone. */
+    /** Makes it and its descendants a template to clone or to instantiate. */
     entity make_prefab() const {
         detail::call(kith_make_prefab, home, id());
         return *this;
@@ -222,6 +228,11 @@ class entity {
     /** Copies it with its descendants, and returns the copy; null on failure. */
     entity clone() const {
         return at(handle(detail::call(kith_clone, home, id())));
+    }
+    /** Makes an instance of it and its descendants under `parent`, and returns that; null on
+     * failure. */
+    entity instantiate(handle parent = {}) const {
+        return at(handle(detail::call(kith_instantiate, home, id(), parent.id())));
     }
 
     /** Gives it an object of world::object() as a component. */

@@ -50,6 +50,7 @@ constexpr bool operator<(handle a, handle b) {
 constexpr handle any{KITH_ANY_TARGET};
 
 struct child_of {}; /**< The relation KITH_CHILD_OF. */
+struct is_a {};     /**< The relation KITH_IS_A. */
 struct disabled {}; /**< The tag KITH_DISABLED. */
 struct prefab {};   /**< The tag KITH_PREFAB. */
 

@@ -41,6 +41,22 @@ template <class T> class traits {
         own.acyclic = true;
         return *this;
     }
+    /** Sets kith_type_desc::transitive, and `acyclic`, which that needs. */
+    traits &transitive() {
+        own.transitive = true;
+        own.acyclic = true;
+        return *this;
+    }
+    /** Sets kith_type_desc::symmetric. */
+    traits &symmetric() {
+        own.symmetric = true;
+        return *this;
+    }
+    /** Sets kith_type_desc::inheritable. */
+    traits &inheritable() {
+        own.inheritable = true;
+        return *this;
+    }
     /** Sets kith_type_desc::transient. */
     traits &transient() {
         own.transient = true;
@@ -249,6 +265,7 @@ template <class T> struct component {
 
 template <class T> constexpr kith_id built_in_id() {
     if (std::is_same_v<T, child_of>) return KITH_CHILD_OF;
+    if (std::is_same_v<T, is_a>) return KITH_IS_A;
     if (std::is_same_v<T, disabled>) return KITH_DISABLED;
     return std::is_same_v<T, prefab> ? KITH_PREFAB : KITH_NULL;
 }
