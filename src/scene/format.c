@@ -11,6 +11,7 @@ const char *kithi_spelling_of(kithi_keyword keyword) {
     static const char spellings[][sizeof "instance_of"] = {
         [KITHI_KEY_PAIRS] = "pairs",
         [KITHI_KEY_DISABLED] = "disabled",
+        [KITHI_KEY_IS_A] = "is_a",
         [KITHI_KEY_PREFAB] = "prefab",
         [KITHI_KEY_NAME] = "name",
         [KITHI_KEY_ID] = "id",
@@ -30,6 +31,10 @@ kithi_keyword kithi_keyword_of(const char *key) {
 const char *kithi_without_prefix(const char *key) {
     const size_t length = strlen(KITHI_TYPE_PREFIX);
     return strncmp(key, KITHI_TYPE_PREFIX, length) == 0 ? key + length : key;
+}
+
+bool kithi_type_hides_is_a(const kith_world *world) {
+    return kith_find_type(world, kithi_spelling_of(KITHI_KEY_IS_A)) != KITH_NULL;
 }
 
 bool kithi_departs_from_parent(const kith_world *world, kith_entity entity, kith_id tag) {

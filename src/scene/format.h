@@ -21,10 +21,11 @@ typedef struct kithi_scene_text {
 } kithi_scene_text;
 
 /* The keys of an entity that are not types. The order matters: "global" can have only the first,
- * and an override only the first three. */
+ * and an override only the first four. */
 typedef enum kithi_keyword {
     KITHI_KEY_PAIRS,
     KITHI_KEY_DISABLED,
+    KITHI_KEY_IS_A,
     KITHI_KEY_PREFAB,
     KITHI_KEY_NAME,
     KITHI_KEY_ID,
@@ -39,6 +40,10 @@ kithi_keyword kithi_keyword_of(const char *key);
 
 /* A key without KITHI_TYPE_PREFIX, if it has that. */
 const char *kithi_without_prefix(const char *key);
+
+/* Whether a key "is_a" means a type of that name, as it does in scenes that are older than bases.
+ */
+bool kithi_type_hides_is_a(const kith_world *world);
 
 /* Whether an entity's built-in tag is other than its parent's, which it has unless it says so. */
 bool kithi_departs_from_parent(const kith_world *world, kith_entity entity, kith_id tag);

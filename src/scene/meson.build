@@ -3,6 +3,7 @@ scene_sources = files(
   'handles.c',
   'mistake.c',
   'pool.c',
+  'read/base.c',
   'read/build.c',
   'read/cycles.c',
   'read/draft.c',

@@ -1,6 +1,7 @@
 scene_tests = executable(
   'kith-scene-tests',
   'stage.c',
+  'base_test.c',
   'encoding_test.c',
   'failure_test.c',
   'instance_test.c',

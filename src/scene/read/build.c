@@ -2,6 +2,8 @@
  * muted meanwhile, and hear of it all at the end, so that none sees half an entity. */
 #include "scene/read/build.h"
 
+#include "scene/read/base.h"
+
 #include <kith/kith.h>
 
 /* Parents before their children, and siblings in order. NULL after the last. */
@@ -24,7 +26,7 @@ static size_t count_items(const kithi_node *node) {
 
 /* Makes room to list every id that the draft adds. */
 static bool reserve_additions(kithi_draft *draft) {
-    enum { MOST_BUILT_IN_IDS = 3 }; /* a parent and two tags */
+    enum { MOST_BUILT_IN_IDS = 4 }; /* a parent, a base and two tags */
     size_t most = count_items(&draft->global);
     for (size_t i = 0; i < draft->count; i++)
         most += MOST_BUILT_IN_IDS + count_items(draft->nodes[i]);
@@ -69,7 +71,9 @@ static bool place_in_tree(kithi_draft *draft, kithi_node *node) {
     return (!parent->entity || add_bare(draft, entity, KITH_PAIR(KITH_CHILD_OF, parent->entity))) &&
            (!node->name || kith_set_name(draft->world, entity, node->name) == KITH_OK) &&
            set_tag(draft, entity, KITH_PREFAB, &node->prefab, parent->prefab) &&
-           set_tag(draft, entity, KITH_DISABLED, &node->disabled, parent->disabled);
+           set_tag(draft, entity, KITH_DISABLED, &node->disabled, parent->disabled) &&
+           (!node->base ||
+            add_bare(draft, entity, KITH_PAIR(KITH_IS_A, entity_of(node->base, draft))));
 }
 
 static bool give_item(kithi_draft *draft, kith_entity entity, const kithi_part *part,
@@ -85,6 +89,8 @@ static bool give_item(kithi_draft *draft, kith_entity entity, const kithi_part *
     }
     if (!item->value) return add_bare(draft, entity, id);
     kithi_map_refs(world, part->type, item->value->bytes, entity_of, draft);
+    if (item->value->is_given)
+        return added(draft, entity, id, KITH_OK); /* its base's comes first */
     if (!added(draft, entity, id, kith_set_move(world, entity, id, item->value->bytes)))
         return false;
     item->value->bytes = NULL;
@@ -127,7 +133,7 @@ static bool build(kithi_draft *draft) {
     for (kithi_node *node = draft->top.first_child; node; node = next_in_tree(node)) {
         if (!place_in_tree(draft, node)) return false;
     }
-    return give_all_parts(draft) && release_objects(draft);
+    return give_all_parts(draft) && kithi_build_overrides(draft) && release_objects(draft);
 }
 
 /* Children go before their parents, because an entity that is no target dies without memory. */
@@ -135,7 +141,7 @@ static void undo(const kithi_draft *draft) {
     kith_world *world = draft->world;
     for (const kithi_part *part = draft->global.parts; part; part = part->next) {
         const kith_id given = kithi_pattern_of(part);
-        if (kith_has(world, KITH_GLOBAL, given) &&
+        if (kith_owns(world, KITH_GLOBAL, given) &&
             kith_remove(world, KITH_GLOBAL, given) != KITH_OK)
             return;
     }

@@ -2,6 +2,7 @@
  * at living entities, which have no pairs that lead back into the draft. */
 #include "scene/read/cycles.h"
 
+#include "scene/read/base.h"
 #include "scene/read/outline.h"
 
 typedef struct frame {
@@ -56,5 +57,5 @@ bool kithi_check_draft_cycles(kithi_draft *draft) {
         const kith_type_desc *type = kith_type_info(draft->world, types.items[i]);
         if (type->acyclic && !check_relation(draft, type, stack)) return false;
     }
-    return true;
+    return kithi_check_bases(draft);
 }

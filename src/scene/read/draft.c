@@ -73,7 +73,8 @@ kithi_draft_value *kithi_draft_new_value(kithi_draft *draft, const kithi_where *
         kithi_scene_take(draft->pool, sizeof *value + type->align + type->size);
     if (!value) return NULL;
     char *room = (char *)(value + 1);
-    *value = (kithi_draft_value){draft->values, type, room + (0 - (uintptr_t)room) % type->align};
+    *value = (kithi_draft_value){draft->values, type,
+                                 .bytes = room + (0 - (uintptr_t)room) % type->align};
     draft->values = value;
 
     const kith_hooks *hooks = &type->hooks;

@@ -18,7 +18,8 @@ typedef uint64_t kithi_ref;
 typedef struct kithi_draft_value {
     struct kithi_draft_value *next;
     const kith_type_desc *type;
-    char *bytes; /* NULL once the world has taken them over */
+    char *bytes;    /* NULL once the world has taken them over */
+    bool *is_given; /* for each byte, if the others are inherited: see base.h. Else NULL */
 } kithi_draft_value;
 
 typedef struct kithi_item {
@@ -56,6 +57,7 @@ typedef struct kithi_node {
     const char *name;
     const kith_type_desc *object_type; /* NULL unless it is an object */
     kithi_setting disabled, prefab;
+    kithi_ref base; /* the target of its KITH_IS_A */
     kithi_part *parts;
 
     struct kithi_node *parent, *first_child, *last_child, *next_sibling;
@@ -81,6 +83,7 @@ typedef struct kithi_draft {
     size_t count, capacity;
     json_t *ids; /* an index; NULL while there are none */
     kithi_draft_value *values;
+    const kithi_draft_value *being_read;
     size_t expansion; /* see kithi_count_expansion() */
     char *step;       /* room for one name of a path */
     size_t step_capacity;

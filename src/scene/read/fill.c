@@ -1,5 +1,6 @@
 #include "scene/read/fill.h"
 
+#include "scene/read/base.h"
 #include "scene/read/inherit.h"
 #include "scene/read/lookup.h"
 #include "scene/read/outline.h"
@@ -32,7 +33,8 @@ static bool read_pairs(kithi_draft *draft, const kithi_where *where, json_t *jso
 static bool read_key(kithi_draft *draft, const kithi_where *where, json_t *json, kithi_node *node,
                      kithi_keyword last_allowed) {
     const kithi_keyword keyword = kithi_keyword_of(where->key);
-    if (keyword == KITHI_NO_KEYWORD) {
+    if (keyword == KITHI_NO_KEYWORD ||
+        (keyword == KITHI_KEY_IS_A && kithi_type_hides_is_a(draft->world))) {
         const kith_type_desc *type = kithi_look_up_type(draft, where, true);
         return type && kithi_scene_read_component(draft, where, json, type, node);
     }
@@ -50,6 +52,7 @@ static bool read_keys(kithi_draft *draft, const kithi_where *where, json_t *json
                       kithi_keyword last_allowed) {
     if (!kithi_expect(draft->mistake, where, json_is_object(json), "an object", json)) return false;
     kithi_drop_comments_among_types(draft, json);
+    if (last_allowed >= KITHI_KEY_IS_A && !kithi_read_base(draft, where, json, node)) return false;
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach(json, key, value) {
@@ -109,7 +112,7 @@ static bool fill_global(kithi_draft *draft, kithi_node *global) {
             KITHI_AT_KEY(part->is_relation ? at_pairs : global->where, part->type->name);
         if (part->is_relation && !kithi_check_global_relation(draft->mistake, where, part->type))
             return false;
-        if (kith_has(draft->world, KITH_GLOBAL, kithi_pattern_of(part)))
+        if (kith_owns(draft->world, KITH_GLOBAL, kithi_pattern_of(part)))
             return KITHI_MISTAKE(draft->mistake, EXISTS, where, "KITH_GLOBAL has it already");
     }
     return true;

@@ -1,7 +1,10 @@
 #include "scene/read/inherit.h"
 
+#include "scene/read/base.h"
+
 #include <kith/entity.h>
 #include <kith/object.h>
+#include <kith/relation.h>
 
 #include <stdlib.h>
 
@@ -15,7 +18,12 @@ typedef struct family {
     kithi_draft *draft;
     twin *twins; /* sorted by their originals */
     size_t count;
+    bool are_instances; /* each has its original as its base */
 } family;
+
+static bool is_inherited(const family *all, const kith_type_desc *type, bool is_relation) {
+    return all->are_instances && type->inheritable && !is_relation;
+}
 
 /* What pointed into the prefab points into the instance. */
 static kithi_ref redirect(kithi_ref ref, const void *ctx) {
@@ -54,13 +62,16 @@ static bool copy_item(const family *all, const kithi_node *copy, const kith_type
 
 static bool copy_drafted(const family *all, kithi_node *copy, const kithi_node *original) {
     copy->disabled = original->disabled;
+    copy->base = redirect(original->base, all);
     for (const kithi_part *from = original->parts; from; from = from->next) {
+        if (is_inherited(all, from->type, from->is_relation)) continue;
         kithi_part *part = add_part(all->draft, copy, from->type, from->is_relation, from->count);
         if (!part) return false;
         for (size_t i = 0; i < part->count; i++) {
             const kithi_item *item = &from->items[i];
             if (!copy_item(all, copy, part->type, &part->items[i], item->target,
-                           item->value ? item->value->bytes : NULL))
+                           item->value ? item->value->bytes : NULL) ||
+                !kithi_copy_override(all->draft, part->items[i].value, item->value))
                 return false;
         }
     }
@@ -72,6 +83,7 @@ static bool copy_living_part(const family *all, kithi_node *copy, kithi_handles 
     const kith_world *world = all->draft->world;
     const kith_type_desc *type = kith_type_info(world, ids.items[0]);
     const bool is_relation = kith_id_target(ids.items[0]) != KITH_NULL;
+    if (is_inherited(all, type, is_relation)) return true;
     kithi_part *part = add_part(all->draft, copy, type, is_relation, ids.count);
     if (!part) return false;
     for (size_t i = 0; i < ids.count; i++) {
@@ -89,6 +101,7 @@ static bool copy_living(const family *all, kithi_node *copy) {
     const kith_world *world = all->draft->world;
     if (kithi_departs_from_parent(world, copy->original, KITH_DISABLED))
         copy->disabled = kithi_setting_of(kith_has(world, copy->original, KITH_DISABLED));
+    copy->base = redirect(kith_target(world, copy->original, KITH_IS_A), all);
     kithi_handles ids = kithi_scene_list(all->draft->pool, kith_ids, world, copy->original);
     if (!ids.items) return false;
     while (ids.count) {
@@ -99,7 +112,9 @@ static bool copy_living(const family *all, kithi_node *copy) {
 }
 
 bool kithi_inherit_parts(kithi_draft *draft, kithi_node *instance) {
-    family all = {.draft = draft, .count = instance->copy_count + 1};
+    family all = {.draft = draft,
+                  .count = instance->copy_count + 1,
+                  .are_instances = json_is_true(kithi_base_key(draft, instance->json))};
     all.twins = kithi_scene_take(draft->pool, all.count * sizeof(twin));
     if (!all.twins) return false;
     for (size_t i = 0; i < all.count; i++) {
@@ -112,6 +127,7 @@ bool kithi_inherit_parts(kithi_draft *draft, kithi_node *instance) {
         kithi_node *copy = all.twins[i].copy;
         const kithi_node *drafted = kithi_node_of(draft, copy->original);
         if (!(drafted ? copy_drafted(&all, copy, drafted) : copy_living(&all, copy))) return false;
+        if (all.are_instances) copy->base = copy->original;
     }
     return true;
 }

@@ -1,5 +1,6 @@
 #include "scene/read/part.h"
 
+#include "scene/read/base.h"
 #include "scene/read/lookup.h"
 #include "scene/read/value.h"
 
@@ -31,7 +32,7 @@ bool kithi_scene_read_component(kithi_draft *draft, const kithi_where *where, js
     if (leave_out(json, node, type, false)) return true;
     kithi_part *part = *kithi_part_link(node, type, false);
     if (!part) part = kithi_draft_part(draft, node, type, false, 1);
-    if (!part) return false;
+    if (!part || !kithi_begin_override(draft, where, node, part)) return false;
     if (!type->shared) return kithi_scene_read_value(draft, where, json, type, part->items);
     return kithi_expect(draft->mistake, where, json_is_string(json),
                         "the \"#id\" of one of the \"objects\", for a shared type", json) &&

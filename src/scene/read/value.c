@@ -60,6 +60,11 @@ static bool read_struct(kithi_draft *draft, const kithi_where *where, json_t *js
 
 static bool read_element(kithi_draft *draft, const kithi_where *where, json_t *json,
                          const kith_member *member, char *field) {
+    const kithi_draft_value *whole = draft->being_read;
+    if (whole->is_given && member->kind != KITH_STRUCT)
+        memset(whole->is_given + (field - whole->bytes), true,
+               member->kind == KITH_CHARS ? kithi_element_count(member)
+                                          : KITH_KIND_SIZE(member->kind));
     switch (member->kind) {
     case KITH_BOOL: return read_bool(draft, where, json, field);
     case KITH_CHARS: return read_text(draft, where, json, field, kithi_element_count(member));
@@ -120,5 +125,6 @@ bool kithi_scene_read_value(kithi_draft *draft, const kithi_where *where, json_t
                             "true, for a tag", json);
     }
     if (!item->value) item->value = kithi_draft_new_value(draft, where, type, NULL);
+    draft->being_read = item->value;
     return item->value && read_struct(draft, where, json, type, item->value->bytes);
 }

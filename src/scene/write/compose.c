@@ -18,6 +18,23 @@ static void write_setting(kithi_scene_writer *writer, kith_entity entity, kith_i
     kithi_print_raw(&writer->printer, has_tag ? "true" : "false");
 }
 
+static void write_base(kithi_scene_writer *writer, const kithi_where *outer, kith_entity entity) {
+    kithi_roster *roster = &writer->roster;
+    const kith_entity base = kith_target(roster->world, entity, KITH_IS_A);
+    if (!base) return;
+    kithi_mistake *mistake = roster->pool->mistake;
+    const kithi_where *where = KITHI_AT_KEY(outer, kithi_spelling_of(KITHI_KEY_IS_A));
+    if (kithi_type_hides_is_a(roster->world))
+        kithi_note_mistake(mistake, KITH_ERR_TYPE, where, "a type has the name of this key");
+    size_t depth = 1;
+    for (kith_entity above = base; above && kithi_roster_entry_of(roster, above).rank;
+         above = kith_target(roster->world, above, KITH_IS_A)) {
+        if (!kithi_check_scene_depth(mistake, where, ++depth)) return;
+    }
+    kithi_scene_write_keyword(&writer->printer, KITHI_KEY_IS_A);
+    kithi_print_reference(roster, &writer->printer, where, base);
+}
+
 static void write_own_keys(kithi_scene_writer *writer, kith_entity entity) {
     kithi_printer *printer = &writer->printer;
     const kithi_brief label = kithi_label_of(writer->roster.world, entity);
@@ -32,6 +49,7 @@ static void write_own_keys(kithi_scene_writer *writer, kith_entity entity) {
         kithi_scene_write_keyword(printer, KITHI_KEY_ID);
         kithi_print_id(printer, "", id);
     }
+    write_base(writer, where, entity);
     write_setting(writer, entity, KITH_PREFAB, KITHI_KEY_PREFAB);
     write_setting(writer, entity, KITH_DISABLED, KITHI_KEY_DISABLED);
     kithi_scene_write_parts(writer, where, entity);
@@ -60,9 +78,11 @@ static void write_global(kithi_scene_writer *writer) {
     const kith_world *world = writer->roster.world;
     const kithi_where *where = KITHI_AT_KEY(NULL, "global");
     if (kith_name(world, KITH_GLOBAL) || kith_children(world, KITH_GLOBAL, NULL, 0) ||
-        kith_has(world, KITH_GLOBAL, KITH_PREFAB) || kith_has(world, KITH_GLOBAL, KITH_DISABLED)) {
-        kithi_note_mistake(writer->printer.pool->mistake, KITH_ERR_TYPE, where,
-                           "a scene cannot give KITH_GLOBAL a name, children or a built-in tag");
+        kith_target(world, KITH_GLOBAL, KITH_IS_A) || kith_has(world, KITH_GLOBAL, KITH_PREFAB) ||
+        kith_has(world, KITH_GLOBAL, KITH_DISABLED)) {
+        kithi_note_mistake(
+            writer->printer.pool->mistake, KITH_ERR_TYPE, where,
+            "a scene cannot give KITH_GLOBAL a name, children, a base or a built-in tag");
     }
     if (!kithi_scene_has_parts(writer, KITH_GLOBAL)) return;
     kithi_print_key(&writer->printer, "", where);
