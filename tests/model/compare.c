@@ -22,7 +22,7 @@ static void compare_facts(kith_entity alias) {
         expect(i == 0 || kith_id_type(ids[i - 1]) < ids[i]);
 
         const Fact *fact = &being(alias)->facts[i];
-        expect(kith_has(world, entity, real(fact->id)));
+        expect(kith_has(world, entity, real(fact->id)) && kith_owns(world, entity, real(fact->id)));
         expect_eq(read_value(kith_get(world, entity, real(fact->id)), fact->id),
                   model_number(fact));
         if (!fact->object || kith_id_target(fact->id)) continue;
@@ -124,7 +124,11 @@ static void compare_look_ups(kith_id id) {
     const kith_lookup lookup = kith_lookup_of(world, real(id));
     EACH_ALIAS(alias) {
         const void *value = values[kith_entity_slot(alias)];
-        const bool has = model_find(alias, id) != NULL;
+        const kith_entity owner = model_owner(alias, id);
+        const bool has = model_find(owner, id) != NULL;
+        expect_eq(kith_owns(world, real(alias), real(id)), has && owner == alias);
+        expect(value == kith_get(world, real(owner), real(id)));
+        if (owner != alias) expect(!kith_get_mut(world, real(alias), id));
         expect_eq(kith_has(world, real(alias), real(id)), has);
         expect_eq(value != NULL, has && traits(id)->size > 0);
         expect(value == kith_get(world, real(alias), real(id)));
@@ -143,6 +147,9 @@ Digest compare_with_model(void) {
     if (stats().types > STANDARD_TYPES) {
         const kith_id relations[] = {Likes_id,  Owes_id, Follows_id, Inside_id,  Needs_id,
                                      PartOf_id, Mesh_id, Skin_id,    ChildOf_id, KITH_ANY_TYPE};
+        compare_relation(IsA_id);
+        compare_look_ups(Armour_id);
+        compare_look_ups(model.calls % 2 ? Flying_id : Speed_id);
         for (size_t i = 0; i < COUNT_OF(relations); i++) compare_relation(relations[i]);
     }
     for (size_t query = 0; query < SCRIPT_QUERIES; query++) {

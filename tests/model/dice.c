@@ -96,6 +96,8 @@ static kith_id random_kind(void) {
 static kith_id random_component(void) {
     const kith_id types[] = {Position_id, Velocity_id, Health_id, Frozen_id, Owned_id, Wide_id};
     if (one_in(24)) return KITH_DISABLED;
+    const kith_id inheritables[] = {Armour_id, Flying_id, Speed_id};
+    if (dice_relate() && one_in(5)) return ONE_OF(inheritables);
     if (dice_relate() && one_in(6)) return one_in(2) ? Owes_id : Follows_id;
     return dice_do_everything() ? random_kind() : ONE_OF(types);
 }
@@ -103,6 +105,7 @@ static kith_id random_component(void) {
 static kith_id random_relation(void) {
     const kith_id types[] = {Likes_id,  Likes_id, Owes_id,   Owes_id,    Follows_id,
                              Inside_id, Needs_id, PartOf_id, ChildOf_id, Wide_id};
+    if (one_in(8)) return one_in(6) ? Armour_id : IsA_id;
     if (dice_do_everything() && one_in(8)) return one_in(2) ? Aura_id : random_kind();
     return ONE_OF(types);
 }
@@ -137,7 +140,7 @@ kith_id random_pattern(void) {
 static kith_term random_term(void) {
     static const kith_match matches[] = {KITH_WITH,     KITH_WITH,     KITH_WITH,   KITH_WITHOUT,
                                          KITH_OPTIONAL, KITH_OPTIONAL, KITH_ANY_OF, KITH_ANY_OF};
-    const kith_id exclusives[] = {ChildOf_id, Follows_id, Inside_id};
+    const kith_id exclusives[] = {ChildOf_id, Follows_id, Inside_id, IsA_id};
     kith_term term = {.id = random_pattern()};
     term.match = ONE_OF(matches);
     if (!hides(term.id) && one_in(10)) term.from = random_target();

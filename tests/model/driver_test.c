@@ -35,12 +35,13 @@ static void plainly(void) {
 static struct {
     kith_status refusals[CALLS_IN_ROUND];
     size_t refusal_count;
-    bool is_foreseeable;
+    bool is_foreseeable, has_deaths;
 } queue;
 
 static void open_queue(void) {
     queue.refusal_count = 0;
     queue.is_foreseeable = true;
+    queue.has_deaths = false;
     kith_defer_begin(world);
 }
 
@@ -55,9 +56,11 @@ static void through_the_queue(void) {
     open_queue();
     for (int i = 0; i < CALLS_IN_ROUND; i++) {
         const Call call = script_next();
-        /* kith_ensure() cannot foresee what a bulk call will match, nor which calls will fail.
-         * kith_get_mut() does not see the queue at all. */
-        if ((call.verb == DO_ENSURE && !queue.is_foreseeable) || call.verb == DO_WRITE) {
+        /* kith_ensure() cannot foresee what a bulk call will match, which calls will fail, nor
+         * which bases will die. kith_get_mut() does not see the queue at all. */
+        const bool is_blind =
+            !queue.is_foreseeable || (queue.has_deaths && is_inheritable(call.id));
+        if ((call.verb == DO_ENSURE && is_blind) || call.verb == DO_WRITE) {
             apply_queue();
             open_queue();
         }
@@ -65,8 +68,9 @@ static void through_the_queue(void) {
         model_follow(&call);
         if (call.verdict != KITH_OK) queue.refusals[queue.refusal_count++] = call.verdict;
         if (call.verdict != KITH_OK || works_on_matches(&call)) queue.is_foreseeable = false;
+        if (call.verb == DO_DESTROY || call.verb == DO_DESTROY_MANY) queue.has_deaths = true;
         /* Later calls may name the descendants of a clone, which have no handles until then. */
-        if (call.verb == DO_CLONE) {
+        if (clones(&call)) {
             apply_queue();
             open_queue();
         }

@@ -58,13 +58,13 @@ static void hear(kith_world *view, kith_event kind, kith_entity entity, kith_id 
     study_clones(entity);
     const Listener *listener = ctx;
     if (!listener) return;
-    expect(kith_is_queueing(view) && kith_has(view, entity, id));
+    expect(kith_is_queueing(view) && kith_owns(view, entity, id));
     Entry *entry = write_entry((Entry){listener, entity, id, .kind = kind});
     entry->number = read_value(kith_get(view, entity, id), id);
     if (!listener->has_chore || chores_left == 0 || entity == KITH_GLOBAL) return;
 
     const Call chore = chore_for(realised(listener->chore), entity);
-    if (is_a_set(&chore) && chores_reach_others() && kith_has(view, entity, chore.id)) return;
+    if (is_a_set(&chore) && chores_reach_others() && kith_owns(view, entity, chore.id)) return;
     chores_left--;
     entry->did_chore = true;
     entry->status = perform(view, &chore, &entry->born);

@@ -3,7 +3,7 @@
 #include "support/support.h"
 
 typedef struct Kin {
-    kith_entity clone, original, copy;
+    kith_entity clone, original, copy, parent;
 } Kin;
 
 /* Roots wait in `pending` until they are alive, and then move to `found` with their descendants. */
@@ -14,9 +14,9 @@ void forget_clones(void) {
     pending_count = found_count = 0;
 }
 
-void before_clone(kith_entity original) {
+void before_clone(kith_entity original, kith_entity parent) {
     expect(pending_count < MAX_BIRTHS);
-    pending[pending_count++] = (Kin){.original = original};
+    pending[pending_count++] = (Kin){.original = original, .parent = parent};
 }
 
 void after_clone(kith_entity clone) {
@@ -27,15 +27,18 @@ void after_clone(kith_entity clone) {
 
 static void study_tree(kith_entity clone, kith_entity original) {
     size_t next = found_count;
-    found[found_count++] = (Kin){clone, original, clone};
+    found[found_count++] = (Kin){clone, original, .copy = clone};
     for (; next < found_count; next++) {
-        const Listing originals = children_of(found[next].original);
+        Listing originals = children_of(found[next].original);
+        /* An instance may have been made inside its prefab. */
+        if (originals.count > 0 && originals.entities[originals.count - 1] == clone)
+            originals.count--;
         const Listing copies = children_of(found[next].copy);
         /* A clone without descendants may raise no event, and is then seen after later changes. */
         if (copies.count != originals.count) continue;
         expect(found_count + copies.count < MAX_BIRTHS);
         for (size_t i = 0; i < copies.count; i++) {
-            found[found_count++] = (Kin){clone, originals.entities[i], copies.entities[i]};
+            found[found_count++] = (Kin){clone, originals.entities[i], .copy = copies.entities[i]};
         }
     }
 }
@@ -44,8 +47,8 @@ void study_clones(kith_entity member) {
     for (size_t i = pending_count; i-- > 0;) {
         Kin root = pending[i];
         if (!root.clone) {
-            const kith_entity parent = kith_parent(world, root.original);
-            for (root.clone = member; root.clone && kith_parent(world, root.clone) != parent;) {
+            for (root.clone = member;
+                 root.clone && kith_parent(world, root.clone) != root.parent;) {
                 root.clone = kith_parent(world, root.clone);
             }
         }

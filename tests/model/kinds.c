@@ -4,9 +4,10 @@
 
 #include <string.h>
 
-enum { MAX_KINDS = 32, BUILT_INS = 3, LATE_SIZE = 24, RUBBLE = 0xDD };
+enum { MAX_KINDS = 32, BUILT_INS = 4, LATE_SIZE = 24, RUBBLE = 0xDD };
 
 kith_id Byte_id, Brick_id, Slab_id, Late_id, Aura_id;
+kith_id Armour_id, Flying_id, Speed_id;
 int64_t late_balance;
 
 static const kith_type_desc *known[BUILT_INS + MAX_KINDS];
@@ -21,14 +22,21 @@ void register_kinds(void) {
     Aura_id = OWNING_TYPE(.name = "Aura", .transient = true);
 }
 
+void register_inheritables(void) {
+    Armour_id = OWNING_TYPE(.name = "Armour", .inheritable = true);
+    Flying_id = TYPE(.name = "Flying", .inheritable = true);
+    Speed_id = TYPE(.name = "Speed", .size = sizeof(int32_t), .inheritable = true,
+                    KITH_MEMBERS({"number", KITH_I32, 0, 1, KITH_NULL}));
+}
+
 static size_t place_of(kith_id id) {
-    return (size_t)(id >= KITH_CHILD_OF && id < KITH_PREFAB + KITH_TYPE_ID(1)
+    return (size_t)(id >= KITH_CHILD_OF && id < KITH_IS_A + KITH_TYPE_ID(1)
                         ? (id - KITH_CHILD_OF) >> 48
                         : BUILT_INS + (id >> 48));
 }
 
 void learn_traits(void) {
-    kith_id ids[BUILT_INS + MAX_KINDS] = {KITH_CHILD_OF, KITH_DISABLED, KITH_PREFAB};
+    kith_id ids[BUILT_INS + MAX_KINDS] = {KITH_CHILD_OF, KITH_DISABLED, KITH_PREFAB, KITH_IS_A};
     const size_t count = kith_types(world, ids + BUILT_INS, MAX_KINDS);
     expect(count < MAX_KINDS);
     memset(known, 0, sizeof known);

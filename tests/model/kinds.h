@@ -11,7 +11,12 @@ extern kith_id Byte_id, Brick_id, Slab_id;
 extern kith_id Late_id; /* plain until bring_late_hooks() */
 extern kith_id Aura_id; /* a transient Owned */
 
+/* Inheritable: an Owned, a tag, and a plain value that describes its "number". */
+extern kith_id Armour_id, Flying_id, Speed_id;
+#define IsA_id KITH_IS_A
+
 void register_kinds(void);
+void register_inheritables(void);
 
 /* Notes the types that the world has. */
 void learn_traits(void);

@@ -5,10 +5,10 @@
 static void spoil_entity(Call *call) {
     kith_entity *entity = &call->entities[below(call->entity_count)];
     const kith_entity object = random_object();
-    const bool takes_no_object = call->verb == DO_ADD || call->verb == DO_SET ||
-                                 call->verb == DO_SET_NAME || call->verb == DO_CLONE;
+    const bool takes_no_object =
+        call->verb == DO_ADD || call->verb == DO_SET || call->verb == DO_SET_NAME || clones(call);
     const bool takes_no_global = call->verb == DO_DESTROY || call->verb == DO_DESTROY_MANY ||
-                                 call->verb == DO_CLONE || call->verb == DO_RELEASE;
+                                 clones(call) || call->verb == DO_RELEASE;
     *entity = one_in(8) ? KITH_NULL : random_dead();
     if (takes_no_object && one_in(4)) *entity = object;
     if (takes_no_global && one_in(4)) *entity = KITH_GLOBAL;
@@ -31,7 +31,7 @@ static kith_id spoiled_id(void) {
 
 static void spoil_target(Call *call) {
     const kith_entity other =
-        call->verb != DO_SET_PARENT && one_in(3) ? random_target() : random_dead();
+        kith_id_type(call->id) != ChildOf_id && one_in(3) ? random_target() : random_dead();
     if (other) call->id = KITH_PAIR(kith_id_type(call->id), other);
 }
 
@@ -51,6 +51,7 @@ void spoil(Call *call) {
     case DO_SET_ALL:
     case DO_REMOVE_ALL: call->id = one_in(8) ? KITH_NULL : spoiled_id(); break;
     case DO_SET_PARENT:
+    case DO_INSTANTIATE:
     case DO_SHARE:
     case DO_LINK: spoil_target(call); break;
     case DO_SET_NAME: call->name = one_in(2) ? "" : "ash/birch"; break;

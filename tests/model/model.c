@@ -71,7 +71,15 @@ static void copy_being(kith_entity copy, kith_entity clone) {
     refuse_if(model_find(copy, PAIR(Unique, KITH_ANY)) != NULL, KITH_ERR_TYPE);
 }
 
-static void clone_tree(kith_entity root, kith_entity clone) {
+static void make_instance(kith_entity copy) {
+    for (size_t i = being(copy)->fact_count; i-- > 0;) {
+        Fact *fact = &being(copy)->facts[i];
+        if (is_inheritable(fact->id)) model_erase(copy, fact);
+    }
+    put(copy, (Fact){.id = PAIR(IsA, being(copy)->original)}, true);
+}
+
+static void clone_tree(const Call *call, kith_entity root, kith_entity clone) {
     kith_entity copies[MAX_BIRTHS] = {0};
     being(give_birth(clone))->original = root;
     copies[kith_entity_slot(root)] = clone;
@@ -89,8 +97,15 @@ static void clone_tree(kith_entity root, kith_entity clone) {
             if (inside) *id = KITH_PAIR(kith_id_type(*id), inside);
         }
     }
-    being(clone)->original = KITH_NULL;
     being(clone)->name = NULL;
+    if (call->verb == DO_INSTANTIATE) {
+        for (size_t i = 0; i < MAX_BIRTHS; i++) {
+            if (copies[i]) make_instance(copies[i]);
+        }
+        take(clone, PAIR(ChildOf, KITH_ANY_TARGET));
+        if (kith_id_target(call->id)) put(clone, (Fact){.id = call->id}, false);
+    }
+    being(clone)->original = KITH_NULL;
     being(clone)->attached = model.calls;
 }
 
@@ -99,6 +114,11 @@ static void spawn(const Call *call, kith_entity alias) {
     for (const kith_id *id = call->spawned; *id; id++) {
         put(alias, (Fact){.id = *id, .number = number}, false);
     }
+}
+
+static void ensure(kith_entity alias, kith_id id) {
+    const Fact *start = model_find(model_owner(alias, id), id);
+    put(alias, (Fact){.id = id, .number = start ? start->number : 0}, false);
 }
 
 static void write_through_pointer(kith_entity alias, Fact fact) {
@@ -123,7 +143,7 @@ static void change(const Call *call, kith_entity alias) {
         if (!has) put(alias, fact, false);
         break;
     case DO_ENSURE:
-        if (!has) put(alias, (Fact){.id = call->id}, false);
+        if (!has) ensure(alias, call->id);
         write_through_pointer(alias, fact);
         break;
     case DO_WRITE: write_through_pointer(alias, fact); break;
@@ -153,7 +173,8 @@ static void change(const Call *call, kith_entity alias) {
     case DO_ENABLE:
     case DO_DISABLE: tag_tree(alias, KITH_DISABLED, call->verb == DO_DISABLE); break;
     case DO_MAKE_PREFAB: tag_tree(alias, KITH_PREFAB, true); break;
-    case DO_CLONE: clone_tree(alias, call->first_born); break;
+    case DO_CLONE:
+    case DO_INSTANTIATE: clone_tree(call, alias, call->first_born); break;
     case DO_NEW_OBJECT:
         being(alias)->object_type = call->id;
         put(alias, fact, false);

@@ -79,6 +79,10 @@ static inline bool cascades(kith_id id) {
     return kith_id_target(id) && traits(id)->on_target_destroyed == KITH_CLEANUP_DESTROY;
 }
 
+static inline bool is_inheritable(kith_id id) {
+    return !kith_id_target(id) && traits(id) && traits(id)->inheritable;
+}
+
 static inline bool hides(kith_id id) {
     return id == KITH_DISABLED || id == KITH_PREFAB;
 }
@@ -146,6 +150,9 @@ bool covers(kith_id pattern, kith_id id);
 /* The oldest fact that the pattern covers, or NULL. */
 Fact *model_find(kith_entity alias, kith_id pattern);
 Fact *fact_of(Being *holder, kith_id pattern);
+
+/* The entity that an id is read from: this one, or the nearest base that has an inheritable one. */
+kith_entity model_owner(kith_entity alias, kith_id id);
 
 /* How many values of a type the world has. */
 size_t model_values(kith_id type);

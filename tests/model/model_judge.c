@@ -32,6 +32,8 @@ static kith_status check_id(const Call *call) {
     if (gives_value(call)) return check_gift(call, id);
     switch (call->verb) {
     case DO_SET_PARENT: return kith_id_target(id) ? check_gift(call, id) : KITH_OK;
+    case DO_INSTANTIATE:
+        return !kith_id_target(id) || is_usable(kith_id_target(id)) ? KITH_OK : KITH_ERR_DEAD;
     case DO_REMOVE:
     case DO_REMOVE_ALL:
         if (id == KITH_NULL || id == KITH_BAD_PAIR) return KITH_ERR_ARGUMENT;
@@ -49,7 +51,7 @@ static kith_status check_id(const Call *call) {
 static kith_status check_entity(const Call *call, kith_entity alias) {
     if (!is_usable(alias)) return KITH_ERR_DEAD;
     const bool spares_global =
-        call->verb == DO_DESTROY || call->verb == DO_DESTROY_MANY || call->verb == DO_CLONE;
+        call->verb == DO_DESTROY || call->verb == DO_DESTROY_MANY || clones(call);
     return spares_global && alias == KITH_GLOBAL ? KITH_ERR_ARGUMENT : KITH_OK;
 }
 
@@ -160,6 +162,8 @@ bool model_adapt(Call *call) {
     if (call->entity_count > 0 && living == 0) return false;
     call->entity_count = living;
     if (call->verb == DO_REMOVE) return model_find(call->entities[0], call->id) != NULL;
+
+    if (call->verb == DO_INSTANTIATE) return !has_dead_target(call->id);
 
     const bool relates = gives_value(call) || call->verb == DO_SET_PARENT ||
                          call->verb == DO_SHARE || call->verb == DO_LINK;

@@ -22,6 +22,13 @@ Fact *model_find(kith_entity alias, kith_id pattern) {
     return fact_of(being(alias), pattern);
 }
 
+kith_entity model_owner(kith_entity alias, kith_id id) {
+    for (kith_entity base = alias; base && is_inheritable(id); base = model_target(base, IsA_id)) {
+        if (model_find(base, id)) return base;
+    }
+    return alias;
+}
+
 size_t model_values(kith_id type) {
     size_t count = 0;
     EACH_ALIAS(alias) {

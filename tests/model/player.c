@@ -91,9 +91,13 @@ static kith_status perform_write(kith_world *view, const Call *call, void *value
     return KITH_OK;
 }
 
-static kith_status perform_clone(kith_world *view, kith_entity original, kith_entity *born) {
-    before_clone(original);
-    const kith_entity clone = kith_clone(view, original);
+static kith_status perform_clone(kith_world *view, const Call *call, kith_entity *born) {
+    const kith_entity original = call->entities[0];
+    const bool inherits = call->verb == DO_INSTANTIATE;
+    const kith_entity parent = inherits ? kith_id_target(call->id) : kith_parent(view, original);
+    before_clone(original, parent);
+    const kith_entity clone =
+        inherits ? kith_instantiate(view, original, parent) : kith_clone(view, original);
     after_clone(clone);
     return outcome(view, born, clone);
 }
@@ -124,7 +128,8 @@ kith_status perform(kith_world *view, const Call *call, kith_entity *born) {
     case DO_ENABLE:
     case DO_DISABLE: return kith_enable(view, entity, call->verb == DO_ENABLE);
     case DO_MAKE_PREFAB: return kith_make_prefab(view, entity);
-    case DO_CLONE: return perform_clone(view, entity, born);
+    case DO_CLONE:
+    case DO_INSTANTIATE: return perform_clone(view, call, born);
     case DO_NEW_OBJECT: return outcome(view, born, perform_object(view, call, &room));
     case DO_RELEASE: return kith_object_release(view, entity);
     case DO_SHARE: return kith_share(view, entity, kith_id_target(id));
@@ -149,7 +154,7 @@ kith_status play(const Call *call) {
 
 /* Plays what a bulk call does to one entity, if it does anything. */
 static void play_part(Call call, kith_entity alias) {
-    const bool has = kith_has(world, real(alias), real(call.id));
+    const bool has = kith_owns(world, real(alias), real(call.id));
     switch (call.verb) {
     case DO_DESTROY_MANY:
     case DO_DESTROY_ALL:

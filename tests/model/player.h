@@ -54,8 +54,9 @@ void return_to(const Bookmark *mark);
 
 void forget_clones(void);
 
-/* Around each call of kith_clone(), with its argument and its result. */
-void before_clone(kith_entity original);
+/* Around each call of kith_clone() or kith_instantiate(). `parent` is where the copy goes, if the
+ * call is not queued. */
+void before_clone(kith_entity original, kith_entity parent);
 void after_clone(kith_entity clone);
 
 /* Must be called between the making of a clone and the next change. If kith_clone() has not

@@ -192,6 +192,8 @@ void make(Call call) {
         /* An observer could take the value away again, or would see it before it is written. */
         if (has_chores() || !is_plain_ensure(&call)) return;
         if (holds == 0 && has_listeners()) call.number = 0;
+        /* A queued value starts from the base's of now, and not of its turn. */
+        if (holds > 0 && !call.number && is_inheritable(call.id)) return;
     }
     /* An observer may see either value of another entity, and an object is one. */
     if (queued && is_a_set(&call) && model_check(&call) == KITH_OK && writes_in_place(&call) &&
@@ -199,7 +201,7 @@ void make(Call call) {
         return;
     call.first_born = model.end;
     NARRATE("%s%s", holds > 0 ? "    " : "", SPELL_CALL(&call));
-    if (call.verb == DO_CLONE && holds > 0) watch_for_clones(true);
+    if (clones(&call) && holds > 0) watch_for_clones(true);
     const kith_status actual = play(&call);
     const kith_status expected = follow(&call);
     expect_text(kith_status_name(actual), kith_status_name(expected));

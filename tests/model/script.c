@@ -17,11 +17,11 @@ static const Verb core_verbs[] = {
     DO_WRITE,
 };
 static const Verb relation_verbs[] = {
-    DO_SET_PARENT, DO_SET_PARENT, DO_SET_PARENT, DO_SET_PARENT, DO_SET_PARENT,
-    DO_SET_NAME,   DO_SET_NAME,   DO_SET_NAME,   DO_SET_NAME,   DO_SET_NAME,
-    DO_SET_NAME,   DO_ENABLE,     DO_ENABLE,     DO_DISABLE,    DO_MAKE_PREFAB,
-    DO_CLONE,      DO_CLONE,      DO_NEW_OBJECT, DO_SET_OBJECT, DO_RELEASE,
-    DO_SHARE,      DO_SHARE,      DO_LINK,       DO_LINK,       DO_LINK,
+    DO_SET_PARENT, DO_SET_PARENT,  DO_SET_PARENT,  DO_SET_PARENT,  DO_SET_PARENT, DO_SET_NAME,
+    DO_SET_NAME,   DO_SET_NAME,    DO_SET_NAME,    DO_SET_NAME,    DO_SET_NAME,   DO_ENABLE,
+    DO_ENABLE,     DO_DISABLE,     DO_MAKE_PREFAB, DO_CLONE,       DO_CLONE,      DO_NEW_OBJECT,
+    DO_SET_OBJECT, DO_RELEASE,     DO_SHARE,       DO_SHARE,       DO_LINK,       DO_LINK,
+    DO_LINK,       DO_INSTANTIATE, DO_INSTANTIATE, DO_INSTANTIATE,
 };
 
 /* So few that they collide. */
@@ -29,6 +29,7 @@ static const char *const names[] = {"ash", "birch", "a rather longer name than t
 
 void script_start(uint64_t seed, Repertoire repertoire) {
     if (repertoire >= WITH_RELATIONS) register_relations();
+    if (repertoire >= WITH_RELATIONS) register_inheritables();
     if (repertoire == WITH_EVERYTHING) register_kinds();
     learn_traits();
     dice_start(seed, repertoire);
@@ -44,7 +45,7 @@ bool script_has_room(void) {
 }
 
 static bool choose_newborns(Call *call, size_t count) {
-    call->entity_count = call->verb == DO_CLONE;
+    call->entity_count = clones(call);
     call->first_born = model.end;
     call->births = count;
     call->counts_up = one_in(2);
@@ -86,7 +87,9 @@ static kith_id id_for(kith_entity entity, kith_id otherwise) {
 }
 
 static bool choose_write(Call *call) {
+    const kith_entity base = model_target(call->entities[0], IsA_id);
     call->id = id_for(call->entities[0], call->id);
+    if (base && one_in(3)) call->id = one_in(2) ? Armour_id : Speed_id;
     const kith_type_desc *type = traits(call->id);
     if (call->verb == DO_WRITE) {
         return type->size > 0 && call->number != 0 && model_find(call->entities[0], call->id);
@@ -134,6 +137,9 @@ static bool choose_arguments(Call *call) {
         return entity != KITH_GLOBAL;
     case DO_SET_NAME: call->name = ONE_OF(names); return entity != KITH_GLOBAL;
     case DO_ENABLE: return entity != KITH_GLOBAL;
+    case DO_INSTANTIATE:
+        call->id = PAIR(ChildOf, one_in(2) ? KITH_NULL : random_target());
+        return choose_clone(call);
     case DO_CLONE: return choose_clone(call);
     case DO_CLEAR: call->entity_count = 0; return true;
     case DO_DISABLE:

@@ -11,7 +11,7 @@ enum { SCRIPT_QUERIES = 6, MAX_GROUP = 24, MAX_SPAWNED = 6 };
 
 typedef enum Repertoire {
     COMPONENTS_ONLY,
-    WITH_RELATIONS,
+    WITH_RELATIONS,  /* and inheritance */
     WITH_EVERYTHING, /* kinds.h, move-only values, clearing, and bad arguments */
 } Repertoire;
 
@@ -36,6 +36,7 @@ typedef enum Verb {
     DO_DISABLE,
     DO_MAKE_PREFAB,
     DO_CLONE,
+    DO_INSTANTIATE,
     DO_NEW_OBJECT,
     DO_SET_OBJECT,
     DO_RELEASE,
@@ -98,6 +99,10 @@ static inline bool gives_value(const Call *call) {
 static inline bool is_a_set(const Call *call) {
     if (call->verb == DO_SET_PARENT) return kith_id_target(call->id) != KITH_NULL;
     return call->verb == DO_SET || call->verb == DO_SET_MOVE || call->verb == DO_SET_OBJECT;
+}
+
+static inline bool clones(const Call *call) {
+    return call->verb == DO_CLONE || call->verb == DO_INSTANTIATE;
 }
 
 static inline int32_t number_for(const Call *call, size_t birth) {

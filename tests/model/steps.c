@@ -45,7 +45,7 @@ static void relate_widely(void) {
 
 /* Single calls seldom make a deep tree. */
 static void build_chain(void) {
-    const kith_id relation = one_in(3) ? Inside_id : ChildOf_id;
+    const kith_id relation = one_in(2) ? ChildOf_id : one_in(2) ? Inside_id : IsA_id;
     kith_entity above = random_entity();
     for (uint32_t n = 3 + below(6); n > 0; n--) {
         const kith_entity next = random_entity();
