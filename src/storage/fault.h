@@ -60,7 +60,7 @@
     X(BAD_TEXT,         ARGUMENT, "{place}: {reason}") \
     X(NOT_SUPPORTED,    ARGUMENT, "{place}: not supported: {text}") \
     X(TEXT_LIMIT,       LIMIT,    "{place}: the limit on {text} is {number}") \
-    X(TEXT_RELATION,    TYPE,     "{place}: the relation is not {reason}") \
+    X(TEXT_RELATION,    TYPE,     "{place}: via needs an exclusive relation, and up one that is acyclic too") \
     X(NO_SUCH_TYPE,     TYPE,     "{place}: there is no such type{nearest}") \
     X(NO_SUCH_ENTITY,   MISSING,  "{place}: there is no such entity{nearest}") \
     X(BAD_SORT_KEY,     ARGUMENT, "cannot sort by {type}: \"{name}\" {text}") \

@@ -77,10 +77,6 @@ void kithi_spell_reason(kithi_text *text, const kithi_fault *fault) {
     static const char signs[] = "KITH_FILTER\0`_`\0"
                                 "KITH_ANY_OF\0`||`\0"
                                 "KITH_ANY_TYPE\0a wildcard type\0"
-                                "KITH_WITHOUT\0`!`\0"
-                                "KITH_EQUALS\0a comparison\0"
-                                "KITH_THIS\0$this\0"
-                                "KITH_UP\0`up`\0"
                                 "`from`\0a source\0";
     for (const char *at = fault->text; *at;) {
         const char *name = signs;

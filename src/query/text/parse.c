@@ -305,6 +305,8 @@ static bool read_source(parser *in, kith_term *term) {
         if (flag < 0) return expected(in, "expected self, up or via");
         flags |= 1U << flag;
         if (1 << flag > VIA) return lacks(in, "cascade and desc; write up, and set order_by_depth");
+        if (flags > SELF && term->from && !kithi_is_operand(term->from))
+            return lacks(in, "up or via from a fixed entity; start from a variable that equals it");
         if (flags > VIA) return refuse(in, "via goes with no other flag");
         advance(in);
     } while (take(in, "| "));
@@ -314,12 +316,16 @@ static bool read_source(parser *in, kith_term *term) {
     kith_id relation = KITH_CHILD_OF;
     if (flags == VIA || place_in(in, ", ) == != ") < 0) {
         relation = look_up_type(in);
+        if (!relation) return false;
+        const kith_type_desc *rules = &kithi_known_type(&in->store->types, relation)->desc;
+        if (!rules->exclusive || (flags != VIA && !rules->acyclic))
+            return fail(in, KITHI_FAULT_TEXT_RELATION, NULL);
         advance(in);
     }
     term->via = flags == VIA  ? relation
                 : flags == UP ? KITH_UP(relation)
                               : KITH_SELF_OR_UP(relation);
-    return relation != KITH_NULL;
+    return true;
 }
 
 /* Reads `T`, `T(source)`, `T(source, target)` or `(T, target)`. */
@@ -466,14 +472,7 @@ bool kithi_compile_text(const kithi_store *store, const kith_query_desc *desc, k
     if (!read_terms(&in, parsed.terms, places, &joined)) return false;
     if (kithi_compile(store, &parsed, ~joined, plan, fault)) return true;
 
-    const bool is_relation = fault->code == KITHI_FAULT_BAD_RELATION;
-    for (uint32_t i = 0; i < KITH_MAX_TERMS; i++) {
-        if (is_relation ? kith_id_type(parsed.terms[i].via) != fault->id
-                        : fault->code != KITHI_FAULT_BAD_TERM || fault->number != i)
-            continue;
-        in.now = places[i];
-        return fail(&in, is_relation ? KITHI_FAULT_TEXT_RELATION : KITHI_FAULT_BAD_TEXT,
-                    fault->text);
-    }
-    return false;
+    if (fault->code != KITHI_FAULT_BAD_TERM) return false;
+    in.now = places[fault->number];
+    return refuse(&in, fault->text);
 }

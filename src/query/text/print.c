@@ -96,7 +96,7 @@ static void print_operand(const printer *out, kith_entity entity) {
         put(out, "$this");
     } else if (kithi_is_handle(entity)) {
         kithi_print_entity(out->text, out->store, entity);
-    } else if (kithi_names_var(entity)) {
+    } else if (kithi_is_operand(entity)) {
         kithi_spell_var(out->text, out->query, (size_t)(entity - KITH_VAR(0)));
     } else if (entity == KITH_ANY_TARGET) {
         kithi_text_char(out->text, out->wildcard);
@@ -168,10 +168,7 @@ static void print_term(printer *out, const kith_term *term, bool is_alone) {
 void kithi_print_query(kithi_text *text, const kithi_store *store, const kith_query *query) {
     const kithi_plan *plan = &query->plan;
     kith_term terms[KITH_MAX_TERMS];
-    for (uint32_t i = 0; i < plan->term_count; i++) {
-        terms[i] = kithi_given_term(plan, i);
-        if (terms[i].from == KITH_THIS) terms[i].from = KITH_NULL;
-    }
+    for (uint32_t i = 0; i < plan->term_count; i++) terms[i] = kithi_given_term(plan, i);
     uint32_t joined = 0;
     for (uint32_t i = 0; i < plan->group_count; i++)
         joined |= plan->groups[i] & (plan->groups[i] - 1);

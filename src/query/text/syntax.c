@@ -52,30 +52,26 @@ kithi_inheritance kithi_inheritance_of(const kithi_store *store, const kith_term
     const kithi_type *type = kithi_type_of(&store->types, term->id);
     if (!type || !type->desc.inheritable || kithi_is_pair(term->id))
         return KITHI_NOTHING_TO_INHERIT;
-    return term->from || term->via || term->match == KITH_WITHOUT || kithi_is_tag(type) ||
-                   type->desc.shared
+    return term->from || term->via || term->match == KITH_WITHOUT || kithi_is_tag(type)
                ? KITHI_SEES_INHERITED
                : KITHI_WRITES_OWN;
-}
-
-static uint32_t bit_of(kith_entity entity) {
-    return kithi_names_var(entity) ? 1U << (entity - KITH_VAR(0)) : 0;
 }
 
 /* Where flecs lets a term that may be absent bind its target, it skips the later terms about that
  * variable. And it visits no entities unless a term is about them. */
 uint32_t kithi_find_disagreement(const kith_term *terms, uint32_t count, uint32_t joined) {
     bool has_this = false;
-    uint32_t bound = 0;
+    uint32_t bound = kithi_operand_bit(KITH_THIS);
     uint32_t unbound_before = 0;
     for (uint32_t i = 0; i < count; i++) {
         const kith_term *term = &terms[i];
         const kith_entity target = kith_id_target(term->id);
         const uint32_t unbound =
-            kith_id_type(term->id) == KITH_EQUALS ? 0 : bit_of(target) & ~bound;
+            kith_id_type(term->id) == KITH_EQUALS ? 0 : kithi_operand_bit(target) & ~bound;
         if (joined >> i & 1 ? unbound != unbound_before : unbound && term->match == KITH_OPTIONAL)
             return unbound ? i : i - 1;
-        if (term->match == KITH_WITH) bound |= bit_of(term->from) | bit_of(target);
+        if (term->match == KITH_WITH)
+            bound |= kithi_operand_bit(term->from) | kithi_operand_bit(target);
         has_this |= !term->from || target == KITH_THIS;
         unbound_before = unbound;
     }

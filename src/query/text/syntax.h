@@ -32,10 +32,6 @@ size_t kithi_name_length(const char *text);
 /* The number of the variable with this name, or KITH_MAX_VARS. */
 size_t kithi_var_named(const kithi_var_names *names, const char *name);
 
-static inline bool kithi_names_var(kith_entity entity) {
-    return entity - KITH_VAR(0) < KITH_MAX_VARS;
-}
-
 /* How a term whose access is the default treats inherited values. */
 typedef enum kithi_inheritance {
     KITHI_NOTHING_TO_INHERIT,

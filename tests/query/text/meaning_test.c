@@ -99,11 +99,54 @@ RelationTest(text_meaning, via_is_one_hop, ONCE) {
                  {PAIR(Likes, KITH_ANY_TARGET), .access = KITH_FILTER, .via = Follows_id});
 }
 
+RelationTest(text_meaning, up_goes_by_the_hierarchy_unless_it_names_a_relation, ONCE) {
+    expect_terms(
+        "Health(up), Health(self|up), (Likes, $0), Owes($0|up Inside, $this), $0|up != $this",
+        {Health_id, .via = KITH_UP(ChildOf_id)}, {Health_id, .via = KITH_SELF_OR_UP(ChildOf_id)},
+        {PAIR(Likes, KITH_VAR(0))},
+        {PAIR(Owes, KITH_THIS), .via = KITH_UP(Inside_id), .from = KITH_VAR(0)},
+        {KITH_PAIR(KITH_EQUALS, KITH_THIS), KITH_WITHOUT, .via = KITH_UP(ChildOf_id),
+         .from = KITH_VAR(0)});
+    expect_printed("Health($this | up | self ChildOf)", "Health(self|up)");
+}
+
+RelationTest(text_meaning, variables_keep_their_names_and_are_numbered_as_they_appear, ONCE) {
+    const char *const text = "Likes($fan, $idol), (Likes, $5), Likes($0, $5), $fan != $this";
+    const kith_query *query = TEXT(text);
+    expect_printed_at(HERE, query, text);
+    const char *const names[] = {"fan", "idol", "0", NULL, NULL, "5"};
+    for (size_t var = 0; var < COUNT_OF(names); var++) {
+        if (names[var]) expect_eq(kith_query_var(query, names[var]), var);
+    }
+    const char *const unknown[] = {"", "$fan", "fa", "this", "3"};
+    for (size_t i = 0; i < COUNT_OF(unknown); i++)
+        expect_eq(kith_query_var(query, unknown[i]), KITH_MAX_VARS);
+    expect_eq(kith_query_var(QUERY({PAIR(Likes, KITH_VAR(0))}), "0"), KITH_MAX_VARS);
+    expect_eq(kith_query_var(NULL, "fan"), KITH_MAX_VARS);
+}
+
+RelationTest(text_meaning, all_allows_what_flecs_would_read_otherwise, EACH_STORAGE) {
+    expect_terms("#all, Health($7)", FROM(Health, KITH_VAR(7)));
+    expect_terms("#all, ?(Likes, $2), Health($2)", {PAIR(Likes, KITH_VAR(2)), KITH_OPTIONAL},
+                 FROM(Health, KITH_VAR(2)));
+    SPAWN_CROWD(2, Health_id);
+    SPAWN(1, Frozen_id);
+    expect_eq(visits_of(TEXT("Health($x), #all")), 3 * 2);
+    expect_eq(visits_of(TEXT("Health($x), ?(Likes, $x)")), 3 * 2);
+    expect_eq(visits_of(TEXT("(Likes, $x) || (Owes, $x), Health($x)")), 0);
+}
+
 WorldTest(text_meaning, a_bare_inheritable_component_is_read_and_self_writes, ONCE) {
     const kith_id Armor_id = TYPE(.name = "Armor", .size = 4, .inheritable = true);
     const kith_id Flies_id = TYPE(.name = "Flies", .inheritable = true);
     expect_terms("Armor(self), !Armor, Armor(#global), Flies", {Armor_id}, {Armor_id, KITH_WITHOUT},
                  FROM(Armor, KITH_GLOBAL), {Flies_id});
+    const kith_entity base = SPAWN(1, Armor_id, Flies_id);
+    const kith_entity instance = kith_instantiate(world, base, KITH_NULL);
+    expect_matches(TEXT("Armor, Flies"), base, instance);
+    expect_matches(TEXT("Armor(self)"), base);
+    expect_matches(TEXT("[inout] Armor"), base);
+    expect_matches(TEXT("Flies(self)"), base);
     expect_printed("Armor, ?Armor, [inout] Armor", "[in] Armor, [in] ?Armor, [inout] Armor");
     expect_printed("Flies(self), Armor(#global|self), [in] Position($this|self)",
                    "[inout] Flies, [inout] Armor(#global), [in] Position");

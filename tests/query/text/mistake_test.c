@@ -47,7 +47,8 @@ RelationTest(text_mistake, an_unknown_name_comes_with_the_nearest, ONCE) {
         {"Health,\r\rfrozen", "line 3, column 1, at `frozen`"},
         {"\xEF\xBB\xBFhealth", ": column 1, at `health`"}, {"\"(name)\"", "no such type"},
         {"#t999", "no such type"}, {"#t65523", "no such type"},
-        {"Health(via Likes)", "column 1, at `Health(via Likes)`: the relation is not exclusive"});
+        {"Health(via Likes)", "column 12, at `Likes`: via needs an exclusive relation"},
+        {"Health(via Follows), Health(up Follows)", "column 32, at `Follows`: via needs"});
     expect_mistakes(
         KITH_ERR_MISSING,
         {"(Likes, shp)", "column 9, at `shp`: there is no such entity; the nearest is ship"},
@@ -90,7 +91,7 @@ RelationTest(text_mistake, bad_syntax_names_its_place_and_its_cause, ONCE) {
         {"(Likes, \xE2\x80\x9Cship\xE2\x80\x9D)", "column 9, at `\xE2\x80\x9C`: write UTF-8 with"},
         {"(Likes, 'ship')", "\" for a curly or single quote"},
         {"Health\xEF\xBC\x8C Frozen", "plain ASCII signs"}, {"\xFF\xFEH", "write UTF-8"});
-    expect_refusal(kith_query_new(world, &(kith_query_desc){{{Health_id}}, .text = "Health"}),
+    expect_refusal(kith_query_new(world, &(kith_query_desc){{KITH_IN(Health)}, .text = "Health"}),
                    KITH_ERR_ARGUMENT, "terms or text, not both");
 }
 
@@ -98,6 +99,8 @@ RelationTest(text_mistake, a_term_that_the_engine_refuses_is_named_in_the_words_
     expect_mistakes(
         KITH_ERR_ARGUMENT,
         {"Health, [changed] !Frozen", "column 9, at `[changed] !Frozen`: `changed` is"},
+        {"Health, !Likes($x, $this)",
+         "column 9, at `!Likes($x, $this)`: it has a variable that no"},
         {"Health || (Likes, #any)", "column 11, at `(Likes, #any)`: a wildcard with `||`"});
     expect(!strstr(kith_last_message(world), "KITH_") && !strstr(kith_last_message(world), "from"));
 }
@@ -121,6 +124,7 @@ RelationTest(text_mistake, what_only_flecs_has_is_said_not_to_be_supported, ONCE
         {"($relation, ship)", "not supported: a variable as a type"},
         {"$this", "not supported: a variable as a type"},
         {"Health($this.turret)", "not supported: looking up a name from a variable"},
+        {"Health, Frozen(ship|up)", "column 21, at `up`: not supported: up or via from a fixed"},
         {"Health($)", "not supported: `$` for a singleton"},
         {"Health()", "not supported: a term without a source"},
         {"Health(0)", "not supported: ids as numbers"}, {"0", "not supported: ids as numbers"},

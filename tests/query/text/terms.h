@@ -4,10 +4,6 @@
 
 #include "query/query.h"
 
-static inline kith_entity source_of(const kith_term *term) {
-    return term->from == KITH_THIS ? KITH_NULL : term->from;
-}
-
 /* Whether two queries have the same terms, in the same groups. */
 static inline bool have_same_terms(const kith_query *one, const kith_query *other) {
     const kithi_plan *a = &one->plan;
@@ -17,7 +13,7 @@ static inline bool have_same_terms(const kith_query *one, const kith_query *othe
         const kith_term x = kithi_given_term(a, i);
         const kith_term y = kithi_given_term(b, i);
         if (x.id != y.id || x.match != y.match || x.access != y.access || x.via != y.via ||
-            source_of(&x) != source_of(&y) || x.changed != y.changed)
+            x.from != y.from || x.changed != y.changed)
             return false;
     }
     return memcmp(a->groups, b->groups, a->group_count * sizeof *a->groups) == 0;
