@@ -7,7 +7,9 @@
  * | `const T &` or `T` | a component, to read |
  * | `T *` or `const T *` | the same, or null where it is absent |
  * | kith::via, kith::singleton, kith::pair | a value from elsewhere |
+ * | kith::up, kith::self_or_up, kith::from | the nearest value above, or that of a variable |
  * | kith::entity or kith::handle | who is visited |
+ * | kith::var | the entity that a variable stands for |
  * | `kith::world &` | the world, or a work item's view of it |
  * | kith::delta_time | a system's time step |
  * | kith_event | what an observer has heard | */
@@ -33,7 +35,28 @@ class delta_time {
     float seconds;
 };
 
-/** What kith::via, kith::singleton and kith::pair have in common: each points at a value. `T` is a
+/** A variable of a query: `using task = kith::var<0>`. In a builder, `task()` is a target or a
+ * source. As a parameter, it is the entity that the variable stands for. */
+template <size_t number> class var : public entity {
+    static_assert(number < KITH_MAX_VARS, "a query has at most KITH_MAX_VARS variables");
+
+  public:
+    /** The variable itself. */
+    var() : entity(nullptr, handle(KITH_VAR(number))) {
+    }
+
+    /** @cond PRIVATE */
+    explicit var(entity value) : entity(value) {
+    }
+    /** @endcond */
+};
+
+/** The visited entity, as a target or a source in a builder. */
+inline handle visited() {
+    return handle(KITH_THIS);
+}
+
+/** What kith::via, kith::pair and their like have in common: each points at a value. `T` is a
  * component to write, a `const` one to read, or a pointer to either for one that may be absent. */
 template <class T> class value_ref {
   public:
@@ -71,6 +94,20 @@ template <class T, class Relation = child_of> class via : public value_ref<T> {
     using value_ref<T>::value_ref;
 };
 
+/** The value of the nearest entity above that has one, by an exclusive, acyclic relation:
+ * `kith::up<const Style> style`. */
+template <class T, class Relation = child_of> class up : public value_ref<T> {
+    using value_ref<T>::value_ref;
+};
+
+/** kith::up, starting with the entity itself. */
+template <class T, class Relation = child_of> class self_or_up : public value_ref<T> {
+    using value_ref<T>::value_ref;
+};
+
+/** The value of the entity that a kith::var stands for: `kith::from<const Health, fan> health`. */
+template <class T, class Var> class from : public value_ref<T> { using value_ref<T>::value_ref; };
+
 /** The value of world::global(): `kith::singleton<const Weather> weather`. */
 template <class T> class singleton : public value_ref<T> { using value_ref<T>::value_ref; };
 
@@ -100,13 +137,19 @@ namespace detail {
  * classes above. */
 template <class T> struct is_wrapper : std::false_type {};
 template <class T, class Relation> struct is_wrapper<via<T, Relation>> : std::true_type {};
+template <class T, class Relation> struct is_wrapper<up<T, Relation>> : std::true_type {};
+template <class T, class Relation> struct is_wrapper<self_or_up<T, Relation>> : std::true_type {};
+template <class T, class Var> struct is_wrapper<from<T, Var>> : std::true_type {};
 template <class T> struct is_wrapper<singleton<T>> : std::true_type {};
 template <class T> struct is_wrapper<pair<T>> : std::true_type {};
+
+template <class T> struct is_var : std::false_type {};
+template <size_t number> struct is_var<var<number>> : std::true_type {};
 
 template <class Item> constexpr bool is_term() {
     return !std::is_same_v<Item, entity> && !std::is_same_v<Item, handle> &&
            !std::is_same_v<Item, world> && !std::is_same_v<Item, delta_time> &&
-           !std::is_same_v<Item, kith_event>;
+           !std::is_same_v<Item, kith_event> && !is_var<Item>::value;
 }
 
 template <class Parameter, class Bare = std::remove_cv_t<std::remove_reference_t<Parameter>>>
@@ -152,14 +195,18 @@ struct parameters_of<R (F::*)(P...) const noexcept> : parameters_of<R (*)(P...)>
 
 /* ---- From an item to its term ---- */
 
-enum class source { own, via, singleton, pair };
+enum class source { own, pair, via, up, self_or_up, singleton, variable };
 
-template <class T, source where, class Relation = void> struct term_from {
+/* `Way` is the relation or the variable that leads to the value. */
+template <class T, source where, class Way = void> struct term_from {
     using value = std::remove_pointer_t<T>;
     static constexpr source from = where;
     static constexpr bool is_optional = std::is_pointer_v<T>;
     static constexpr bool is_a_tag = is_tag<std::remove_const_t<value>>();
     static constexpr bool writes = !std::is_const_v<value> && !is_a_tag;
+
+    static constexpr bool is_single = from != source::own && from != source::pair;
+    static constexpr bool may_inherit = from == source::own && !writes && !is_a_tag;
 
     /* Its id is null if a type could not be had. */
     static kith_term make(kith_world *world) {
@@ -169,9 +216,14 @@ template <class T, source where, class Relation = void> struct term_from {
         term.access = writes ? KITH_WRITE : KITH_READ;
         if (from == source::pair && term.id) term.id = kith_pair(term.id, KITH_ANY_TARGET);
         if (from == source::singleton) term.from = KITH_GLOBAL;
-        if constexpr (from == source::via) {
-            term.via = id_of<Relation>(world);
+        if constexpr (from == source::variable) {
+            static_assert(is_var<Way>::value, "kith::from takes a kith::var");
+            term.from = Way().id();
+        } else if constexpr (!std::is_void_v<Way>) {
+            term.via = id_of<Way>(world);
             if (!term.via) term.id = KITH_NULL;
+            if (from == source::up) term.via = KITH_UP(term.via);
+            if (from == source::self_or_up) term.via = KITH_SELF_OR_UP(term.via);
         }
         return term;
     }
@@ -180,6 +232,12 @@ template <class T, source where, class Relation = void> struct term_from {
 template <class Item> struct term_for : term_from<Item, source::own> {};
 template <class T, class Relation>
 struct term_for<via<T, Relation>> : term_from<T, source::via, Relation> {};
+template <class T, class Relation>
+struct term_for<up<T, Relation>> : term_from<T, source::up, Relation> {};
+template <class T, class Relation>
+struct term_for<self_or_up<T, Relation>> : term_from<T, source::self_or_up, Relation> {};
+template <class T, class Var>
+struct term_for<from<T, Var>> : term_from<T, source::variable, Var> {};
 template <class T> struct term_for<singleton<T>> : term_from<T, source::singleton> {};
 template <class T> struct term_for<pair<T>> : term_from<T, source::pair> {};
 
@@ -197,13 +255,25 @@ decltype(auto) argument(typename term_for<Item>::value *value, [[maybe_unused]] 
 
 template <class Item>
 using argument_type =
-    std::conditional_t<is_wrapper<Item>::value || std::is_pointer_v<Item>, Item, Item &>;
+    std::conditional_t<is_wrapper<Item>::value || is_var<Item>::value || std::is_pointer_v<Item>,
+                       Item, Item &>;
 
 /* ---- From a batch to arguments ---- */
 
+/* What a loop needs to know of its query, whose first terms are those of its items. */
+struct layout {
+    kith_id ids[KITH_MAX_TERMS];
+    uint32_t inheriting; /* the terms that read columns of an inheritable type, as bits */
+    bool is_gathered;
+};
+
+/* A mixed batch is one of columns in which a term has an inherited value, so a single one. */
+enum class shape { columns, mixed, gathered };
+
 /* Gives one item's argument for each entity of a batch. The dense loop sees only a pointer and an
  * index, so that it vectorises. */
-template <class Item, bool is_gathered, bool = is_term<Item>()> class cursor {
+template <class Item, shape batch_shape, bool = is_term<Item>()> class cursor {
+    static constexpr bool is_gathered = batch_shape == shape::gathered;
     using term = term_for<Item>;
     using value = typename term::value;
     using pointer = std::conditional_t<term::writes, void *, const void *>;
@@ -218,9 +288,12 @@ template <class Item, bool is_gathered, bool = is_term<Item>()> class cursor {
         } else if constexpr (is_gathered) {
             pointers = kith_gathered(&it, index, id);
         } else if constexpr (term::writes) {
-            data = is_single() ? kith_single_mut(&it, index, id) : kith_column_mut(&it, index, id);
+            data =
+                term::is_single ? kith_single_mut(&it, index, id) : kith_column_mut(&it, index, id);
         } else {
-            data = is_single() ? kith_single(&it, index, id) : kith_column(&it, index, id);
+            is_inherited = may_be_inherited && kith_is_single(&it, index);
+            data = term::is_single || is_inherited ? kith_single(&it, index, id)
+                                                   : kith_column(&it, index, id);
         }
     }
 
@@ -231,9 +304,7 @@ template <class Item, bool is_gathered, bool = is_term<Item>()> class cursor {
     }
 
   private:
-    static constexpr bool is_single() {
-        return term::from == source::via || term::from == source::singleton;
-    }
+    static constexpr bool may_be_inherited = batch_shape == shape::mixed && term::may_inherit;
 
     value *value_at([[maybe_unused]] size_t row) const {
         if constexpr (term::is_a_tag) {
@@ -243,8 +314,9 @@ template <class Item, bool is_gathered, bool = is_term<Item>()> class cursor {
         } else if constexpr (is_gathered) {
             return static_cast<value *>(pointers[row]);
         } else {
-            return static_cast<value *>(data) +
-                   (is_single() || (term::is_optional && !data) ? 0 : row);
+            const bool is_one = term::is_single || (may_be_inherited && is_inherited) ||
+                                (term::is_optional && !data);
+            return static_cast<value *>(data) + (is_one ? 0 : row);
         }
     }
 
@@ -252,10 +324,24 @@ template <class Item, bool is_gathered, bool = is_term<Item>()> class cursor {
     size_t index;
     pointer data = nullptr;
     const pointer *pointers = nullptr;
+    bool is_inherited = false;
 };
 
-/* The items that are no terms. */
-template <class Item, bool is_gathered> class cursor<Item, is_gathered, false> {
+template <size_t number, shape batch_shape> class cursor<var<number>, batch_shape, false> {
+  public:
+    cursor(const kith_iter &batch, size_t /*place*/, const kith_id * /*ids*/) : it(batch) {
+    }
+
+    var<number> at(size_t row) const {
+        return var<number>(entity(it.world, handle(kith_var(&it, number, row))));
+    }
+
+  private:
+    const kith_iter &it;
+};
+
+/* The other items that are no terms. */
+template <class Item, shape batch_shape> class cursor<Item, batch_shape, false> {
   public:
     cursor(const kith_iter &it, size_t /*place*/, const kith_id * /*ids*/)
         : view(it.world), entities(it.entities), dt(it.dt) {
@@ -284,11 +370,17 @@ void visit_rows(F &function, size_t count, Cursors... cursors) {
     for (size_t row = 0; row < count; row++) function(cursors.at(row)...);
 }
 
-/* What a loop needs to know of its query, whose first terms are those of its items. */
-struct layout {
-    kith_id ids[KITH_MAX_TERMS];
-    bool is_gathered;
-};
+inline bool has_inherited_value(const kith_iter &it, const layout &terms) {
+    for (size_t term = 0; terms.inheriting >> term; term++) {
+        if ((terms.inheriting >> term & 1) && kith_is_single(&it, term)) return true;
+    }
+    return false;
+}
+
+template <class Item> constexpr bool may_inherit() {
+    if constexpr (is_term<Item>()) return term_for<Item>::may_inherit;
+    return false;
+}
 
 template <class Items> struct row;
 
@@ -324,11 +416,19 @@ template <class... Items> struct row<types<Items...>> {
     template <class F, size_t... places>
     static void visit(F &function, [[maybe_unused]] kith_iter &it, size_t count,
                       const layout &terms, std::index_sequence<places...> /*each*/) {
+        if constexpr ((may_inherit<Items>() || ...)) {
+            if (has_inherited_value(it, terms)) {
+                return visit_rows(function, count,
+                                  cursor<Items, shape::mixed>(it, term_of(places), terms.ids)...);
+            }
+        }
         /* NOLINTNEXTLINE(bugprone-branch-clone): they are alike only for no items */
         if (term_count && terms.is_gathered) {
-            visit_rows(function, count, cursor<Items, true>(it, term_of(places), terms.ids)...);
+            visit_rows(function, count,
+                       cursor<Items, shape::gathered>(it, term_of(places), terms.ids)...);
         } else {
-            visit_rows(function, count, cursor<Items, false>(it, term_of(places), terms.ids)...);
+            visit_rows(function, count,
+                       cursor<Items, shape::columns>(it, term_of(places), terms.ids)...);
         }
     }
 };

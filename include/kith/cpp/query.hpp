@@ -14,14 +14,27 @@ inline bool is_sorted(const kith_query_desc &desc) {
     return desc.sort.member != nullptr || desc.sort.compare != nullptr;
 }
 
-/* Whether columns would come in short runs: for shared objects, in an order, through a sparse
- * relation, or where a sparse type is joined with another. */
+inline bool has_variable(const kith_term &term) {
+    return term.from - KITH_VAR(0) < KITH_MAX_VARS ||
+           kith_id_target(term.id) - KITH_VAR(0) < KITH_MAX_VARS;
+}
+
+inline bool reads_inheritable_column(kith_world *world, const kith_term &term) {
+    return term.access == KITH_READ && !term.from && !term.via && !kith_id_target(term.id) &&
+           kith_type_info(world, term.id)->inheritable;
+}
+
+/* Whether columns would come in short runs: with variables, for shared objects, in an order,
+ * through a sparse relation, or where a sparse type is joined with another. */
 inline bool should_gather(kith_world *world, const kith_query_desc &desc, size_t term_count) {
     bool has_sparse = false;
     size_t own_terms = 0;
     for (const kith_term *term = desc.terms; term != desc.terms + term_count; term++) {
-        if (term->from || kith_id_type(term->id) == KITH_ANY_TYPE) continue;
-        const kith_type_desc *type = kith_type_info(world, term->via ? term->via : term->id);
+        if (has_variable(*term)) return true;
+        const kith_id its_type = kith_id_type(term->id);
+        if (term->from || its_type == KITH_ANY_TYPE || its_type == KITH_EQUALS) continue;
+        const kith_type_desc *type =
+            kith_type_info(world, term->via ? kith_id_type(term->via) : its_type);
         const bool is_sparse = type != nullptr && type->storage == KITH_STORAGE_SPARSE;
         if (is_sparse && (term->via || kith_id_target(term->id) || type->shared)) return true;
         has_sparse = has_sparse || is_sparse;
@@ -40,7 +53,7 @@ class conditions {
     }
 
     bool is_empty() const {
-        return count == 0 && asked.order_by_depth == KITH_NULL;
+        return count == 0 && !has_text && asked.order_by_depth == KITH_NULL;
     }
 
     /* A null id is a type that could not be had, which has been reported. */
@@ -52,6 +65,19 @@ class conditions {
     void add(kith_id id, kith_match match, kith_access access = KITH_FILTER, bool changed = false) {
         add({id, match, match == KITH_WITHOUT ? KITH_ACCESS_DEFAULT : access, KITH_NULL, KITH_NULL,
              changed});
+    }
+    /* A null source would mean the visited entity. */
+    void set_source(kith_entity source) {
+        if (!source) refuse("the source of a term is the null entity");
+        last_term().from = source;
+    }
+    void climb(kith_id relation, kith_id via) {
+        has_failed = has_failed || relation == KITH_NULL;
+        last_term().via = via;
+    }
+    void set_text(std::string given) {
+        text = std::move(given);
+        has_text = true;
     }
     /* Adjacent groups would be one, so a term that says nothing parts them. */
     void begin_group() {
@@ -68,13 +94,49 @@ class conditions {
         add(key, KITH_WITH, KITH_READ);
     }
 
-    /* Makes the descriptor, with the terms of a row first. False on failure, which is reported. */
-    template <class Row> bool describe(kith_query_desc &desc, layout &terms) const {
+    /* Makes the descriptor, with the terms of a row first, and any text of its in `whole_text`.
+     * False on failure, which is reported. */
+    template <class Row>
+    bool describe(kith_query_desc &desc, layout &terms, std::string &whole_text) const {
         Row::make_terms(home, desc.terms);
-        return append_to(desc, Row::term_count, terms);
+        return append_to(desc, Row::term_count, terms) &&
+               (!has_text || turn_into_text(desc, terms, whole_text));
     }
 
   private:
+    void refuse(const char *reason) {
+        has_failed = true;
+        kith_report(home, KITH_ERR_ARGUMENT, "kith::query", reason);
+    }
+
+    /* Without one, the query fails, so it does not matter which is changed. */
+    kith_term &last_term() {
+        if (count == 0) refuse("from(), up() and self_or_up() follow a with() or a without()");
+        return asked.terms[count && count <= KITH_MAX_TERMS ? count - 1 : 0];
+    }
+
+    /* A descriptor has either terms or text, so the terms become the text's first line. */
+    bool turn_into_text(kith_query_desc &desc, layout &terms, std::string &whole_text) const {
+        if (desc.terms[0].id) {
+            for (const kith_term &term : desc.terms) {
+                if (!has_variable(term)) continue;
+                kith_report(home, KITH_ERR_ARGUMENT, "kith::query",
+                            "with text(), only the terms of the text can have variables");
+                return false;
+            }
+            kith_query *const typed = kith_query_new(home, &desc);
+            if (!typed) return false;
+            whole_text =
+                text_of([&](char *out, size_t room) { return kith_query_text(typed, out, room); }) +
+                ",\n";
+            kith_query_free(typed);
+            for (kith_term &term : desc.terms) term = {};
+        }
+        desc.text = whole_text.append(text).c_str();
+        if (text.find('$') != std::string::npos) terms.is_gathered = desc.gather = true;
+        if (desc.gather) terms.inheriting = 0;
+        return true;
+    }
     bool append_to(kith_query_desc &desc, size_t first, layout &terms) const {
         if (first + count > KITH_MAX_TERMS) {
             kith_report(home, KITH_ERR_LIMIT, "kith::query",
@@ -91,13 +153,17 @@ class conditions {
         desc.sort = asked.sort;
         if (is_sorted(desc)) desc.sort.term += first;
         terms.is_gathered = desc.gather = should_gather(home, desc, first + count);
+        terms.inheriting = 0;
+        for (size_t i = 0; i < first && !desc.gather; i++)
+            terms.inheriting |= uint32_t{reads_inheritable_column(home, desc.terms[i])} << i;
         return true;
     }
 
     kith_world *home;
     kith_query_desc asked{};
     size_t count = 0;
-    bool has_failed = false;
+    std::string text;
+    bool has_text = false, has_failed = false;
 };
 
 template <class T> int compare_by(const void *a, const void *b, void *ctx) noexcept {
@@ -121,6 +187,39 @@ template <class Builder> class filters {
     /** Excludes a component, or a pair. */
     template <class T> Builder &without(pair_target target = {}) {
         edit().add(target.of(id<T>()), KITH_WITHOUT);
+        return self();
+    }
+    /** Makes the term before it one about a kith::var or another entity: `with<Enemy>().from(x)`.
+     */
+    Builder &from(handle source) {
+        edit().set_source(source.id());
+        return self();
+    }
+    /** Makes the term before it one about the entities above, by an exclusive, acyclic relation. */
+    template <class Relation = child_of> Builder &up() {
+        edit().climb(id<Relation>(), KITH_UP(id<Relation>()));
+        return self();
+    }
+    /** up(), starting with the entity itself. */
+    template <class Relation = child_of> Builder &self_or_up() {
+        edit().climb(id<Relation>(), KITH_SELF_OR_UP(id<Relation>()));
+        return self();
+    }
+    /** Needs two to be the same entity. Each is a kith::var, kith::visited() or an entity. */
+    Builder &equal(handle one, handle other) {
+        edit().add(kith_pair(KITH_EQUALS, other.id()), KITH_WITH);
+        return from(one);
+    }
+    /** Needs them to be different entities. */
+    Builder &differ(handle one, handle other) {
+        edit().add(kith_pair(KITH_EQUALS, other.id()), KITH_WITHOUT);
+        return from(one);
+    }
+    /** Adds terms as text, in place of any earlier text: see kith_query_desc::text. Its types must
+     * be registered by then. The other terms come before it, as a line of their own, and can have
+     * no variables. Its first variable is `kith::var<0>`, and so on. */
+    Builder &text(std::string terms) {
+        edit().set_text(std::move(terms));
         return self();
     }
     /** Needs at least one of these components. */
@@ -225,7 +324,8 @@ class lazy_query {
     template <class Row> kith_query *get(const conditions &asked) {
         if (query) return query;
         kith_query_desc desc{};
-        if (asked.describe<Row>(desc, terms)) query = kith_query_new(asked.world(), &desc);
+        std::string text;
+        if (asked.describe<Row>(desc, terms, text)) query = kith_query_new(asked.world(), &desc);
         return query;
     }
     const layout &its_terms() const {
@@ -241,7 +341,7 @@ class lazy_query {
 /** @endcond */
 
 /** A query, from world::query(). `Items` are what it visits: `T` to write, `const T` to read, a
- * pointer to either for one that may be absent, or a kith::via, kith::singleton or kith::pair.
+ * pointer to either for one that may be absent, or one of the classes of parameter.hpp.
  *
  * It is made in the world when it is first used, and freed with this object, which must not outlast
  * the world. One that is kept is quicker from its second run on. A copy starts afresh. */
@@ -283,6 +383,16 @@ template <class... Items> class query : public filters<query<Items...>> {
         return detail::text_of([&](char *out, size_t room) {
             return get() ? kith_query_explain(world(), get(), entity.id(), out, room) : 0;
         });
+    }
+
+    /** Its terms, as text that makes them again. */
+    std::string to_text() const {
+        return detail::text_of(
+            [&](char *out, size_t room) { return kith_query_text(get(), out, room); });
+    }
+    /** The number of the variable that its text calls `name`, or KITH_MAX_VARS. */
+    size_t find_var(const char *name) const {
+        return kith_query_var(get(), name);
     }
 
     /** Adds a tag, or a copy of a value, to every match that lacks it. */

@@ -87,9 +87,10 @@ class system_builder : public filters<system_builder> {
             using row = detail::row<typename detail::function<F>::items>;
             kith_system_desc made = desc;
             detail::layout terms{};
-            if (!asked().describe<row>(made.query, terms)) return nullptr;
+            std::string text;
+            if (!asked().describe<row>(made.query, terms, text)) return nullptr;
             /* With no term at all, it would be called once. */
-            if (!made.query.terms[0].id)
+            if (!made.query.terms[0].id && !made.query.text)
                 made.query.terms[0] = {KITH_DISABLED, KITH_WITHOUT, KITH_ACCESS_DEFAULT,
                                        KITH_NULL,     KITH_NULL,    false};
             made.fn = [](kith_iter *it) { detail::run_system<row, F>(*it, it->count, false); };
@@ -155,7 +156,7 @@ template <class... Items> struct hearing<types<Items...>> {
             using term = term_for<Item>;
             return !term::is_optional && (term::from == source::own || term::from == source::pair);
         } else {
-            return !std::is_same_v<Item, delta_time>;
+            return !std::is_same_v<Item, delta_time> && !is_var<Item>::value;
         }
     }
     static constexpr bool is_valid =
