@@ -330,7 +330,7 @@ static void compare(Kept *kept) {
     answered += expected.count > 0;
 
     /* A query that has a past visits in the same order as a new one. */
-    kith_query *twin = query_from(desc);
+    kith_query *twin = query_through_text(desc);
     run_into(&actual, kept->query, desc, 0, KITH_NULL);
     run_into(&again, twin, desc, 0, KITH_NULL);
     kith_query_free(twin);

@@ -10,6 +10,17 @@ kith_query *query_from(const kith_query_desc *desc) {
     return query;
 }
 
+kith_query *query_through_text(const kith_query_desc *desc) {
+    char text[2048];
+    kith_query *first = query_from(desc);
+    expect(kith_query_text(first, text, sizeof text) < sizeof text);
+    kith_query_free(first);
+    kith_query_desc written = *desc;
+    for (size_t i = 0; i < KITH_MAX_TERMS; i++) written.terms[i] = (kith_term){0};
+    written.text = text;
+    return query_from(&written);
+}
+
 Matches matches_of(kith_query *query) {
     const size_t count = kith_query_count(world, query);
     Matches matches = {.entities = scratch(count, sizeof(kith_entity))};

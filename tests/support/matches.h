@@ -28,6 +28,9 @@ typedef struct Matches {
 
 kith_query *query_from(const kith_query_desc *desc);
 
+/* The same query, made from the text that its terms are printed as. */
+kith_query *query_through_text(const kith_query_desc *desc);
+
 Matches matches_of(kith_query *query);
 
 /* An iteration that stands on its first batch. The caller ends it. */

@@ -20,8 +20,8 @@ inline bool has_variable(const kith_term &term) {
 }
 
 inline bool reads_inheritable_column(kith_world *world, const kith_term &term) {
-    return term.access == KITH_READ && !term.from && !term.via && !kith_id_target(term.id) &&
-           kith_type_info(world, term.id)->inheritable;
+    const bool is_column = (term.from | term.via | kith_id_target(term.id)) == KITH_NULL;
+    return is_column && term.access == KITH_READ && kith_type_info(world, term.id)->inheritable;
 }
 
 /* Whether columns would come in short runs: with variables, for shared objects, in an order,
@@ -154,8 +154,9 @@ class conditions {
         if (is_sorted(desc)) desc.sort.term += first;
         terms.is_gathered = desc.gather = should_gather(home, desc, first + count);
         terms.inheriting = 0;
-        for (size_t i = 0; i < first && !desc.gather; i++)
-            terms.inheriting |= uint32_t{reads_inheritable_column(home, desc.terms[i])} << i;
+        for (size_t i = 0; i < first && !desc.gather; i++) {
+            if (reads_inheritable_column(home, desc.terms[i])) terms.inheriting |= 1U << i;
+        }
         return true;
     }
 

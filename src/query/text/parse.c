@@ -134,7 +134,7 @@ static bool expected(const parser *in, const char *expectation) {
 static uint32_t read_digits(const char **at, uint32_t base, size_t most) {
     uint32_t number = 0;
     const char *start = *at;
-    for (; *at < start + most; ++*at) {
+    for (; most; most--, ++*at) {
         const uint32_t digit =
             is_digit(**at) ? (uint32_t) * *at - '0' : (uint8_t)((**at | ' ') - 'a') + 10U;
         if (digit >= base) break;
@@ -289,9 +289,25 @@ static bool read_target(parser *in, kith_term *term) {
     return place_in(in, ", || ") < 0 || lacks(in, "several targets; write a term for each");
 }
 
+enum { SELF = 1, UP = 2, VIA = 4 }; /* a bit for each of KITHI_FLAGS */
+
+/* Reads the relation after `up` or `via`, which `up` may leave out. */
+static bool read_relation(parser *in, kith_term *term, unsigned flags) {
+    term->via = KITH_CHILD_OF;
+    if (flags == VIA || place_in(in, ", ) == != ") < 0) {
+        term->via = look_up_type(in);
+        if (!term->via) return false;
+        const kith_type_desc *rules = &kithi_known_type(&in->store->types, term->via)->desc;
+        if (!rules->exclusive || (flags != VIA && !rules->acyclic))
+            return fail(in, KITHI_FAULT_TEXT_RELATION, NULL);
+        advance(in);
+    }
+    if (flags != VIA) term->via = flags == UP ? KITH_UP(term->via) : KITH_SELF_OR_UP(term->via);
+    return true;
+}
+
 /* Reads an entity, flags, or both: `$task|self|up LocatedIn`. */
 static bool read_source(parser *in, kith_term *term) {
-    enum { SELF = 1, UP = 2, VIA = 4 }; /* by KITHI_FLAGS */
     if (place_in(in, ") ") >= 0) return lacks(in, "a term without a source");
     if (place_in(in, KITHI_FLAGS) < 0) {
         term->from = read_entity(in);
@@ -310,22 +326,8 @@ static bool read_source(parser *in, kith_term *term) {
         if (flags > VIA) return refuse(in, "via goes with no other flag");
         advance(in);
     } while (take(in, "| "));
-
     in->has_self = flags == SELF;
-    if (flags == SELF) return true;
-    kith_id relation = KITH_CHILD_OF;
-    if (flags == VIA || place_in(in, ", ) == != ") < 0) {
-        relation = look_up_type(in);
-        if (!relation) return false;
-        const kith_type_desc *rules = &kithi_known_type(&in->store->types, relation)->desc;
-        if (!rules->exclusive || (flags != VIA && !rules->acyclic))
-            return fail(in, KITHI_FAULT_TEXT_RELATION, NULL);
-        advance(in);
-    }
-    term->via = flags == VIA  ? relation
-                : flags == UP ? KITH_UP(relation)
-                              : KITH_SELF_OR_UP(relation);
-    return true;
+    return in->has_self || read_relation(in, term, flags);
 }
 
 /* Reads `T`, `T(source)`, `T(source, target)` or `(T, target)`. */

@@ -118,9 +118,9 @@ static void print_source(const printer *out, const kith_term *term) {
 }
 
 static void print_brackets(const printer *out, kith_access access, bool changed, bool is_alone) {
-    const unsigned words = (access != KITH_ACCESS_DEFAULT) | changed << 1 | is_alone << 2;
+    const uint32_t words = (access ? 1U : 0) | (changed ? 2U : 0) | (is_alone ? 4U : 0);
     const char *joint = "[";
-    for (unsigned rest = words; rest; joint = ", ") {
+    for (uint32_t rest = words; rest; joint = ", ") {
         const uint32_t word = kithi_take_bit(&rest);
         put(out, joint);
         print_word(out->text, word ? "changed any " : KITHI_ACCESSES, word ? word - 1 : access);

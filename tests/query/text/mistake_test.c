@@ -162,6 +162,13 @@ RelationTest(text_mistake, each_limit_can_be_reached_and_not_passed, ONCE) {
          "column 69, at `$i`: the limit on variables is 8"});
 }
 
+WorldTest(text_mistake, a_null_name_or_buffer_is_reported, ONCE) {
+    const kith_query *query = parsed("Health");
+    expect_refusal(kith_query_var(query, NULL) != KITH_MAX_VARS, KITH_ERR_ARGUMENT,
+                   "the name is NULL");
+    expect_refusal(kith_query_text(query, NULL, 8), KITH_ERR_ARGUMENT, "out is NULL");
+}
+
 WorldTest(text_mistake, text_past_the_limit_is_not_read, ONCE) {
     char *unended = scratch(KITH_MAX_QUERY_TEXT + 1, 1);
     expect_refusal(parsed(memset(unended, '(', KITH_MAX_QUERY_TEXT + 1)), KITH_ERR_LIMIT,

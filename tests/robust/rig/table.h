@@ -77,8 +77,8 @@
     X(kith_query_new, ordered, MAKES, VALUE(kith_query_new(W, P((&(kith_query_desc){{{N(PATTERN, cast.spot), .access = KITH_FILTER}, {cast.load, .changed = true}}, cast.tie, .name = "new"}))))) \
     X(kith_query_new, sorted, MAKES, VALUE(kith_query_new(W, &(kith_query_desc){{{N(PATTERN, cast.load), .access = KITH_FILTER}, {.id = cast.spot}}, .gather = true, .sort = {1, .member = named("y")}}))) \
     X(kith_query_new, text, MAKES, VALUE(kith_query_new(W, &(kith_query_desc){.text = "[changed] Position, !(ChildOf, _)"}))) \
-    X(kith_query_var, unknown, ANYWHERE, VOID(kith_query_var(OWN(cast.readers), P("task")))) \
-    X(kith_query_text, readers, ANYWHERE, VALUE(kith_query_text(OWN(cast.readers), P(out.text), ROOM))) \
+    X(kith_query_var, unknown, ANYWHERE, VOID(kith_query_var(OWN(cast.readers), "task"))) \
+    X(kith_query_text, readers, ANYWHERE, VALUE(kith_query_text(OWN(cast.readers), out.text, ROOM))) \
     X(kith_query_free, spare, SERIAL, VOID(kith_query_free(OWN(cast.spare_query)))) \
     X(kith_query_count, readers, ALLOCATES, VALUE(kith_query_count(W, READERS))) \
     X(kith_query_matches, hero, 0, VALUE(kith_query_matches(W, READERS, HERO(ASKED)))) \
