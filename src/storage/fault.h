@@ -2,7 +2,8 @@
  *
  * A layer that finds a fault only fills in a record; world/errors/report.c makes the message.
  * There, each word in braces is a field of the record; {type} is the type of `id`, {its_class} is
- * that type's class, {hex} is `number`, and {message} is a long `name`.
+ * that type's class, {hex} is `number`, and {message} is a long `name`. For a query's text,
+ * query/text/mistake.h has {place}, {reason} and {nearest}.
  */
 #ifndef KITHI_STORAGE_FAULT_H
 #define KITHI_STORAGE_FAULT_H
@@ -45,7 +46,7 @@
     X(NOT_ITS_OWN,      EXISTS,   "the name \"{name}\" belongs to the host or to another module") \
     X(CYCLE,            CYCLE,    "{entity} would reach itself through {id}, and {type} is acyclic") \
     X(RELEASED,         MISSING,  "{entity} has already been released") \
-    X(MISSING,          MISSING,  "{entity} does not have {id}") \
+    X(MISSING,          MISSING,  "{entity} does not have {id}{text}") \
     X(BAD_TYPE,         ARGUMENT, "type \"{name}\": {text}") \
     X(BAD_MEMBER,       ARGUMENT, "type \"{name}\", member {number}: {text}") \
     X(MEMBER_TYPE,      TYPE,     "type \"{name}\", member {number}: {type} is not registered, or is a tag") \
@@ -56,6 +57,12 @@
     X(ID_TAKEN,         EXISTS,   "type \"{name}\": the id that it pins belongs to {type}") \
     X(TYPE_LIMIT,       LIMIT,    "type \"{name}\": the limit on {text} is {number}") \
     X(BAD_TERM,         ARGUMENT, "term {number}: {text}") \
+    X(BAD_TEXT,         ARGUMENT, "{place}: {reason}") \
+    X(NOT_SUPPORTED,    ARGUMENT, "{place}: not supported: {text}") \
+    X(TEXT_LIMIT,       LIMIT,    "{place}: the limit on {text} is {number}") \
+    X(TEXT_RELATION,    TYPE,     "{place}: via needs an exclusive relation, and up one that is acyclic too") \
+    X(NO_SUCH_TYPE,     TYPE,     "{place}: there is no such type{nearest}") \
+    X(NO_SUCH_ENTITY,   MISSING,  "{place}: there is no such entity{nearest}") \
     X(BAD_SORT_KEY,     ARGUMENT, "cannot sort by {type}: \"{name}\" {text}") \
     X(NO_SUCH_INDEX,    ARGUMENT, "query \"{name}\": the batch has no entity {number}") \
     X(BAD_QUERY,        ARGUMENT, "query \"{name}\" {text}") \

@@ -30,6 +30,7 @@
     X(kith_remove, plain, CHANGES, STATUS(kith_remove(W, HERO(LIVING), N(PATTERN, cast.load)))) \
     X(kith_remove, everything, CHANGES, STATUS(kith_remove(W, cast.hero, ANY_ID))) \
     X(kith_has, hero, 0, VALUE(kith_has(W, HERO(ASKED), N(PATTERN, cast.load)))) \
+    X(kith_owns, hero, 0, VALUE(kith_owns(W, HERO(ASKED), N(PATTERN, cast.load)))) \
     X(kith_get, hero, 0, VALUE(kith_get(W, HERO(ASKED), N(EXACT_ID, cast.load)))) \
     X(kith_lookup_of, load, 0, VALUE(kith_lookup_of(W, N(EXACT_ID, cast.load)).id)) \
     X(kith_lookup_has, hero, 0, VALUE(kith_lookup_has((kith_lookup[]){kith_lookup_of(W, cast.load)}, HERO(PROBED)))) \
@@ -79,6 +80,9 @@
     X(kith_query_run_parallel, readers, MAKES, STATUS(kith_query_run_parallel(W, READERS, FN(do_nothing), NULL))) \
     X(kith_query_new, ordered, MAKES, VALUE(kith_query_new(W, P((&(kith_query_desc){{{N(PATTERN, cast.spot), .access = KITH_FILTER}, {cast.load, .changed = true}}, cast.tie, .name = "new"}))))) \
     X(kith_query_new, sorted, MAKES, VALUE(kith_query_new(W, &(kith_query_desc){{{N(PATTERN, cast.load), .access = KITH_FILTER}, {.id = cast.spot}}, .gather = true, .sort = {1, .member = named("y")}}))) \
+    X(kith_query_new, text, MAKES, VALUE(kith_query_new(W, &(kith_query_desc){.text = "[changed] Position, !(ChildOf, _)"}))) \
+    X(kith_query_var, unknown, ANYWHERE, VOID(kith_query_var(OWN(cast.readers), "task"))) \
+    X(kith_query_text, readers, ANYWHERE, VALUE(kith_query_text(OWN(cast.readers), out.text, ROOM))) \
     X(kith_query_free, spare, SERIAL, VOID(kith_query_free(OWN(cast.spare_query)))) \
     X(kith_query_count, readers, ALLOCATES, VALUE(kith_query_count(W, READERS))) \
     X(kith_query_matches, hero, 0, VALUE(kith_query_matches(W, READERS, HERO(ASKED)))) \
@@ -115,6 +119,7 @@
     X(kith_enable, tree, CHANGES, STATUS(kith_enable(W, HERO(LIVING), false))) \
     X(kith_make_prefab, tree, CHANGES, STATUS(kith_make_prefab(W, HERO(LIVING)))) \
     X(kith_clone, tree, CHANGES | SPAWNS, VALUE(kith_clone(W, HERO(LIVING)))) \
+    X(kith_instantiate, tree, CHANGES | SPAWNS, VALUE(kith_instantiate(W, HERO(LIVING), N(PARENT, cast.extra)))) \
     \
     X(kith_save, all, ALONE, STATUS(kith_save(W, P(stream_of(NO_BYTES))))) \
     X(kith_load, earlier, ALONE, STATUS(kith_load(W, P(stream_of(cast.save))))) \
