@@ -7,6 +7,10 @@
  * - A target must be alive, and may be the source itself unless the type is acyclic. On an
  *   acyclic type, the call that would close a cycle is KITH_ERR_CYCLE.
  * - On an exclusive type, kith_add() of a second target is KITH_ERR_EXISTS; kith_set() replaces it.
+ * - On a symmetric type, every call that gives a (R, b) or takes it away does the same with (R, a)
+ *   on b, all or nothing, and observers hear of both. The rules hold at both ends. So if it is
+ *   exclusive too, kith_set() frees both former partners; any other call that would give an entity
+ *   a second one is KITH_ERR_EXISTS, and so is a bulk call that gives the pair to several.
  * - No pair ever points at a dead entity. When a target dies, its sources lose the pair or die
  *   too, as kith_type_desc::on_target_destroyed says, and the tables that named it are freed.
  *   KITH_GLOBAL cannot be the source of a pair that would destroy it: KITH_ERR_ARGUMENT.
@@ -56,7 +60,8 @@ KITH_API kith_status kith_make_prefab(kith_world *world, kith_entity root);
  * failure. The copy has the same parent and no name; its descendants keep their names and their
  * order, and none has KITH_PREFAB. Pairs, KITH_ENTITY members and the handles of a `remap` hook
  * that pointed into the tree point into the copy. Objects are shared, not copied. A move-only value
- * is KITH_ERR_TYPE. */
+ * is KITH_ERR_TYPE. The target of a symmetric pair that leaves the tree gains a pair with the copy,
+ * which for an exclusive type is KITH_ERR_EXISTS. */
 KITH_API kith_entity kith_clone(kith_world *world, kith_entity original);
 
 KITH_END_DECLS

@@ -119,7 +119,8 @@ typedef struct kith_type_desc {
     /** As a relation: a term whose target is an entity or a variable matches over one hop or more.
      * Wildcards, kith_has() and the listings stay direct. It needs an `acyclic` tag. */
     bool transitive;
-    /** As a relation: (R, b) on a and (R, a) on b come and go together. It needs a tag. */
+    /** As a relation: (R, b) on a and (R, a) on b come and go together: see relation.h. It needs a
+     * tag that is neither `acyclic` nor `shared`. */
     bool symmetric;
     /** An entity that lacks the plain component has its base's, through any number of KITH_IS_A. */
     bool inheritable;

@@ -37,7 +37,8 @@ KITHI_HOT kithi_type *kithi_simple_type(const kithi_store *store, kith_id id) {
     return type && type->simple_id == id ? type : NULL;
 }
 
-/* The same for a quiet id: a simple one whose changes nobody observes or tracks. */
+/* The same for a quiet id: a simple one whose changes nobody observes or tracks, of a type that is
+ * not symmetric. */
 KITHI_HOT kithi_type *kithi_quiet_type(const kithi_store *store, kith_id id) {
     kithi_type *type = kithi_type_of(&store->types, id);
     return type && type->quiet_id == id ? type : NULL;

@@ -41,6 +41,7 @@
     X(HELD,             EXISTS,   "{entity} already holds {id}") \
     X(EXCLUSIVE,        EXISTS,   "{entity} already has {id}, and {type} is exclusive; use kith_set to replace it") \
     X(TWO_TARGETS,      EXISTS,   "{type} is exclusive, and is given two targets") \
+    X(TWO_SOURCES,      EXISTS,   "{type} is exclusive and symmetric, so only one entity can have {id}") \
     X(NAME_TAKEN,       EXISTS,   "{entity} would have the same name as its sibling {other_entity}") \
     X(NOT_ITS_OWN,      EXISTS,   "the name \"{name}\" belongs to the host or to another module") \
     X(CYCLE,            CYCLE,    "{entity} would reach itself through {id}, and {type} is acyclic") \

@@ -25,6 +25,7 @@ often_sources += files(
 
 seldom_sources += files(
   'change/cycles.c',
+  'change/mirror.c',
   'change/rules.c',
   'check_ids.c',
   'compact.c',

@@ -25,6 +25,8 @@ static const char *flaw_of(const kith_type_desc *desc) {
         return "a transient type cannot be shared, or have KITH_CLEANUP_DESTROY";
     if (desc->transitive && (desc->size || !desc->acyclic))
         return "a transitive type must be a tag, and acyclic";
+    if (desc->symmetric && (desc->size || desc->acyclic || desc->shared))
+        return "a symmetric type must be a tag, and cannot be acyclic or shared";
     return NULL;
 }
 

@@ -2,6 +2,7 @@
 
 #include "storage/access.h"
 #include "storage/change/cycles.h"
+#include "storage/change/mirror.h"
 #include "storage/relations/names.h"
 #include "storage/relations/sources.h"
 #include "storage/rows/capacity.h"
@@ -268,11 +269,27 @@ static const char *validate_sparse(const kithi_store *store, size_t *cells) {
     return broken ? broken : validate_names(store);
 }
 
+static const char *validate_mirrors(const kithi_store *store) {
+    for (size_t slot = 0; slot < store->entities.records.count; slot++) {
+        const kith_entity entity = kithi_entity_in_slot(&store->entities, slot);
+        if (!entity) continue;
+        KITHI_EACH_PLACE (place, store, entity, KITHI_EVERY_ID) {
+            const kith_id id = kithi_id_at(place);
+            const kith_id mirror = KITH_PAIR(kith_id_type(id), entity);
+            KITHI_INVARIANT(!kithi_has_mirror(place.column->type, id) ||
+                                kithi_find(store, kith_id_target(id), mirror).column,
+                            "a symmetric pair has its mirror");
+        }
+    }
+    return NULL;
+}
+
 const char *kithi_validate_store(const kithi_store *store) {
     totals counted = {0};
     const char *broken = validate_tables(store, &counted);
     if (!broken) broken = validate_sparse(store, &counted.slot_cells);
     if (!broken) broken = validate_records(store, counted);
+    if (!broken && store->types.has_symmetric) broken = validate_mirrors(store);
     KITHI_INVARIANT(broken || kithi_levels_are_in_order(store), "levels exceed their targets'");
     return broken;
 }

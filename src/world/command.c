@@ -1,8 +1,15 @@
 #include "world/command.h"
 
+#include "storage/change/mirror.h"
 #include "storage/relations/sources.h"
 
 enum { FEW_BIRTHS = 256 };
+
+bool kithi_command_may_mirror(const kithi_types *types, const kithi_command *command) {
+    if (!types->has_symmetric) return false;
+    if (kithi_call_spawns(command->call)) return kithi_spawn_has_mirrors(command->spawn);
+    return command->call == KITHI_CLONE || kithi_may_have_mirrors(types, command->id);
+}
 
 void kithi_discard_spawn(const kithi_spawn *spawn) {
     for (size_t i = 0; i < spawn->value_count; i++)

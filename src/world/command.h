@@ -149,6 +149,10 @@ static inline bool kithi_command_retargets(const kithi_types *types, const kithi
            kithi_known_type(types, command->id)->desc.exclusive;
 }
 
+/* Whether a command may give or take the mirror of a symmetric pair, on an entity that is not its
+ * own. A death takes mirrors as it takes any pair with its target, and does not count. */
+bool kithi_command_may_mirror(const kithi_types *types, const kithi_command *command);
+
 /* A queued spawn, and how many handles those before it have claimed. */
 typedef struct kithi_birth {
     const kithi_spawn *spawn;

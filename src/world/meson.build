@@ -33,6 +33,7 @@ seldom_sources += files(
   'api/queue.c',
   'api/type.c',
   'api/world.c',
+  'change/symmetric.c',
   'errors/check_args.c',
   'errors/report.c',
   'events/audience.c',

@@ -1,5 +1,6 @@
 #include "world/table_events.h"
 
+#include "storage/relations/sources.h"
 #include "storage/tables/table_index.h"
 
 static kithi_table *take_first(kithi_link *list) {
@@ -32,4 +33,9 @@ bool kithi_is_plainly_empty(kithi_store *store, const kith_query *query) {
 void kithi_retire_table(kithi_store *store, kithi_table *table) {
     kithi_queries_forget(&store->heap, table);
     kithi_discard_table(store, table);
+}
+
+KITHI_COLD void kithi_retire_tables_naming(kithi_store *store, kith_entity claimed) {
+    for (const kithi_slot_map *map; (map = kithi_next_targets_map(store, NULL, claimed));)
+        kithi_retire_table(store, kithi_table_numbered(store, kithi_slot_map_get(map, claimed)));
 }

@@ -23,4 +23,7 @@ bool kithi_is_plainly_empty(kithi_store *store, const kith_query *query);
 /* Frees an empty table. */
 void kithi_retire_table(kithi_store *store, kithi_table *table);
 
+/* Frees the tables whose pairs name a claimed handle, which is being given up. */
+void kithi_retire_tables_naming(kithi_store *store, kith_entity claimed);
+
 #endif

@@ -34,8 +34,9 @@ static void compare_facts(kith_entity alias) {
 static size_t compare_targets(kith_entity alias, kith_id relation) {
     kith_entity targets[MAX_FACTS];
     const size_t count = kith_targets(world, real(alias), relation, targets, MAX_FACTS);
-    const bool keeps_order =
-        count > 0 && relation != KITH_ANY_TYPE && traits(relation)->storage == KITH_STORAGE_SPARSE;
+    /* A bulk call leaves the order of its mirrors open. */
+    const bool keeps_order = count > 0 && relation != KITH_ANY_TYPE && relation != Knows_id &&
+                             traits(relation)->storage == KITH_STORAGE_SPARSE;
     size_t expected = 0;
     for (size_t i = 0; i < being(alias)->fact_count; i++) {
         const kith_id id = being(alias)->facts[i].id;
@@ -141,8 +142,9 @@ Digest compare_with_model(void) {
     compare_look_ups(type);
     compare_look_ups(KITH_PAIR(type, model.latest_target));
     if (stats().types > STANDARD_TYPES) {
-        const kith_id relations[] = {Likes_id,  Owes_id, Follows_id, Inside_id,  Needs_id,
-                                     PartOf_id, Mesh_id, Skin_id,    ChildOf_id, KITH_ANY_TYPE};
+        const kith_id relations[] = {Likes_id,  Owes_id,  Follows_id,   Inside_id,  Needs_id,
+                                     PartOf_id, Mesh_id,  Skin_id,      ChildOf_id, Knows_id,
+                                     Weds_id,   Twins_id, KITH_ANY_TYPE};
         for (size_t i = 0; i < COUNT_OF(relations); i++) compare_relation(relations[i]);
     }
     for (size_t query = 0; query < SCRIPT_QUERIES; query++) {

@@ -104,7 +104,8 @@ static kith_id random_relation(void) {
     const kith_id types[] = {Likes_id,  Likes_id, Owes_id,   Owes_id,    Follows_id,
                              Inside_id, Needs_id, PartOf_id, ChildOf_id, Wide_id};
     if (dice_do_everything() && one_in(8)) return one_in(2) ? Aura_id : random_kind();
-    return ONE_OF(types);
+    const kith_id symmetric[] = {Knows_id, Knows_id, Knows_id, Weds_id, Weds_id, Twins_id};
+    return one_in(6) ? ONE_OF(symmetric) : ONE_OF(types);
 }
 
 static bool prefers_component(void) {

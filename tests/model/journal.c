@@ -43,12 +43,21 @@ void allow_chores(size_t count) {
     chores_left = count;
 }
 
+static bool may_touch_mirrors(const Call *chore) {
+    for (const kith_id *id = chore->spawned; *id; id++) {
+        if (has_mirror(*id)) return true;
+    }
+    if (!gives_value(chore) && chore->verb != DO_REMOVE) return false;
+    return kith_id_target(chore->id) && (!traits(chore->id) || traits(chore->id)->symmetric);
+}
+
 bool chores_reach_others(void) {
     for (const Listener *listener = listeners; listener < listeners + MAX_LISTENERS; listener++) {
         const Call *chore = &listener->chore;
         if (!listener->observer || !listener->has_chore) continue;
         if (chore->verb == DO_DESTROY || chore->verb == DO_ENABLE || chore->verb == DO_DISABLE ||
-            ((gives_value(chore) || is_a_set(chore)) && cascades(chore->id)))
+            ((gives_value(chore) || is_a_set(chore)) && cascades(chore->id)) ||
+            may_touch_mirrors(chore))
             return true;
     }
     return false;

@@ -19,10 +19,22 @@ static void claim_name(kith_entity alias, kith_entity parent, const char *name) 
     refuse_if(bearer && bearer != alias, KITH_ERR_EXISTS);
 }
 
+static kith_id mirror_of(kith_entity alias, kith_id pair) {
+    return KITH_PAIR(kith_id_type(pair), alias);
+}
+
+static void erase_with_mirror(kith_entity alias, Fact *fact) {
+    const kith_id id = fact->id;
+    const kith_entity target = kith_id_target(id);
+    model_erase(alias, fact);
+    Fact *mirror = has_mirror(id) ? model_find(target, mirror_of(alias, id)) : NULL;
+    if (mirror) model_erase(target, mirror);
+}
+
 static void take(kith_entity alias, kith_id pattern) {
     for (Fact *fact; (fact = model_find(alias, pattern));) {
         if (kith_id_type(fact->id) == ChildOf_id) claim_name(alias, KITH_NULL, being(alias)->name);
-        model_erase(alias, fact);
+        erase_with_mirror(alias, fact);
     }
 }
 
@@ -34,11 +46,11 @@ static void relate(kith_entity alias, const kith_type_desc *type, kith_entity ta
     }
     Fact *rival = type->exclusive ? model_find(alias, KITH_PAIR(type->id, KITH_ANY_TARGET)) : NULL;
     refuse_if(rival && !sets, KITH_ERR_EXISTS);
-    if (rival) model_erase(alias, rival);
+    if (rival) erase_with_mirror(alias, rival);
     model.latest_target = target;
 }
 
-static void put(kith_entity alias, Fact fact, bool sets) {
+static void put_half(kith_entity alias, Fact fact, bool sets) {
     const kith_type_desc *type = traits(fact.id);
     fact.number = stored_number(fact.id, fact.number);
     fact.written = model.calls;
@@ -51,6 +63,17 @@ static void put(kith_entity alias, Fact fact, bool sets) {
         place = &being(alias)->facts[being(alias)->fact_count++];
     }
     *place = fact;
+}
+
+static void put_mirror(kith_entity alias, kith_id id, bool sets) {
+    const Fact mirror = {.id = mirror_of(alias, id)};
+    if (has_mirror(id) && !model_find(kith_id_target(id), mirror.id))
+        put_half(kith_id_target(id), mirror, sets);
+}
+
+static void put(kith_entity alias, Fact fact, bool sets) {
+    put_half(alias, fact, sets);
+    put_mirror(alias, fact.id, sets);
 }
 
 static void tag_tree(kith_entity root, kith_id tag, bool present) {
@@ -88,6 +111,10 @@ static void clone_tree(kith_entity root, kith_entity clone) {
             const kith_entity inside = copies[kith_entity_slot(*id)];
             if (inside) *id = KITH_PAIR(kith_id_type(*id), inside);
         }
+    }
+    for (const kith_entity *copy = copies; copy < copies + MAX_BIRTHS; copy++) {
+        for (size_t i = 0; *copy && i < being(*copy)->fact_count; i++)
+            put_mirror(*copy, being(*copy)->facts[i].id, false);
     }
     being(clone)->original = KITH_NULL;
     being(clone)->name = NULL;
@@ -167,9 +194,16 @@ static void change(const Call *call, kith_entity alias) {
     }
 }
 
+static void spare_global(kith_id given) {
+    refuse_if(has_mirror(given) && cascades(given) && kith_id_target(given) == KITH_GLOBAL,
+              KITH_ERR_ARGUMENT);
+}
+
 kith_status model_change(const Call *call) {
     verdict = KITH_OK;
     model.calls++;
+    if (gives_value(call)) spare_global(call->id);
+    for (const kith_id *id = call->spawned; *id; id++) spare_global(*id);
     for (size_t i = 0; i < call->entity_count; i++) change(call, call->entities[i]);
     for (size_t i = 0; call->entity_count == 0 && i < call->births; i++) {
         change(call, give_birth(call->first_born + i));
@@ -183,6 +217,8 @@ kith_status model_change(const Call *call) {
             works_on_matches(call) && model_visits(&call->desc, (Narrowing){0}, alias);
         if (is_match || call->verb == DO_CLEAR) matches[count++] = alias;
     }
+    refuse_if(count > 1 && gives_value(call) && has_mirror(call->id) && traits(call->id)->exclusive,
+              KITH_ERR_EXISTS);
     for (size_t i = 0; i < count; i++) change(call, matches[i]);
     model_settle();
     return verdict;

@@ -6,7 +6,7 @@
 #include "model/kinds.h"
 #include "model/script.h"
 
-enum { MAX_BIRTHS = 1024, MAX_FACTS = 64 };
+enum { MAX_BIRTHS = 1024, MAX_FACTS = 192 };
 
 typedef struct Fact {
     kith_id id;
@@ -77,6 +77,10 @@ static inline bool names_an_entity(uint64_t id) {
 
 static inline bool cascades(kith_id id) {
     return kith_id_target(id) && traits(id)->on_target_destroyed == KITH_CLEANUP_DESTROY;
+}
+
+static inline bool has_mirror(kith_id id) {
+    return names_an_entity(id) && traits(id) && traits(id)->symmetric;
 }
 
 static inline bool hides(kith_id id) {

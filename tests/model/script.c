@@ -30,6 +30,7 @@ static const char *const names[] = {"ash", "birch", "a rather longer name than t
 void script_start(uint64_t seed, Repertoire repertoire) {
     if (repertoire >= WITH_RELATIONS) register_relations();
     if (repertoire == WITH_EVERYTHING) register_kinds();
+    if (repertoire >= WITH_RELATIONS) register_symmetric_relations();
     learn_traits();
     dice_start(seed, repertoire);
     model_start();
@@ -57,11 +58,27 @@ static bool choose_clone(Call *call) {
     return call->entities[0] != KITH_GLOBAL && size <= MAX_GROUP && choose_newborns(call, 1);
 }
 
+/* Whether so many can be given an id without its target getting more mirrors than it has room for.
+ * The queue may hold other such calls. */
+static bool leaves_room(kith_id id, size_t takers) {
+    return !has_mirror(id) || being(kith_id_target(id))->fact_count + takers <= MAX_FACTS / 8;
+}
+
+static size_t count_matches(const kith_query_desc *query) {
+    size_t count = 0;
+    EACH_ALIAS(alias) count += model_visits(query, (Narrowing){0}, alias) != 0;
+    return count;
+}
+
 static bool choose_spawn(Call *call) {
     const size_t id_count = below(MAX_SPAWNED + 1);
     for (size_t i = 0; i < id_count; i++) call->spawned[i] = random_id();
     const size_t most = dice_relate() && !one_in(4) ? MAX_GROUP / 3 : MAX_GROUP;
-    return choose_newborns(call, call->verb == DO_SPAWN ? 1 : 1 + below(most));
+    const size_t count = call->verb == DO_SPAWN ? 1 : 1 + below(most);
+    for (size_t i = 0; i < id_count; i++) {
+        if (!leaves_room(call->spawned[i], count)) return false;
+    }
+    return choose_newborns(call, count);
 }
 
 /* Cascades would leave no time for trees to grow, if destroys were as frequent with them. */
@@ -125,7 +142,8 @@ static bool choose_arguments(Call *call) {
     case DO_ENSURE: return choose_write(call);
     case DO_REMOVE: call->id = id_for(entity, random_pattern()); return true;
     case DO_ADD_ALL:
-    case DO_SET_ALL: return true;
+    case DO_SET_ALL:
+        return !has_mirror(call->id) || leaves_room(call->id, count_matches(&call->desc));
     case DO_REMOVE_ALL: call->id = random_pattern(); return true;
     case DO_DESTROY_ALL: return may_destroy() && one_in(3);
     case DO_REPLACE_QUERY: call->desc = random_query(); return true;

@@ -33,10 +33,10 @@ static void call_repeatedly(void) {
 
 /* One source takes many targets, for which a pool keeps an index. */
 static void relate_widely(void) {
-    const kith_id relations[] = {Likes_id, Owes_id, Needs_id, Aura_id};
+    const kith_id relations[] = {Likes_id, Owes_id, Needs_id, Aura_id, Knows_id};
     Call call = {DO_SET, ON_ENTITY(random_target()), .number = 1 + (int32_t)below(1000000)};
     const kith_id relation = ONE_OF(relations);
-    if (queue_is_held() || being(call.entities[0])->fact_count > MAX_FACTS / 4) return;
+    if (queue_is_held() || being(call.entities[0])->fact_count > MAX_FACTS / 12) return;
     for (uint32_t n = 4 + below(8); n > 0; n--) {
         call.id = KITH_PAIR(relation, random_entity());
         make(call);

@@ -10,6 +10,7 @@ scene_tests = executable(
   'number_test.c',
   'observer_test.c',
   'read_test.c',
+  'symmetric_test.c',
   'write_test.c',
   objects: kith_tests.extract_objects(support_sources),
   c_args: strict_args + posix_args,

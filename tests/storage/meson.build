@@ -2,6 +2,7 @@ storage_test_sources = files(
   'change/cascade_test.c',
   'change/cycles_test.c',
   'change/fast_path_test.c',
+  'change/mirror_test.c',
   'relations/hierarchy_test.c',
   'relations/name_test.c',
   'relations/pair_test.c',

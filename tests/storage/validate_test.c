@@ -29,3 +29,13 @@ WorldTest(check, a_broken_list_of_children_is_noticed, ONCE) {
         kithi_known_type(&kithi_store_of(world)->types, KITH_CHILD_OF)->pairs;
     expect_noticed(&kithi_pool_node(pool, 1)->links[KITHI_TARGET].prev, "linked both ways");
 }
+
+RelationTest(check, a_symmetric_pair_without_its_mirror_is_noticed, EACH_STORAGE) {
+    register_symmetric_relations();
+    const kith_entity fan = kith_create(world);
+    apply(kith_add(world, fan, PAIR(Likes, kith_create(world)), NULL));
+    bool *symmetric = &kithi_known_type(&kithi_store_of(world)->types, Likes_id)->desc.symmetric;
+    *symmetric = true;
+    expect_error(kith_world_validate(world), KITH_ERR_FORMAT, "its mirror");
+    *symmetric = false;
+}

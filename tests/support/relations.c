@@ -3,6 +3,7 @@
 #include "support/components.h"
 
 kith_id Likes_id, Owes_id, Follows_id, Inside_id, Needs_id, PartOf_id, Mesh_id, Skin_id;
+kith_id Knows_id, Weds_id, Twins_id;
 
 kith_id register_owning(kith_type_desc desc) {
     const kith_type_desc *owned = kith_type_info(world, Owned_id);
@@ -24,6 +25,13 @@ void register_relations(void) {
     Mesh_id = OWNING_TYPE(.name = "Mesh", .shared = true);
     Skin_id = TYPE(.name = "Skin", .size = sizeof(int32_t), .shared = true, .exclusive = true,
                    .members = &number, .member_count = 1);
+}
+
+void register_symmetric_relations(void) {
+    Knows_id = TYPE(.name = "Knows", .symmetric = true);
+    Weds_id = TYPE(.name = "Weds", .symmetric = true, .exclusive = true);
+    Twins_id = TYPE(.name = "Twins", .symmetric = true, .exclusive = true,
+                    .on_target_destroyed = KITH_CLEANUP_DESTROY);
 }
 
 kith_id sparse_tag(const char *name) {

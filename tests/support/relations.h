@@ -27,6 +27,11 @@ extern kith_id PartOf_id;  /* an Owned; its sources die with their target */
 extern kith_id Mesh_id;    /* an Owned; shared */
 extern kith_id Skin_id;    /* a value like that of Follows; shared and exclusive */
 
+/* Symmetric tags, from register_symmetric_relations(). */
+extern kith_id Knows_id;
+extern kith_id Weds_id;  /* exclusive */
+extern kith_id Twins_id; /* exclusive; each dies with the other */
+
 /* TYPE(), with the layout and the hooks of Owned. */
 #define OWNING_TYPE(...) register_owning((kith_type_desc){__VA_ARGS__})
 
@@ -49,6 +54,7 @@ typedef struct Listing {
 } Listing;
 
 void register_relations(void);
+void register_symmetric_relations(void);
 kith_id register_owning(kith_type_desc desc);
 
 /* Registers a tag that is sparse in every variant. */

@@ -41,6 +41,11 @@ template <class T> class traits {
         own.acyclic = true;
         return *this;
     }
+    /** Sets kith_type_desc::symmetric. */
+    traits &symmetric() {
+        own.symmetric = true;
+        return *this;
+    }
     /** Sets kith_type_desc::transient. */
     traits &transient() {
         own.transient = true;

@@ -18,7 +18,8 @@ static kith_entity entity_of(kithi_ref ref, const void *draft) {
 
 static size_t count_items(const kithi_node *node) {
     size_t count = 0;
-    for (const kithi_part *part = node->parts; part; part = part->next) count += part->count;
+    for (const kithi_part *part = node->parts; part; part = part->next)
+        count += part->type->symmetric ? 2 * part->count : part->count;
     return count;
 }
 
@@ -40,6 +41,15 @@ static bool added(kithi_draft *draft, kith_entity entity, kith_id id, kith_statu
 
 static bool add_bare(kithi_draft *draft, kith_entity entity, kith_id id) {
     return added(draft, entity, id, kith_set(draft->world, entity, id, NULL));
+}
+
+/* A scene may state a symmetric pair at either end, or at both. It frees no exclusive partner. */
+static bool add_with_mirror(kithi_draft *draft, kith_entity entity, kith_id pair) {
+    const kith_entity target = kith_id_target(pair);
+    return kith_has(draft->world, entity, pair) ||
+           (added(draft, entity, pair, kith_add(draft->world, entity, pair, NULL)) &&
+            (target == entity ||
+             added(draft, target, KITH_PAIR(kith_id_type(pair), entity), KITH_OK)));
 }
 
 static bool make_handles(kithi_draft *draft) {
@@ -83,6 +93,7 @@ static bool give_item(kithi_draft *draft, kith_entity entity, const kithi_part *
         return added(draft, entity, id,
                      (part->is_relation ? kith_link : kith_share)(world, entity, target));
     }
+    if (target && part->type->symmetric) return add_with_mirror(draft, entity, id);
     if (!item->value) return add_bare(draft, entity, id);
     kithi_map_refs(world, part->type, item->value->bytes, entity_of, draft);
     if (!added(draft, entity, id, kith_set_move(world, entity, id, item->value->bytes)))
@@ -130,9 +141,24 @@ static bool build(kithi_draft *draft) {
     return give_all_parts(draft) && release_objects(draft);
 }
 
+/* Takes back the symmetric pairs by which an entity that was there before would die with the
+ * draft's. */
+static bool undo_fatal_mirrors(const kithi_draft *draft) {
+    for (size_t i = draft->addition_count; i-- > 0;) {
+        const kith_addition *pair = &draft->additions[i];
+        const kith_type_desc *type = kith_type_info(draft->world, kith_id_type(pair->id));
+        if (type->symmetric && type->on_target_destroyed == KITH_CLEANUP_DESTROY &&
+            kith_has(draft->world, pair->entity, pair->id) &&
+            kith_remove(draft->world, pair->entity, pair->id) != KITH_OK)
+            return false;
+    }
+    return true;
+}
+
 /* Children go before their parents, because an entity that is no target dies without memory. */
 static void undo(const kithi_draft *draft) {
     kith_world *world = draft->world;
+    if (!undo_fatal_mirrors(draft)) return;
     for (const kithi_part *part = draft->global.parts; part; part = part->next) {
         const kith_id given = kithi_pattern_of(part);
         if (kith_has(world, KITH_GLOBAL, given) &&

@@ -7,6 +7,8 @@
 bool kithi_rules_allow_target(const kithi_store *store, const kithi_value *value,
                               kithi_fault *fault) {
     const kith_entity target = kith_id_target(value->id);
+    if (value->type->desc.symmetric && !kithi_rules_allow_source(value->type, target, fault))
+        return false;
     return kithi_can_be_target(store, value->type, target) ||
            KITHI_FAIL(fault, KITHI_FAULT_OBJECT, .entity = target,
                       .text = "be the target of an ordinary pair");

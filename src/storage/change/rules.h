@@ -39,7 +39,15 @@ KITHI_HOT bool kithi_rules_allow_at_once(const kithi_store *store, const kithi_t
 
 /* The checks below are false, with the fault, if a change would break a rule. */
 
-/* The value is a pair that is being added, whose target is alive. */
+static inline bool kithi_rules_allow_source(const kithi_type *relation, kith_entity source,
+                                            kithi_fault *fault) {
+    return kithi_can_be_source(relation, source) ||
+           KITHI_FAIL(fault, KITHI_FAULT_GLOBAL,
+                      .text = "the source of a pair that would destroy it");
+}
+
+/* The value is a pair that is being added, whose target is alive. A symmetric pair's target is a
+ * source too. */
 bool kithi_rules_allow_target(const kithi_store *store, const kithi_value *value,
                               kithi_fault *fault);
 

@@ -33,6 +33,7 @@ bool kithi_types_reserve(kithi_heap *heap, kithi_types *types, kith_id id) {
 void kithi_types_insert(kithi_types *types, kithi_type *type) {
     const kith_id id = type->desc.id;
     types->by_place.items[kithi_type_place(id)] = type;
+    types->has_symmetric |= type->desc.symmetric;
     kithi_update_quiet_id(types, type);
     if (type->simple_id == id && !type->set)
         types->table_ids[kithi_type_number(id) % KITHI_TABLE_IDS] = id;

@@ -43,7 +43,7 @@ typedef struct kithi_type {
     /* The fast paths compare a caller's id with one of these, which is either the type's id or one
      * that no call takes. */
     kith_id simple_id; /* its id, unless it is shared or hidden */
-    kith_id quiet_id;  /* the same, but only while nobody has to hear of its changes */
+    kith_id quiet_id;  /* the same, if it is not symmetric and nobody has to hear of its changes */
 
     bool has_hooks; /* `copy`, `move` or `drop`; without them its values are just bytes */
 
@@ -121,6 +121,7 @@ typedef struct kithi_types {
     size_t user_count;
     unsigned observed_everywhere; /* the kith_event bits of the observers of KITH_ANY_TYPE */
     uint16_t numbers_taken;       /* every number from 1 to this one has a type */
+    bool has_symmetric;
     /* By the low bits of their numbers: the ids of simple types in table storage, as far as they
      * fit. An item that has none has an id that does not lead to it. */
     kith_id table_ids[KITHI_TABLE_IDS];
@@ -156,8 +157,16 @@ static inline unsigned kithi_events_of(const kithi_types *types, const kithi_typ
 }
 
 static inline void kithi_update_quiet_id(const kithi_types *types, kithi_type *type) {
-    type->quiet_id =
-        kithi_events_of(types, type) || type->write_trackers ? KITH_BAD_PAIR : type->simple_id;
+    const bool needs_care =
+        kithi_events_of(types, type) || type->write_trackers || type->desc.symmetric;
+    type->quiet_id = needs_care ? KITH_BAD_PAIR : type->simple_id;
+}
+
+/* Whether a checked id or pattern may match a pair of a symmetric type. */
+KITHI_HOT bool kithi_may_have_mirrors(const kithi_types *types, kith_id pattern) {
+    if (!KITHI_UNLIKELY(types->has_symmetric) || !kithi_is_pair(pattern)) return false;
+    const kithi_type *type = kithi_type_of(types, pattern);
+    return !type || type->desc.symmetric;
 }
 
 kithi_type *kithi_type_named(const kithi_types *types, const char *name);

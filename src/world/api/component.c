@@ -228,8 +228,8 @@ static bool ensure_queued(kith_world *world, kith_entity entity, kithi_value *va
     if (!kithi_pending_value_of(world, entity, value->id, &pending)) return false;
     if (pending.is_present && (is_shared || !pending.through)) {
         *data = pending.value;
-        const bool may_go_unforeseen =
-            kithi_queue_concerns_everything(world) || value->id == KITH_DISABLED;
+        const bool may_go_unforeseen = kithi_queue_concerns_everything(world) ||
+                                       value->id == KITH_DISABLED || value->type->desc.symmetric;
         return !may_go_unforeseen || is_shared ||
                kithi_queue_command(world,
                                    &(kithi_command){.call = KITHI_ENSURE_PRESENT,

@@ -5,6 +5,7 @@
 #include "storage/change/put.h"
 #include "storage/change/rules.h"
 #include "storage/relations/sources.h"
+#include "world/change/symmetric.h"
 #include "world/errors/check_args.h"
 #include "world/events/observer.h"
 #include "world/table_events.h"
@@ -126,8 +127,10 @@ static bool raise_for_rivals(kith_world *world, const kithi_value *value, put_ev
 bool kithi_put_on_runs(kith_world *world, kithi_run *runs, kithi_value *value, bool overwrites) {
     kithi_store *store = kithi_store_of(world);
     kithi_put put = {.runs = runs, .value = value, .overwrites = overwrites};
-    if (kithi_is_pair(value->id) && !kithi_rules_allow_put(store, &put, &world->fault))
-        return false;
+    if (kithi_is_pair(value->id)) {
+        if (!kithi_rules_allow_put(store, &put, &world->fault)) return false;
+        if (value->type->desc.symmetric) return kithi_put_with_mirrors(world, &put);
+    }
     void *room = NULL;
     if (value->data && !value->is_owned) {
         room = kithi_take(world, &world->scratch, value->type->desc.size, value->type->desc.align);
@@ -163,6 +166,9 @@ bool kithi_put_on_runs(kith_world *world, kithi_run *runs, kithi_value *value, b
 
 bool kithi_remove_from_runs(kith_world *world, kithi_run *runs, kith_id pattern) {
     kithi_store *store = kithi_store_of(world);
+    if (kithi_may_have_mirrors(&store->types, pattern) &&
+        kithi_removal_has_mirrors(store, runs, pattern))
+        return kithi_remove_with_mirrors(world, runs, pattern);
     if (!kithi_rules_allow_removal(store, runs, pattern, &world->fault) ||
         !kithi_finish_reserving(world,
                                 kithi_reserve_removal(store, runs, pattern, &world->fault))) {
@@ -261,6 +267,8 @@ bool kithi_apply_spawn(kith_world *world, kithi_spawn *spawn, kith_entity *out) 
             !kithi_rules_allow_target(store, &spawn->values[i], &world->fault))
             return false;
     }
+    if (KITHI_UNLIKELY(store->types.has_symmetric) && kithi_spawn_has_mirrors(spawn))
+        return kithi_spawn_with_mirrors(world, spawn, out);
     if (!kithi_finish_reserving(world, kithi_reserve_spawn(store, spawn, &world->fault)))
         return false;
     const kith_entity *entities = kithi_commit_spawn(store, spawn);

@@ -3,8 +3,8 @@
 
 #include "storage/access.h"
 #include "storage/change/copy.h"
-#include "storage/relations/sources.h"
 #include "storage/types/members.h"
+#include "world/change/symmetric.h"
 #include "world/errors/check_args.h"
 #include "world/events/observer.h"
 #include "world/table_events.h"
@@ -15,8 +15,7 @@ static KITHI_COLD void abandon(const kithi_tree_copy *tree, kith_entity root_cop
     kithi_store *store = tree->to;
     for (size_t i = tree->count; i-- > 0;) {
         const kith_entity copy = tree->copies[i];
-        for (const kithi_slot_map *map; (map = kithi_next_targets_map(store, NULL, copy));)
-            kithi_retire_table(store, kithi_table_numbered(store, kithi_slot_map_get(map, copy)));
+        kithi_retire_tables_naming(store, copy);
         if (copy != root_copy) kithi_take_back_handle(&store->entities, copy, slots_before);
     }
 }
@@ -45,11 +44,13 @@ static bool raise_for_node(kith_world *world, kithi_tree_copy *tree, uint32_t no
     return true;
 }
 
-static KITHI_NOINLINE void raise_for_tree(kith_world *world, kithi_tree_copy *tree) {
+static KITHI_NOINLINE void raise_for_tree(kith_world *world, kithi_tree_copy *tree,
+                                          const kithi_edits *mirrors) {
     if (!(kithi_events_of_copy(tree) & KITH_ON_ADD)) return;
     for (uint32_t node = 0; node < tree->count; node++) {
         if (!raise_for_node(world, tree, node)) return;
     }
+    if (mirrors) kithi_raise_for_edits(world, KITH_ON_ADD, mirrors);
 }
 
 bool kithi_apply_clone(kith_world *world, kithi_clone_order *order) {
@@ -62,14 +63,21 @@ bool kithi_apply_clone(kith_world *world, kithi_clone_order *order) {
     if (!kithi_check_ordinary(world, order->original, "be cloned") ||
         !kithi_plan_copy(&tree, order->original, order->copy, &world->fault))
         return false;
-    if (!kithi_finish_reserving(world, kithi_reserve_copy(&tree, &world->fault))) {
+    const kithi_edits *mirrors = NULL;
+    bool has_room = kithi_reserve_copy(&tree, &world->fault);
+    if (KITHI_UNLIKELY(store->types.has_symmetric) && has_room) {
+        mirrors = kithi_reserve_mirrors_of_copy(world, &tree);
+        has_room = mirrors != NULL;
+    }
+    if (!kithi_finish_reserving(world, has_room)) {
         abandon(&tree, order->copy, slots_before);
         return false;
     }
     kithi_commit_copy(&tree);
+    if (mirrors) kithi_commit_edits(mirrors);
     for (const kithi_clone_override *given = order->overrides; given; given = given->next)
         kithi_remap_value(&store->types, given->type, given->value, kithi_copy_of, &tree);
     order->copy = tree.copies[0];
-    if (kithi_wants(world, KITH_ON_ADD)) raise_for_tree(world, &tree);
+    if (kithi_wants(world, KITH_ON_ADD)) raise_for_tree(world, &tree, mirrors);
     return true;
 }

@@ -41,9 +41,7 @@ bool kithi_check_removal(kith_world *world, kith_entity entity, kith_id pattern)
 
 bool kithi_check_source(kith_world *world, kith_entity entity, const kithi_value *value) {
     return !kithi_is_pair(value->id) || value->is_share ||
-           kithi_can_be_source(value->type, entity) ||
-           KITHI_FAIL(&world->fault, KITHI_FAULT_GLOBAL,
-                      .text = "the source of a pair that would destroy it");
+           kithi_rules_allow_source(value->type, entity, &world->fault);
 }
 
 bool kithi_check_ordinary(kith_world *world, kith_entity entity, const char *what) {

@@ -67,10 +67,22 @@ static bool note_put(kith_world *world, const kithi_command *command, const kith
     return !matters || note_entity(world, command->entity);
 }
 
+/* Whether the entities that get or lose a command's mirrors may be observed, or join a tree. Which
+ * they are is known only at its turn. */
+static bool mirrors_matter(const kith_world *world, const kithi_command *command,
+                           const kithi_type *type) {
+    const kithi_types *types = &kithi_store_of(world)->types;
+    if (!kithi_command_may_mirror(types, command)) return false;
+    return type ? kithi_events_of(types, type) ||
+                      type->desc.on_target_destroyed == KITH_CLEANUP_DESTROY
+                : world->core->observers.events != 0;
+}
+
 /* False if the command's entities cannot be noted. */
 static bool note_concern(kith_world *world, const kithi_command *command) {
     const kithi_types *types = &kithi_store_of(world)->types;
     const kithi_type *type = kithi_type_of(types, command->id);
+    if (KITHI_UNLIKELY(types->has_symmetric) && mirrors_matter(world, command, type)) return false;
     if (kithi_call_brings_a_value(command->call)) return note_put(world, command, type);
     switch (command->call) {
     case KITHI_ENSURE_PRESENT:
@@ -104,11 +116,11 @@ bool kithi_queue_concerns_everything(kith_world *world) {
 bool kithi_queue_concerns(kith_world *world, kith_entity entity, kith_id id) {
     const kithi_queue *queue = &world->queue;
     /* The trees that are being enabled are noted only for observers, and an object never: its value
-     * is that of its holders, whose observers read it. */
+     * is that of its holders, whose observers read it. A symmetric pair may go with its mirror. */
     const kithi_types *types = &kithi_store_of(world)->types;
     const kithi_type *type = kithi_known_type(types, id);
-    const bool may_be_unnoted =
-        id == KITH_DISABLED || (type->desc.shared && kithi_events_of(types, type));
+    const bool may_be_unnoted = id == KITH_DISABLED || type->desc.symmetric ||
+                                (type->desc.shared && kithi_events_of(types, type));
     return kithi_queue_concerns_everything(world) || (may_be_unnoted && queue->first) ||
            kithi_is_marked(&queue->index.concerned.entities, entity) ||
            kithi_is_marked(&queue->index.concerned.trees, entity);

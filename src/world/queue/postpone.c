@@ -92,7 +92,8 @@ bool kithi_postpone_first(kith_world *world) {
     command->has_waited = true;
     *(waiting->first ? &waiting->last->next : &waiting->first) = command;
     waiting->last = command;
-    note_subject(world->heap, waiting, subject_of(command));
+    note_subject(world->heap, waiting,
+                 kithi_command_may_mirror(&store->types, command) ? KITH_ANY : subject_of(command));
     queue->concerns_everything = true;
     return true;
 }
