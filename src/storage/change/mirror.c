@@ -57,14 +57,14 @@ static bool list_loss(kithi_edits *edits, kith_entity entity, kith_id id) {
 
 /* One half of a pair, for a living entity that lacks it. */
 static bool list_gain(kithi_edits *edits, kith_entity entity, const kithi_type *type,
-                      kith_entity target, bool replaces) {
+                      kith_entity partner, bool replaces) {
     const kith_entity rival =
         type->desc.exclusive ? kithi_target_of(edits->store, entity, type) : KITH_NULL;
     const kith_id replaced = KITH_PAIR(type->desc.id, rival);
     if (rival && !replaces)
         return KITHI_FAIL(edits->fault, KITHI_FAULT_EXCLUSIVE, .entity = entity, .id = replaced);
     return (!rival || list_loss(edits, entity, replaced)) &&
-           list_edit(edits, KITHI_GAINS, entity, KITH_PAIR(type->desc.id, target));
+           list_edit(edits, KITHI_GAINS, entity, KITH_PAIR(type->desc.id, partner));
 }
 
 static bool fail_for_many_sources(const kithi_edits *edits, kith_id pair) {
