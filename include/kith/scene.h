@@ -28,7 +28,7 @@ KITH_BEGIN_DECLS
 #define KITH_SCENE_MAX_SIZE 0x4000000U  /**< The most bytes of a scene's text: 64 MiB. */
 #define KITH_SCENE_MAX_VALUES 4000000U  /**< The most JSON values in it. */
 #define KITH_SCENE_MAX_ENTITIES 500000U /**< The most entities, with objects and all copies. */
-#define KITH_SCENE_MAX_DEPTH 256U       /**< How deep children and prefabs can nest. */
+#define KITH_SCENE_MAX_DEPTH 256U       /**< How deep children, prefabs and bases nest. */
 /** The most bytes that a scene expands to: 512 MiB. Each value counts its type's whole size, and
  * an instance also counts the names and ids that it copies. */
 #define KITH_SCENE_MAX_MEMORY 0x20000000U
@@ -41,7 +41,7 @@ KITH_BEGIN_DECLS
  * - KITH_ERR_TYPE: an unknown type, or one that cannot be used that way.
  * - KITH_ERR_MISSING: a path that leads nowhere.
  * - KITH_ERR_EXISTS: a name or a singleton that is there already, or a target too many.
- * - KITH_ERR_CYCLE: a cycle of prefabs, or in an acyclic relation.
+ * - KITH_ERR_CYCLE: a cycle of prefabs or bases, or in an acyclic relation.
  * - KITH_ERR_LIMIT: more than one of the limits above allows.
  * - KITH_ERR_BUSY: changes are queued, or the observers are muted.
  *

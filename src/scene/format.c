@@ -78,7 +78,7 @@ bool kithi_check_entity_count(kithi_mistake *mistake, const kithi_where *where, 
 
 bool kithi_check_scene_depth(kithi_mistake *mistake, const kithi_where *where, size_t depth) {
     return check_limit(mistake, where, depth, KITH_SCENE_MAX_DEPTH,
-                       "levels of children and prefabs");
+                       "levels of children and prefabs, or of bases");
 }
 
 bool kithi_count_expansion(kithi_mistake *mistake, const kithi_where *where, size_t *expansion,

@@ -61,8 +61,8 @@ static void register_types(kith_world *world, unsigned edition) {
 #define SPOT .size = sizeof(Spot), .members = spot, .member_count = COUNT_OF(spot)
 #define OWNED .size = sizeof(Owned), .hooks = hooks, KITH_MEMBERS(KITH_MEMBER(Owned, number))
     kith_type_desc types[] = {
-        {"Spot", SPOT},
-        {"Gun", sizeof(Gun),
+        {"Spot", SPOT, .inheritable = true},
+        {"Gun", sizeof(Gun), .inheritable = true,
          KITH_MEMBERS(KITH_MEMBER(Gun, loaded), KITH_MEMBER(Gun, label),
                       KITH_MEMBER_AS(Gun, target, KITH_ENTITY),
                       KITH_STRUCT_MEMBER(Gun, mounts, Spot))},
@@ -83,7 +83,7 @@ static void register_types(kith_world *world, unsigned edition) {
          KITH_MEMBERS({"maker", KITH_ENTITY, 0, 1, KITH_NULL})},
         {"Glow", SPOT, .transient = !older},
         {"Dye", .size = 3},
-        {"Purse", OWNED},
+        {"Purse", OWNED, .inheritable = true},
         {"Mesh", OWNED, .shared = true},
     };
     for (size_t i = 0; i < COUNT_OF(types); i++) {

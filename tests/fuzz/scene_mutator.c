@@ -17,6 +17,7 @@ static const char *const keys[] = {
     "Dye",      "Purse",       "Mesh",      "b",        "a/b",
     "#1",       "1",           "x",         "y",        "label",
     "target",   "mounts",      "maker",     "u8",       "KITH_CHILD_OF",
+    "is_a",
 };
 
 static const char values[] =

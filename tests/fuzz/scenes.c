@@ -14,6 +14,7 @@ static const char typed[] =
     " \"children\": [{\"name\": \"b\", \"Gun\": {\"target\": \"a\"}, \"pairs\": {\"In\": "
     "\"#1\"}}]},"
     " {\"instance_of\": \"a\", \"Purse\": null, \"overrides\": {\"b\": {\"Spot\": {\"x\": 3e2}}}},"
+    " {\"instance_of\": \"a\", \"is_a\": true, \"Purse\": {}}, {\"is_a\": \"a/b\", \"Gun\": {}},"
     " {\"instance_of\": \"/ship\", \"pairs\": {\"Needs\": [\"/ship/b\", \"#global\"]}}]}";
 
 static kith_status write_to(Bytes *text, const kith_world *world) {

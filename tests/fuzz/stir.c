@@ -52,7 +52,8 @@ static void call_once(kith_world *world, unsigned *seed, bool is_plain) {
     case 0: kith_destroy(world, entity); break;
     case 1: kith_remove(world, entity, KITH_PAIR(type, KITH_ANY)); break;
     case 2:
-        if (kith_entities(world, NULL, 0) < CROWDED) kith_clone(world, entity);
+        if (kith_entities(world, NULL, 0) >= CROWDED) break;
+        draw(seed, 2) ? kith_clone(world, entity) : kith_instantiate(world, entity, other);
         break;
     case 3: kith_enable(world, entity, other % 2); break;
     case 4: other % 2 ? kith_make_prefab(world, entity) : kith_step(world, 0.01f); break;

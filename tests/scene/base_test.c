@@ -199,6 +199,24 @@ BaseTest(reading_and_writing_allow_the_same_length_of_chain, ONCE) {
     expect_refused(longer, KITH_ERR_LIMIT, "entities[0].is_a: ", "256");
 }
 
+static bool attempt_overrides(size_t grants, Outage outage) {
+    if (outage == FAIL_FOR_GOOD) return false; /* taking a scene back may need memory too */
+    set_stage();
+    register_stats();
+    heap_fail_after(grants, outage);
+    const kith_status status =
+        read_scene(ENTITIES("{'name': 'a', 'is_a': 'orc', 'Stats': {'title': 'a'}}, " ORC));
+    const bool met_outage = heap_recover();
+    if (status == KITH_OK) expect_eq(stats_at("a")->power, 1);
+    if (status != KITH_OK) expect_error(status, KITH_ERR_MEMORY, "kith_");
+    expect_eq(stats().entities, status == KITH_OK ? 3 : 0);
+    return met_outage;
+}
+
+WorldTest(base, a_scene_with_overrides_is_read_whole_or_not_at_all, EACH_STORAGE) {
+    fail_each_allocation(attempt_overrides);
+}
+
 SceneTest(base, a_type_named_like_the_key_keeps_it, ONCE) {
     const kith_id tag = TYPE(.name = "is_a");
     expect_ok(read_scene(ENTITIES("{'name': 'a', 'is_a': true}")));

@@ -354,6 +354,33 @@ InheritTest(a_queued_instance_dies_with_its_parent, ONCE) {
     expect_children(fort, guard);
 }
 
+static bool attempt_instance(size_t grants, Outage outage) {
+    register_relations();
+    Armour_id = OWNING_TYPE(.name = "Armour", .inheritable = true);
+    const kith_entity ship = SPAWN(1, Armour_id);
+    SPAWN_CROWD(10, Armour_id, Wide_id, PAIR(ChildOf, ship), PAIR(Owes, ship));
+    const size_t values = ledger.live;
+    begin_changes();
+    heap_fail_after(grants, outage);
+    const kith_entity copy = kith_instantiate(world, ship, ship);
+    const Owned *armour = copy ? kith_ensure(world, copy, Armour_id) : NULL;
+    if (armour) expect_eq(armour->number, 1);
+    const kith_status status = end_changes();
+    const bool met_outage = heap_recover();
+    expect(met_outage || (armour && status == KITH_OK));
+    if (!armour) expect_report(KITH_ERR_MEMORY, "kith_");
+    if (status != KITH_OK) expect_report(KITH_ERR_MEMORY, "kith_");
+
+    const bool is_made = kith_alive(world, copy);
+    expect_eq(stats().entities, is_made ? 22 : 11);
+    expect_eq(ledger.live - values, is_made ? 20U + kith_owns(world, copy, Armour_id) : 0);
+    return met_outage;
+}
+
+WorldTest(inherit, an_instance_is_made_whole_or_not_at_all, EACH_STORAGE | EACH_TIMING) {
+    fail_each_allocation(attempt_instance);
+}
+
 /* ---- Work items ---- */
 
 static void breed_and_arm(kith_iter *it) {
