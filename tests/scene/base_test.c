@@ -199,11 +199,10 @@ BaseTest(reading_and_writing_allow_the_same_length_of_chain, ONCE) {
     expect_refused(longer, KITH_ERR_LIMIT, "entities[0].is_a: ", "256");
 }
 
-static bool attempt_overrides(size_t grants, Outage outage) {
-    if (outage == FAIL_FOR_GOOD) return false; /* taking a scene back may need memory too */
-    set_stage();
-    register_stats();
-    heap_fail_after(grants, outage);
+static bool read_in_outage(size_t grants) {
+    restart_with_stats();
+    note("after %zu grants", grants);
+    heap_fail_after(grants, FAIL_ONCE);
     const kith_status status =
         read_scene(ENTITIES("{'name': 'a', 'is_a': 'orc', 'Stats': {'title': 'a'}}, " ORC));
     const bool met_outage = heap_recover();
@@ -214,7 +213,9 @@ static bool attempt_overrides(size_t grants, Outage outage) {
 }
 
 WorldTest(base, a_scene_with_overrides_is_read_whole_or_not_at_all, EACH_STORAGE) {
-    fail_each_allocation(attempt_overrides);
+    size_t grants = 0;
+    while (read_in_outage(grants)) grants++;
+    expect(grants > 10);
 }
 
 SceneTest(base, a_type_named_like_the_key_keeps_it, ONCE) {
