@@ -46,7 +46,7 @@
     X(NOT_ITS_OWN,      EXISTS,   "the name \"{name}\" belongs to the host or to another module") \
     X(CYCLE,            CYCLE,    "{entity} would reach itself through {id}, and {type} is acyclic") \
     X(RELEASED,         MISSING,  "{entity} has already been released") \
-    X(MISSING,          MISSING,  "{entity} does not have {id}") \
+    X(MISSING,          MISSING,  "{entity} does not have {id}{text}") \
     X(BAD_TYPE,         ARGUMENT, "type \"{name}\": {text}") \
     X(BAD_MEMBER,       ARGUMENT, "type \"{name}\", member {number}: {text}") \
     X(MEMBER_TYPE,      TYPE,     "type \"{name}\", member {number}: {type} is not registered, or is a tag") \
@@ -61,6 +61,7 @@
     X(NO_SUCH_INDEX,    ARGUMENT, "query \"{name}\": the batch has no entity {number}") \
     X(BAD_QUERY,        ARGUMENT, "query \"{name}\" {text}") \
     X(NO_SUCH_TERM,     ARGUMENT, "query \"{name}\" has no term {number}") \
+    X(NO_SUCH_VAR,      ARGUMENT, "query \"{name}\" has no variable {number}") \
     X(WRONG_TERM_TYPE,  TYPE,     "query \"{name}\": term {number} is {other}, not {type}") \
     X(WRONG_TERM_USE,   TYPE,     "query \"{name}\": term {number}, {id}, {text}") \
     X(BUSY_LOOP,        BUSY,     "query \"{name}\" is still being iterated; a loop that ends early must call kith_iter_stop") \

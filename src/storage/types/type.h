@@ -4,6 +4,7 @@
 #define KITHI_STORAGE_TYPES_TYPE_H
 
 #include "base/array.h"
+#include "base/atomic.h"
 #include "base/compiler.h"
 #include "base/map.h"
 #include "storage/id.h"
@@ -42,8 +43,9 @@ typedef struct kithi_audience {
 typedef struct kithi_type {
     /* The fast paths compare a caller's id with one of these, which is either the type's id or one
      * that no call takes. */
-    kith_id simple_id; /* its id, unless it is shared or hidden */
-    kith_id quiet_id;  /* the same, if it is not symmetric and nobody has to hear of its changes */
+    kith_id simple_id;      /* its id, unless it is shared or hidden */
+    kith_id quiet_id;       /* the same, if it is not symmetric and nobody has to hear of it */
+    kith_id uninherited_id; /* the same as `simple_id`, unless the type is inheritable */
 
     bool has_hooks; /* `copy`, `move` or `drop`; without them its values are just bytes */
 
@@ -51,6 +53,7 @@ typedef struct kithi_type {
     kithi_audience audience;
     unsigned observed;                         /* the kith_event bits that those observers want */
     uint32_t write_trackers, arrival_trackers; /* queries with `changed` terms */
+    kithi_atomic writes; /* counts those of an inheritable type, while it is tracked */
     size_t journal_readers;
     uint32_t journal_bit; /* 0 until it first has a reader */
 
@@ -84,6 +87,11 @@ static inline bool kithi_is_tag(const kithi_type *type) {
 
 static inline bool kithi_is_move_only(const kithi_type *type) {
     return type->desc.hooks.drop && !type->desc.hooks.copy;
+}
+
+/* Whether an entity that lacks this id of the type has its base's. */
+KITHI_HOT bool kithi_is_inheritable(const kithi_type *type, kith_id id) {
+    return type->desc.inheritable && id == type->desc.id;
 }
 
 /* Whether the type's class and this one both have names, and those differ. */
@@ -122,14 +130,15 @@ typedef struct kithi_types {
     unsigned observed_everywhere; /* the kith_event bits of the observers of KITH_ANY_TYPE */
     uint16_t numbers_taken;       /* every number from 1 to this one has a type */
     bool has_symmetric;
-    /* By the low bits of their numbers: the ids of simple types in table storage, as far as they
-     * fit. An item that has none has an id that does not lead to it. */
+    /* By the low bits of their numbers: the `uninherited_id` of types in table storage, as far as
+     * they fit. An item that has none has an id that does not lead to it. */
     kith_id table_ids[KITHI_TABLE_IDS];
 
     struct kith_bound_types bound; /* as much of `by_key` as fits, for kith_key_lookup() */
 } kithi_types;
 
-/* A short proof that a number is the id of a simple type in table storage. False proves nothing. */
+/* A short proof that a number is the id of a simple type in table storage, which is not
+ * inheritable. False proves nothing. */
 KITHI_HOT bool kithi_is_known_table_id(const kithi_types *types, kith_id id) {
     return types->table_ids[kithi_type_number(id) % KITHI_TABLE_IDS] == id;
 }
