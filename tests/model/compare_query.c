@@ -38,6 +38,7 @@ static Sight sight_at(const kith_iter *it, const kith_query_desc *desc, size_t t
     }
     if (id && given->access == KITH_FILTER) return (Sight){.matched = given->id};
     if (id) {
+        if (!desc->gather && traits(id)->size > 0) expect_eq(kith_is_single(it, term), owner != 0);
         return (Sight){listed(id), alias_of(owner),
                        read_value(value_at(it, desc->gather, term, row), id)};
     }

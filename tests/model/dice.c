@@ -162,8 +162,8 @@ static bool can_sort_by(const kith_term *term) {
 
 /* A term whose type has a described member. */
 static kith_term random_key(void) {
-    const kith_id ids[] = {Follows_id, Skin_id, Byte_id, Brick_id};
-    kith_term term = {.id = ids[below(dice_do_everything() ? 4 : 2)]};
+    const kith_id ids[] = {Follows_id, Skin_id, Speed_id, Byte_id, Brick_id};
+    kith_term term = {.id = ids[below(dice_do_everything() ? 5 : 3)]};
     if (one_in(4)) term.via = ChildOf_id;
     if (one_in(2)) term.access = KITH_READ;
     return term;

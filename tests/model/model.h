@@ -167,6 +167,9 @@ bool model_reaches(kith_entity start, kith_id relation, kith_entity goal);
 /* The child of `parent`, or the root, that has this name; or KITH_NULL. */
 kith_entity model_named(kith_entity parent, const char *name);
 
+/* The entity whose facts a term shows in a visit of this one, or KITH_NULL. */
+kith_entity holder_for(const kith_term *term, kith_entity alias);
+
 /* A visit's mark is the product of its terms' marks, which are odd. */
 uint64_t mark_of(size_t term, Sight sight);
 

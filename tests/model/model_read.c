@@ -92,10 +92,15 @@ uint64_t mark_of(size_t term, Sight sight) {
     return mix(mix(mix(mix(1, term), sight.matched), sight.owner), (uint64_t)sight.number) | 1;
 }
 
-/* The entity that a term looks on, or KITH_NULL. */
-static kith_entity holder_for(const kith_term *term, kith_entity alias) {
-    if (term->via) return model_target(alias, term->via);
-    return term->from ? term->from : alias;
+static bool writes(const kith_term *term) {
+    if (term->access != KITH_ACCESS_DEFAULT) return term->access == KITH_WRITE;
+    return term->match != KITH_WITHOUT && !term->via && !term->from && traits(term->id)->size > 0;
+}
+
+kith_entity holder_for(const kith_term *term, kith_entity alias) {
+    kith_entity holder = term->from ? term->from : alias;
+    if (term->via) holder = model_target(alias, term->via);
+    return is_inheritable(term->id) && !writes(term) ? model_owner(holder, term->id) : holder;
 }
 
 int32_t model_key(const kith_query_desc *query, kith_entity alias) {
@@ -118,7 +123,7 @@ static uint64_t sights_of(const kith_term *term, size_t index, kith_entity only_
         if (only_target && kith_id_target(fact->id) != only_target) continue;
         if (term->access == KITH_FILTER) return mark_of(index, (Sight){.matched = term->id});
         Sight sight = {fact->id, fact->object, model_number(fact)};
-        if (!sight.owner && (term->via || term->from)) sight.owner = holder;
+        if (!sight.owner && (term->via || term->from || holder != alias)) sight.owner = holder;
         sum += mark_of(index, sight);
     }
     return sum;

@@ -12,7 +12,8 @@ typedef struct Watcher {
     kith_query *query;
     kith_query_desc desc;
     uint32_t last_run;
-    bool matched[MAX_BIRTHS]; /* then */
+    bool matched[MAX_BIRTHS];                       /* then */
+    kith_entity owners[MAX_BIRTHS][KITH_MAX_TERMS]; /* of each term's value, then */
 } Watcher;
 
 static Watcher watchers[SCRIPT_QUERIES];
@@ -45,10 +46,25 @@ static void renew(Watcher *watcher, size_t index) {
     if (watches) watcher->query = query_from(&desc);
 }
 
+/* Whether a value that it shows is another entity's than at the last call. */
+static bool has_another_owner(Watcher *watcher, kith_entity alias) {
+    bool differs = false;
+    kith_entity *known = watcher->owners[kith_entity_slot(alias)];
+    for (const kith_term *term = watcher->desc.terms; term->id; term++, known++) {
+        if (!term->changed || !is_inheritable(term->id) || traits(term->id)->size == 0) continue;
+        const kith_entity owner = holder_for(term, alias);
+        const bool is_present = model_find(owner, term->id) != NULL;
+        differs |= is_present && owner != *known;
+        *known = is_present ? owner : KITH_NULL;
+    }
+    return differs;
+}
+
 static bool was_written(const Watcher *watcher, kith_entity alias) {
     for (const kith_term *term = watcher->desc.terms; term->id; term++) {
-        for (size_t i = 0; term->changed && i < being(alias)->fact_count; i++) {
-            const Fact *fact = &being(alias)->facts[i];
+        const Being *holder = being(holder_for(term, alias));
+        for (size_t i = 0; term->changed && i < holder->fact_count; i++) {
+            const Fact *fact = &holder->facts[i];
             if (!covers(term->id, fact->id) || traits(fact->id)->size == 0) continue;
             if (fact->written > watcher->last_run) return true;
         }
@@ -62,7 +78,8 @@ static void expect_all_news(Watcher *watcher) {
     EACH_ALIAS(alias) {
         bool *matched = &watcher->matched[kith_entity_slot(alias)];
         const bool is_match = model_visits(&watcher->desc, (Narrowing){0}, alias) != 0;
-        const bool is_news = is_match && (!*matched || was_written(watcher, alias));
+        const bool has_moved = has_another_owner(watcher, alias);
+        const bool is_news = is_match && (!*matched || has_moved || was_written(watcher, alias));
         if (is_listed(changes, real(alias)) ? !is_match : is_news) {
             fail_at(HERE, "%s %s", is_news ? "missed" : "visited", SPELL(alias));
         }
