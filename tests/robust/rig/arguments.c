@@ -52,7 +52,7 @@ bool find_flaw(Role role, size_t index, Flaw *found) {
         {WHOLE_ID, KITH_ERR_ARGUMENT, "malformed", .number = cast.tie + 1},
         {WHOLE_ID, KITH_ERR_ARGUMENT, "malformed", .number = cast.tie + KITH_ANY_OBJECT - 1},
         {WHOLE_ID | TYPE_OF, KITH_ERR_TYPE, "not registered", .number = UNREGISTERED},
-        {WHOLE_ID | TYPE_OF, KITH_ERR_TYPE, "not registered", .number = KITH_TYPE_ID(0xFF10)},
+        {WHOLE_ID | TYPE_OF, KITH_ERR_TYPE, "not registered", .number = KITH_TYPE_ID(0xFF04)},
         {WHOLE_ID | TYPE_OF, KITH_ERR_TYPE, "not registered", .number = KITH_TYPE_ID(0xFFF0)},
         {WHOLE_ID | TYPE_OF, KITH_ERR_TYPE, "not registered", .number = KITH_TYPE_ID(0xFFF3)},
         {PATTERN, KITH_ERR_TYPE, "not registered", .number = KITH_TYPE_ID(0xFFFD) | KITH_ANY},
