@@ -37,6 +37,14 @@ KITH_API size_t kith_targets(const kith_world *world, kith_entity source, kith_i
 KITH_API size_t kith_sources(const kith_world *world, kith_entity target, kith_id relation,
                              kith_entity *out, size_t capacity);
 
+/** Lists all that reach `root` through one or more pairs of a relation, or of any that is not built
+ * in for KITH_ANY_TYPE. Each comes once and `root` never, whatever diamonds and cycles there are.
+ * They come breadth first, so nearer ones before farther ones, by the order of kith_sources(). It
+ * fills up to `capacity` items and returns how many there are; 0, with KITH_ERR_MEMORY, if there is
+ * no memory for the search. */
+KITH_API size_t kith_descendants(const kith_world *world, kith_entity root, kith_id relation,
+                                 kith_entity *out, size_t capacity);
+
 /** Makes `child` the last child of `parent`, or a root if that is KITH_NULL; it sets the pair
  * (KITH_CHILD_OF, parent). Under the same parent it keeps its place. KITH_ERR_EXISTS if its name
  * is taken there; KITH_ERR_CYCLE if `parent` is `child` or below it. */

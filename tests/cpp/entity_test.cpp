@@ -154,6 +154,9 @@ CppTest(entity, pairs_have_values_targets_and_sources) {
     expect(!bob.has<Likes>() && world.failed(KITH_ERR_ARGUMENT, "pair"));
 
     expect(bob.set<Inside>(eve).set<Inside>(ann).targets<Inside>().size() == 1);
+    eve.set<Inside>(bob);
+    expect(ann.descendants<Inside>() == (std::vector<kith::entity>{bob, eve}));
+    expect(ann.descendants().empty());
     ann.add<Inside>(bob);
     expect(world.failed(KITH_ERR_CYCLE, "Inside"));
     expect(ann.destroy() == KITH_OK && !bob.alive());

@@ -74,6 +74,37 @@ static size_t compare_sources(kith_entity alias, kith_id relation) {
     return count;
 }
 
+/* Gives each entity the length of its shortest way to the root, plus one; 0 if it has none. */
+static size_t measure_ways(kith_entity root, kith_id relation, size_t *lengths) {
+    size_t reached = 0;
+    lengths[kith_entity_slot(root)] = 1;
+    for (size_t length = 1; length <= reached + 1; length++) {
+        EACH_ALIAS(alias) {
+            size_t *own = &lengths[kith_entity_slot(alias)];
+            for (size_t i = 0; !*own && i < being(alias)->fact_count; i++) {
+                const kith_id id = being(alias)->facts[i].id;
+                if (covers(KITH_PAIR(relation, KITH_ANY_TARGET), id) &&
+                    lengths[kith_entity_slot(id)] == length)
+                    *own = length + 1, reached++;
+            }
+        }
+    }
+    return reached;
+}
+
+static void compare_descendants(kith_entity root, kith_id relation) {
+    size_t lengths[MAX_BIRTHS] = {0};
+    kith_entity found[MAX_BIRTHS];
+    const size_t count = kith_descendants(world, real(root), relation, found, MAX_BIRTHS);
+    expect_eq(count, measure_ways(root, relation, lengths));
+    for (size_t i = 0, least = 2; i < count; i++) {
+        size_t *length = &lengths[kith_entity_slot(listed(found[i]))];
+        expect(*length >= least);
+        least = *length;
+        *length = 0; /* so that it cannot come again */
+    }
+}
+
 static void compare_relation(kith_id relation) {
     size_t targets = 0;
     size_t sources = 0;
@@ -83,6 +114,7 @@ static void compare_relation(kith_id relation) {
         sources += compare_sources(alias, relation);
     }
     expect_eq(sources, targets);
+    compare_descendants(model.latest_target, relation);
 }
 
 static void compare_name(kith_entity alias) {

@@ -3,6 +3,7 @@ storage_test_sources = files(
   'change/cycles_test.c',
   'change/fast_path_test.c',
   'change/mirror_test.c',
+  'relations/descendants_test.c',
   'relations/hierarchy_test.c',
   'relations/name_test.c',
   'relations/pair_test.c',

@@ -81,6 +81,12 @@ Listing sources_of(kith_entity target, kith_id relation) {
     return all;
 }
 
+Listing descendants_of(kith_entity root, kith_id relation) {
+    const Listing all = room_for(kith_descendants(world, root, relation, NULL, 0));
+    expect_eq(kith_descendants(world, root, relation, all.entities, all.count), all.count);
+    return all;
+}
+
 Listing children_of(kith_entity parent) {
     const Listing all = room_for(kith_children(world, parent, NULL, 0));
     expect_eq(kith_children(world, parent, all.entities, all.count), all.count);

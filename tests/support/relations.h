@@ -71,6 +71,7 @@ kith_entity *create_crowd(size_t count);
 
 Listing targets_of(kith_entity source, kith_id relation);
 Listing sources_of(kith_entity target, kith_id relation);
+Listing descendants_of(kith_entity root, kith_id relation);
 Listing children_of(kith_entity parent);
 
 void expect_set_at(const char *place, Listing listing, const kith_entity *expected);

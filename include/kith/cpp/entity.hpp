@@ -188,6 +188,10 @@ class entity {
     template <class Relation> std::vector<entity> sources() const {
         return related(kith_sources, detail::known_id<Relation>(home));
     }
+    /** All that reach it through a relation, nearer ones first: see kith_descendants(). */
+    template <class Relation = child_of> std::vector<entity> descendants() const {
+        return related(kith_descendants, detail::known_id<Relation>(home));
+    }
 
     /** Makes it the last child of `parent`, or a root if that is null. */
     entity set_parent(handle parent) const {

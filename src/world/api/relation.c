@@ -65,6 +65,30 @@ size_t kith_children(const kith_world *world, kith_entity parent, kith_entity *o
     return list_sources(world, parent, KITH_CHILD_OF, out, capacity, __func__);
 }
 
+/* Leaves the root at the start of the list, which lasts until the view's next run. */
+static bool walk_down(kith_world *world, kith_entity root, kith_id relation, kithi_found *found) {
+    kithi_cursor *cursor = kithi_spare_cursor(world);
+    if (!cursor) return false;
+    kithi_walker *walker = &cursor->walker;
+    kithi_reset_walker(walker, kithi_store_of(world));
+    const bool is_whole =
+        kithi_start_list(walker, found, &root, 1) &&
+        kithi_walk_relation(walker, found, relation, KITHI_TO_SOURCES, KITHI_ANY_HOPS);
+    return kithi_allocated(&world->fault, is_whole);
+}
+
+size_t kith_descendants(const kith_world *world, kith_entity root, kith_id relation,
+                        kith_entity *out, size_t capacity) {
+    kithi_listing listing;
+    kithi_found found = {0};
+    if (!kithi_begin_listing(&listing, world, __func__, out, capacity) ||
+        !kithi_can_read_id(world, root, relation, KITHI_TYPE_PATTERNS, __func__) ||
+        !kithi_passes(world, __func__, walk_down(kithi_unconst(world), root, relation, &found)))
+        return 0;
+    for (size_t i = 1; i < found.count; i++) kithi_list_item(&listing, found.items[i]);
+    return listing.count;
+}
+
 /* ---- Whole trees ---- */
 
 static kith_status submit_tagging(kith_world *world, kithi_call call, kith_entity root,

@@ -108,6 +108,7 @@
     X(kith_sources, likes, 0, VALUE(kith_sources(W, HERO(ASKED), N(RELATION, Likes_id), HANDLES))) \
     X(kith_set_parent, another, CHANGES, STATUS(kith_set_parent(W, HERO(LIVING), N(PARENT, cast.extra)))) \
     X(kith_parent, hero, 0, VALUE(kith_parent(W, HERO(ASKED)))) \
+    X(kith_descendants, likes, ALLOCATES, VALUE(kith_descendants(W, HERO(ASKED), N(RELATION, Likes_id), HANDLES))) \
     X(kith_children, hero, 0, VALUE(kith_children(W, HERO(ASKED), HANDLES))) \
     X(kith_enable, tree, CHANGES, STATUS(kith_enable(W, HERO(LIVING), false))) \
     X(kith_make_prefab, tree, CHANGES, STATUS(kith_make_prefab(W, HERO(LIVING)))) \
