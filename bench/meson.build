@@ -25,6 +25,7 @@ workload_files = [
   'workloads/transforms.c',
   'workloads/matrices.c',
   'workloads/joins.c',
+  'workloads/graph.c',
   'workloads/sharing.c',
   'workloads/sorted.c',
   'workloads/temporary.c',
@@ -62,6 +63,7 @@ if flecs_dep.found()
   peer_files += 'layouts/peers/flecs.c'
   peer_helpers += [
     'layouts/peers/flecs_calls.c',
+    'layouts/peers/flecs_graph.c',
     'layouts/peers/flecs_queries.c',
     'layouts/peers/flecs_relations.c',
   ]
@@ -106,6 +108,7 @@ bench_lib = static_library(
   'support/gauge.c',
   'support/memory.c',
   'layouts/kith_calls.c',
+  'layouts/kith_graph.c',
   'layouts/kith_queries.c',
   'layouts/kith_relations.c',
   'workloads/shared/digest.c',

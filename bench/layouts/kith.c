@@ -3,6 +3,7 @@
 #include "layouts/kith.h"
 
 #include "layouts/kith_calls.h"
+#include "layouts/kith_graph.h"
 #include "layouts/kith_queries.h"
 #include "layouts/kith_relations.h"
 #include "layouts/shared/change_loops.h"
@@ -15,7 +16,7 @@
 
 struct store {
     kith_world *kith;
-    bool described, gathered;
+    bool described, gathered, inherits;
     memory_meter meter;
 };
 
@@ -71,6 +72,7 @@ static store *open_world(store_options wanted) {
     world->kith = kith_world_new(&desc);
     world->described = wanted.described;
     world->gathered = wanted.gathered;
+    world->inherits = wanted.inherits;
     return world;
 }
 
@@ -86,6 +88,7 @@ static void declare(store *world, type_id type, size_t size, kith_storage storag
     char name[32];
     snprintf(name, sizeof name, "type%u", type);
     kith_type_desc desc = {.name = name, .size = size, .id = kith_id_of(type), .storage = storage};
+    desc.inheritable = world->inherits && is_inheritable(type);
     if (world->described && size <= sizeof(quaternion)) {
         desc.members = floats;
         desc.member_count = size / sizeof(float);
@@ -206,11 +209,13 @@ const layout kith_layouts[] = {
      .declare = declare_in_tables,
      .table_count = table_count,
      .relations = &table_relations,
+     .graph = &table_graph,
      EITHER_STORAGE},
     {.name = "sparse",
      .summary = "kith, with the components that the workload studies in sparse storage",
      .declare = declare_sparse,
      .relations = &sparse_relations,
+     .graph = &sparse_graph,
      EITHER_STORAGE},
     {0},
 };

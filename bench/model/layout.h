@@ -19,7 +19,8 @@ typedef struct store store;
 typedef struct store_options {
     bool counted;     /* all of its memory must come from support/memory.h */
     bool described;   /* its components are floats, and a layout that can is told so */
-    bool gathered;    /* kith gathers the batches of its tree queries and its joins */
+    bool gathered;    /* kith gathers the batches of its tree queries, joins and searches */
+    bool inherits;    /* instances inherit the types that model/graph.h names, and own the rest */
     uint32_t threads; /* for a layout that has parallel systems; 0 means 1 */
 } store_options;
 
@@ -100,6 +101,8 @@ typedef struct layout {
     const struct query_ops *queries;
     /* From model/calls.h. It needs `queries` too. */
     const struct call_ops *calls;
+    /* From model/graph.h, with every member set. It needs all of `calls` but the held look-ups. */
+    const struct graph_ops *graph;
 } layout;
 
 static inline bool can_destroy(const layout *contestant) {

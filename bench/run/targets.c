@@ -95,6 +95,17 @@ const target targets[] = {
     {AT_MOST("load-peak", "archetype", 2.5)},
     {AT_MOST("save-peak", "archetype", 1.5)},
 
+    /* The first four are in the storage that suits each. */
+    {RATIO("graph-join-most", "archetype", 0.7, "flecs")},
+    {RATIO("graph-join-few", "archetype", 0.7, "flecs")},
+    {RATIO("graph-up", "sparse", 0.7, "flecs")},
+    {RATIO("graph-transitive", "archetype", 0.7, "flecs")},
+    {RATIO("inherited-query", "archetype", 1.0, "flecs")},
+    {RATIO("inherited-get", "archetype", 1.0, "flecs")},
+    {RATIO("instance-single", "archetype", 1.0, "flecs")},
+    {RATIO("instance-unlike", "archetype", 1.0, "flecs")},
+    {RATIO("instance-alike", "archetype", 1.0, "flecs")},
+
     {VERSUS("each", "archetype", 1.05, "each-by-hand", "archetype")},
     {VERSUS("each", "sparse", 1.05, "each-by-hand", "sparse")},
 

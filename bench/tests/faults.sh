@@ -36,14 +36,19 @@ done
 fails rooted transforms-churn disagrees 'checksums of transforms-churn disagree: archetype .* rooted '
 for workload in join-mixed join-two join-three join-optional once-4-of-10 once-8-of-10 \
     once-4-of-16 join-optional-gathered sorted observed-set observed-add-remove observed-destroy \
-    has-absent get-held has-held tags-1 tags-32 queued-tags queued-values prefab-single; do
+    has-absent get-held has-held tags-1 tags-32 queued-tags queued-values prefab-single \
+    instance-single; do
     fails sloppy "$workload" disagrees "checksums of $workload disagree: archetype .* sloppy "
+done
+for workload in graph-join-most graph-join-few graph-up graph-transitive inherited-query \
+    inherited-get; do
+    fails astray "$workload" disagrees "checksums of $workload disagree: archetype .* astray "
 done
 
 # Each family in a living world has its prefab, its disabled entity and its observer.
 for workload in transforms-churn matrices-parallel join-two shared-single once-4-of-10 \
     once-many-tables sorted has-present observed-set queued-tags mix-queued prefab-alike \
-    small-step; do
+    small-step graph-up; do
     fails nosy "$workload" disagrees "checksums of $workload disagree: archetype .* nosy "
     fails deaf "$workload" failed 'the observer saw 0 of [0-9]+ sparks'
 done

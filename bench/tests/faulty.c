@@ -1,6 +1,7 @@
 /* In place of the catalog's layouts: `archetype`, and copies of it with faults. */
 #include "layouts/kith.h"
 #include "model/calls.h"
+#include "model/graph.h"
 #include "model/queries.h"
 #include "model/relations.h"
 #include "model/snapshots.h"
@@ -42,6 +43,17 @@ static void change_no_matches(store *world, const query *matches, change what) {
 
 static void relate_nothing(store *world, relation type, const pair_list *pairs) {
     (void)world, (void)type, (void)pairs;
+}
+
+static void link_nothing(store *world, link_id link, const handle *sources, const handle *targets,
+                         size_t count) {
+    (void)world, (void)link, (void)sources, (void)targets, (void)count;
+}
+
+static void instantiate_the_first(store *world, handle prefab, handle_list out) {
+    static handle first;
+    if (!first) first = prefab;
+    sound->graph->instantiate(world, first, out);
 }
 
 static void run_no_pairs(store *world, const query *matches, pair_system_id system, void *context) {
@@ -268,6 +280,11 @@ const layout *layout_at(size_t index) {
     relation_ops *astray = own_relations(copy_of_sound(&all[ASTRAY], "astray"), &relations[ASTRAY]);
     astray->add = add_self_pairs;
     astray->spawn_tree = spawn_orphans;
+    static graph_ops unlinked;
+    unlinked = *sound->graph;
+    unlinked.link = link_nothing;
+    unlinked.instantiate = instantiate_the_first;
+    all[ASTRAY].graph = &unlinked;
 
     own_relations(copy_of_sound(&all[ROOTED], "rooted"), &relations[ROOTED])->move_branches =
         move_no_branches;

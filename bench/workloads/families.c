@@ -1,6 +1,8 @@
-/* Small trees that are made and destroyed whole: copies of a prefab, or a parent with its children.
- * A frame makes about as many nodes as the scene has entities, and then destroys their roots. */
+/* Small trees that are made and destroyed whole: copies or instances of a prefab, or a parent with
+ * its children. A frame makes about as many nodes as the scene has entities, and then destroys
+ * their roots. */
 #include "model/calls.h"
+#include "model/graph.h"
 #include "workloads/shared/living.h"
 
 #include <stdlib.h>
@@ -13,6 +15,7 @@ typedef struct shape {
     size_t children;
     bool unlike; /* each child has a payload of its own */
     bool cloned;
+    bool inherits; /* the copies are instances, which inherit the payloads */
 } shape;
 
 typedef struct nursery {
@@ -40,7 +43,9 @@ static handle spawn_family(scene *stage, const nursery *job) {
 }
 
 static void make_families(scene *stage, const nursery *job) {
-    if (job->form.cloned) {
+    if (job->form.inherits) {
+        stage->ops->graph->instantiate(stage->world, job->prefab, job->roots);
+    } else if (job->form.cloned) {
         stage->ops->calls->clone(stage->world, job->prefab, job->roots);
     } else {
         for (size_t i = 0; i < job->roots.count; i++)
@@ -59,15 +64,26 @@ static void digest_families(scene *stage, const nursery *job) {
     make_families(stage, job);
     scene_digest(stage, VELOCITY);
     scene_digest(stage, ROTATION);
-    for (size_t i = 0; i < stage->plan.changing.count; i++)
-        scene_digest(stage, stage->plan.changing.ids[i]);
+    for (size_t i = 0; i < stage->plan.changing.count; i++) {
+        const type_id payload = stage->plan.changing.ids[i];
+        if (!job->form.inherits) {
+            scene_digest(stage, payload);
+        } else if (job->form.root_extras) {
+            scene_record(
+                stage, stage->ops->get(stage->world, job->roots.items, job->roots.count, payload));
+        }
+    }
 }
 
+enum { AS_CLONES, AS_INSTANCES };
+
 static outcome time_families(const trial *task, shape form) {
+    form.inherits = task->variant == AS_INSTANCES;
     const size_t nodes = 1 + form.children;
     const size_t payloads = form.unlike ? form.children : form.root_extras;
     const type_list extras = with_types((type_list){0}, FIRST_PAYLOAD, payloads);
-    scene stage = scene_populated(task, (scene_plan){.steady = BODY, .changing = extras});
+    scene stage = scene_populated(
+        task, (scene_plan){.steady = BODY, .changing = extras, .options.inherits = form.inherits});
     nursery job = {.form = form, .roots.count = (stage.group.count + nodes - 1) / nodes};
     job.roots.items = resident_handles(job.roots.count);
     job.values = random_values(&stage.random, nodes, sizeof(quaternion) + stage.payload_size);
@@ -104,6 +120,8 @@ static outcome parent_of_100(const trial *task) {
 }
 
 #define FAMILY(body) .run = (body), .runs_on = has_families, .entities = CACHED_ENTITIES
+#define INSTANCES(body) \
+    .run = (body), .runs_on = has_graph, .entities = CACHED_ENTITIES, .variant = AS_INSTANCES
 
 const workload families_workloads[] = {
     {.name = "prefab-single",
@@ -115,6 +133,13 @@ const workload families_workloads[] = {
     {.name = "prefab-alike",
      .summary = "a node's share of cloning and destroying a prefab with 50 like children",
      FAMILY(prefab_alike)},
+    {.name = "instance-single",
+     .summary = "instantiate and destroy a prefab of 8 components, of which 5 are inherited",
+     INSTANCES(prefab_single)},
+    {.name = "instance-unlike",
+     .summary = "prefab-unlike with instances, whose children each inherit a component",
+     INSTANCES(prefab_unlike)},
+    {.name = "instance-alike", .summary = "prefab-alike with instances", INSTANCES(prefab_alike)},
     {.name = "parent-of-100",
      .summary = "a node's share of spawning a parent and 100 children, and destroying it",
      FAMILY(parent_of_100)},

@@ -7,9 +7,9 @@
 
 /* Without the add-ons, which no workload uses. */
 static store *open_world(store_options wanted) {
-    (void)wanted;
     store *world = allocate_zeroed(1, sizeof(store));
     world->flecs = ecs_mini();
+    world->inherits = wanted.inherits;
     return world;
 }
 
@@ -21,6 +21,8 @@ static void close_world(store *world) {
 static void declare_sparse(store *world, type_id type, size_t size, bool studied) {
     world->ids[type] = new_type(world->flecs, size);
     if (studied) ecs_add_id(world->flecs, world->ids[type], EcsDontFragment);
+    if (world->inherits && is_inheritable(type))
+        ecs_add_pair(world->flecs, world->ids[type], EcsOnInstantiate, EcsInherit);
     world->sizes[type] = size;
     world->sparse[type] = studied;
 }
@@ -162,6 +164,7 @@ const layout flecs_layouts[] = {
      .relations = &flecs_relations,
      .queries = &flecs_queries,
      .calls = &flecs_calls,
+     .graph = &flecs_graph,
      EITHER_STORAGE},
     /* No relations: with a target each, DontFragment pairs are far slower than tables. */
     {.name = "flecs-sparse",

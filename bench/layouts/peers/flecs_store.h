@@ -4,6 +4,7 @@
 #define BENCH_FLECS_STORE_H
 
 #include "model/calls.h"
+#include "model/graph.h"
 #include "model/queries.h"
 #include "model/relations.h"
 #include "support/fail.h"
@@ -16,11 +17,15 @@ struct store {
     ecs_id_t ids[TYPE_COUNT];
     size_t sizes[TYPE_COUNT];
     bool sparse[TYPE_COUNT]; /* it has the trait DontFragment, and so is in no table */
+    bool inherits;
+    ecs_id_t links[LINKS];
+    int8_t push_field; /* of the latest question: see flecs_graph.c */
 };
 
 extern const relation_ops flecs_relations;
 extern const query_ops flecs_queries;
 extern const call_ops flecs_calls;
+extern const graph_ops flecs_graph;
 
 /* A component, or a tag if it has no size. Its id is a low one, which flecs looks up in arrays. */
 static inline ecs_id_t new_type(ecs_world_t *flecs, size_t size) {
