@@ -107,7 +107,8 @@ static kith_id random_relation(void) {
                              Inside_id, Needs_id, PartOf_id, ChildOf_id, Wide_id};
     if (one_in(8)) return one_in(6) ? Armour_id : IsA_id;
     if (dice_do_everything() && one_in(8)) return one_in(2) ? Aura_id : random_kind();
-    return ONE_OF(types);
+    const kith_id symmetric[] = {Knows_id, Knows_id, Knows_id, Weds_id, Weds_id, Twins_id};
+    return one_in(6) ? ONE_OF(symmetric) : ONE_OF(types);
 }
 
 static bool prefers_component(void) {
@@ -162,8 +163,8 @@ static bool can_sort_by(const kith_term *term) {
 
 /* A term whose type has a described member. */
 static kith_term random_key(void) {
-    const kith_id ids[] = {Follows_id, Skin_id, Byte_id, Brick_id};
-    kith_term term = {.id = ids[below(dice_do_everything() ? 4 : 2)]};
+    const kith_id ids[] = {Follows_id, Skin_id, Speed_id, Byte_id, Brick_id};
+    kith_term term = {.id = ids[below(dice_do_everything() ? 5 : 3)]};
     if (one_in(4)) term.via = ChildOf_id;
     if (one_in(2)) term.access = KITH_READ;
     return term;
