@@ -18,6 +18,12 @@ foreach name, sources : examples
   endif
 endforeach
 
+colony = executable('colony', 'colony/main.c', c_args: strict_args, dependencies: kith_dep)
+if expect_output.found()
+  test('colony', expect_output, args: [files('colony/expected.txt'), colony], suite: 'examples')
+  test('colony usage', find_program('colony/usage.sh'), args: colony, suite: 'examples')
+endif
+
 # It is built as many engines are, without exceptions or RTTI.
 if add_languages('cpp', required: false, native: false)
   fleet = executable(
