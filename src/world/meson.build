@@ -26,6 +26,7 @@ seldom_sources += files(
   'api/collect.c',
   'api/error.c',
   'api/inlines.c',
+  'api/explain.c',
   'api/name.c',
   'api/object.c',
   'api/observer.c',

@@ -94,14 +94,14 @@ static const kithi_move *shortest_list(planner *job, uint32_t outputs, size_t bu
 /* The narrowest move from an operand that is bound, unless the variable that it leads to has fewer
  * values in all. With no such move the join is a product, and the shortest list is next. NULL if
  * memory runs out. */
-static const kithi_move *choose_move(planner *job) {
+static const kithi_move *choose_move(planner *job, bool is_for_one_entity) {
     const kithi_move *best = NULL;
     for (const kithi_move *move = job->moves; move != job->moves + job->move_count; move++) {
         if ((kithi_operand_bit(move->input) & job->bound) && !(job->bound >> move->output & 1) &&
             (!best || fan_out_of(move) < fan_out_of(best)))
             best = move;
     }
-    if (best) {
+    if (best && !is_for_one_entity) {
         const kithi_move *shorter = shortest_list(job, 1U << best->output, fan_out_of(best) - 1);
         return shorter ? shorter : best;
     }
@@ -130,7 +130,10 @@ KITHI_HOT bool is_skipped(const kithi_join *join, uint32_t operand) {
 }
 
 bool kithi_plan_join(kithi_join *join, kithi_walker *walker, const kithi_plan *plan,
-                     const kith_id *patterns, uint32_t preset, const kith_entity *values) {
+                     const kith_id *patterns, const struct kith_narrowing *narrowing,
+                     bool is_for_one_entity) {
+    const uint32_t preset = narrowing->vars;
+    const kith_entity *values = narrowing->values;
     join->walker = walker;
     join->plan = plan;
     join->patterns = patterns;
@@ -159,7 +162,7 @@ bool kithi_plan_join(kithi_join *join, kithi_walker *walker, const kithi_plan *p
     uint32_t pending = plan->join_tests;
     join->levels[0] = (kithi_level){.tests = take_tests(plan, &pending, job.bound)};
     while (plan->variables << 1 & ~job.bound) {
-        const kithi_move *move = choose_move(&job);
+        const kithi_move *move = choose_move(&job, is_for_one_entity);
         if (!move) return false;
         job.bound |= 1U << move->output;
         if (!kithi_is_operand(move->input)) join->listed |= 1U << move->output;

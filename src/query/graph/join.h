@@ -54,10 +54,11 @@ typedef struct kithi_join {
     } latest[KITH_MAX_TERMS]; /* many entities in a row ask a term the same */
 } kithi_join;
 
-/* Chooses the levels. The variables in `preset`, a bit for each, have their `values` already.
- * Returns whether those can be in any solution. */
+/* Chooses the levels. For a single entity they lead away from it, so that `blamed` is the term that
+ * a person would look at. Returns whether the narrowing's variables can be in any solution. */
 bool kithi_plan_join(kithi_join *join, kithi_walker *walker, const kithi_plan *plan,
-                     const kith_id *patterns, uint32_t preset, const kith_entity *values);
+                     const kith_id *patterns, const struct kith_narrowing *narrowing,
+                     bool is_for_one_entity);
 
 /* Makes a join like one that has been planned, for another walker. */
 void kithi_copy_join(kithi_join *join, kithi_walker *walker, const kithi_join *original);

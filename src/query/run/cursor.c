@@ -59,7 +59,7 @@ bool kithi_prepare_cursor(kithi_cursor *cursor, const kithi_store *store, kith_q
         if (block->constants[i].column) cursor->fixed_present |= 1U << i;
     }
     if (block->join && !kithi_plan_join(block->join, &cursor->walker, plan, block->patterns,
-                                        narrowing->vars, narrowing->values))
+                                        narrowing, purpose == KITHI_TO_ASK))
         return false;
     return !plan->fixed || kithi_plan_may_accept(plan, cursor->fixed_present, plan->fixed);
 }

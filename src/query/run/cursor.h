@@ -13,6 +13,7 @@
 typedef enum kithi_purpose {
     KITHI_TO_VISIT, /* each match, with its values, in the form that the query asks for */
     KITHI_TO_LIST,  /* each entity once, with nothing else */
+    KITHI_TO_ASK,   /* no batch: only the walker and the join, to ask about one entity */
     KITHI_TO_SORT   /* each entity once, gathered, with its value of the sort's term */
 } kithi_purpose;
 
