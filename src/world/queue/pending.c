@@ -225,8 +225,8 @@ static kithi_pending_value as_it_is(const kith_world *world, kith_entity entity,
     const kithi_record *record = kithi_current_record(&store->entities, entity);
     if (record && kithi_record_table(record) == KITHI_CLAIMED_SLOT)
         return as_it_is_born(&world->queue.index, entity, record->row, id);
-    if (id == BASE && kithi_is_alive(store, entity))
-        return with_base(kithi_table_base(kithi_table_of(store, record)));
+    const kithi_table *table = record && id == BASE ? kithi_table_of(store, record) : NULL;
+    if (table) return with_base(kithi_table_base(table));
     const kithi_place place = kithi_find_if_alive(store, entity, id);
     return (kithi_pending_value){.is_present = place.column != NULL,
                                  .value = kithi_value_of(place)};
