@@ -359,18 +359,18 @@ static void commit_batch(kithi_tree_copy *tree, const kithi_batch *batch,
     }
     kithi_note_move(store, entities, count, NULL, to);
 
-    /* Only the pairs of one type can have changed places, with their new targets. */
+    /* A column differs from its twin only if it is inherited, or is a pair with a new target. */
     const kithi_column *twin = to->columns + 1;
     const kithi_column *const end = batch->from->columns + batch->from->rows.column_count;
     for (const kithi_column *column = batch->from->columns + 1; column != end; column++) {
-        if (is_inherited(tree, column->type, column->id)) continue;
-        const kithi_place place = {KITHI_UNLIKELY(kithi_is_pair(column->id))
-                                       ? kithi_table_column(to, kithi_copied_id(tree, column->id))
-                                       : twin,
-                                   first};
+        kithi_place place = {twin, first};
+        if (KITHI_UNLIKELY(twin->id != column->id)) {
+            if (!kithi_is_pair(column->id)) continue;
+            place.column = kithi_table_column(to, kithi_copied_id(tree, column->id));
+        }
         assert(place.column);
-        twin++;
         copy_values(tree, place, (kithi_place){column, batch->first_row}, count);
+        twin++;
     }
 }
 
