@@ -36,6 +36,10 @@ function(_kith_add_library target alias)
   if(NOT MSVC)
     target_compile_options(${target} PRIVATE -Wno-error)
   endif()
+  target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-align-jumps>)
+  if(NOT MSVC AND CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+    target_compile_options(${target} PRIVATE -ffunction-sections -fdata-sections)
+  endif()
 endfunction()
 
 # Compiles a group of sources at the level 2, 3 or s, in a build for speed.

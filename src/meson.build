@@ -12,7 +12,7 @@ subdir('schedule')
 subdir('state')
 kith_sources = often_sources + seldom_sources + vector_sources
 
-# xxHash is inlined into one file, so only its header is needed: the system's, else the engine's,
+# xxHash is inlined, so only its header is needed: the system's, else the engine's,
 # else the wrap's. Meson remembers what a look-up found, and then refuses an override. With `method`
 # the first is another look-up than the engine's, which stays free to override `libxxhash` later.
 xxhash_dep = dependency('', required: false)
@@ -51,8 +51,14 @@ own_options = ['c_std=c11', 'unity=off'] + (get_option('optimize') ? ['b_ndebug=
 
 # No other loop gains from -O3, which would only make the library a tenth larger.
 is_for_speed = get_option('optimize') or get_option('optimization') in ['2', '3']
+
+# A section for each function lets an engine's linker drop those that it never calls. gcc's padding
+# before the targets of jumps is 2% of the code, and makes nothing faster.
+size_args = cc.get_supported_arguments('-ffunction-sections', '-fdata-sections')
+size_args += cc.get_id() == 'gcc' ? ['-fno-align-jumps'] : []
+
 compiled_with = {
-  'c_args': strict_args + link_kind_args + thread_args + ['-DKITH_BUILDING'],
+  'c_args': strict_args + size_args + link_kind_args + thread_args + ['-DKITH_BUILDING'],
   'include_directories': [public_includes, private_includes],
   'dependencies': [xxhash_dep, system_deps],
   'gnu_symbol_visibility': 'hidden',

@@ -1,4 +1,4 @@
-/* XXH3, behind one file so that nothing of xxHash reaches the engine. */
+/* XXH3, behind this header so that nothing of xxHash reaches the engine. */
 #ifndef KITHI_BASE_HASH_H
 #define KITHI_BASE_HASH_H
 

@@ -14,6 +14,7 @@ seldom_sources += files(
   'disk_posix.c',
   'disk_windows.c',
   'file.c',
+  'hasher.c',
   'list.c',
   'text.c',
   'thread.c',

@@ -2,6 +2,7 @@
 
 #include "base/address.h"
 #include "base/arithmetic.h"
+#include "base/compiler.h"
 #include "base/list.h"
 #include "base/pages.h"
 
@@ -150,7 +151,7 @@ void kithi_age_spare_slabs(kithi_heap *heap) {
     heap->slabs->fewest_spare = heap->slabs->spare_count;
 }
 
-void kithi_free_spare_slabs(kithi_heap *heap, bool now, size_t *budget) {
+KITHI_COLD void kithi_free_spare_slabs(kithi_heap *heap, bool now, size_t *budget) {
     /* Each is a system call, which costs more than its bytes alone would. */
     enum { COST = 4 * SLAB_SIZE };
     struct kithi_slabs *slabs = heap->slabs;

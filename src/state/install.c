@@ -178,7 +178,7 @@ static bool is_new(const kithi_table *table) {
 }
 
 /* What has grown is left to the collector. */
-static void undo_reserving(kithi_store *store, const kithi_part *part) {
+static KITHI_COLD void undo_reserving(kithi_store *store, const kithi_part *part) {
     if (is_new(part->table)) {
         kithi_queries_forget(&store->heap, part->table);
         kithi_abandon_table(store, part->table);
@@ -222,8 +222,8 @@ static bool survives(const kithi_image *image, kith_entity entity) {
 }
 
 /* Drops the values and pairs of those who do not survive; all of them if `image` is NULL. */
-static void drop_transients(kithi_store *store, const kithi_slot_map *map,
-                            const kithi_image *image) {
+static KITHI_COLD void drop_transients(kithi_store *store, const kithi_slot_map *map,
+                                       const kithi_image *image) {
     const kithi_sparse sparse = kithi_sparse_behind(map);
     for (uint32_t row = sparse.rows->count; row-- > 0;) {
         const kith_entity entity = kithi_row_entities(sparse.rows)[row];

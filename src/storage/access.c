@@ -72,6 +72,10 @@ kithi_place kithi_find(const kithi_store *store, kith_entity entity, kith_id pat
                 : find_in_later_types(store, entity, pattern, KITH_NULL);
 }
 
+kith_entity kithi_parent_of(const kithi_store *store, kith_entity entity) {
+    return kithi_target_of(store, entity, kithi_type_of(&store->types, KITH_CHILD_OF));
+}
+
 kithi_place kithi_find_next(const kithi_store *store, kith_entity entity, kith_id pattern,
                             kithi_place last) {
     const kithi_table *table =

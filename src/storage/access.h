@@ -88,9 +88,7 @@ KITHI_HOT kith_entity kithi_target_of(const kithi_store *store, kith_entity enti
     return column ? kith_id_target(column->id) : KITH_NULL;
 }
 
-static inline kith_entity kithi_parent_of(const kithi_store *store, kith_entity entity) {
-    return kithi_target_of(store, entity, kithi_type_of(&store->types, KITH_CHILD_OF));
-}
+kith_entity kithi_parent_of(const kithi_store *store, kith_entity entity);
 
 /* The entity's lowest type above `after`, built-in and hidden ones too; NULL if there is none. */
 kithi_type *kithi_next_type(const kithi_store *store, kith_entity entity, kith_id after);

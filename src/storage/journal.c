@@ -11,8 +11,9 @@ static void free_ring(kithi_heap *heap, kithi_journal *journal) {
     KITHI_ARRAY_FREE(heap, &journal->entries);
 }
 
-void kithi_journal_subscribe(kithi_heap *heap, kithi_journal *journal, kithi_journal_reader *reader,
-                             kithi_type *type, bool is_joining) {
+KITHI_COLD void kithi_journal_subscribe(kithi_heap *heap, kithi_journal *journal,
+                                        kithi_journal_reader *reader, kithi_type *type,
+                                        bool is_joining) {
     size_t *readers = type ? &type->journal_readers : &journal->readers_of_everything;
     if (is_joining) {
         if (type && !type->journal_bit)
@@ -30,7 +31,7 @@ void kithi_journal_subscribe(kithi_heap *heap, kithi_journal *journal, kithi_jou
     free_ring(heap, journal);
 }
 
-void kithi_journal_widen(kithi_heap *heap, kithi_journal *journal, size_t count) {
+KITHI_COLD void kithi_journal_widen(kithi_heap *heap, kithi_journal *journal, size_t count) {
     const size_t old_size = journal->entries.count;
     journal->most_wanted = kithi_max(journal->most_wanted, count);
     size_t size = old_size ? old_size : FEWEST_ENTRIES;
@@ -43,7 +44,8 @@ void kithi_journal_widen(kithi_heap *heap, kithi_journal *journal, size_t count)
         memcpy(entries + at, entries, old_size * sizeof *entries);
 }
 
-void kithi_journal_trim(kithi_heap *heap, kithi_journal *journal, const kithi_types *types) {
+KITHI_COLD void kithi_journal_trim(kithi_heap *heap, kithi_journal *journal,
+                                   const kithi_types *types) {
     if (journal->most_wanted &&
         journal->entries.count > LOOSE_RATIO * kithi_max(journal->most_wanted, FEWEST_ENTRIES)) {
         free_ring(heap, journal);

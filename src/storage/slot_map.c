@@ -90,8 +90,9 @@ static void free_empty_page(kithi_heap *heap, const kithi_slot_maps *maps, kithi
     free_cells(heap, page);
 }
 
-bool kithi_slot_map_trim(kithi_heap *heap, const kithi_slot_maps *maps, kithi_slot_map *map,
-                         const kithi_entity_index *index, uint32_t grace, size_t *budget) {
+KITHI_COLD bool kithi_slot_map_trim(kithi_heap *heap, const kithi_slot_maps *maps,
+                                    kithi_slot_map *map, const kithi_entity_index *index,
+                                    uint32_t grace, size_t *budget) {
     bool has_empty_pages = false;
     for (size_t i = map->pages.count; i-- > 0;) {
         const kithi_slot_page *page = &map->pages.items[i];

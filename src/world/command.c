@@ -38,7 +38,7 @@ bool kithi_queue_is_loose(const kithi_queue *queue) {
            kithi_map_is_loose(&index->values.latest);
 }
 
-void kithi_trim_queue(kithi_heap *heap, kithi_queue *queue, bool now) {
+KITHI_COLD void kithi_trim_queue(kithi_heap *heap, kithi_queue *queue, bool now) {
     kithi_queue_index *index = &queue->index;
     /* An arena that has shrunk has had few spawns. */
     if (now ||
@@ -71,7 +71,7 @@ void kithi_queue_reset(kithi_heap *heap, kithi_queue *queue) {
     kithi_arena_rewind(&queue->arena, queue->arena.start);
 }
 
-void kithi_queue_free(kithi_heap *heap, const kithi_types *types, kithi_queue *queue) {
+KITHI_COLD void kithi_queue_free(kithi_heap *heap, const kithi_types *types, kithi_queue *queue) {
     kithi_discard_values(&queue->in_hand, 1);
     kithi_queue_make_due(heap, queue, 0);
     discard_commands(types, queue->due);

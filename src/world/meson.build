@@ -18,7 +18,6 @@ often_sources += files(
   'queue/queue.c',
   'queue/undo.c',
   'table_events.c',
-  'view.c',
 )
 
 seldom_sources += files(
@@ -39,5 +38,6 @@ seldom_sources += files(
   'events/callback.c',
   'queue/pending.c',
   'queue/postpone.c',
+  'view.c',
   'workers.c',
 )

@@ -41,7 +41,7 @@ static bool measure(const kithi_image *live, needs *needed, kithi_fault *fault) 
 }
 
 /* The arena is over a block that has been measured, so every piece fits. */
-static void *carve(kithi_arena *room, size_t size, size_t align) {
+static KITHI_NOINLINE void *carve(kithi_arena *room, size_t size, size_t align) {
     void *piece = kithi_arena_try_take(room, size, align);
     assert(piece);
     return piece;

@@ -7,7 +7,7 @@ kithi_column kithi_node_column(void) {
     return kithi_column_for(node_id, &node);
 }
 
-kithi_pair_pool *kithi_pool_new(kithi_heap *heap, kithi_type *type) {
+KITHI_COLD kithi_pair_pool *kithi_pool_new(kithi_heap *heap, kithi_type *type) {
     kithi_pair_pool *pool = kithi_alloc_zeroed(heap, sizeof *pool);
     if (!pool) return NULL;
     pool->firsts[KITHI_SOURCE] = (kithi_slot_map){.type = type, .role = KITHI_MAP_SOURCES};

@@ -57,7 +57,8 @@ static kith_type_desc adopt(const kithi_type *type, const kith_type_desc *given,
     return desc;
 }
 
-static const kithi_type *bind_key(kith_world *world, uint64_t key, const kith_type_desc *given) {
+static KITHI_COLD const kithi_type *bind_key(kith_world *world, uint64_t key,
+                                             const kith_type_desc *given) {
     kithi_store *store = kithi_store_of(world);
     if (!kithi_check_given(world, given, "the descriptor") ||
         !kithi_check_given(world, given->name, "the name") ||

@@ -160,7 +160,8 @@ size_t kith_ids(const kith_world *world, kith_entity entity, kith_id *out, size_
     return listing.count;
 }
 
-size_t kith_describe(const kith_world *world, kith_entity entity, char *out, size_t capacity) {
+KITHI_COLD size_t kith_describe(const kith_world *world, kith_entity entity, char *out,
+                                size_t capacity) {
     kithi_text text = kithi_text_into(out, out ? capacity : 0, SIZE_MAX);
     if (!kithi_admits(world, __func__) ||
         !kithi_passes(world, __func__, kithi_check_array(world, out, capacity, "out")) ||
