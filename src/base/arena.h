@@ -20,7 +20,7 @@ typedef struct kithi_arena {
     kithi_arena_mark at;
     kithi_arena_mark start; /* of its first chunk */
     size_t bytes;           /* of all its chunks */
-    bool is_used_once;      /* it is never rewound, so a large piece needs no room to grow */
+    bool is_used_once;      /* it is never rewound, so spare room would be wasted */
 } kithi_arena;
 
 /* Takes a piece from the current chunk; NULL if that has no room. `size` is not zero. */
@@ -35,6 +35,13 @@ KITHI_HOT void *kithi_arena_try_take(kithi_arena *arena, size_t size, size_t ali
 
 /* Takes a piece, from a new chunk if need be. NULL if memory runs out. */
 void *kithi_arena_take(kithi_heap *heap, kithi_arena *arena, size_t size, size_t align);
+
+/* The same, with no call while the current chunk has room. */
+KITHI_HOT void *kithi_arena_take_inline(kithi_heap *heap, kithi_arena *arena, size_t size,
+                                        size_t align) {
+    void *piece = kithi_arena_try_take(arena, size, align);
+    return KITHI_UNLIKELY(!piece) ? kithi_arena_take(heap, arena, size, align) : piece;
+}
 
 /* The arena's position. That of an empty arena stays good even if its chunks are freed. */
 static inline kithi_arena_mark kithi_arena_position(const kithi_arena *arena) {

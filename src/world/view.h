@@ -163,12 +163,10 @@ KITHI_HOT kithi_fault *kithi_fault_of(const kith_world *world) {
     return kithi_unconst(&world->fault);
 }
 
-void *kithi_take_from_a_new_chunk(kith_world *world, kithi_arena *arena, size_t size, size_t align);
-
 /* A piece of one of its arenas; NULL, with the fault, if memory runs out. */
 KITHI_HOT void *kithi_take(kith_world *world, kithi_arena *arena, size_t size, size_t align) {
-    void *piece = kithi_arena_try_take(arena, size, align);
-    return KITHI_UNLIKELY(!piece) ? kithi_take_from_a_new_chunk(world, arena, size, align) : piece;
+    void *piece = kithi_arena_take_inline(world->heap, arena, size, align);
+    return kithi_allocated(&world->fault, piece != NULL) ? piece : NULL;
 }
 
 #endif

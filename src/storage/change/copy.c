@@ -27,8 +27,7 @@ typedef struct kithi_sparse_id {
 } kithi_sparse_id;
 
 KITHI_HOT void *take(const kithi_tree_copy *tree, size_t size) {
-    void *piece = kithi_arena_try_take(tree->arena, size, KITHI_ALIGN);
-    return piece ? piece : kithi_arena_take(&tree->to->heap, tree->arena, size, KITHI_ALIGN);
+    return kithi_arena_take_inline(&tree->to->heap, tree->arena, size, KITHI_ALIGN);
 }
 
 static kithi_pair_pool *hierarchy_of(const kithi_store *store) {
