@@ -10,6 +10,7 @@ scene_sources = files(
   'read/expand.c',
   'read/file.c',
   'read/fill.c',
+  'read/fragment.c',
   'read/inherit.c',
   'read/lookup.c',
   'read/nearest.c',

@@ -8,6 +8,9 @@
 typedef struct kithi_scene_pool {
     kithi_mistake *mistake;
     struct kithi_scene_block *blocks;
+    size_t bytes; /* of those */
+    char *spare;  /* the latest shared block, whose first `spare_size` bytes are free */
+    size_t spare_size;
 } kithi_scene_pool;
 
 /* Zeroed memory, aligned for integers and pointers; NULL on failure. */

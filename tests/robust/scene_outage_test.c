@@ -102,3 +102,29 @@ WorldTest(scene_outage, a_scene_is_written_whole_or_not_at_all, ONCE) {
     json_set_alloc_funcs(malloc_for_jansson, free);
     fail_each_allocation(attempt_writing);
 }
+
+static size_t jansson_blocks, most_jansson_blocks;
+
+static void *counted_malloc(size_t size) {
+    if (++jansson_blocks > most_jansson_blocks) most_jansson_blocks = jansson_blocks;
+    return malloc(size);
+}
+
+static void counted_free(void *block) {
+    jansson_blocks--;
+    free(block);
+}
+
+WorldTest(scene_outage, jansson_holds_one_entity_at_a_time, ONCE) {
+    enum { CHILDREN = 1000 };
+    char *json = scratch(CHILDREN + 1, 32);
+    char *end = stpcpy(json, "{'entities': [{'name': 'top', 'children': [{}");
+    for (int i = 1; i < CHILDREN; i++) end = stpcpy(end, ", {'Health': {'points': 3}}");
+    stpcpy(end, "]}]}");
+    set_stage();
+    json_set_alloc_funcs(counted_malloc, counted_free);
+    expect_ok(read_scene(json));
+    expect_eq(number_of(child_of(at("top"), CHILDREN - 1), Health_id), 3);
+    expect(most_jansson_blocks < CHILDREN / 10);
+    expect_eq(jansson_blocks, 0);
+}

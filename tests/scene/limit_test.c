@@ -44,6 +44,15 @@ SceneTest(limit, a_tree_is_read_and_written_up_to_the_greatest_depth, ONCE) {
     expect_error(write_nothing(KITH_NULL), KITH_ERR_LIMIT, "256 levels");
 }
 
+SceneTest(limit, nesting_counts_from_the_top_of_the_text, ONCE) {
+    enum { LEVELS = 100, BRACKETS = 1900 };
+    char *json = scratch(LEVELS + BRACKETS, 32);
+    char *end = repeat(stpcpy(json, "{'entities': ["), "{'children': [", LEVELS);
+    end = repeat(repeat(stpcpy(end, "{'_comment': "), "[", BRACKETS), "]", BRACKETS);
+    repeat(stpcpy(end, "}"), "]}", LEVELS + 1);
+    expect_refused(json, KITH_ERR_LIMIT, "line 1", "depth");
+}
+
 SceneTest(limit, prefabs_cannot_multiply_or_deepen_without_end, ONCE) {
     expect_refused(chain(80, 2), KITH_ERR_LIMIT, "500000 entities");
     expect_refused(chain(300, 1), KITH_ERR_LIMIT, "256 levels");

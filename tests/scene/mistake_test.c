@@ -186,3 +186,11 @@ SceneTest(mistake, long_names_and_deep_places_leave_room_for_the_cause, ONCE) {
     expect_refused(SECOND(TEN("{'children': [") "{'\\n" TEN(TEN("名前")) "': 1}" TEN("]}")),
                    KITH_ERR_TYPE, ": ...", "前名...: there is no type", "the nearest is");
 }
+
+SceneTest(mistake, the_first_bad_syntax_in_the_text_comes_before_any_other_mistake, ONCE) {
+    expect_refused(ENTITIES("{'name': 'a'}, {'name': 'a'},\n{'Health': {'points': 01}}"),
+                   KITH_ERR_FORMAT, "line 2, column 23", "leading zero");
+    expect_refused("{'entities': [{'children': [\n{'name': x}],\n'id': y}],\n'version': z}",
+                   KITH_ERR_FORMAT, "line 2, column 10");
+    expect_refused(SECOND("{'children': [{}], 'children': [{}]}"), KITH_ERR_FORMAT, "duplicate");
+}

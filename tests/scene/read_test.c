@@ -150,3 +150,15 @@ SceneTest(read, an_empty_scene_makes_nothing, ONCE) {
     expect_ok(read_scene(ENTITIES("")));
     expect_eq(stats().entities, 0);
 }
+
+SceneTest(read, entities_are_told_from_what_only_looks_like_them, ONCE) {
+    expect_ok(read_scene(
+        "{'_comment': {'entities': [{}]}, 'entities': ["
+        "  {'name': 'children', '_comment': [{'children': [{}]}, '}\\']'], 'children' : [ ]},"
+        "  {'name': 'a', '\\u0063hildren': [{'name': 'b', 'children': [{'name': 'c'}]}]},"
+        "  {'children': [{'name': '{'}], 'name': 'd'}]}"));
+    expect_eq(stats().entities, 6);
+    expect_eq(kith_children(world, at("children"), NULL, 0), 0);
+    expect_eq(child_of(at("a/b"), 0), at("a/b/c"));
+    expect_eq(child_of(at("d"), 0), at("d/{"));
+}

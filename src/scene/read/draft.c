@@ -107,12 +107,19 @@ void kithi_map_refs(const kith_world *world, const kith_type_desc *type, char *v
     }
 }
 
+static void free_node(const kithi_node *node) {
+    json_decref(node->json);
+    json_decref(node->prefab_path);
+    json_decref(node->named_children);
+}
+
 void kithi_draft_free(kithi_draft *draft) {
     for (const kithi_draft_value *value = draft->values; value; value = value->next) {
         const kith_hooks *hooks = &value->type->hooks;
         if (value->bytes && hooks->drop) hooks->drop(value->bytes, 1, hooks->ctx);
     }
-    for (size_t i = 0; i < draft->count; i++) json_decref(draft->nodes[i]->named_children);
-    json_decref(draft->top.named_children);
+    for (size_t i = 0; i < draft->count; i++) free_node(draft->nodes[i]);
+    free_node(&draft->top);
+    free_node(&draft->global);
     json_decref(draft->ids);
 }

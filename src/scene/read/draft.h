@@ -51,8 +51,10 @@ typedef enum kithi_visit { KITHI_UNSEEN, KITHI_OPEN, KITHI_DONE } kithi_visit;
 
 typedef struct kithi_node {
     kithi_ref self;
-    const kithi_where *where; /* for a copy, its instance's */
-    json_t *json;             /* NULL for a copy, and once an entity is filled */
+    const kithi_where *where;       /* for a copy, its instance's */
+    const kithi_fragment *fragment; /* NULL unless it is an entity that has its own */
+    json_t *json;        /* a reference; with a fragment, only while a step is reading that */
+    json_t *prefab_path; /* a reference to its "instance_of", until that is looked up */
     const char *name;
     const kith_type_desc *object_type; /* NULL unless it is an object */
     kithi_setting disabled, prefab;
@@ -76,6 +78,8 @@ typedef struct kithi_draft {
     kith_world *world;
     kithi_mistake *mistake;
     kithi_scene_pool *pool;
+    kithi_fragments source; /* good until the draft is filled */
+    size_t next_fragment;   /* to be outlined */
     kithi_node top, global;
     kithi_node **nodes; /* all but those two */
     size_t count, capacity;
@@ -90,6 +94,12 @@ typedef struct kithi_draft {
 
 /* Adds the last child of `parent`, or an object if that is NULL. `where` must outlive the draft. */
 kithi_node *kithi_draft_node(kithi_draft *draft, kithi_node *parent, const kithi_where *where);
+
+/* Gives up a reference to a JSON value, or NULL, and leaves NULL. */
+static inline void kithi_release_json(json_t **json) {
+    json_decref(*json);
+    *json = NULL;
+}
 
 /* Puts a run of siblings at the end of their parent's list. */
 void kithi_append_children(kithi_node *parent, kithi_node *first, kithi_node *last);

@@ -18,10 +18,10 @@ typedef struct census {
 } census;
 
 static bool find_prefab(kithi_draft *draft, kithi_node *node) {
-    const json_t *path = kithi_keyword_value(node, KITHI_KEY_INSTANCE_OF);
-    if (!path || node->object_type) return true;
+    if (!node->prefab_path) return true;
     const kithi_where *where = KITHI_AT_KEYWORD(node, KITHI_KEY_INSTANCE_OF);
-    node->original = kithi_look_up_json(draft, where, path);
+    node->original = kithi_look_up_json(draft, where, node->prefab_path);
+    kithi_release_json(&node->prefab_path);
     const kithi_node *prefab = kithi_node_of(draft, node->original);
     if (node->original == KITH_GLOBAL || (prefab && prefab->object_type))
         return KITHI_MISTAKE(draft->mistake, TYPE, where, "only an entity can have instances");

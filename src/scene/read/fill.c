@@ -87,7 +87,9 @@ static bool read_overrides(kithi_draft *draft, const kithi_node *node) {
 }
 
 static bool fill_entity(kithi_draft *draft, kithi_node *node) {
-    return (!node->original || kithi_inherit_parts(draft, node)) &&
+    if (node->fragment)
+        node->json = kithi_parse_fragment(draft->mistake, &draft->source, node->fragment);
+    return node->json && (!node->original || kithi_inherit_parts(draft, node)) &&
            read_keys(draft, node->where, node->json, node, KITHI_KEY_CHILDREN) &&
            read_overrides(draft, node);
 }
@@ -118,8 +120,7 @@ static bool fill_global(kithi_draft *draft, kithi_node *global) {
 bool kithi_fill_draft(kithi_draft *draft) {
     for (kithi_node *node = draft->top.next_to_fill; node; node = node->next_to_fill) {
         if (!fill_entity(draft, node)) return false;
-        json_object_clear(node->json); /* its children, which this frees, have had their turn */
-        node->json = NULL;
+        kithi_release_json(&node->json);
     }
     for (size_t i = 0; i < draft->count; i++) {
         if (draft->nodes[i]->object_type && !fill_object(draft, draft->nodes[i])) return false;

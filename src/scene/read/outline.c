@@ -19,7 +19,7 @@ static kithi_node *add_node(kithi_draft *draft, kithi_node *parent, const kithi_
     if (!kithi_expect(draft->mistake, where, json_is_object(json), "an object", json)) return NULL;
     const kithi_where *kept = keep(draft, where);
     kithi_node *node = kept ? kithi_draft_node(draft, parent, kept) : NULL;
-    if (node) node->json = json;
+    if (node) node->json = json_incref(json);
     return node;
 }
 
@@ -59,15 +59,37 @@ typedef bool giver(kithi_draft *draft, kithi_node *node, const kithi_where *wher
 static bool read_label(kithi_draft *draft, kithi_node *node, kithi_keyword keyword, giver *give) {
     const json_t *json = kithi_keyword_value(node, keyword);
     const kithi_where *where = KITHI_AT_KEYWORD(node, keyword);
-    if (!json) return true;
-    const bool succeeded =
-        kithi_expect(draft->mistake, where, json_is_string(json), "a string", json) &&
-        give(draft, node, where, json_string_value(json));
-    json_object_del(node->json, where->key); /* an index has its own copy */
-    return succeeded;
+    return !json || (kithi_expect(draft->mistake, where, json_is_string(json), "a string", json) &&
+                     give(draft, node, where, json_string_value(json)));
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): no deeper than KITH_SCENE_MAX_DEPTH */
+/* NOLINTBEGIN(misc-no-recursion): no deeper than KITH_SCENE_MAX_DEPTH */
+
+static bool outline_entities(kithi_draft *draft, kithi_node *parent, const kithi_where *where,
+                             const json_t *list);
+
+static bool outline_entity(kithi_draft *draft, kithi_node *node) {
+    node->prefab_path = json_incref(kithi_keyword_value(node, KITHI_KEY_INSTANCE_OF));
+    return read_label(draft, node, KITHI_KEY_NAME, give_name) &&
+           read_label(draft, node, KITHI_KEY_ID, give_id) &&
+           outline_entities(draft, node, KITHI_AT_KEYWORD(node, KITHI_KEY_CHILDREN),
+                            kithi_keyword_value(node, KITHI_KEY_CHILDREN));
+}
+
+/* Outlines the next fragment. Its JSON is not kept, but parsed again when the entity is filled. */
+static bool outline_fragment(kithi_draft *draft, kithi_node *parent, const kithi_where *where) {
+    const kithi_fragment *fragment = &draft->source.items[draft->next_fragment++];
+    json_t *json = kithi_parse_fragment(draft->mistake, &draft->source, fragment);
+    kithi_node *node = json ? add_node(draft, parent, where, json) : NULL;
+    json_decref(json);
+    if (!node) return false;
+    node->fragment = fragment;
+    if (!outline_entity(draft, node)) return false;
+    kithi_release_json(&node->json);
+    return true;
+}
+
+/* The entities are either in the list, or in the gap of the parent's fragment. */
 static bool outline_entities(kithi_draft *draft, kithi_node *parent, const kithi_where *where,
                              const json_t *list) {
     if (!list) return true;
@@ -77,14 +99,17 @@ static bool outline_entities(kithi_draft *draft, kithi_node *parent, const kithi
     for (size_t i = 0; i < json_array_size(list); i++) {
         kithi_node *node =
             add_node(draft, parent, KITHI_AT_INDEX(kept, i), json_array_get(list, i));
-        if (!node || !read_label(draft, node, KITHI_KEY_NAME, give_name) ||
-            !read_label(draft, node, KITHI_KEY_ID, give_id) ||
-            !outline_entities(draft, node, KITHI_AT_KEYWORD(node, KITHI_KEY_CHILDREN),
-                              kithi_keyword_value(node, KITHI_KEY_CHILDREN)))
-            return false;
+        if (!node || !outline_entity(draft, node)) return false;
+    }
+    for (size_t i = 0; parent->fragment &&
+                       kithi_is_in_gap(&draft->source, draft->next_fragment, parent->fragment);
+         i++) {
+        if (!outline_fragment(draft, parent, KITHI_AT_INDEX(kept, i))) return false;
     }
     return true;
 }
+
+/* NOLINTEND(misc-no-recursion) */
 
 static bool outline_object(kithi_draft *draft, const kithi_where *where, json_t *json) {
     kithi_node *node = add_node(draft, NULL, where, json);
@@ -132,7 +157,7 @@ static bool outline_section(kithi_draft *draft, const kithi_where *where, json_t
     case OBJECTS: return outline_objects(draft, where, json);
     case GLOBAL:
         draft->global.where = where;
-        draft->global.json = json;
+        draft->global.json = json_incref(json);
         return true;
     case VERSION: return true;
     default:
@@ -141,7 +166,11 @@ static bool outline_section(kithi_draft *draft, const kithi_where *where, json_t
     }
 }
 
-bool kithi_outline_scene(kithi_draft *draft, json_t *scene) {
+bool kithi_outline_scene(kithi_draft *draft) {
+    draft->top.fragment = &draft->source.items[draft->next_fragment++];
+    json_t *scene = kithi_parse_fragment(draft->mistake, &draft->source, draft->top.fragment);
+    if (!scene) return false;
+    draft->top.json = scene;
     /* The version comes first, since a later one explains any other mistake. */
     if (!kithi_expect(draft->mistake, NULL, json_is_object(scene), "an object with \"entities\"",
                       scene) ||

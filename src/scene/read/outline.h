@@ -5,7 +5,7 @@
 
 #include "scene/read/draft.h"
 
-bool kithi_outline_scene(kithi_draft *draft, json_t *scene);
+bool kithi_outline_scene(kithi_draft *draft);
 
 /* The value of one of a written node's keywords; NULL if it is left out. */
 static inline json_t *kithi_keyword_value(const kithi_node *node, kithi_keyword keyword) {

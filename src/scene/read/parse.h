@@ -2,12 +2,18 @@
 #ifndef KITHI_SCENE_READ_PARSE_H
 #define KITHI_SCENE_READ_PARSE_H
 
-#include "scene/read/encoding.h"
+#include "scene/read/fragment.h"
 
 #include <jansson.h>
 
-/* The caller frees the result with json_decref(). NULL on failure. */
-json_t *kithi_parse_json(kithi_scene_pool *pool, kithi_scene_text text);
+/* The caller frees the result with json_decref(). NULL on failure, which counts as a lack of memory
+ * until kithi_check_syntax() finds otherwise. */
+json_t *kithi_parse_fragment(kithi_mistake *mistake, const kithi_fragments *all,
+                             const kithi_fragment *fragment);
+
+/* A mistake in the syntax comes before any other, wherever it is. So if the text has one, this puts
+ * the first in the place of what has been noted. */
+void kithi_check_syntax(kithi_mistake *mistake, const kithi_fragments *all);
 
 /* Notes that `found` is not `what` belongs there. */
 void kithi_note_unexpected(kithi_mistake *mistake, const kithi_where *where, const char *what,

@@ -1,6 +1,7 @@
 /* The calls that read a scene. Every step but the last works on a draft, and not on the world. */
 #include "scene/read/build.h"
 #include "scene/read/cycles.h"
+#include "scene/read/encoding.h"
 #include "scene/read/expand.h"
 #include "scene/read/file.h"
 #include "scene/read/fill.h"
@@ -15,40 +16,42 @@ static bool check_not_queueing(kithi_mistake *mistake, const kith_world *world) 
            KITHI_MISTAKE(mistake, BUSY, NULL, "a scene cannot be read while changes are queued");
 }
 
-/* Parses the file if there is one, and else the text. NULL on failure. */
-static json_t *parse(kithi_mistake *mistake, const char *file, kithi_scene_text text) {
-    kithi_scene_pool pool = {.mistake = mistake};
-    json_t *scene =
-        !file || kithi_read_scene_text(&pool, file, &text) ? kithi_parse_json(&pool, text) : NULL;
-    kithi_scene_pool_free(&pool);
-    return scene;
+/* Cuts the file if there is one, and else the text that `source` has. */
+static bool cut(kithi_scene_pool *pool, const char *file, kithi_fragments *source) {
+    kithi_scene_text *text = &source->text;
+    return (!file || kithi_read_scene_text(pool, file, text)) &&
+           kithi_check_text_size(pool->mistake, text->size) && kithi_make_utf8(pool, text) &&
+           kithi_check_value_count(pool->mistake, text->bytes, text->size) &&
+           kithi_cut_text(pool, source);
 }
 
-/* The parsed text is by far the largest thing in memory. So the steps take out of it what they have
- * read, and the draft grows into the room that this leaves. */
-static void read_json(kith_world *world, kith_entity parent, kithi_mistake *mistake,
-                      json_t *scene) {
-    kithi_scene_pool pool = {.mistake = mistake};
-    kithi_draft draft = {.world = world,
-                         .mistake = mistake,
-                         .pool = &pool,
-                         .top.entity = parent,
-                         .global.entity = KITH_GLOBAL};
-    const bool is_sound = kithi_outline_scene(&draft, scene) && kithi_expand_instances(&draft) &&
-                          kithi_fill_draft(&draft) && kithi_check_draft_cycles(&draft);
-    if (is_sound) kithi_build_draft(&draft);
-    kithi_draft_free(&draft);
-    kithi_scene_pool_free(&pool);
+/* An outline that succeeds has parsed every fragment, so no later step meets bad syntax. */
+static bool work_out(kithi_draft *draft) {
+    if (kithi_outline_scene(draft))
+        return kithi_expand_instances(draft) && kithi_fill_draft(draft) &&
+               kithi_check_draft_cycles(draft);
+    kithi_check_syntax(draft->mistake, &draft->source);
+    return false;
 }
 
 static kith_status read_scene(kith_world *world, const char *call, kith_entity parent,
                               const char *file, kithi_scene_text text) {
     kithi_mistake mistake = {0};
-    const bool can_read = check_not_queueing(&mistake, world) &&
-                          kithi_check_anchor(&mistake, world, parent, "parent");
-    json_t *scene = can_read ? parse(&mistake, file, text) : NULL;
-    if (scene) read_json(world, parent, &mistake, scene);
-    json_decref(scene);
+    kithi_scene_pool text_pool = {.mistake = &mistake};
+    kithi_scene_pool pool = {.mistake = &mistake};
+    kithi_draft draft = {.world = world,
+                         .mistake = &mistake,
+                         .pool = &pool,
+                         .source.text = text,
+                         .top.entity = parent,
+                         .global.entity = KITH_GLOBAL};
+    const bool is_sound = check_not_queueing(&mistake, world) &&
+                          kithi_check_anchor(&mistake, world, parent, "parent") &&
+                          cut(&text_pool, file, &draft.source) && work_out(&draft);
+    kithi_scene_pool_free(&text_pool); /* before the world grows */
+    if (is_sound) kithi_build_draft(&draft);
+    kithi_draft_free(&draft);
+    kithi_scene_pool_free(&pool);
     return kithi_report_mistake(world, call, file, &mistake);
 }
 
