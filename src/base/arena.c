@@ -49,8 +49,8 @@ static KITHI_NOINLINE bool advance(kithi_heap *heap, kithi_arena *arena, size_t 
         /* One that is too small makes way, and a piece that keeps growing gets room to. */
         if (next) free_chunk(heap, arena, &arena->at.chunk->next);
         const size_t spare = arena->is_used_once ? 0 : needed / 4;
-        next = new_chunk(heap, arena,
-                         kithi_max(needed + spare, kithi_min(arena->bytes, LARGEST_CHUNK)),
+        const size_t usual = arena->is_used_once ? FIRST_CHUNK + arena->bytes / 64 : arena->bytes;
+        next = new_chunk(heap, arena, kithi_max(needed + spare, kithi_min(usual, LARGEST_CHUNK)),
                          arena->at.chunk->next);
         if (!next) return false;
         arena->at.chunk->next = next;

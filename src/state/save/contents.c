@@ -6,7 +6,8 @@
 
 #include <float.h>
 
-/* Marks a record as that of an entity, whose table is not known yet. */
+/* Marks a record as that of an entity, whose table is not known yet. While the lists are read,
+ * its `row` is its position among the living. */
 enum { ANY_TABLE = KITHI_OBJECT_TABLE + 1 };
 
 /* Reads a count, and that many numbers. */
@@ -54,8 +55,7 @@ static bool read_slots(kithi_reader *in, kithi_contents *contents) {
     const unsigned char *free_slots =
         read_generations(in, index, &claimed) ? read_numbers(in, &index->free_count) : NULL;
     const unsigned char *living = free_slots ? read_numbers(in, &contents->living_count) : NULL;
-    contents->living =
-        living ? kithi_scratch_for(in, contents->living_count, sizeof(uint32_t)) : NULL;
+    contents->living = living ? kithi_room_for(in, contents->living_count, sizeof(uint32_t)) : NULL;
     if (!contents->living) return false;
 
     index->first_free = KITHI_NONE;
@@ -66,7 +66,7 @@ static bool read_slots(kithi_reader *in, kithi_contents *contents) {
     }
     for (uint32_t i = 0; i < contents->living_count; i++) {
         contents->living[i] = kithi_u32_at(living, i);
-        if (!settle_slot(in, index, contents->living[i], ANY_TABLE, 0)) return false;
+        if (!settle_slot(in, index, contents->living[i], ANY_TABLE, i)) return false;
     }
     return kithi_require(in, index->free_count + contents->living_count == claimed,
                          "a slot is neither free nor in use") &&
@@ -93,13 +93,33 @@ static bool find_sources(const kithi_reader *in, const kithi_contents *contents,
     for (uint32_t row = 0; row < list->part.count; row++) {
         kith_entity source = KITH_NULL;
         if (!find_entity(in, contents, kithi_u32_at(slots, row), &source)) return false;
-        if (entities) {
-            entities[row] = source;
-        } else {
-            list->slots[row] = kith_entity_slot(source);
-        }
+        if (entities) entities[row] = source;
     }
     return true;
+}
+
+/* Cuts living sources into stretches. Without room for those, it only counts them. */
+static void cut_stretches(const kithi_contents *contents, kithi_saved_list *list,
+                          const unsigned char *slots) {
+    const uint32_t rows = list->part.count;
+    list->stretch_count = 0;
+    for (uint32_t row = 0; row < rows; list->stretch_count++) {
+        const uint32_t first = contents->image.entities.records.items[kithi_u32_at(slots, row)].row;
+        const size_t most = kithi_min(rows - row, contents->living_count - first);
+        uint32_t count = 1;
+        while (count < most && kithi_u32_at(slots, row + count) == contents->living[first + count])
+            count++;
+        if (list->stretches) list->stretches[list->stretch_count] = (kithi_stretch){first, count};
+        row += count;
+    }
+}
+
+static bool find_stretches(kithi_reader *in, const kithi_contents *contents, kithi_saved_list *list,
+                           const unsigned char *slots) {
+    cut_stretches(contents, list, slots);
+    list->stretches = kithi_room_for(in, list->stretch_count, sizeof *list->stretches);
+    if (list->stretches) cut_stretches(contents, list, slots);
+    return list->stretches != NULL;
 }
 
 bool kithi_reserve_notes(kithi_reader *in, kithi_contents *contents, size_t which) {
@@ -168,11 +188,7 @@ static kithi_saved_list *add_list(kithi_reader *in, kithi_contents *contents,
     list->columns[list->part.width - 1] =
         has_nodes ? kithi_pool_column(type) : kithi_column_for(type->desc.id, type);
     list->part.column_count = list->part.width - !kithi_saved_values(list)->size;
-    if (!list->part.map) {
-        list->slots = kithi_room_for(in, count, sizeof *list->slots);
-        if (!list->slots) return NULL;
-    }
-    for (uint32_t i = list->slots != NULL; i < list->part.width; i++) {
+    for (uint32_t i = !list->part.map && !has_nodes; i < list->part.width; i++) {
         kithi_column *column = &list->columns[i];
         if (!column->size) continue;
         column->data =
@@ -218,6 +234,7 @@ static bool read_list(kithi_reader *in, kithi_contents *contents, const kithi_sa
     kithi_saved_list *list = add_list(in, contents, saved, content, count);
     if (!list) return false;
     if (!find_sources(in, contents, list, numbers)) return false;
+    if (!list->part.map && !find_stretches(in, contents, list, numbers)) return false;
     if (has_nodes &&
         !(kithi_reserve_notes(in, contents, 0) && make_nodes(in, contents, list, numbers)))
         return false;

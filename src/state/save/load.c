@@ -21,12 +21,14 @@ static bool refuse(kith_world *world, const char *reason) {
     return false;
 }
 
-/* The room grows with what has really come, whatever size the header claims. */
+/* The room grows with what has really come, whatever size the header claims. Its steps are aimed at
+ * that size, so that the last one copies only a quarter of the save. */
 static bool read_up_to(kith_world *world, const kith_stream *in, save_bytes *save, uint64_t size) {
-    enum { FIRST_READ = 4096 };
+    enum { FIRST_READ = 1024, GROWTH = 4 };
     while (save->count < size) {
-        const size_t most = kithi_max(save->count, FIRST_READ);
-        const size_t wanted = size - save->count < most ? (size_t)(size - save->count) : most;
+        uint64_t end = size;
+        while (end / GROWTH > kithi_max(save->count, FIRST_READ)) end /= GROWTH;
+        const size_t wanted = (size_t)(end < SIZE_MAX ? end : SIZE_MAX) - save->count;
         if (!kithi_allocated(&world->fault,
                              KITHI_ARRAY_RESIZE(world->heap, save, save->count + wanted)))
             return false;

@@ -66,16 +66,19 @@ static bool mark_objects(const inspection *of) {
 static bool verify_set(const inspection *of) {
     uint32_t *is_listed = of->contents->by_slot[0];
     const bool is_of_objects = of->list->part.content == KITHI_UNRELEASED_OBJECTS;
+    kithi_source_walk walk = {.list = of->list};
     for (uint32_t row = 0; row < of->list->part.count; row++) {
-        kithi_record *record = record_at(of, KITHI_SOURCE, row);
+        const uint32_t slot = kithi_next_saved_source(of->contents, &walk);
+        kithi_record *record = &of->contents->image.entities.records.items[slot];
         if (!kithi_require(of->in, is_object(record) == is_of_objects,
                            "an object is taken for an entity, or the reverse") ||
-            !kithi_require(of->in, !is_listed[slot_at(of, KITHI_SOURCE, row)]++,
-                           "an entity has a component or a name twice"))
+            !kithi_require(of->in, !is_listed[slot]++, "an entity has a component or a name twice"))
             return false;
         if (is_of_objects) record->row |= IS_REFERENCED;
     }
-    erase_notes(of, KITHI_SOURCE, is_listed);
+    walk = (kithi_source_walk){.list = of->list};
+    for (uint32_t row = 0; row < of->list->part.count; row++)
+        is_listed[kithi_next_saved_source(of->contents, &walk)] = 0;
     return true;
 }
 

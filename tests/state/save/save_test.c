@@ -195,3 +195,27 @@ WorldTest(save, a_load_peaks_at_little_more_than_twice_the_world, EACH_STORAGE) 
     expect_ok(load(save));
     expect(heap.peak_bytes < heap.live_bytes * 3);
 }
+
+/* The most memory that a new world has during a load of this one, in tenths of what it then keeps.
+ */
+static size_t peak_of_load(size_t tag_count) {
+    const Bytes save = saved_before_restart();
+    register_tags(tag_count);
+    heap.peak_bytes = heap.live_bytes;
+    expect_ok(load(save));
+    return 10 * heap.peak_bytes / heap.live_bytes;
+}
+
+WorldTest(save, a_load_of_plain_components_peaks_at_about_twice_the_world, ONCE) {
+    SPAWN_CROWD(50000, Position_id, Velocity_id, Health_id);
+    expect(peak_of_load(0) < 23);
+}
+
+WorldTest(save, a_load_of_many_tags_peaks_at_under_three_times_the_world, ONCE) {
+    enum { TAGS = 8 };
+    const kith_id *tags = register_tags(TAGS);
+    kith_value values[TAGS];
+    for (size_t i = 0; i < TAGS; i++) values[i] = (kith_value){.id = tags[i]};
+    expect_ok(kith_spawn_many(world, values, TAGS, 50000, NULL));
+    expect(peak_of_load(TAGS) < 30);
+}
