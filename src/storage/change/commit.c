@@ -180,7 +180,7 @@ static void drop_values_of(const kithi_store *store, kith_entity entity) {
     }
 }
 
-void kithi_drop_everything(kithi_store *store) {
+static void drop_in_order(const kithi_store *store) {
     bool has_drop_hooks = false;
     KITHI_EACH_USER_TYPE (type, &store->types) has_drop_hooks |= type->desc.hooks.drop != NULL;
     if (!has_drop_hooks) return;
@@ -192,7 +192,11 @@ void kithi_drop_everything(kithi_store *store) {
     for (uint32_t row = 0; row < objects->count; row++)
         drop_values_of(store, kithi_row_entities(objects)[row]);
     drop_values_of(store, KITH_GLOBAL);
-    KITHI_EACH_USER_TYPE (type, &store->types) kithi_mute_hooks(type, true);
+}
+
+KITHI_COLD void kithi_drop_everything(kithi_store *store) {
+    drop_in_order(store);
+    KITHI_EACH_USER_TYPE (type, &store->types) kithi_suspend_hooks(type);
 }
 
 static void clear_pairs(kithi_store *store) {
@@ -223,5 +227,5 @@ void kithi_commit_clear(kithi_store *store) {
     kithi_record_place(global, store->global_root->number,
                        kithi_table_append(store, store->global_root, 1));
     kithi_row_entities(&store->global_root->rows)[0] = KITH_GLOBAL;
-    KITHI_EACH_USER_TYPE (type, &store->types) kithi_mute_hooks(type, false);
+    KITHI_EACH_USER_TYPE (type, &store->types) kithi_resume_hooks(type);
 }

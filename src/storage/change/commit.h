@@ -34,7 +34,7 @@ void kithi_commit_destroy_each(kithi_store *store, const kith_entity *entities, 
 void kithi_commit_destroy_table(kithi_store *store, kithi_table *table);
 
 /* Drops the values of all the user's types: children's before their parents', then the objects',
- * and KITH_GLOBAL's last. Their rows stay, so it mutes the hooks, for the store to be emptied or
+ * and KITH_GLOBAL's last. Their rows stay, so it suspends the hooks, for the store to be emptied or
  * freed. */
 void kithi_drop_everything(kithi_store *store);
 

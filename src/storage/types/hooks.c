@@ -11,15 +11,19 @@ bool kithi_has_any_hook(const kith_hooks *hooks) {
            hooks->remap;
 }
 
-void kithi_mute_hooks(kithi_type *type, bool is_muted) {
-    const kith_hooks *hooks = &type->desc.hooks;
-    type->has_hooks = !is_muted && (hooks->copy || hooks->move || hooks->drop);
-}
-
 void kithi_set_hooks(kithi_type *type, const kith_hooks *hooks, kithi_origin origin) {
     type->desc.hooks = *hooks;
     type->origin_of_hooks = origin;
-    kithi_mute_hooks(type, false);
+    type->has_hooks = hooks->copy || hooks->move || hooks->drop;
+}
+
+void kithi_suspend_hooks(kithi_type *type) {
+    type->suspended_hooks = type->desc.hooks;
+    kithi_set_hooks(type, &(kith_hooks){0}, type->origin_of_hooks);
+}
+
+void kithi_resume_hooks(kithi_type *type) {
+    kithi_set_hooks(type, &type->suspended_hooks, type->origin_of_hooks);
 }
 
 static void free_first(kithi_heap *heap, waiting_hooks **list) {

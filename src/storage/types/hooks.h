@@ -10,11 +10,13 @@
 
 bool kithi_has_any_hook(const kith_hooks *hooks);
 
-/* While a type's hooks are muted, removing its rows neither drops nor moves a value by them. */
-void kithi_mute_hooks(kithi_type *type, bool is_muted);
-
 /* Puts hooks in force, and forgets those that were. */
 void kithi_set_hooks(kithi_type *type, const kith_hooks *hooks, kithi_origin origin);
+
+/* Takes a type's hooks away, so that rows whose values have been dropped are removed as bytes; and
+ * gives them back. */
+void kithi_suspend_hooks(kithi_type *type);
+void kithi_resume_hooks(kithi_type *type);
 
 /* Puts hooks in force, if there are any; another giver's then wait. False, with nothing changed, if
  * memory runs out. */

@@ -76,6 +76,7 @@ typedef struct kithi_type {
     /* See hooks.h. */
     kithi_origin origin_of_hooks;
     struct kithi_waiting_hooks *waiting_hooks;
+    kith_hooks suspended_hooks;
 } kithi_type;
 
 static inline bool kithi_is_tag(const kithi_type *type) {
