@@ -38,7 +38,8 @@ static void help(void *arg) {
 }
 
 /* A forked child has a copy of the pool, but none of its threads. They may have held the monitor or
- * waited on it, so the child must not touch that either. */
+ * waited on it, so the child must not touch that either. Each run asks the system: a handler for
+ * forks would need global state, and the call is cheap beside the waking of a thread. */
 static bool is_inherited(const kithi_thread_pool *pool) {
     return pool->process != kithi_process_id();
 }
