@@ -15,6 +15,8 @@ typedef struct kithi_heap {
     size_t bytes;
     struct kithi_slabs *slabs; /* see pieces.h */
     size_t loose_pieces;
+    struct kithi_remnant *remnants; /* what is left of large blocks that have been freed */
+    bool leaves_remnants;           /* rather than pause to give such a block back whole */
     bool is_default;
     bool shrinks_in_place; /* so a large block can be given back a piece at a time */
 } kithi_heap;
@@ -30,6 +32,9 @@ void *kithi_alloc_zeroed(kithi_heap *heap, size_t size);
 
 /* Ignores NULL. */
 void kithi_free(kithi_heap *heap, const void *block, size_t size, size_t align);
+
+/* Gives back about `budget` bytes of the remnants, which count as in use until then. */
+void kithi_free_remnants(kithi_heap *heap, size_t budget);
 
 /* Keeps at least the first `kept` bytes of `block`, which may be NULL. On failure it returns NULL
  * and leaves the block alone. */

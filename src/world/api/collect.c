@@ -92,16 +92,20 @@ bool kithi_collect(kith_world *world, uint32_t budget) {
     const size_t units = budget ? budget : DEFAULT_BUDGET + 2 * (size_t)store->tables.made_lately;
     store->tables.made_lately = 0;
     kithi_sweep sweep = {.budget = kithi_bytes_for(units, KITHI_UNIT_BYTES)};
+    kithi_heap *heap = &store->heap;
+    if (heap->remnants) kithi_free_remnants(heap, sweep.budget);
+    heap->leaves_remnants = heap->shrinks_in_place;
     sweep_storage(store, &sweep);
     trim_buffers(world, &sweep);
-    kithi_map_settle(&store->heap, &store->names, &sweep.budget);
+    kithi_map_settle(heap, &store->names, &sweep.budget);
+    heap->leaves_remnants = false;
     return !sweep.ran_out_of_memory;
 }
 
 bool kith_gc_step(kith_world *world, uint32_t budget) {
     if (!kithi_admits(world, __func__) || world->is_queueing) return false;
     const bool had_memory = kithi_collect(world, budget);
-    return kithi_is_watching_anything(kithi_store_of(world)) ||
+    return kithi_is_watching_anything(kithi_store_of(world)) || world->heap->remnants ||
            (had_memory && buffers_are_loose(world));
 }
 
@@ -118,6 +122,7 @@ kith_status kith_gc(kith_world *world) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
     if (!kithi_check_idle(world)) return kithi_report(world, __func__);
     kithi_store *store = kithi_store_of(world);
+    kithi_free_remnants(&store->heap, SIZE_MAX);
     kithi_free_workers(world->core);
     kithi_arena_free(&store->heap, &world->queue.arena);
     kithi_arena_free(&store->heap, &world->scratch);

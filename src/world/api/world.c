@@ -90,6 +90,7 @@ void kith_world_free(kith_world *world) {
     kithi_map_free(&store->heap, &core->callback_names);
     kithi_store_free(store);
     kithi_string_free(&store->heap, core->desc.name);
+    kithi_free_remnants(&store->heap, SIZE_MAX);
     kithi_heap last_heap = store->heap;
     kithi_free(&last_heap, core, sizeof *core, KITHI_ALIGN);
 }

@@ -176,3 +176,33 @@ WorldTest(collect, tables_that_empty_and_refill_every_frame_cost_no_allocations,
     for (int frame = 0; frame < 3 * PATIENCE; frame++) run_frame(particles);
     expect_eq(heap.requests, requests);
 }
+
+/* Only mapped pages can go back in parts. */
+#ifdef __linux__
+/* Leaves a world on the default allocator with a list of marks that is due to be freed. */
+static kith_world *world_with_marks(size_t count) {
+    kith_world *own = kith_world_new(NULL);
+    const kith_entity parent = kith_create(own);
+    const kith_value child = {.id = kith_pair(KITH_CHILD_OF, parent)};
+    expect_ok(kith_spawn_many(own, &child, 1, count, NULL));
+    expect_ok(kith_enable(own, parent, false));
+    return own;
+}
+
+WorldTest(collect, a_large_buffer_is_given_back_over_many_slices, ONCE) {
+    enum { CHILDREN = 400000, MOST_AT_ONCE = 2 << 20 };
+    kith_world *own = world_with_marks(CHILDREN);
+    const size_t at_first = kith_world_stats(own).bytes_reserved;
+    size_t held = at_first;
+    for (bool has_more = true; has_more;) {
+        has_more = kith_gc_step(own, 1);
+        const size_t now = kith_world_stats(own).bytes_reserved;
+        expect(held < now + MOST_AT_ONCE);
+        held = now;
+    }
+    expect(held + CHILDREN * sizeof(kith_entity) <= at_first);
+    expect_ok(kith_gc(own));
+    expect(kith_world_stats(own).bytes_reserved + MOST_AT_ONCE > held);
+    kith_world_free(own);
+}
+#endif
