@@ -278,10 +278,17 @@ static void empty_other_tables(kithi_store *store, uint64_t time) {
 
 /* ---- What the image has ---- */
 
+/* A slot that loses its entity must lose its chain. The patches take the rest of that. */
+static void drop_empty_cells(const kithi_store *store, size_t slot) {
+    kithi_record *record = &store->entities.records.items[slot];
+    if (kithi_record_chain(record)) kithi_chain_drop_empty(&store->slot_maps, record, slot);
+}
+
 /* The chains are the world's own: they follow its slot maps, which are patched and not replaced.
  * Records change slowly, so most stretches need no writing. */
-static void copy_records(kithi_entity_index *index, const kithi_entity_index *saved) {
+static void copy_records(kithi_store *store, const kithi_entity_index *saved) {
     enum { STRETCH = 128 };
+    kithi_entity_index *index = &store->entities;
     const uint64_t chain = (uint64_t)KITHI_LAST_SLOT_MAP << KITHI_CHAIN_SHIFT;
     const size_t count = saved->records.count;
     kithi_record *to = index->records.items;
@@ -291,10 +298,13 @@ static void copy_records(kithi_entity_index *index, const kithi_entity_index *sa
     for (size_t first = 0; first < count; first += STRETCH) {
         const size_t end = kithi_min(first + STRETCH, count);
         if (memcmp(to + first, from + first, (end - first) * sizeof *to) == 0) continue;
-        for (size_t slot = first; slot < end; slot++)
+        for (size_t slot = first; slot < end; slot++) {
+            if (kithi_record_table(&from[slot]) < KITHI_FIRST_TABLE) drop_empty_cells(store, slot);
             to[slot] = (kithi_record){(from[slot].word & ~chain) | (to[slot].word & chain),
                                       from[slot].row};
+        }
     }
+    for (size_t slot = count; slot < index->records.count; slot++) drop_empty_cells(store, slot);
     index->records.count = count;
     index->first_free = saved->first_free;
     index->free_count = saved->free_count;
@@ -334,7 +344,7 @@ bool kithi_install(kith_world *world, const kithi_image *image, kithi_install_ki
     const uint64_t last_filled_at = store->tables.fill_clock;
     empty_other_sets(store, image, kind);
     retire_tables_of_the_dead(store, image);
-    copy_records(&store->entities, &image->entities);
+    copy_records(store, &image->entities);
     for (const kithi_part *part = image->parts; part != image->parts + image->part_count; part++) {
         (part->map ? commit_patch : fill_table)(store, part);
         fill_values(part, kind);

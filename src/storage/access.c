@@ -47,7 +47,7 @@ kithi_type *kithi_next_type(const kithi_store *store, kith_entity entity, kith_i
     kith_id lowest = column ? kith_id_type(column->id) : KITH_ANY_TYPE;
 
     const kithi_slot_maps *maps = &store->slot_maps;
-    for (const kithi_slot_map *map = kithi_chain_first(maps, record); map;
+    for (const kithi_slot_map *map = kithi_chain_first(maps, record, entity); map;
          map = kithi_chain_next(maps, map, entity)) {
         const kith_id id = map->type->desc.id;
         if (!kithi_maps_targets(map) && id > after && id < lowest) lowest = id;

@@ -48,7 +48,8 @@ bool kithi_slot_map_claim_cell(kithi_heap *heap, kithi_slot_map *map, kith_entit
     return true;
 }
 
-void kithi_chain_drop_empty(const kithi_slot_maps *maps, kithi_record *record, kith_entity entity) {
+kithi_slot_map *kithi_chain_drop_empty(const kithi_slot_maps *maps, kithi_record *record,
+                                       kith_entity entity) {
     uint32_t first = kithi_record_chain(record);
     while (first) {
         kithi_slot_cell *cell = kithi_slot_cell_of(maps->all.items[first], entity);
@@ -57,6 +58,7 @@ void kithi_chain_drop_empty(const kithi_slot_maps *maps, kithi_record *record, k
         cell->link = KITHI_NONE;
     }
     kithi_record_set_chain(record, first);
+    return maps->all.items[first];
 }
 
 void kithi_keep_watching_map(kithi_slot_maps *maps, kithi_slot_map *map) {
@@ -65,11 +67,15 @@ void kithi_keep_watching_map(kithi_slot_maps *maps, kithi_slot_map *map) {
     kithi_list_append(&maps->with_spare_room.watched, &map->watch);
 }
 
-/* Takes a map's empty cell out of the middle of a slot's chain. Returns how far it had to walk. */
+/* Takes a map's empty cell out of a slot's chain. Returns how far it had to walk. */
 static size_t bypass(const kithi_slot_maps *maps, const kithi_slot_map *map,
                      const kithi_entity_index *index, kith_entity slot) {
-    kithi_slot_cell *before =
-        kithi_slot_cell_of(kithi_chain_first(maps, kithi_record_of(index, slot)), slot);
+    kithi_record *record = kithi_record_of(index, slot);
+    if (kithi_record_chain(record) == map->number) {
+        kithi_record_set_chain(record, kithi_cell_next(kithi_slot_cell_of(map, slot)));
+        return 1;
+    }
+    kithi_slot_cell *before = kithi_slot_cell_of(maps->all.items[kithi_record_chain(record)], slot);
     size_t steps = 1;
     for (; kithi_cell_next(before) != map->number; steps++)
         before = kithi_slot_cell_of(maps->all.items[kithi_cell_next(before)], slot);

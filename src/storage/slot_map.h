@@ -6,8 +6,8 @@
  *
  * All the slot maps that have one slot form a chain, from its record through their cells. So what
  * an entity has outside its table is found without looking at any other type. A cell that is
- * emptied stays in the chain until all before it have gone, so a removal never searches for it.
- * The first cell of a chain is never empty. */
+ * emptied may stay in the chain, so a removal never searches for it, and an id that comes and goes
+ * leaves the chain alone. A slot without an entity has no chain. */
 #ifndef KITHI_STORAGE_SLOT_MAP_H
 #define KITHI_STORAGE_SLOT_MAP_H
 
@@ -84,9 +84,18 @@ static inline uint32_t kithi_place_in_page(kith_entity entity) {
     return kith_entity_slot(entity) % KITHI_PAGE_SLOTS;
 }
 
-/* The cell of an entity that is in the map, or has room in it. */
+static inline bool kithi_page_is_whole(const kithi_slot_page *page) {
+    return page->mask == KITHI_PAGE_SLOTS - 1;
+}
+
+/* The page and the cell of an entity that is in the map, or has room in it. */
+
+KITHI_HOT kithi_slot_page *kithi_slot_page_of(const kithi_slot_map *map, kith_entity entity) {
+    return &map->pages.items[kithi_page_number(entity)];
+}
+
 KITHI_HOT kithi_slot_cell *kithi_slot_cell_of(const kithi_slot_map *map, kith_entity entity) {
-    const kithi_slot_page *page = &map->pages.items[kithi_page_number(entity)];
+    const kithi_slot_page *page = kithi_slot_page_of(map, entity);
     return &page->cells[entity & page->mask];
 }
 
@@ -94,8 +103,8 @@ KITHI_HOT kithi_slot_cell *kithi_slot_cell_of(const kithi_slot_map *map, kith_en
 KITHI_HOT bool kithi_slot_map_has_cell(const kithi_slot_map *map, kith_entity entity,
                                        bool may_be_vacant) {
     if (kithi_page_number(entity) >= map->pages.count) return false;
-    const kithi_slot_page *page = &map->pages.items[kithi_page_number(entity)];
-    if (!KITHI_UNLIKELY(page->mask != KITHI_PAGE_SLOTS - 1)) return true;
+    const kithi_slot_page *page = kithi_slot_page_of(map, entity);
+    if (!KITHI_UNLIKELY(!kithi_page_is_whole(page))) return true;
     if (!page->cells) return false;
     const uint32_t tenant = kithi_cell_tenant(kithi_slot_cell_of(map, entity));
     return tenant == kithi_place_in_page(entity) || (may_be_vacant && tenant == KITHI_NO_TENANT);
@@ -104,8 +113,8 @@ KITHI_HOT bool kithi_slot_map_has_cell(const kithi_slot_map *map, kith_entity en
 /* The row of a living entity, or KITHI_NONE. A whole page needs no mask, which shows in a join. */
 KITHI_HOT uint32_t kithi_slot_map_get(const kithi_slot_map *map, kith_entity entity) {
     if (KITHI_UNLIKELY(kithi_page_number(entity) >= map->pages.count)) return KITHI_NONE;
-    const kithi_slot_page *page = &map->pages.items[kithi_page_number(entity)];
-    if (!KITHI_UNLIKELY(page->mask != KITHI_PAGE_SLOTS - 1))
+    const kithi_slot_page *page = kithi_slot_page_of(map, entity);
+    if (!KITHI_UNLIKELY(!kithi_page_is_whole(page)))
         return page->cells[kithi_place_in_page(entity)].row;
     return kithi_slot_map_has_cell(map, entity, false) ? kithi_slot_cell_of(map, entity)->row
                                                        : KITHI_NONE;
@@ -130,20 +139,36 @@ KITHI_HOT bool kithi_slot_map_reserve(kithi_heap *heap, kithi_slot_map *map, kit
 KITHI_HOT void kithi_slot_map_insert(kithi_slot_map *map, kithi_record *record, kith_entity entity,
                                      uint32_t row) {
     kithi_slot_cell *cell = kithi_slot_cell_of(map, entity);
-    map->pages.items[kithi_page_number(entity)].used++;
+    kithi_slot_page_of(map, entity)->used++;
     cell->row = row;
     if (kithi_cell_is_chained(cell)) return;
     cell->link = kithi_record_chain(record) << KITHI_TENANT_BITS | kithi_place_in_page(entity);
     kithi_record_set_chain(record, map->number);
 }
 
-/* Takes the empty cells at the start of an entity's chain out of it. */
-void kithi_chain_drop_empty(const kithi_slot_maps *maps, kithi_record *record, kith_entity entity);
+/* Takes the empty cells at the start of an entity's chain out of it. Returns the map that is first
+ * then, or NULL. */
+kithi_slot_map *kithi_chain_drop_empty(const kithi_slot_maps *maps, kithi_record *record,
+                                       kith_entity entity);
 
+/* Whether kithi_slot_map_empty_cell() will do for a removal. In a small page the cell would be in
+ * the way of other slots, and the collector must hear of a page that becomes empty. */
+KITHI_HOT bool kithi_slot_map_can_keep_cell(const kithi_slot_map *map, kith_entity entity) {
+    const kithi_slot_page *page = kithi_slot_page_of(map, entity);
+    return kithi_page_is_whole(page) && page->used > 1;
+}
+
+/* Removes an entity, but leaves its cell in the chain. */
+KITHI_HOT void kithi_slot_map_empty_cell(kithi_slot_map *map, kith_entity entity) {
+    kithi_slot_page_of(map, entity)->used--;
+    kithi_slot_cell_of(map, entity)->row = KITHI_NONE;
+}
+
+/* Removes an entity, and gives up its cell if that is the first of its chain. */
 KITHI_HOT void kithi_slot_map_remove(kithi_slot_maps *maps, kithi_slot_map *map,
                                      kithi_record *record, kith_entity entity) {
     kithi_slot_cell *cell = kithi_slot_cell_of(map, entity);
-    kithi_slot_page *page = &map->pages.items[kithi_page_number(entity)];
+    kithi_slot_page *page = kithi_slot_page_of(map, entity);
     cell->row = KITHI_NONE;
     if (kithi_record_chain(record) == map->number) {
         const uint32_t next = kithi_cell_next(cell);
@@ -159,20 +184,27 @@ KITHI_HOT void kithi_slot_map_remove(kithi_slot_maps *maps, kithi_slot_map *map,
 
 /* ---- Chains ---- */
 
+/* The first map in an entity's chain, from the one with this number on, whose cell is not empty. */
+static inline kithi_slot_map *kithi_chain_from(const kithi_slot_maps *maps, uint32_t number,
+                                               kith_entity entity) {
+    while (number) {
+        kithi_slot_map *map = maps->all.items[number];
+        const kithi_slot_cell *cell = kithi_slot_cell_of(map, entity);
+        if (cell->row != KITHI_NONE) return map;
+        number = kithi_cell_next(cell);
+    }
+    return NULL;
+}
+
 /* Walks the maps that have an entity: the first, and the one after `map`. NULL ends it. */
 static inline kithi_slot_map *kithi_chain_first(const kithi_slot_maps *maps,
-                                                const kithi_record *record) {
-    return maps->all.items[kithi_record_chain(record)];
+                                                const kithi_record *record, kith_entity entity) {
+    return kithi_chain_from(maps, kithi_record_chain(record), entity);
 }
 
 static inline kithi_slot_map *kithi_chain_next(const kithi_slot_maps *maps,
                                                const kithi_slot_map *map, kith_entity entity) {
-    for (const kithi_slot_cell *cell = kithi_slot_cell_of(map, entity); kithi_cell_next(cell);) {
-        kithi_slot_map *next = maps->all.items[kithi_cell_next(cell)];
-        cell = kithi_slot_cell_of(next, entity);
-        if (cell->row != KITHI_NONE) return next;
-    }
-    return NULL;
+    return kithi_chain_from(maps, kithi_cell_next(kithi_slot_cell_of(map, entity)), entity);
 }
 
 /* ---- Freeing ---- */

@@ -112,7 +112,8 @@ static const char *validate_tables(const kithi_store *store, totals *counted) {
 static const char *validate_chain(const kithi_store *store, kith_entity entity,
                                   size_t *cells_left) {
     const kithi_slot_maps *maps = &store->slot_maps;
-    const kithi_slot_map *map = kithi_chain_first(maps, kithi_record_of(&store->entities, entity));
+    const kithi_slot_map *map =
+        kithi_chain_first(maps, kithi_record_of(&store->entities, entity), entity);
     for (; map; map = kithi_chain_next(maps, map, entity)) {
         KITHI_INVARIANT(kithi_slot_map_get(map, entity) != KITHI_NONE,
                         "a chain passes through maps that have its slot");

@@ -12,15 +12,16 @@ static kithi_place unreleased_tag(const kithi_store *store, kith_entity object) 
 
 /* The entity has the plain component of this sparse type. */
 static void remove_plain(kithi_store *store, const kithi_type *type, kith_entity entity) {
-    assert(type->set);
-    const kithi_sparse sparse = kithi_sparse_plain(type);
-    kithi_sparse_remove(store, sparse, entity, kithi_slot_cell_of(sparse.index, entity)->row);
+    kithi_sparse_set *set = type->set;
+    assert(set);
+    kithi_set_remove_fully(store, set, entity, kithi_slot_cell_of(&set->index, entity)->row);
 }
 
 static void destroy_if_unreferenced(kithi_store *store, kith_entity object) {
     if (unreleased_tag(store, object).column || kithi_is_target(store, object)) return;
     kithi_record *record = kithi_record_of(&store->entities, object);
     remove_plain(store, kithi_object_type(store, object), object);
+    kithi_chain_drop_empty(&store->slot_maps, record, object);
     kithi_table_remove(store, kithi_table_of(store, record), record->row);
     kithi_retire_handle(&store->entities, object);
 }
@@ -59,10 +60,18 @@ static const kithi_slot_map *first_reference(const kithi_slot_maps *maps, const 
     return first;
 }
 
+/* The map that a chain begins with, whose cell may be empty; NULL if there is no chain. */
+KITHI_HOT const kithi_slot_map *head_of(const kithi_store *store, const kithi_record *record) {
+    return store->slot_maps.all.items[kithi_record_chain(record)];
+}
+
 /* Takes the entity out of every sparse set and pair pool, but leaves it its objects. No table names
  * it. */
 static KITHI_NOINLINE void strip(kithi_store *store, kithi_record *record, kith_entity entity) {
-    for (const kithi_slot_map *map = kithi_chain_first(&store->slot_maps, record); map;) {
+    const kithi_slot_map *map = head_of(store, record);
+    if (map && kithi_slot_cell_of(map, entity)->row == KITHI_NONE)
+        map = kithi_chain_drop_empty(&store->slot_maps, record, entity);
+    while (map) { /* a full removal leaves no empty cell at the head */
         if (references_objects(map)) {
             map = kithi_chain_next(&store->slot_maps, map, entity);
             continue;
@@ -76,14 +85,14 @@ static KITHI_NOINLINE void strip(kithi_store *store, kithi_record *record, kith_
             kithi_pool_remove(store, pool,
                               own == KITHI_NONE ? kithi_slot_cell_of(map, entity)->row : own);
         }
-        map = kithi_chain_first(&store->slot_maps, record);
+        map = head_of(store, record);
     }
 }
 
 /* The entity has nothing left but its objects. They go last, as its values may have used them. */
 static KITHI_NOINLINE void release_objects(kithi_store *store, kithi_record *record,
                                            kith_entity entity) {
-    for (const kithi_slot_map *map; (map = kithi_chain_first(&store->slot_maps, record));) {
+    for (const kithi_slot_map *map; (map = head_of(store, record));) {
         map = first_reference(&store->slot_maps, map, entity);
         const uint32_t row = kithi_slot_cell_of(map, entity)->row;
         kithi_commit_remove_at(store, entity, (kithi_place){kithi_sparse_behind(map).values, row});
@@ -134,7 +143,7 @@ static size_t strip_leaves(kithi_store *store, const kith_entity *entities, size
            !kithi_record_chain(record))
         bare++;
     if (bare || !record) return bare;
-    const kithi_slot_map *map = kithi_chain_first(&store->slot_maps, record);
+    const kithi_slot_map *map = head_of(store, record);
     if (map->role != KITHI_MAP_SOURCES || !map->type->desc.exclusive || !kithi_is_tag(map->type) ||
         references_objects(map))
         return 0;

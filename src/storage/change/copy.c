@@ -161,7 +161,7 @@ static bool list_contents(kithi_tree_copy *tree) {
             *batch = (kithi_batch){.from = table, .first_row = record->row};
         }
         batch->count++;
-        for (const kithi_slot_map *map = kithi_chain_first(&from->slot_maps, record); map;
+        for (const kithi_slot_map *map = kithi_chain_first(&from->slot_maps, record, original); map;
              map = kithi_chain_next(&from->slot_maps, map, original)) {
             if (map == parents || kithi_maps_targets(map)) continue;
             sparse_end = list_sparse_ids(tree, node, map, sparse_end);

@@ -69,10 +69,15 @@ kith_entity kithi_next_in_forest(const kithi_store *store, kith_entity entity);
 static inline const kithi_slot_map *
 kithi_next_targets_map(const kithi_store *store, const kithi_slot_map *map, kith_entity entity) {
     const kithi_slot_maps *maps = &store->slot_maps;
-    map = map ? kithi_chain_next(maps, map, entity)
-              : kithi_chain_first(maps, kithi_record_of(&store->entities, entity));
-    while (map && !kithi_maps_targets(map)) map = kithi_chain_next(maps, map, entity);
-    return map;
+    uint32_t number = map ? kithi_cell_next(kithi_slot_cell_of(map, entity))
+                          : kithi_record_chain(kithi_record_of(&store->entities, entity));
+    while (number) {
+        map = maps->all.items[number];
+        const kithi_slot_cell *cell = kithi_slot_cell_of(map, entity);
+        if (kithi_maps_targets(map) && cell->row != KITHI_NONE) return map;
+        number = kithi_cell_next(cell);
+    }
+    return NULL;
 }
 
 /* The lowest type above `after` in which a living entity is a target; NULL if there is none. */

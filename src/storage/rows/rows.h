@@ -70,9 +70,14 @@ static inline void kithi_keep_watching(kithi_watchlist *list, kithi_rows *rows) 
     if (!kithi_is_linked(&rows->watch)) kithi_watch(list, rows);
 }
 
-/* Has the collector watch rows whose count has fallen, if they are now mostly empty. */
+/* Whether rows with this count would be mostly empty, and the collector would not know. */
+KITHI_HOT bool kithi_rows_need_watching(const kithi_rows *rows, uint32_t count) {
+    return count <= rows->capacity / 4 && !kithi_is_linked(&rows->watch);
+}
+
+/* For rows whose count has fallen. */
 KITHI_HOT void kithi_watch_if_low(kithi_watchlist *list, kithi_rows *rows) {
-    if (rows->count <= rows->capacity / 4) kithi_keep_watching(list, rows);
+    if (kithi_rows_need_watching(rows, rows->count)) kithi_watch(list, rows);
 }
 
 /* Counts in rows that the caller fills, and returns the first. */

@@ -216,6 +216,7 @@ size_t kithi_pool_remove_sources(kithi_store *store, kithi_pair_pool *pool,
         kithi_record *record = kithi_record_of(&store->entities, source);
         if (kithi_record_chain(record) != map->number) break;
         const uint32_t row = kithi_slot_cell_of(map, source)->row;
+        if (row == KITHI_NONE) break;
         kithi_slot_map_remove(&store->slot_maps, map, record, source);
         note_change(store, pool, row);
         leave_list(store, pool, KITHI_TARGET, row);

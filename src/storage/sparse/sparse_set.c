@@ -18,3 +18,12 @@ void kithi_sparse_set_free(kithi_heap *heap, kithi_sparse_set *set) {
     kithi_slot_map_free(heap, &set->index);
     kithi_free(heap, set, sizeof *set, KITHI_ALIGN);
 }
+
+void kithi_set_remove_fully(kithi_store *store, kithi_sparse_set *set, kith_entity entity,
+                            uint32_t row) {
+    kithi_slot_map_remove(&store->slot_maps, &set->index, kithi_record_of(&store->entities, entity),
+                          entity);
+    kithi_set_drop_row(set, row);
+    kithi_note_sparse_change(store, set->index.type, entity);
+    kithi_watch_if_low(&store->watched_sets, &set->rows);
+}

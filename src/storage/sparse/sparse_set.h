@@ -24,28 +24,62 @@ static inline const kithi_column *kithi_sparse_values(const kithi_sparse_set *se
     return &set->columns[1];
 }
 
-/* Gives the entity a reserved row, and returns it for its value to be made. */
-KITHI_HOT uint32_t kithi_set_insert(kithi_store *store, kithi_sparse_set *set, kith_entity entity) {
-    kithi_record *record = kithi_record_of(&store->entities, entity);
+static inline kith_entity *kithi_set_entities(const kithi_sparse_set *set) {
+    return (kith_entity *)(void *)set->columns[0].data;
+}
+
+/* The row of any number, or KITHI_NONE. The entity in the row proves that the cell is its own, and
+ * that it is alive, so its record is not read. */
+KITHI_HOT uint32_t kithi_set_row_of(const kithi_sparse_set *set, uint64_t number) {
+    if (KITHI_UNLIKELY(kithi_page_number(number) >= set->index.pages.count ||
+                       !kithi_slot_page_of(&set->index, number)->cells))
+        return KITHI_NONE;
+    const uint32_t row = kithi_slot_cell_of(&set->index, number)->row;
+    return KITHI_UNLIKELY(row == KITHI_NONE || kithi_set_entities(set)[row] != number) ? KITHI_NONE
+                                                                                       : row;
+}
+
+/* Gives the entity a reserved row, and returns it for its value to be made. The caller notes the
+ * change. */
+KITHI_HOT uint32_t kithi_set_append(kithi_sparse_set *set, kithi_record *record,
+                                    kith_entity entity) {
     const uint32_t row = kithi_rows_append(&set->rows, 1);
     kithi_slot_map_insert(&set->index, record, entity, row);
-    kithi_row_entities(&set->rows)[row] = entity;
+    kithi_set_entities(set)[row] = entity;
+    return row;
+}
+
+KITHI_HOT uint32_t kithi_set_insert(kithi_store *store, kithi_sparse_set *set, kith_entity entity) {
+    const uint32_t row = kithi_set_append(set, kithi_record_of(&store->entities, entity), entity);
     kithi_note_sparse_change(store, set->index.type, entity);
     return row;
 }
 
-/* `row` is the entity's. The last row takes its place. */
-KITHI_HOT void kithi_set_remove(kithi_store *store, kithi_sparse_set *set, kith_entity entity,
-                                uint32_t row) {
-    kithi_record *record = kithi_record_of(&store->entities, entity);
-    kith_entity *entities = (void *)set->columns[0].data;
+/* Drops the row of an entity that has left the index. The last row takes its place. */
+KITHI_HOT void kithi_set_drop_row(kithi_sparse_set *set, uint32_t row) {
+    kith_entity *entities = kithi_set_entities(set);
     const uint32_t last = --set->rows.count;
-    kithi_slot_cell_of(&set->index, entities[row] = entities[last])->row = row;
-    kithi_slot_map_remove(&store->slot_maps, &set->index, record, entity);
+    if (row != last) kithi_slot_cell_of(&set->index, entities[row] = entities[last])->row = row;
     if (kithi_sparse_values(set)->size)
         kithi_vacate(kithi_sparse_values(set), false, NULL, row, last);
-    kithi_note_sparse_change(store, set->index.type, entity);
-    kithi_watch_if_low(&store->watched_sets, &set->rows);
+}
+
+/* Removes an entity from its row, as kithi_slot_map_remove() does. */
+void kithi_set_remove_fully(kithi_store *store, kithi_sparse_set *set, kith_entity entity,
+                            uint32_t row);
+
+/* The same, but where nobody has to hear of it, the entity's cell stays in its chain. That touches
+ * neither the record nor another set. */
+KITHI_HOT void kithi_set_remove(kithi_store *store, kithi_sparse_set *set, kith_entity entity,
+                                uint32_t row) {
+    if (KITHI_UNLIKELY(!kithi_slot_map_can_keep_cell(&set->index, entity) ||
+                       kithi_notes_sparse_changes(store, set->index.type) ||
+                       kithi_rows_need_watching(&set->rows, set->rows.count - 1))) {
+        kithi_set_remove_fully(store, set, entity, row);
+        return;
+    }
+    kithi_slot_map_empty_cell(&set->index, entity);
+    kithi_set_drop_row(set, row);
 }
 
 #endif

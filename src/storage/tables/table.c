@@ -115,3 +115,10 @@ const kithi_column *kithi_table_search(const kithi_table *table, kith_id pattern
         column = kithi_table_next_of_type(table, column);
     return column && kithi_matches(pattern, column->id, column->type) ? column : NULL;
 }
+
+void kithi_record_sparse_change(kithi_store *store, const kithi_type *type, kith_entity entity) {
+    kithi_journal_record(&store->journal, &entity, 1, kithi_journal_bit(type));
+    if (!type->arrival_trackers) return;
+    kithi_table *table = kithi_table_of(store, kithi_record_of(&store->entities, entity));
+    if (table) table->gained_at = store->clock; /* a clear frees tables before their entities */
+}

@@ -127,14 +127,18 @@ static inline uint8_t kithi_hiding_of(kith_id id) {
     return kithi_is_hidden(id) ? KITHI_HIDE_ALWAYS : 0;
 }
 
+/* Whether kithi_note_sparse_change() has anything to do. */
+KITHI_HOT bool kithi_notes_sparse_changes(const kithi_store *store, const kithi_type *type) {
+    return store->journal.readers_of_everything | type->journal_readers | type->arrival_trackers;
+}
+
+void kithi_record_sparse_change(kithi_store *store, const kithi_type *type, kith_entity entity);
+
 /* An entity has gained or lost a sparse id of this type, and so may have come to match a query. */
 KITHI_HOT void kithi_note_sparse_change(kithi_store *store, const kithi_type *type,
                                         kith_entity entity) {
-    if (KITHI_UNLIKELY(store->journal.readers))
-        kithi_journal_record(&store->journal, &entity, 1, kithi_journal_bit(type));
-    if (!KITHI_UNLIKELY(type->arrival_trackers)) return;
-    kithi_table *table = kithi_table_of(store, kithi_record_of(&store->entities, entity));
-    if (table) table->gained_at = store->clock; /* a clear frees tables before their entities */
+    if (KITHI_UNLIKELY(kithi_notes_sparse_changes(store, type)))
+        kithi_record_sparse_change(store, type, entity);
 }
 
 #endif

@@ -102,7 +102,7 @@ bool kithi_would_be_missed(const kith_world *world, kith_entity entity) {
     for (uint32_t i = 1; i < table->width; i++) {
         if (is_missed(store, table->columns[i].type)) return true;
     }
-    const kithi_slot_map *map = kithi_chain_first(&store->slot_maps, record);
+    const kithi_slot_map *map = kithi_chain_first(&store->slot_maps, record, entity);
     while (map && !is_missed(store, map->type))
         map = kithi_chain_next(&store->slot_maps, map, entity);
     return map != NULL;
