@@ -78,6 +78,7 @@ enum { CROWD = 400 };
 static void tag_and_untag(const kith_entity *crowd, const kith_id *tags) {
     for (size_t i = 0; i < (size_t)CROWD * TAGS; i++)
         expect_ok(kith_add(world, crowd[i / TAGS], tags[i % TAGS], NULL));
+    expect_ok(kith_world_validate(world));
     for (size_t i = TAGS; i < (size_t)CROWD * TAGS; i++)
         expect_ok(kith_remove(world, crowd[i / TAGS], tags[i % TAGS]));
 }

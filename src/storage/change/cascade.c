@@ -22,21 +22,6 @@ static bool sort_doomed(kithi_heap *heap, kithi_marks *marks, size_t first) {
     return true;
 }
 
-/* Of the maps that lead to sources which die with a target, the one with the lowest type above that
- * of `last`, which is NULL at the start. */
-KITHI_HOT const kithi_slot_map *next_cascade(const kithi_store *store, kith_entity target,
-                                             const kithi_slot_map *last) {
-    const kithi_slot_map *lowest = NULL;
-    for (const kithi_slot_map *map = NULL; (map = kithi_next_targets_map(store, map, target));) {
-        const kithi_type *type = map->type;
-        if (type->desc.on_target_destroyed == KITH_CLEANUP_DESTROY &&
-            map == kithi_targets_map(type) && (!last || type->desc.id > last->type->desc.id) &&
-            (!lowest || type->desc.id < lowest->type->desc.id))
-            lowest = map;
-    }
-    return lowest;
-}
-
 /* The place of the first of the doomed, from `at` on, that is a target; else their count. */
 static KITHI_NOINLINE size_t next_target(const kithi_store *store, size_t at) {
     const kithi_marks *marks = &store->marks;
@@ -51,8 +36,10 @@ bool kithi_doom(kithi_store *store, kith_entity entity, bool keeps_order) {
     if (!kithi_mark(&store->heap, marks, &entity, 1)) return false;
     for (size_t i = first; (i = next_target(store, i)) < marks->list.count; i++) {
         const kith_entity target = marks->list.items[i];
-        for (const kithi_slot_map *map = NULL; (map = next_cascade(store, target, map));) {
-            if (!kithi_mark_sources(store, map, target)) return false;
+        const kithi_type *type = NULL;
+        for (kith_id after = KITH_NULL;
+             (type = kithi_lowest_relation_to(store, target, after, true)); after = type->desc.id) {
+            if (!kithi_mark_sources(store, kithi_targets_map(type), target)) return false;
         }
     }
     if (keeps_order && !KITHI_ARRAY_RESERVE(&store->heap, &marks->order, marks->list.count))

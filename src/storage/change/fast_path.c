@@ -2,12 +2,11 @@
 
 #include "storage/change/rules.h"
 
-/* An edge for adding an id proves that the table lacks it. */
 bool kithi_try_add_to_table(kithi_store *store, kithi_record *record, kith_entity entity,
                             const kithi_type *type, const void *data, bool is_owned) {
     kithi_table *from = kithi_table_of(store, record);
-    kithi_table *to = kithi_known_table_with(from, type->desc.id);
-    if (KITHI_UNLIKELY(!to || !kithi_rows_have_room(&to->rows))) return false;
+    kithi_table *to = kithi_ready_table_with(from, type->desc.id);
+    if (!to) return false;
 
     /* The value comes first, because it may lie in a row that the move disturbs. */
     const kithi_column *column = kithi_table_column(to, type->desc.id);
@@ -20,8 +19,8 @@ bool kithi_try_remove_from_table(kithi_store *store, kithi_record *record, kith_
                                  kith_id id) {
     kithi_table *from = kithi_table_of(store, record);
     const kithi_column *column = kithi_table_column(from, id);
-    kithi_table *to = column ? kithi_known_table_without(store, from, column) : NULL;
-    if (KITHI_UNLIKELY(!to || !kithi_rows_have_room(&to->rows))) return false;
+    kithi_table *to = kithi_ready_table_without(store, from, column);
+    if (!to) return false;
     kithi_move_entity(store, record, entity, from, to, column);
     return true;
 }

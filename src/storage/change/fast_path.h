@@ -37,6 +37,20 @@ KITHI_HOT kithi_place kithi_fast_locate(const kithi_store *store, kithi_fast_arg
     return kithi_locate(store, one.record, one.entity, one.type, one.type->desc.id);
 }
 
+/* The table to which a table's entity can go at once, as it gains an id or loses a column; else
+ * NULL. An edge for adding an id proves that the table lacks it. The column may be NULL. */
+
+KITHI_HOT kithi_table *kithi_ready_table_with(const kithi_table *from, kith_id id) {
+    kithi_table *to = kithi_known_table_with(from, id);
+    return KITHI_UNLIKELY(!to || !kithi_rows_have_room(&to->rows)) ? NULL : to;
+}
+
+KITHI_HOT kithi_table *kithi_ready_table_without(const kithi_store *store, const kithi_table *from,
+                                                 const kithi_column *column) {
+    kithi_table *to = column ? kithi_known_table_without(store, from, column) : NULL;
+    return KITHI_UNLIKELY(!to || !kithi_rows_have_room(&to->rows)) ? NULL : to;
+}
+
 bool kithi_try_add_to_table(kithi_store *store, kithi_record *record, kith_entity entity,
                             const kithi_type *type, const void *data, bool is_owned);
 bool kithi_try_remove_from_table(kithi_store *store, kithi_record *record, kith_entity entity,

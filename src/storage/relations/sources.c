@@ -111,12 +111,7 @@ kith_entity kithi_next_in_forest(const kithi_store *store, kith_entity entity) {
 
 const kithi_type *kithi_next_relation_to(const kithi_store *store, kith_entity target,
                                          kith_id after) {
-    const kithi_type *lowest = NULL;
-    for (const kithi_slot_map *map = NULL; (map = kithi_next_targets_map(store, map, target));) {
-        const kith_id id = map->type->desc.id;
-        if (id > after && (!lowest || id < lowest->desc.id)) lowest = map->type;
-    }
-    return lowest;
+    return kithi_lowest_relation_to(store, target, after, false);
 }
 
 bool kithi_has_dependants(const kithi_store *store, kith_entity entity) {

@@ -80,7 +80,20 @@ kithi_next_targets_map(const kithi_store *store, const kithi_slot_map *map, kith
     return NULL;
 }
 
-/* The lowest type above `after` in which a living entity is a target; NULL if there is none. */
+/* The lowest type above `after` in which a living entity is a target; NULL if there is none. With
+ * `must_cascade`, only a type whose sources die with their target counts. */
+KITHI_HOT const kithi_type *kithi_lowest_relation_to(const kithi_store *store, kith_entity target,
+                                                     kith_id after, bool must_cascade) {
+    const kithi_type *lowest = NULL;
+    for (const kithi_slot_map *map = NULL; (map = kithi_next_targets_map(store, map, target));) {
+        const kith_type_desc *desc = &map->type->desc;
+        if (must_cascade && desc->on_target_destroyed != KITH_CLEANUP_DESTROY) continue;
+        if (desc->id > after && (!lowest || desc->id < lowest->desc.id)) lowest = map->type;
+    }
+    return lowest;
+}
+
+/* The same, of any type. */
 const kithi_type *kithi_next_relation_to(const kithi_store *store, kith_entity target,
                                          kith_id after);
 

@@ -5,12 +5,13 @@
 #include "storage/relations/sources.h"
 #include "world/events/observer.h"
 
+/* kithi_has_fast_path(), for an id that need not be quiet. */
 KITHI_HOT bool is_simple(const kithi_store *store, kith_entity entity, kith_id id,
                          kithi_fast_args *one) {
     *one = (kithi_fast_args){.entity = entity,
-                             .record = kithi_living_record(&store->entities, entity),
+                             .record = kithi_ordinary_record(store, entity),
                              .type = kithi_simple_type(store, id)};
-    return one->record && one->type && kithi_record_table(one->record) != KITHI_OBJECT_TABLE;
+    return one->record && one->type;
 }
 
 kithi_try kithi_try_observed_put(kith_world *world, kithi_call call, kith_entity entity, kith_id id,
@@ -32,10 +33,8 @@ kithi_try kithi_try_observed_put(kith_world *world, kithi_call call, kith_entity
 /* The event comes first, so it must be sure that the removal needs no memory. */
 static bool can_remove(const kithi_store *store, kithi_fast_args one) {
     const kithi_column *column = kithi_fast_locate(store, one).column;
-    if (!column || one.type->set) return column != NULL;
-    const kithi_table *to =
-        kithi_known_table_without(store, kithi_table_of(store, one.record), column);
-    return to && kithi_rows_have_room(&to->rows);
+    if (one.type->set) return column != NULL;
+    return kithi_ready_table_without(store, kithi_table_of(store, one.record), column) != NULL;
 }
 
 kithi_try kithi_try_observed_remove(kith_world *world, kith_entity entity, kith_id id) {
