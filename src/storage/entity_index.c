@@ -46,9 +46,9 @@ bool kithi_entity_index_grow(kithi_heap *heap, kithi_entity_index *index, size_t
 
 uint32_t kithi_upcoming_slot(const kithi_entity_index *index, uint32_t slot) {
     const uint32_t first_new = (uint32_t)index->records.count;
-    if (slot != KITHI_NONE && slot >= first_new) return slot + 1;
-    const uint32_t next_free =
-        slot == KITHI_NONE ? index->first_free : index->records.items[slot].row;
+    if (slot == KITHI_NONE) return kithi_next_slot(index);
+    if (slot >= first_new) return slot + 1;
+    const uint32_t next_free = index->records.items[slot].row;
     return next_free == KITHI_NONE ? first_new : next_free;
 }
 

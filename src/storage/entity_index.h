@@ -104,6 +104,11 @@ static inline bool kithi_reserve_handles(kithi_heap *heap, kithi_entity_index *i
     return kithi_has_handles(index, count) || kithi_entity_index_grow(heap, index, count, fault);
 }
 
+/* The slot that will be issued first. */
+static inline uint32_t kithi_next_slot(const kithi_entity_index *index) {
+    return index->first_free == KITHI_NONE ? (uint32_t)index->records.count : index->first_free;
+}
+
 /* The slot that will be issued after `slot`, or first if that is KITHI_NONE. */
 uint32_t kithi_upcoming_slot(const kithi_entity_index *index, uint32_t slot);
 

@@ -116,19 +116,22 @@ static kithi_place insert_outside_table(kithi_store *store, const kithi_value *v
     return first;
 }
 
+/* kithi_issue_handle(), for a handle that the queue has issued already. */
+KITHI_HOT kith_entity place_claimed(kithi_store *store, kith_entity claimed,
+                                    const kithi_table *table, uint32_t row) {
+    kithi_record_place(kithi_record_of(&store->entities, claimed), table->number, row);
+    return claimed;
+}
+
 const kith_entity *kithi_commit_spawn(kithi_store *store, const kithi_spawn *spawn) {
     kithi_table *table = spawn->table;
     const uint32_t count = spawn->count;
     const uint32_t first = kithi_table_append(store, table, count);
     kith_entity *entities = kithi_row_entities(&table->rows) + first;
     for (uint32_t i = 0; i < count; i++) {
-        if (spawn->claimed) {
-            entities[i] = spawn->claimed[i];
-            kithi_record_place(kithi_record_of(&store->entities, entities[i]), table->number,
-                               first + i);
-        } else {
-            entities[i] = kithi_issue_handle(&store->entities, table->number, first + i);
-        }
+        entities[i] = spawn->claimed
+                          ? place_claimed(store, spawn->claimed[i], table, first + i)
+                          : kithi_issue_handle(&store->entities, table->number, first + i);
     }
     kithi_note_move(store, entities, count, NULL, table);
 
@@ -199,40 +202,66 @@ KITHI_HOT bool can_take(const kithi_type *type, const kith_value *value) {
 
 /* Whether the last of these values is of a sparse type that no other has, and there is room. */
 static KITHI_NOINLINE bool fits_outside_table(const kithi_store *store, const kith_value *values,
-                                              const kith_value *last) {
+                                              const kith_value *last, kith_entity claimed) {
     const kithi_type *type = kithi_type_of(&store->types, last->id);
     const kith_entity target = kith_id_target(last->id);
-    while (kith_id_type(values->id) != kith_id_type(last->id)) values++;
-    if (values != last || !type || !type->set || !can_take(type, last)) return false;
-    const kith_entity next = kithi_entity(kithi_upcoming_slot(&store->entities, KITHI_NONE), 1);
-    if (!target) return kithi_sparse_has_room(kithi_sparse_plain(type), next);
+    for (; values != last; values++) {
+        if (kithi_type_number(values->id) == kithi_type_number(last->id)) return false;
+    }
+    if (!type || !type->set || !can_take(type, last)) return false;
+    const kith_entity slot = claimed ? claimed : kithi_next_slot(&store->entities);
+    if (!target) return kithi_sparse_has_room_for_first(kithi_sparse_plain(type), slot);
     return kithi_can_be_target(store, type, target) &&
-           kithi_sparse_has_room(kithi_sparse_pairs(type->pairs, target), next);
+           kithi_sparse_has_room_for_first(kithi_sparse_pairs(type->pairs, target), slot);
 }
 
-static KITHI_NOINLINE void put_outside_table(kithi_store *store, kith_entity entity,
-                                             const kith_value *value) {
-    kithi_type *type = kithi_known_type(&store->types, value->id);
-    const kithi_sparse sparse = kithi_sparse_for(&(kithi_value){.id = value->id, .type = type});
-    void *place = kithi_cell_or_null(sparse.values, kithi_sparse_insert(store, sparse, entity));
-    if (place) kithi_make_value(type, place, value->data, false);
-}
+/* The values of a spawn that wait until it is certain, by their places in its list. */
+typedef struct unmade_values {
+    size_t count;
+    uint8_t at[MOST_VALUES];
+} unmade_values;
 
-/* Whether the values fill every column once, and the rest fit outside. Those get NULL. */
-KITHI_HOT bool find_columns(const kithi_store *store, const kithi_table *table,
-                            const kith_value *values, size_t count, const kithi_column **columns) {
+/* Whether the values fill every column once, and the rest fit outside. On the way it copies plain
+ * bytes to the table's next row, where nobody sees them yet. */
+KITHI_HOT bool draft_row(const kithi_store *store, const kithi_table *table,
+                         const kith_value *values, size_t count, kith_entity claimed,
+                         unmade_values *unmade) {
     uint64_t unfilled = ((uint64_t)1 << table->width) - 2;
+    unmade->count = 0;
     for (size_t i = 0; i < count; i++) {
-        const kithi_column *column = columns[i] = kithi_table_column(table, values[i].id);
+        const kith_value *value = &values[i];
+        const kithi_column *column = kithi_table_column(table, value->id);
         if (KITHI_UNLIKELY(!column)) {
-            if (fits_outside_table(store, values, &values[i])) continue;
-            return false;
+            if (!fits_outside_table(store, values, value, claimed)) return false;
+            unmade->at[unmade->count++] = (uint8_t)i;
+            continue;
         }
         const uint64_t bit = (uint64_t)1 << (column - table->columns);
-        if (KITHI_UNLIKELY(!(unfilled & bit) || !can_take(column->type, &values[i]))) return false;
+        if (KITHI_UNLIKELY(!(unfilled & bit) || !can_take(column->type, value))) return false;
         unfilled ^= bit;
+        if (!column->size) continue;
+        if (KITHI_UNLIKELY(!value->data || column->type->has_hooks)) {
+            unmade->at[unmade->count++] = (uint8_t)i;
+        } else {
+            kithi_copy_bytes(kithi_cell(column, table->rows.count), value->data, column->size);
+        }
     }
     return unfilled == 0;
+}
+
+/* Makes a value of the table's last entity, in either storage. */
+static KITHI_NOINLINE void make_late(kithi_store *store, const kithi_table *table,
+                                     kith_entity entity, const kith_value *value) {
+    kithi_type *type = kithi_known_type(&store->types, value->id);
+    kithi_place place;
+    if (type->set) {
+        const kithi_sparse sparse = kithi_sparse_for(&(kithi_value){.id = value->id, .type = type});
+        place = (kithi_place){sparse.values, kithi_sparse_insert(store, sparse, entity)};
+    } else {
+        place = (kithi_place){kithi_table_column(table, value->id), table->rows.count - 1};
+    }
+    void *room = kithi_value_at(place);
+    if (room) kithi_make_value(type, room, value->data, false);
 }
 
 /* While a world is growing, page faults cost more than all the rest. */
@@ -241,27 +270,25 @@ static KITHI_COLD void prefault(const kithi_store *store, const kithi_table *tab
     kithi_rows_prefault(&store->heap, &table->rows, PREFAULTED_AT_ONCE);
 }
 
-kith_entity kithi_try_spawn(kithi_store *store, const kith_value *values, size_t count) {
-    const kithi_column *columns[MOST_VALUES];
+kith_entity kithi_try_spawn(kithi_store *store, const kith_value *values, size_t count,
+                            kith_entity claimed) {
     kithi_table *table = count <= MOST_VALUES ? guess_table(store, values, count) : NULL;
-    if (KITHI_UNLIKELY(!table || table->width > count + 1 || !kithi_rows_have_room(&table->rows) ||
-                       !kithi_has_handles(&store->entities, 1) ||
-                       !find_columns(store, table, values, count, columns)))
+    if (KITHI_UNLIKELY(!table || table->width > count + 1 || !kithi_rows_have_room(&table->rows)))
         return KITH_NULL;
-    if (KITHI_UNLIKELY(store->entities.records.count % PREFAULTED_AT_ONCE == 0 &&
-                       !store->entities.free_count))
-        prefault(store, table);
+    if (!claimed && !store->entities.free_count) {
+        if (KITHI_UNLIKELY(!kithi_has_handles(&store->entities, 1))) return KITH_NULL;
+        if (KITHI_UNLIKELY(store->entities.records.count % PREFAULTED_AT_ONCE == 0))
+            prefault(store, table);
+    }
+    unmade_values unmade;
+    if (!draft_row(store, table, values, count, claimed, &unmade)) return KITH_NULL;
 
     const uint32_t row = kithi_table_append(store, table, 1);
-    const kith_entity entity = kithi_issue_handle(&store->entities, table->number, row);
+    const kith_entity entity = claimed ? place_claimed(store, claimed, table, row)
+                                       : kithi_issue_handle(&store->entities, table->number, row);
     kithi_row_entities(&table->rows)[row] = entity;
     kithi_note_move(store, kithi_row_entities(&table->rows) + row, 1, NULL, table);
-    for (size_t i = 0; i < count; i++) {
-        if (KITHI_UNLIKELY(!columns[i])) {
-            put_outside_table(store, entity, &values[i]);
-        } else if (columns[i]->size) {
-            kithi_make_value(columns[i]->type, kithi_cell(columns[i], row), values[i].data, false);
-        }
-    }
+    for (size_t i = 0; i < unmade.count; i++)
+        make_late(store, table, entity, &values[unmade.at[i]]);
     return entity;
 }

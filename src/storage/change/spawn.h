@@ -28,7 +28,9 @@ const kith_entity *kithi_commit_spawn(kithi_store *store, const kithi_spawn *spa
 void kithi_remember_spawn(kithi_store *store, const kithi_spawn *spawn);
 
 /* The fast path: spawns one entity like one that was spawned lately, if there is room. The values
- * are a caller's, not yet checked. KITH_NULL if it has done nothing. */
-kith_entity kithi_try_spawn(kithi_store *store, const kith_value *values, size_t count);
+ * are a caller's, not yet checked. `claimed` is its handle, if the queue has issued that already.
+ * KITH_NULL if it has done nothing. */
+kith_entity kithi_try_spawn(kithi_store *store, const kith_value *values, size_t count,
+                            kith_entity claimed);
 
 #endif

@@ -66,10 +66,16 @@ KITHI_HOT bool kithi_sparse_has_target_cell(kithi_sparse sparse) {
            kithi_slot_map_has_room(&sparse.pool->firsts[KITHI_TARGET], sparse.target);
 }
 
-/* Whether the id can be inserted for the entity without reserving. */
-KITHI_HOT bool kithi_sparse_has_room(kithi_sparse sparse, kith_entity entity) {
+/* Whether the id can be inserted without reserving, for an entity that has no row here. */
+KITHI_HOT bool kithi_sparse_has_room_for_first(kithi_sparse sparse, kith_entity entity) {
     return kithi_slot_map_has_room(sparse.index, entity) && kithi_rows_have_room(sparse.rows) &&
-           kithi_sparse_has_target_cell(sparse) && !kithi_sparse_would_hash(sparse, entity);
+           kithi_sparse_has_target_cell(sparse);
+}
+
+/* The same for any entity. */
+KITHI_HOT bool kithi_sparse_has_room(kithi_sparse sparse, kith_entity entity) {
+    return kithi_sparse_has_room_for_first(sparse, entity) &&
+           !kithi_sparse_would_hash(sparse, entity);
 }
 
 /* Makes room for `count` new rows, of which `hashed` would hash. Each entity also needs

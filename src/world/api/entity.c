@@ -68,7 +68,7 @@ KITHI_HOT kith_entity spawn_one(kith_world *world, kithi_call call, const kith_v
     kith_entity entity = KITH_NULL;
     if (world && (values || !value_count)) {
         if (!world->is_queueing) {
-            entity = kithi_try_spawn(kithi_store_of(world), values, value_count);
+            entity = kithi_try_spawn(kithi_store_of(world), values, value_count, KITH_NULL);
         } else if (world->role != KITHI_LENT_VIEW) {
             entity = kithi_try_queue_spawn(world, call, values, value_count);
         }

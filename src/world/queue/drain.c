@@ -27,11 +27,12 @@ KITHI_HOT bool are_alike(const kithi_command *a, const kithi_command *b) {
 /* Enough to pay for the set-up, and few enough to stay in the cache. */
 enum { MOST_COALESCED = 256 };
 
-KITHI_HOT kithi_table *known_destination(const kithi_store *store, const kithi_table *from,
-                                         const kithi_command *command) {
-    if (command->call != KITHI_REMOVE) return kithi_known_table_with(from, command->id);
-    const kithi_column *column = kithi_table_column(from, command->id);
-    return column ? kithi_known_table_without(store, from, column) : NULL;
+/* NULL if the command cannot take an entity from the table at once. */
+KITHI_HOT kithi_table *destination(const kithi_store *store, const kithi_table *from,
+                                   const kithi_command *command) {
+    return command->call == KITHI_REMOVE
+               ? kithi_ready_table_without(store, from, kithi_table_column(from, command->id))
+               : kithi_ready_table_with(from, command->id);
 }
 
 /* Whether the commands like `first` go through all of a table in its order, which leaves no holes
@@ -75,7 +76,7 @@ static kithi_command *deliver(kithi_command *command, const kithi_table *to, uin
  * command that it has not applied, which may be `first`. It needs no memory. */
 static KITHI_NOINLINE kithi_command *coalesce(kithi_store *store, kithi_command *first,
                                               kithi_table *from) {
-    kithi_table *to = known_destination(store, from, first);
+    kithi_table *to = destination(store, from, first);
     if (!to) return first;
     const uint32_t row = to->rows.count;
     kithi_command *after = NULL;
@@ -102,9 +103,7 @@ KITHI_HOT kithi_table *next_stop(const kithi_store *store, const kithi_command *
     if (removes ? command->call != KITHI_REMOVE : !kithi_call_brings_a_value(command->call))
         return NULL;
     const kithi_type *type = kithi_quiet_type(store, command->id);
-    if (!type || (removes && type->has_hooks)) return NULL;
-    kithi_table *to = known_destination(store, table, command);
-    return to && kithi_rows_have_room(&to->rows) ? to : NULL;
+    return !type || (removes && type->has_hooks) ? NULL : destination(store, table, command);
 }
 
 /* As coalesce(). */
@@ -136,7 +135,7 @@ static bool only_found_nothing(const kith_world *world) {
     return world->fault.code == KITHI_FAULT_MISSING;
 }
 
-/* kithi_try_spawn() issues the next handle, so the one that was claimed is made the next. */
+/* kithi_try_spawn() copies values, which only for plain bytes is as good as taking them over. */
 static bool try_spawn(kithi_store *store, const kithi_spawn *spawn) {
     kith_value values[KITHI_FEW_VALUES];
     if (spawn->count > 1 || spawn->value_count > KITHI_FEW_VALUES) return false;
@@ -145,10 +144,7 @@ static bool try_spawn(kithi_store *store, const kithi_spawn *spawn) {
         if (value->type->has_hooks) return false;
         values[i] = (kith_value){.id = value->id, .data = value->data};
     }
-    kithi_take_back_handle(&store->entities, *spawn->claimed, SIZE_MAX);
-    if (kithi_try_spawn(store, values, spawn->value_count)) return true;
-    kithi_issue_handle(&store->entities, KITHI_CLAIMED_SLOT, 0);
-    return false;
+    return kithi_try_spawn(store, values, spawn->value_count, *spawn->claimed) != KITH_NULL;
 }
 
 KITHI_HOT kithi_try try_observed(kith_world *world, const kithi_command *command) {

@@ -29,7 +29,8 @@ WorldTest(quick_spawn, a_spawn_like_a_recent_one_takes_it_in_any_order_of_ids, E
     const kith_entity first = SPAWN_WITH_ROOM(Position_id, Frozen_id, Owned_id);
     const kith_value values[] = {
         {.id = Owned_id}, {.id = Frozen_id}, {.id = Position_id, .data = NUMBER(7)}};
-    const kith_entity second = kithi_try_spawn(kithi_store_of(world), values, COUNT_OF(values));
+    const kith_entity second =
+        kithi_try_spawn(kithi_store_of(world), values, COUNT_OF(values), KITH_NULL);
     expect(second && table_of(second) == table_of(first));
     expect_eq(number_of(second, Owned_id), INITIAL_NUMBER);
     expect_eq(number_of(second, Position_id), 7);
@@ -45,7 +46,7 @@ WorldTest(quick_spawn, spawns_that_take_turns_all_keep_their_guesses, ONCE) {
         for (size_t b = 0; b < a; b++) {
             const kith_value values[] = {{.id = tags[a]}, {.id = tags[b]}};
             const kith_entity entity =
-                kithi_try_spawn(kithi_store_of(world), values, COUNT_OF(values));
+                kithi_try_spawn(kithi_store_of(world), values, COUNT_OF(values), KITH_NULL);
             expect(entity != KITH_NULL);
             expect_ok(kith_destroy(world, entity));
         }
