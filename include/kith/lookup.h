@@ -51,16 +51,18 @@ struct KITH_MAY_ALIAS kith_page_twin {
     uint32_t emptied_at;
 };
 
-enum { KITH_GENERATION_SHIFT = 44, KITH_TABLE_MASK = (1 << 26) - 1, KITH_PAGE_SLOTS = 512 };
+/* The lead is by how many bits a record has the generation higher than a handle. */
+enum { KITH_GENERATION_LEAD = 16, KITH_TABLE_MASK = (1 << 26) - 1, KITH_PAGE_SLOTS = 512 };
 
 /* Where an id is found. Each pointer is to something that stays as long as the world. */
 struct kith_route {
     const struct kith_array_twin *records; /* the store begins with them */
+    size_t size;                           /* of a value */
 
-    /* For an id in tables. The offsets are from the start of a table. */
+    /* For an id in tables. */
     const struct kith_array_twin *tables;
-    size_t hint_at; /* the byte that says which column may have the id */
-    size_t columns_at;
+    size_t columns_at; /* from the start of a table */
+    ptrdiff_t hint_at; /* from its columns, to the byte that says which may have the id */
 
     /* For an id in a sparse set. */
     const struct kith_array_twin *pages;
@@ -95,11 +97,11 @@ KITH_API KITH_PURE struct kith_found kith_lookup_search(const void *store, kith_
                                                         kith_id id);
 
 /* A tag's column has no data and no size. C adds nothing to a null pointer, not even zero. */
-KITH_INLINE struct kith_found kith_found_in(const struct kith_column_twin *column, size_t row) {
+KITH_INLINE struct kith_found kith_found_in(const struct kith_column_twin *column, size_t skipped) {
     struct kith_found found = {column->data, true};
     uintptr_t address = 0;
     memcpy(&address, &found.value, sizeof address);
-    address += row * column->size;
+    address += skipped;
     memcpy(&found.value, &address, sizeof address);
     return found;
 }
@@ -112,19 +114,22 @@ KITH_INLINE KITH_ALWAYS struct kith_found kith_lookup_in_tables(const kith_looku
     const struct kith_record_twin *record =
         KITH_CAST(const struct kith_record_twin *, route->records->items) +
         kith_entity_slot(entity);
-    if (!KITH_LIKELY(record->word >> KITH_GENERATION_SHIFT == entity / KITH_GLOBAL)) return nothing;
+    /* With the generations aligned, only the slot's bits may differ. */
+    if (!KITH_LIKELY(((record->word >> KITH_GENERATION_LEAD) ^ entity) < KITH_GLOBAL))
+        return nothing;
     const unsigned char *table = KITH_CAST(const struct kith_table_twin *,
                                            route->tables->items)[record->word & KITH_TABLE_MASK]
                                      .bytes;
     if (!KITH_LIKELY(table != KITH_NULL_POINTER)) return nothing;
 
-    const size_t hint = table[route->hint_at];
     const void *columns = table + route->columns_at;
+    const size_t hint = KITH_CAST(const unsigned char *, columns)[route->hint_at];
     const struct kith_column_twin *column =
         KITH_CAST(const struct kith_column_twin *, columns) + hint;
-    if (KITH_LIKELY(column->id == lookup->id)) return kith_found_in(column, record->row);
-    return KITH_LIKELY(hint == 0) ? nothing
-                                  : kith_lookup_search(route->records, entity, lookup->id);
+    if (KITH_LIKELY(column->id == lookup->id))
+        return kith_found_in(column, record->row * route->size);
+    return KITH_LIKELY(column == columns) ? nothing
+                                          : kith_lookup_search(route->records, entity, lookup->id);
 }
 
 /* The entity in the row proves that the cell is its own, and that it is alive. */
@@ -140,7 +145,8 @@ KITH_INLINE KITH_ALWAYS struct kith_found kith_lookup_in_set(const kith_lookup *
     const uint32_t row = page->cells[entity & page->mask].row;
     if (row == UINT32_MAX) return nothing;
     const kith_entity owner = KITH_CAST(const kith_entity *, route->columns[0].data)[row];
-    return KITH_LIKELY(owner == entity) ? kith_found_in(&route->columns[1], row) : nothing;
+    return KITH_LIKELY(owner == entity) ? kith_found_in(&route->columns[1], row * route->size)
+                                        : nothing;
 }
 
 KITH_INLINE KITH_ALWAYS struct kith_found kith_lookup_find(const kith_lookup *lookup,

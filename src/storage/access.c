@@ -99,7 +99,6 @@ LIES_ALIKE(kithi_store, entities.records.count, kith_array_twin, count);
 LIES_ALIKE(kithi_record, row, kith_record_twin, row);
 LIES_ALIKE(kithi_column, id, kith_column_twin, id);
 LIES_ALIKE(kithi_column, data, kith_column_twin, data);
-LIES_ALIKE(kithi_column, size, kith_column_twin, size);
 LIES_ALIKE(kithi_slot_cell, row, kith_cell_twin, row);
 LIES_ALIKE(kithi_slot_page, cells, kith_page_twin, cells);
 LIES_ALIKE(kithi_slot_page, mask, kith_page_twin, mask);
@@ -107,18 +106,19 @@ IS_AS_LARGE(kithi_record, kith_record_twin);
 IS_AS_LARGE(kithi_column, kith_column_twin);
 IS_AS_LARGE(kithi_slot_cell, kith_cell_twin);
 IS_AS_LARGE(kithi_slot_page, kith_page_twin);
-static_assert((int)KITHI_GENERATION_SHIFT == (int)KITH_GENERATION_SHIFT &&
+static_assert(KITHI_GENERATION_SHIFT - KITHI_SLOT_BITS == KITH_GENERATION_LEAD &&
                   (int)KITHI_LAST_TABLE == (int)KITH_TABLE_MASK &&
                   (int)KITHI_PAGE_SLOTS == (int)KITH_PAGE_SLOTS,
               "a constant of kith/lookup.h is outdated");
 
 kith_lookup kithi_lookup_of(const kithi_store *store, kith_id id) {
     const kithi_type *type = kithi_known_type(&store->types, id);
-    struct kith_route route = {.records = (const void *)store};
+    struct kith_route route = {.records = (const void *)store, .size = type->desc.size};
     if (!type->set) {
         route.tables = (const void *)&store->tables.numbers.tables;
-        route.hint_at = offsetof(kithi_table, hints) + kithi_type_number(id) % KITHI_HINTS;
         route.columns_at = offsetof(kithi_table, columns);
+        route.hint_at = kithi_type_number(id) % KITHI_HINTS -
+                        (ptrdiff_t)(route.columns_at - offsetof(kithi_table, hints));
     } else if (id == type->simple_id) {
         route.pages = (const void *)&type->set->index.pages;
         route.columns = (const void *)type->set->columns;
