@@ -69,13 +69,31 @@ kith_entity kithi_next_in_forest(const kithi_store *store, kith_entity entity);
 static inline const kithi_slot_map *
 kithi_next_targets_map(const kithi_store *store, const kithi_slot_map *map, kith_entity entity) {
     const kithi_slot_maps *maps = &store->slot_maps;
-    map = map ? kithi_chain_next(maps, map, entity)
-              : kithi_chain_first(maps, kithi_record_of(&store->entities, entity));
-    while (map && !kithi_maps_targets(map)) map = kithi_chain_next(maps, map, entity);
-    return map;
+    uint32_t number = map ? kithi_cell_next(kithi_slot_cell_of(map, entity))
+                          : kithi_record_chain(kithi_record_of(&store->entities, entity));
+    while (number) {
+        map = maps->all.items[number];
+        const kithi_slot_cell *cell = kithi_slot_cell_of(map, entity);
+        if (kithi_maps_targets(map) && cell->row != KITHI_NONE) return map;
+        number = kithi_cell_next(cell);
+    }
+    return NULL;
 }
 
-/* The lowest type above `after` in which a living entity is a target; NULL if there is none. */
+/* The lowest type above `after` in which a living entity is a target; NULL if there is none. With
+ * `must_cascade`, only a type whose sources die with their target counts. */
+KITHI_HOT const kithi_type *kithi_lowest_relation_to(const kithi_store *store, kith_entity target,
+                                                     kith_id after, bool must_cascade) {
+    const kithi_type *lowest = NULL;
+    for (const kithi_slot_map *map = NULL; (map = kithi_next_targets_map(store, map, target));) {
+        const kith_type_desc *desc = &map->type->desc;
+        if (must_cascade && desc->on_target_destroyed != KITH_CLEANUP_DESTROY) continue;
+        if (desc->id > after && (!lowest || desc->id < lowest->desc.id)) lowest = map->type;
+    }
+    return lowest;
+}
+
+/* The same, of any type. */
 const kithi_type *kithi_next_relation_to(const kithi_store *store, kith_entity target,
                                          kith_id after);
 
