@@ -42,7 +42,7 @@ template <class Query> std::string answers_of(const Query &query) {
 } // namespace
 
 CppTest(join, the_builder_takes_variables_as_targets_and_sources) {
-    const People town{};
+    const People town;
     const auto likes = [&] { return town.world.query<>().with<Likes>(friend_of()); };
     expect(answers_of(likes()) == "ann>ann ann>bob bob>eve ");
     expect(answers_of(likes().with<Frozen>().from(friend_of())) == "bob>eve ");
@@ -55,7 +55,7 @@ CppTest(join, the_builder_takes_variables_as_targets_and_sources) {
 }
 
 CppTest(join, a_parameter_reads_or_writes_the_value_of_a_variable) {
-    const People town{};
+    const People town;
     town.world.system()
         .with<Likes>(friend_of())
         .differ(friend_of(), town.ann)
@@ -123,7 +123,7 @@ CppTest(join, an_inherited_value_is_read_for_every_entity_of_its_batch) {
 }
 
 CppTest(join, text_is_added_to_the_typed_terms) {
-    const People town{};
+    const People town;
     const auto fans = town.world.query<>().text("(game::Likes, $idol), $idol != $this");
     expect(answers_of(fans) == "ann>bob bob>eve ");
     expect(fans.find_var("idol") == 0 && fans.find_var("fan") == KITH_MAX_VARS);
@@ -140,7 +140,7 @@ CppTest(join, text_is_added_to_the_typed_terms) {
 }
 
 CppTest(join, a_mistake_is_reported_and_makes_no_query) {
-    const People town{};
+    const People town;
     const Game &world = town.world;
     expect(!world.query<>().text("game::Frozn").get());
     expect(world.failed(KITH_ERR_TYPE, ": column 1, at `game::Frozn`"));
