@@ -5,7 +5,8 @@
 
 #include <assert.h>
 
-static const char *const names[LINKS] = {"WorksOn", "LocatedIn", "OwnedBy", "Inside", "Under"};
+static const char *const names[LINKS] = {"WorksOn", "LocatedIn", "OwnedBy",
+                                         "Inside",  "Under",     "Parent"};
 
 /* The sparse tree is the built-in one, for which nothing is registered. */
 static kith_id id_of_link(store *world, link_id link) {
@@ -27,11 +28,11 @@ static void declare(store *world, link_id link, kith_storage storage) {
 }
 
 static void declare_in_tables(store *world, link_id link) {
-    declare(world, link, KITH_STORAGE_TABLE);
+    if (link != PARENT_LINK) declare(world, link, KITH_STORAGE_TABLE);
 }
 
 static void declare_sparse(store *world, link_id link) {
-    if (link != CHILD_OF) declare(world, link, KITH_STORAGE_SPARSE);
+    if (link != CHILD_OF && link != PARENT_LINK) declare(world, link, KITH_STORAGE_SPARSE);
 }
 
 static void add_links(store *world, link_id link, const handle *sources, const handle *targets,
@@ -59,6 +60,7 @@ static query open_question(store *world, question asked, handle anchor) {
         desc.terms[4] = link_term(world, OWNED_BY, building, anchor);
         break;
     case NEAREST_PUSH: desc.terms[1].via = KITH_UP(id_of_link(world, CHILD_OF)); break;
+    case NEAREST_PARENTS_PUSH: desc.terms[1].via = KITH_UP(KITH_CHILD_OF); break;
     case ALL_INSIDE:
         desc.terms[1].from = anchor;
         desc.terms[2] = link_term(world, INSIDE, KITH_THIS, anchor);

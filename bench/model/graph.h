@@ -7,11 +7,12 @@
 
 /* The relations, which are tags. They are the studied types. */
 typedef enum link_id {
-    WORKS_ON,   /* exclusive: from a worker to a task */
-    LOCATED_IN, /* exclusive: from a task to a building */
-    OWNED_BY,   /* exclusive: from a building to a faction */
-    INSIDE,     /* transitive */
-    CHILD_OF,   /* exclusive and acyclic, and a source dies with its target */
+    WORKS_ON,    /* exclusive: from a worker to a task */
+    LOCATED_IN,  /* exclusive: from a task to a building */
+    OWNED_BY,    /* exclusive: from a building to a faction */
+    INSIDE,      /* transitive */
+    CHILD_OF,    /* exclusive and acyclic, and a source dies with its target */
+    PARENT_LINK, /* the same, in the layout's own storage that makes no table for each parent */
     LINKS
 } link_id;
 
@@ -20,10 +21,11 @@ enum { PUSH = FIRST_FORCE };
 
 /* Each asks for POSITION, and for a PUSH to add to it. Two name an entity, their `anchor`. */
 typedef enum question {
-    WORKERS_OF,   /* the PUSH of a worker's building, if the anchor owns that */
-    NEAREST_PUSH, /* that of the nearest ancestor which has one */
-    ALL_INSIDE,   /* that of the anchor, for all that is inside it at any depth */
-    BASE_PUSH     /* the one that it inherits */
+    WORKERS_OF,           /* the PUSH of a worker's building, if the anchor owns that */
+    NEAREST_PUSH,         /* that of the nearest ancestor which has one */
+    NEAREST_PARENTS_PUSH, /* the same, through PARENT_LINK in place of CHILD_OF */
+    ALL_INSIDE,           /* that of the anchor, for all that is inside it at any depth */
+    BASE_PUSH             /* the one that it inherits */
 } question;
 
 typedef struct graph_ops {

@@ -95,10 +95,11 @@ const target targets[] = {
     {AT_MOST("load-peak", "archetype", 2.5)},
     {AT_MOST("save-peak", "archetype", 1.5)},
 
-    /* The first four are in the storage that suits each. */
+    /* Each `graph-` row is in the storage that suits it. */
     {RATIO("graph-join-most", "archetype", 0.7, "flecs")},
     {RATIO("graph-join-few", "archetype", 0.7, "flecs")},
     {RATIO("graph-up", "sparse", 0.7, "flecs")},
+    {RATIO("graph-up-parent", "sparse", 0.7, "flecs")},
     {RATIO("graph-transitive", "archetype", 0.7, "flecs")},
     {RATIO("inherited-query", "archetype", 1.0, "flecs")},
     {RATIO("inherited-get", "archetype", 1.0, "flecs")},

@@ -84,8 +84,10 @@ static outcome workers(const trial *task) {
     return result;
 }
 
+/* The variant is the link_id of the tree. */
 static outcome nearest_above(const trial *task) {
     enum { RARITY = 16 };
+    const link_id tree = (link_id)task->variant;
     scene stage = open_linked_scene(task);
     vec3 *values = random_values(&stage.random, stage.group.count, sizeof(vec3));
     for (size_t i = 0; i < stage.group.count; i++) {
@@ -93,9 +95,9 @@ static outcome nearest_above(const trial *task) {
             stage.ops->add(stage.world, &stage.entities[i], 1, (change){PUSH, &values[i]});
     }
     free(values);
-    stage.ops->graph->declare(stage.world, CHILD_OF);
-    link_as_tree(&stage, CHILD_OF, own_entities(&stage));
-    return time_question(&stage, NEAREST_PUSH, 0);
+    stage.ops->graph->declare(stage.world, tree);
+    link_as_tree(&stage, tree, own_entities(&stage));
+    return time_question(&stage, tree == CHILD_OF ? NEAREST_PUSH : NEAREST_PARENTS_PUSH, 0);
 }
 
 static outcome all_inside(const trial *task) {
@@ -160,6 +162,12 @@ const workload graph_workloads[] = {
      ASKS(workers)},
     {.name = "graph-up",
      .summary = "a node reads the value of its nearest ancestor that has one",
+     .variant = CHILD_OF,
+     ASKS(nearest_above)},
+    {.name = "graph-up-parent",
+     .summary = "graph-up, in the hierarchy that makes no table for each parent",
+     .variant = PARENT_LINK,
+     .same_result_as = "graph-up",
      ASKS(nearest_above)},
     {.name = "graph-transitive",
      .summary = "an entity's share of visiting all that is inside one place, at any depth",

@@ -1,10 +1,10 @@
-/* flecs' side of model/graph.h. Its relations are in tables, and its tree is of `ChildOf`: with
- * `DontFragment` or the `Parent` storage, these queries take several times as long. */
+/* flecs' side of model/graph.h. Its relations are in tables: with `DontFragment`, the joins take
+ * many times the instructions. */
 #include "layouts/peers/flecs_store.h"
 
 static void declare(store *world, link_id link) {
     ecs_world_t *flecs = world->flecs;
-    if (link == CHILD_OF) {
+    if (link == CHILD_OF || link == PARENT_LINK) {
         world->links[link] = EcsChildOf;
         return;
     }
@@ -14,8 +14,13 @@ static void declare(store *world, link_id link) {
 
 static void add_links(store *world, link_id link, const handle *sources, const handle *targets,
                       size_t count) {
-    for (size_t i = 0; i < count; i++)
-        ecs_add_pair(world->flecs, sources[i], world->links[link], targets[i]);
+    for (size_t i = 0; i < count; i++) {
+        if (link == PARENT_LINK) {
+            ecs_set(world->flecs, sources[i], EcsParent, {targets[i]});
+        } else {
+            ecs_add_pair(world->flecs, sources[i], world->links[link], targets[i]);
+        }
+    }
 }
 
 static ecs_term_t term_on(ecs_id_t id, const char *variable) {
@@ -26,43 +31,55 @@ static ecs_term_t link_term(ecs_id_t link, const char *source, const char *targe
     return (ecs_term_t){.first.id = link, .src = {EcsSelf, source}, .second.name = target};
 }
 
-/* flecs takes terms in the order in which they are written, so those with an anchor start from it.
- * They are uncached, since a cache would start from all the tables with a POSITION. POSITION is
- * always the last field. */
-static query open_question(store *world, question asked, handle anchor) {
+static ecs_term_t term_above(ecs_id_t id, ecs_entity_t through) {
+    return (ecs_term_t){.id = id, .src.id = EcsUp, .trav = through, .inout = EcsIn};
+}
+
+static int8_t field_of(const ecs_query_desc_t *desc, ecs_id_t id) {
+    int8_t field = 0;
+    while (desc->terms[field].id != id) field++;
+    return field;
+}
+
+/* flecs takes terms in the order in which they are written, so a question with an anchor starts
+ * from that. It is uncached, since a cache would start from all the tables with a POSITION. */
+static ecs_query_desc_t describe_question(const store *world, question asked, handle anchor) {
     const ecs_id_t *links = world->links;
-    const bool has_anchor = asked == WORKERS_OF || asked == ALL_INSIDE;
-    ecs_query_desc_t desc = {.cache_kind = has_anchor ? EcsQueryCacheNone : EcsQueryCacheAuto};
-    ecs_term_t *term = desc.terms;
+    const ecs_id_t pushed_by = world->ids[PUSH];
+    const ecs_term_t position = own_term(world->ids[POSITION], EcsInOut);
     switch (asked) {
     case WORKERS_OF:
-        *term++ = term_on(ecs_pair(links[OWNED_BY], anchor), "$building");
-        *term++ = term_on(world->ids[PUSH], "$building");
-        *term++ = link_term(links[LOCATED_IN], "$task", "$building");
-        *term++ = link_term(links[WORKS_ON], "$this", "$task");
-        break;
+        return (ecs_query_desc_t){.terms = {term_on(ecs_pair(links[OWNED_BY], anchor), "$building"),
+                                            term_on(pushed_by, "$building"),
+                                            link_term(links[LOCATED_IN], "$task", "$building"),
+                                            link_term(links[WORKS_ON], "$this", "$task"), position},
+                                  .cache_kind = EcsQueryCacheNone};
     case ALL_INSIDE:
-        *term++ = (ecs_term_t){.id = world->ids[PUSH], .src.id = EcsSelf | anchor, .inout = EcsIn};
-        *term++ = own_term(ecs_pair(links[INSIDE], anchor), EcsInOutNone);
-        break;
-    case NEAREST_PUSH:
-    case BASE_PUSH:
-        *term++ = (ecs_term_t){.id = world->ids[PUSH],
-                               .src.id = EcsUp,
-                               .trav = asked == BASE_PUSH ? EcsIsA : EcsChildOf,
-                               .inout = EcsIn};
-        break;
+        return (ecs_query_desc_t){.terms = {{.id = pushed_by, .src.id = EcsSelf | anchor},
+                                            own_term(ecs_pair(links[INSIDE], anchor), EcsInOutNone),
+                                            position},
+                                  .cache_kind = EcsQueryCacheNone};
+    case NEAREST_PARENTS_PUSH: /* a cache cannot hold what lies above a `Parent` */
+        return (ecs_query_desc_t){.terms = {position, term_above(pushed_by, EcsChildOf)},
+                                  .cache_kind = EcsQueryCacheNone};
+    default:
+        return (ecs_query_desc_t){
+            .terms = {position, term_above(pushed_by, asked == BASE_PUSH ? EcsIsA : EcsChildOf)},
+            .cache_kind = EcsQueryCacheAuto};
     }
-    *term = own_term(world->ids[POSITION], EcsInOut);
-    world->push_field = asked == WORKERS_OF ? 1 : 0;
+}
+
+static query open_question(store *world, question asked, handle anchor) {
+    const ecs_query_desc_t desc = describe_question(world, asked, anchor);
+    world->position_field = field_of(&desc, world->ids[POSITION]);
+    world->push_field = field_of(&desc, world->ids[PUSH]);
     return (query){{2, {POSITION, PUSH}}, new_query(world, &desc)};
 }
 
 static void answer(store *world, const query *matches) {
     ecs_iter_t it = ecs_query_iter(world->flecs, matches->prepared);
-    const int8_t last = (int8_t)(it.field_count - 1);
     while (ecs_query_next(&it))
-        push_all(ecs_field(&it, vec3, last), (size_t)it.count,
+        push_all(ecs_field(&it, vec3, world->position_field), (size_t)it.count,
                  *ecs_field(&it, vec3, world->push_field));
 }
 

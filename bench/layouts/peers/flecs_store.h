@@ -19,7 +19,7 @@ struct store {
     bool sparse[TYPE_COUNT]; /* it has the trait DontFragment, and so is in no table */
     bool inherits;
     ecs_id_t links[LINKS];
-    int8_t push_field; /* of the latest question: see flecs_graph.c */
+    int8_t position_field, push_field; /* of the latest question: see flecs_graph.c */
 };
 
 extern const relation_ops flecs_relations;
