@@ -17,6 +17,10 @@ often_sources += files(
 seldom_sources += files(
   'registry.c',
   'run/candidates.c',
+  'text/mistake.c',
+  'text/parse.c',
+  'text/print.c',
+  'text/syntax.c',
 )
 
 vector_sources += files(

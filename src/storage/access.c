@@ -47,7 +47,7 @@ kithi_type *kithi_next_type(const kithi_store *store, kith_entity entity, kith_i
     kith_id lowest = column ? kith_id_type(column->id) : KITH_ANY_TYPE;
 
     const kithi_slot_maps *maps = &store->slot_maps;
-    for (const kithi_slot_map *map = kithi_chain_first(maps, record); map;
+    for (const kithi_slot_map *map = kithi_chain_first(maps, record, entity); map;
          map = kithi_chain_next(maps, map, entity)) {
         const kith_id id = map->type->desc.id;
         if (!kithi_maps_targets(map) && id > after && id < lowest) lowest = id;
@@ -70,6 +70,10 @@ kithi_place kithi_find(const kithi_store *store, kith_entity entity, kith_id pat
     const kithi_type *type = kithi_type_of(&store->types, pattern);
     return type ? find_in_type(store, entity, type, kith_id_target(pattern))
                 : find_in_later_types(store, entity, pattern, KITH_NULL);
+}
+
+kith_entity kithi_parent_of(const kithi_store *store, kith_entity entity) {
+    return kithi_target_of(store, entity, kithi_type_of(&store->types, KITH_CHILD_OF));
 }
 
 kithi_place kithi_find_next(const kithi_store *store, kith_entity entity, kith_id pattern,
@@ -110,7 +114,6 @@ LIES_ALIKE(kithi_store, entities.records.count, kith_array_twin, count);
 LIES_ALIKE(kithi_record, row, kith_record_twin, row);
 LIES_ALIKE(kithi_column, id, kith_column_twin, id);
 LIES_ALIKE(kithi_column, data, kith_column_twin, data);
-LIES_ALIKE(kithi_column, size, kith_column_twin, size);
 LIES_ALIKE(kithi_slot_cell, row, kith_cell_twin, row);
 LIES_ALIKE(kithi_slot_page, cells, kith_page_twin, cells);
 LIES_ALIKE(kithi_slot_page, mask, kith_page_twin, mask);
@@ -118,19 +121,20 @@ IS_AS_LARGE(kithi_record, kith_record_twin);
 IS_AS_LARGE(kithi_column, kith_column_twin);
 IS_AS_LARGE(kithi_slot_cell, kith_cell_twin);
 IS_AS_LARGE(kithi_slot_page, kith_page_twin);
-static_assert((int)KITHI_GENERATION_SHIFT == (int)KITH_GENERATION_SHIFT &&
+static_assert(KITHI_GENERATION_SHIFT - KITHI_SLOT_BITS == KITH_GENERATION_LEAD &&
                   (int)KITHI_LAST_TABLE == (int)KITH_TABLE_MASK &&
                   (int)KITHI_PAGE_SLOTS == (int)KITH_PAGE_SLOTS,
               "a constant of kith/lookup.h is outdated");
 
 kith_lookup kithi_lookup_of(const kithi_store *store, kith_id id) {
     const kithi_type *type = kithi_known_type(&store->types, id);
-    struct kith_route route = {.records = (const void *)store};
+    struct kith_route route = {.records = (const void *)store, .size = type->desc.size};
     if (kithi_is_inheritable(type, id)) return (kith_lookup){id, route}; /* it takes a search */
     if (!type->set) {
         route.tables = (const void *)&store->tables.numbers.tables;
-        route.hint_at = offsetof(kithi_table, hints) + kithi_type_number(id) % KITHI_HINTS;
         route.columns_at = offsetof(kithi_table, columns);
+        route.hint_at = kithi_type_number(id) % KITHI_HINTS -
+                        (ptrdiff_t)(route.columns_at - offsetof(kithi_table, hints));
     } else if (id == type->simple_id) {
         route.pages = (const void *)&type->set->index.pages;
         route.columns = (const void *)type->set->columns;

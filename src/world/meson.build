@@ -18,7 +18,6 @@ often_sources += files(
   'queue/queue.c',
   'queue/undo.c',
   'table_events.c',
-  'view.c',
 )
 
 seldom_sources += files(
@@ -26,6 +25,7 @@ seldom_sources += files(
   'api/collect.c',
   'api/error.c',
   'api/inlines.c',
+  'api/explain.c',
   'api/name.c',
   'api/object.c',
   'api/observer.c',
@@ -40,5 +40,6 @@ seldom_sources += files(
   'events/callback.c',
   'queue/pending.c',
   'queue/postpone.c',
+  'view.c',
   'workers.c',
 )

@@ -3,6 +3,9 @@ query_test_sources = files(
   'changed_run_test.c',
   'changed_test.c',
   'compile/sort_key_test.c',
+  'graph/inherit_test.c',
+  'graph/join_test.c',
+  'graph/traverse_test.c',
   'lifetime_test.c',
   'match/cache_test.c',
   'match/explain_test.c',
@@ -18,4 +21,7 @@ query_test_sources = files(
   'run/repeat_test.c',
   'run/via_test.c',
   'run/wildcard_test.c',
+  'text/meaning_test.c',
+  'text/mistake_test.c',
+  'text/round_trip_test.c',
 )

@@ -94,14 +94,14 @@ static const kithi_move *shortest_list(planner *job, uint32_t outputs, size_t bu
 /* The narrowest move from an operand that is bound, unless the variable that it leads to has fewer
  * values in all. With no such move the join is a product, and the shortest list is next. NULL if
  * memory runs out. */
-static const kithi_move *choose_move(planner *job) {
+static const kithi_move *choose_move(planner *job, bool is_for_one_entity) {
     const kithi_move *best = NULL;
     for (const kithi_move *move = job->moves; move != job->moves + job->move_count; move++) {
         if ((kithi_operand_bit(move->input) & job->bound) && !(job->bound >> move->output & 1) &&
             (!best || fan_out_of(move) < fan_out_of(best)))
             best = move;
     }
-    if (best) {
+    if (best && !is_for_one_entity) {
         const kithi_move *shorter = shortest_list(job, 1U << best->output, fan_out_of(best) - 1);
         return shorter ? shorter : best;
     }
@@ -130,7 +130,10 @@ KITHI_HOT bool is_skipped(const kithi_join *join, uint32_t operand) {
 }
 
 bool kithi_plan_join(kithi_join *join, kithi_walker *walker, const kithi_plan *plan,
-                     const kith_id *patterns, uint32_t preset, const kith_entity *values) {
+                     const kith_id *patterns, const struct kith_narrowing *narrowing,
+                     bool is_for_one_entity) {
+    const uint32_t preset = narrowing->vars;
+    const kith_entity *values = narrowing->values;
     join->walker = walker;
     join->plan = plan;
     join->patterns = patterns;
@@ -154,13 +157,15 @@ bool kithi_plan_join(kithi_join *join, kithi_walker *walker, const kithi_plan *p
     job.walker = walker;
     job.move_count = kithi_list_moves(plan, job.moves);
     job.bound = 1 | preset << 1;
+    join->listed = preset << 1;
     job.trial = (kithi_found){0};
     uint32_t pending = plan->join_tests;
     join->levels[0] = (kithi_level){.tests = take_tests(plan, &pending, job.bound)};
     while (plan->variables << 1 & ~job.bound) {
-        const kithi_move *move = choose_move(&job);
+        const kithi_move *move = choose_move(&job, is_for_one_entity);
         if (!move) return false;
         job.bound |= 1U << move->output;
+        if (!kithi_is_operand(move->input)) join->listed |= 1U << move->output;
         if (move->input) pending &= ~(1U << move->term->index); /* a scan may list too many */
         join->levels[join->level_count++] =
             (kithi_level){.move = *move,
@@ -192,7 +197,10 @@ static const kithi_answer *answer_of(kithi_join *join, uint32_t index) {
     const kith_id id = id_of(join, index);
     const kith_entity source = value_of(join, kithi_source_of(term));
     if (source != join->latest[index].source || id != join->latest[index].id) {
-        const kithi_question question = {join->walker, term, id};
+        const uint32_t varying = kithi_operands_of(term) & ~join->listed;
+        const kithi_question question = {join->walker, term, id,
+                                         varying &&
+                                             !(varying & kithi_operand_bit(kithi_source_of(term)))};
         join->latest[index].source = source;
         join->latest[index].id = id;
         join->latest[index].answer = kithi_is_alive(join->walker->store, source)

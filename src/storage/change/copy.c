@@ -28,8 +28,7 @@ typedef struct kithi_sparse_id {
 } kithi_sparse_id;
 
 KITHI_HOT void *take(const kithi_tree_copy *tree, size_t size) {
-    void *piece = kithi_arena_try_take(tree->arena, size, KITHI_ALIGN);
-    return piece ? piece : kithi_arena_take(&tree->to->heap, tree->arena, size, KITHI_ALIGN);
+    return kithi_arena_take_inline(&tree->to->heap, tree->arena, size, KITHI_ALIGN);
 }
 
 static kithi_pair_pool *hierarchy_of(const kithi_store *store) {
@@ -175,7 +174,7 @@ static bool list_contents(kithi_tree_copy *tree) {
             *batch = (kithi_batch){.from = table, .first_row = record->row};
         }
         batch->count++;
-        for (const kithi_slot_map *map = kithi_chain_first(&from->slot_maps, record); map;
+        for (const kithi_slot_map *map = kithi_chain_first(&from->slot_maps, record, original); map;
              map = kithi_chain_next(&from->slot_maps, map, original)) {
             if (map == parents || kithi_maps_targets(map)) continue;
             sparse_end = list_sparse_ids(tree, node, map, sparse_end);
@@ -359,18 +358,18 @@ static void commit_batch(kithi_tree_copy *tree, const kithi_batch *batch,
     }
     kithi_note_move(store, entities, count, NULL, to);
 
-    /* Only the pairs of one type can have changed places, with their new targets. */
+    /* A column differs from its twin only if it is inherited, or is a pair with a new target. */
     const kithi_column *twin = to->columns + 1;
     const kithi_column *const end = batch->from->columns + batch->from->rows.column_count;
     for (const kithi_column *column = batch->from->columns + 1; column != end; column++) {
-        if (is_inherited(tree, column->type, column->id)) continue;
-        const kithi_place place = {KITHI_UNLIKELY(kithi_is_pair(column->id))
-                                       ? kithi_table_column(to, kithi_copied_id(tree, column->id))
-                                       : twin,
-                                   first};
+        kithi_place place = {twin, first};
+        if (KITHI_UNLIKELY(twin->id != column->id)) {
+            if (!kithi_is_pair(column->id)) continue;
+            place.column = kithi_table_column(to, kithi_copied_id(tree, column->id));
+        }
         assert(place.column);
-        twin++;
         copy_values(tree, place, (kithi_place){column, batch->first_row}, count);
+        twin++;
     }
 }
 

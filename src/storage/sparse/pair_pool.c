@@ -7,7 +7,7 @@ kithi_column kithi_node_column(void) {
     return kithi_column_for(node_id, &node);
 }
 
-kithi_pair_pool *kithi_pool_new(kithi_heap *heap, kithi_type *type) {
+KITHI_COLD kithi_pair_pool *kithi_pool_new(kithi_heap *heap, kithi_type *type) {
     kithi_pair_pool *pool = kithi_alloc_zeroed(heap, sizeof *pool);
     if (!pool) return NULL;
     pool->firsts[KITHI_SOURCE] = (kithi_slot_map){.type = type, .role = KITHI_MAP_SOURCES};
@@ -216,6 +216,7 @@ size_t kithi_pool_remove_sources(kithi_store *store, kithi_pair_pool *pool,
         kithi_record *record = kithi_record_of(&store->entities, source);
         if (kithi_record_chain(record) != map->number) break;
         const uint32_t row = kithi_slot_cell_of(map, source)->row;
+        if (row == KITHI_NONE) break;
         kithi_slot_map_remove(&store->slot_maps, map, record, source);
         note_change(store, pool, row);
         leave_list(store, pool, KITHI_TARGET, row);
