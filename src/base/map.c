@@ -27,8 +27,9 @@ static size_t most_entries(size_t capacity) {
     return capacity / 4 * 3;
 }
 
+/* The entries are those of blocks that exist, so the size cannot overflow. */
 static size_t bytes_of(size_t entries) {
-    return kithi_bytes_for(entries, sizeof(kithi_map_entry));
+    return entries * sizeof(kithi_map_entry);
 }
 
 static kithi_map_entry *vacancy_for(const kithi_map *map, uint64_t key) {
@@ -124,7 +125,8 @@ static bool start_move(kithi_heap *heap, kithi_map *map, size_t room, size_t bud
         if (resized.bits++ == MOST_BITS) return false;
     }
     const size_t capacity = (size_t)1 << resized.bits;
-    resized.entries = kithi_alloc(heap, bytes_of(capacity), KITHI_ALIGN);
+    resized.entries =
+        kithi_alloc(heap, kithi_bytes_for(capacity, sizeof(kithi_map_entry)), KITHI_ALIGN);
     if (!resized.entries) return false;
 
     kithi_map_move move = {resized, capacity, capacity, true};
