@@ -99,6 +99,11 @@ KITHI_HOT kithi_slot_cell *kithi_slot_cell_of(const kithi_slot_map *map, kith_en
     return &page->cells[entity & page->mask];
 }
 
+KITHI_HOT bool kithi_slot_map_has_whole_page(const kithi_slot_map *map, kith_entity entity) {
+    return kithi_page_number(entity) < map->pages.count &&
+           kithi_page_is_whole(kithi_slot_page_of(map, entity));
+}
+
 /* Whether the entity has a cell. With `may_be_vacant`, one that it could take will do. */
 KITHI_HOT bool kithi_slot_map_has_cell(const kithi_slot_map *map, kith_entity entity,
                                        bool may_be_vacant) {

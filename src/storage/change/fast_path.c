@@ -25,12 +25,6 @@ bool kithi_try_remove_from_table(kithi_store *store, kithi_record *record, kith_
     return true;
 }
 
-void kithi_finish_noted_add(kithi_store *store, const kithi_type *type, kith_entity entity,
-                            void *value, const void *data, bool is_owned) {
-    if (value) kithi_make_value(type, value, data, is_owned);
-    kithi_record_sparse_change(store, type, entity);
-}
-
 bool kithi_try_add_pair(kithi_store *store, kith_entity entity, kith_id pair, const void *data,
                         bool sets) {
     const kith_entity target = kith_id_target(pair);

@@ -56,45 +56,46 @@ bool kithi_try_add_to_table(kithi_store *store, kithi_record *record, kith_entit
 bool kithi_try_remove_from_table(kithi_store *store, kithi_record *record, kith_entity entity,
                                  kith_id id);
 
-/* The last steps of an add to a set, where someone takes note of those. `value` is NULL for a tag.
- */
-void kithi_finish_noted_add(kithi_store *store, const kithi_type *type, kith_entity entity,
-                            void *value, const void *data, bool is_owned);
-
 /* Adds the id; false too if it is present. The type can take `data`: see kithi_make_value(). */
 KITHI_HOT bool kithi_try_add(kithi_store *store, kithi_fast_args one, const void *data,
                              bool is_owned) {
-    kithi_sparse_set *set = one.type->set;
-    if (!set)
+    if (!one.type->set)
         return kithi_try_add_to_table(store, one.record, one.entity, one.type, data, is_owned);
-    if (KITHI_UNLIKELY(!kithi_sparse_has_room(kithi_sparse_plain(one.type), one.entity) ||
-                       kithi_slot_cell_of(&set->index, one.entity)->row != KITHI_NONE))
+    const kithi_sparse sparse = kithi_sparse_plain(one.type);
+    if (KITHI_UNLIKELY(!kithi_sparse_has_room(sparse, one.entity) ||
+                       kithi_slot_cell_of(sparse.index, one.entity)->row != KITHI_NONE))
         return false;
 
-    const uint32_t row = kithi_set_append(set, one.record, one.entity);
-    void *value = kithi_cell_or_null(kithi_sparse_values(set), row);
-    if (KITHI_UNLIKELY(kithi_notes_sparse_changes(store, one.type))) {
-        kithi_finish_noted_add(store, one.type, one.entity, value, data, is_owned);
-    } else if (value) {
-        kithi_make_value(one.type, value, data, is_owned);
-    }
+    void *value = kithi_cell_or_null(sparse.values, kithi_sparse_insert(store, sparse, one.entity));
+    if (value) kithi_make_value(one.type, value, data, is_owned);
     return true;
 }
 
-/* Takes any number for the entity. No object has the component of a simple type. */
-KITHI_HOT bool kithi_try_remove_from_set(kithi_store *store, kithi_sparse_set *set,
-                                         kith_entity entity) {
-    const uint32_t row = kithi_set_row_of(set, entity);
-    if (row == KITHI_NONE) return false;
-    kithi_set_remove(store, set, entity, row);
+/* The part of kithi_try_add() whose only call is its last step, so that it has no registers to
+ * save: an add to a whole page of a set, of which nobody takes note. */
+KITHI_HOT bool kithi_try_add_to_whole_page(const kithi_store *store, kithi_fast_args one,
+                                           const void *data, bool is_owned) {
+    kithi_sparse_set *set = one.type->set;
+    if (!set || KITHI_UNLIKELY(kithi_notes_sparse_changes(store, one.type) ||
+                               !kithi_rows_have_room(&set->rows) ||
+                               !kithi_slot_map_has_whole_page(&set->index, one.entity) ||
+                               kithi_slot_cell_of(&set->index, one.entity)->row != KITHI_NONE))
+        return false;
+    const kithi_column *values = kithi_sparse_values(set);
+    const uint32_t row = kithi_set_append(set, one.record, one.entity);
+    if (values->size) kithi_make_value(one.type, kithi_cell(values, row), data, is_owned);
     return true;
 }
 
 /* Removes the id; false too if it is absent. */
 KITHI_HOT bool kithi_try_remove(kithi_store *store, kithi_fast_args one) {
-    return one.type->set
-               ? kithi_try_remove_from_set(store, one.type->set, one.entity)
-               : kithi_try_remove_from_table(store, one.record, one.entity, one.type->desc.id);
+    if (!one.type->set)
+        return kithi_try_remove_from_table(store, one.record, one.entity, one.type->desc.id);
+    const kithi_sparse sparse = kithi_sparse_plain(one.type);
+    const uint32_t row = kithi_sparse_find(sparse, one.entity, false);
+    if (KITHI_UNLIKELY(row == KITHI_NONE)) return false;
+    kithi_sparse_remove(store, sparse, one.entity, row);
+    return true;
 }
 
 /* Adds a pair of a quiet sparse type, between any two numbers that are ordinary entities, where it

@@ -28,17 +28,6 @@ static inline kith_entity *kithi_set_entities(const kithi_sparse_set *set) {
     return (kith_entity *)(void *)set->columns[0].data;
 }
 
-/* The row of any number, or KITHI_NONE. The entity in the row proves that the cell is its own, and
- * that it is alive, so its record is not read. */
-KITHI_HOT uint32_t kithi_set_row_of(const kithi_sparse_set *set, uint64_t number) {
-    if (KITHI_UNLIKELY(kithi_page_number(number) >= set->index.pages.count ||
-                       !kithi_slot_page_of(&set->index, number)->cells))
-        return KITHI_NONE;
-    const uint32_t row = kithi_slot_cell_of(&set->index, number)->row;
-    return KITHI_UNLIKELY(row == KITHI_NONE || kithi_set_entities(set)[row] != number) ? KITHI_NONE
-                                                                                       : row;
-}
-
 /* Gives the entity a reserved row, and returns it for its value to be made. The caller notes the
  * change. */
 KITHI_HOT uint32_t kithi_set_append(kithi_sparse_set *set, kithi_record *record,
@@ -68,8 +57,8 @@ KITHI_HOT void kithi_set_drop_row(kithi_sparse_set *set, uint32_t row) {
 void kithi_set_remove_fully(kithi_store *store, kithi_sparse_set *set, kith_entity entity,
                             uint32_t row);
 
-/* The same, but where nobody has to hear of it, the entity's cell stays in its chain. That touches
- * neither the record nor another set. */
+/* The same, but where nobody has to hear of it, the entity's cell stays in its chain. That writes
+ * neither to the record nor to another set. */
 KITHI_HOT void kithi_set_remove(kithi_store *store, kithi_sparse_set *set, kith_entity entity,
                                 uint32_t row) {
     if (KITHI_UNLIKELY(!kithi_slot_map_can_keep_cell(&set->index, entity) ||

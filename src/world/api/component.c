@@ -95,13 +95,13 @@ static KITHI_NOINLINE kith_status add_later(kith_world *world, kith_entity entit
     return is_done ? KITH_OK : put_any(world, entity, id, data, call);
 }
 
-/* The tables' halves of kith_add() and kith_remove() are apart, so that in the sets' halves every
- * call is a last step, and there are no registers to save. */
-static KITHI_NOINLINE kith_status add_to_table(kith_world *world, kith_entity entity,
-                                               const kithi_type *type, const void *data,
-                                               kithi_call call, kithi_record *record) {
-    return kithi_try_add_to_table(kithi_store_of(world), record, entity, type, data,
-                                  kithi_call_moves(call))
+/* This and remove_from_table() stand apart, so that the short ways through a set do not save the
+ * registers that they need. */
+static KITHI_NOINLINE kith_status add_elsewhere(kith_world *world, kith_entity entity,
+                                                kithi_type *type, const void *data, kithi_call call,
+                                                kithi_record *record) {
+    const kithi_fast_args one = {entity, record, type};
+    return kithi_try_add(kithi_store_of(world), one, data, kithi_call_moves(call))
                ? KITH_OK
                : put_any(world, entity, type->desc.id, data, call);
 }
@@ -112,10 +112,9 @@ KITHI_HOT kith_status add(kith_world *world, kith_entity entity, kith_id id, con
     kithi_fast_args one;
     if (!is_fast_put(world, entity, id, data, call, &one))
         return put_any(world, entity, id, data, call);
-    if (!one.type->set) return add_to_table(world, entity, one.type, data, call, one.record);
-    return kithi_try_add(kithi_store_of(world), one, data, kithi_call_moves(call))
+    return kithi_try_add_to_whole_page(kithi_store_of(world), one, data, kithi_call_moves(call))
                ? KITH_OK
-               : put_any(world, entity, one.type->desc.id, data, call);
+               : add_elsewhere(world, entity, one.type, data, call, one.record);
 }
 
 kith_status kith_add(kith_world *world, kith_entity entity, kith_id id, const void *value) {
@@ -177,10 +176,8 @@ static KITHI_NOINLINE kith_status remove_later(kith_world *world, kith_entity en
 }
 
 static KITHI_NOINLINE kith_status remove_from_table(kith_world *world, kith_entity entity,
-                                                    kith_id id) {
-    kithi_store *store = kithi_store_of(world);
-    kithi_record *record = kithi_ordinary_record(store, entity);
-    return record && kithi_try_remove_from_table(store, record, entity, id)
+                                                    kith_id id, kithi_record *record) {
+    return kithi_try_remove_from_table(kithi_store_of(world), record, entity, id)
                ? KITH_OK
                : remove_any(world, entity, id, KITHI_REMOVE);
 }
@@ -188,11 +185,11 @@ static KITHI_NOINLINE kith_status remove_from_table(kith_world *world, kith_enti
 kith_status kith_remove(kith_world *world, kith_entity entity, kith_id id) {
     if (!world || world->is_queueing) return remove_later(world, entity, id);
     kithi_store *store = kithi_store_of(world);
-    const kithi_type *type = kithi_quiet_type(store, id);
-    if (type && !type->set) return remove_from_table(world, entity, id);
-    return type && kithi_try_remove_from_set(store, type->set, entity)
-               ? KITH_OK
-               : remove_any(world, entity, id, KITHI_REMOVE);
+    kithi_fast_args one;
+    if (!kithi_has_fast_path(store, entity, id, &one))
+        return remove_any(world, entity, id, KITHI_REMOVE);
+    if (!one.type->set) return remove_from_table(world, entity, id, one.record);
+    return kithi_try_remove(store, one) ? KITH_OK : remove_any(world, entity, id, KITHI_REMOVE);
 }
 
 kith_status kith_set_parent(kith_world *world, kith_entity child, kith_entity parent) {
