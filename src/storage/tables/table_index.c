@@ -172,9 +172,14 @@ void kithi_prefetch_discard(const kithi_store *store, const kithi_table *table) 
         &kithi_table_links_of(table, &table->columns[1])->lists[KITHI_WITH_ID];
     KITHI_PREFETCH(&shard->entries[kithi_map_home(shard, table->hash)]);
     KITHI_PREFETCH(&store->tables.numbers.links.items[table->number]);
+    KITHI_PREFETCH(&store->tables.numbers.type_masks.items[table->number]);
+    KITHI_PREFETCH(table->rows.watch.prev);
+    KITHI_PREFETCH(table->rows.watch.next);
     kithi_prefetch_lines(table->columns[0].data, 2);
     kithi_prefetch_lines(kithi_table_numbered(store, links->prev), lines);
     kithi_prefetch_lines(kithi_table_numbered(store, links->next), lines);
+    if (table->rows.count)
+        KITHI_PREFETCH(kithi_record_of(&store->entities, kithi_row_entities(&table->rows)[0]));
 }
 
 /* Cuts every edge of a table that is about to be freed. */
