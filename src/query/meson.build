@@ -1,8 +1,8 @@
 often_sources += files(
   'changed.c',
+  'compile/compile.c',
   'compile/plan.c',
   'compile/sort_key.c',
-  'graph/join.c',
   'graph/traverse.c',
   'graph/walker.c',
   'match/cache.c',
@@ -12,9 +12,11 @@ often_sources += files(
   'order/order.c',
   'run/cursor.c',
   'run/driver.c',
+  'run/join.c',
 )
 
 seldom_sources += files(
+  'compile/variables.c',
   'registry.c',
   'run/candidates.c',
   'text/mistake.c',

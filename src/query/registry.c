@@ -1,5 +1,6 @@
 #include "query/registry.h"
 
+#include "query/compile/compile.h"
 #include "query/text/parse.h"
 #include "storage/tables/table_index.h"
 #include "storage/validate.h"

@@ -1,5 +1,6 @@
 #include "schedule/system.h"
 
+#include "query/compile/compile.h"
 #include "world/api/query.h"
 #include "world/errors/check_args.h"
 #include "world/errors/report.h"

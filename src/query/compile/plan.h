@@ -1,9 +1,10 @@
 /* A plan: a query's descriptor, checked, and compiled to steps over registers.
  *
  * A register holds an entity for each position of a block. The first holds the visited entities,
- * and each of the others their targets in one relation. A step fills a register, answers one term
- * on it, or drops positions. run/resolver.h carries the steps out. The terms with variables
- * have no steps: graph/join.h answers them, for the positions that the steps have left. */
+ * the next eight the variables, and each of the others the targets of one of those in a relation. A
+ * step fills such a register, answers one term on a register, or drops positions. run/resolver.h
+ * carries the steps out. The variables are filled by moves, which run/join.h chooses for each run.
+ */
 #ifndef KITHI_QUERY_COMPILE_PLAN_H
 #define KITHI_QUERY_COMPILE_PLAN_H
 
@@ -31,7 +32,7 @@ enum {
 };
 
 typedef enum kithi_op {
-    KITHI_FOLLOW,     /* fills the register with the targets of the visited entities */
+    KITHI_FOLLOW,     /* fills the register with the targets of those in another */
     KITHI_LOCATE,     /* finds the table and row of each entity in the register */
     KITHI_IN_TABLE,   /* answers a term from those tables */
     KITHI_IN_SET,     /* answers a plain component from its sparse set */
@@ -48,10 +49,11 @@ typedef struct kithi_step {
     uint8_t reg;
 } kithi_step;
 
-/* How a register's entities are reached from the visited ones. */
+/* How a register's entities are reached from an operand's. */
 typedef struct kithi_hop {
     const kithi_type *relation;
     const kithi_pair_pool *pool; /* of its pairs or shares; NULL if they are in tables */
+    uint32_t operand;
 } kithi_hop;
 
 /* How far a relation is followed. */
@@ -84,10 +86,14 @@ static inline bool kithi_skips_source(const kithi_term *term) {
     return term->via && term->reach != KITHI_ANY_HOPS;
 }
 
+/* The KITHI_HIDE_ bit of the tag that a term names, if it does. */
+uint8_t kithi_hiding_named_by(const kithi_term *term);
+
 /* As kith_term::via has it. */
 kith_id kithi_via_of(const kithi_term *term);
 
-/* The operands are the visited entity, which is number 0, and the variables. */
+/* The operands are the visited entity, which is number 0, and the variables. Each has the
+ * register of its number. */
 enum { KITHI_OPERANDS = 1 + KITH_MAX_VARS };
 
 static inline uint32_t kithi_operand_number(kith_entity operand) {
@@ -122,10 +128,30 @@ static inline kith_id kithi_own_pattern(const kithi_term *term) {
                : term->id;
 }
 
+typedef enum kithi_direction {
+    KITHI_TO_TARGETS,
+    KITHI_TO_SOURCES,
+    KITHI_TO_TABLES /* of sources in tables, only the first of each */
+} kithi_direction;
+
+/* The inputs of a move that are no operand: the term's other end, and none, which makes a scan. */
+enum { KITHI_FROM_CONSTANT = KITHI_OPERANDS, KITHI_FROM_ALL };
+
+/* One way for a required term to list the values of an operand. */
+typedef struct kithi_move {
+    uint8_t term;
+    uint8_t direction; /* a kithi_direction */
+    uint8_t input, output;
+} kithi_move;
+
 enum {
-    KITHI_MOST_REGISTERS = 1 + KITH_MAX_TERMS,
+    KITHI_MOST_REGISTERS = KITHI_OPERANDS + KITH_MAX_TERMS,
     KITHI_MOST_GROUPS = KITH_MAX_TERMS / 2,
-    KITHI_MOST_STEPS = 2 * KITHI_MOST_REGISTERS + KITH_MAX_TERMS + KITHI_MOST_GROUPS
+    KITHI_MOST_MOVES = 3 * KITH_MAX_TERMS,
+    /* Three for each term, two for the visited entity, and one for each variable and each group.
+     * The terms that bind variables are in no group, which leaves at most 62. */
+    KITHI_MOST_STEPS = 64,
+    KITHI_ALL_HIDING = KITHI_HIDE_DISABLED | KITHI_HIDE_PREFAB | KITHI_HIDE_ALWAYS
 };
 
 typedef struct kithi_plan {
@@ -139,8 +165,9 @@ typedef struct kithi_plan {
     uint32_t in_table;  /* in the entity's own table */
     uint32_t by_table;  /* alike for a whole table: all those, and `via` a relation in tables */
     uint32_t traversed; /* by a KITHI_TRAVERSE step */
-    uint32_t joined;    /* by the join, since they have variables */
-    uint32_t hinted;    /* of those two, the required ones for which a table can be ruled out */
+    uint32_t joined;    /* once their variables have values */
+    uint32_t remote;    /* those two's conditions, with their groups: no journal can follow them */
+    uint32_t hinted;    /* remote and required, yet a table can be ruled out for them */
     uint32_t keyed;     /* required, and there only in tables with their kithi_own_pattern() */
     uint32_t drivers;   /* required and sparse, so that they can list their entities */
     /* and by what they give. */
@@ -150,12 +177,9 @@ typedef struct kithi_plan {
     uint32_t owned;   /* an owner, even of a tag */
     uint32_t varying; /* an id that differs between matches, or is absent from some */
 
-    /* Conditions, with the rest of their groups: those that the join decides, and those that
-     * depend on more entities than the journal could follow. */
-    uint32_t join_tests, remote;
-
-    uint32_t variables; /* a bit for each */
+    uint32_t registers; /* those that it uses, a bit for each */
     uint8_t variable_skips[KITHI_OPERANDS];
+    uint64_t inward_moves; /* a bit for each that leads towards the visited entity */
 
     uint64_t type_mask;     /* the bits that a table's mask needs, for the required terms in it */
     uint64_t cutting_steps; /* a bit for each step that can tell where a batch of columns ends */
@@ -164,22 +188,25 @@ typedef struct kithi_plan {
     const kithi_type *ordered_by; /* or NULL */
     kithi_sort_key sort;
 
-    uint32_t term_count, group_count, register_count, step_count;
+    uint32_t term_count, group_count, hop_count, step_count, move_count;
     kithi_term terms[KITH_MAX_TERMS];
     uint32_t groups[KITHI_MOST_GROUPS];
-    kithi_hop hops[KITHI_MOST_REGISTERS]; /* by register */
-    kithi_step steps[KITHI_MOST_STEPS];   /* the cheaper ones first */
+    kithi_hop hops[KITH_MAX_TERMS];     /* of the registers after the operands' */
+    kithi_step steps[KITHI_MOST_STEPS]; /* the cheaper ones first */
+    kithi_move moves[KITHI_MOST_MOVES]; /* in an order that owes nothing to that of the terms */
 } kithi_plan;
-
-uint32_t kithi_count_terms(const kith_query_desc *desc);
 
 /* A term as the descriptor had it. */
 kith_term kithi_given_term(const kithi_plan *plan, uint32_t index);
 
-/* False, with the fault, if the descriptor is bad. The terms in `apart` join no group of the term
- * before them, which only text can say: `A || B, C || D`. */
-bool kithi_compile(const kithi_store *store, const kith_query_desc *desc, uint32_t apart,
-                   kithi_plan *plan, kithi_fault *fault);
+static inline const kithi_hop *kithi_hop_to(const kithi_plan *plan, uint32_t reg) {
+    return &plan->hops[reg - KITHI_OPERANDS];
+}
+
+/* The variables, a bit for each, as KITH_VAR() numbers them. */
+static inline uint8_t kithi_variables_of(const kithi_plan *plan) {
+    return (uint8_t)(plan->registers >> 1);
+}
 
 static inline bool kithi_has_order(const kithi_plan *plan) {
     return plan->ordered_by || plan->sort.term;

@@ -61,51 +61,57 @@ static kithi_answer nearest(const kithi_question *question, kith_entity entity,
 }
 
 static kithi_answer owned_by(const kithi_question *question, kith_entity entity) {
-    const kithi_place place = kithi_find(question->walker->store, entity, question->id);
+    const kithi_store *store = question->walker->store;
+    const kithi_type *type = question->term->type;
+    if (type && type->simple_id == question->id) {
+        const kithi_place place = kithi_locate(store, kithi_record_of(&store->entities, entity),
+                                               entity, type, question->id);
+        return place.column ? (kithi_answer){question->id, kithi_value_at(place), entity} : absent;
+    }
+    const kithi_place place = kithi_find(store, entity, question->id);
     return (kithi_answer){kithi_id_at(place), kithi_value_of(place), kithi_owner_of(place, entity)};
 }
 
-/* An entity on the path of a depth-first search, and the pair by which the search has left it. */
-typedef struct frame {
-    struct frame *below, *above; /* those above are kept for the next descent */
-    kith_entity entity;
-    kithi_place pair;
-} frame;
+/* An entity on the path of a depth-first search. */
+typedef struct kithi_frame {
+    struct kithi_frame *below, *above; /* those above are kept for the next descent */
+    kithi_memo_cell *cell;
+    kithi_pairs pairs; /* that the entity before it has yet to try */
+} kithi_frame;
 
-/* Whether an entity reaches the question's target, where each may have several. The relation is
- * acyclic, so all on the path reach the target once one does, and none is met twice on it. */
-static bool reaches(const kithi_question *question, kith_entity start) {
+/* Whether an entity reaches the question's target. The relation is acyclic, so none is on the path
+ * twice, and all on it reach the target once one does. */
+static bool reaches(const kithi_question *question, kith_entity entity) {
     kithi_walker *walker = question->walker;
-    const kithi_store *store = walker->store;
-    const kith_id pairs = KITH_PAIR(kith_id_type(question->id), KITH_ANY_TARGET);
-    const uint64_t key = key_of(question, TO_A_TARGET, kith_id_target(question->id));
-    const kithi_arena_mark mark = walker->arena.at;
-    frame first = {.entity = start, .pair = kithi_find(store, start, pairs)};
-    bool is_found = false;
-    for (frame *top = &first; top != &first || (top->pair.column && !is_found);) {
-        if (is_found || !top->pair.column) {
-            kithi_memo_cell_of(walker, key, top->entity)->answer = is_found ? &present : &absent;
+    const kithi_type *relation = question->term->type;
+    const kith_entity goal = kith_id_target(question->id);
+    const uint64_t key = key_of(question, TO_A_TARGET, goal);
+    kithi_frame *top = NULL; /* the start needs none */
+    kithi_pairs pairs = kithi_pairs_of(walker->store, relation, entity);
+    for (bool is_found = false;;) {
+        entity = is_found ? KITH_NULL : kithi_next_target(relation, &pairs);
+        if (!entity) {
+            if (!top) return is_found;
+            top->cell->answer = is_found ? &present : &absent;
+            pairs = top->pairs;
             top = top->below;
             continue;
         }
-        const kith_id pair = kithi_id_at(top->pair);
-        const kith_entity next = kith_id_target(pair);
-        top->pair = kithi_find_next(store, top->entity, pairs, top->pair);
-        const kithi_memo_cell *cell = kithi_memo_cell_of(walker, key, next);
-        if (!cell) break;
-        is_found = pair == question->id || cell->answer == &present;
+        kithi_memo_cell *cell = kithi_memo_cell_of(walker, key, entity);
+        if (!cell) return false;
+        is_found = entity == goal || cell->answer == &present;
         if (is_found || cell->answer) continue;
-        if (!top->above) {
-            top->above = kithi_walker_take(walker, &walker->arena, sizeof(frame));
-            if (!top->above) break;
-            *top->above = (frame){.below = top};
+        kithi_frame **above = top ? &top->above : &walker->frames;
+        if (!*above) {
+            *above = kithi_walker_take(walker, &walker->arena, sizeof **above);
+            if (!*above) return false;
+            **above = (kithi_frame){.below = top};
         }
-        top = top->above;
-        top->entity = next;
-        top->pair = kithi_find(store, next, pairs);
+        top = *above;
+        top->cell = cell;
+        top->pairs = pairs;
+        pairs = kithi_pairs_of(walker->store, relation, entity);
     }
-    kithi_arena_rewind(&walker->arena, mark);
-    return is_found;
 }
 
 /* reaches(), for a source that is asked about many targets: it notes all that it reaches, once. */
@@ -143,8 +149,6 @@ static kithi_answer held_by(const kithi_question *question, kith_entity entity) 
         return owned_by(question, entity);
     } else if (question->has_few_sources && !term->via) {
         holds = has_above(question, entity);
-    } else if (term->type->desc.exclusive) {
-        holds = nearest(question, entity, term->type, TO_A_TARGET, owned_by).id != KITH_NULL;
     } else {
         holds = reaches(question, entity);
     }
@@ -172,29 +176,30 @@ kithi_answer kithi_answer_for(const kithi_question *question, kith_entity source
 
 /* ---- For which entities a term holds ---- */
 
-static bool walk_pairs(kithi_walker *walker, kithi_found *list, const kithi_term *term,
-                       kithi_direction direction) {
-    return kithi_is_equality(term) ||
-           kithi_walk_relation(walker, list, kith_id_type(term->id), direction,
-                               term->is_transitive ? KITHI_SOME_HOPS : KITHI_ONE_HOP);
-}
-
 static bool walk_via(kithi_walker *walker, kithi_found *list, const kithi_term *term,
                      kithi_direction direction) {
     return !term->via ||
            kithi_walk_relation(walker, list, term->via->desc.id, direction, term->reach);
 }
 
-bool kithi_cross_term(kithi_walker *walker, kithi_found *list, const kithi_term *term,
-                      kithi_direction direction) {
-    if (direction == KITHI_TO_TARGETS)
-        return walk_via(walker, list, term, direction) && walk_pairs(walker, list, term, direction);
-    return walk_pairs(walker, list, term, direction) && walk_via(walker, list, term, direction);
-}
-
-bool kithi_scan_term(kithi_walker *walker, kithi_found *list, const kithi_term *term) {
-    return kithi_list_holders(walker, list, term->id) &&
-           (!term->inherits ||
-            kithi_walk_relation(walker, list, KITH_IS_A, KITHI_TO_SOURCES, KITHI_ANY_HOPS)) &&
-           walk_via(walker, list, term, KITHI_TO_SOURCES);
+bool kithi_make_move(kithi_walker *walker, kithi_found *list, const kithi_plan *plan,
+                     kithi_move move, const kith_entity *inputs, size_t count) {
+    const kithi_term *term = &plan->terms[move.term];
+    const bool is_forward = move.direction == KITHI_TO_TARGETS;
+    const kith_entity constant = is_forward ? term->from : kith_id_target(term->id);
+    if (move.input == KITHI_FROM_ALL)
+        return kithi_list_holders(walker, list, term->id) &&
+               (!term->inherits ||
+                kithi_walk_relation(walker, list, KITH_IS_A, KITHI_TO_SOURCES, KITHI_ANY_HOPS)) &&
+               walk_via(walker, list, term, KITHI_TO_SOURCES);
+    if (move.input == KITHI_FROM_CONSTANT) {
+        inputs = &constant;
+        count = kithi_is_alive(walker->store, constant);
+    }
+    return kithi_start_list(walker, list, inputs, count) &&
+           (!is_forward || walk_via(walker, list, term, KITHI_TO_TARGETS)) &&
+           (kithi_is_equality(term) ||
+            kithi_walk_relation(walker, list, kith_id_type(term->id), move.direction,
+                                term->is_transitive ? KITHI_SOME_HOPS : KITHI_ONE_HOP)) &&
+           (is_forward || walk_via(walker, list, term, KITHI_TO_SOURCES));
 }

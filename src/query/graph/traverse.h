@@ -38,12 +38,10 @@ kithi_answer kithi_answer_for(const kithi_question *question, kith_entity source
  * if the term has kithi_skips_source(). */
 kithi_answer kithi_answer_from(const kithi_question *question, kith_entity start);
 
-/* These are false if memory or the walker's budget runs out. The first replaces sources by the
- * targets for which a pair's term holds, or the reverse. */
-bool kithi_cross_term(kithi_walker *walker, kithi_found *list, const kithi_term *term,
-                      kithi_direction direction);
-
-/* Lists all the sources for which a term holds with any target, and perhaps others. */
-bool kithi_scan_term(kithi_walker *walker, kithi_found *list, const kithi_term *term);
+/* Lists the values of a move's output for which its term holds with any of some values of its
+ * input; a constant is its own. A scan may list others too. False if memory or the walker's budget
+ * runs out. */
+bool kithi_make_move(kithi_walker *walker, kithi_found *list, const kithi_plan *plan,
+                     kithi_move move, const kith_entity *inputs, size_t count);
 
 #endif

@@ -35,7 +35,8 @@ typedef struct kithi_walker {
     size_t page_count;
     unsigned bucket_bits;
     size_t walks;
-    size_t budget; /* how many more entities it may list */
+    struct kithi_frame *frames; /* of a depth-first search, kept for the next */
+    size_t budget;              /* how many more entities it may list */
     bool has_failed;
 } kithi_walker;
 
@@ -44,12 +45,48 @@ static inline void kithi_reset_walker(kithi_walker *walker, const kithi_store *s
     kithi_arena_rewind(&walker->arena, walker->arena.start);
     walker->store = store;
     walker->page_count = 0;
+    walker->frames = NULL;
     walker->budget = SIZE_MAX;
     walker->has_failed = false;
 }
 
 /* A piece of one of the walker's arenas. NULL if memory runs out. */
 void *kithi_walker_take(kithi_walker *walker, kithi_arena *arena, size_t size);
+
+/* ---- The pairs of one source ---- */
+
+/* Where a loop over a living source's pairs of one type stands. */
+typedef struct kithi_pairs {
+    const kithi_table *table;
+    const kithi_column *column; /* NULL at the end */
+    uint32_t row;               /* in a pool; KITHI_NONE at the end */
+} kithi_pairs;
+
+KITHI_HOT kithi_pairs kithi_pairs_of(const kithi_store *store, const kithi_type *relation,
+                                     kith_entity source) {
+    if (relation->pairs)
+        return (kithi_pairs){.row = kithi_pool_first(relation->pairs, KITHI_SOURCE, source)};
+    const kithi_table *table = kithi_table_of(store, kithi_record_of(&store->entities, source));
+    return (kithi_pairs){
+        table, kithi_table_match(table, KITH_PAIR(relation->desc.id, KITH_ANY_TARGET)), KITHI_NONE};
+}
+
+KITHI_HOT bool kithi_has_pairs_left(const kithi_pairs *pairs) {
+    return pairs->column || pairs->row != KITHI_NONE;
+}
+
+/* KITH_NULL at the end. */
+KITHI_HOT kith_entity kithi_next_target(const kithi_type *relation, kithi_pairs *pairs) {
+    const kithi_column *column = pairs->column;
+    if (column) {
+        pairs->column = kithi_table_next_of_type(pairs->table, column);
+        return kith_id_target(column->id);
+    }
+    if (pairs->row == KITHI_NONE) return KITH_NULL;
+    const kithi_pair_node *node = kithi_pool_node(relation->pairs, pairs->row);
+    pairs->row = node->links[KITHI_SOURCE].next;
+    return node->target;
+}
 
 /* ---- The memo ---- */
 
@@ -90,12 +127,6 @@ bool kithi_start_list(kithi_walker *walker, kithi_found *list, const kith_entity
 
 /* Makes the list all that have an id of a pattern's type, plain or a pair as the pattern asks. */
 bool kithi_list_holders(kithi_walker *walker, kithi_found *list, kith_id pattern);
-
-typedef enum kithi_direction {
-    KITHI_TO_TARGETS,
-    KITHI_TO_SOURCES,
-    KITHI_TO_TABLES /* of sources in tables, only the first of each */
-} kithi_direction;
 
 /* Replaces the entities by those that they reach through a type, or KITH_ANY_TYPE, nearer ones
  * first. With KITHI_ANY_HOPS they stay, at the start. The order depends on the state alone. */

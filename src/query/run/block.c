@@ -7,8 +7,7 @@ enum { MOST_TABLES = 32, SHORT_BLOCK = KITHI_BLOCK_SIZE / 4 };
 /* ---- Lanes ---- */
 
 static size_t positions_in_lanes(const kithi_plan *plan) {
-    if (plan->joined) return 2 * KITHI_BLOCK_SIZE;
-    /* An index yields entities, and so may the candidates of a remote term. */
+    /* An index yields entities, and so may the candidates of a remote term, or its join. */
     if (kithi_has_whole_tables(plan) && !kithi_has_order(plan) && !plan->remote) return MOST_TABLES;
     return plan->gathers && plan->enumerated ? 2 * KITHI_BLOCK_SIZE : KITHI_BLOCK_SIZE;
 }
@@ -16,7 +15,7 @@ static size_t positions_in_lanes(const kithi_plan *plan) {
 size_t kithi_size_of_lanes(const kithi_plan *plan) {
     const size_t words = (size_t)kithi_count_bits(plan->columns | plan->singles) +
                          kithi_count_bits(plan->varying) + kithi_count_bits(plan->owned) +
-                         kithi_count_bits(plan->variables) + 2 * (size_t)plan->register_count + 2;
+                         2 * (size_t)kithi_count_bits(plan->registers) + 2;
     return positions_in_lanes(plan) *
                (words * sizeof(uint64_t) + sizeof(struct kith_batch) + sizeof(uint32_t) + 1) +
            sizeof(uint32_t);
@@ -40,12 +39,12 @@ void kithi_make_lanes(kithi_block *block, char *room) {
         binding->ids = block->identified >> i & 1 ? carve(&room, count, sizeof(kith_id)) : NULL;
         binding->owners = block->owned >> i & 1 ? carve(&room, count, sizeof(kith_entity)) : NULL;
     }
-    for (uint32_t i = 0; i < block->plan->register_count; i++) {
-        block->registers[i].entities = carve(&room, count, sizeof(kith_entity));
-        block->registers[i].locations = carve(&room, count, sizeof(kithi_location));
+    for (uint32_t registers = block->plan->registers; registers;) {
+        const uint32_t reg = kithi_take_bit(&registers);
+        block->registers[reg].entities = carve(&room, count, sizeof(kith_entity));
+        block->registers[reg].locations = carve(&room, count, sizeof(kithi_location));
+        if (reg - 1 < KITH_MAX_VARS) block->shown.vars[reg - 1] = block->registers[reg].entities;
     }
-    for (uint32_t variables = block->plan->variables; variables;)
-        block->shown.vars[kithi_take_bit(&variables)] = carve(&room, count, sizeof(kith_entity));
     block->shown.batches = carve(&room, count, sizeof(struct kith_batch));
     block->origins = carve(&room, count, sizeof *block->origins);
     block->breaks = carve(&room, count, sizeof *block->breaks);
@@ -60,8 +59,8 @@ KITHI_HOT void close_gaps(void *to, const void *from, size_t size, const uint32_
         memmove((char *)to + i * size, (const char *)from + kept[i] * size, size);
 }
 
-static KITHI_NOINLINE void close_gaps_in_words(void *to, const void *from, const uint32_t *kept,
-                                               uint32_t count) {
+KITHI_NOINLINE void kithi_gather_lane(void *to, const void *from, const uint32_t *kept,
+                                      uint32_t count) {
     close_gaps(to, from, sizeof(uint64_t), kept, count);
 }
 
@@ -73,8 +72,8 @@ static void close_gaps_in_terms(const kithi_block *block) {
         const struct kith_binding *binding = &block->shown.bindings[index];
         if (block->valued >> index & 1)
             close_gaps(binding->values, binding->values, sizeof(void *), kept, count);
-        if (binding->ids) close_gaps_in_words(binding->ids, binding->ids, kept, count);
-        if (binding->owners) close_gaps_in_words(binding->owners, binding->owners, kept, count);
+        if (binding->ids) kithi_gather_lane(binding->ids, binding->ids, kept, count);
+        if (binding->owners) kithi_gather_lane(binding->owners, binding->owners, kept, count);
     }
 }
 
@@ -84,9 +83,9 @@ void kithi_keep_positions(kithi_block *block, uint32_t count) {
     block->count = count;
     block->is_one_run = false;
     if (block->entities) {
-        close_gaps_in_words(block->registers[0].entities, block->entities, kept, count);
+        kithi_gather_lane(block->registers[0].entities, block->entities, kept, count);
         block->entities = block->registers[0].entities;
-        if (!block->driver.table) close_gaps_in_words(block->origins, block->origins, kept, count);
+        if (!block->driver.table) kithi_gather_lane(block->origins, block->origins, kept, count);
     }
     if (block->has_batches)
         close_gaps(block->shown.batches, block->shown.batches, sizeof(struct kith_batch), kept,
@@ -97,14 +96,18 @@ void kithi_keep_positions(kithi_block *block, uint32_t count) {
         kithi_register *lanes = &block->registers[reg];
         lanes->lines_up = false;
         if (block->followed >> reg & 1)
-            close_gaps_in_words(lanes->entities, lanes->entities, kept, count);
+            kithi_gather_lane(lanes->entities, lanes->entities, kept, count);
         if (block->located >> reg & 1)
-            close_gaps_in_words(lanes->locations, lanes->locations, kept, count);
+            kithi_gather_lane(lanes->locations, lanes->locations, kept, count);
     }
     close_gaps_in_terms(block);
 }
 
 void kithi_copy_position(kithi_block *block, uint32_t to, uint32_t from) {
+    for (uint32_t vars = block->shown.var_set; vars;) {
+        kith_entity *values = block->shown.vars[kithi_take_bit(&vars)];
+        values[to] = values[from];
+    }
     for (uint32_t i = 0; i < block->plan->term_count; i++) {
         const struct kith_binding *binding = &block->shown.bindings[i];
         if (block->valued >> i & 1) binding->values[to] = binding->values[from];
@@ -135,6 +138,15 @@ static void take_tables(kithi_block *block) {
                                                  : kithi_next_segment(driver)));
     block->count = count;
     block->entities = NULL;
+    if (block->plan->traversed |
+        block->plan->joined) { /* those go by entities, whose records are far apart */
+        kith_entity *firsts = block->registers[0].entities;
+        for (size_t i = 0; i < count; i++) {
+            firsts[i] = batches[i].entities[0];
+            KITHI_PREFETCH(kithi_record_of(&block->store->entities, firsts[i]));
+        }
+        block->entities = firsts;
+    }
     block->registers[0].only_table = NULL;
     block->registers[0].lines_up = false;
 }
@@ -177,6 +189,13 @@ static void take_entities(kithi_block *block, uint32_t most) {
     visited->lines_up = block->is_one_run;
 }
 
+void kithi_forget_steps(kithi_block *block) {
+    block->has_batches = block->has_whole_tables;
+    block->located = block->driver.table != NULL;
+    block->done = block->followed = block->bound = 0;
+    if (block->enumerated) memset(block->more, 0, block->count);
+}
+
 bool kithi_fill_block(kithi_block *block, uint32_t most) {
     if (!kithi_driver_has_more(&block->driver)) return false;
     if (block->has_whole_tables) {
@@ -184,10 +203,7 @@ bool kithi_fill_block(kithi_block *block, uint32_t most) {
     } else {
         take_entities(block, most);
     }
-    block->has_batches = block->has_whole_tables;
-    block->located = block->driver.table != NULL;
-    block->followed = block->bound = 0;
-    if (block->enumerated) memset(block->more, 0, block->count);
+    kithi_forget_steps(block);
     return true;
 }
 
@@ -284,11 +300,6 @@ static void follow_repeats(cutter *cut, const kithi_block *block) {
                      kithi_pool_node(pool, (uint32_t)block->origins[i - 1])->target;
 }
 
-/* A join solves a batch by its first entity, and repeats it whole. */
-static bool joins_each_entity(const kithi_plan *plan) {
-    return ((plan->joined | plan->join_tests) & ~plan->by_table) || plan->sort.term;
-}
-
 /* Lists the first position of each batch in `kept`, and returns how many there are. */
 static uint32_t find_batches(const kithi_block *block) {
     cutter cut = {block->breaks, block->count, false};
@@ -302,8 +313,6 @@ static uint32_t find_batches(const kithi_block *block) {
         if (!term->reg || kithi_targets_this(term)) follow_term(&cut, block, index);
     }
     if (block->enumerated) follow_repeats(&cut, block);
-    if (block->join && joins_each_entity(block->plan))
-        memset(breaks_of(&cut), 1, cut.count * sizeof *cut.breaks);
 
     uint32_t *restrict kept = block->kept;
     size_t count = 1;
@@ -337,8 +346,9 @@ void kithi_cut_into_columns(kithi_block *block, bool has_waiting_steps) {
         batches[i] = (struct kith_batch){entities + (uint32_t)origin,
                                          are_all_apart ? 1 : kept[i + 1] - kept[i]};
     }
-    /* Only a step that has waited for the cut needs the entities and their origins. */
-    if (!has_waiting_steps) block->entities = NULL;
+    /* Only a traversal, or a step that has waited for the cut, needs the entities and their
+     * origins. */
+    if (!has_waiting_steps && !block->plan->traversed) block->entities = NULL;
     kithi_keep_positions(block, count);
     block->has_batches = true;
 }

@@ -7,7 +7,7 @@
 #ifndef KITHI_QUERY_RUN_BLOCK_H
 #define KITHI_QUERY_RUN_BLOCK_H
 
-#include "query/graph/join.h"
+#include "query/graph/traverse.h"
 #include "query/run/driver.h"
 
 enum { KITHI_BLOCK_SIZE = 512 };
@@ -41,9 +41,8 @@ typedef struct kithi_block {
     const kithi_plan *plan;
     kithi_driver driver;
     kithi_walker *walker;
-    kithi_join *join;     /* NULL if the run has none */
-    bool shows_solutions; /* of the join; else it only drops the positions with none */
-    uint32_t deciding;    /* may drop positions: the driver does not vouch for them */
+    struct kithi_join *join;            /* NULL if the run has none */
+    uint32_t deciding;                  /* may drop positions: the driver does not vouch for them */
     uint32_t valued, identified, owned; /* have lanes of values, of ids and of owners */
     uint32_t enumerated;
     uint64_t deciding_steps, asked_steps; /* those that serve the deciding terms, and any term */
@@ -56,6 +55,8 @@ typedef struct kithi_block {
     bool is_one_run;             /* they are still in the driver's memory, side by side */
     bool has_batches;            /* so those are a lane */
     uint32_t followed, located;  /* sets of registers */
+    uint64_t done;               /* the steps whose results it has */
+    kithi_step step;             /* the latest */
     uint32_t bound;              /* the terms that have been answered */
     uint64_t *origins;           /* a lane: the rows in the driver, unless that yields tables */
     uint8_t *more;               /* a lane, if there are enumerated terms */
@@ -71,16 +72,14 @@ typedef struct kithi_block {
 
 /* The terms that a run has any use for. */
 static inline uint32_t kithi_asked_terms(const kithi_block *block) {
-    return block->deciding | block->valued | block->identified | block->owned |
-           (block->join ? block->plan->joined | block->plan->join_tests : 0);
+    return block->deciding | block->valued | block->identified | block->owned;
 }
 
-/* The entity that a position stands for. */
-static inline kith_entity kithi_entity_at(const kithi_block *block, size_t at) {
-    return block->has_batches ? block->shown.batches[at].entities[0] : block->entities[at];
+static inline const kith_entity *kithi_entities_in(const kithi_block *block, uint32_t reg) {
+    return reg ? block->registers[reg].entities : block->entities;
 }
 
-/* The bytes that the lanes of any run of a plan need. A join, or a gathered query with wildcards,
+/* The bytes that the lanes of any run of a plan need. A gathered query with wildcards
  * gets room for two blocks, of which a driver fills only the first. */
 size_t kithi_size_of_lanes(const kithi_plan *plan);
 
@@ -89,6 +88,9 @@ void kithi_make_lanes(kithi_block *block, char *room);
 /* Fills a lane with the numbers from `first` up. */
 void kithi_count_up(uint64_t *lane, size_t count, uint64_t first);
 
+/* Leaves a block, whose positions are new, knowing only what the driver tells. */
+void kithi_forget_steps(kithi_block *block);
+
 /* Takes the next positions from the driver, and at most `most` entities unless it takes whole
  * tables. False if the driver is at its end. */
 bool kithi_fill_block(kithi_block *block, uint32_t most);
@@ -96,7 +98,10 @@ bool kithi_fill_block(kithi_block *block, uint32_t most);
 /* Drops all positions but the `count` that are listed in `kept`. */
 void kithi_keep_positions(kithi_block *block, uint32_t count);
 
-/* Copies what the terms have matched from one position to another. */
+/* Fills a lane of words from the positions of another that are listed in `kept`. */
+void kithi_gather_lane(void *to, const void *from, const uint32_t *kept, uint32_t count);
+
+/* Copies the variables, and what the terms have matched, from one position to another. */
 void kithi_copy_position(kithi_block *block, uint32_t to, uint32_t from);
 
 /* Cuts a block of entities into batches of columns, and keeps the first position of each. The

@@ -6,17 +6,18 @@
 #ifndef KITHI_QUERY_RUN_CANDIDATES_H
 #define KITHI_QUERY_RUN_CANDIDATES_H
 
-#include "query/graph/join.h"
+#include "query/graph/traverse.h"
 #include "query/run/driver.h"
 
 typedef struct kithi_candidates {
     kithi_found entities;
-    bool are_tables; /* each stands for its whole table */
+    bool are_tables;  /* each stands for its whole table */
+    uint32_t vouched; /* a term that holds for all of them, as a set of one; or empty */
 } kithi_candidates;
 
 /* False if `rival` is the better driver, or memory
  * runs out. */
-bool kithi_find_candidates(kithi_walker *walker, const kithi_plan *plan, kithi_driver rival,
+bool kithi_find_candidates(kithi_walker *walker, const kithi_plan *plan, const kithi_driver *rival,
                            const struct kith_narrowing *narrowing, kithi_candidates *out);
 
 #endif

@@ -13,10 +13,9 @@ static void ask_for(kithi_cursor *cursor, kithi_purpose purpose) {
     const kithi_plan *plan = block->plan;
     const bool visits = purpose == KITHI_TO_VISIT;
     const bool sorts = purpose == KITHI_TO_SORT;
-    const uint32_t conditions =
-        sorts ? kithi_indexed_terms(plan) : kithi_conditions(plan) & ~plan->join_tests;
+    const uint32_t conditions = sorts ? kithi_indexed_terms(plan) : kithi_conditions(plan);
     block->shown.is_gathered = plan->gathers || !visits;
-    block->shown.var_set = (uint8_t)plan->variables;
+    block->shown.var_set = sorts ? 0 : kithi_variables_of(plan);
     block->deciding = (conditions & (~plan->fixed | plan->grouped)) | KITHI_VISIBLE;
     block->valued = sorts ? plan->sort.term : 0;
     if (visits) block->valued = plan->columns | plan->singles;
@@ -25,7 +24,6 @@ static void ask_for(kithi_cursor *cursor, kithi_purpose purpose) {
     block->enumerated = visits ? plan->enumerated & ~(uint32_t)cursor->narrowing->terms : 0;
     block->walker = &cursor->walker;
     block->join = plan->joined && !sorts ? &cursor->join : NULL;
-    block->shows_solutions = block->join && visits;
 }
 
 bool kithi_prepare_cursor(kithi_cursor *cursor, const kithi_store *store, kith_query *query,
@@ -58,9 +56,8 @@ bool kithi_prepare_cursor(kithi_cursor *cursor, const kithi_store *store, kith_q
         block->constants[i] = kithi_find_if_alive(store, term->from, block->patterns[i]);
         if (block->constants[i].column) cursor->fixed_present |= 1U << i;
     }
-    if (block->join && !kithi_plan_join(block->join, &cursor->walker, plan, block->patterns,
-                                        narrowing, purpose == KITHI_TO_ASK))
-        return false;
+    if (block->join && !kithi_plan_join(block, narrowing, purpose == KITHI_TO_ASK)) return false;
+    if (block->join) block->join->lists_each_once = purpose != KITHI_TO_VISIT;
     return !plan->fixed || kithi_plan_may_accept(plan, cursor->fixed_present, plan->fixed);
 }
 
@@ -118,9 +115,9 @@ static KITHI_NOINLINE void drive_by_candidates(kithi_cursor *cursor, uint32_t de
     const kithi_store *store = block->store;
     kithi_walker *walker = &cursor->walker;
     kithi_candidates found;
-    if (!kithi_find_candidates(walker, block->plan, block->driver, cursor->narrowing, &found))
+    if (!kithi_find_candidates(walker, block->plan, &block->driver, cursor->narrowing, &found))
         return;
-    block->deciding = deciding;
+    block->deciding = deciding & ~found.vouched;
     block->driver = (kithi_driver){.store = store, .left = SIZE_MAX};
     if (!found.are_tables || found.entities.count == 0) {
         kithi_give_entities(cursor, found.entities.items, found.entities.count);
@@ -143,7 +140,7 @@ bool kithi_choose_driver(kithi_cursor *cursor) {
     const kithi_plan *plan = cursor->block.plan;
     const uint32_t deciding = cursor->block.deciding;
     if (!drive_by_own_ids(cursor)) return false;
-    if ((plan->required & plan->remote) && cursor->purpose != KITHI_TO_SORT)
+    if (plan->inward_moves && cursor->purpose != KITHI_TO_SORT)
         drive_by_candidates(cursor, deciding);
     return true;
 }
@@ -174,7 +171,7 @@ bool kithi_start_cursor(kithi_cursor *cursor) {
     kithi_block *block = &cursor->block;
     const kithi_plan *plan = block->plan;
     const bool has_tables = kithi_drives_by_tables(&block->driver);
-    const uint32_t asked = kithi_asked_terms(block) & KITHI_ALL_TERMS;
+    const uint32_t asked = (kithi_asked_terms(block) | plan->joined) & KITHI_ALL_TERMS;
     const bool needs_pointers = block->shown.is_gathered && cursor->purpose != KITHI_TO_LIST;
     if (cursor->changes.query) {
         block->driver.changes = &cursor->changes;
@@ -185,8 +182,10 @@ bool kithi_start_cursor(kithi_cursor *cursor) {
     block->takes_one_segment = !block->has_whole_tables && !block->shown.is_gathered &&
                                !block->join && (block->enumerated & plan->in_table) &&
                                !kithi_has_order(plan);
-    block->deciding_steps = kithi_steps_for(plan, block->deciding);
-    block->asked_steps = kithi_steps_for(plan, kithi_asked_terms(block));
+    block->deciding_steps =
+        kithi_steps_for(plan, block->deciding & ~(block->join ? block->join->terms : 0));
+    block->asked_steps = kithi_steps_for(plan, block->valued | block->identified | block->owned |
+                                                   (block->join ? 0 : block->deciding));
     return !kithi_cursor_has_failed(cursor) && ready_block(cursor);
 }
 
@@ -199,7 +198,7 @@ bool kithi_copy_cursor(kithi_cursor *cursor, const kithi_cursor *original) {
     cursor->block.walker = &cursor->walker;
     kithi_reset_walker(&cursor->walker, original->block.store);
     if (original->block.join)
-        kithi_copy_join(cursor->block.join = &cursor->join, &cursor->walker, &original->join);
+        *(cursor->block.join = &cursor->join) = original->join; /* it has listed nothing yet */
     return ready_block(cursor);
 }
 
@@ -264,108 +263,56 @@ static void show(kithi_cursor *cursor, size_t first, size_t count) {
     cursor->last = first + count;
 }
 
-/* Writes the join's variables, and what the terms that have them give, at a position. */
-static void write_solution(kithi_block *block, size_t at) {
-    const kithi_plan *plan = block->plan;
-    for (uint32_t variables = plan->variables; variables;) {
-        const uint32_t variable = kithi_take_bit(&variables);
-        block->shown.vars[variable][at] = block->join->values[1 + variable];
-    }
-    for (uint32_t terms = plan->joined & (block->valued | block->identified | block->owned);
-         terms;) {
-        const uint32_t index = kithi_take_bit(&terms);
-        const struct kith_binding *binding = &block->shown.bindings[index];
-        const kithi_answer answer = kithi_solved_answer(block->join, index);
-        if (block->valued >> index & 1) binding->values[at] = answer.value;
-        if (binding->ids) binding->ids[at] = answer.id;
-        if (binding->owners) binding->owners[at] = answer.owner;
-    }
-}
-
-/* Moves the first unshown position on to its next solution, unless its wildcards have further
- * matches for this one. False if it has none left. */
-static bool next_solution(kithi_cursor *cursor, kith_entity entity) {
-    kithi_join *join = cursor->block.join;
-    if (cursor->has_more_wildcards) return true;
-    if (!join) return cursor->has_begun = !cursor->has_begun;
-    if (!cursor->has_begun) kithi_begin_join(join, entity);
-    return cursor->has_begun = kithi_next_solution(join);
-}
-
-/* Shows the next combinations of a block's positions, in the second half of its lanes. */
-static void show_combinations(kithi_cursor *cursor) {
+/* Shows the next combinations of a gathered block as one batch, in the second half of its lanes. */
+static void show_repeats(kithi_cursor *cursor) {
     kithi_block *block = &cursor->block;
-    struct kith_batch *batches = block->shown.batches;
-    kith_entity *entities = block->registers[0].entities;
-    uint32_t to = KITHI_BLOCK_SIZE;
-    while (to < 2 * KITHI_BLOCK_SIZE && cursor->unshown < block->count) {
+    kith_entity *entities = block->registers[0].entities + KITHI_BLOCK_SIZE;
+    uint32_t count = 0;
+    for (; count < KITHI_BLOCK_SIZE && cursor->unshown < block->count; count++) {
         const uint32_t at = cursor->unshown;
-        const kith_entity entity = kithi_entity_at(block, at);
-        if (!next_solution(cursor, entity)) {
+        entities[count] = block->entities[at];
+        kithi_copy_position(block, KITHI_BLOCK_SIZE + count, at);
+        if (!block->more[at] || !kithi_next_combination(block, at, entities[count]))
             cursor->unshown++;
-            continue;
-        }
-        entities[to] = entity;
-        if (block->has_batches) batches[to] = batches[at];
-        kithi_copy_position(block, to, at);
-        if (block->join) write_solution(block, to);
-        to++;
-        cursor->has_more_wildcards =
-            block->enumerated && block->more[at] && kithi_next_combination(block, at, entity);
     }
-    size_t count = kithi_cursor_has_failed(cursor) ? 0 : to - KITHI_BLOCK_SIZE;
-    if (count && !block->has_batches) {
-        batches[KITHI_BLOCK_SIZE] = (struct kith_batch){entities + KITHI_BLOCK_SIZE, count};
-        count = 1;
-    }
-    show(cursor, KITHI_BLOCK_SIZE, count);
+    block->shown.batches[KITHI_BLOCK_SIZE] = (struct kith_batch){entities, count};
+    show(cursor, KITHI_BLOCK_SIZE, 1);
 }
 
-/* Shows the next block, which may have no match. False at the end. */
-static bool show_next_block(kithi_cursor *cursor) {
+/* Shows the next block that has a match, or nothing at the end. */
+static void show_next_block(kithi_cursor *cursor) {
     kithi_block *block = &cursor->block;
     cursor->unshown = KITHI_NONE;
     show(cursor, 0, 0);
-    if (!kithi_resolve(block, KITHI_BLOCK_SIZE)) return false;
-    if (block->count == 0) return true;
+    do {
+        if (!kithi_resolve(block, KITHI_BLOCK_SIZE)) return;
+    } while (block->count == 0);
 
     if (block->takes_one_segment) keep_repeats_whole(block);
-    if (kithi_cursor_has_failed(cursor)) return false;
-    if (block->shows_solutions || (block->shown.is_gathered && has_repeats(block))) {
-        cursor->unshown = 0;
-        cursor->has_begun = cursor->has_more_wildcards = false;
-    } else if (!block->shown.is_gathered) {
+    if (kithi_cursor_has_failed(cursor)) return;
+    if (!block->shown.is_gathered) {
         if (block->has_whole_tables) prefetch_columns(block);
         show(cursor, 0, block->count);
+    } else if (has_repeats(block)) {
+        cursor->unshown = 0;
+        show_repeats(cursor);
     } else {
         block->shown.batches[0] = (struct kith_batch){block->entities, block->count};
         show(cursor, 0, 1);
     }
-    return true;
-}
-
-/* Shows the next batches, or nothing at the end. */
-static void show_more(kithi_cursor *cursor) {
-    do {
-        if (cursor->unshown < cursor->block.count && !kithi_cursor_has_failed(cursor)) {
-            show_combinations(cursor);
-        } else if (!show_next_block(cursor)) {
-            return;
-        }
-    } while (cursor->block.shown.next == cursor->last);
 }
 
 bool kithi_refill(kithi_cursor *cursor) {
     kithi_block *block = &cursor->block;
     struct kith_block *shown = &block->shown;
-    const bool may_repeat = block->enumerated && !shown->is_gathered && !block->join;
+    const bool may_repeat = block->enumerated && !shown->is_gathered;
     const size_t latest = shown->next - 1;
     kithi_note_writes(cursor, false);
     if (may_repeat && shown->next && block->more[latest] &&
         kithi_next_combination(block, (uint32_t)latest, shown->batches[latest].entities[0])) {
         shown->next--;
     } else if (shown->next == cursor->last) {
-        show_more(cursor);
+        (cursor->unshown < block->count ? show_repeats : show_next_block)(cursor);
     }
     cursor->noted = shown->next;
 

@@ -1,19 +1,19 @@
 /* A cursor turns a query into batches. It has the resolver fill a block, and then shows that block
  * to the accessors: whole, as one gathered batch, or cut into batches of columns, which kith_next()
- * takes without a call. Wildcards with further matches, and the solutions of a join, make it show a
- * position again for each.
+ * takes without a call. Wildcards with further matches make it show a position again for each.
  *
  * A cursor keeps its memory from run to run, so a steady frame allocates nothing. */
 #ifndef KITHI_QUERY_RUN_CURSOR_H
 #define KITHI_QUERY_RUN_CURSOR_H
 
 #include "base/arena.h"
+#include "query/run/join.h"
 #include "query/run/resolver.h"
 
 typedef enum kithi_purpose {
     KITHI_TO_VISIT, /* each match, with its values, in the form that the query asks for */
     KITHI_TO_LIST,  /* each entity once, with nothing else */
-    KITHI_TO_ASK,   /* no batch: only the walker and the join, to ask about one entity */
+    KITHI_TO_ASK,   /* as to list, but for one given entity */
     KITHI_TO_SORT   /* each entity once, gathered, with its value of the sort's term */
 } kithi_purpose;
 
@@ -30,11 +30,9 @@ typedef struct kithi_cursor {
     kithi_link tables;
 
     /* Positions in the block. */
-    size_t last;  /* the end of its batches, of which `shown` may have fewer */
-    size_t noted; /* the writes of the batches before it have been told */
-    uint32_t
-        unshown; /* in a block that is shown by combinations: its next position; else KITHI_NONE */
-    bool has_begun, has_more_wildcards; /* of that position: its join, and for this solution */
+    size_t last;      /* the end of its batches, of which `shown` may have fewer */
+    size_t noted;     /* the writes of the batches before it have been told */
+    uint32_t unshown; /* in a gathered block with repeats: its next position; else KITHI_NONE */
     kithi_block block;
     kithi_join join;
 } kithi_cursor;

@@ -1,8 +1,6 @@
 #include "query/run/resolver.h"
 
-static const kith_entity *entities_in(const kithi_block *block, uint32_t reg) {
-    return reg ? block->registers[reg].entities : block->entities;
-}
+#include "query/run/join.h"
 
 /* Whether the entities lie in some rows just as they do in the block, from `first` on. What was
  * filled together lines up like this, and then needs no look-ups. */
@@ -16,44 +14,6 @@ static bool line_up(const kith_entity *entities, size_t count, const kithi_rows 
 
 /* ---- Steps that fill a register ---- */
 
-static KITHI_NOINLINE void follow(kithi_block *block, uint32_t reg) {
-    const kithi_hop hop = block->plan->hops[reg];
-    const kithi_driver *driver = &block->driver;
-    const uint64_t *restrict origins = block->origins;
-    kith_entity *restrict targets = block->registers[reg].entities;
-    const size_t count = block->count;
-    block->followed |= 1U << reg;
-    if (driver->targets && hop.relation == block->plan->ordered_by &&
-        hop.pool == hop.relation->pairs) {
-        if (block->is_one_run)
-            memcpy(targets, driver->targets + origins[0], count * sizeof *targets);
-        for (size_t i = 0; !block->is_one_run && i < count; i++)
-            targets[i] = driver->targets[origins[i]];
-    } else if (!hop.pool) {
-        const kith_id pairs = KITH_PAIR(hop.relation->desc.id, KITH_ANY_TARGET);
-        for (size_t i = 0; i < count; i++) {
-            const kithi_column *column = kithi_table_match(
-                kithi_table_in(block->store, block->registers[0].locations[i]), pairs);
-            targets[i] = column ? kith_id_target(column->id) : KITH_NULL;
-        }
-    } else if (driver->values == kithi_pool_values(hop.pool)) {
-        const kithi_pair_node *nodes = kithi_pool_node(hop.pool, 0);
-        const bool is_one_run = block->is_one_run;
-        const size_t first = (size_t)origins[0];
-        KITHI_UNROLL
-        for (size_t i = 0; i < count; i++)
-            targets[i] = nodes[is_one_run ? first + i : origins[i]].target;
-    } else {
-        const kith_entity *sources = block->entities;
-        const kithi_pair_node *nodes = (const void *)hop.pool->columns[1].data;
-        const kithi_slot_map firsts = {.pages = hop.pool->firsts[KITHI_SOURCE].pages};
-        for (size_t i = 0; i < count; i++) {
-            const uint32_t row = kithi_slot_map_get(&firsts, sources[i]);
-            targets[i] = row == KITHI_NONE ? KITH_NULL : nodes[row].target;
-        }
-    }
-}
-
 KITHI_HOT kithi_location location_of(const kithi_record *records, kith_entity entity) {
     const kithi_record *record = &records[kith_entity_slot(entity)];
     return kithi_location_at(kithi_record_table(record), record->row);
@@ -63,7 +23,7 @@ KITHI_HOT kithi_location location_of(const kithi_record *records, kith_entity en
 static KITHI_NOINLINE void locate(kithi_block *block, uint32_t reg) {
     const kithi_store *store = block->store;
     const kithi_record *records = store->entities.records.items;
-    const kith_entity *restrict entities = entities_in(block, reg);
+    const kith_entity *restrict entities = kithi_entities_in(block, reg);
     kithi_location *restrict locations = block->registers[reg].locations;
     const size_t count = block->count;
     const kithi_location first = location_of(records, entities[0]);
@@ -94,6 +54,45 @@ static KITHI_NOINLINE void locate(kithi_block *block, uint32_t reg) {
     const kithi_location nowhere = kithi_location_at(store->root->number, 0);
     for (; at < count; at++)
         locations[at] = entities[at] ? location_of(records, entities[at]) : nowhere;
+}
+
+static KITHI_NOINLINE void follow(kithi_block *block, uint32_t reg) {
+    const kithi_hop hop = *kithi_hop_to(block->plan, reg);
+    const kithi_driver *driver = &block->driver;
+    const uint64_t *restrict origins = block->origins;
+    kith_entity *restrict targets = block->registers[reg].entities;
+    const size_t count = block->count;
+    block->followed |= 1U << reg;
+    if (!hop.operand && driver->targets && hop.relation == block->plan->ordered_by &&
+        hop.pool == hop.relation->pairs) {
+        if (block->is_one_run)
+            memcpy(targets, driver->targets + origins[0], count * sizeof *targets);
+        for (size_t i = 0; !block->is_one_run && i < count; i++)
+            targets[i] = driver->targets[origins[i]];
+    } else if (!hop.pool) {
+        if (!(block->located >> hop.operand & 1)) locate(block, hop.operand);
+        const kith_id pairs = KITH_PAIR(hop.relation->desc.id, KITH_ANY_TARGET);
+        for (size_t i = 0; i < count; i++) {
+            const kithi_column *column = kithi_table_match(
+                kithi_table_in(block->store, block->registers[hop.operand].locations[i]), pairs);
+            targets[i] = column ? kith_id_target(column->id) : KITH_NULL;
+        }
+    } else if (!hop.operand && driver->values == kithi_pool_values(hop.pool)) {
+        const kithi_pair_node *nodes = kithi_pool_node(hop.pool, 0);
+        const bool is_one_run = block->is_one_run;
+        const size_t first = (size_t)origins[0];
+        KITHI_UNROLL
+        for (size_t i = 0; i < count; i++)
+            targets[i] = nodes[is_one_run ? first + i : origins[i]].target;
+    } else {
+        const kith_entity *sources = kithi_entities_in(block, hop.operand);
+        const kithi_pair_node *nodes = (const void *)hop.pool->columns[1].data;
+        const kithi_slot_map firsts = {.pages = hop.pool->firsts[KITHI_SOURCE].pages};
+        for (size_t i = 0; i < count; i++) {
+            const uint32_t row = kithi_slot_map_get(&firsts, sources[i]);
+            targets[i] = row == KITHI_NONE ? KITH_NULL : nodes[row].target;
+        }
+    }
 }
 
 /* ---- Steps that answer a term. Each returns how many positions it has kept. ---- */
@@ -208,7 +207,7 @@ static KITHI_NOINLINE size_t in_tables(const kithi_block *block, uint32_t index,
 static uint32_t lined_up_row(const kithi_block *block, kithi_step step) {
     const kithi_sparse_set *set = block->plan->terms[kithi_lowest_bit(step.terms)].type->set;
     if (block->driver.term == step.terms && !step.reg) return (uint32_t)block->origins[0];
-    const kith_entity *entities = entities_in(block, step.reg);
+    const kith_entity *entities = kithi_entities_in(block, step.reg);
     const uint32_t row = kithi_slot_map_get(&set->index, entities[0]);
     return line_up(entities, block->count, &set->rows, row) ? row : KITHI_NONE;
 }
@@ -238,7 +237,7 @@ static KITHI_NOINLINE size_t in_set(const kithi_block *block, uint32_t index, ki
                                     answers out) {
     const kithi_sparse_set *set = block->plan->terms[index].type->set;
     const kithi_column values = *kithi_sparse_values(set);
-    const kith_entity *restrict entities = entities_in(block, step.reg);
+    const kith_entity *restrict entities = kithi_entities_in(block, step.reg);
     const size_t count = block->count;
     if (block->driver.term == step.terms && !step.reg && !block->is_one_run) {
         answer_with_rows(&out, count, &values, block->origins);
@@ -278,7 +277,7 @@ KITHI_HOT void answer_with_place(answers *out, size_t position, kithi_place plac
 }
 
 static size_t search(const kithi_block *block, uint32_t index, uint32_t reg, answers out) {
-    const kith_entity *entities = entities_in(block, reg);
+    const kith_entity *entities = kithi_entities_in(block, reg);
     const kith_id pattern = block->patterns[index];
     for (size_t i = 0; i < block->count; i++) {
         const kithi_place place =
@@ -324,33 +323,39 @@ static KITHI_NOINLINE size_t in_driver(const kithi_block *block, uint32_t index,
 
 /* Neighbours often ask the same: siblings, or the entities of one table. */
 static KITHI_NOINLINE size_t traverse(const kithi_block *block, uint32_t index, answers out) {
-    const kithi_term *term = &block->plan->terms[index];
-    const kith_entity *targets = term->reg ? block->registers[term->reg].entities : NULL;
-    const kithi_location *locations =
-        !term->from && !targets && (block->plan->by_table >> index & block->located & 1)
-            ? block->registers[0].locations
-            : NULL;
+    const kithi_plan *plan = block->plan;
+    const kithi_term *term = &plan->terms[index];
+    const kith_entity target = kith_id_target(term->id);
+    const bool has_one_source = term->from && !kithi_is_operand(term->from);
+    const kith_entity *starts = has_one_source ? NULL : kithi_entities_in(block, term->reg);
+    const kith_entity *targets =
+        kithi_is_operand(target) ? kithi_entities_in(block, kithi_operand_number(target)) : NULL;
+    const bool goes_by_table =
+        starts && !term->reg && (plan->by_table >> index & block->located & 1);
+    const kithi_location *locations = goes_by_table ? block->registers[0].locations : NULL;
+    const kith_entity source = kithi_is_alive(block->store, term->from) ? term->from : KITH_NULL;
+    /* A tag that a move has found needs no look, unless it is somewhere else. */
+    const bool is_known = ((plan->required & ~(block->deciding | block->valued)) >> index & 1) &&
+                          !term->via && !term->inherits && term->type && !term->type->desc.shared;
     const bool may_be_column = term->uses & KITHI_READS_COLUMN;
-    kith_entity *owners = block->shown.bindings[index].owners;
+    const uint32_t varying = kithi_operands_of(term) & ~(block->join ? block->join->listed : 0);
     kithi_question question = {block->walker, term, block->patterns[index],
-                               term->from && kithi_targets_this(term)};
-    const kith_entity from = kithi_is_alive(block->store, term->from) ? term->from : KITH_NULL;
+                               varying && !(varying & kithi_operand_bit(kithi_source_of(term)))};
+    kith_entity *owners = block->shown.bindings[index].owners;
     kithi_answer found = {0};
-    kith_entity asked = KITH_ANY;
     for (size_t i = 0, count = block->count; i < count; i++) {
-        if (locations && i > 0 && !((locations[i] ^ locations[i - 1]) >> 32)) {
+        const kith_entity start = starts ? starts[i] : source;
+        const bool is_alike = i > 0 && (!targets || targets[i] == targets[i - 1]);
+        if (targets) question.id = KITH_PAIR(kith_id_type(term->id), targets[i]);
+        if (is_known) {
+            found = (kithi_answer){question.id, NULL, start};
+        } else if (is_alike && locations && !((locations[i] ^ locations[i - 1]) >> 32)) {
             if (found.value && !found.owner)
                 found.value = (char *)found.value + (ptrdiff_t)(locations[i] - locations[i - 1]) *
                                                         (ptrdiff_t)term->type->desc.size;
-        } else {
-            kith_entity start = term->from ? from : kithi_entity_at(block, i);
-            if (targets) start = targets[i];
-            if (kithi_targets_this(term))
-                question.id = KITH_PAIR(kith_id_type(term->id), kithi_entity_at(block, i));
-            if (start != asked || kithi_targets_this(term)) {
-                found = kithi_answer_from(&question, asked = start);
-                if (may_be_column && found.owner == start) found.owner = KITH_NULL;
-            }
+        } else if (!is_alike || (starts && start != starts[i - 1])) {
+            found = kithi_answer_from(&question, start);
+            if (may_be_column && found.owner == start) found.owner = KITH_NULL;
         }
         if (owners) owners[out.count] = found.owner;
         answer(&out, i, found.id, found.value);
@@ -426,16 +431,6 @@ static void test_group(kithi_block *block, uint32_t group) {
     kithi_keep_positions(block, count);
 }
 
-static KITHI_NOINLINE void test_join(kithi_block *block) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < block->count; i++) {
-        kithi_begin_join(block->join, kithi_entity_at(block, i));
-        block->kept[count] = i;
-        count += kithi_next_solution(block->join);
-    }
-    kithi_keep_positions(block, count);
-}
-
 /* ---- The whole ---- */
 
 static void run_step(kithi_block *block, kithi_step step) {
@@ -461,30 +456,56 @@ static bool can_wait_for_cut(const kithi_block *block, kithi_step step) {
 /* Runs a set of steps, and returns those that it has left for after a cut, if one is coming. */
 static uint64_t run_steps(kithi_block *block, uint64_t steps, bool cut_is_coming) {
     uint64_t waiting = 0;
-    for (; steps && block->count; steps &= steps - 1) {
-        const kithi_step step = block->plan->steps[kithi_lowest_bit(steps)];
-        if (cut_is_coming && can_wait_for_cut(block, step)) {
+    for (steps &= ~block->done; steps && block->count; steps &= steps - 1) {
+        block->step = block->plan->steps[kithi_lowest_bit(steps)];
+        if (cut_is_coming && can_wait_for_cut(block, block->step)) {
             waiting |= steps & (0 - steps);
         } else {
-            run_step(block, step);
+            run_step(block, block->step);
+            block->done |= steps & (0 - steps);
         }
     }
     return waiting;
 }
 
+/* Fills the block with the next solutions of a join, of which there may be none. It backtracks to
+ * the last level that has more to give, or else to the driver. */
+static KITHI_NOINLINE bool solve(kithi_block *block, uint32_t most) {
+    kithi_join *join = block->join;
+    uint32_t depth = kithi_unfinished_level(join);
+    if (depth == join->level_count) {
+        if (!kithi_fill_block(block, most)) return false;
+        run_steps(block, block->deciding_steps, false);
+        join->last_origin = UINT64_MAX;
+        depth = 0;
+    } else {
+        block->count = 1; /* the level brings its own positions */
+    }
+    for (; depth < join->level_count && block->count; depth++) {
+        kithi_level *level = &join->levels[depth];
+        kithi_bind_variable(block, level);
+        block->step.terms = 1U << level->move.term;
+        const uint32_t progress = 2 * depth + (block->count > 0);
+        run_steps(block, level->steps, false);
+        if (block->count || progress < join->furthest) continue;
+        join->furthest = progress;
+        join->blamed = block->step.terms;
+    }
+    if (join->lists_each_once && block->count) kithi_drop_further_solutions(block);
+    return true;
+}
+
 /* Each step is put off for as long as it can be, so that it is done for the fewest positions. */
 bool kithi_resolve(kithi_block *block, uint32_t most) {
-    if (!kithi_fill_block(block, most)) return false;
+    if (!(block->join ? solve(block, most) : kithi_fill_block(block, most))) return false;
     const bool needs_cut = !block->has_whole_tables && !block->shown.is_gathered;
-    const uint64_t cutting =
-        needs_cut ? block->asked_steps & block->plan->cutting_steps & ~block->deciding_steps : 0;
-    uint64_t waiting = run_steps(block, block->deciding_steps, needs_cut);
+    uint64_t waiting = block->join ? 0 : run_steps(block, block->deciding_steps, needs_cut);
     if (needs_cut) {
-        waiting |= run_steps(block, cutting, true);
+        waiting |=
+            run_steps(block, block->asked_steps & block->plan->cutting_steps & ~waiting, true);
         if (block->count) kithi_cut_into_columns(block, waiting != 0);
     }
-    run_steps(block, (block->asked_steps & ~block->deciding_steps & ~cutting) | waiting, false);
-    if (block->join && !block->shows_solutions) test_join(block);
+    run_steps(block, block->asked_steps, false);
     return !block->walker->has_failed;
 }
 

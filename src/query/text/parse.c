@@ -1,5 +1,6 @@
 #include "query/text/parse.h"
 
+#include "query/compile/compile.h"
 #include "query/text/mistake.h"
 #include "query/text/syntax.h"
 #include "storage/check_ids.h"

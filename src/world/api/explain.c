@@ -25,11 +25,10 @@ static void blame(verdict *given, const kithi_plan *plan, uint32_t terms) {
     *(terms & plan->excluded ? &given->unwanted : &given->lacked) |= terms;
 }
 
-/* Tests the conditions that the join does not. */
-static void test_terms(kithi_walker *walker, const kithi_plan *plan, kith_entity entity,
-                       verdict *given) {
+/* Tests some conditions that have no variables. */
+static void test_terms(kithi_walker *walker, const kithi_plan *plan, uint32_t tested,
+                       kith_entity entity, verdict *given) {
     uint32_t present = 0;
-    const uint32_t tested = kithi_conditions(plan) & ~plan->join_tests;
     for (uint32_t terms = tested; terms;) {
         const kithi_term *term = &plan->terms[kithi_take_bit(&terms)];
         const kith_entity source = term->from ? term->from : entity;
@@ -49,16 +48,19 @@ static bool judge(kith_world *world, kith_query *query, kith_entity entity, verd
     const kithi_plan *plan = &query->plan;
     given->hiding = hiding_of(store, plan, entity);
     if (!plan->remote) {
-        test_terms(&(kithi_walker){.store = store}, plan, entity, given);
+        test_terms(&(kithi_walker){.store = store}, plan, kithi_conditions(plan), entity, given);
         return true;
     }
     kithi_cursor *cursor = kithi_spare_cursor(world);
     if (!cursor) return false;
     kithi_prepare_cursor(cursor, store, query, KITHI_TO_ASK, NULL);
-    test_terms(&cursor->walker, plan, entity, given);
-    if (plan->joined && !kithi_cursor_has_failed(cursor)) {
-        kithi_begin_join(&cursor->join, entity);
-        if (!kithi_next_solution(&cursor->join)) blame(given, plan, cursor->join.blamed);
+    const uint32_t joined = plan->joined ? cursor->join.terms : 0;
+    test_terms(&cursor->walker, plan, kithi_conditions(plan) & ~joined, entity, given);
+    if (joined) {
+        cursor->block.deciding &= joined;
+        kithi_give_entities(cursor, &entity, 1);
+        if (!kithi_allocated(&world->fault, kithi_start_cursor(cursor))) return false;
+        if (!kithi_next_batch(cursor)) blame(given, plan, cursor->join.blamed);
     }
     return kithi_check_run(world, cursor);
 }

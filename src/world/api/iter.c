@@ -67,7 +67,7 @@ kith_status kith_iter_set_target(kith_iter *it, size_t term, kith_entity target)
 }
 
 static bool check_var(const kith_iter *it, size_t var) {
-    return (var < KITH_MAX_VARS && (it->priv.query->plan.variables >> var & 1)) ||
+    return (var < KITH_MAX_VARS && (kithi_variables_of(&it->priv.query->plan) >> var & 1)) ||
            KITHI_FAIL(&it->world->fault, KITHI_FAULT_NO_SUCH_VAR,
                       .name = kithi_name_of_query(it->world, it->priv.query), .number = var);
 }
