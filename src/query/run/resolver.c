@@ -321,6 +321,25 @@ static KITHI_NOINLINE size_t in_driver(const kithi_block *block, uint32_t index,
     return out.count;
 }
 
+/* Whether a term is a tag that a move has found on its source, so that there is nothing to look up.
+ */
+static bool is_known(const kithi_block *block, kithi_step step) {
+    const kithi_term *term = &block->plan->terms[kithi_lowest_bit(step.terms)];
+    return (block->plan->required & ~(block->deciding | block->valued) & step.terms) &&
+           !term->via && !term->inherits && term->type && !term->type->desc.shared &&
+           kithi_is_operand(kithi_source_of(term));
+}
+
+static size_t repeat_known(const kithi_block *block, uint32_t index, answers out) {
+    const kith_id id = block->patterns[index];
+    const size_t count = block->count;
+    if (!out.ids) return count; /* only an operand makes it vary */
+    const kith_entity *restrict targets =
+        kithi_entities_in(block, kithi_operand_number(kith_id_target(id)));
+    for (size_t i = 0; i < count; i++) out.ids[i] = KITH_PAIR(kith_id_type(id), targets[i]);
+    return count;
+}
+
 /* Neighbours often ask the same: siblings, or the entities of one table. */
 static KITHI_NOINLINE size_t traverse(const kithi_block *block, uint32_t index, answers out) {
     const kithi_plan *plan = block->plan;
@@ -334,9 +353,6 @@ static KITHI_NOINLINE size_t traverse(const kithi_block *block, uint32_t index, 
         starts && !term->reg && (plan->by_table >> index & block->located & 1);
     const kithi_location *locations = goes_by_table ? block->registers[0].locations : NULL;
     const kith_entity source = kithi_is_alive(block->store, term->from) ? term->from : KITH_NULL;
-    /* A tag that a move has found needs no look, unless it is somewhere else. */
-    const bool is_known = ((plan->required & ~(block->deciding | block->valued)) >> index & 1) &&
-                          !term->via && !term->inherits && term->type && !term->type->desc.shared;
     const bool may_be_column = term->uses & KITHI_READS_COLUMN;
     const uint32_t varying = kithi_operands_of(term) & ~(block->join ? block->join->listed : 0);
     kithi_question question = {block->walker, term, block->patterns[index],
@@ -347,9 +363,7 @@ static KITHI_NOINLINE size_t traverse(const kithi_block *block, uint32_t index, 
         const kith_entity start = starts ? starts[i] : source;
         const bool is_alike = i > 0 && (!targets || targets[i] == targets[i - 1]);
         if (targets) question.id = KITH_PAIR(kith_id_type(term->id), targets[i]);
-        if (is_known) {
-            found = (kithi_answer){question.id, NULL, start};
-        } else if (is_alike && locations && !((locations[i] ^ locations[i - 1]) >> 32)) {
+        if (is_alike && locations && !((locations[i] ^ locations[i - 1]) >> 32)) {
             if (found.value && !found.owner)
                 found.value = (char *)found.value + (ptrdiff_t)(locations[i] - locations[i - 1]) *
                                                         (ptrdiff_t)term->type->desc.size;
@@ -378,6 +392,7 @@ static void answer_term(kithi_block *block, kithi_step step) {
     const uint32_t index = kithi_lowest_bit(step.terms);
     const kithi_register *on = &block->registers[step.reg];
     const answers out = answers_for(block, index);
+    const bool needs_search = step.op == KITHI_TRAVERSE && !is_known(block, step);
     size_t kept = 0;
     switch (step.op) {
     case KITHI_IN_TABLE:
@@ -389,11 +404,14 @@ static void answer_term(kithi_block *block, kithi_step step) {
         kept = block->driver.term == step.terms ? in_driver(block, index, out)
                                                 : search(block, index, step.reg, out);
         break;
-    case KITHI_TRAVERSE: kept = traverse(block, index, out); break;
+    case KITHI_TRAVERSE:
+        kept = needs_search ? traverse(block, index, out) : repeat_known(block, index, out);
+        break;
     default: kept = repeat_constant(block, index, out); break;
     }
     if (kept != block->count) kithi_keep_positions(block, (uint32_t)kept);
-    if ((block->owned & step.terms) && step.op <= KITHI_IN_SET)
+    if ((block->owned & step.terms) &&
+        (step.op <= KITHI_IN_SET || (step.op == KITHI_TRAVERSE && !needs_search)))
         memcpy(block->shown.bindings[index].owners, on->entities, kept * sizeof(kith_entity));
     block->bound |= step.terms;
 }
