@@ -1,10 +1,8 @@
-often_sources += files(
-  'parallel.c',
-  'step.c',
-)
+often_sources += files('step.c')
 
 seldom_sources += files(
   'module.c',
+  'parallel.c',
   'play.c',
   'system.c',
 )

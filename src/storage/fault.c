@@ -1,7 +1,8 @@
 #include "storage/fault.h"
 
-void kithi_note_fault(kithi_fault *fault, const kithi_fault *found) {
-    *fault = *found;
+void kithi_note_fault(kithi_fault *fault, kithi_fault_code code, const char *text, kith_id id,
+                      uint64_t number, const char *name, kith_entity entity, uint64_t other) {
+    *fault = (kithi_fault){code, entity, id, other, name, text, number};
 }
 
 void kithi_note_no_memory(kithi_fault *fault) {

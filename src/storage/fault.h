@@ -118,12 +118,16 @@ typedef struct kithi_fault {
 /* Fills in a record and is false: `return KITHI_FAIL(fault, KITHI_FAULT_DEAD, .entity = e);` */
 #define KITHI_FAIL(fault, ...) kithi_fail(fault, &(kithi_fault){.code = __VA_ARGS__})
 
-/* Out of line and cold, so that the many ways to fail stay small, and out of the way. */
-KITHI_COLD void kithi_note_fault(kithi_fault *fault, const kithi_fault *found);
+/* Out of line and cold, so that the many ways to fail stay small, and out of the way. Passing the
+ * fields takes half the code that building a record does. */
+KITHI_COLD void kithi_note_fault(kithi_fault *fault, kithi_fault_code code, const char *text,
+                                 kith_id id, uint64_t number, const char *name, kith_entity entity,
+                                 uint64_t other);
 KITHI_COLD void kithi_note_no_memory(kithi_fault *fault);
 
 KITHI_HOT bool kithi_fail(kithi_fault *fault, const kithi_fault *found) {
-    kithi_note_fault(fault, found);
+    kithi_note_fault(fault, found->code, found->text, found->id, found->number, found->name,
+                     found->entity, found->other);
     return false;
 }
 

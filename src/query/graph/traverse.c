@@ -115,7 +115,7 @@ static bool reaches(const kithi_question *question, kith_entity entity) {
 }
 
 /* reaches(), for a source that is asked about many targets: it notes all that it reaches, once. */
-static bool has_above(const kithi_question *question, kith_entity source) {
+static KITHI_NOINLINE bool has_above(const kithi_question *question, kith_entity source) {
     kithi_walker *walker = question->walker;
     const uint64_t key = key_of(question, FROM_A_SOURCE, source);
     const kith_entity target = kith_id_target(question->id);

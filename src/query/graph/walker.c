@@ -37,7 +37,7 @@ static bool grow_buckets(kithi_walker *walker) {
     return true;
 }
 
-kithi_memo_page *kithi_add_memo_page(kithi_walker *walker, uint64_t key) {
+static KITHI_COLD kithi_memo_page *add_page(kithi_walker *walker, uint64_t key) {
     const bool has_room = walker->page_count && !(walker->page_count * 2 >> walker->bucket_bits);
     kithi_memo_page *page = has_room || grow_buckets(walker)
                                 ? kithi_walker_take(walker, &walker->memo, sizeof *page)
@@ -49,9 +49,19 @@ kithi_memo_page *kithi_add_memo_page(kithi_walker *walker, uint64_t key) {
     return page;
 }
 
+kithi_memo_cell *kithi_memo_cell_of(kithi_walker *walker, uint64_t key, kith_entity entity) {
+    const uint32_t slot = kith_entity_slot(entity);
+    key = key << 24 | slot / KITHI_MEMO_PAGE;
+    kithi_memo_page *page =
+        walker->page_count ? walker->buckets[kithi_spread(key, walker->bucket_bits)] : NULL;
+    while (page && page->key != key) page = page->next;
+    if (KITHI_UNLIKELY(!page)) page = add_page(walker, key);
+    return page ? &page->cells[slot % KITHI_MEMO_PAGE] : NULL;
+}
+
 /* ---- Lists ---- */
 
-static KITHI_NOINLINE bool grow(kithi_walker *walker, kithi_found *list, size_t needed) {
+static KITHI_COLD bool grow(kithi_walker *walker, kithi_found *list, size_t needed) {
     const size_t capacity = kithi_max(2 * list->capacity, needed + 8);
     kith_entity *items =
         kithi_walker_take(walker, &walker->arena, kithi_bytes_for(capacity, sizeof *items));

@@ -90,19 +90,8 @@ KITHI_HOT kith_entity kithi_next_target(const kithi_type *relation, kithi_pairs 
 
 /* ---- The memo ---- */
 
-kithi_memo_page *kithi_add_memo_page(kithi_walker *walker, uint64_t key);
-
 /* `key` has at most 40 bits, and 0 is that of the walks. NULL if memory runs out. */
-KITHI_HOT kithi_memo_cell *kithi_memo_cell_of(kithi_walker *walker, uint64_t key,
-                                              kith_entity entity) {
-    const uint32_t slot = kith_entity_slot(entity);
-    key = key << 24 | slot / KITHI_MEMO_PAGE;
-    kithi_memo_page *page =
-        walker->page_count ? walker->buckets[kithi_spread(key, walker->bucket_bits)] : NULL;
-    while (page && page->key != key) page = page->next;
-    if (KITHI_UNLIKELY(!page)) page = kithi_add_memo_page(walker, key);
-    return page ? &page->cells[slot % KITHI_MEMO_PAGE] : NULL;
-}
+kithi_memo_cell *kithi_memo_cell_of(kithi_walker *walker, uint64_t key, kith_entity entity);
 
 /* Between two searches: forgets a memo that has outgrown the world many times over, as it does when
  * each search is for another target. */

@@ -214,21 +214,20 @@ static uint32_t lined_up_row(const kithi_block *block, kithi_step step) {
 
 /* Masks take the place of branches here, because whether an entity is in a set is a toss-up. */
 KITHI_HOT size_t look_up_in_set(const kithi_sparse_set *set, const kith_entity *restrict entities,
-                                size_t count, bool may_be_null, answers out) {
+                                size_t count, answers out, uint32_t keeps) {
     const kithi_column values = *kithi_sparse_values(set);
     const kithi_slot_map map = {.pages = set->index.pages};
     KITHI_UNROLL
     for (size_t i = 0; i < count; i++) {
-        const uint32_t row =
-            may_be_null && !entities[i] ? KITHI_NONE : kithi_slot_map_get(&map, entities[i]);
+        const uint32_t row = kithi_slot_map_get(&map, entities[i]);
         const bool is_present = row != KITHI_NONE;
-        const uint64_t mask = out.keeps == KEEP_PRESENT ? UINT64_MAX : 0 - (uint64_t)is_present;
-        if (out.values)
+        const uint64_t mask = keeps == KEEP_PRESENT ? UINT64_MAX : 0 - (uint64_t)is_present;
+        if (keeps != KEEP_ABSENT)
             out.values[out.count] = kithi_address_at(
                 NULL, (uintptr_t)kithi_cell_or_null(&values, row) & (uintptr_t)mask);
-        if (out.ids) out.ids[out.count] = values.id & mask;
-        if (out.keeps != KEEP_ALL) out.kept[out.count] = (uint32_t)i;
-        out.count += out.keeps == KEEP_ALL || is_present == (out.keeps == KEEP_PRESENT);
+        if (keeps == KEEP_ALL) out.ids[out.count] = values.id & mask;
+        if (keeps != KEEP_ALL) out.kept[out.count] = (uint32_t)i;
+        out.count += keeps == KEEP_ALL || is_present == (keeps == KEEP_PRESENT);
     }
     return out.count;
 }
@@ -248,26 +247,29 @@ static KITHI_NOINLINE size_t in_set(const kithi_block *block, uint32_t index, ki
         answer_with_run(&out, count, &values, first);
         return out.keeps & KEEP_PRESENT ? count : 0;
     }
-    if (!out.ids && out.values && out.keeps == KEEP_ALL) { /* the driver vouches for it */
+    if (!out.ids && out.keeps == KEEP_ALL) { /* the driver vouches for it */
         const kithi_slot_map map = {.pages = set->index.pages};
+        if (!out.values) return count;
         KITHI_UNROLL
         for (size_t i = 0; i < count; i++)
             out.values[i] = kithi_cell(&values, kithi_slot_cell_of(&map, entities[i])->row);
         return count;
     }
-    /* With what it keeps as a constant, each loop is left with only the stores that it needs. */
-    switch (step.reg ? 0 : out.keeps) {
-    case KEEP_PRESENT:
-        return look_up_in_set(set, entities, count, false,
-                              (answers){out.values, NULL, out.kept, 0, KEEP_PRESENT});
-    case KEEP_ABSENT:
-        return look_up_in_set(set, entities, count, false,
-                              (answers){NULL, NULL, out.kept, 0, KEEP_ABSENT});
-    case KEEP_ALL:
-        return look_up_in_set(set, entities, count, false,
-                              (answers){out.values, out.ids, NULL, 0, KEEP_ALL});
-    default: return look_up_in_set(set, entities, count, true, out);
+    /* With what it keeps as a constant, each loop is left with only the stores that it needs. A
+     * store for nothing costs less than a loop for terms without values. */
+    if (!out.values) out.values = (void *)block->breaks;
+    switch (step.reg < KITHI_OPERANDS ? out.keeps : 0) {
+    case KEEP_PRESENT: return look_up_in_set(set, entities, count, out, KEEP_PRESENT);
+    case KEEP_ABSENT: return look_up_in_set(set, entities, count, out, KEEP_ABSENT);
+    case KEEP_ALL: return look_up_in_set(set, entities, count, out, KEEP_ALL);
+    default: break;
     }
+    for (size_t i = 0; i < count; i++) { /* targets, which may be missing */
+        const kithi_place place =
+            entities[i] ? kithi_place_in_set(set, entities[i]) : (kithi_place){0};
+        answer(&out, i, place.column ? values.id : KITH_NULL, kithi_value_at(place));
+    }
+    return out.count;
 }
 
 KITHI_HOT void answer_with_place(answers *out, size_t position, kithi_place place,

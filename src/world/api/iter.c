@@ -234,8 +234,8 @@ static bool check_term(const kith_iter *it, size_t term) {
                       .name = kithi_name_of_query(it->world, it->priv.query), .number = term);
 }
 
-void kith_iter_refuse(const kith_iter *it, size_t term, kith_id type, unsigned use,
-                      const char *call) {
+KITHI_COLD void kith_iter_refuse(const kith_iter *it, size_t term, kith_id type, unsigned use,
+                                 const char *call) {
     if (!it || !kithi_admits(it->world, call)) return;
     if (check_term(it, term)) {
         const kithi_plan *plan = &it->priv.query->plan;
@@ -258,13 +258,14 @@ static void fail_for_index(const kith_iter *it, size_t index) {
                .name = kithi_name_of_query(it->world, it->priv.query), .number = index);
 }
 
-void kith_iter_refuse_at(const kith_iter *it, size_t term, size_t index, const char *call) {
+KITHI_COLD void kith_iter_refuse_at(const kith_iter *it, size_t term, size_t index,
+                                    const char *call) {
     if (!it || !kithi_admits(it->world, call)) return;
     if (check_term(it, term)) fail_for_index(it, index);
     kithi_report(it->world, call);
 }
 
-void kith_iter_refuse_var(const kith_iter *it, size_t var, size_t index) {
+KITHI_COLD void kith_iter_refuse_var(const kith_iter *it, size_t var, size_t index) {
     if (!it || !kithi_admits(it->world, "kith_var")) return;
     if (check_batch(it) && check_var(it, var)) fail_for_index(it, index);
     kithi_report(it->world, "kith_var");
