@@ -175,6 +175,18 @@ WorldTest(symmetric, the_observer_of_a_mirror_does_not_see_a_later_set, EACH_STO
     expect_eq(number_of(bob, Health_id), 9);
 }
 
+WorldTest(symmetric, frames_that_swap_partners_allocate_nothing, EACH_STORAGE) {
+    set_up();
+    size_t requests = 0;
+    for (int frame = 0; frame < 400; frame++) {
+        if (frame == 100) requests = heap.requests;
+        expect_ok(kith_set(world, ann, PAIR(Weds, frame % 2 ? bob : eve), NULL));
+        expect_ok(kith_set(world, joe, PAIR(Weds, frame % 2 ? eve : bob), NULL));
+        expect_ok(kith_step(world, 1.0F / 60));
+    }
+    expect_eq(heap.requests, requests);
+}
+
 enum { CROWD = 40, STEPS = 6 };
 
 static kith_status take_step(int step, kith_query *everything) {
