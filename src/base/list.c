@@ -1,7 +1,5 @@
 #include "base/list.h"
 
-#include "base/address.h"
-
 typedef bool order_fn(const kithi_link *, const kithi_link *);
 
 /* Here a run is sorted, linked by `next` alone, and ends in NULL. */
@@ -20,18 +18,20 @@ static kithi_link *merge(kithi_link *earlier, kithi_link *later, order_fn *comes
 
 /* A merge sort, which needs no memory: runs[i] is empty or holds 2^i links. */
 void kithi_list_sort(kithi_link *list, order_fn *comes_before) {
-    kithi_link *runs[sizeof(size_t) * 8] = {0};
+    kithi_link *runs[sizeof(size_t) * 8];
+    size_t ranks = 0; /* that are in use, so that a short list costs little */
     for (kithi_link *next = list->next; next != list;) {
         kithi_link *run = next;
         next = run->next;
         run->next = NULL;
         size_t rank = 0;
-        for (; runs[rank]; runs[rank++] = NULL) run = merge(runs[rank], run, comes_before);
+        for (; rank < ranks && runs[rank]; runs[rank++] = NULL)
+            run = merge(runs[rank], run, comes_before);
         runs[rank] = run;
+        if (rank == ranks) ranks++;
     }
     kithi_link *sorted = NULL;
-    for (size_t rank = 0; rank < KITHI_COUNT_OF(runs); rank++)
-        sorted = merge(runs[rank], sorted, comes_before);
+    for (size_t rank = 0; rank < ranks; rank++) sorted = merge(runs[rank], sorted, comes_before);
 
     kithi_list_init(list);
     while (sorted) {
