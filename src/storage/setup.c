@@ -69,7 +69,7 @@ bool kithi_store_init(kithi_store *store, kithi_fault *fault) {
     const kith_id is_global = KITHI_IS_GLOBAL;
     /* The first table gets the number KITHI_OBJECT_TABLE. */
     if (!pin_table(store, (kithi_signature){&is_object, 1}, fault)) return false;
-    store->root = pin_table(store, (kithi_signature){no_ids, 0}, fault);
+    store->last_left = store->root = pin_table(store, (kithi_signature){no_ids, 0}, fault);
     store->global_root =
         store->root ? pin_table(store, (kithi_signature){&is_global, 1}, fault) : NULL;
     if (!store->global_root) return false;

@@ -64,6 +64,7 @@ typedef struct kithi_store {
     kithi_journal journal;
     kithi_table *root;        /* the empty signature */
     kithi_table *global_root; /* where KITH_GLOBAL lives when it has nothing */
+    kithi_table *last_left;   /* never NULL: see kithi_table_to_leave() */
     kithi_map names;          /* the hash of a parent and a name, to the entity */
     uint64_t clock; /* for stamping tables; only the runs of `changed` queries move it on */
     struct kithi_levels *levels; /* a list: see change/cycles.h */

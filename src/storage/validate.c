@@ -85,12 +85,14 @@ static const char *validate_tables(const kithi_store *store, totals *counted) {
     size_t count = 0;
     size_t add_edges = 0;
     size_t remove_edges = 0;
+    bool has_last_left = false;
     size_t number = 0;
     for (const kithi_table *table; (table = kithi_table_after(store, &number)); count++) {
         KITHI_INVARIANT(table->number == number, "a table knows its number");
         const char *broken = validate_table(store, table);
         if (broken) return broken;
         counted->entities += table->rows.count;
+        has_last_left |= table == store->last_left;
         add_edges += table->add_edges.count;
         for (uint32_t i = 1; i < table->width; i++)
             remove_edges += kithi_table_links_of(table, &table->columns[i])->without != 0;
@@ -104,6 +106,7 @@ static const char *validate_tables(const kithi_store *store, totals *counted) {
                     "a table number is taken or free");
     KITHI_INVARIANT(add_edges == tables->edge_count && remove_edges == tables->edge_count,
                     "no edge leads to a freed table");
+    KITHI_INVARIANT(has_last_left, "the table that was left last is not freed");
     KITHI_INVARIANT(store->global_root->rows.capacity, "KITH_GLOBAL has room to come back to");
     KITHI_INVARIANT(kithi_list_is_empty(&tables->created), "the queries have seen every table");
     return NULL;

@@ -4,7 +4,7 @@
 
 bool kithi_try_add_to_table(kithi_store *store, kithi_record *record, kith_entity entity,
                             const kithi_type *type, const void *data, bool is_owned) {
-    kithi_table *from = kithi_table_of(store, record);
+    kithi_table *from = kithi_table_to_leave(store, record);
     kithi_table *to = kithi_ready_table_with(from, type->desc.id);
     if (!to) return false;
 
@@ -17,7 +17,7 @@ bool kithi_try_add_to_table(kithi_store *store, kithi_record *record, kith_entit
 
 bool kithi_try_remove_from_table(kithi_store *store, kithi_record *record, kith_entity entity,
                                  kith_id id) {
-    kithi_table *from = kithi_table_of(store, record);
+    kithi_table *from = kithi_table_to_leave(store, record);
     const kithi_column *column = kithi_table_column(from, id);
     kithi_table *to = kithi_ready_table_without(store, from, column);
     if (!to) return false;

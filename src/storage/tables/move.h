@@ -8,6 +8,15 @@
 #include "storage/store.h"
 #include "storage/tables/table.h"
 
+/* kithi_table_of(), for a living entity that is about to leave its table. Entities tend to leave
+ * one table in runs. The processor predicts that, and gets on with the table while the record is
+ * still on its way. */
+KITHI_HOT kithi_table *kithi_table_to_leave(kithi_store *store, const kithi_record *record) {
+    if (KITHI_UNLIKELY(store->last_left->number != kithi_record_table(record)))
+        store->last_left = kithi_table_of(store, record);
+    return store->last_left;
+}
+
 /* For an empty table that is about to gain a row. */
 void kithi_note_filling(kithi_store *store, kithi_table *table);
 

@@ -213,6 +213,7 @@ void kithi_unindex_table(kithi_store *store, kithi_table *table) {
 
 void kithi_free_unindexed_table(kithi_store *store, kithi_table *table) {
     kithi_tables *tables = &store->tables;
+    store->last_left = store->root;
     kithi_unlink(&table->event);
     kithi_unlink(&table->rows.watch);
     return_number(&tables->numbers, table->number);
