@@ -106,6 +106,21 @@ WorldTest(slot_map, empty_cells_are_passed_over_and_die_with_their_entity, ONCE)
     expect_eq(kith_entities(world, NULL, 0), 1);
 }
 
+WorldTest(slot_map, those_that_have_lost_their_parents_die_with_a_cascade, ONCE) {
+    const kith_entity *crowd = spawn_bare(CROWD);
+    const kith_id hangs = kith_register(
+        world, &(kith_type_desc){.name = "Hangs", .on_target_destroyed = KITH_CLEANUP_DESTROY});
+    for (size_t i = 2; i < CROWD; i++) expect_ok(kith_set_parent(world, crowd[i], crowd[0]));
+    for (size_t i = 3; i < CROWD; i++) {
+        expect_ok(kith_set_parent(world, crowd[i], KITH_NULL));
+        expect_ok(kith_add(world, crowd[i], kith_pair(hangs, crowd[1]), NULL));
+    }
+    expect(has_a_chain(crowd[CROWD - 1]));
+    expect_ok(kith_destroy(world, crowd[1]));
+    expect_eq(kith_entities(world, NULL, 0), 2);
+    expect_eq(kith_parent(world, crowd[2]), crowd[0]);
+}
+
 WorldTest(slot_map, a_page_that_is_collected_leaves_the_chains_that_it_begins, ONCE) {
     const kith_entity *crowd = spawn_bare(CROWD);
     const kith_id *tags = all_tags();

@@ -65,34 +65,41 @@ KITHI_HOT const kithi_slot_map *head_of(const kithi_store *store, const kithi_re
     return store->slot_maps.all.items[kithi_record_chain(record)];
 }
 
+/* kithi_chain_first(), for a dying entity: the empty cells that it passes leave the chain. */
+KITHI_HOT const kithi_slot_map *first_of_dying(const kithi_store *store, kithi_record *record,
+                                               kith_entity entity) {
+    const kithi_slot_map *map = head_of(store, record);
+    return map && kithi_slot_cell_of(map, entity)->row == KITHI_NONE
+               ? kithi_chain_drop_empty(&store->slot_maps, record, entity)
+               : map;
+}
+
 /* Takes the entity out of every sparse set and pair pool, but leaves it its objects. No table names
  * it. */
 static KITHI_NOINLINE void strip(kithi_store *store, kithi_record *record, kith_entity entity) {
-    const kithi_slot_map *map = head_of(store, record);
-    if (map && kithi_slot_cell_of(map, entity)->row == KITHI_NONE)
-        map = kithi_chain_drop_empty(&store->slot_maps, record, entity);
-    while (map) { /* a full removal leaves no empty cell at the head */
+    for (const kithi_slot_map *map = first_of_dying(store, record, entity); map;) {
         if (references_objects(map)) {
             map = kithi_chain_next(&store->slot_maps, map, entity);
             continue;
         }
         if (map->role == KITHI_MAP_VALUES) {
             remove_plain(store, map->type, entity);
+            map = head_of(store, record); /* a full removal leaves no empty cell there */
         } else {
             /* Its own pairs go first, so that the order of the pool owes nothing to the chain. */
             kithi_pair_pool *pool = kithi_pool_of_map(map);
             const uint32_t own = kithi_pool_first(pool, KITHI_SOURCE, entity);
             kithi_pool_remove(store, pool,
                               own == KITHI_NONE ? kithi_slot_cell_of(map, entity)->row : own);
+            map = first_of_dying(store, record, entity);
         }
-        map = head_of(store, record);
     }
 }
 
 /* The entity has nothing left but its objects. They go last, as its values may have used them. */
 static KITHI_NOINLINE void release_objects(kithi_store *store, kithi_record *record,
                                            kith_entity entity) {
-    for (const kithi_slot_map *map; (map = head_of(store, record));) {
+    for (const kithi_slot_map *map; (map = first_of_dying(store, record, entity));) {
         map = first_reference(&store->slot_maps, map, entity);
         const uint32_t row = kithi_slot_cell_of(map, entity)->row;
         kithi_commit_remove_at(store, entity, (kithi_place){kithi_sparse_behind(map).values, row});
@@ -102,7 +109,7 @@ static KITHI_NOINLINE void release_objects(kithi_store *store, kithi_record *rec
 void kithi_commit_destroy(kithi_store *store, kith_entity entity) {
     kithi_record *record = kithi_record_of(&store->entities, entity);
     if (kithi_record_chain(record)) strip(store, record, entity);
-    kithi_table_remove(store, kithi_table_of(store, record), record->row);
+    kithi_table_remove(store, kithi_table_to_leave(store, record), record->row);
     if (KITHI_UNLIKELY(kithi_record_chain(record))) release_objects(store, record, entity);
     kithi_retire_handle(&store->entities, entity);
 }

@@ -100,8 +100,14 @@ KITHI_HOT void leave_list(kithi_store *store, kithi_pair_pool *pool, kithi_side 
         return;
     }
     const kith_entity entity = kithi_pool_end(pool, side, row);
-    kithi_slot_map_remove(&store->slot_maps, &pool->firsts[side],
-                          kithi_record_of(&store->entities, entity), entity);
+    kithi_slot_map *map = &pool->firsts[side];
+    /* The record of a source is far away when its target dies. */
+    if (side == KITHI_SOURCE && kithi_slot_map_can_keep_cell(map, entity)) {
+        kithi_slot_map_empty_cell(map, entity);
+    } else {
+        kithi_slot_map_remove(&store->slot_maps, map, kithi_record_of(&store->entities, entity),
+                              entity);
+    }
 }
 
 KITHI_HOT void note_change(kithi_store *store, const kithi_pair_pool *pool, uint32_t row) {
@@ -175,7 +181,6 @@ void kithi_pool_remove(kithi_store *store, kithi_pair_pool *pool, uint32_t row) 
     for (kithi_side side = KITHI_SOURCE; side <= KITHI_TARGET; side++) {
         KITHI_PREFETCH(kithi_slot_cell_of(&pool->firsts[side], kithi_pool_end(pool, side, was)));
         KITHI_PREFETCH(kithi_slot_cell_of(&pool->firsts[side], kithi_pool_end(pool, side, row)));
-        KITHI_PREFETCH(kithi_record_of(&store->entities, kithi_pool_end(pool, side, row)));
     }
     note_change(store, pool, row);
     if (pool->by_pair.count) unhash(store, pool, row);
