@@ -118,7 +118,8 @@ bool kithi_has_dependants(const kithi_store *store, kith_entity entity) {
     for (const kithi_slot_map *map = NULL; (map = kithi_next_targets_map(store, map, entity));) {
         if (map->role == KITHI_MAP_TABLES) {
             /* The table is far away, and whoever asks is about to discard it. */
-            kithi_prefetch_lines(kithi_table_numbered(store, kithi_slot_cell_of(map, entity)->row), 8);
+            kithi_prefetch_lines(kithi_table_numbered(store, kithi_slot_cell_of(map, entity)->row),
+                                 8);
             return true;
         }
         if (map->type->desc.on_target_destroyed == KITH_CLEANUP_DESTROY) return true;
