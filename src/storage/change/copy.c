@@ -222,11 +222,13 @@ KITHI_HOT bool suits_instance(kithi_tree_copy *tree, const kithi_table *from,
 
 /* An earlier instance of the original is likely to have left its table near the front of the list
  * of their pair, which saves building and hashing a signature. */
-static KITHI_NOINLINE kithi_table *
-table_for_instance(kithi_tree_copy *tree, const kithi_batch *batch, kithi_fault *fault) {
+static kithi_table *table_for_instance(kithi_tree_copy *tree, const kithi_batch *batch,
+                                       kithi_fault *fault) {
     enum { MOST_GUESSES = 4 };
     const kith_id pair = pair_to_original(batch);
-    kithi_table *guess = kithi_first_table_with(tree->to, pair);
+    const uint32_t first = kithi_slot_map_get(
+        kithi_known_type(&tree->to->types, KITH_IS_A)->tables_by_target, kith_id_target(pair));
+    kithi_table *guess = first == KITHI_NONE ? NULL : kithi_table_numbered(tree->to, first);
     for (int left = MOST_GUESSES; guess && left; left--) {
         if (suits_instance(tree, batch->from, guess)) return guess;
         guess = kithi_next_table_with(tree->to, guess, pair);
