@@ -134,6 +134,7 @@ static KITHI_NOINLINE void drive_by_candidates(kithi_cursor *cursor, uint32_t de
             kithi_list_append(&cursor->tables, &items[i].link);
     }
     drive_by_tables(block, &cursor->tables);
+    block->deciding |= deciding & cursor->narrowing->terms; /* the plan admits any target */
 }
 
 bool kithi_choose_driver(kithi_cursor *cursor) {

@@ -143,6 +143,21 @@ RelationTest(join, a_variable_that_is_set_narrows_the_run, EACH_STORAGE) {
     expect_ok(it.status);
 }
 
+RelationTest(join, a_target_that_is_set_holds_where_a_rare_term_drives, EACH_STORAGE) {
+    found_colony();
+    const kith_entity *idlers = SPAWN_CROWD(300, PAIR(Likes, bob));
+    for (size_t i = 0; i < 300; i++)
+        expect_ok(kith_set(world, idlers[i], PAIR(Inside, kith_create(world)), NULL));
+    expect_ok(kith_add(world, dig, PAIR(Likes, ann), NULL));
+    const kith_entity fan = SPAWN(0, PAIR(Likes, bob), PAIR(Inside, mine));
+    kith_iter it =
+        kith_query_iter(world, QUERY({.id = PAIR(Likes, KITH_ANY_TARGET)},
+                                     {.id = PAIR(Inside, PLACE)}, {Frozen_id, .from = PLACE}));
+    expect_ok(kith_iter_set_target(&it, 0, bob));
+    expect(kith_next(&it) && it.count == 1 && it.entities[0] == fan);
+    expect(!kith_next(&it));
+}
+
 #define expect_refused(status, words, ...) \
     expect_refusal(kith_query_new(world, &(kith_query_desc){__VA_ARGS__}), status, words)
 
