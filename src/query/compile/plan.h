@@ -131,7 +131,7 @@ static inline kith_id kithi_own_pattern(const kithi_term *term) {
 typedef enum kithi_direction {
     KITHI_TO_TARGETS,
     KITHI_TO_SOURCES,
-    KITHI_TO_TABLES /* of sources in tables, only the first of each */
+    KITHI_TO_TABLES /* to the numbers of the sources' tables, for a term without `via` */
 } kithi_direction;
 
 /* The inputs of a move that are no operand: the term's other end, and none, which makes a scan. */

@@ -196,10 +196,12 @@ bool kithi_make_move(kithi_walker *walker, kithi_found *list, const kithi_plan *
         inputs = &constant;
         count = kithi_is_alive(walker->store, constant);
     }
-    return kithi_start_list(walker, list, inputs, count) &&
-           (!is_forward || walk_via(walker, list, term, KITHI_TO_TARGETS)) &&
+    const kithi_reach reach = term->is_transitive ? KITHI_SOME_HOPS : KITHI_ONE_HOP;
+    if (!kithi_start_list(walker, list, inputs, count)) return false;
+    if (move.direction == KITHI_TO_TABLES)
+        return kithi_walk_to_tables(walker, list, term->type, reach);
+    return (!is_forward || walk_via(walker, list, term, KITHI_TO_TARGETS)) &&
            (kithi_is_equality(term) ||
-            kithi_walk_relation(walker, list, kith_id_type(term->id), move.direction,
-                                term->is_transitive ? KITHI_SOME_HOPS : KITHI_ONE_HOP)) &&
+            kithi_walk_relation(walker, list, kith_id_type(term->id), move.direction, reach)) &&
            (is_forward || walk_via(walker, list, term, KITHI_TO_SOURCES));
 }

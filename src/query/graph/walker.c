@@ -173,13 +173,12 @@ static bool append_targets(kithi_walker *walker, kithi_found *list, kith_id rela
 }
 
 static bool append_sources(kithi_walker *walker, kithi_found *list, const kithi_type *relation,
-                           kith_entity target, size_t most_of_a_span) {
+                           kith_entity target) {
     const kithi_slot_map *map = kithi_targets_map(relation);
     for (uint32_t position = kithi_slot_map_get(map, target); position != KITHI_NONE;) {
         const kithi_span span = kithi_take_sources(walker->store, map, target, &position,
                                                    kithi_min(walker->budget, UINT32_MAX - 1) + 1);
-        if (!append(walker, list, kithi_span_entities(span), kithi_min(span.count, most_of_a_span)))
-            return false;
+        if (!append(walker, list, kithi_span_entities(span), span.count)) return false;
     }
     return true;
 }
@@ -188,7 +187,7 @@ static bool append_any_sources(kithi_walker *walker, kithi_found *list, kith_ent
     for (const kithi_type *type = kithi_next_relation_to(walker->store, target, KITH_NULL);
          type && kithi_covers_type(KITH_ANY_TYPE, type->desc.id);
          type = kithi_next_relation_to(walker->store, target, type->desc.id)) {
-        if (!append_sources(walker, list, type, target, SIZE_MAX)) return false;
+        if (!append_sources(walker, list, type, target)) return false;
     }
     return true;
 }
@@ -216,8 +215,7 @@ bool kithi_walk_relation(kithi_walker *walker, kithi_found *list, kith_id relati
         if (direction == KITHI_TO_TARGETS) {
             is_whole = append_targets(walker, list, relation, entity);
         } else if (type) {
-            is_whole = append_sources(walker, list, type, entity,
-                                      direction == KITHI_TO_TABLES ? 1 : SIZE_MAX);
+            is_whole = append_sources(walker, list, type, entity);
         } else {
             is_whole = append_any_sources(walker, list, entity);
         }
@@ -228,5 +226,77 @@ bool kithi_walk_relation(kithi_walker *walker, kithi_found *list, kith_id relati
     if (reach == KITHI_ANY_HOPS) return true;
     list->count -= starts;
     for (size_t i = 0; i < list->count; i++) list->items[i] = list->items[starts + i];
+    return true;
+}
+
+/* ---- Walks by tables ---- */
+
+/* Finds the sources that are targets in their turn, from which a walk goes on. */
+typedef struct branch_finder {
+    const kithi_type *relation;
+    size_t looked_at;     /* entities */
+    uint8_t *has_targets; /* by table number; NULL until that is worth finding out */
+} branch_finder;
+
+static bool note_tables_of_targets(kithi_walker *walker, branch_finder *finder) {
+    const kithi_store *store = walker->store;
+    const kithi_slot_map *map = finder->relation->tables_by_target;
+    const size_t size = store->tables.numbers.tables.count;
+    uint8_t *has_targets = finder->has_targets = kithi_walker_take(walker, &walker->arena, size);
+    if (!has_targets) return false;
+    memset(has_targets, 0, size);
+    for (size_t i = 0; i < map->pages.count; i++) {
+        const kithi_slot_page *page = &map->pages.items[i];
+        const kithi_record *records = store->entities.records.items + i * KITHI_PAGE_SLOTS;
+        for (const kithi_slot_cell *cell = page->cells;
+             page->used && cell <= page->cells + page->mask; cell++) {
+            if (cell->row != KITHI_NONE)
+                has_targets[kithi_record_table(&records[kithi_cell_tenant(cell)])] = 1;
+        }
+    }
+    return true;
+}
+
+/* Most tables hold only leaves. Once it has looked at more entities than the relation has tables,
+ * it is quicker to go through the targets, and then to pass by the tables that have none. */
+static bool append_branches(kithi_walker *walker, kithi_found *branches, branch_finder *finder,
+                            const kithi_table *table) {
+    const kithi_type *relation = finder->relation;
+    finder->looked_at += table->rows.count;
+    if (!finder->has_targets &&
+        finder->looked_at / 2 > relation->tables[KITHI_WITH_ANY_PAIR].count &&
+        !note_tables_of_targets(walker, finder))
+        return false;
+    if (finder->has_targets && !finder->has_targets[table->number]) return true;
+    const kith_entity *entities = kithi_row_entities(&table->rows);
+    for (size_t i = 0; i < table->rows.count; i++) {
+        if (kithi_slot_map_get(relation->tables_by_target, entities[i]) == KITHI_NONE) continue;
+        walker->budget += walker->budget != SIZE_MAX; /* for nothing: its tables may all be empty */
+        if (!append(walker, branches, &entities[i], 1)) return false;
+    }
+    return true;
+}
+
+bool kithi_walk_to_tables(kithi_walker *walker, kithi_found *list, const kithi_type *relation,
+                          kithi_reach reach) {
+    const kithi_store *store = walker->store;
+    const bool has_repeats = may_repeat(relation, list->count, KITHI_TO_SOURCES, reach);
+    branch_finder finder = {.relation = relation};
+    kithi_found targets = *list;
+    *list = (kithi_found){0};
+    begin_walk(walker);
+    for (size_t i = 0; i < targets.count; i++) {
+        const kith_id pair = KITH_PAIR(relation->desc.id, targets.items[i]);
+        for (const kithi_table *table = kithi_first_table_with(store, pair); table;
+             table = kithi_next_table_with(store, table, pair)) {
+            const size_t first = list->count;
+            if (!table->rows.count) continue;
+            if (!append(walker, list, &(kith_entity){table->number}, 1) ||
+                (has_repeats && !drop_repeats(walker, list, first)) ||
+                (reach != KITHI_ONE_HOP && list->count != first &&
+                 !append_branches(walker, &targets, &finder, table)))
+                return false;
+        }
+    }
     return true;
 }

@@ -122,4 +122,9 @@ bool kithi_list_holders(kithi_walker *walker, kithi_found *list, kith_id pattern
 bool kithi_walk_relation(kithi_walker *walker, kithi_found *list, kith_id relation,
                          kithi_direction direction, kithi_reach reach);
 
+/* The same, to the sources of a relation in tables, over one hop or more. It lists the numbers of
+ * their tables, and only those count against the budget. */
+bool kithi_walk_to_tables(kithi_walker *walker, kithi_found *list, const kithi_type *relation,
+                          kithi_reach reach);
+
 #endif

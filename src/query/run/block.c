@@ -138,8 +138,7 @@ static void take_tables(kithi_block *block) {
                                                  : kithi_next_segment(driver)));
     block->count = count;
     block->entities = NULL;
-    if (block->plan->traversed |
-        block->plan->joined) { /* those go by entities, whose records are far apart */
+    if (block->needs_entities) {
         kith_entity *firsts = block->registers[0].entities;
         for (size_t i = 0; i < count; i++) {
             firsts[i] = batches[i].entities[0];
@@ -346,9 +345,8 @@ void kithi_cut_into_columns(kithi_block *block, bool has_waiting_steps) {
         batches[i] = (struct kith_batch){entities + (uint32_t)origin,
                                          are_all_apart ? 1 : kept[i + 1] - kept[i]};
     }
-    /* Only a traversal, or a step that has waited for the cut, needs the entities and their
-     * origins. */
-    if (!has_waiting_steps && !block->plan->traversed) block->entities = NULL;
+    /* A step that has waited for the cut needs the entities and their origins. */
+    if (!has_waiting_steps && !block->needs_entities) block->entities = NULL;
     kithi_keep_positions(block, count);
     block->has_batches = true;
 }

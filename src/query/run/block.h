@@ -47,6 +47,7 @@ typedef struct kithi_block {
     uint32_t enumerated;
     uint64_t deciding_steps, asked_steps; /* those that serve the deciding terms, and any term */
     bool has_whole_tables;
+    bool needs_entities;    /* also for positions that are tables or batches: the first of each */
     bool takes_one_segment; /* into a block, however short */
 
     /* The current block. */

@@ -10,8 +10,7 @@ typedef struct search {
 } search;
 
 static bool finds_tables(const kithi_plan *plan, kithi_move move) {
-    return move.output == 0 && move.direction == KITHI_TO_SOURCES &&
-           (plan->keyed >> move.term & 1) && !plan->terms[move.term].is_transitive;
+    return move.output == 0 && move.direction == KITHI_TO_SOURCES && (plan->keyed >> move.term & 1);
 }
 
 /* Keeps the latest list as an operand's set if it is the smallest yet, and returns the moves that
@@ -29,9 +28,16 @@ static uint64_t keep_if_smaller(search *job, uint32_t operand) {
     return moves & plan->inward_moves;
 }
 
-/* Makes all the moves that fit into a budget, each. Returns the one that has led to the visited
- * entity, or NULL. */
-static const kithi_move *advance(search *job, size_t budget) {
+/* How many times a move's list must be shorter than the rival's to be worth it. Tables that a
+ * constant leads to need no second look; and a traversal alone is quick to answer. */
+static size_t share_of(const kithi_plan *plan, kithi_move move) {
+    if (move.direction == KITHI_TO_TABLES && move.input == KITHI_FROM_CONSTANT) return 1;
+    return plan->joined ? 4 : 16;
+}
+
+/* Makes all the moves that beat a rival with this many positions. Returns the one that has led to
+ * the visited entity, or NULL. */
+static const kithi_move *advance(search *job, size_t positions) {
     const kithi_plan *plan = job->plan;
     for (uint64_t untried = job->waiting; untried;) {
         const uint32_t index = kithi_lowest_bit(untried);
@@ -39,8 +45,8 @@ static const kithi_move *advance(search *job, size_t budget) {
         const kithi_found *inputs = &job->sets[move.input];
         untried &= untried - 1;
         if (finds_tables(plan, move)) move.direction = KITHI_TO_TABLES;
-        job->walker->budget = budget;
-        if (!(job->known >> move.input & 1) ||
+        job->walker->budget = positions / share_of(plan, move);
+        if (!job->walker->budget || !(job->known >> move.input & 1) ||
             !kithi_make_move(job->walker, &job->trial, plan, move, inputs->items, inputs->count))
             continue;
         if (move.output == 0) return &plan->moves[index];
@@ -78,15 +84,15 @@ bool kithi_find_candidates(kithi_walker *walker, const kithi_plan *plan, const k
             (kithi_found){kithi_unconst(value), kithi_is_alive(walker->store, *value), 0};
     }
 
-    const size_t share = plan->joined ? 4 : 16; /* a traversal alone is quick to answer */
     const bool are_tables = kithi_drives_by_tables(rival) && kithi_has_whole_tables(plan);
     kithi_driver ahead = *rival;
     const kithi_move *last = NULL;
     size_t positions = 0;
     bool has_more = true;
-    for (size_t budget = 32; has_more && !last && !walker->has_failed; budget *= 8) {
-        has_more = count_positions(&ahead, are_tables, kithi_bytes_for(budget, share), &positions);
-        if (positions >= share) last = advance(&job, kithi_min(budget, positions / share));
+    for (size_t bound = 64; has_more && !last && !walker->has_failed;
+         bound = kithi_bytes_for(bound, 8)) {
+        has_more = count_positions(&ahead, are_tables, bound, &positions);
+        last = advance(&job, kithi_min(bound, positions));
     }
     walker->budget = SIZE_MAX;
     if (!last) return false;

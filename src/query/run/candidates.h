@@ -11,7 +11,7 @@
 
 typedef struct kithi_candidates {
     kithi_found entities;
-    bool are_tables;  /* each stands for its whole table */
+    bool are_tables;  /* they are the numbers of tables */
     uint32_t vouched; /* a term that holds for all of them, as a set of one; or empty */
 } kithi_candidates;
 

@@ -128,8 +128,7 @@ static KITHI_NOINLINE void drive_by_candidates(kithi_cursor *cursor, uint32_t de
     kithi_list_init(&cursor->tables);
     for (size_t i = 0; items && i < found.entities.count; i++) {
         items[i] = (kithi_listed_table){
-            .table =
-                kithi_table_of(store, kithi_record_of(&store->entities, found.entities.items[i]))};
+            .table = kithi_table_numbered(store, (size_t)found.entities.items[i])};
         if (kithi_plan_admits(block->plan, items[i].table))
             kithi_list_append(&cursor->tables, &items[i].link);
     }
@@ -180,6 +179,7 @@ bool kithi_start_cursor(kithi_cursor *cursor) {
     }
     block->has_whole_tables = has_tables && !needs_pointers && !(asked & ~plan->by_table);
     if (block->has_whole_tables) block->shown.is_gathered = false;
+    block->needs_entities = block->join || (asked & plan->traversed);
     block->takes_one_segment = !block->has_whole_tables && !block->shown.is_gathered &&
                                !block->join && (block->enumerated & plan->in_table) &&
                                !kithi_has_order(plan);
