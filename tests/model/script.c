@@ -195,7 +195,16 @@ Call script_next(void) {
     return call;
 }
 
+/* Done over and over, it would give one target more mirrors than it has room for. */
+static bool piles_up_mirrors(const Call *call) {
+    for (const kith_id *id = call->spawned; *id; id++) {
+        if (kith_id_type(*id) == Knows_id) return true;
+    }
+    return gives_value(call) && kith_id_type(call->id) == Knows_id;
+}
+
 static bool is_chore(const Call *call) {
+    if (piles_up_mirrors(call)) return false;
     switch (call->verb) {
     case DO_SPAWN:
     case DO_DESTROY:
