@@ -214,21 +214,20 @@ static uint32_t lined_up_row(const kithi_block *block, kithi_step step) {
 
 /* Masks take the place of branches here, because whether an entity is in a set is a toss-up. */
 KITHI_HOT size_t look_up_in_set(const kithi_sparse_set *set, const kith_entity *restrict entities,
-                                size_t count, bool may_be_null, answers out) {
+                                size_t count, answers out, uint32_t keeps) {
     const kithi_column values = *kithi_sparse_values(set);
     const kithi_slot_map map = {.pages = set->index.pages};
     KITHI_UNROLL
     for (size_t i = 0; i < count; i++) {
-        const uint32_t row =
-            may_be_null && !entities[i] ? KITHI_NONE : kithi_slot_map_get(&map, entities[i]);
+        const uint32_t row = kithi_slot_map_get(&map, entities[i]);
         const bool is_present = row != KITHI_NONE;
-        const uint64_t mask = out.keeps == KEEP_PRESENT ? UINT64_MAX : 0 - (uint64_t)is_present;
-        if (out.values)
+        const uint64_t mask = keeps == KEEP_PRESENT ? UINT64_MAX : 0 - (uint64_t)is_present;
+        if (keeps != KEEP_ABSENT)
             out.values[out.count] = kithi_address_at(
                 NULL, (uintptr_t)kithi_cell_or_null(&values, row) & (uintptr_t)mask);
-        if (out.ids) out.ids[out.count] = values.id & mask;
-        if (out.keeps != KEEP_ALL) out.kept[out.count] = (uint32_t)i;
-        out.count += out.keeps == KEEP_ALL || is_present == (out.keeps == KEEP_PRESENT);
+        if (keeps == KEEP_ALL) out.ids[out.count] = values.id & mask;
+        if (keeps != KEEP_ALL) out.kept[out.count] = (uint32_t)i;
+        out.count += keeps == KEEP_ALL || is_present == (keeps == KEEP_PRESENT);
     }
     return out.count;
 }
@@ -248,26 +247,29 @@ static KITHI_NOINLINE size_t in_set(const kithi_block *block, uint32_t index, ki
         answer_with_run(&out, count, &values, first);
         return out.keeps & KEEP_PRESENT ? count : 0;
     }
-    if (!out.ids && out.values && out.keeps == KEEP_ALL) { /* the driver vouches for it */
+    if (!out.ids && out.keeps == KEEP_ALL) { /* the driver vouches for it */
         const kithi_slot_map map = {.pages = set->index.pages};
+        if (!out.values) return count;
         KITHI_UNROLL
         for (size_t i = 0; i < count; i++)
             out.values[i] = kithi_cell(&values, kithi_slot_cell_of(&map, entities[i])->row);
         return count;
     }
-    /* With what it keeps as a constant, each loop is left with only the stores that it needs. */
-    switch (step.reg ? 0 : out.keeps) {
-    case KEEP_PRESENT:
-        return look_up_in_set(set, entities, count, false,
-                              (answers){out.values, NULL, out.kept, 0, KEEP_PRESENT});
-    case KEEP_ABSENT:
-        return look_up_in_set(set, entities, count, false,
-                              (answers){NULL, NULL, out.kept, 0, KEEP_ABSENT});
-    case KEEP_ALL:
-        return look_up_in_set(set, entities, count, false,
-                              (answers){out.values, out.ids, NULL, 0, KEEP_ALL});
-    default: return look_up_in_set(set, entities, count, true, out);
+    /* With what it keeps as a constant, each loop is left with only the stores that it needs. A
+     * store for nothing costs less than a loop for terms without values. */
+    if (!out.values) out.values = (void *)block->breaks;
+    switch (step.reg < KITHI_OPERANDS ? out.keeps : 0) {
+    case KEEP_PRESENT: return look_up_in_set(set, entities, count, out, KEEP_PRESENT);
+    case KEEP_ABSENT: return look_up_in_set(set, entities, count, out, KEEP_ABSENT);
+    case KEEP_ALL: return look_up_in_set(set, entities, count, out, KEEP_ALL);
+    default: break;
     }
+    for (size_t i = 0; i < count; i++) { /* targets, which may be missing */
+        const kithi_place place =
+            entities[i] ? kithi_place_in_set(set, entities[i]) : (kithi_place){0};
+        answer(&out, i, place.column ? values.id : KITH_NULL, kithi_value_at(place));
+    }
+    return out.count;
 }
 
 KITHI_HOT void answer_with_place(answers *out, size_t position, kithi_place place,
@@ -321,6 +323,25 @@ static KITHI_NOINLINE size_t in_driver(const kithi_block *block, uint32_t index,
     return out.count;
 }
 
+/* Whether a term is a tag that a move has found on its source, so that there is nothing to look up.
+ */
+static bool is_known(const kithi_block *block, kithi_step step) {
+    const kithi_term *term = &block->plan->terms[kithi_lowest_bit(step.terms)];
+    return (block->plan->required & ~(block->deciding | block->valued) & step.terms) &&
+           !term->via && !term->inherits && term->type && !term->type->desc.shared &&
+           kithi_is_operand(kithi_source_of(term));
+}
+
+static size_t repeat_known(const kithi_block *block, uint32_t index, answers out) {
+    const kith_id id = block->patterns[index];
+    const size_t count = block->count;
+    if (!out.ids) return count; /* only an operand makes it vary */
+    const kith_entity *restrict targets =
+        kithi_entities_in(block, kithi_operand_number(kith_id_target(id)));
+    for (size_t i = 0; i < count; i++) out.ids[i] = KITH_PAIR(kith_id_type(id), targets[i]);
+    return count;
+}
+
 /* Neighbours often ask the same: siblings, or the entities of one table. */
 static KITHI_NOINLINE size_t traverse(const kithi_block *block, uint32_t index, answers out) {
     const kithi_plan *plan = block->plan;
@@ -334,9 +355,6 @@ static KITHI_NOINLINE size_t traverse(const kithi_block *block, uint32_t index, 
         starts && !term->reg && (plan->by_table >> index & block->located & 1);
     const kithi_location *locations = goes_by_table ? block->registers[0].locations : NULL;
     const kith_entity source = kithi_is_alive(block->store, term->from) ? term->from : KITH_NULL;
-    /* A tag that a move has found needs no look, unless it is somewhere else. */
-    const bool is_known = ((plan->required & ~(block->deciding | block->valued)) >> index & 1) &&
-                          !term->via && !term->inherits && term->type && !term->type->desc.shared;
     const bool may_be_column = term->uses & KITHI_READS_COLUMN;
     const uint32_t varying = kithi_operands_of(term) & ~(block->join ? block->join->listed : 0);
     kithi_question question = {block->walker, term, block->patterns[index],
@@ -347,9 +365,7 @@ static KITHI_NOINLINE size_t traverse(const kithi_block *block, uint32_t index, 
         const kith_entity start = starts ? starts[i] : source;
         const bool is_alike = i > 0 && (!targets || targets[i] == targets[i - 1]);
         if (targets) question.id = KITH_PAIR(kith_id_type(term->id), targets[i]);
-        if (is_known) {
-            found = (kithi_answer){question.id, NULL, start};
-        } else if (is_alike && locations && !((locations[i] ^ locations[i - 1]) >> 32)) {
+        if (is_alike && locations && !((locations[i] ^ locations[i - 1]) >> 32)) {
             if (found.value && !found.owner)
                 found.value = (char *)found.value + (ptrdiff_t)(locations[i] - locations[i - 1]) *
                                                         (ptrdiff_t)term->type->desc.size;
@@ -378,6 +394,7 @@ static void answer_term(kithi_block *block, kithi_step step) {
     const uint32_t index = kithi_lowest_bit(step.terms);
     const kithi_register *on = &block->registers[step.reg];
     const answers out = answers_for(block, index);
+    const bool needs_search = step.op == KITHI_TRAVERSE && !is_known(block, step);
     size_t kept = 0;
     switch (step.op) {
     case KITHI_IN_TABLE:
@@ -389,11 +406,14 @@ static void answer_term(kithi_block *block, kithi_step step) {
         kept = block->driver.term == step.terms ? in_driver(block, index, out)
                                                 : search(block, index, step.reg, out);
         break;
-    case KITHI_TRAVERSE: kept = traverse(block, index, out); break;
+    case KITHI_TRAVERSE:
+        kept = needs_search ? traverse(block, index, out) : repeat_known(block, index, out);
+        break;
     default: kept = repeat_constant(block, index, out); break;
     }
     if (kept != block->count) kithi_keep_positions(block, (uint32_t)kept);
-    if ((block->owned & step.terms) && step.op <= KITHI_IN_SET)
+    if ((block->owned & step.terms) &&
+        (step.op <= KITHI_IN_SET || (step.op == KITHI_TRAVERSE && !needs_search)))
         memcpy(block->shown.bindings[index].owners, on->entities, kept * sizeof(kith_entity));
     block->bound |= step.terms;
 }
