@@ -95,9 +95,9 @@ typedef struct kith_member {
 } kith_member;
 
 /** How to register a type. A zero field means the default. */
-typedef struct kith_type_desc {
-    const char *name; /**< Required; copied. */
-    size_t size;      /**< 0 makes a tag, which has no value. */
+typedef struct kith_type_desc { /* NOLINT(*.Padding): new fields go at the end */
+    const char *name;           /**< Required; copied. */
+    size_t size;                /**< 0 makes a tag, which has no value. */
     /** A power of two that divides `size`. Default: the largest such, up to 16. */
     size_t align;
     /** A KITH_TYPE_ID() to pin, so that worlds or processes agree. Default: the lowest free. */
