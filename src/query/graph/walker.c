@@ -257,14 +257,14 @@ static bool note_tables_of_targets(kithi_walker *walker, branch_finder *finder) 
     return true;
 }
 
-/* Most tables hold only leaves. Once it has looked at more entities than the relation has tables,
- * it is quicker to go through the targets, and then to pass by the tables that have none. */
+/* Most tables hold only leaves. Unless a walk is short, it is quicker to go through all the targets
+ * once, and then to pass by the tables that have none. */
 static bool append_branches(kithi_walker *walker, kithi_found *branches, branch_finder *finder,
                             const kithi_table *table) {
     const kithi_type *relation = finder->relation;
     finder->looked_at += table->rows.count;
     if (!finder->has_targets &&
-        finder->looked_at / 2 > relation->tables[KITHI_WITH_ANY_PAIR].count &&
+        finder->looked_at > relation->tables[KITHI_WITH_ANY_PAIR].count / 4 &&
         !note_tables_of_targets(walker, finder))
         return false;
     if (finder->has_targets && !finder->has_targets[table->number]) return true;

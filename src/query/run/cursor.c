@@ -84,11 +84,6 @@ static void drive_by_term(kithi_block *block, uint32_t term) {
     if (type->set && !may_be_hidden(block->store, pattern)) vouch_for(block, KITHI_VISIBLE);
 }
 
-static void drive_by_tables(kithi_block *block, const kithi_link *list) {
-    kithi_drive_by_tables(&block->driver, list);
-    vouch_for(block, block->plan->in_table | KITHI_VISIBLE);
-}
-
 /* By what the visited entity has itself. False if memory runs out. */
 static bool drive_by_own_ids(kithi_cursor *cursor) {
     kithi_block *block = &cursor->block;
@@ -105,7 +100,8 @@ static bool drive_by_own_ids(kithi_cursor *cursor) {
     if (!cache->is_built && !kithi_list_tables(block->store, plan, cursor->heap,
                                                &cursor->walker.arena, &cursor->tables))
         return false;
-    drive_by_tables(block, cache->is_built ? &cache->filled : &cursor->tables);
+    kithi_drive_by_tables(&block->driver, cache->is_built ? &cache->filled : &cursor->tables);
+    vouch_for(block, plan->in_table | KITHI_VISIBLE);
     return true;
 }
 
@@ -129,11 +125,9 @@ static KITHI_NOINLINE void drive_by_candidates(kithi_cursor *cursor, uint32_t de
     for (size_t i = 0; items && i < found.entities.count; i++) {
         items[i] = (kithi_listed_table){
             .table = kithi_table_numbered(store, (size_t)found.entities.items[i])};
-        if (kithi_plan_admits(block->plan, items[i].table))
-            kithi_list_append(&cursor->tables, &items[i].link);
+        kithi_list_append(&cursor->tables, &items[i].link);
     }
-    drive_by_tables(block, &cursor->tables);
-    block->deciding |= deciding & cursor->narrowing->terms; /* the plan admits any target */
+    kithi_drive_by_tables(&block->driver, &cursor->tables);
 }
 
 bool kithi_choose_driver(kithi_cursor *cursor) {
