@@ -67,7 +67,10 @@ static query open_question(store *world, question asked, handle anchor) {
         break;
     case BASE_PUSH: break;
     }
-    return (query){terms, kith_query_new(kith_world_of(world), &desc)};
+    /* The second use builds the cache, which is then off the clock, as the making of flecs' is. */
+    kith_query *made = kith_query_new(kith_world_of(world), &desc);
+    kith_query_count(kith_world_of(world), made);
+    return (query){terms, made};
 }
 
 static void push_gathered(const kith_iter *it) {

@@ -39,7 +39,12 @@ static void choose_variable_skips(kithi_plan *plan) {
 
 /* ---- Moves ---- */
 
-static bool comes_before(const kithi_term *a, const kithi_term *b) {
+/* Scans come last, since a move from a constant often makes them needless. */
+static bool comes_before(const kithi_plan *plan, kithi_move move, kithi_move other) {
+    const kithi_term *a = &plan->terms[move.term];
+    const kithi_term *b = &plan->terms[other.term];
+    if ((move.input == KITHI_FROM_ALL) != (other.input == KITHI_FROM_ALL))
+        return other.input == KITHI_FROM_ALL;
     if (a->id != b->id) return a->id < b->id;
     if (a->from != b->from) return a->from < b->from;
     return kithi_via_of(a) < kithi_via_of(b);
@@ -49,14 +54,14 @@ static bool comes_before(const kithi_term *a, const kithi_term *b) {
 static void add_move(kithi_plan *plan, const kithi_term *term, kith_entity input,
                      kith_entity output, kithi_direction direction) {
     if (!kithi_is_operand(output) || input == output) return;
+    kithi_move move = {term->index, (uint8_t)direction,
+                       input ? KITHI_FROM_CONSTANT : KITHI_FROM_ALL,
+                       (uint8_t)kithi_operand_number(output)};
+    if (kithi_is_operand(input)) move.input = (uint8_t)kithi_operand_number(input);
     uint32_t at = plan->move_count++;
-    for (; at > 0 && comes_before(term, &plan->terms[plan->moves[at - 1].term]); at--)
+    for (; at > 0 && comes_before(plan, move, plan->moves[at - 1]); at--)
         plan->moves[at] = plan->moves[at - 1];
-    const uint32_t other = input ? KITHI_FROM_CONSTANT : KITHI_FROM_ALL;
-    plan->moves[at] =
-        (kithi_move){term->index, (uint8_t)direction,
-                     (uint8_t)(kithi_is_operand(input) ? kithi_operand_number(input) : other),
-                     (uint8_t)kithi_operand_number(output)};
+    plan->moves[at] = move;
 }
 
 static void list_moves(kithi_plan *plan) {

@@ -51,25 +51,26 @@ static kithi_answer climb(const kithi_question *question, kith_entity start,
     return *found;
 }
 
-/* climb(), which spares the memo the entity itself: most are leaves. */
-static kithi_answer nearest(const kithi_question *question, kith_entity entity,
-                            const kithi_type *relation, search_kind kind, look_fn *look) {
-    const kithi_answer own = look(question, entity);
-    if (own.id) return own;
-    return climb(question, kithi_target_of(question->walker->store, entity, relation), relation,
-                 kind, look);
-}
-
 static kithi_answer owned_by(const kithi_question *question, kith_entity entity) {
     const kithi_store *store = question->walker->store;
-    const kithi_type *type = question->term->type;
-    if (type && type->simple_id == question->id) {
-        const kithi_place place = kithi_locate(store, kithi_record_of(&store->entities, entity),
-                                               entity, type, question->id);
-        return place.column ? (kithi_answer){question->id, kithi_value_at(place), entity} : absent;
-    }
     const kithi_place place = kithi_find(store, entity, question->id);
     return (kithi_answer){kithi_id_at(place), kithi_value_of(place), kithi_owner_of(place, entity)};
+}
+
+/* Most values are the entity's own or its base's, where a look costs less than the memo would. */
+static kithi_answer inherited_by(const kithi_question *question, kith_entity entity) {
+    enum { NEAR = 2 };
+    const kithi_store *store = question->walker->store;
+    for (int i = 0; i < NEAR && entity; i++) {
+        const kithi_record *record = kithi_record_of(&store->entities, entity);
+        const kithi_place place =
+            kithi_locate(store, record, entity, question->term->type, question->id);
+        if (place.column) return (kithi_answer){question->id, kithi_value_at(place), entity};
+        entity = kithi_table_base(kithi_table_of(store, record));
+    }
+    return entity ? climb(question, entity, kithi_known_type(&store->types, KITH_IS_A),
+                          THROUGH_BASES, owned_by)
+                  : absent;
 }
 
 /* An entity on the path of a depth-first search. */
@@ -138,10 +139,7 @@ static KITHI_NOINLINE bool has_above(const kithi_question *question, kith_entity
 /* What an entity has, as the term sees it. */
 static kithi_answer held_by(const kithi_question *question, kith_entity entity) {
     const kithi_term *term = question->term;
-    const kithi_types *types = &question->walker->store->types;
-    if (term->inherits)
-        return nearest(question, entity, kithi_known_type(types, KITH_IS_A), THROUGH_BASES,
-                       owned_by);
+    if (term->inherits) return inherited_by(question, entity);
     bool holds = false;
     if (kithi_is_equality(term)) {
         holds = entity == kith_id_target(question->id);
@@ -159,11 +157,12 @@ kithi_answer kithi_answer_from(const kithi_question *question, kith_entity start
     const kithi_term *term = question->term;
     if (!start) return absent;
     kithi_bound_memo(question->walker);
-    switch (term->reach) {
-    case KITHI_SOME_HOPS: return climb(question, start, term->via, UP_A_TREE, held_by);
-    case KITHI_ANY_HOPS: return nearest(question, start, term->via, UP_A_TREE, held_by);
-    default: return held_by(question, start);
+    if (term->reach != KITHI_SOME_HOPS) { /* the start may be a leaf, which the memo is spared */
+        const kithi_answer here = held_by(question, start);
+        if (here.id || term->reach == KITHI_ONE_HOP) return here;
+        start = kithi_target_of(question->walker->store, start, term->via);
     }
+    return climb(question, start, term->via, UP_A_TREE, held_by);
 }
 
 kithi_answer kithi_answer_for(const kithi_question *question, kith_entity source) {
