@@ -19,6 +19,7 @@ scene_sources = files(
   'read/outline.c',
   'read/parse.c',
   'read/part.c',
+  'read/partners.c',
   'read/read.c',
   'read/syntax.c',
   'read/value.c',

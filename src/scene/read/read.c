@@ -6,6 +6,7 @@
 #include "scene/read/file.h"
 #include "scene/read/fill.h"
 #include "scene/read/outline.h"
+#include "scene/read/partners.h"
 
 #include <kith/queue.h>
 #include <kith/scene.h>
@@ -29,7 +30,7 @@ static bool cut(kithi_scene_pool *pool, const char *file, kithi_fragments *sourc
 static bool work_out(kithi_draft *draft) {
     if (kithi_outline_scene(draft))
         return kithi_expand_instances(draft) && kithi_fill_draft(draft) &&
-               kithi_check_draft_cycles(draft);
+               kithi_check_partners(draft) && kithi_check_draft_cycles(draft);
     kithi_check_syntax(draft->mistake, &draft->source);
     return false;
 }
