@@ -1,21 +1,21 @@
 often_sources += files(
   'arena.c',
-  'array.c',
   'hash.c',
   'heap.c',
   'map.c',
-  'pages.c',
   'pieces.c',
   'sort.c',
 )
 
 seldom_sources += files(
+  'array.c',
   'clock.c',
   'disk_posix.c',
   'disk_windows.c',
   'file.c',
   'hasher.c',
   'list.c',
+  'pages.c',
   'text.c',
   'thread.c',
   'thread_pool.c',

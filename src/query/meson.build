@@ -1,6 +1,5 @@
 often_sources += files(
   'compile/plan.c',
-  'compile/sort_key.c',
   'graph/traverse.c',
   'match/search.c',
   'order/depth.c',
@@ -13,6 +12,7 @@ often_sources += files(
 seldom_sources += files(
   'changed.c',
   'compile/compile.c',
+  'compile/sort_key.c',
   'compile/variables.c',
   'graph/walker.c',
   'match/cache.c',

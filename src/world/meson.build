@@ -1,14 +1,11 @@
 often_sources += files(
-  'api/binding.c',
   'api/component.c',
   'api/entity.c',
   'api/iter.c',
   'api/lookup.c',
   'api/relation.c',
   'change/apply.c',
-  'change/clone.c',
   'change/destroy.c',
-  'change/execute.c',
   'change/observed.c',
   'command.c',
   'events/observer.c',
@@ -21,11 +18,12 @@ often_sources += files(
 )
 
 seldom_sources += files(
+  'api/binding.c',
   'api/bulk.c',
   'api/collect.c',
   'api/error.c',
-  'api/inlines.c',
   'api/explain.c',
+  'api/inlines.c',
   'api/name.c',
   'api/object.c',
   'api/observer.c',
@@ -33,6 +31,8 @@ seldom_sources += files(
   'api/queue.c',
   'api/type.c',
   'api/world.c',
+  'change/clone.c',
+  'change/execute.c',
   'change/symmetric.c',
   'errors/check_args.c',
   'errors/report.c',
