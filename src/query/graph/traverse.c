@@ -20,6 +20,12 @@ static const kithi_answer *keep(kithi_walker *walker, kithi_answer answer) {
     return kept;
 }
 
+/* kithi_target_of(), as a call where that costs little beside the search. */
+static KITHI_NOINLINE kith_entity next_above(const kithi_walker *walker, kith_entity entity,
+                                             const kithi_type *relation) {
+    return kithi_target_of(walker->store, entity, relation);
+}
+
 typedef kithi_answer look_fn(const kithi_question *question, kith_entity entity);
 
 /* The first that `look` finds, from `start` upwards along an exclusive, acyclic relation. It climbs
@@ -42,11 +48,11 @@ static kithi_answer climb(const kithi_question *question, kith_entity start,
             found = cell->answer;
             break;
         }
-        entity = kithi_target_of(walker->store, entity, relation);
+        entity = next_above(walker, entity, relation);
     }
     for (kith_entity entity = start; passed--;) {
         kithi_memo_cell_of(walker, key, entity)->answer = found;
-        if (passed) entity = kithi_target_of(walker->store, entity, relation);
+        if (passed) entity = next_above(walker, entity, relation);
     }
     return *found;
 }
@@ -167,10 +173,9 @@ kithi_answer kithi_answer_from(const kithi_question *question, kith_entity start
 
 kithi_answer kithi_answer_for(const kithi_question *question, kith_entity source) {
     const kithi_term *term = question->term;
-    return kithi_answer_from(question,
-                             kithi_skips_source(term)
-                                 ? kithi_target_of(question->walker->store, source, term->via)
-                                 : source);
+    return kithi_answer_from(question, kithi_skips_source(term)
+                                           ? next_above(question->walker, source, term->via)
+                                           : source);
 }
 
 /* ---- For which entities a term holds ---- */
@@ -179,6 +184,27 @@ static bool walk_via(kithi_walker *walker, kithi_found *list, const kithi_term *
                      kithi_direction direction) {
     return !term->via ||
            kithi_walk_relation(walker, list, term->via->desc.id, direction, term->reach);
+}
+
+/* walk_via() to the targets. From one source it lists only the entities above that have pairs of
+ * the term's type: the memo leads from each to the next, so no source climbs where another has. A
+ * shared type's answers name objects, and so cannot lead on. */
+static KITHI_NOINLINE bool walk_up(kithi_walker *walker, kithi_found *list,
+                                   const kithi_term *term) {
+    if (term->reach == KITHI_ONE_HOP || list->count != 1 || !term->type ||
+        term->type->desc.shared || kithi_is_equality(term))
+        return walk_via(walker, list, term, KITHI_TO_TARGETS);
+    const kithi_term any_pair = {.id = KITH_PAIR(kith_id_type(term->id), KITH_ANY_TARGET),
+                                 .via = term->via,
+                                 .index = term->index + KITH_MAX_TERMS, /* for keys of its own */
+                                 .reach = KITHI_SOME_HOPS};
+    const kithi_question question = {walker, &any_pair, .id = any_pair.id};
+    list->count = !kithi_skips_source(term);
+    for (kith_entity holder = list->items[0];
+         (holder = kithi_answer_for(&question, holder).owner);) {
+        if (!kithi_extend_list(walker, list, &holder, 1)) return false;
+    }
+    return !walker->has_failed;
 }
 
 bool kithi_make_move(kithi_walker *walker, kithi_found *list, const kithi_plan *plan,
@@ -199,7 +225,7 @@ bool kithi_make_move(kithi_walker *walker, kithi_found *list, const kithi_plan *
     if (!kithi_start_list(walker, list, inputs, count)) return false;
     if (move.direction == KITHI_TO_TABLES)
         return kithi_walk_to_tables(walker, list, term->type, reach);
-    return (!is_forward || walk_via(walker, list, term, KITHI_TO_TARGETS)) &&
+    return (!is_forward || walk_up(walker, list, term)) &&
            (kithi_is_equality(term) ||
             kithi_walk_relation(walker, list, kith_id_type(term->id), move.direction, reach)) &&
            (is_forward || walk_via(walker, list, term, KITHI_TO_SOURCES));

@@ -82,6 +82,11 @@ static bool append(kithi_walker *walker, kithi_found *list, const kith_entity *e
     return true;
 }
 
+bool kithi_extend_list(kithi_walker *walker, kithi_found *list, const kith_entity *entities,
+                       size_t count) {
+    return append(walker, list, entities, count);
+}
+
 bool kithi_start_list(kithi_walker *walker, kithi_found *list, const kith_entity *entities,
                       size_t count) {
     list->count = 0;

@@ -110,6 +110,9 @@ typedef struct kithi_found {
     size_t count, capacity;
 } kithi_found;
 
+bool kithi_extend_list(kithi_walker *walker, kithi_found *list, const kith_entity *entities,
+                       size_t count);
+
 /* Makes the list a copy of some entities. */
 bool kithi_start_list(kithi_walker *walker, kithi_found *list, const kith_entity *entities,
                       size_t count);

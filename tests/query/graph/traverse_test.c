@@ -40,6 +40,14 @@ RelationTest(traverse, a_deep_chain_is_climbed_once, ONCE) {
     expect_eq(VISITS({Frozen_id, KITH_WITHOUT, .via = KITH_SELF_OR_UP(ChildOf_id)}), DEEP);
 }
 
+RelationTest(traverse, the_pairs_above_are_listed_without_climbing_again, EACH_STORAGE) {
+    const kith_entity *chain = chain_of(DEEP, ChildOf_id);
+    expect_ok(kith_add(world, chain[0], PAIR(Likes, chain[1]), NULL));
+    expect_ok(kith_add(world, chain[DEEP / 2], PAIR(Likes, chain[2]), NULL));
+    expect_eq(VISITS({PAIR(Likes, KITH_VAR(0)), .via = KITH_UP(ChildOf_id)}), DEEP / 2 * 3 - 2);
+    expect_eq(VISITS({PAIR(Likes, KITH_VAR(0)), .via = KITH_SELF_OR_UP(ChildOf_id)}), DEEP / 2 * 3);
+}
+
 RelationTest(traverse, a_deep_transitive_chain_is_searched_once_for_each_target, ONCE) {
     for (int exclusive = 0; exclusive < 2; exclusive++) {
         restart_world();
