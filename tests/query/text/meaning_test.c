@@ -32,12 +32,14 @@ static size_t visits_of(kith_query *query) {
 }
 
 WorldTest(text_meaning, operators_and_brackets_give_the_match_and_the_access, ONCE) {
-    expect_terms("Position, [in] Velocity, !Frozen, ?Health", {Position_id}, KITH_IN(Velocity),
-                 {Frozen_id, KITH_WITHOUT}, MAYBE(Health));
-    expect_terms("[inout] Position || [none] Health", {Position_id, KITH_ANY_OF, KITH_WRITE},
-                 {Health_id, KITH_ANY_OF, KITH_FILTER});
+    expect_terms("Position, [in] Velocity, !Frozen, ?Health", {.id = Position_id},
+                 KITH_IN(Velocity), {.id = Frozen_id, .match = KITH_WITHOUT}, MAYBE(Health));
+    expect_terms("[inout] Position || [none] Health",
+                 {.id = Position_id, .match = KITH_ANY_OF, .access = KITH_WRITE},
+                 {.id = Health_id, .match = KITH_ANY_OF, .access = KITH_FILTER});
     expect_terms("[in, changed] Position, [any] Health",
-                 {Position_id, KITH_WITH, KITH_READ, .changed = true}, EITHER(Health));
+                 {.id = Position_id, .match = KITH_WITH, .access = KITH_READ, .changed = true},
+                 EITHER(Health));
     expect_printed("[out] Position, [filter] Health, [default] Velocity",
                    "[inout] Position, [none] Health, Velocity");
     expect_terms("#all", {0});
@@ -57,9 +59,9 @@ RelationTest(text_meaning, entities_go_by_their_paths_or_else_their_handles, ONC
     const kith_entity turret = node(node(KITH_NULL, "ship"), "turret");
     const kith_entity nameless = node(KITH_NULL, NULL);
     expect_terms("(ChildOf, ship/turret), Health(ship/turret), Likes(#global, #3v1)",
-                 {PAIR(ChildOf, turret)}, FROM(Health, turret),
-                 {PAIR(Likes, nameless), .from = KITH_GLOBAL});
-    expect_terms("(Likes, #4v1)", {PAIR(Likes, node(nameless, "orphan"))});
+                 {.id = PAIR(ChildOf, turret)}, FROM(Health, turret),
+                 {.id = PAIR(Likes, nameless), .from = KITH_GLOBAL});
+    expect_terms("(Likes, #4v1)", {.id = PAIR(Likes, node(nameless, "orphan"))});
     expect_printed("Likes($this, \"ship/turret\"), Position($this)",
                    "(Likes, ship/turret), Position");
 
@@ -71,14 +73,16 @@ RelationTest(text_meaning, entities_go_by_their_paths_or_else_their_handles, ONC
 RelationTest(text_meaning, odd_names_take_quotes, ONCE) {
     const kith_id odd = TYPE(.name = "a \"b\"\\\n");
     expect_terms("\"a \\\"b\\\"\\\\\\x0a\"(\"up\", \"_\"), Åsa::vec<int>",
-                 {KITH_PAIR(odd, node(KITH_NULL, "_")), .from = node(KITH_NULL, "up")},
-                 {TYPE(.name = "Åsa::vec<int>")});
+                 {.id = KITH_PAIR(odd, node(KITH_NULL, "_")), .from = node(KITH_NULL, "up")},
+                 {.id = TYPE(.name = "Åsa::vec<int>")});
 }
 
 WorldTest(text_meaning, a_type_takes_the_name_of_a_built_in, ONCE) {
-    expect_terms("Prefab, ?Disabled, (IsA, _)", {KITH_PREFAB}, {KITH_DISABLED, KITH_OPTIONAL},
-                 {KITH_PAIR(KITH_IS_A, KITH_ANY_TARGET), .access = KITH_FILTER});
-    expect_terms("Prefab, !KITH_PREFAB", {TYPE(.name = "Prefab")}, {KITH_PREFAB, KITH_WITHOUT});
+    expect_terms("Prefab, ?Disabled, (IsA, _)", {.id = KITH_PREFAB},
+                 {.id = KITH_DISABLED, .match = KITH_OPTIONAL},
+                 {.id = KITH_PAIR(KITH_IS_A, KITH_ANY_TARGET), .access = KITH_FILTER});
+    expect_terms("Prefab, !KITH_PREFAB", {.id = TYPE(.name = "Prefab")},
+                 {.id = KITH_PREFAB, .match = KITH_WITHOUT});
 }
 
 RelationTest(text_meaning, a_star_gives_each_match_and_a_blank_only_filters, EACH_STORAGE) {
@@ -89,23 +93,26 @@ RelationTest(text_meaning, a_star_gives_each_match_and_a_blank_only_filters, EAC
     expect_matches(TEXT("(Likes, _)"), fan);
     expect_matches(TEXT("(_, bob)"), fan);
     expect_terms("(Likes, #any), (Likes, #entity), [none] (Mesh, #object), !(*, *)",
-                 {PAIR(Likes, KITH_ANY)}, {PAIR(Likes, KITH_ANY_ENTITY)},
-                 {PAIR(Mesh, KITH_ANY_OBJECT), .access = KITH_FILTER},
-                 {KITH_PAIR(KITH_ANY_TYPE, KITH_ANY_TARGET), KITH_WITHOUT});
+                 {.id = PAIR(Likes, KITH_ANY)}, {.id = PAIR(Likes, KITH_ANY_ENTITY)},
+                 {.id = PAIR(Mesh, KITH_ANY_OBJECT), .access = KITH_FILTER},
+                 {.id = KITH_PAIR(KITH_ANY_TYPE, KITH_ANY_TARGET), .match = KITH_WITHOUT});
 }
 
 RelationTest(text_meaning, via_is_one_hop, ONCE) {
-    expect_terms("Position(via ChildOf), Likes(via Follows, _)", {Position_id, .via = ChildOf_id},
-                 {PAIR(Likes, KITH_ANY_TARGET), .access = KITH_FILTER, .via = Follows_id});
+    expect_terms("Position(via ChildOf), Likes(via Follows, _)",
+                 {.id = Position_id, .via = ChildOf_id},
+                 {.id = PAIR(Likes, KITH_ANY_TARGET), .access = KITH_FILTER, .via = Follows_id});
 }
 
 RelationTest(text_meaning, up_goes_by_the_hierarchy_unless_it_names_a_relation, ONCE) {
     expect_terms(
         "Health(up), Health(self|up), (Likes, $0), Owes($0|up Inside, $this), $0|up != $this",
-        {Health_id, .via = KITH_UP(ChildOf_id)}, {Health_id, .via = KITH_SELF_OR_UP(ChildOf_id)},
-        {PAIR(Likes, KITH_VAR(0))},
-        {PAIR(Owes, KITH_THIS), .via = KITH_UP(Inside_id), .from = KITH_VAR(0)},
-        {KITH_PAIR(KITH_EQUALS, KITH_THIS), KITH_WITHOUT, .via = KITH_UP(ChildOf_id),
+        {.id = Health_id, .via = KITH_UP(ChildOf_id)},
+        {.id = Health_id, .via = KITH_SELF_OR_UP(ChildOf_id)}, {.id = PAIR(Likes, KITH_VAR(0))},
+        {.id = PAIR(Owes, KITH_THIS), .via = KITH_UP(Inside_id), .from = KITH_VAR(0)},
+        {.id = KITH_PAIR(KITH_EQUALS, KITH_THIS),
+         .match = KITH_WITHOUT,
+         .via = KITH_UP(ChildOf_id),
          .from = KITH_VAR(0)});
     expect_printed("Health($this | up | self ChildOf)", "Health(self|up)");
 }
@@ -121,13 +128,14 @@ RelationTest(text_meaning, variables_keep_their_names_and_are_numbered_as_they_a
     const char *const unknown[] = {"", "$fan", "fa", "this", "3"};
     for (size_t i = 0; i < COUNT_OF(unknown); i++)
         expect_eq(kith_query_var(query, unknown[i]), KITH_MAX_VARS);
-    expect_eq(kith_query_var(QUERY({PAIR(Likes, KITH_VAR(0))}), "0"), KITH_MAX_VARS);
+    expect_eq(kith_query_var(QUERY({.id = PAIR(Likes, KITH_VAR(0))}), "0"), KITH_MAX_VARS);
     expect_eq(kith_query_var(NULL, "fan"), KITH_MAX_VARS);
 }
 
 RelationTest(text_meaning, all_allows_what_flecs_would_read_otherwise, EACH_STORAGE) {
     expect_terms("#all, Health($7)", FROM(Health, KITH_VAR(7)));
-    expect_terms("#all, ?(Likes, $2), Health($2)", {PAIR(Likes, KITH_VAR(2)), KITH_OPTIONAL},
+    expect_terms("#all, ?(Likes, $2), Health($2)",
+                 {.id = PAIR(Likes, KITH_VAR(2)), .match = KITH_OPTIONAL},
                  FROM(Health, KITH_VAR(2)));
     SPAWN_CROWD(2, Health_id);
     SPAWN(1, Frozen_id);
@@ -139,8 +147,9 @@ RelationTest(text_meaning, all_allows_what_flecs_would_read_otherwise, EACH_STOR
 WorldTest(text_meaning, a_bare_inheritable_component_is_read_and_self_writes, ONCE) {
     const kith_id Armor_id = TYPE(.name = "Armor", .size = 4, .inheritable = true);
     const kith_id Flies_id = TYPE(.name = "Flies", .inheritable = true);
-    expect_terms("Armor(self), !Armor, Armor(#global), Flies", {Armor_id}, {Armor_id, KITH_WITHOUT},
-                 FROM(Armor, KITH_GLOBAL), {Flies_id});
+    expect_terms("Armor(self), !Armor, Armor(#global), Flies", {.id = Armor_id},
+                 {.id = Armor_id, .match = KITH_WITHOUT}, FROM(Armor, KITH_GLOBAL),
+                 {.id = Flies_id});
     const kith_entity base = SPAWN(1, Armor_id, Flies_id);
     const kith_entity instance = kith_instantiate(world, base, KITH_NULL);
     expect_matches(TEXT("Armor, Flies"), base, instance);

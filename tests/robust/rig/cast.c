@@ -74,7 +74,7 @@ static void make_the_machinery(void) {
     cast.ranking = query_from(&(kith_query_desc){
         {{cast.spot, .access = KITH_READ}}, cast.tie, .gather = true, .sort.member = "x"});
     cast.admirers = QUERY({PAIR(Likes, KITH_VAR(0)), .access = KITH_FILTER},
-                          {cast.load, KITH_OPTIONAL, KITH_FILTER, KITH_UP(KITH_CHILD_OF)});
+                          {cast.load, KITH_OPTIONAL, KITH_FILTER, .via = KITH_UP(KITH_CHILD_OF)});
     cast.loner = QUERY(KITH_HAS(Frozen));
     cast.spare_query = EVERYTHING();
     cast.blank = kith_snapshot_new(world);
