@@ -28,6 +28,7 @@ workload_files = [
   'workloads/graph.c',
   'workloads/sharing.c',
   'workloads/sorted.c',
+  'workloads/changes.c',
   'workloads/temporary.c',
   'workloads/look_ups.c',
   'workloads/observed.c',

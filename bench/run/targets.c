@@ -107,6 +107,11 @@ const target targets[] = {
     {RATIO("instance-unlike", "archetype", 1.0, "flecs")},
     {RATIO("instance-alike", "archetype", 1.0, "flecs")},
 
+    {AT_MOST("exact-one", "archetype", 20 * MICROSECOND)},
+    {VERSUS("exact-hundredth", "archetype", 1.5, "exact-memcmp", "archetype")},
+    {VERSUS("exact-tree-still", "sparse", 0.01, "exact-tree-full", "sparse")},
+    {VERSUS("exact-tree-moved", "sparse", 0.05, "exact-tree-full", "sparse")},
+
     {VERSUS("each", "archetype", 1.05, "each-by-hand", "archetype")},
     {VERSUS("each", "sparse", 1.05, "each-by-hand", "sparse")},
 

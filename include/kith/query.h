@@ -76,10 +76,12 @@ typedef struct kith_term {
     kith_entity from;
     /** Visit only where the value may have been written since the query last ran to its end. That
      * never misses an entity that newly matches, a `set`, a kith_get_mut(), a kith_ensure() or a
-     * writing visit by another query; it may include other entities of the same table. Several
-     * such terms mean any of them. It is for the entity's own or inherited value: not with `via`,
-     * `from`, KITH_WITHOUT, KITH_ANY_TYPE or a shared type. The `_all` calls and kith_query_count()
-     * refuse such a query, with KITH_ERR_ARGUMENT. */
+     * writing visit by another query. It may include other entities, unless the query is `exact`.
+     * Several such terms mean any of them. With `via`, the query's own writes count too, and in
+     * order of depth they reach the sources in the same run.
+     *
+     * It does not go with KITH_WITHOUT, KITH_ANY_TYPE, or a wildcard that has `via` or `from`. The
+     * `_all` calls and kith_query_count() refuse such a query, with KITH_ERR_ARGUMENT. */
     bool changed;
 } kith_term;
 
@@ -120,6 +122,14 @@ typedef struct kith_query_desc {
      * KITH_ERR_MISSING, each with the nearest known name. Too much text, a name of more than 255
      * bytes, a variable's of more than 63, or too many terms or variables are KITH_ERR_LIMIT. */
     const char *text;
+    /** Its `changed` terms visit an entity only if it newly matches, or if their values' bytes
+     * differ from those that this query last saw or wrote itself. A value with hooks counts once it
+     * was written. An entity with several matches is visited for all, if any came, went or changed.
+     * Unless the query has an order, the visits go by kith_entity_slot().
+     *
+     * Such a query cannot run inside a loop over itself, which is KITH_ERR_BUSY; nor can one with a
+     * `changed` term that has `via`, `from` or a shared type. */
+    bool exact;
 } kith_query_desc;
 
 /** Makes a query. NULL on failure. */

@@ -1,5 +1,6 @@
-/* A number that threads share without a lock; it can hold an address. Every operation is
- * sequentially consistent. MSVC has no <stdatomic.h> by default, and gets its own intrinsics. */
+/* A number that threads share without a lock; it can hold an address. Every operation but
+ * kithi_atomic_put() is sequentially consistent. MSVC has no <stdatomic.h> by default, and gets its
+ * own intrinsics. */
 #ifndef KITHI_BASE_ATOMIC_H
 #define KITHI_BASE_ATOMIC_H
 
@@ -14,6 +15,11 @@ typedef atomic_uintptr_t kithi_atomic;
 
 static inline uintptr_t kithi_atomic_load(kithi_atomic *atomic) {
     return atomic_load(atomic);
+}
+
+/* A plain store, for a number that no other thread is using. */
+static inline void kithi_atomic_put(kithi_atomic *atomic, uintptr_t value) {
+    atomic_store_explicit(atomic, value, memory_order_relaxed);
 }
 
 /* A swap and an increment return the number as it was before. */
@@ -38,6 +44,10 @@ typedef void *volatile kithi_atomic;
 
 static inline uintptr_t kithi_atomic_load(kithi_atomic *atomic) {
     return (uintptr_t)_InterlockedCompareExchangePointer(atomic, 0, 0);
+}
+
+static inline void kithi_atomic_put(kithi_atomic *atomic, uintptr_t value) {
+    *atomic = (void *)value;
 }
 
 static inline uintptr_t kithi_atomic_swap(kithi_atomic *atomic, uintptr_t value) {

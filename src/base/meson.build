@@ -1,5 +1,6 @@
 often_sources += files(
   'arena.c',
+  'bitset.c',
   'hash.c',
   'heap.c',
   'map.c',

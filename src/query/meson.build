@@ -1,4 +1,6 @@
 often_sources += files(
+  'changes/tracker.c',
+  'changes/watcher.c',
   'compile/plan.c',
   'graph/traverse.c',
   'match/search.c',
@@ -10,7 +12,7 @@ often_sources += files(
 )
 
 seldom_sources += files(
-  'changed.c',
+  'changes/by_table.c',
   'compile/compile.c',
   'compile/sort_key.c',
   'compile/variables.c',

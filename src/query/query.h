@@ -25,7 +25,7 @@ typedef struct kithi_cache {
     kith_query *prev_with_key, *next_with_key;
 } kithi_cache;
 
-/* See changed.h. The times are of the store's clock. */
+/* See changes/by_table.h. The times are of the store's clock. */
 typedef struct kithi_changes {
     uint64_t last_begun, last_finished; /* of runs that were not narrowed */
     uint64_t all_due_at;
@@ -76,8 +76,9 @@ struct kith_query {
     kithi_origin origin;     /* none for a system's, which goes with that */
     kithi_cache cache;
     kithi_changes changes;
-    kithi_order *order;         /* NULL if it has none */
-    kithi_var_names *var_names; /* NULL unless it was made from text */
+    struct kithi_tracker *tracker; /* see changes/tracker.h; NULL if it has none */
+    kithi_order *order;            /* NULL if it has none */
+    kithi_var_names *var_names;    /* NULL unless it was made from text */
     kithi_plan plan;
 };
 

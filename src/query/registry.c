@@ -1,5 +1,6 @@
 #include "query/registry.h"
 
+#include "query/changes/tracker.h"
 #include "query/compile/compile.h"
 #include "query/text/parse.h"
 #include "storage/tables/table_index.h"
@@ -17,6 +18,7 @@ static bool furnish(kithi_store *store, kithi_queries *queries, kith_query *quer
     return (!name || (query->name = kithi_string_copy(&store->heap, name))) &&
            (!kithi_has_order(plan) ||
             (query->order = kithi_alloc_zeroed(&store->heap, sizeof *query->order))) &&
+           (!plan->tracks_entities || kithi_make_tracker(store, query)) &&
            (!(is_kept || plan->changed) || !kithi_needs_tables(plan) ||
             kithi_build_cache(store, queries, query));
 }
@@ -41,7 +43,7 @@ kith_query *kithi_query_new(kithi_store *store, kithi_queries *queries, const ki
     query->plan = plan;
     kithi_list_append(&queries->living, &query->link);
     queries->uncached_count += kithi_needs_tables(&plan);
-    if (plan.changed) kithi_track_changes(store, query, true);
+    if (kithi_flags_tables(&plan)) kithi_track_changes(store, query, true);
     if (kithi_allocated(fault, (!desc->text || keep_var_names(&store->heap, query, &var_names)) &&
                                    furnish(store, queries, query, desc->name, is_kept)))
         return query;
@@ -51,7 +53,8 @@ kith_query *kithi_query_new(kithi_store *store, kithi_queries *queries, const ki
 
 void kithi_query_free(kithi_store *store, kithi_queries *queries, kith_query *query) {
     kithi_heap *heap = &store->heap;
-    if (query->plan.changed) kithi_track_changes(store, query, false);
+    if (kithi_flags_tables(&query->plan)) kithi_track_changes(store, query, false);
+    kithi_free_tracker(store, query);
     kithi_trim_order(store, query, true);
     kithi_free_cache(heap, queries, query);
     queries->uncached_count -= kithi_needs_tables(&query->plan);

@@ -350,6 +350,7 @@ bool kithi_install(kith_world *world, const kithi_image *image, kithi_install_ki
         fill_values(part, kind);
     }
     empty_other_tables(store, last_filled_at);
+    store->restores++;
     kithi_journal_break(&store->journal, UINT32_MAX);
     kithi_forget_levels(store);
     world->core->schedule.time_owed = image->time_owed;

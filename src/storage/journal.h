@@ -1,5 +1,6 @@
 /* The journal: a ring of the slots whose entities have lately gained or lost an id, by a spawn and
- * a death too. State that is derived from the store reads it, to repair only what has changed.
+ * a death too, and for a type with shadows, changed their row. State that is derived from the store
+ * reads it, to repair only what has changed.
  *
  * Only the types that have readers are recorded. Each has a bit, by which a reader passes over the
  * others' entries; when the bits run out, types share them. Recording needs no memory, because it

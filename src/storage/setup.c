@@ -92,6 +92,7 @@ void kithi_forget_generations(kithi_store *store) {
     index->first_free = KITHI_NONE;
     index->free_count = 0;
     index->rewrites++;
+    store->resets++;
     /* Retiring generation 0 leaves a slot as a new one is; from the top down, for their order. */
     for (uint32_t slot = (uint32_t)index->records.count; slot-- > 0;) {
         if (kithi_record_table(&records[slot]) == KITHI_FREE_SLOT)

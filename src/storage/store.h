@@ -67,6 +67,7 @@ typedef struct kithi_store {
     kithi_table *last_left;   /* never NULL: see kithi_table_to_leave() */
     kithi_map names;          /* the hash of a parent and a name, to the entity */
     uint64_t clock; /* for stamping tables; only the runs of `changed` queries move it on */
+    uint64_t restores, resets; /* how often an image was installed, and the generations forgotten */
     struct kithi_levels *levels; /* a list: see change/cycles.h */
     size_t long_search_steps;    /* spent on cycles without levels */
     kithi_watchlist watched_tables;

@@ -1,5 +1,6 @@
 #include "world/loops.h"
 
+#include "query/changes/tracker.h"
 #include "query/registry.h"
 #include "world/table_events.h"
 
@@ -21,7 +22,7 @@ bool kithi_reserve_first_loop(kith_world *world) {
     return cursor && kithi_arena_take(world->heap, &cursor->walker.arena, 1, 1);
 }
 
-static bool has_loop_over(const kith_world *view, const kith_query *query) {
+bool kithi_has_loop_over(const kith_world *view, const kith_query *query) {
     for (size_t i = 0; i < view->open_loops; i++) {
         if (view->cursors.items[i]->query == query) return true;
     }
@@ -32,7 +33,7 @@ static bool has_loop_over(const kith_world *view, const kith_query *query) {
  * parallel run brings it up to date for all. */
 static bool refresh_order(kith_world *world, kith_query *query, kithi_cursor *cursor) {
     kithi_core *core = world->core;
-    if (has_loop_over(&core->view, query)) return true;
+    if (kithi_has_loop_over(&core->view, query)) return true;
     if (world->role != KITHI_WORKER_VIEW) return kithi_refresh_order(&core->store, query, cursor);
 
     kithi_lock(&core->workers.monitor);
@@ -41,14 +42,6 @@ static bool refresh_order(kith_world *world, kith_query *query, kithi_cursor *cu
     if (is_fresh) query->order->parallel_run = core->workers.runs;
     kithi_unlock(&core->workers.monitor);
     return is_fresh;
-}
-
-/* Returns whether any table may be due. The loops around this one may have written already. */
-static bool begin_changed_run(kith_world *world, kithi_cursor *cursor) {
-    for (size_t i = 0; i < world->open_loops; i++) kithi_note_writes(world->cursors.items[i], true);
-    return kithi_begin_changed_run(&cursor->changes, kithi_store_of(world), cursor->query,
-                                   cursor->fixed_present,
-                                   cursor->narrowing->terms || cursor->narrowing->vars);
 }
 
 static bool start(kith_world *world, const kithi_request *request, kithi_cursor *cursor) {
@@ -60,9 +53,16 @@ static bool start(kith_world *world, const kithi_request *request, kithi_cursor 
         kithi_want_cache(store, &world->core->queries, query);
     if (is_ordered && !refresh_order(world, query, cursor)) return false;
 
+    /* The loops around this one may have written already. */
+    for (size_t i = 0; query->plan.changed && i < world->open_loops; i++)
+        kithi_note_writes(world->cursors.items[i], true);
+    if (query->tracker) return kithi_begin_tracked_run(store, query, cursor, request->narrowing);
+
     bool has_work =
         kithi_prepare_cursor(cursor, store, query, request->purpose, request->narrowing);
-    if (query->plan.changed) has_work &= begin_changed_run(world, cursor);
+    if (query->plan.changed)
+        has_work &= kithi_begin_changed_run(&cursor->changes, store, query, cursor->fixed_present,
+                                            cursor->narrowing->terms || cursor->narrowing->vars);
     if (has_work && is_ordered) kithi_give_index(cursor);
     return (!has_work || is_ordered || kithi_choose_driver(cursor)) && kithi_start_cursor(cursor);
 }

@@ -11,6 +11,8 @@ bool kithi_reserve_first_loop(kith_world *world);
 /* A cursor that no open loop has. NULL, with the fault, on failure. */
 kithi_cursor *kithi_spare_cursor(kith_world *world);
 
+bool kithi_has_loop_over(const kith_world *view, const kith_query *query);
+
 /* What a run is for. */
 typedef struct kithi_request {
     kith_query *query;

@@ -27,6 +27,7 @@ model_test_sources = files(
   'crowd_test.c',
   'driver_test.c',
   'equivalence_test.c',
+  'exact_test.c',
   'forest_test.c',
   'join_test.c',
   'outage_test.c',

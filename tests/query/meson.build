@@ -1,7 +1,9 @@
 query_test_sources = files(
-  'changed_arrival_test.c',
-  'changed_run_test.c',
-  'changed_test.c',
+  'changes/arrival_test.c',
+  'changes/exact_test.c',
+  'changes/remote_test.c',
+  'changes/run_test.c',
+  'changes/write_test.c',
   'compile/sort_key_test.c',
   'graph/inherit_test.c',
   'graph/join_test.c',

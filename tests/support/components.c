@@ -45,6 +45,11 @@ const kith_id *register_tags(size_t count) {
     return tags;
 }
 
+void describe_health(void) {
+    KITH_COMPONENT_WITH(world, Health, .storage = kith_type_info(world, Health_id)->storage,
+                        KITH_MEMBERS(KITH_FIELDS(Health, points)));
+}
+
 bool is_tag(kith_id id) {
     return kith_type_info(world, id)->size == 0;
 }

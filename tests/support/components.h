@@ -54,6 +54,9 @@ kith_id register_type(kith_type_desc desc);
 /* Registers tags named "Tag0", "Tag1" and so on. The ids are good until the world ends. */
 const kith_id *register_tags(size_t count);
 
+/* Describes the member of Health, for a sort by "points". */
+void describe_health(void);
+
 bool is_tag(kith_id id);
 
 /* A value's number, once it is seen to be aligned and intact. */

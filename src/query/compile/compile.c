@@ -5,8 +5,6 @@
 
 /* ---- Checking the descriptor ---- */
 
-static const char only_own_values[] = "`changed` is only for the entity's own value";
-
 static bool is_blank(const kith_term *term) {
     return !term->id && !term->match && !term->access && !term->via && !term->from &&
            !term->changed;
@@ -44,9 +42,11 @@ static const char *flaw_of(const kith_term *term) {
         return "it has both `via` and `from`, which is not a variable";
     if (is_equality && (!kithi_is_pair(term->id) || kithi_has_wildcard(term->id)))
         return "KITH_EQUALS needs an entity or a variable as its target";
-    if (term->changed && (term->via || from || term->match == KITH_WITHOUT ||
-                          kithi_spans_types(term->id) || is_equality))
-        return only_own_values;
+    if (term->changed &&
+        (term->match == KITH_WITHOUT || kithi_spans_types(term->id) || is_equality))
+        return "`changed` does not go with KITH_WITHOUT, KITH_ANY_TYPE or KITH_EQUALS";
+    if (term->changed && (term->via || from) && kithi_has_wildcard(term->id))
+        return "`changed` does not go with a wildcard that has `via` or `from`";
     if (only_selects(term) || !kithi_has_wildcard(term->id)) return NULL;
     if (kithi_spans_types(term->id)) return "KITH_ANY_TYPE needs KITH_FILTER";
     return term->match == KITH_ANY_OF || term->via || from
@@ -204,6 +204,18 @@ static void classify_by_storage(kithi_plan *plan, const kithi_term *term, uint32
     plan->type_mask |= kithi_type_bit(term->id);
 }
 
+/* A table can be flagged only for its entities' own values, and for all of them together. */
+static void choose_tracking(const kithi_store *store, const kith_query_desc *desc,
+                            kithi_plan *plan) {
+    for (const kith_term *term = desc->terms; term != desc->terms + plan->term_count; term++) {
+        if (!term->changed) continue;
+        const kithi_type *type = kithi_type_of(&store->types, term->id);
+        plan->is_exact = desc->exact;
+        plan->tracks_entities |=
+            desc->exact || term->via || from_of(term) || (type && type->desc.shared);
+    }
+}
+
 /* The register that a hop leads to, which terms share. */
 static uint8_t register_for(kithi_plan *plan, kithi_hop hop) {
     uint32_t i = 0;
@@ -236,10 +248,13 @@ static bool compile_term(const kithi_store *store, kithi_plan *plan, const kith_
                        fault))
         return false;
     term->inherits = inherits(given, term);
-    if (given->changed && term->type && term->type->desc.shared)
-        return KITHI_FAIL(fault, KITHI_FAULT_BAD_TERM, .number = index, .text = only_own_values);
     if (given->changed) plan->changed |= bit;
-    classify_by_access(plan, given, term, bit);
+    /* A tracker takes its digests from the lanes. */
+    kith_term used = *given;
+    if (plan->is_exact && given->changed && given->access == KITH_FILTER &&
+        !kithi_has_wildcard(given->id))
+        used.access = KITH_READ;
+    classify_by_access(plan, &used, term, bit);
     classify_by_storage(plan, term, bit);
 
     /* A shared value is found as with `via`: its holder's share leads to the object that has it. */
@@ -328,6 +343,7 @@ bool kithi_compile(const kithi_store *store, const kith_query_desc *desc, uint32
     plan->type_mask = 1;
     plan->skips = KITHI_ALL_HIDING;
     plan->gathers = desc->gather;
+    choose_tracking(store, desc, plan);
     classify_by_match(plan, desc->terms, apart);
     for (uint32_t i = 0; i < count; i++) {
         if (!compile_term(store, plan, &desc->terms[i], i, fault)) return false;

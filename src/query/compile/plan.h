@@ -18,7 +18,7 @@
 /* A set of terms has a bit for each. These two stand for conditions that no term states. */
 enum {
     KITHI_VISIBLE = 1 << KITH_MAX_TERMS, /* the entity is not disabled, a prefab or hidden */
-    KITHI_DUE = KITHI_VISIBLE << 1,      /* its table has changed: see changed.h */
+    KITHI_DUE = KITHI_VISIBLE << 1,      /* its table has changed: see changes/by_table.h */
     KITHI_ALL_TERMS = KITHI_VISIBLE - 1
 };
 
@@ -185,6 +185,8 @@ typedef struct kithi_plan {
     uint64_t cutting_steps; /* a bit for each step that can tell where a batch of columns ends */
     uint8_t skips;          /* KITHI_HIDE_ bits */
     bool gathers;
+    bool is_exact;
+    bool tracks_entities;         /* it has `changed` terms, and a tracker: see changes/tracker.h */
     const kithi_type *ordered_by; /* or NULL */
     kithi_sort_key sort;
 
@@ -210,6 +212,11 @@ static inline uint8_t kithi_variables_of(const kithi_plan *plan) {
 
 static inline bool kithi_has_order(const kithi_plan *plan) {
     return plan->ordered_by || plan->sort.term;
+}
+
+/* Whether it has `changed` terms, and no tracker: see changes/by_table.h. */
+static inline bool kithi_flags_tables(const kithi_plan *plan) {
+    return plan->changed && !plan->tracks_entities;
 }
 
 /* The terms that can make an entity fail to match. */

@@ -7,7 +7,8 @@
 #define EVERY_TABLE KITH_ANY_TYPE
 
 static size_t size_of_entry(const kith_query *query) {
-    return query->plan.changed ? sizeof(kithi_tracked_table) : sizeof(kithi_query_table);
+    return kithi_flags_tables(&query->plan) ? sizeof(kithi_tracked_table)
+                                            : sizeof(kithi_query_table);
 }
 
 static void file(kithi_query_table *entry) {
@@ -20,7 +21,7 @@ static void join_table(kithi_query_table *entry, kithi_table *table) {
     kithi_query_table *first = table->queries;
     entry->prev = first ? first->prev : entry;
     if (first) first->prev = entry;
-    if (first && !entry->query->plan.changed) {
+    if (first && !kithi_flags_tables(&entry->query->plan)) {
         entry->prev->next = entry;
     } else {
         entry->next = first;
@@ -33,7 +34,7 @@ static bool add_entry(kithi_heap *heap, kith_query *query, kithi_table *table) {
     kithi_query_table *entry = kithi_alloc_piece(heap, size_of_entry(query), KITHI_ALIGN);
     if (!entry) return false;
     const kithi_query_table fresh = {.listed = {.table = table}, .query = query};
-    if (query->plan.changed) {
+    if (kithi_flags_tables(&query->plan)) {
         *(kithi_tracked_table *)entry = (kithi_tracked_table){.entry = fresh};
     } else {
         *entry = fresh;

@@ -17,7 +17,8 @@ typedef struct kithi_query_table {
     struct kithi_query_table *prev, *next;
 } kithi_query_table;
 
-/* The same, for a query with `changed` terms: see changed.h. These come first in a table's list. */
+/* The same, for a query that flags tables: see changes/by_table.h. These come first in a table's
+ * list. */
 typedef struct kithi_tracked_table {
     kithi_query_table entry;
     uint64_t due_at;
@@ -30,7 +31,7 @@ static inline kithi_query_table *kithi_query_table_at(const kithi_link *link) {
 
 /* Whether a query's tables can drive it. If not, a sparse term does, and it needs no cache. */
 static inline bool kithi_needs_tables(const kithi_plan *plan) {
-    return plan->keyed || !plan->drivers || plan->changed;
+    return plan->keyed || !plan->drivers || kithi_flags_tables(plan);
 }
 
 /* False, with no cache built, if memory runs out. */

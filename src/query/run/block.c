@@ -7,9 +7,13 @@ enum { MOST_TABLES = 32, SHORT_BLOCK = KITHI_BLOCK_SIZE / 4 };
 /* ---- Lanes ---- */
 
 static size_t positions_in_lanes(const kithi_plan *plan) {
-    /* An index yields entities, and so may the candidates of a remote term, or its join. */
-    if (kithi_has_whole_tables(plan) && !kithi_has_order(plan) && !plan->remote) return MOST_TABLES;
-    return plan->gathers && plan->enumerated ? 2 * KITHI_BLOCK_SIZE : KITHI_BLOCK_SIZE;
+    /* An index and a tracker yield entities, and so may the candidates of a remote term, or its
+     * join. */
+    if (kithi_has_whole_tables(plan) && !kithi_has_order(plan) && !plan->remote &&
+        !plan->tracks_entities)
+        return MOST_TABLES;
+    return (plan->gathers || plan->is_exact) && plan->enumerated ? 2 * KITHI_BLOCK_SIZE
+                                                                 : KITHI_BLOCK_SIZE;
 }
 
 size_t kithi_size_of_lanes(const kithi_plan *plan) {

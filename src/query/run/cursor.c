@@ -11,10 +11,10 @@ static const struct kith_narrowing not_narrowed = {0};
 static void ask_for(kithi_cursor *cursor, kithi_purpose purpose) {
     kithi_block *block = &cursor->block;
     const kithi_plan *plan = block->plan;
-    const bool visits = purpose == KITHI_TO_VISIT;
+    const bool visits = purpose <= KITHI_TO_COMPARE;
     const bool sorts = purpose == KITHI_TO_SORT;
     const uint32_t conditions = sorts ? kithi_indexed_terms(plan) : kithi_conditions(plan);
-    block->shown.is_gathered = plan->gathers || !visits;
+    block->shown.is_gathered = plan->gathers || purpose != KITHI_TO_VISIT;
     block->shown.var_set = sorts ? 0 : kithi_variables_of(plan);
     block->deciding = (conditions & (~plan->fixed | plan->grouped)) | KITHI_VISIBLE;
     block->valued = sorts ? plan->sort.term : 0;
@@ -57,7 +57,7 @@ bool kithi_prepare_cursor(kithi_cursor *cursor, const kithi_store *store, kith_q
         if (block->constants[i].column) cursor->fixed_present |= 1U << i;
     }
     if (block->join && !kithi_plan_join(block, narrowing, purpose == KITHI_TO_ASK)) return false;
-    if (block->join) block->join->lists_each_once = purpose != KITHI_TO_VISIT;
+    if (block->join) block->join->lists_each_once = purpose > KITHI_TO_COMPARE;
     return !plan->fixed || kithi_plan_may_accept(plan, cursor->fixed_present, plan->fixed);
 }
 
@@ -321,7 +321,7 @@ bool kithi_refill(kithi_cursor *cursor) {
 
 /* ---- Telling of writes ---- */
 
-static void note_writes_to(const kithi_cursor *cursor, uint32_t index) {
+static void flag_tables(const kithi_cursor *cursor, uint32_t index) {
     const kithi_block *block = &cursor->block;
     const struct kith_binding *binding = &block->shown.bindings[index];
     const bool is_gathered = block->shown.is_gathered;
@@ -345,13 +345,47 @@ static void note_writes_to(const kithi_cursor *cursor, uint32_t index) {
     }
 }
 
+/* The number of the column that a batch's values lie in, if the driver goes through all of that and
+ * it is long enough to be worth a shadow; else KITHI_NONE. */
+static uint32_t whole_column_of(const kithi_block *block, uint32_t index, kith_entity first) {
+    enum { FEWEST_ROWS = 64 };
+    const kithi_term *term = &block->plan->terms[index];
+    if (term->id != term->type->simple_id) return KITHI_NONE;
+    if (term->type->set) return block->driver.term >> index & 1 ? 0 : KITHI_NONE;
+    if (!block->driver.table || !(block->plan->in_table >> index & 1) ||
+        (block->shown.is_gathered && !block->registers[0].only_table))
+        return KITHI_NONE;
+    const kithi_table *table =
+        kithi_table_of(block->store, kithi_record_of(&block->store->entities, first));
+    return table->rows.count < FEWEST_ROWS ? KITHI_NONE : table->number;
+}
+
+static void tell_watchers(const kithi_cursor *cursor, uint32_t index) {
+    const kithi_block *block = &cursor->block;
+    const struct kith_binding *binding = &block->shown.bindings[index];
+    const bool is_gathered = block->shown.is_gathered;
+    kithi_writes writes = {block->plan->terms[index].type, .writer = block->plan, .term = index};
+    for (size_t first = cursor->noted; first != block->shown.next; first++) {
+        const struct kith_batch *batch = &block->shown.batches[first];
+        const size_t count = binding->owners && !is_gathered ? 1 : batch->count;
+        writes.count = binding->ids && is_gathered ? 1 : count;
+        writes.column = whole_column_of(block, index, batch->entities[0]);
+        for (size_t i = 0; i < count; i += writes.count) {
+            writes.id = binding->ids ? binding->ids[first + i] : binding->id;
+            writes.holders = (binding->owners ? binding->owners + first : batch->entities) + i;
+            if (writes.id) kithi_tell_watchers(block->store, &writes);
+        }
+    }
+}
+
 void kithi_note_writes(kithi_cursor *cursor, bool is_still_open) {
     const kithi_block *block = &cursor->block;
     if (cursor->noted == block->shown.next) return;
     for (uint32_t terms = cursor->purpose == KITHI_TO_VISIT ? block->plan->writes : 0; terms;) {
         const uint32_t index = kithi_take_bit(&terms);
-        if (KITHI_UNLIKELY(block->plan->terms[index].type->write_trackers))
-            note_writes_to(cursor, index);
+        const kithi_type *type = block->plan->terms[index].type;
+        if (KITHI_UNLIKELY(type->write_trackers)) flag_tables(cursor, index);
+        if (KITHI_UNLIKELY(type->watchers)) tell_watchers(cursor, index);
     }
     cursor->noted = block->shown.next - is_still_open;
 }

@@ -11,10 +11,11 @@
 #include "query/run/resolver.h"
 
 typedef enum kithi_purpose {
-    KITHI_TO_VISIT, /* each match, with its values, in the form that the query asks for */
-    KITHI_TO_LIST,  /* each entity once, with nothing else */
-    KITHI_TO_ASK,   /* as to list, but for one given entity */
-    KITHI_TO_SORT   /* each entity once, gathered, with its value of the sort's term */
+    KITHI_TO_VISIT,   /* each match, with its values, in the form that the query asks for */
+    KITHI_TO_COMPARE, /* the same, but gathered, and nothing is written */
+    KITHI_TO_LIST,    /* each entity once, with nothing else */
+    KITHI_TO_ASK,     /* as to list, but for one given entity */
+    KITHI_TO_SORT     /* each entity once, gathered, with its value of the sort's term */
 } kithi_purpose;
 
 typedef struct kithi_cursor {

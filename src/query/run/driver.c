@@ -11,6 +11,7 @@ static const kithi_rows *plain_rows(const kithi_type *type) {
 }
 
 bool kithi_has_nothing_to_drive(const kith_query *query) {
+    if (query->tracker) return false; /* it must see its entities stop matching */
     for (uint32_t terms = query->plan.drivers; terms;) {
         const kithi_type *type = query->plan.terms[kithi_take_bit(&terms)].type;
         if (plain_rows(type)->count == 0 && type->pairs->rows.count == 0) return true;

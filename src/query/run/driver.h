@@ -4,7 +4,7 @@
 #ifndef KITHI_QUERY_RUN_DRIVER_H
 #define KITHI_QUERY_RUN_DRIVER_H
 
-#include "query/changed.h"
+#include "query/changes/by_table.h"
 
 typedef enum kithi_driver_kind {
     KITHI_DRIVE_NOTHING,

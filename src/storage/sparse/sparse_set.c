@@ -25,5 +25,7 @@ void kithi_set_remove_fully(kithi_store *store, kithi_sparse_set *set, kith_enti
                           entity);
     kithi_set_drop_row(set, row);
     kithi_note_sparse_change(store, set->index.type, entity);
+    if (set->index.type->shadows && row < set->rows.count)
+        kithi_note_sparse_change(store, set->index.type, kithi_set_entities(set)[row]);
     kithi_watch_if_low(&store->watched_sets, &set->rows);
 }

@@ -11,13 +11,15 @@ void kithi_note_filling(kithi_store *store, kithi_table *table) {
     kithi_list_append(&store->tables.dirty, &table->event);
 }
 
-/* The journal's bits for the ids that `table` has and `other` lacks. Both may be NULL. */
+/* The journal's bits for the ids that `table` has and `other` lacks, and for its types with
+ * shadows. Both may be NULL. */
 static uint32_t own_journal_bits(const kithi_table *table, const kithi_table *other) {
     uint32_t bits = 0;
     for (uint32_t i = 1; table && i < table->width; i++) {
         const kithi_column *column = &table->columns[i];
         const uint32_t bit = kithi_journal_bit(column->type);
-        if (bit && !(other && kithi_table_column(other, column->id))) bits |= bit;
+        if (bit && (column->type->shadows || !(other && kithi_table_column(other, column->id))))
+            bits |= bit;
     }
     return bits;
 }
@@ -26,6 +28,11 @@ void kithi_journal_move(kithi_store *store, const kith_entity *entities, size_t 
                         const kithi_table *from, const kithi_table *to) {
     kithi_journal_record(&store->journal, entities, count,
                          own_journal_bits(from, to) | own_journal_bits(to, from));
+    const uint32_t shadowed = from && count < from->rows.count ? own_journal_bits(from, from) : 0;
+    if (shadowed) /* the last rows fill the holes */
+        kithi_journal_record(&store->journal,
+                             kithi_row_entities(&from->rows) + from->rows.count - count, count,
+                             shadowed);
 }
 
 void kithi_table_clear(kithi_store *store, kithi_table *table) {
@@ -67,9 +74,9 @@ uint32_t kithi_move_entities(kithi_store *store, const kith_entity *entities, ui
         uint32_t rows[ROWS_AT_ONCE];
         now = move_records(store, entities + moved,
                            (uint32_t)kithi_min(count - moved, ROWS_AT_ONCE), from, to, rows);
+        kithi_note_move(store, kithi_row_entities(&to->rows) + to->rows.count, now, from, to);
         kithi_rows_move_each(&to->rows, &from->rows, rows, now);
     }
-    kithi_note_move(store, kithi_row_entities(&to->rows) + to->rows.count - moved, moved, from, to);
     kithi_table_has_lost(store, from);
     return moved;
 }

@@ -34,8 +34,8 @@ KITHI_HOT void kithi_table_has_lost(kithi_store *store, kithi_table *table) {
 void kithi_journal_move(kithi_store *store, const kith_entity *entities, size_t count,
                         const kithi_table *from, const kithi_table *to);
 
-/* Tells the journal of entities that change tables. `from` is NULL for a spawn, `to` for a death.
- */
+/* Tells the journal of entities that change tables, while `from` still counts their rows. `from` is
+ * NULL for a spawn, `to` for a death. */
 KITHI_HOT void kithi_note_move(kithi_store *store, const kith_entity *entities, size_t count,
                                const kithi_table *from, const kithi_table *to) {
     if (KITHI_UNLIKELY(store->journal.type_mask) &&

@@ -53,6 +53,8 @@ typedef struct kithi_type {
     kithi_audience audience;
     unsigned observed;                         /* the kith_event bits that those observers want */
     uint32_t write_trackers, arrival_trackers; /* queries with `changed` terms */
+    struct kithi_watcher *watchers;            /* a list of those that track entities, not tables */
+    uint32_t shadows;    /* how many of them need the journal to tell of rows that move */
     kithi_atomic writes; /* counts those of an inheritable type, while it is tracked */
     size_t journal_readers;
     uint32_t journal_bit; /* 0 until it first has a reader */
@@ -166,9 +168,14 @@ static inline unsigned kithi_events_of(const kithi_types *types, const kithi_typ
            (kithi_covers_type(KITH_ANY_TYPE, type->desc.id) ? types->observed_everywhere : 0);
 }
 
+/* Whether any query has to hear of writes to its values. */
+static inline bool kithi_has_trackers(const kithi_type *type) {
+    return type->write_trackers | (uintptr_t)type->watchers;
+}
+
 static inline void kithi_update_quiet_id(const kithi_types *types, kithi_type *type) {
     const bool needs_care =
-        kithi_events_of(types, type) || type->write_trackers || type->desc.symmetric;
+        kithi_events_of(types, type) || kithi_has_trackers(type) || type->desc.symmetric;
     type->quiet_id = needs_care ? KITH_BAD_PAIR : type->simple_id;
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/arithmetic.h"
 #include "base/pieces.h"
+#include "query/changes/tracker.h"
 #include "query/order/order.h"
 #include "storage/change/cycles.h"
 #include "storage/compact.h"
@@ -47,8 +48,10 @@ static bool trim_indexes(kith_world *world, bool now) {
     kithi_trim_levels(store, now);
     kithi_marks_trim(heap, &store->marks, now);
     const kithi_link *link = NULL;
-    KITHI_EACH_LINK (link, &world->core->queries.living)
+    KITHI_EACH_LINK (link, &world->core->queries.living) {
         kithi_trim_order(store, kithi_query_at(link), now);
+        kithi_trim_tracker(store, kithi_query_at(link), now);
+    }
     kithi_journal_trim(heap, &store->journal, &store->types);
     return kithi_map_trim(heap, &store->names, now);
 }

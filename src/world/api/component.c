@@ -1,6 +1,6 @@
 /* The calls that add, set and remove one id. Each tries a fast path; the rest is checked, and goes
  * through kithi_submit(). */
-#include "query/changed.h"
+#include "query/changes/by_table.h"
 #include "storage/change/fast_path.h"
 #include "world/change/apply.h"
 #include "world/change/execute.h"

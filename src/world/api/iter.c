@@ -1,5 +1,6 @@
 #include "world/api/iter.h"
 
+#include "query/changes/tracker.h"
 #include "world/errors/check_args.h"
 #include "world/queue/defer.h"
 
@@ -96,12 +97,21 @@ static bool fail(kith_iter *it, const char *call) {
     return false;
 }
 
+/* A tracker has the state of one run. */
+static bool check_not_tracking(kith_world *world, const kith_query *query) {
+    return !query->tracker || !kithi_has_loop_over(world, query) ||
+           KITHI_FAIL(&world->fault, KITHI_FAULT_BUSY_LOOP,
+                      .name = kithi_name_of_query(world, query));
+}
+
 bool kithi_start_loop(kith_iter *it, const char *call) {
     kith_world *world = it->world;
     struct kith_cursor *priv = &it->priv;
     const kithi_request request = {.query = priv->query, .narrowing = &priv->narrowing};
     kithi_cursor *cursor =
-        kithi_check_query(world, priv->query) ? kithi_start_run(world, &request) : NULL;
+        kithi_check_query(world, priv->query) && check_not_tracking(world, priv->query)
+            ? kithi_start_run(world, &request)
+            : NULL;
     if (!cursor) return fail(it, call);
     priv->block = &cursor->block.shown;
     priv->ticket = kithi_open_loop(world);
@@ -124,7 +134,9 @@ bool kithi_refill_loop(kith_iter *it, const char *call) {
         return fail(it, call);
     }
     kithi_cursor *cursor = kithi_cursor_showing(it->priv.block);
-    if (kithi_refill(cursor)) return kith_iter_pop(it);
+    do {
+        if (kithi_refill(cursor)) return kith_iter_pop(it);
+    } while (cursor->query->tracker && kithi_next_tracked_level(kithi_store_of(it->world), cursor));
     if (!kithi_check_run(it->world, cursor)) {
         it->status = kithi_report(it->world, call);
         return false;

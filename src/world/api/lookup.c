@@ -1,6 +1,6 @@
 /* The calls that look up and list entities and their ids, for programs and for people. They see
  * the world as it is, without its queue. */
-#include "query/changed.h"
+#include "query/changes/by_table.h"
 #include "storage/access.h"
 #include "world/errors/check_args.h"
 #include "world/errors/report.h"

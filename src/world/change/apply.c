@@ -1,6 +1,6 @@
 #include "world/change/apply.h"
 
-#include "query/changed.h"
+#include "query/changes/by_table.h"
 #include "storage/change/commit.h"
 #include "storage/change/put.h"
 #include "storage/change/rules.h"
@@ -124,6 +124,22 @@ static bool raise_for_rivals(kith_world *world, const kithi_value *value, put_ev
     return true;
 }
 
+/* A tracker must also hear of a value that is added, which may take the place of one that it saw.
+ */
+static void note_writes(const kithi_store *store, const kithi_put *put) {
+    const kithi_value *value = put->value;
+    for (const kithi_run *run = put->runs; run; run = run->next) {
+        if (put->overwrites && !run->to)
+            kithi_note_write_in(run->table, value->type, value->id, NULL);
+        for (uint32_t i = 0; value->type->watchers && i < run->count; i++) {
+            const kith_entity *entity = &kithi_run_entities(run)[i];
+            if (put->overwrites || !kithi_find(store, *entity, kithi_stored_id(value)).column)
+                kithi_tell_watchers(store, &(kithi_writes){value->type, value->id, entity, 1,
+                                                           .column = KITHI_NONE});
+        }
+    }
+}
+
 bool kithi_put_on_runs(kith_world *world, kithi_run *runs, kithi_value *value, bool overwrites) {
     kithi_store *store = kithi_store_of(world);
     kithi_put put = {.runs = runs, .value = value, .overwrites = overwrites};
@@ -150,12 +166,8 @@ bool kithi_put_on_runs(kith_world *world, kithi_run *runs, kithi_value *value, b
     }
     if (!raise_for_rivals(world, value, events)) return false;
     if (room) world->queue.in_hand.is_owned = false;
+    if (kithi_has_trackers(value->type) && !kithi_is_tag(value->type)) note_writes(store, &put);
     kithi_commit_put(store, &put);
-    const bool tells_of_writes =
-        overwrites && value->type->write_trackers && !kithi_is_tag(value->type);
-    for (const kithi_run *run = runs; run && tells_of_writes; run = run->next) {
-        if (!run->to) kithi_note_write_in(run->table, value->type, value->id, NULL);
-    }
     for (size_t i = 0; i < events.count; i++) {
         if (!kithi_raise(world, events.items[i].event, events.items[i].entity,
                          kithi_stored_id(value)))

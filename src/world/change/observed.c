@@ -1,6 +1,6 @@
 #include "world/change/observed.h"
 
-#include "query/changed.h"
+#include "query/changes/by_table.h"
 #include "storage/change/fast_path.h"
 #include "storage/relations/sources.h"
 #include "world/events/observer.h"
@@ -25,7 +25,7 @@ kithi_try kithi_try_observed_put(kith_world *world, kithi_call call, kith_entity
     if (present ? one.type->has_hooks : !kithi_try_add(store, one, data, is_owned))
         return KITHI_NOT_TRIED;
     if (present) kithi_make_value(one.type, present, data, false);
-    if (overwrites) kithi_note_write(store, entity, id);
+    kithi_note_write(store, entity, id);
     kithi_raise(world, present ? KITH_ON_SET : KITH_ON_ADD, entity, id);
     return KITHI_DONE;
 }

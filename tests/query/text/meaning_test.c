@@ -177,7 +177,8 @@ WorldTest(text_meaning, a_system_takes_text, ONCE) {
     SPAWN_CROWD(3, Position_id);
     SPAWN(1, Position_id, Frozen_id);
     size_t count = 0;
-    kith_system_desc desc = {.query.text = "Position, !Frozen", count_entities, &count};
+    kith_system_desc desc = {
+        .query.text = "Position, !Frozen", .fn = count_entities, .ctx = &count};
     expect(kith_system_new(world, &desc) != NULL);
     expect_ok(kith_step(world, 1));
     expect_eq(count, 3);

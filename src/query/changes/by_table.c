@@ -1,4 +1,4 @@
-#include "query/changed.h"
+#include "query/changes/by_table.h"
 
 #include "storage/relations/sources.h"
 
@@ -15,26 +15,6 @@ static uint32_t journaled_terms(const kithi_plan *plan) {
         if (plan->terms[index].via || !plan->terms[index].type) journaled |= 1U << index;
     }
     return journaled;
-}
-
-void kithi_subscribe_to_terms(kithi_store *store, kithi_journal_reader *reader,
-                              const kithi_plan *plan, uint32_t terms, bool is_joining) {
-    while (terms) {
-        const kithi_term *term = &plan->terms[kithi_take_bit(&terms)];
-        const bool is_joined = plan->joined >> term->index & 1;
-        const bool follows = plan->remote >> term->index & 1;
-        /* Any spawn may give a required equality its entity. */
-        const bool reads_all = kithi_is_equality(term) && term->match != KITH_WITHOUT;
-        const kith_id types[] = {
-            reads_all ? KITH_ANY_TYPE : term->id, follows ? kithi_via_of(term) : KITH_NULL,
-            term->inherits ? KITH_IS_A : KITH_NULL, is_joined ? KITH_DISABLED : KITH_NULL,
-            is_joined ? KITH_PREFAB : KITH_NULL};
-        for (size_t i = 0; i < KITHI_COUNT_OF(types); i++) {
-            if (types[i])
-                kithi_journal_subscribe(&store->heap, &store->journal, reader,
-                                        kithi_type_of(&store->types, types[i]), is_joining);
-        }
-    }
 }
 
 void kithi_track_changes(kithi_store *store, kith_query *query, bool is_tracking) {
@@ -72,20 +52,29 @@ static bool tracks(const kithi_plan *plan, kith_id id) {
 void kithi_note_write_in(const kithi_table *table, const kithi_type *type, kith_id id,
                          const kith_query *writer) {
     if (type->desc.inheritable) kithi_atomic_increment(kithi_unconst(&type->writes));
-    for (const kithi_query_table *entry = table->queries; entry && entry->query->plan.changed;
-         entry = entry->next) {
+    for (const kithi_query_table *entry = table->queries;
+         entry && kithi_flags_tables(&entry->query->plan); entry = entry->next) {
         if (entry->query != writer && !kithi_atomic_load(&tracked(entry)->is_written) &&
             tracks(&entry->query->plan, id))
             flag(tracked(entry));
     }
 }
 
+void kithi_note_tracked_write(const kithi_store *store, kith_entity entity, kith_id id) {
+    const kithi_type *type = kithi_known_type(&store->types, id);
+    if (type->write_trackers)
+        kithi_note_write_in(kithi_table_of(store, kithi_record_of(&store->entities, entity)), type,
+                            id, NULL);
+    if (type->watchers)
+        kithi_tell_watchers(store, &(kithi_writes){type, id, &entity, 1, .column = KITHI_NONE});
+}
+
 /* ---- Arrivals that the journal tells of ---- */
 
 /* NULL if the query does not admit the table. */
 static kithi_tracked_table *entry_of(const kith_query *query, const kithi_table *table) {
-    for (const kithi_query_table *entry = table->queries; entry && entry->query->plan.changed;
-         entry = entry->next) {
+    for (const kithi_query_table *entry = table->queries;
+         entry && kithi_flags_tables(&entry->query->plan); entry = entry->next) {
         if (entry->query == query) return tracked(entry);
     }
     return NULL;

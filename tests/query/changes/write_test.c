@@ -174,13 +174,13 @@ WorldTest(changed, a_query_that_runs_every_hundredth_step_misses_nothing, EACH_S
     }
 }
 
-RelationTest(changed, it_is_only_for_a_value_of_the_entitys_own, ONCE) {
+RelationTest(changed, it_needs_one_value_or_the_entitys_own_pairs, ONCE) {
     const kith_term terms[] = {
-        {.id = Position_id, .changed = true, .via = ChildOf_id},
-        {.id = Position_id, .changed = true, .from = KITH_GLOBAL},
+        {PAIR(Owes, KITH_ANY), .changed = true, .access = KITH_FILTER, .via = ChildOf_id},
+        {PAIR(Owes, KITH_ANY), .changed = true, .access = KITH_FILTER, .from = KITH_GLOBAL},
         {.id = Position_id, .changed = true, .match = KITH_WITHOUT},
         {.id = ANY_ID, .changed = true, .access = KITH_FILTER},
-        {.id = Mesh_id, .changed = true},
+        {.id = KITH_PAIR(KITH_EQUALS, KITH_GLOBAL), .changed = true},
     };
     for (size_t i = 0; i < COUNT_OF(terms); i++) {
         note("term %zu", i);

@@ -1,4 +1,4 @@
-/* Change detection, a table at a time.
+/* Change detection, a table at a time: for a query that kithi_flags_tables().
  *
  * A table is due for a query with `changed` terms if one of their ids was written in it, or an
  * entity of it may have come to match. It stays due until a run has reached its end. Writes are
@@ -6,15 +6,11 @@
  * a sparse type of the query. Who comes to match through another entity, or through KITH_ANY_TYPE,
  * is read from the journal; with a traversal or a join, any news there makes every table due. Types
  * count the queries that track them, so the others pay nothing. */
-#ifndef KITHI_QUERY_CHANGED_H
-#define KITHI_QUERY_CHANGED_H
+#ifndef KITHI_QUERY_CHANGES_BY_TABLE_H
+#define KITHI_QUERY_CHANGES_BY_TABLE_H
 
+#include "query/changes/watcher.h"
 #include "query/match/cache.h"
-
-/* Counts a reader in or out of the journal's readers of the types that some terms look at. That
- * includes the relation of a `via` only if the term is remote. */
-void kithi_subscribe_to_terms(kithi_store *store, kithi_journal_reader *reader,
-                              const kithi_plan *plan, uint32_t terms, bool is_joining);
 
 /* Counts a query with `changed` terms in or out of the trackers of its types. */
 void kithi_track_changes(kithi_store *store, kith_query *query, bool is_tracking);
@@ -23,12 +19,12 @@ void kithi_track_changes(kithi_store *store, kith_query *query, bool is_tracking
 void kithi_note_write_in(const kithi_table *table, const kithi_type *type, kith_id id,
                          const kith_query *writer);
 
-/* For a living entity. */
+void kithi_note_tracked_write(const kithi_store *store, kith_entity entity, kith_id id);
+
+/* Tells all `changed` queries, of either kind, of a write to a living entity's value. */
 static inline void kithi_note_write(const kithi_store *store, kith_entity entity, kith_id id) {
-    const kithi_type *type = kithi_known_type(&store->types, id);
-    if (type->write_trackers)
-        kithi_note_write_in(kithi_table_of(store, kithi_record_of(&store->entities, entity)), type,
-                            id, NULL);
+    if (kithi_has_trackers(kithi_known_type(&store->types, id)))
+        kithi_note_tracked_write(store, entity, id);
 }
 
 /* What one run of such a query counts as due. */

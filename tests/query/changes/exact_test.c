@@ -1,0 +1,203 @@
+/* Exact queries: whom they visit, and what a run uses up. tests/model/exact_test.c churns them. */
+#include "support/support.h"
+
+#define EXACT(...) settled(query_from(&(kith_query_desc){.terms = {__VA_ARGS__}, .exact = true}))
+#define expect_visits(query, ...) expect_sequence(changes_of(query), __VA_ARGS__)
+
+enum { CROWD = 1000 };
+
+WorldTest(exact, one_set_in_a_crowd_is_one_visit, EACH_STORAGE | EACH_TIMING) {
+    const kith_entity *crowd = SPAWN_CROWD(CROWD, Health_id);
+    kith_query *query = EXACT(KITH_CHANGED(Health));
+    apply(kith_set(world, crowd[700], Health_id, NUMBER(-5)));
+    apply(kith_set(world, crowd[3], Health_id, NUMBER(-5)));
+    expect_visits(query, crowd[3], crowd[700]);
+    expect_no_changes(query);
+}
+
+WorldTest(exact, the_same_bytes_are_no_change, EACH_STORAGE) {
+    const kith_entity entity = SPAWN(1, Health_id);
+    kith_query *query = EXACT(KITH_CHANGED(Health));
+    expect_ok(kith_set(world, entity, Health_id, NUMBER(2)));
+    expect_ok(kith_set(world, entity, Health_id, NUMBER(1)));
+    expect_no_changes(query);
+    expect_ok(kith_remove(world, entity, Health_id));
+    expect_ok(kith_add(world, entity, Health_id, NUMBER(1)));
+    expect_no_changes(query);
+}
+
+WorldTest(exact, a_value_with_hooks_counts_once_it_was_written, EACH_STORAGE | EACH_TIMING) {
+    const kith_entity *crowd = SPAWN_CROWD(3, Owned_id);
+    kith_query *query = EXACT(KITH_CHANGED(Owned));
+    expect(kith_get_mut(world, crowd[1], Owned_id));
+    apply(kith_add(world, crowd[0], Frozen_id, NULL));
+    expect_visits(query, crowd[1]);
+    apply(kith_remove(world, crowd[2], Owned_id));
+    apply(kith_add(world, crowd[2], Owned_id, NUMBER(2)));
+    expect_visits(query, crowd[2]);
+    expect_ok(kith_remove(world, crowd[2], Owned_id));
+    apply(kith_add_all(world, EVERYTHING(), Owned_id, NUMBER(2)));
+    expect_visits(query, crowd[2]);
+}
+
+static void set_hundredths(kith_iter *it) {
+    Health *health = KITH_COLUMN_MUT(it, Health, 0);
+    for (size_t i = 0; i < it->count; i++) {
+        if (kith_entity_slot(it->entities[i]) % 100 == 0) health[i].points = *(int32_t *)it->ctx;
+    }
+}
+
+WorldTest(exact, a_system_that_may_write_all_shows_only_what_it_changed, EACH_STORAGE) {
+    SPAWN_CROWD(CROWD, Health_id);
+    kith_query *query = EXACT(KITH_CHANGED(Health));
+    kith_query *writer = QUERY(KITH_INOUT(Health));
+    const int32_t points[] = {-1, -2, -2, -3};
+    for (size_t i = 0; i < COUNT_OF(points); i++) {
+        int32_t given = points[i];
+        expect_ok(kith_query_run(world, writer, set_hundredths, &given));
+        expect_eq(changes_of(query).count, i == 2 ? 0 : CROWD / 100);
+    }
+}
+
+/* The last row moves into the hole, where the shadow has the very bytes that were written. */
+WorldTest(exact, a_write_is_seen_after_its_row_has_moved, EACH_STORAGE | EACH_TIMING) {
+    const kith_entity *crowd = SPAWN_CROWD(CROWD, Health_id);
+    kith_query *query = EXACT(KITH_CHANGED(Health));
+    kith_query *writer = QUERY(KITH_INOUT(Health));
+    expect_ok(kith_query_run(world, writer, set_hundredths, &(int32_t){-1}));
+    settled(query);
+    expect_ok(kith_query_run(world, writer, set_hundredths, &(int32_t){7}));
+    apply(kith_destroy(world, crowd[7]));
+    expect(is_listed(changes_of(query), crowd[CROWD - 1]));
+}
+
+static void cap_at_ten(kith_iter *it) {
+    Health *health = KITH_COLUMN_MUT(it, Health, 0);
+    for (size_t i = 0; i < it->count; i++) {
+        if (health[i].points > 10) health[i].points = 10;
+    }
+}
+
+WorldTest(exact, what_a_query_writes_itself_counts_as_seen, EACH_STORAGE) {
+    const kith_entity entity = SPAWN(1, Health_id);
+    kith_query *query = EXACT({.id = Health_id, .changed = true});
+    for (int round = 0; round < 2; round++) {
+        expect_ok(kith_set(world, entity, Health_id, NUMBER(50)));
+        expect_ok(kith_query_run(world, query, cap_at_ten, NULL));
+        expect_eq(number_of(entity, Health_id), 10);
+        expect_no_changes(query);
+    }
+}
+
+static void hurt_the_other(kith_iter *it) {
+    expect_ok(kith_set(it->world, *(kith_entity *)it->ctx, Health_id, NUMBER(0)));
+}
+
+WorldTest(exact, a_set_during_the_run_is_left_for_the_next, EACH_STORAGE) {
+    kith_entity *pair = SPAWN_CROWD(2, Health_id);
+    kith_query *query = EXACT({.id = Health_id, .changed = true});
+    expect_ok(kith_set_all(world, EVERYTHING(), Health_id, NUMBER(5)));
+    expect_ok(kith_query_run(world, query, hurt_the_other, &pair[0]));
+    expect_visits(query, pair[0]);
+}
+
+static void count_visits(kith_iter *it) {
+    *(size_t *)it->ctx += it->count;
+}
+
+WorldTest(exact, a_system_sees_its_only_entity_leave_and_come_back, EACH_STORAGE) {
+    size_t visits = 0;
+    const kith_entity entity = SPAWN(1, Health_id);
+    expect(kith_system_new(
+        world, &(kith_system_desc){.query = {.terms = {KITH_CHANGED(Health)}, .exact = true},
+                                   .fn = count_visits,
+                                   .ctx = &visits}));
+    expect_ok(kith_step(world, 0));
+    expect_ok(kith_remove(world, entity, Health_id));
+    expect_ok(kith_step(world, 0));
+    expect_ok(kith_add(world, entity, Health_id, NUMBER(1)));
+    expect_ok(kith_step(world, 0));
+    expect_eq(visits, 2);
+}
+
+RelationTest(exact, a_wildcard_that_only_filters_sees_all_its_pairs, EACH_STORAGE) {
+    const kith_entity *banks = create_crowd(2);
+    const kith_entity debtor = SPAWN(1, PAIR(Owes, banks[0]), PAIR(Owes, banks[1]));
+    kith_query *query =
+        EXACT({.id = PAIR(Owes, KITH_ANY_TARGET), .access = KITH_FILTER, .changed = true});
+    for (size_t i = 0; i < 2; i++) {
+        expect_ok(kith_set(world, debtor, PAIR(Owes, banks[i]), NUMBER(2)));
+        expect_visits(query, debtor);
+    }
+}
+
+RelationTest(exact, a_stopped_or_narrowed_run_uses_nothing_up, EACH_STORAGE) {
+    const kith_entity bank = kith_create(world);
+    const kith_entity debtor = SPAWN(1, PAIR(Follows, bank));
+    kith_query *query =
+        EXACT({.id = PAIR(Follows, KITH_ANY_TARGET), .access = KITH_READ, .changed = true});
+    expect_ok(kith_set(world, debtor, PAIR(Follows, bank), NUMBER(2)));
+    kith_iter it;
+    start_loop(&it, query);
+    kith_iter_stop(&it);
+
+    size_t visits = 0;
+    it = kith_query_iter(world, query);
+    expect_ok(kith_iter_set_target(&it, 0, bank));
+    while (kith_next(&it)) visits += it.count;
+    expect_eq(visits, 1);
+    expect_visits(query, debtor);
+}
+
+WorldTest(exact, a_sorted_query_keeps_its_order, EACH_STORAGE) {
+    describe_health();
+    const kith_entity *crowd = SPAWN_CROWD(5, Health_id);
+    kith_query *query = settled(query_from(&(kith_query_desc){
+        .terms = {KITH_CHANGED(Health)}, .sort.member = "points", .exact = true}));
+    expect_ok(kith_set(world, crowd[1], Health_id, NUMBER(9)));
+    expect_ok(kith_set(world, crowd[3], Health_id, NUMBER(-9)));
+    expect_visits(query, crowd[3], crowd[1]);
+}
+
+WorldTest(exact, a_restore_shows_only_what_differs_and_a_reset_starts_afresh, EACH_STORAGE) {
+    const kith_entity *crowd = SPAWN_CROWD(3, Health_id);
+    kith_snapshot *snapshot = kith_snapshot_new(world);
+    expect_ok(kith_snapshot_take(snapshot));
+    expect_ok(kith_set(world, crowd[1], Health_id, NUMBER(9)));
+    kith_query *query = EXACT(KITH_CHANGED(Health));
+    expect_ok(kith_snapshot_restore(snapshot));
+    expect_visits(query, crowd[1]);
+
+    expect_ok(kith_world_reset(world));
+    expect_eq(SPAWN(0, Health_id), crowd[0]);
+    expect_visits(query, crowd[0]);
+}
+
+WorldTest(exact, it_cannot_run_inside_a_loop_over_itself, ONCE) {
+    const kith_entity entity = SPAWN(1, Health_id);
+    kith_query *query = EXACT(KITH_CHANGED(Health));
+    expect_ok(kith_set(world, entity, Health_id, NUMBER(2)));
+    kith_iter it;
+    start_loop(&it, query);
+    expect(kith_query_matches(world, query, entity));
+    expect_error(kith_query_run(world, query, count_visits, NULL), KITH_ERR_BUSY,
+                 "is still being iterated");
+    expect(!kith_next(&it));
+    expect_no_changes(query);
+}
+
+WorldTest(exact, a_steady_frame_allocates_nothing, EACH_STORAGE) {
+    SPAWN_CROWD(CROWD, Health_id);
+    kith_query *query = EXACT(KITH_CHANGED(Health));
+    kith_query *writer = QUERY(KITH_INOUT(Health));
+    size_t requests = 0;
+    size_t visits = 0;
+    for (int32_t frame = 1; frame <= 200; frame++) {
+        if (frame == 100) requests = heap.requests;
+        expect_ok(kith_query_run(world, writer, set_hundredths, &frame));
+        expect_ok(kith_query_run(world, query, count_visits, &visits));
+        expect_ok(kith_step(world, 0));
+    }
+    expect_eq(visits, 200 * CROWD / 100);
+    expect_eq(heap.requests, requests);
+}
