@@ -75,7 +75,7 @@ static outcome in_a_table(const trial *task) {
                          .context = &job};
     if (task->variant == MEMCMP) {
         const size_t size = stage.group.count * sizeof(vec3);
-        job.copies = random_values(&stage.random, 2 * stage.group.count, sizeof(vec3));
+        job.copies = random_values(&(rng){0}, 2 * stage.group.count, sizeof(vec3));
         memcpy(job.copies + size, job.copies, size);
         frames.run = compare_copies;
     } else {
