@@ -152,6 +152,23 @@ CppTest(query, only_a_parameter_that_writes_marks_a_change) {
     expect(visits == 2);
 }
 
+CppTest(query, an_exact_one_follows_a_change_down_a_tree) {
+    const Game world;
+    const kith::entity root = world.spawn(Health{1});
+    const kith::entity child = world.spawn(Health{1}).set_parent(root);
+    world.spawn(Health{1}).set_parent(child);
+    const auto changed = world.query<Health>().changed<Health>().changed_via<Health>().exact();
+    int visits = 0;
+    const auto look = [&] { changed.each([&](Health &) { visits++; }); };
+    look();
+    world.each([](Health &) {});
+    look();
+    expect(visits == 3);
+    root.set(Health{2});
+    look();
+    expect(visits == 5);
+}
+
 CppTest(query, all_its_matches_change_at_once) {
     const Game world;
     const kith::entity other = world.spawn(Label{"kept"});

@@ -24,8 +24,8 @@ inline bool reads_inheritable_column(kith_world *world, const kith_term &term) {
     return is_column && term.access == KITH_READ && kith_type_info(world, term.id)->inheritable;
 }
 
-/* Whether columns would come in short runs: with variables, for shared objects, in an order,
- * through a sparse relation, or where a sparse type is joined with another. */
+/* Whether columns would come in short runs: with variables, for shared objects, in an order, for
+ * exact changes, through a sparse relation, or where a sparse type is joined with another. */
 inline bool should_gather(kith_world *world, const kith_query_desc &desc, size_t term_count) {
     bool has_sparse = false;
     size_t own_terms = 0;
@@ -40,7 +40,8 @@ inline bool should_gather(kith_world *world, const kith_query_desc &desc, size_t
         has_sparse = has_sparse || is_sparse;
         own_terms++;
     }
-    return (has_sparse && own_terms > 1) || desc.order_by_depth != KITH_NULL || is_sorted(desc);
+    return (has_sparse && own_terms > 1) || desc.order_by_depth != KITH_NULL || is_sorted(desc) ||
+           desc.exact;
 }
 
 /* The terms and the order that were asked for beside a function's own terms. */
@@ -87,6 +88,9 @@ class conditions {
     void order_by_depth(kith_id relation) {
         has_failed = has_failed || relation == KITH_NULL;
         asked.order_by_depth = relation;
+    }
+    void make_exact() {
+        asked.exact = true;
     }
     void sort(kith_id key, kith_sort by) {
         asked.sort = by;
@@ -151,6 +155,7 @@ class conditions {
         for (size_t i = 0; i < count; i++) desc.terms[first + i] = asked.terms[i];
         desc.order_by_depth = asked.order_by_depth;
         desc.sort = asked.sort;
+        desc.exact = asked.exact;
         if (is_sorted(desc)) desc.sort.term += first;
         terms.is_gathered = desc.gather = should_gather(home, desc, first + count);
         terms.inheriting = 0;
@@ -238,6 +243,18 @@ template <class Builder> class filters {
      * for a system, or a query that is kept. */
     template <class T> Builder &changed() {
         edit().add(id<T>(), KITH_WITH, KITH_READ, true);
+        return self();
+    }
+    /** Also visits where the `T` of the parent, or of another relation's target, may have changed.
+     * The entity need not have a target. */
+    template <class T, class Relation = child_of> Builder &changed_via() {
+        edit().add(id<T>(), KITH_OPTIONAL, KITH_READ, true);
+        edit().climb(id<Relation>(), id<Relation>());
+        return self();
+    }
+    /** Narrows those two to the values that really differ: see kith_query_desc::exact. */
+    Builder &exact() {
+        edit().make_exact();
         return self();
     }
     /** Any term of the C interface. */

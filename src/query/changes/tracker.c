@@ -13,7 +13,7 @@ typedef struct kithi_tracker {
     kithi_suspects suspects;
     kithi_journal_reader reader; /* for what makes an entity visible */
     kithi_slot_numbers seen;     /* each one's digest at its last visit; 0 if it does not match */
-    uint32_t own_writes;         /* the terms with kithi_writes_own_bytes() */
+    uint32_t own_writes;         /* the terms whose watchers have those */
 
     /* The current run, or the last. Whatever it has left in these lists is still suspect. */
     struct kith_narrowing narrowing;
@@ -56,7 +56,7 @@ KITHI_COLD bool kithi_make_tracker(kithi_store *store, kith_query *query) {
     for (uint32_t terms = kithi_conditions(plan) | plan->changed | plan->enumerated; terms;) {
         const uint32_t index = kithi_take_bit(&terms);
         kithi_watch_term(store, &tracker->watchers[index], plan, index);
-        if (kithi_writes_own_bytes(&tracker->watchers[index])) tracker->own_writes |= 1U << index;
+        if (tracker->watchers[index].has_own_writes) tracker->own_writes |= 1U << index;
     }
     return true;
 }
@@ -180,6 +180,8 @@ static bool enqueue(const run *job) {
         if (!KITHI_ARRAY_RESERVE(heap, &tracker->waiting, 2 * (tracker->waiting.count + 1)))
             return false;
         tracker->waiting.items[tracker->waiting.count++] = rank;
+        KITHI_PREFETCH(
+            kithi_address_at(job->store->entities.records.items, slot * sizeof(kithi_record)));
         if (rank < last_rank) last_rank = rank;
     }
     uint64_t *ranks = tracker->waiting.items;
@@ -276,6 +278,10 @@ static bool take_digests(const run *job, uint32_t terms) {
     size_t place = 0;
     for (const struct kith_batch *batch; (batch = kithi_next_batch(cursor));) {
         const size_t first = cursor->block.shown.next - 1;
+        for (uint32_t valued = terms & cursor->block.valued; valued;) {
+            void *const *values = cursor->block.shown.bindings[kithi_take_bit(&valued)].values;
+            for (size_t i = 0; i < batch->count; i++) KITHI_PREFETCH(values[first + i]);
+        }
         for (size_t i = 0; i < batch->count; i++) {
             while (tracker->due.items[place] != batch->entities[i]) place++;
             tracker->digests.items[place].read +=

@@ -62,6 +62,15 @@ static void enrol(kithi_store *store, kithi_watcher *watcher, bool is_joining) {
     kithi_update_quiet_id(&store->types, type);
 }
 
+/* Whether all that a term finds is the entity's own, and the query writes it through some term. */
+static bool is_written_by_its_query(const kithi_plan *plan, const kithi_term *term) {
+    const uint32_t writers = plan->writes & plan->columns & (term->inherits ? plan->required : ~0U);
+    for (uint32_t terms = term->via || term->from ? 0 : writers; terms;) {
+        if (plan->terms[kithi_take_bit(&terms)].id == term->id) return true;
+    }
+    return false;
+}
+
 KITHI_COLD void kithi_watch_term(kithi_store *store, kithi_watcher *watcher, const kithi_plan *plan,
                                  uint32_t index) {
     const kithi_term *term = &plan->terms[index];
@@ -73,6 +82,8 @@ KITHI_COLD void kithi_watch_term(kithi_store *store, kithi_watcher *watcher, con
         if (!plan->is_exact) watcher->test = KITHI_ANY_WRITE;
     }
     watcher->has_shadows = watcher->test == KITHI_BY_BYTES && term->id == type->simple_id;
+    watcher->has_own_writes =
+        watcher->test == KITHI_BY_BYTES && is_written_by_its_query(plan, term);
     enrol(store, watcher, true);
 }
 
@@ -107,9 +118,9 @@ static bool hears(const kithi_watcher *watcher, const kithi_writes *writes) {
         !kithi_matches(kithi_own_pattern(term), writes->id, writes->type))
         return false;
     if (writes->writer != watcher->plan) return true;
-    if (writes->term == term->index)
-        return watcher->test == KITHI_BY_BYTES && !kithi_writes_own_bytes(watcher);
-    return watcher->test == KITHI_BY_BYTES || (kithi_skips_source(term) && !term->from);
+    if (watcher->test == KITHI_BY_BYTES)
+        return !watcher->has_own_writes || !(watcher->plan->columns >> writes->term & 1);
+    return writes->term != term->index && kithi_skips_source(term) && !term->from;
 }
 
 /* Neighbours often have their slots in one word, which is then written once. */
@@ -241,6 +252,7 @@ static size_t find_difference(const char *a, const char *b, size_t at, size_t en
 
 /* Reaches the entities whose rows differ from the shadow, or lie past its end. */
 static bool compare_column(const collection *job, size_t number) {
+    enum { ROWS_AT_ONCE = 64 };
     kithi_heap *heap = &job->store->heap;
     const kithi_sparse_set *set = job->term->type->set;
     const kithi_table *table = set || number >= job->store->tables.numbers.tables.count
@@ -259,11 +271,21 @@ static bool compare_column(const collection *job, size_t number) {
     const size_t known = kithi_min(shadow->bytes.count, end);
     shadow->bytes.count = end;
     shadow->was_compared = true;
-    for (size_t at = 0; (at = find_difference(values, shadow->bytes.items, at, known)) < end;) {
-        const size_t row = at / size;
-        kithi_copy_bytes(shadow->bytes.items + row * size, values + row * size, size);
-        if (!reach(job, kithi_row_entities(rows)[row])) return false;
-        at = (row + 1) * size;
+    /* The entities are far apart, so each is asked for some time before it is read. */
+    const kith_entity *differing[ROWS_AT_ONCE];
+    for (size_t at = 0; at < end;) {
+        size_t count = 0;
+        while (count < ROWS_AT_ONCE &&
+               (at = find_difference(values, shadow->bytes.items, at, known)) < end) {
+            const size_t row = at / size;
+            differing[count++] = &kithi_row_entities(rows)[row];
+            KITHI_PREFETCH(differing[count - 1]);
+            kithi_copy_bytes(shadow->bytes.items + row * size, values + row * size, size);
+            at = (row + 1) * size;
+        }
+        for (size_t i = 0; i < count; i++) {
+            if (!reach(job, *differing[i])) return false;
+        }
     }
     return true;
 }

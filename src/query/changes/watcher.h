@@ -48,6 +48,9 @@ typedef struct kithi_watcher {
     const kithi_term *term; /* NULL while the watcher is not in use */
     kithi_change_test test;
     bool has_shadows;
+    /* It compares the entity's own bytes, which its query writes. Then the tracker tells it of
+     * those writes, in place of the loop, and so can tell others' writes from them. */
+    bool has_own_writes;
     kithi_journal_reader reader;
     kithi_bitset written;         /* the slots of holders */
     kithi_bitset written_columns; /* the numbers of tables; 0 is the type's sparse set */
@@ -93,13 +96,6 @@ typedef struct kithi_writes {
 /* Work items may call it at once. It needs no memory: a slot past a watcher's bound is newer than
  * the last collection, so the journal tells of it. */
 void kithi_tell_watchers(const kithi_store *store, const kithi_writes *writes);
-
-/* Whether the term writes the entity's own bytes. The watcher does not hear of that from the loop,
- * so that the tracker can tell others' writes from it. */
-static inline bool kithi_writes_own_bytes(const kithi_watcher *watcher) {
-    return watcher->test == KITHI_BY_BYTES &&
-           (watcher->plan->writes & watcher->plan->columns) >> watcher->term->index & 1;
-}
 
 /* Adds what has happened since the last call to the suspects, whose sets cover every slot. False if
  * memory runs out, and then some suspects may be lost. */

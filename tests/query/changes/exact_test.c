@@ -80,8 +80,10 @@ static void cap_at_ten(kith_iter *it) {
 
 WorldTest(exact, what_a_query_writes_itself_counts_as_seen, EACH_STORAGE) {
     const kith_entity entity = SPAWN(1, Health_id);
-    kith_query *query = EXACT({.id = Health_id, .changed = true});
-    for (int round = 0; round < 2; round++) {
+    kith_query *const queries[] = {EXACT({.id = Health_id, .changed = true}),
+                                   EXACT(KITH_INOUT(Health), KITH_CHANGED(Health))};
+    for (int round = 0; round < 4; round++) {
+        kith_query *query = queries[round / 2];
         expect_ok(kith_set(world, entity, Health_id, NUMBER(50)));
         expect_ok(kith_query_run(world, query, cap_at_ten, NULL));
         expect_eq(number_of(entity, Health_id), 10);
