@@ -41,7 +41,8 @@ static kith_status count_matches(kith_query *query, kith_entity last, size_t *co
 }
 
 static bool attempt_search(size_t grants, Outage outage) {
-    Within_id = TYPE("Within", .storage = KITH_STORAGE_SPARSE, .acyclic = true, .transitive = true);
+    Within_id = kith_register(world, &(kith_type_desc){"Within", .storage = KITH_STORAGE_SPARSE,
+                                                       .acyclic = true, .transitive = true});
     KITH_COMPONENT_WITH(world, Health, KITH_MEMBERS(KITH_FIELDS(Health, points)));
     const kith_entity *chain = create_crowd(CROWD);
     for (size_t i = 1; i < CROWD; i++) {
