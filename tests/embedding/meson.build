@@ -53,6 +53,7 @@ if is_variable('cpp_strict_args')
     'cpp-embedders',
     'installed/cpp/main.cpp',
     'reload/game/crew.cpp',
+    'reload/game/fleet.cpp',
     cpp_args: cpp_strict_args,
     dependencies: kith_dep,
     override_options: 'cpp_std=c++17',

@@ -342,18 +342,32 @@ static size_t repeat_known(const kithi_block *block, uint32_t index, answers out
     return count;
 }
 
+/* The lane of a term's targets; NULL if it has only the one in its id. */
+static const kith_entity *varying_targets(const kithi_block *block, const kithi_term *term) {
+    const kith_entity target = kith_id_target(term->id);
+    return kithi_is_operand(target) ? kithi_entities_in(block, kithi_operand_number(target)) : NULL;
+}
+
+/* The visited entities' locations, if a term's answer is alike for a table; else NULL. */
+static const kithi_location *deciding_locations(const kithi_block *block, const kithi_term *term) {
+    const bool goes_by_table =
+        !term->from && !term->reg && (block->plan->by_table >> term->index & block->located & 1);
+    return goes_by_table ? block->registers[0].locations : NULL;
+}
+
+/* Makes an answer that of another entity in its table. Only an own value differs. */
+KITHI_HOT void move_by_rows(kithi_answer *found, const kithi_term *term, ptrdiff_t rows) {
+    if (found->value && !found->owner)
+        found->value = (char *)found->value + rows * (ptrdiff_t)term->type->desc.size;
+}
+
 /* Neighbours often ask the same: siblings, or the entities of one table. */
 static KITHI_NOINLINE size_t traverse(const kithi_block *block, uint32_t index, answers out) {
-    const kithi_plan *plan = block->plan;
-    const kithi_term *term = &plan->terms[index];
-    const kith_entity target = kith_id_target(term->id);
+    const kithi_term *term = &block->plan->terms[index];
     const bool has_one_source = term->from && !kithi_is_operand(term->from);
     const kith_entity *starts = has_one_source ? NULL : kithi_entities_in(block, term->reg);
-    const kith_entity *targets =
-        kithi_is_operand(target) ? kithi_entities_in(block, kithi_operand_number(target)) : NULL;
-    const bool goes_by_table =
-        starts && !term->reg && (plan->by_table >> index & block->located & 1);
-    const kithi_location *locations = goes_by_table ? block->registers[0].locations : NULL;
+    const kith_entity *targets = varying_targets(block, term);
+    const kithi_location *locations = deciding_locations(block, term);
     const kith_entity source = kithi_is_alive(block->store, term->from) ? term->from : KITH_NULL;
     const bool may_be_column = term->uses & KITHI_READS_COLUMN;
     const uint32_t varying = kithi_operands_of(term) & ~(block->join ? block->join->listed : 0);
@@ -366,9 +380,7 @@ static KITHI_NOINLINE size_t traverse(const kithi_block *block, uint32_t index, 
         const bool is_alike = i > 0 && (!targets || targets[i] == targets[i - 1]);
         if (targets) question.id = KITH_PAIR(kith_id_type(term->id), targets[i]);
         if (is_alike && locations && !((locations[i] ^ locations[i - 1]) >> 32)) {
-            if (found.value && !found.owner)
-                found.value = (char *)found.value + (ptrdiff_t)(locations[i] - locations[i - 1]) *
-                                                        (ptrdiff_t)term->type->desc.size;
+            move_by_rows(&found, term, (ptrdiff_t)(locations[i] - locations[i - 1]));
         } else if (!is_alike || (starts && start != starts[i - 1])) {
             found = kithi_answer_from(&question, start);
             if (may_be_column && found.owner == start) found.owner = KITH_NULL;

@@ -72,14 +72,15 @@ RelationTest(traverse, a_deep_transitive_chain_is_searched_once_for_each_target,
 RelationTest(traverse, diamonds_give_no_answer_twice, EACH_STORAGE) {
     enum { LAYERS = 41 };
     Within_id = TYPE("Within", .acyclic = true, .transitive = true);
-    const kith_entity *nodes = create_crowd(2 * LAYERS);
-    for (size_t i = 2; i < 2 * LAYERS; i++) {
+    const kith_entity *nodes = create_crowd((size_t)2 * LAYERS);
+    for (size_t i = 2; i < (size_t)2 * LAYERS; i++) {
         for (size_t side = 0; side < 2; side++)
             expect_ok(kith_add(world, nodes[i], PAIR(Within, nodes[i / 2 * 2 - 2 + side]), NULL));
     }
-    expect_eq(VISITS({.id = PAIR(Within, nodes[0])}), 2 * LAYERS - 2);
-    expect_eq(VISITS({PAIR(Within, kith_create(world)), .match = KITH_WITHOUT}), 2 * LAYERS + 1);
-    expect_eq(VISITS({.id = PAIR(Within, KITH_VAR(0))}), 2 * LAYERS * (LAYERS - 1));
+    expect_eq(VISITS({.id = PAIR(Within, nodes[0])}), (size_t)2 * LAYERS - 2);
+    expect_eq(VISITS({PAIR(Within, kith_create(world)), .match = KITH_WITHOUT}),
+              (size_t)2 * LAYERS + 1);
+    expect_eq(VISITS({.id = PAIR(Within, KITH_VAR(0))}), (size_t)2 * LAYERS * (LAYERS - 1));
     expect_eq(VISITS({.id = PAIR(Within, KITH_ANY_TARGET)}), 4 * (LAYERS - 1));
     expect(!kith_has(world, nodes[4], PAIR(Within, nodes[0])));
 }
