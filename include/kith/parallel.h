@@ -15,6 +15,8 @@
  * - kith_world_stats(), kith_world_validate(), snapshots, hashes, saves, and a nested parallel run;
  * - a nested query that writes (give its terms KITH_READ), or has `changed`.
  *
+ * The same holds inside a concurrent system: see system.h.
+ *
  * Each item starts in the caller's floating-point mode (rounding, flush-to-zero, traps), on any
  * thread. A mode that it sets, and the exception flags that it raises, end with it.
  *

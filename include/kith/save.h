@@ -13,7 +13,9 @@
 
 KITH_BEGIN_DECLS
 
-#define KITH_SAVE_VERSION 1 /**< The format that is written. It and all earlier ones are read. */
+/** The latest format. It and all earlier ones are read. A world is written in the earliest that can
+ * hold it, which is 1 unless it has the timer of a system. */
+#define KITH_SAVE_VERSION 2
 
 /** Writes the world, in pieces. Only what the `save` hooks write is gathered in memory first.
  * KITH_ERR_TYPE if it has a value with a `drop` hook and no `save`, or a `save` and no `load`;

@@ -2,8 +2,9 @@
  * Rollback: snapshots of a whole world, its hash, and the differences between two.
  *
  * A world's **state** is its entities with their generations, values, pairs, objects and names,
- * the order of children, the free slots, and the time that is owed to KITH_PHASE_FIXED. Types,
- * queries, systems and observers are not state, and nor are the values of a transient type. */
+ * the order of children, the free slots, the time that is owed to KITH_PHASE_FIXED, and the timers
+ * of systems with an interval. Types, queries, systems and observers are not state, and nor are the
+ * values of a transient type. */
 #ifndef KITH_SNAPSHOT_H
 #define KITH_SNAPSHOT_H
 
@@ -50,7 +51,7 @@ KITH_API uint64_t kith_snapshot_hash(const kith_snapshot *snapshot);
 /** One way in which two states differ. */
 typedef struct kith_difference {
     /** Whom it concerns: who lives in the slot in the first state, else in the second. KITH_NULL
-     * for the free slots and the clock. */
+     * for the free slots, the clock and the timers. */
     kith_entity entity;
     /** The type's name, good as long as both worlds. NULL if the difference is not in a component
      * or a pair: in who is alive, a name, or whether an object was released. */
@@ -64,7 +65,7 @@ typedef struct kith_difference {
 } kith_difference;
 
 /** Lists what makes the hashes of two worlds differ: by slot, then by type name, then by member;
- * the free slots and the clock come last. Once a value with a `save` hook differs, all its members
+ * the free slots, the clock and the timers come last. Once a value with a `save` hook differs, all its members
  * that do are listed. It fills up to `capacity` items, and sets `*count` to how many there are. A
  * failure is reported to `first`, whose memory it uses, and sets `*count` to 0. */
 KITH_API kith_status kith_world_diff(const kith_world *first, const kith_world *second,

@@ -34,6 +34,17 @@ typedef struct kith_world_desc {
     /** The bytes of stack for each thread of the world's own pool, rounded up to a multiple of 128
      * KiB. Default: the system's. The caller's thread runs work items too, on the stack it has. */
     size_t thread_stack;
+    /** The most times that one step runs KITH_PHASE_FIXED. Default: KITH_MAX_FIXED_STEPS. */
+    uint32_t max_fixed_steps;
+    /** Optional, for a profiler. It is called with `ctx` where a zone begins and where it ends, on
+     * the thread that does the work, so on several at once. A thread's zones nest, unless a longjmp
+     * leaves one. It may not call the world, and `name` is good only during the call:
+     * - a system's name, or "system" if it has none or has just been freed: a run of it;
+     * - "concurrent systems": a run of a group. Each work item is a zone with its system's name;
+     * - "work item": one of any other parallel run;
+     * - "queue": what a system or a group has queued is applied;
+     * - "collector": a slice, or kith_gc(). */
+    void (*on_zone)(const char *name, bool begins, void *ctx);
 } kith_world_desc;
 
 /** What a world holds. */
@@ -46,6 +57,8 @@ typedef struct kith_stats {
     size_t queries;        /**< Those made and not freed, with those of systems. */
     size_t bytes_used;     /**< `bytes_reserved` less the spare room for rows and queued calls. */
     size_t bytes_reserved; /**< All that the world holds from its allocator. */
+    /** All the time that KITH_PHASE_FIXED has lost to `max_fixed_steps`. It is not state. */
+    double dropped_seconds;
 } kith_stats;
 
 /** Makes a world; a NULL `desc` means all defaults. Returns NULL, and reports why, if the

@@ -2,7 +2,9 @@ often_sources += files('step.c')
 
 seldom_sources += files(
   'module.c',
+  'order.c',
   'parallel.c',
   'play.c',
-  'system.c',
+  'registry.c',
+  'timer.c',
 )

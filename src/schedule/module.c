@@ -1,7 +1,7 @@
 /* The calls that bracket a load of a module. What is made meanwhile carries the load as its origin,
  * so whatever still carries an earlier one at the end was not made again. */
 #include "base/hash.h"
-#include "schedule/system.h"
+#include "schedule/order.h"
 #include "storage/tables/table_lists.h"
 #include "storage/types/hooks.h"
 #include "world/errors/check_args.h"

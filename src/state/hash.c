@@ -66,7 +66,14 @@ static bool add_strip(const kithi_types *types, const kithi_strip *strip, uint64
 }
 
 /* Topics that are not types. They lie further apart than any two handles. */
-static const uint64_t living_topic = 1ULL << 56, free_topic = 2ULL << 56, clock_topic = 3ULL << 56;
+static const uint64_t living_topic = 1ULL << 56, free_topic = 2ULL << 56, clock_topic = 3ULL << 56,
+                      timer_topic = 4ULL << 56;
+
+uint64_t kithi_hash_timer(const kithi_timer *timer) {
+    return hash_fact(hash_fact(timer_topic, 0, timer->key),
+                     kithi_load_bits(&timer->since_beat, sizeof(double)),
+                     kithi_load_bits(&timer->since_run, sizeof(double)));
+}
 
 uint64_t kithi_hash_free_slots(const kithi_entity_index *index) {
     uint64_t sum = hash_fact(free_topic, 0, index->first_free);
@@ -85,6 +92,7 @@ uint64_t kithi_hash_free_slots(const kithi_entity_index *index) {
 uint64_t kithi_hash_image(const kith_world *world, const kithi_image *image, const char *call) {
     uint64_t sum = kithi_hash_free_slots(&image->entities) +
                    hash_fact(clock_topic, 0, kithi_load_bits(&image->time_owed, sizeof(double)));
+    for (size_t i = 0; i < image->timer_count; i++) sum += kithi_hash_timer(&image->timers[i]);
     kithi_part part;
     for (size_t position = 0; kithi_next_part(image, &position, &part);) {
         for (uint32_t row = 0; part.content == KITHI_TABLE && row < part.count; row++)

@@ -15,6 +15,8 @@ uint64_t kithi_hash_value(const kithi_types *types, const kithi_type *type, cons
  * issued. */
 uint64_t kithi_hash_free_slots(const kithi_entity_index *index);
 
+uint64_t kithi_hash_timer(const kithi_timer *timer);
+
 /* The hash of a whole image. 0 stands for a failure that has been reported as one of `call`. */
 uint64_t kithi_hash_image(const kith_world *world, const kithi_image *image, const char *call);
 

@@ -7,7 +7,9 @@ kithi_image kithi_live_image(const kithi_core *core) {
     return (kithi_image){.store = &core->store,
                          .is_live = true,
                          .entities = core->store.entities,
-                         .time_owed = core->schedule.time_owed};
+                         .time_owed = core->schedule.time_owed,
+                         .timers = core->schedule.timers.items,
+                         .timer_count = core->schedule.timers.count};
 }
 
 static kithi_part part_of_rows(kithi_content content, const kithi_rows *rows, uint32_t width) {

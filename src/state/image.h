@@ -47,6 +47,8 @@ typedef struct kithi_image {
     const kithi_store *store; /* whose types it has */
     kithi_entity_index entities;
     double time_owed;
+    const kithi_timer *timers; /* see schedule/timer.h */
+    size_t timer_count;
 
     /* The tables in the order of filling; then the sets and pools, by their maps' numbers. */
     kithi_part *parts;

@@ -1,5 +1,6 @@
 #include "state/install.h"
 
+#include "schedule/timer.h"
 #include "storage/change/commit.h"
 #include "storage/change/cycles.h"
 #include "storage/relations/names.h"
@@ -195,8 +196,9 @@ static KITHI_COLD void undo_reserving(kithi_store *store, const kithi_part *part
 static bool reserve(kithi_core *core, const kithi_image *image, kithi_fault *fault) {
     kithi_store *store = &core->store;
     const size_t slots = image->entities.records.count;
-    bool has_room = slots <= store->entities.records.capacity ||
-                    KITHI_ARRAY_RESIZE(&store->heap, &store->entities.records, slots);
+    bool has_room = (slots <= store->entities.records.capacity ||
+                     KITHI_ARRAY_RESIZE(&store->heap, &store->entities.records, slots)) &&
+                    kithi_reserve_timers(core, image->timer_count);
     size_t new_tables = 0;
     kithi_part *part = image->parts;
     for (; has_room && part != image->parts + image->part_count; part++) {
@@ -337,6 +339,12 @@ static void fill_values(const kithi_part *part, kithi_install_kind kind) {
     }
 }
 
+static void copy_clocks(kithi_schedule *schedule, const kithi_image *image) {
+    schedule->time_owed = image->time_owed;
+    schedule->timers.count = image->timer_count;
+    for (size_t i = 0; i < image->timer_count; i++) schedule->timers.items[i] = image->timers[i];
+}
+
 bool kithi_install(kith_world *world, const kithi_image *image, kithi_install_kind kind) {
     kithi_store *store = kithi_store_of(world);
     if (!reserve(world->core, image, &world->fault)) return false;
@@ -352,6 +360,6 @@ bool kithi_install(kith_world *world, const kithi_image *image, kithi_install_ki
     empty_other_tables(store, last_filled_at);
     kithi_journal_break(&store->journal, UINT32_MAX);
     kithi_forget_levels(store);
-    world->core->schedule.time_owed = image->time_owed;
+    copy_clocks(&world->core->schedule, image);
     return true;
 }

@@ -46,6 +46,7 @@
     X(NAME_TAKEN,       EXISTS,   "{entity} would have the same name as its sibling {other_entity}") \
     X(NOT_ITS_OWN,      EXISTS,   "the name \"{name}\" belongs to the host or to another module") \
     X(CYCLE,            CYCLE,    "{entity} would reach itself through {id}, and {type} is acyclic") \
+    X(SYSTEM_CYCLE,     CYCLE,    "system \"{name}\" would have to run before itself, by the `before` and `after` of the systems in its phase") \
     X(RELEASED,         MISSING,  "{entity} has already been released") \
     X(MISSING,          MISSING,  "{entity} does not have {id}{text}") \
     X(BAD_TYPE,         ARGUMENT, "type \"{name}\": {text}") \
@@ -73,9 +74,10 @@
     X(WRONG_TERM_USE,   TYPE,     "query \"{name}\": term {number}, {id}, {text}") \
     X(BUSY_LOOP,        BUSY,     "query \"{name}\" is still being iterated; a loop that ends early must call kith_iter_stop") \
     X(BUSY,             BUSY,     "{text}") \
-    X(IN_WORK_ITEM,     BUSY,     "a work item of a parallel run cannot make this call") \
+    X(IN_WORK_ITEM,     BUSY,     "a work item of a parallel run cannot make this call, nor can a concurrent system") \
     X(FIRST_USE,        BUSY,     "type \"{name}\" is first used in a work item; register it before the run") \
     X(WRITTEN,          BUSY,     "{type} is being written by this parallel run; reach it through the batch's columns") \
+    X(RACE,             BUSY,     "system \"{name}\" would race for {type} with system \"{text}\", which runs beside it; a term for that type keeps them apart") \
     X(NESTED_QUERY,     BUSY,     "query \"{name}\" cannot run inside a parallel run: {text}") \
     X(TRESPASS,         BUSY,     "a work item used the world itself, where it must use it->world, or its it->world was kept past its run; one such call was {text}") \
     X(LOST_ERROR,       MEMORY,   "a call in a work item failed, and there was no memory to keep its message") \
@@ -92,6 +94,7 @@
     X(BAD_SAVE,         FORMAT,   "this is not a valid save: {text}") \
     X(BAD_SAVED_TYPE,   FORMAT,   "this is not a valid save: {type} {text}") \
     X(NEWER_SAVE,       FORMAT,   "the save is in format {number}, which needs a later version of kith") \
+    X(NEWER_SECTION,    FORMAT,   "the save has a section of kind {number}, which needs a later version of kith") \
     X(UNKNOWN_TYPE,     TYPE,     "the save uses type \"{name}\", which is not registered") \
     X(TYPE_CHANGED,     TYPE,     "in the save, {type} {text}") \
     X(MEMBER_CHANGED,   TYPE,     "in the save, member \"{name}\" of {type} {text}") \

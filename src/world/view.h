@@ -77,11 +77,22 @@ typedef struct kithi_workers {
     kithi_atomic trespassing_call;  /* the address of its name */
 } kithi_workers;
 
+/* See schedule/timer.h. The times are in seconds. */
+typedef struct kithi_timer {
+    uint64_t key;
+    double since_beat; /* since its system was last due */
+    double since_run;  /* since that last ran, which was as late as the step made it */
+} kithi_timer;
+
 /* What the layer above keeps here. */
 typedef struct kithi_schedule {
     kithi_link systems;
     bool is_stepping, needs_tidying;
-    double time_owed; /* to KITH_PHASE_FIXED */
+    bool has_constraints; /* some system has, or has had, a `before` or an `after` */
+    double time_owed;     /* to KITH_PHASE_FIXED */
+    double dropped_seconds;
+    KITHI_ARRAY(kithi_timer) timers;
+    size_t timed_systems; /* those with an interval */
     kithi_atomic should_quit;
     kithi_atomic is_profiled; /* somebody has asked for a system's figures */
     struct kithi_thread_pool *pool;
@@ -136,6 +147,11 @@ void kithi_view_free(kith_world *view);
 static inline void kithi_set_role(kith_world *view, kithi_role role) {
     view->role = role;
     view->bound = role == KITHI_OWNER_VIEW ? &view->core->store.types.bound : NULL;
+}
+
+/* Tells the world's profiler, if it has one, that a zone begins or ends on this thread. */
+static inline void kithi_mark_zone(const kithi_core *core, const char *name, bool begins) {
+    if (KITHI_UNLIKELY(core->desc.on_zone)) core->desc.on_zone(name, begins, core->desc.ctx);
 }
 
 /* Counts a call on the owner's view while it is lent, from any thread, to be reported later. */

@@ -70,11 +70,10 @@ static bool refresh_free_view(kithi_heap *heap, const kithi_entity_index *index,
     return true;
 }
 
-/* The next handle of a series of claims that begins at this position of the sequence. */
-static kith_entity read_ahead(const kithi_core *core, kithi_claims *claims, size_t start) {
+static kith_entity claim_next(const kithi_core *core, kithi_claims *claims) {
     const kithi_entity_index *index = &core->store.entities;
     claims->last_slot = claims->count++ ? kithi_upcoming_slot(index, claims->last_slot)
-                                        : slot_at(index, &core->workers.free, start);
+                                        : slot_at(index, &core->workers.free, claims->start);
     return upcoming_in(index, claims->last_slot);
 }
 
@@ -82,8 +81,8 @@ static bool claim_as_worker(kithi_worker *worker, kith_entity *out, size_t count
     kithi_workers *workers = &worker->view.core->workers;
     kithi_parallel_run *run = workers->run;
     const kithi_entity_index *index = &kithi_store_of(&worker->view)->entities;
-    const size_t from_block = kithi_min(count, run->block_size - worker->block.count);
-    const size_t end_of_blocks = run->item_count * run->block_size;
+    const size_t from_block = kithi_min(count, worker->block_size - worker->block.count);
+    const size_t end_of_blocks = run->overflow.start;
     if (!kithi_allocated(&worker->view.fault,
                          kithi_map_reserve(&worker->heap, &worker->handles, count)))
         return false;
@@ -94,7 +93,7 @@ static bool claim_as_worker(kithi_worker *worker, kith_entity *out, size_t count
         while (from_block < count && run->done_count < worker->item) kithi_wait(&workers->monitor);
         if (!run->has_free_view)
             run->has_free_view =
-                refresh_free_view(&worker->heap, index, &workers->free, end_of_blocks);
+                refresh_free_view(&worker->heap, index, &workers->free, kithi_max(end_of_blocks, 1));
         const bool has_room =
             kithi_allocated(&worker->view.fault, run->has_free_view) &&
             reserve_records(worker, run,
@@ -105,9 +104,7 @@ static bool claim_as_worker(kithi_worker *worker, kith_entity *out, size_t count
         if (!has_room) return false;
     }
     for (size_t i = 0; i < count; i++) {
-        out[i] = i < from_block
-                     ? read_ahead(worker->view.core, &worker->block, worker->item * run->block_size)
-                     : read_ahead(worker->view.core, &run->overflow, end_of_blocks);
+        out[i] = claim_next(worker->view.core, i < from_block ? &worker->block : &run->overflow);
         kithi_map_insert(&worker->handles, out[i]);
     }
     return true;
@@ -169,6 +166,12 @@ static void issue_after(kithi_entity_index *index, uint32_t before, size_t count
     }
 }
 
+/* The overflow counts as the block of one more item. */
+static kithi_claims *block_of(const kithi_workers *workers, size_t item) {
+    return item < workers->run->item_count ? &workers->all.items[item]->block
+                                           : &workers->run->overflow;
+}
+
 /* At the end of a parallel run: has the index issue what the items claimed. What lies between their
  * claims stays free, in its order. It cannot fail. */
 static void settle_claims(kithi_core *core) {
@@ -178,29 +181,29 @@ static void settle_claims(kithi_core *core) {
     kithi_free_view *view = &core->workers.free;
     if (run->larger_index) move_records(&core->store, run);
 
-    /* The overflow is one more block. */
-    size_t counts[KITHI_MOST_ITEMS + 1];
-    uint32_t befores[KITHI_MOST_ITEMS + 1];
     size_t end = 0;
     for (size_t i = 0; i <= run->item_count; i++) {
-        counts[i] =
-            i < run->item_count ? core->workers.all.items[i]->block.count : run->overflow.count;
-        befores[i] = i && counts[i] ? slot_at(index, view, i * run->block_size - 1) : KITHI_NONE;
-        if (counts[i]) end = i * run->block_size + counts[i];
+        kithi_claims *block = block_of(&core->workers, i);
+        if (!block->count) continue;
+        block->slot_before = block->start ? slot_at(index, view, block->start - 1) : KITHI_NONE;
+        end = block->start + block->count;
     }
     extend_free_slots(index, view, end);
     for (size_t i = run->item_count + 1; i-- > 0;) {
-        if (counts[i]) issue_after(index, befores[i], counts[i]);
+        const kithi_claims *block = block_of(&core->workers, i);
+        if (block->count) issue_after(index, block->slot_before, block->count);
     }
 
     size_t kept = 0;
-    for (size_t i = 0; i < run->item_count; i++) {
-        const size_t first = i * run->block_size + counts[i];
-        const size_t stop = kithi_min((i + 1) * run->block_size, view->handles.count);
-        if (first >= stop) continue;
-        memmove(view->handles.items + kept, view->handles.items + first,
-                (stop - first) * sizeof(kith_entity));
-        kept += stop - first;
+    for (size_t i = 0, first = 0; i <= run->item_count; i++) {
+        const kithi_claims *block = block_of(&core->workers, i);
+        const size_t stop = kithi_min(block->start, view->handles.count);
+        if (first < stop) {
+            memmove(view->handles.items + kept, view->handles.items + first,
+                    (stop - first) * sizeof(kith_entity));
+            kept += stop - first;
+        }
+        first = block->start + block->count;
     }
     view->handles.count = kept;
     view->free_count = index->free_count;
@@ -236,7 +239,6 @@ void kithi_begin_parallel_run(kith_world *world, kithi_parallel_run *run) {
     for (size_t i = 0; i < run->item_count; i++) {
         kithi_worker *worker = workers->all.items[i];
         worker->is_done = false;
-        worker->block.count = 0;
         worker->errors = (kithi_pending_errors){0};
         worker->view.last_error = KITH_OK;
         kithi_set_role(&worker->view, KITHI_WORKER_VIEW);

@@ -55,6 +55,13 @@ void kithi_differ_as_a_whole(kithi_differences *found, const char *words) {
     kithi_text_string(&text, words);
 }
 
+void kithi_differ_in_timer(kithi_differences *found, const char *system) {
+    kithi_text text = begin(found, &(kithi_fact){0}, "");
+    kithi_text_string(&text, system ? "the timer of system \"" : "the timer of a system");
+    if (system) kithi_text_name(&text, system);
+    kithi_text_string(&text, system ? "\" differs" : " differs");
+}
+
 void kithi_differ_in_life(kithi_differences *found, kith_entity first, kith_entity second) {
     kithi_text text = begin(found, &(kithi_fact){.entity = first ? first : second}, "");
     kithi_text_string(&text, "it is alive only");

@@ -35,6 +35,9 @@ void kithi_differ_by_fact(kithi_differences *found, const kithi_fact *fact, size
 /* A difference that concerns no one entity. */
 void kithi_differ_as_a_whole(kithi_differences *found, const char *words);
 
+/* The timers of a system differ. Its name is NULL if it has none, or is not known. */
+void kithi_differ_in_timer(kithi_differences *found, const char *system);
+
 /* Compares two facts. It finds nothing if their hashes agree, and else at least one difference. */
 void kithi_compare_facts(kithi_differences *found, const kithi_fact *first,
                          const kithi_fact *second);

@@ -1,5 +1,6 @@
 /* The calls that compare two states. Each state is listed as sorted facts, and the lists are
  * merged. */
+#include "schedule/timer.h"
 #include "state/diff/compare.h"
 #include "state/element.h"
 #include "state/hash.h"
@@ -87,6 +88,22 @@ static void merge(kithi_differences *found, const kithi_image *first, const kith
         kithi_differ_as_a_whole(found, "the time that is owed to KITH_PHASE_FIXED differs");
 }
 
+static void merge_timers(kithi_differences *found, const kithi_core *core, const kithi_image *first,
+                         const kithi_image *second) {
+    for (size_t i = 0, k = 0; i < first->timer_count || k < second->timer_count;) {
+        const kithi_timer *one = i < first->timer_count ? &first->timers[i] : NULL;
+        const kithi_timer *other = k < second->timer_count ? &second->timers[k] : NULL;
+        const int order = one && other ? kithi_compare(one->key, other->key) : !one - !other;
+        const uint64_t key = order <= 0 ? first->timers[i].key : second->timers[k].key;
+        if (order || kithi_hash_timer(one) != kithi_hash_timer(other)) {
+            const kith_system *system = kithi_system_with_timer(core, key);
+            kithi_differ_in_timer(found, system ? system->callback.name : NULL);
+        }
+        i += order <= 0;
+        k += order >= 0;
+    }
+}
+
 static bool diff(const kith_world *world, const kithi_image *second, kith_difference *out,
                  size_t capacity, size_t *count) {
     kithi_heap *heap = world->heap;
@@ -97,7 +114,10 @@ static bool diff(const kith_world *world, const kithi_image *second, kith_differ
     kithi_fault *fault = kithi_fault_of(world);
     bool succeeded = kithi_allocated(fault, list_facts(heap, &first, &lists[0]) &&
                                                 list_facts(heap, second, &lists[1]));
-    if (succeeded) merge(&found, &first, second, lists);
+    if (succeeded) {
+        merge(&found, &first, second, lists);
+        merge_timers(&found, world->core, &first, second);
+    }
     if (found.unreadable) {
         const kithi_type *type =
             kithi_type_named(&first.store->types, found.unreadable->type->desc.name);

@@ -73,9 +73,15 @@ static bool read_slots(kithi_reader *in, kithi_contents *contents) {
            kithi_require(in, kithi_living_record(index, KITH_GLOBAL), "it lacks KITH_GLOBAL");
 }
 
+static double seconds_at(const unsigned char *bytes) {
+    double seconds = 0;
+    kithi_store_bits(&seconds, kithi_number_at(bytes, KITHI_U64_SIZE), KITHI_U64_SIZE);
+    return seconds;
+}
+
 static bool read_clock(kithi_reader *in, double *time_owed) {
     const unsigned char *bytes = kithi_read_bytes(in, 1, KITHI_U64_SIZE);
-    if (bytes) kithi_store_bits(time_owed, kithi_number_at(bytes, KITHI_U64_SIZE), KITHI_U64_SIZE);
+    if (bytes) *time_owed = seconds_at(bytes);
     return bytes && kithi_require(in, *time_owed >= -DBL_MAX && *time_owed <= DBL_MAX,
                                   "its clock is not a number");
 }
@@ -276,10 +282,63 @@ static bool read_types_and_lists(kithi_reader *in, kithi_contents *contents) {
            read_hidden_list(in, contents, KITHI_NAME, KITHI_NAMES);
 }
 
+static bool is_a_duration(double seconds) {
+    return seconds >= 0 && seconds <= DBL_MAX;
+}
+
+static bool read_timers(kithi_reader *in, const unsigned char *bytes, size_t size,
+                        kithi_image *image) {
+    const size_t count = size / KITHI_TIMER_SIZE;
+    kithi_timer *timers = kithi_room_for(in, count, sizeof *timers);
+    if (!timers || !kithi_require(in, size % KITHI_TIMER_SIZE == 0, "a timer is cut short"))
+        return false;
+    for (size_t i = 0; i < count; i++, bytes += KITHI_TIMER_SIZE) {
+        const kithi_timer timer = {kithi_number_at(bytes, KITHI_U64_SIZE),
+                                   seconds_at(bytes + KITHI_U64_SIZE),
+                                   seconds_at(bytes + 2 * (size_t)KITHI_U64_SIZE)};
+        if (!kithi_require(in,
+                           timer.key > (i ? timers[i - 1].key : 0) &&
+                               is_a_duration(timer.since_beat) && is_a_duration(timer.since_run) &&
+                               (timer.since_beat > 0 || timer.since_run > 0),
+                           "a timer is out of order, or out of range"))
+            return false;
+        timers[i] = timer;
+    }
+    image->timers = timers;
+    image->timer_count = count;
+    return true;
+}
+
+/* `*kind` is that of the section before. */
+static bool read_section(kithi_reader *in, uint32_t *kind, kithi_image *image) {
+    const uint32_t last_kind = *kind;
+    uint32_t is_needed = 0;
+    const unsigned char *size_bytes = kithi_read_u32(in, kind) && kithi_read_u8(in, &is_needed)
+                                          ? kithi_read_bytes(in, 1, KITHI_U64_SIZE)
+                                          : NULL;
+    if (!size_bytes) return false;
+    const uint64_t size = kithi_number_at(size_bytes, KITHI_U64_SIZE);
+    const unsigned char *bytes =
+        kithi_read_bytes(in, (size_t)(size < SIZE_MAX ? size : SIZE_MAX), 1);
+    if (!bytes || !kithi_require(in, *kind > last_kind, "its sections are out of order"))
+        return false;
+    if (*kind == KITHI_TIMERS_SECTION) return read_timers(in, bytes, (size_t)size, image);
+    return !is_needed || KITHI_FAIL(in->fault, KITHI_FAULT_NEWER_SECTION, .number = *kind);
+}
+
+static bool read_sections(kithi_reader *in, kithi_image *image) {
+    uint32_t count = 0;
+    if (in->version > KITHI_VERSION_WITHOUT_SECTIONS && !kithi_read_u32(in, &count)) return false;
+    for (uint32_t kind = 0; count > 0; count--) {
+        if (!read_section(in, &kind, image)) return false;
+    }
+    return true;
+}
+
 bool kithi_read_contents(kithi_reader *in, kithi_contents *contents) {
     contents->image.store = in->store;
     return read_clock(in, &contents->image.time_owed) && read_slots(in, contents) &&
-           read_types_and_lists(in, contents) &&
+           read_types_and_lists(in, contents) && read_sections(in, &contents->image) &&
            kithi_require(in, in->at == in->end, "it holds more than it counts");
 }
 

@@ -16,6 +16,14 @@ enum {
     KITHI_HEADER_SIZE = KITHI_SIZE_OFFSET + KITHI_U64_SIZE
 };
 
+/* A save that has no sections is written in the version that had none. */
+enum { KITHI_VERSION_WITHOUT_SECTIONS = 1 };
+
+/* The kinds of section. These numbers are in the save. */
+enum { KITHI_TIMERS_SECTION = 1 };
+
+enum { KITHI_TIMER_SIZE = 3 * KITHI_U64_SIZE };
+
 /* How a type's values are written. These numbers are in the save. */
 typedef enum kithi_form {
     KITHI_AS_TAG,

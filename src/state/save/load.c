@@ -66,6 +66,7 @@ static bool load(kith_world *world, save_bytes *save, char *unknown_name) {
     kithi_store *store = kithi_store_of(world);
     kithi_reader in = {.at = save->items + KITHI_HEADER_SIZE,
                        .end = save->items + save->count - KITHI_U64_SIZE,
+                       .version = kithi_u32_at(save->items + KITHI_MAGIC_SIZE, 0),
                        .store = store,
                        .arena.is_used_once = true,
                        .scratch.is_used_once = true,

@@ -12,6 +12,7 @@ enum { KITHI_UNKNOWN_NAME_SIZE = 128 };
 
 typedef struct kithi_reader {
     const unsigned char *at, *end;
+    uint32_t version;
     kithi_store *store;
     kithi_arena arena;   /* for all that is made of the save, and is installed */
     kithi_arena scratch; /* for what only leads up to that */

@@ -264,6 +264,30 @@ static void put_living(writer *out) {
     }
 }
 
+/* ---- Sections ---- */
+
+static size_t count_sections(const writer *out) {
+    return out->live.timer_count > 0;
+}
+
+static void put_seconds(kithi_sink *sink, double seconds) {
+    kithi_put_u64(sink, kithi_load_bits(&seconds, KITHI_U64_SIZE));
+}
+
+static void put_sections(writer *out) {
+    const kithi_image *live = &out->live;
+    if (!count_sections(out)) return;
+    kithi_put_u32(&out->sink, count_sections(out));
+    kithi_put_u32(&out->sink, KITHI_TIMERS_SECTION);
+    kithi_put_u8(&out->sink, true); /* it is needed */
+    kithi_put_u64(&out->sink, (uint64_t)live->timer_count * KITHI_TIMER_SIZE);
+    for (size_t i = 0; i < live->timer_count; i++) {
+        kithi_put_u64(&out->sink, live->timers[i].key);
+        put_seconds(&out->sink, live->timers[i].since_beat);
+        put_seconds(&out->sink, live->timers[i].since_run);
+    }
+}
+
 /* ---- The whole save ---- */
 
 static int by_topic_and_rank(const void *a, const void *b) {
@@ -295,12 +319,15 @@ static bool gather_strips(writer *out) {
 static bool put_save(writer *out) {
     out->passed = 0;
     kithi_put_bytes(&out->sink, KITHI_MAGIC, KITHI_MAGIC_SIZE);
-    kithi_put_u32(&out->sink, KITH_SAVE_VERSION);
+    kithi_put_u32(&out->sink,
+                  count_sections(out) ? KITH_SAVE_VERSION : KITHI_VERSION_WITHOUT_SECTIONS);
     kithi_put_u64(&out->sink, out->size);
-    kithi_put_u64(&out->sink, kithi_load_bits(&out->live.time_owed, KITHI_U64_SIZE));
+    put_seconds(&out->sink, out->live.time_owed);
     put_generations_and_free_slots(out);
     put_living(out);
-    return put_types_and_lists(out) && !out->sink.has_failed && empty_buffer(&out->sink, 0);
+    if (!put_types_and_lists(out)) return false;
+    put_sections(out);
+    return !out->sink.has_failed && empty_buffer(&out->sink, 0);
 }
 
 /* The second pass of a writer. */

@@ -24,7 +24,8 @@ typedef struct needs {
  * with the fault, if a value cannot be copied. */
 static bool measure(const kithi_image *live, needs *needed, kithi_fault *fault) {
     *needed = (needs){.size = kithi_size_of_order(live->store) +
-                              live->entities.records.count * sizeof(kithi_record) + KITHI_ALIGN,
+                              live->entities.records.count * sizeof(kithi_record) +
+                              live->timer_count * sizeof(kithi_timer) + 2 * (size_t)KITHI_ALIGN,
                       .align = KITHI_CACHE_LINE};
     kithi_part part;
     for (size_t position = 0; kithi_next_part(live, &position, &part); needed->part_count++) {
@@ -71,6 +72,9 @@ static void copy_image(kithi_capture *capture, kithi_image *live, size_t part_co
     const size_t size = live->entities.records.count * sizeof(kithi_record);
     kithi_record *records =
         memcpy(carve(&room, size, KITHI_ALIGN), live->entities.records.items, size);
+    const size_t timers_size = live->timer_count * sizeof(kithi_timer);
+    if (timers_size)
+        live->timers = memcpy(carve(&room, timers_size, KITHI_ALIGN), live->timers, timers_size);
     kithi_order_tables(live, carve(&room, kithi_size_of_order(live->store), KITHI_ALIGN));
     kithi_part *parts = carve(&room, part_count * sizeof *parts, KITHI_ALIGN);
     for (size_t i = 0, position = 0; i < part_count; i++) {

@@ -92,6 +92,7 @@ static void trim_buffers(kith_world *world, kithi_sweep *sweep) {
 
 bool kithi_collect(kith_world *world, uint32_t budget) {
     kithi_store *store = kithi_store_of(world);
+    kithi_mark_zone(world->core, "collector", true);
     kithi_tick(store);
     /* So it keeps up, however fast tables come and go. */
     const size_t units = budget ? budget : DEFAULT_BUDGET + 2 * (size_t)store->tables.made_lately;
@@ -104,6 +105,7 @@ bool kithi_collect(kith_world *world, uint32_t budget) {
     trim_buffers(world, &sweep);
     kithi_map_settle(heap, &store->names, &sweep.budget);
     heap->leaves_remnants = false;
+    kithi_mark_zone(world->core, "collector", false);
     return !sweep.ran_out_of_memory;
 }
 
@@ -127,6 +129,7 @@ kith_status kith_gc(kith_world *world) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
     if (!kithi_check_idle(world)) return kithi_report(world, __func__);
     kithi_store *store = kithi_store_of(world);
+    kithi_mark_zone(world->core, "collector", true);
     kithi_free_remnants(&store->heap, SIZE_MAX);
     kithi_free_workers(world->core);
     kithi_arena_free(&store->heap, &world->queue.arena);
@@ -139,6 +142,7 @@ kith_status kith_gc(kith_world *world) {
         sweep_storage(store, &sweep);
     } while (sweep.budget == 0);
     const bool trimmed = trim_indexes(world, true);
+    kithi_mark_zone(world->core, "collector", false);
     return kithi_conclude(world, __func__,
                           kithi_allocated(&world->fault, trimmed && !sweep.ran_out_of_memory));
 }

@@ -12,6 +12,8 @@
 #include "world/queue/defer.h"
 #include "world/workers.h"
 
+#include <kith/system.h>
+
 #include <float.h>
 
 static kith_world_desc with_defaults(const kith_world_desc *given) {
@@ -19,6 +21,7 @@ static kith_world_desc with_defaults(const kith_world_desc *given) {
     if (!desc.name) desc.name = "world";
     if (!desc.on_error) desc.on_error = kithi_print_error;
     if (desc.fixed_dt == 0) desc.fixed_dt = 1.0f / 60;
+    if (!desc.max_fixed_steps) desc.max_fixed_steps = KITH_MAX_FIXED_STEPS;
     desc.threads = KITHI_HAS_THREADS ? (uint32_t)kithi_min(desc.threads, KITH_MAX_THREADS) : 1;
     return desc;
 }
@@ -85,6 +88,7 @@ void kith_world_free(kith_world *world) {
     kithi_free_workers(core);
     kithi_monitor_free(&core->workers.monitor);
     kithi_queries_free(store, &core->queries);
+    KITHI_ARRAY_FREE(&store->heap, &core->schedule.timers);
     kithi_map_free(&store->heap, &core->modules.places);
     kithi_map_free(&store->heap, &core->observers.of_pairs);
     kithi_map_free(&store->heap, &core->callback_names);
@@ -148,7 +152,8 @@ kith_stats kith_world_stats(const kith_world *world) {
     const kithi_store *store = kithi_store_of(world);
     kith_stats stats = {.types = store->types.user_count,
                         .edges = store->tables.edge_count,
-                        .bytes_reserved = store->heap.bytes};
+                        .bytes_reserved = store->heap.bytes,
+                        .dropped_seconds = world->core->schedule.dropped_seconds};
     size_t spare =
         kithi_idle_slab_bytes(&store->heap) + world->queue.arena.bytes + world->scratch.bytes +
         (store->entities.records.capacity - store->entities.records.count) * sizeof(kithi_record);

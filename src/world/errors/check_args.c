@@ -119,15 +119,22 @@ bool kithi_check_not_worker(const kith_world *world) {
 }
 
 bool kithi_check_readable(const kith_world *world, kith_id id) {
-    return world->role != KITHI_WORKER_VIEW ||
-           !kithi_plan_writes(world->core->workers.run->plan, id) ||
-           KITHI_FAIL(kithi_fault_of(world), KITHI_FAULT_WRITTEN, .id = id);
+    if (world->role != KITHI_WORKER_VIEW) return true;
+    kithi_worker *worker = kithi_worker_of(world);
+    if (worker->plan && kithi_plan_writes(worker->plan, id))
+        return KITHI_FAIL(kithi_fault_of(world), KITHI_FAULT_WRITTEN, .id = id);
+    return kithi_check_neighbours(worker, id, false);
 }
 
 bool kithi_check_iterable(kith_world *world, const kith_query *query) {
     if (!kithi_check_query(world, query)) return false;
     if (world->role != KITHI_WORKER_VIEW) return true;
     const kithi_plan *plan = &query->plan;
+    for (uint32_t terms = kithi_read_terms(plan); terms;) {
+        const uint32_t i = kithi_take_bit(&terms);
+        if (!kithi_check_neighbours(kithi_worker_of(world), plan->terms[i].id, plan->writes >> i & 1))
+            return false;
+    }
     if (plan->writes || plan->changed) {
         return KITHI_FAIL(&world->fault, KITHI_FAULT_NESTED_QUERY,
                           .name = kithi_name_of_query(world, query),
