@@ -120,6 +120,7 @@ const target targets[] = {
     {AT_MOST("new-world-bytes", "archetype", 64 * KIB)},
     {AT_MOST("code-size", "archetype", 320 * KIB)},
     {VERSUS("threads-2", "archetype", 0.6, "threads-1", "archetype")},
+    {VERSUS("concurrent-2", "archetype", 0.6, "concurrent-1", "archetype")},
     {AT_MOST("collector-step", "archetype", 200 * MICROSECOND)},
     {AT_MOST("frame-allocations", "archetype", 0)},
     {AT_MOST("frame-allocations", "sparse", 0)},

@@ -1,8 +1,11 @@
-/* A parallel system with heavy work for each entity. The variant is the number of threads. */
+/* Heavy work for each entity, in one parallel system or in several concurrent ones. The variant is
+ * the number of threads. */
 #include "layouts/shared/kith_terms.h"
 #include "workloads/shared/scene.h"
 
 #include <math.h>
+
+enum { CONCURRENT_ENTITIES = 10000 };
 
 /* Each step needs the one before, so the time goes into arithmetic rather than memory. */
 static void follow_orbit(vec3 *position, vec3 velocity, float dt) {
@@ -21,8 +24,9 @@ static void follow_orbit(vec3 *position, vec3 velocity, float dt) {
     *position = at;
 }
 
+/* Its first term is any vec3, which it takes for a position. */
 static void orbit_system(kith_iter *it) {
-    vec3 *position = kith_column_mut(it, 0, kith_id_of(POSITION));
+    vec3 *position = kith_column_mut(it, 0, kith_matched(it, 0));
     const vec3 *velocity = kith_column(it, 1, kith_id_of(VELOCITY));
     for (size_t i = 0; i < it->count; i++) follow_orbit(&position[i], velocity[i], it->dt);
 }
@@ -38,6 +42,23 @@ static outcome orbit(const trial *task) {
     return scene_close(&stage, scene_ns_each(&stage, FRAMES));
 }
 
+/* Each system writes a type of its own, and all read VELOCITY. */
+static outcome orbits_side_by_side(const trial *task) {
+    enum { FRAMES = 2, SYSTEMS = 1 + MAX_FORCES };
+    const type_list written = with_types(TYPES(POSITION), FIRST_FORCE, MAX_FORCES);
+    scene stage = scene_populated(task, (scene_plan){.steady = with_types(written, VELOCITY, 1),
+                                                     .options.threads = (uint32_t)task->variant});
+    for (size_t i = 0; i < SYSTEMS; i++) {
+        const kith_system_desc system = {.query = describe_query(&TYPES(written.ids[i], VELOCITY)),
+                                         .fn = orbit_system,
+                                         .concurrent = true};
+        kith_system_new(kith_world_of(stage.world), &system);
+    }
+    scene_time_frames(&stage, FRAMES);
+    for (size_t i = 1; i < SYSTEMS; i++) scene_digest(&stage, written.ids[i]);
+    return scene_close(&stage, scene_ns_each(&stage, (size_t)FRAMES * SYSTEMS));
+}
+
 const workload threads_workloads[] = {
     {.name = "threads-1",
      .summary = "an entity's share of a heavy parallel system, on 1 thread",
@@ -50,5 +71,18 @@ const workload threads_workloads[] = {
      .runs_on = is_kith,
      .variant = 2,
      .same_result_as = "threads-1"},
+    {.name = "concurrent-1",
+     .summary = "an entity's share of one of 8 equal concurrent systems, on 1 thread",
+     .run = orbits_side_by_side,
+     .runs_on = is_kith,
+     .entities = CONCURRENT_ENTITIES,
+     .variant = 1},
+    {.name = "concurrent-2",
+     .summary = "an entity's share of one of 8 equal concurrent systems, on 2 threads",
+     .run = orbits_side_by_side,
+     .runs_on = is_kith,
+     .entities = CONCURRENT_ENTITIES,
+     .variant = 2,
+     .same_result_as = "concurrent-1"},
     {0},
 };

@@ -20,6 +20,7 @@ cpp_tests = executable(
   'entity_test.cpp',
   'join_test.cpp',
   'query_test.cpp',
+  'schedule_test.cpp',
   'shorthand_test.cpp',
   'traits_test.cpp',
   cpp_args: cpp_strict_args

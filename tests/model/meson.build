@@ -30,4 +30,5 @@ model_test_sources = files(
   'forest_test.c',
   'join_test.c',
   'outage_test.c',
+  'schedule_test.c',
 )

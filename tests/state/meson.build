@@ -22,6 +22,7 @@ state_test_sources = files(
   'save/save_test.c',
   'save/type_change_test.c',
   'save/version_1_test.c',
+  'save/version_2_test.c',
   'snapshot/rewind_query_test.c',
   'snapshot/rewind_test.c',
   'snapshot/snapshot_test.c',

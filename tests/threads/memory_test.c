@@ -89,6 +89,29 @@ ThreadTest(an_item_that_runs_out_of_memory_keeps_no_other_waiting, EIGHT_THREADS
     fail_each_allocation(prepare_swarms_by_depth, FAIL_ONCE);
 }
 
+static void add_a_group(kith_batch_fn *fn) {
+    const kith_system_desc descs[] = {
+        {.query.terms = {WRITES(HEAT)}, .fn = warm_up, .concurrent = true, .interval = 0.25f},
+        {.query = {{READS(NUMBER)}, .order_by_depth = KITH_CHILD_OF}, .fn = fn, .concurrent = true},
+        {.query.terms = {READS(NUMBER)}, .fn = fn, .concurrent = true, .parallel = true},
+    };
+    for (size_t i = 0; i < COUNT_OF(descs); i++) expect(kith_system_new(world, &descs[i]));
+}
+
+static void spawn_one(kith_iter *it) {
+    kith_spawn(it->world, &(kith_value){.id = TOKEN}, 1);
+}
+
+static void prepare_a_group(void) {
+    spawn_numbered(world, FEW, NULL);
+    add_a_group(spawn_one);
+}
+
+ThreadTest(any_allocation_of_a_group_of_concurrent_systems_may_fail, TWO_THREADS) {
+    fail_each_allocation(prepare_a_group, FAIL_ONCE);
+    fail_each_allocation(prepare_a_group, FAIL_FOR_GOOD);
+}
+
 static kith_query *nested;
 
 /* The nested query is right, or visits nothing and says why. */
@@ -147,12 +170,17 @@ static void churn(kith_iter *it) {
     }
 }
 
+static void come_and_go(kith_iter *it) {
+    expect_ok(kith_destroy(it->world, kith_create(it->world)));
+}
+
 ThreadTest(a_steady_parallel_frame_allocates_nothing, ONE_AND_EIGHT | JOBS_IN_TURN) {
     enum { FRAMES = 70 }; /* longer than the collector waits */
     move_to_the_heap();
     spawn_crowd();
     add_parallel_system((kith_query_desc){.terms = {WRITES(HEAT)}}, warm_up);
     add_parallel_system((kith_query_desc){.terms = {READS(NUMBER)}}, churn);
+    add_a_group(come_and_go);
     for (int frame = 0; frame < FRAMES; frame++) expect_ok(step());
     const size_t requests = heap.requests;
     for (int frame = 0; frame < FRAMES; frame++) expect_ok(step());

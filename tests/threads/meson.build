@@ -21,6 +21,7 @@ thread_test_sources = files(
   '../support/heap.c',
   'busy_test.c',
   'changed_test.c',
+  'concurrent_test.c',
   'depth_test.c',
   'determinism_test.c',
   'error_test.c',

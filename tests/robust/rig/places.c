@@ -74,6 +74,20 @@ static void visit_immediate_system(void) {
     visit_system_as((kith_system_desc){.immediate = true});
 }
 
+static void run_errand_as_a_moment(kith_world *view, void *ctx) {
+    run_errand_in_batch(&(kith_iter){.world = view, .ctx = ctx});
+}
+
+static void visit_begin(void) {
+    visit_system_as((kith_system_desc){.query.terms = {{.id = cast.spot}},
+                                       .begin = run_errand_as_a_moment,
+                                       .concurrent = true});
+}
+
+static void visit_concurrent_system(void) {
+    visit_system_as((kith_system_desc){.concurrent = true});
+}
+
 static void visit_error_callback(void) {
     on_next_report(run_errand);
     expect_eq(kith_add(world, cast.extra, cast.spot, NULL), KITH_ERR_EXISTS);
@@ -102,6 +116,8 @@ const Place places[] = {
     {"an observer of a removal", IDLE | UNWINDS, false, visit_removal},
     {"a system", IDLE | UNWINDS, false, visit_system},
     {"an immediate system", STEPS | UNWINDS, false, visit_immediate_system},
+    {"the begin of a concurrent system", IDLE | UNWINDS, false, visit_begin},
+    {"a concurrent system", SERIAL | WRITES, false, visit_concurrent_system},
     {"the error callback", 0, false, visit_error_callback},
     {"the error callback of a queue", IDLE | UNWINDS, false, visit_error_callback_of_queue},
     {"a work item", SERIAL | WRITES, false, visit_work_item},

@@ -143,6 +143,9 @@
     \
     X(kith_system_new, named, MAKES, VALUE(kith_system_new(W, P((&(kith_system_desc){"new", {.terms = {{.id = cast.spot}}}, FN(do_nothing), .parallel = true}))))) \
     X(kith_system_new, again, MAKES, VALUE(kith_system_new(W, &(kith_system_desc){named("quit"), {.terms = {{.id = cast.spot}}}, .fn = do_nothing}))) \
+    X(kith_system_new, scheduled, MAKES, VALUE(kith_system_new(W, &(kith_system_desc){.fn = do_nothing, .before = named("quit"), .after = "later", .interval = 1, .concurrent = true}))) \
+    X(kith_system_group, quit, SERIAL, VALUE(kith_system_group(OWN(cast.system), P(out.systems), ROOM))) \
+    X(kith_system_conflict, itself, SERIAL, VOID(kith_system_conflict(OWN(cast.system), P(cast.system)))) \
     X(kith_system_free, quit, SERIAL, VOID(kith_system_free(OWN(cast.system)))) \
     X(kith_system_enable, quit, SERIAL, VOID(kith_system_enable(OWN(cast.system), false))) \
     X(kith_system_info, quit, 0, VALUE(kith_system_info(OWN(cast.system)).name)) \

@@ -59,7 +59,9 @@ Bytes forged(Draft draft) {
     append_section(&save, draft.lists, "");
     append_section(&save, draft.unreleased, "()");
     append_section(&save, draft.names, "()");
+    append_section(&save, draft.sections, "");
     append(&save, 0, CHECKSUM_SIZE);
+    if (draft.sections) poke(save, VERSION_AT, 2, 4);
     poke(save, SIZE_AT, save.size, 8);
     repair_checksum(save);
     return save;

@@ -9,9 +9,10 @@
  *     7      a u32            'bob     a text
  *     #7     a u8             (4 5)    a u32 count, and as many u32s
  *
- * One that is left out is as in a world where slots 1 to 3 live, with nothing, and 4 is free. */
+ * One that is left out is as in a world where slots 1 to 3 live, with nothing, and 4 is free.
+ * With `sections` it is of version 2. */
 typedef struct Draft {
-    const char *clock, *generations, *free, *living, *types, *lists, *unreleased, *names;
+    const char *clock, *generations, *free, *living, *types, *lists, *unreleased, *names, *sections;
 } Draft;
 
 enum { VERSION_AT = 8, SIZE_AT = 12, HEADER_SIZE = 20, CHECKSUM_SIZE = 8 };
