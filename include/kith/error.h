@@ -18,7 +18,7 @@ typedef enum kith_status {
     KITH_ERR_TYPE,     /**< The type is not registered, or cannot be used this way. */
     KITH_ERR_EXISTS,   /**< It is there already. */
     KITH_ERR_MISSING,  /**< It is not there. */
-    KITH_ERR_CYCLE,    /**< The pair would close a cycle in an acyclic relation. */
+    KITH_ERR_CYCLE,    /**< A cycle in an acyclic relation, or in the order of systems. */
     KITH_ERR_BUSY,     /**< Not allowed while changes are queued, or in a parallel run. */
     KITH_ERR_LIMIT,    /**< It would pass one of the library's limits. */
     KITH_ERR_MEMORY,   /**< The allocator returned NULL. */

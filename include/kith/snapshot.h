@@ -65,9 +65,9 @@ typedef struct kith_difference {
 } kith_difference;
 
 /** Lists what makes the hashes of two worlds differ: by slot, then by type name, then by member;
- * the free slots, the clock and the timers come last. Once a value with a `save` hook differs, all its members
- * that do are listed. It fills up to `capacity` items, and sets `*count` to how many there are. A
- * failure is reported to `first`, whose memory it uses, and sets `*count` to 0. */
+ * the free slots, the clock and the timers come last. Once a value with a `save` hook differs, all
+ * its members that do are listed. It fills up to `capacity` items, and sets `*count` to how many
+ * there are. A failure is reported to `first`, whose memory it uses, and sets `*count` to 0. */
 KITH_API kith_status kith_world_diff(const kith_world *first, const kith_world *second,
                                      kith_difference *out, size_t capacity, size_t *count);
 

@@ -80,10 +80,10 @@ typedef struct kith_system_desc {
 
 /** What a system is and has cost, for a profiler. */
 typedef struct kith_system_stats {
-    const char *name;     /**< Good until the system is freed; NULL if it has none. */
-    int phase;            /**< When it runs. */
-    bool enabled;         /**< Whether it does. */
-    uint64_t runs;        /**< How often it has run, whether or not anything matched. */
+    const char *name; /**< Good until the system is freed; NULL if it has none. */
+    int phase;        /**< When it runs. */
+    bool enabled;     /**< Whether it does. */
+    uint64_t runs;    /**< How often it has run, whether or not anything matched. */
     /** Its latest run, with `begin`, `end` and its queue; 0 if it had nothing to do. For a
      * concurrent system it is the sum of its work items alone. */
     double last_seconds;

@@ -77,7 +77,8 @@ bool kithi_check_order(kith_world *world, const kith_system_desc *desc) {
     kith_system *first =
         link_systems(list, (proposal){&newcomer, old ? kithi_system_at(&old->link) : NULL});
     const kithi_order_node *node = &newcomer.node;
-    const bool lies_between = (node->after || node->awaited) && (node->before || node->has_follower);
+    const bool lies_between =
+        (node->after || node->awaited) && (node->before || node->has_follower);
     return !lies_between || place_systems(first) ||
            KITHI_FAIL(&world->fault, KITHI_FAULT_SYSTEM_CYCLE,
                       .name = desc->name ? desc->name : "");

@@ -4,7 +4,8 @@
  * read. While a step walks it, it keeps its order and its members, even those that are freed.
  *
  * A group is a stretch of the list whose systems run side by side. It follows from the descriptors
- * alone, and not from who is enabled or due, so what a system may read is the same in every step. */
+ * alone, and not from who is enabled or due, so what a system may read is the same in every step.
+ */
 #ifndef KITHI_SCHEDULE_ORDER_H
 #define KITHI_SCHEDULE_ORDER_H
 

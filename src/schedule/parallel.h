@@ -2,7 +2,8 @@
  *
  * The entities of each task's driver are cut into work items by their count alone, never by the
  * threads, and each item resolves its own part on the thread that takes it. The items are in the
- * order of the tasks, and run in rounds: a new one begins where a task goes on to its next depth. */
+ * order of the tasks, and run in rounds: a new one begins where a task goes on to its next depth.
+ */
 #ifndef KITHI_SCHEDULE_PARALLEL_H
 #define KITHI_SCHEDULE_PARALLEL_H
 

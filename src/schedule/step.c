@@ -24,7 +24,7 @@ static void note_status(pass *step, kith_status status) {
     if (step->first_failure == KITH_OK) step->first_failure = status;
 }
 
-static bool is_due(const pass *step, const kith_system *system) {
+KITHI_HOT bool is_due(const pass *step, const kith_system *system) {
     const bool has_had_its_start = system->has_started && system->listed_phase == KITH_PHASE_START;
     return system->stats.enabled && !has_had_its_start &&
            system->callback.serial <= step->newest_system;
@@ -104,7 +104,7 @@ static void count_run(kith_system *system) {
     system->stats.runs++;
 }
 
-static bool is_idle(const pass *step, const kith_system *system) {
+KITHI_HOT bool is_idle(const pass *step, const kith_system *system) {
     return system->query && kithi_is_plainly_empty(kithi_store_of(step->world), system->query);
 }
 
@@ -128,7 +128,7 @@ static KITHI_COLD const kithi_link *rejoin_step(kithi_core *core, int phase, kit
 }
 
 /* Returns the link of the system that comes next. */
-static const kithi_link *run_plain_system(pass *step, kith_system *system, float dt) {
+KITHI_HOT const kithi_link *run_plain_system(pass *step, kith_system *system, float dt) {
     kith_world *world = step->world;
     count_run(system);
     if (is_idle(step, system)) {
@@ -156,7 +156,8 @@ static const kithi_link *run_plain_system(pass *step, kith_system *system, float
 /* ---- Running a group ---- */
 
 /* A run of concurrent systems, or of one other that is not plain. Its members are chained by their
- * tasks. Any code of a user's may call kith_unwind(), and none of them may be touched after that. */
+ * tasks. Any code of a user's may call kith_unwind(), and none of them may be touched after that.
+ */
 typedef struct group {
     pass *step;
     kith_system *first;
@@ -255,7 +256,7 @@ static const kith_system *gather_members(const group *run) {
 }
 
 /* Runs the group of a system that is not plain. Returns the link of the system that comes next. */
-static KITHI_NOINLINE const kithi_link *run_group(pass *step, const kith_system *any, float dt) {
+static KITHI_COLD const kithi_link *run_group(pass *step, const kith_system *any, float dt) {
     kith_world *world = step->world;
     kithi_core *core = world->core;
     group run = {.step = step,

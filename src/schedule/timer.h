@@ -1,9 +1,9 @@
 /* The timers of the systems that have an interval. They are state, and systems are not, so a timer
  * goes by a key and may wait for its system: a world can be loaded before that is made.
  *
- * The schedule has them in the order of their keys, and leaves out those that are all zero. So equal
- * states have equal arrays. The array has room for one more for each system with an interval, and a
- * step needs no memory. */
+ * The schedule has them in the order of their keys, and leaves out those that are all zero. So
+ * equal states have equal arrays. The array has room for one more for each system with an interval,
+ * and a step needs no memory. */
 #ifndef KITHI_SCHEDULE_TIMER_H
 #define KITHI_SCHEDULE_TIMER_H
 

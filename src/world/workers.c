@@ -92,8 +92,8 @@ static bool claim_as_worker(kithi_worker *worker, kith_entity *out, size_t count
         kithi_lock(&workers->monitor);
         while (from_block < count && run->done_count < worker->item) kithi_wait(&workers->monitor);
         if (!run->has_free_view)
-            run->has_free_view =
-                refresh_free_view(&worker->heap, index, &workers->free, kithi_max(end_of_blocks, 1));
+            run->has_free_view = refresh_free_view(&worker->heap, index, &workers->free,
+                                                   kithi_max(end_of_blocks, 1));
         const bool has_room =
             kithi_allocated(&worker->view.fault, run->has_free_view) &&
             reserve_records(worker, run,

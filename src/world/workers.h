@@ -54,9 +54,9 @@ typedef struct kithi_parallel_run {
     bool (*check_neighbours)(kithi_worker *worker, kith_id id, bool is_written);
 
     /* The rest is guarded by the monitor of kithi_workers. */
-    bool has_free_view; /* it is up to date, which the first claim sees to */
-    size_t done_count;  /* all the items before this one are done */
-    kithi_claims overflow; /* it starts where the blocks end */
+    bool has_free_view;         /* it is up to date, which the first claim sees to */
+    size_t done_count;          /* all the items before this one are done */
+    kithi_claims overflow;      /* it starts where the blocks end */
     kithi_record *larger_index; /* for the records to move to, if the claims need more of them */
     size_t larger_capacity;
 } kithi_parallel_run;

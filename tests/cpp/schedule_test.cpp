@@ -50,8 +50,9 @@ CppTest(schedule, the_captures_of_moments_end_with_their_system) {
     expect(token.use_count() == 1);
 
     const auto plain = [count = 0](Health &health) { health.points = count; };
-    static_assert(std::is_trivially_copyable_v<kith::detail::routine<std::decay_t<decltype(plain)>>>,
-                  "a system without moments needs no release before a hot reload");
+    static_assert(
+        std::is_trivially_copyable_v<kith::detail::routine<std::decay_t<decltype(plain)>>>,
+        "a system without moments needs no release before a hot reload");
 }
 
 CppTest(schedule, concurrent_systems_conflict_by_their_parameters) {
@@ -60,8 +61,8 @@ CppTest(schedule, concurrent_systems_conflict_by_their_parameters) {
     const kith_system *move = world.system().concurrent().each(
         [](Position &at, const Velocity &speed) { at.x += speed.x; });
     world.system().concurrent().each([](Health &health, Velocity) { health.points++; });
-    const kith_system *tire = world.system().concurrent().parallel().each(
-        [](Velocity &speed) { speed.x = 0; });
+    const kith_system *tire =
+        world.system().concurrent().parallel().each([](Velocity &speed) { speed.x = 0; });
     expect(world.step(0) == KITH_OK && kith_system_group(move, nullptr, 0) == 2);
     expect(kith_system_conflict(move, tire) == world.id<Velocity>());
     expect(ship.get<Position>()->x == 1 && ship.get<Health>()->points == 101);

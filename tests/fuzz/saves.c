@@ -17,10 +17,22 @@ static Bytes repaired(const uint8_t *data, size_t size) {
     return save;
 }
 
+static void do_nothing(kith_iter *it) {
+    (void)it;
+}
+
+/* Makes the world's save one of version 2. */
+static void start_timers(kith_world *world) {
+    for (int seconds = 1; seconds <= 3; seconds++)
+        kith_system_new(world, &(kith_system_desc){.fn = do_nothing, .interval = (float)seconds});
+    expect_success(kith_step(world, 1.5f));
+}
+
 void write_seeds(void) {
     for (unsigned seed = 0; seed < 48; seed++) {
         kith_world *world = open_game(seed % 4);
         stir(world, seed, (size_t)seed * 3, false);
+        if (seed % 3 == 0) start_timers(world);
         sow(save_of(world));
         close_game(world);
     }

@@ -47,7 +47,8 @@ static int compare_nothing(const void *a, const void *b, void *ctx) {
 
 RelationTest(group, every_way_to_read_a_type_conflicts_with_every_way_to_write_it, EACH_STORAGE) {
     const kith_id mass = TYPE(.name = "Mass", .size = 4, .inheritable = true);
-    const kith_id look = TYPE(.name = "Look", .size = 4, .shared = true, .storage = KITH_STORAGE_SPARSE);
+    const kith_id look =
+        TYPE(.name = "Look", .size = 4, .shared = true, .storage = KITH_STORAGE_SPARSE);
     const kith_term liked = {kith_pair(Likes_id, KITH_VAR(0)), .access = KITH_FILTER};
     const kith_id tree = KITH_CHILD_OF;
     const struct {
@@ -74,8 +75,10 @@ RelationTest(group, every_way_to_read_a_type_conflicts_with_every_way_to_write_i
     for (size_t i = 0; i < COUNT_OF(readers) * COUNT_OF(writers); i++) {
         note("case %zu", i);
         const bool reads = readers[i / COUNT_OF(writers)].reads;
-        kith_system *reader = BESIDE('r', .name = "r", .query = readers[i / COUNT_OF(writers)].query);
-        kith_system *writer = BESIDE('w', .name = "w", .query.terms = {writers[i % COUNT_OF(writers)]});
+        kith_system *reader =
+            BESIDE('r', .name = "r", .query = readers[i / COUNT_OF(writers)].query);
+        kith_system *writer =
+            BESIDE('w', .name = "w", .query.terms = {writers[i % COUNT_OF(writers)]});
         expect_eq(kith_system_conflict(reader, writer), reads ? mass : KITH_NULL);
         expect_eq(kith_system_conflict(writer, reader), reads ? mass : KITH_NULL);
         expect_eq(kith_system_group(reader, NULL, 0), reads ? 1 : 2);
@@ -103,7 +106,8 @@ static void trace_capital(kith_world *from, void *ctx) {
 static void trace_and_spawn(kith_iter *it) {
     trace_system(it);
     expect_eq(kith_entities(it->world, NULL, 0), 0);
-    expect(kith_spawn(it->world, &(kith_value){.id = Health_id, .data = NUMBER(*(char *)it->ctx)}, 1));
+    expect(
+        kith_spawn(it->world, &(kith_value){.id = Health_id, .data = NUMBER(*(char *)it->ctx)}, 1));
 }
 
 static void trace_number(kith_entity entity) {
@@ -113,8 +117,9 @@ static void trace_number(kith_entity entity) {
 WorldTest(group, its_begins_come_first_then_its_functions_its_ends_and_its_queues, EACH_STORAGE) {
     react(KITH_ON_ADD, Health_id, trace_number);
     for (const char *mark = "abc"; *mark; mark++) {
-        kith_system *system = SYSTEM(.fn = trace_and_spawn, .ctx = letter(*mark), .concurrent = true,
-                                     .begin = trace_capital, .end = trace_capital);
+        kith_system *system =
+            SYSTEM(.fn = trace_and_spawn, .ctx = letter(*mark), .concurrent = true,
+                   .begin = trace_capital, .end = trace_capital);
         kith_system_enable(system, *mark != 'a');
     }
     expect_step("BCbcBC23");

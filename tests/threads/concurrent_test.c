@@ -178,7 +178,8 @@ static kith_query *reads_heat, *writes_numbers, *sorted_numbers;
 
 static int by_number(const void *a, const void *b, void *ctx) {
     (void)ctx;
-    return (*(const uint64_t *)a < *(const uint64_t *)b) - (*(const uint64_t *)a > *(const uint64_t *)b);
+    return (*(const uint64_t *)a < *(const uint64_t *)b) -
+           (*(const uint64_t *)a > *(const uint64_t *)b);
 }
 
 enum { WAYS_TO_RACE = 5 };

@@ -132,7 +132,8 @@ bool kithi_check_iterable(kith_world *world, const kith_query *query) {
     const kithi_plan *plan = &query->plan;
     for (uint32_t terms = kithi_read_terms(plan); terms;) {
         const uint32_t i = kithi_take_bit(&terms);
-        if (!kithi_check_neighbours(kithi_worker_of(world), plan->terms[i].id, plan->writes >> i & 1))
+        if (!kithi_check_neighbours(kithi_worker_of(world), plan->terms[i].id,
+                                    plan->writes >> i & 1))
             return false;
     }
     if (plan->writes || plan->changed) {

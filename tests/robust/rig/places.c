@@ -79,9 +79,8 @@ static void run_errand_as_a_moment(kith_world *view, void *ctx) {
 }
 
 static void visit_begin(void) {
-    visit_system_as((kith_system_desc){.query.terms = {{.id = cast.spot}},
-                                       .begin = run_errand_as_a_moment,
-                                       .concurrent = true});
+    visit_system_as((kith_system_desc){
+        .query.terms = {{.id = cast.spot}}, .begin = run_errand_as_a_moment, .concurrent = true});
 }
 
 static void visit_concurrent_system(void) {
