@@ -56,7 +56,7 @@ RelationTest(group, every_way_to_read_a_type_conflicts_with_every_way_to_write_i
         bool reads;
     } readers[] = {
         {{.terms = {{mass, .access = KITH_READ}}}, true},
-        {{.terms = {{mass, KITH_OPTIONAL, KITH_READ}}}, true},
+        {{.terms = {{mass, KITH_OPTIONAL, .access = KITH_READ}}}, true},
         {{.terms = {{mass, .via = tree}}}, true},
         {{.terms = {{mass, .via = KITH_UP(tree)}}}, true},
         {{.terms = {{mass, .from = KITH_GLOBAL}}}, true},

@@ -98,10 +98,11 @@ ThreadTest(what_a_restore_makes_count_as_changed_moves_no_handle_of_a_group, ONE
     for (unsigned form = 0; form < 4; form++) {
         note("form %u", form);
         restart_world((kith_allocator){0});
-        found_a_town((kith_system_desc){.query = {{{NUMBER, .access = KITH_READ, .changed = true}},
-                                                  form & 1 ? KITH_CHILD_OF : KITH_NULL},
-                                        .fn = do_nothing,
-                                        .parallel = form & 2});
+        found_a_town(
+            (kith_system_desc){.query = {{{NUMBER, .access = KITH_READ, .changed = true}},
+                                         .order_by_depth = form & 1 ? KITH_CHILD_OF : KITH_NULL},
+                               .fn = do_nothing,
+                               .parallel = form & 2});
         for (int frame = 0; frame < 2; frame++) expect_ok(step());
         /* Now only the head runs, and uses up the changes. */
         kith_system *systems[7];
