@@ -67,13 +67,13 @@ static void cull(kith_iter *it) {
     }
 }
 
-/* `first` stands at the head of the group. */
-static void found_a_town(kith_system_desc first) {
+/* `guest` is the second of the group. */
+static void found_a_town(kith_system_desc guest) {
     static Trade trades[] = {{HEAT, 30, 2}, {0, 1, 100}, {CHARGE, 20, 1}, {0, 40, 1}, {0, 150, 70}};
     spawn_crowd();
-    first.concurrent = true;
-    const kith_system *head = system_from(&first);
+    guest.concurrent = true;
     BESIDE(.fn = ply_a_trade, .ctx = &trades[0], .query.terms = {WRITES(HEAT)}, .parallel = true);
+    const kith_system *member = system_from(&guest);
     BESIDE(.fn = ply_a_trade, .ctx = &trades[1], .interval = 0.5f);
     BESIDE(.fn = ply_a_trade, .ctx = &trades[2], .query.terms = {WRITES(CHARGE)});
     BESIDE(.fn = ply_a_trade, .ctx = &trades[3], .parallel = true,
@@ -81,7 +81,7 @@ static void found_a_town(kith_system_desc first) {
     BESIDE(.fn = ply_a_trade, .ctx = &trades[4],
            .query = {{READS(NUMBER)}, .order_by_depth = KITH_CHILD_OF});
     system_from(&(kith_system_desc){.fn = cull, .query.terms = {READS(NUMBER)}});
-    expect_eq(kith_system_group(head, NULL, 0), 6);
+    expect_eq(kith_system_group(member, NULL, 0), 6);
 }
 
 ThreadTest(a_group_gives_the_same_handles_order_and_values_on_any_threads, EVERY_SETUP) {
@@ -104,12 +104,12 @@ ThreadTest(what_a_restore_makes_count_as_changed_moves_no_handle_of_a_group, ONE
                                .fn = do_nothing,
                                .parallel = form & 2});
         for (int frame = 0; frame < 2; frame++) expect_ok(step());
-        /* Now only the head runs, and uses up the changes. */
+        /* Now only the guest runs, and uses up the changes. */
         kith_system *systems[7];
         const size_t count = kith_systems(world, systems, COUNT_OF(systems));
-        for (size_t i = 1; i < count; i++) kith_system_enable(systems[i], false);
+        for (size_t i = 0; i < count; i++) kith_system_enable(systems[i], i == 1);
         expect_ok(step());
-        for (size_t i = 1; i < count; i++) kith_system_enable(systems[i], true);
+        for (size_t i = 0; i < count; i++) kith_system_enable(systems[i], true);
 
         kith_snapshot *snapshot = kith_snapshot_new(world);
         expect_ok(kith_snapshot_take(snapshot));
@@ -248,6 +248,9 @@ ThreadTest(a_group_may_read_all_that_none_of_it_writes, EVERY_SETUP) {
     reads_heat = QUERY(READS(HEAT));
     sorted_numbers = query_from(&(kith_query_desc){{READS(NUMBER)}, .sort.compare = by_number});
     for (int i = 0; i < 3; i++) BESIDE(.fn = look_around);
+    expect_ok(step());
+    expect_ok(
+        kith_add(world, crowd[3], FRIEND, NULL)); /* a table that the caches have yet to file */
     expect_ok(step());
     BESIDE(.fn = warm_up, .query.terms = {WRITES(HEAT)}, .parallel = true);
     expect_ok(step());
