@@ -136,7 +136,7 @@ static void run_items(void *arg) {
     for (size_t item; (item = kithi_atomic_increment(&work->next_item)) < work->round.item_count;) {
         kithi_worker *worker = core->workers.all.items[item];
         if (!task) kithi_get_float_mode(&threads_mode);
-        if (task != worker->task) {
+        if (!task || task != worker->task) {
             task = worker->task;
             cursor = task->query
                          ? cursor_of(work->world, task, kithi_atomic_increment(&task->next_cursor))

@@ -10,7 +10,9 @@ static void expect_group_at(const char *place, const kith_system *system,
                             kith_system *const *expected) {
     kith_system *members[8] = {0};
     const size_t count = kith_system_group(system, members, COUNT_OF(members));
-    for (size_t i = 0; i <= count; i++) expect_at(place, "that member", members[i] == expected[i]);
+    size_t i = 0;
+    for (; expected[i]; i++) expect_at(place, "that member", members[i] == expected[i]);
+    expect_eq_at(place, "the count", (int64_t)count, (int64_t)i);
 }
 
 WorldTest(group, it_ends_at_a_conflict_a_constraint_a_phase_or_a_system_that_is_not_concurrent,

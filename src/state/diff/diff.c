@@ -90,17 +90,16 @@ static void merge(kithi_differences *found, const kithi_image *first, const kith
 
 static void merge_timers(kithi_differences *found, const kithi_core *core, const kithi_image *first,
                          const kithi_image *second) {
-    for (size_t i = 0, k = 0; i < first->timer_count || k < second->timer_count;) {
+    for (size_t i = 0, k = 0;;) {
         const kithi_timer *one = i < first->timer_count ? &first->timers[i] : NULL;
         const kithi_timer *other = k < second->timer_count ? &second->timers[k] : NULL;
-        const int order = one && other ? kithi_compare(one->key, other->key) : !one - !other;
-        const uint64_t key = order <= 0 ? first->timers[i].key : second->timers[k].key;
-        if (order || kithi_hash_timer(one) != kithi_hash_timer(other)) {
-            const kith_system *system = kithi_system_with_timer(core, key);
-            kithi_differ_in_timer(found, system ? system->callback.name : NULL);
-        }
-        i += order <= 0;
-        k += order >= 0;
+        if (!one && !other) return;
+        const uint64_t key = !other || (one && one->key < other->key) ? one->key : other->key;
+        i += one && one->key == key;
+        k += other && other->key == key;
+        if (one && other && kithi_hash_timer(one) == kithi_hash_timer(other)) continue;
+        const kith_system *system = kithi_system_with_timer(core, key);
+        kithi_differ_in_timer(found, system ? system->callback.name : NULL);
     }
 }
 
