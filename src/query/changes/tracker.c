@@ -435,7 +435,7 @@ bool kithi_begin_tracked_run(kithi_store *store, kith_query *query, kithi_cursor
     for (size_t slot = 0; kithi_bitset_take(&tracker->later, &slot);)
         kithi_bitset_add(&tracker->suspects.slots, slot);
     read_journal(store, tracker);
-    tracker->narrowing = *narrowing;
+    tracker->narrowing = narrowing ? *narrowing : (struct kith_narrowing){0};
     tracker->next_depth = tracker->next_entry = 0;
     tracker->has_taken_all = false;
     return start_level(&job);

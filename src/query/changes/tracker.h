@@ -23,7 +23,7 @@ void kithi_free_tracker(kithi_store *store, kith_query *query);
 void kithi_trim_tracker(kithi_store *store, kith_query *query, bool now);
 
 /* Starts the cursor on the first level of a run. The query's order is up to date, and no other loop
- * is going through the query. False if memory runs out. */
+ * is going through the query. `narrowing` may be NULL. False if memory runs out. */
 bool kithi_begin_tracked_run(kithi_store *store, kith_query *query, kithi_cursor *cursor,
                              const struct kith_narrowing *narrowing);
 

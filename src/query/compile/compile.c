@@ -44,9 +44,9 @@ static const char *flaw_of(const kith_term *term) {
         return "KITH_EQUALS needs an entity or a variable as its target";
     if (term->changed &&
         (term->match == KITH_WITHOUT || kithi_spans_types(term->id) || is_equality))
-        return "`changed` does not go with KITH_WITHOUT, KITH_ANY_TYPE or KITH_EQUALS";
+        return "`changed` is not for a term that excludes or compares, nor for KITH_ANY_TYPE";
     if (term->changed && (term->via || from) && kithi_has_wildcard(term->id))
-        return "`changed` does not go with a wildcard that has `via` or `from`";
+        return "`changed` is not for a wildcard that has `via` or `from`";
     if (only_selects(term) || !kithi_has_wildcard(term->id)) return NULL;
     if (kithi_spans_types(term->id)) return "KITH_ANY_TYPE needs KITH_FILTER";
     return term->match == KITH_ANY_OF || term->via || from

@@ -97,21 +97,12 @@ static bool fail(kith_iter *it, const char *call) {
     return false;
 }
 
-/* A tracker has the state of one run. */
-static bool check_not_tracking(kith_world *world, const kith_query *query) {
-    return !query->tracker || !kithi_has_loop_over(world, query) ||
-           KITHI_FAIL(&world->fault, KITHI_FAULT_BUSY_LOOP,
-                      .name = kithi_name_of_query(world, query));
-}
-
-bool kithi_start_loop(kith_iter *it, const char *call) {
+static bool start_loop(kith_iter *it, const char *call) {
     kith_world *world = it->world;
     struct kith_cursor *priv = &it->priv;
     const kithi_request request = {.query = priv->query, .narrowing = &priv->narrowing};
     kithi_cursor *cursor =
-        kithi_check_query(world, priv->query) && check_not_tracking(world, priv->query)
-            ? kithi_start_run(world, &request)
-            : NULL;
+        kithi_check_startable(world, priv->query) ? kithi_start_run(world, &request) : NULL;
     if (!cursor) return fail(it, call);
     priv->block = &cursor->block.shown;
     priv->ticket = kithi_open_loop(world);
@@ -126,7 +117,7 @@ static bool is_open(const kith_iter *it) {
 bool kithi_refill_loop(kith_iter *it, const char *call) {
     if (it->priv.stage != KITH_STAGE_READY && it->priv.stage != KITH_STAGE_RUNNING) return false;
     if (!kithi_admits(it->world, call)) return false;
-    if (it->priv.stage == KITH_STAGE_READY && !kithi_start_loop(it, call)) return false;
+    if (it->priv.stage == KITH_STAGE_READY && !start_loop(it, call)) return false;
     if (!is_open(it)) {
         KITHI_FAIL(&it->world->fault, KITHI_FAULT_BAD_ARGUMENT,
                    .text =
@@ -165,7 +156,7 @@ void kith_iter_stop(kith_iter *it) {
     if (it && kithi_admits(it->world, __func__)) stop(it);
 }
 
-kith_status kithi_finish_run(kith_iter *it, uint64_t last_ticket) {
+static kith_status finish_run(kith_iter *it, uint64_t last_ticket) {
     const kith_status closed = kithi_close_loops(it->world, last_ticket + 1, UINT64_MAX);
     return it->status == KITH_OK ? closed : it->status;
 }
@@ -178,7 +169,7 @@ kith_status kith_query_run(kith_world *world, kith_query *query, kith_batch_fn *
     it.ctx = ctx;
     const uint64_t last_ticket = world->tickets;
     while (kithi_advance(&it, __func__)) fn(&it);
-    return kithi_finish_run(&it, last_ticket);
+    return finish_run(&it, last_ticket);
 }
 
 /* ---- Values that may be inherited ---- */

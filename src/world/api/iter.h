@@ -14,17 +14,11 @@ typedef struct kithi_body {
 /* kith_query_iter(), for another call. */
 void kithi_prepare(kith_iter *it, kith_world *world, kith_query *query, const char *call);
 
-/* Opens the loop of an iterator that has been prepared. On failure it reports, and has ended. */
-bool kithi_start_loop(kith_iter *it, const char *call);
-
 bool kithi_refill_loop(kith_iter *it, const char *call);
 
 /* kith_next(), except that after the last batch the loop is still open. */
 static inline bool kithi_advance(kith_iter *it, const char *call) {
     return kith_iter_pop(it) || kithi_refill_loop(it, call);
 }
-
-/* Closes the loop, with all that were opened after `last_ticket`. Returns how the whole went. */
-kith_status kithi_finish_run(kith_iter *it, uint64_t last_ticket);
 
 #endif
