@@ -203,3 +203,19 @@ WorldTest(exact, a_steady_frame_allocates_nothing, EACH_STORAGE) {
     expect_eq(visits, 200 * CROWD / 100);
     expect_eq(heap.requests, requests);
 }
+
+static bool attempt_first_run(size_t grants, Outage outage) {
+    SPAWN_CROWD(CROWD / 10, Health_id);
+    kith_query *query = query_from(&(kith_query_desc){{KITH_CHANGED(Health)}, .exact = true});
+    size_t visits = 0;
+    heap_fail_after(grants, outage);
+    const kith_status status = kith_query_run(world, query, count_visits, &visits);
+    const bool met_outage = heap_recover();
+    if (status != KITH_OK) expect_error(status, KITH_ERR_MEMORY, "out of memory");
+    expect_eq(visits + changes_of(query).count, CROWD / 10);
+    return met_outage;
+}
+
+WorldTest(exact, a_run_that_runs_out_of_memory_leaves_all_to_the_next, EACH_STORAGE) {
+    fail_each_allocation(attempt_first_run);
+}
