@@ -106,6 +106,12 @@ typedef struct run {
     kithi_cursor *cursor;
 } run;
 
+/* Returns whether anything can match. The memo lasts, so no depth climbs where another has. */
+static bool prepare(const run *job, kithi_purpose purpose, const struct kith_narrowing *narrowing) {
+    kithi_forget_lists(&job->cursor->walker);
+    return kithi_prepare_cursor_again(job->cursor, job->query, purpose, narrowing);
+}
+
 /* Lists all who match now, and all who did. */
 static KITHI_NOINLINE bool suspect_all(const run *job) {
     kithi_tracker *tracker = job->tracker;
@@ -117,7 +123,7 @@ static KITHI_NOINLINE bool suspect_all(const run *job) {
         }
     }
     kithi_cursor *cursor = job->cursor;
-    if (!kithi_prepare_cursor(cursor, job->store, job->query, KITHI_TO_LIST, NULL)) return true;
+    if (!prepare(job, KITHI_TO_LIST, NULL)) return true;
     if (!kithi_choose_driver(cursor) || !kithi_start_cursor(cursor)) return false;
     for (const struct kith_batch *batch; (batch = kithi_next_batch(cursor));) {
         for (size_t i = 0; i < batch->count; i++)
@@ -272,7 +278,7 @@ static bool take_digests(const run *job, uint32_t terms) {
     kithi_cursor *cursor = job->cursor;
     tracker->digests.count = 0;
     if (!KITHI_ARRAY_EXTEND(&job->store->heap, &tracker->digests, tracker->due.count)) return false;
-    if (!kithi_prepare_cursor(cursor, job->store, job->query, KITHI_TO_COMPARE, NULL)) return true;
+    if (!prepare(job, KITHI_TO_COMPARE, NULL)) return true;
     kithi_give_entities(cursor, tracker->due.items, tracker->due.count);
     if (!kithi_start_cursor(cursor)) return false;
     size_t place = 0;
@@ -400,8 +406,7 @@ static bool start_level(const run *job) {
         return false;
     }
     const bool is_sorted = job->query->plan.sort.term;
-    if (kithi_prepare_cursor(cursor, job->store, job->query, KITHI_TO_VISIT, &tracker->narrowing) &&
-        tracker->due.count)
+    if (prepare(job, KITHI_TO_VISIT, &tracker->narrowing) && tracker->due.count)
         kithi_give_entities(cursor, is_sorted ? tracker->sorted.items : tracker->due.items,
                             is_sorted ? tracker->sorted.count : tracker->due.count);
     return kithi_start_cursor(cursor);
@@ -435,6 +440,7 @@ bool kithi_begin_tracked_run(kithi_store *store, kith_query *query, kithi_cursor
     for (size_t slot = 0; kithi_bitset_take(&tracker->later, &slot);)
         kithi_bitset_add(&tracker->suspects.slots, slot);
     read_journal(store, tracker);
+    kithi_reset_walker(&cursor->walker, store);
     tracker->narrowing = narrowing ? *narrowing : (struct kith_narrowing){0};
     tracker->next_depth = tracker->next_entry = 0;
     tracker->has_taken_all = false;

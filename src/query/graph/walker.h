@@ -40,13 +40,17 @@ typedef struct kithi_walker {
     bool has_failed;
 } kithi_walker;
 
-/* Forgets the last run, and keeps its memory. */
-static inline void kithi_reset_walker(kithi_walker *walker, const kithi_store *store) {
+static inline void kithi_forget_lists(kithi_walker *walker) {
     kithi_arena_rewind(&walker->arena, walker->arena.start);
-    walker->store = store;
-    walker->page_count = 0;
     walker->frames = NULL;
     walker->budget = SIZE_MAX;
+}
+
+/* Forgets the last run, and keeps its memory. */
+static inline void kithi_reset_walker(kithi_walker *walker, const kithi_store *store) {
+    kithi_forget_lists(walker);
+    walker->store = store;
+    walker->page_count = 0;
     walker->has_failed = false;
 }
 

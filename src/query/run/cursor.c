@@ -26,11 +26,11 @@ static void ask_for(kithi_cursor *cursor, kithi_purpose purpose) {
     block->join = plan->joined && !sorts ? &cursor->join : NULL;
 }
 
-bool kithi_prepare_cursor(kithi_cursor *cursor, const kithi_store *store, kith_query *query,
-                          kithi_purpose purpose, const struct kith_narrowing *narrowing) {
+bool kithi_prepare_cursor_again(kithi_cursor *cursor, kith_query *query, kithi_purpose purpose,
+                                const struct kith_narrowing *narrowing) {
+    const kithi_store *store = cursor->walker.store;
     const kithi_plan *plan = &query->plan;
     kithi_block *block = &cursor->block;
-    kithi_reset_walker(&cursor->walker, store);
     cursor->query = query;
     cursor->purpose = purpose;
     cursor->narrowing = narrowing = narrowing ? narrowing : &not_narrowed;

@@ -50,10 +50,18 @@ static inline bool kithi_reserve_lanes(kithi_cursor *cursor, const kithi_plan *p
     return size <= cursor->lanes.capacity || KITHI_ARRAY_RESIZE(cursor->heap, &cursor->lanes, size);
 }
 
+/* kithi_prepare_cursor(), for another part of the same run: it keeps what searches have found. */
+bool kithi_prepare_cursor_again(kithi_cursor *cursor, kith_query *query, kithi_purpose purpose,
+                                const struct kith_narrowing *narrowing);
+
 /* The first of three steps that start a cursor: it answers the `from` terms, narrows the
  * query unless `narrowing` is NULL, and plans its join. Returns whether anything can match. */
-bool kithi_prepare_cursor(kithi_cursor *cursor, const kithi_store *store, kith_query *query,
-                          kithi_purpose purpose, const struct kith_narrowing *narrowing);
+static inline bool kithi_prepare_cursor(kithi_cursor *cursor, const kithi_store *store,
+                                        kith_query *query, kithi_purpose purpose,
+                                        const struct kith_narrowing *narrowing) {
+    kithi_reset_walker(&cursor->walker, store);
+    return kithi_prepare_cursor_again(cursor, query, purpose, narrowing);
+}
 
 /* The second, which may be left out to get no batch: it picks the driver with the fewest entities
  * to look at. The queries have seen every dirty table. False if memory runs out. */

@@ -87,6 +87,11 @@ WorldTest(remote_changed, a_long_chain_is_followed_to_its_end, ONCE) {
     expect_ok(kith_set(world, chain[0], Health_id, NUMBER(3)));
     expect_eq(visits_of_propagating(query), LENGTH);
     expect_eq(number_of(chain[LENGTH - 1], Position_id), before + 3);
+
+    expect_ok(kith_add(world, chain[0], Velocity_id, NULL));
+    kith_query *heirs = query_from(&(kith_query_desc){
+        {{Velocity_id, .via = KITH_UP(ChildOf_id), .changed = true}}, ChildOf_id, .exact = true});
+    expect_eq(changes_of(heirs).count, LENGTH - 1);
 }
 
 RelationTest(remote_changed, a_write_reaches_just_those_who_look_at_the_value, EACH_STORAGE) {
