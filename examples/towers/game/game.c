@@ -7,7 +7,7 @@
 void game_install(kith_world *world) {
     register_components(world);
 
-    /* They share a phase, so they run in this order. */
+    /* They share a phase, so they run in this order; the first two side by side. */
     add_fading_system(world);
     add_slowing_system(world);
     add_pathing_system(world);

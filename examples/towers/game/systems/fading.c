@@ -12,6 +12,7 @@ void add_fading_system(kith_world *world) {
         .name = "fading",
         .query.terms = {KITH_INOUT(Effect)},
         .fn = fade,
+        .concurrent = true,
     };
     kith_system_new(world, &system);
 }

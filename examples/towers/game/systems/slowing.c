@@ -20,6 +20,7 @@ void add_slowing_system(kith_world *world) {
         .query.terms = {KITH_INOUT(Slowed), KITH_INOUT(Enemy)},
         .query.gather = true,
         .fn = slow,
+        .concurrent = true,
     };
     kith_system_new(world, &system);
 }

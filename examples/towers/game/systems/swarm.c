@@ -9,6 +9,11 @@ static int roll_open_cell(uint64_t *dice, const Board *board) {
     return board->distance[cell] == NO_ROUTE ? roll_gate(dice) : cell;
 }
 
+static bool has_swarm(const kith_world *world, void *ctx) {
+    (void)ctx;
+    return KITH_GET(world, KITH_GLOBAL, Match)->swarm;
+}
+
 static void refill(kith_iter *it) {
     Match *match = KITH_GET_MUT(it->world, KITH_GLOBAL, Match);
     const Board *board = KITH_GET(it->world, KITH_GLOBAL, Board);
@@ -24,6 +29,7 @@ void add_swarm_system(kith_world *world) {
         .name = "swarm",
         .fn = refill,
         .ctx = new_enemy_query(world),
+        .when = has_swarm,
     };
     kith_system_new(world, &system);
 }

@@ -2,10 +2,15 @@
 #include "game/enemies.h"
 #include "game/systems/systems.h"
 
+static bool has_waves(const kith_world *world, void *ctx) {
+    (void)ctx;
+    return !KITH_GET(world, KITH_GLOBAL, Match)->swarm;
+}
+
 static void send_waves(kith_iter *it) {
     Match *match = KITH_GET_MUT(it->world, KITH_GLOBAL, Match);
     Wave *wave = KITH_GET_MUT(it->world, KITH_GLOBAL, Wave);
-    if (match->swarm || --wave->wait > 0) return;
+    if (--wave->wait > 0) return;
 
     if (wave->left == 0) wave->left = size_of_wave(++wave->number);
     wave->left--;
@@ -23,6 +28,7 @@ void add_waves_system(kith_world *world) {
     const kith_system_desc system = {
         .name = "waves",
         .fn = send_waves,
+        .when = has_waves,
     };
     kith_system_new(world, &system);
 }
