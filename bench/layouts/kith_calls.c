@@ -53,6 +53,23 @@ static void observe(store *world, event_counts *seen) {
     kith_observer_new(kith_world_of(world), &desc);
 }
 
+static void add_up_event(kith_world *kith, kith_event event, kith_entity entity, kith_id id,
+                         void *sum) {
+    (void)event, (void)entity, (void)id;
+    *(uint64_t *)sum += bits_at(kith_event_value(kith));
+}
+
+static void listen_for_events(store *world, uint64_t *sum) {
+    const kith_observer_desc desc = {
+        .id = kith_id_of(OBSERVED), .events = KITH_ON_EMIT, .fn = add_up_event, .ctx = sum};
+    kith_observer_new(kith_world_of(world), &desc);
+}
+
+static void emit(store *world, const handle *entities, size_t count, const void *value) {
+    kith_world *kith = kith_world_of(world);
+    for (size_t i = 0; i < count; i++) kith_emit(kith, entities[i], kith_id_of(OBSERVED), value);
+}
+
 static void add_types(store *world, handle_list entities, const type_list *types,
                       const void *value) {
     kith_world *kith = kith_world_of(world);
@@ -102,6 +119,8 @@ const call_ops kith_calls = {
     .remove_types = remove_types,
     .get_held = get_held,
     .has_held = has_held,
+    .listen = listen_for_events,
+    .emit = emit,
     .begin_queue = begin_queue,
     .apply_queue = apply_queue,
     .spawn_children = spawn_children,

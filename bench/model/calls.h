@@ -37,6 +37,11 @@ typedef struct call_ops {
     /* layout::get and `has`, through something that is held for the type. */
     look_up_fn *get_held, *has_held;
 
+    /* Makes one observer of an event that carries a vec3, and adds its bits_at() to `sum`, which
+     * lasts as long as the store. The entities that get the event have a POSITION. */
+    void (*listen)(store *world, uint64_t *sum);
+    void (*emit)(store *world, const handle *entities, size_t count, const void *value);
+
     /* Between these two, add_types and remove_types are queued. */
     void (*begin_queue)(store *world);
     void (*apply_queue)(store *world);
@@ -55,6 +60,10 @@ static inline bool has_calls(const layout *contestant) {
 
 static inline bool can_hold_types(const layout *contestant) {
     return has_calls(contestant) && contestant->calls->get_held != NULL;
+}
+
+static inline bool can_emit(const layout *contestant) {
+    return has_calls(contestant) && contestant->calls->emit != NULL;
 }
 
 static inline bool has_queue(const layout *contestant) {

@@ -80,6 +80,7 @@ const target targets[] = {
     {RATIO("observed-set", "archetype", 0.5, "flecs")},
     {RATIO("observed-add-remove", "archetype", 0.5, "flecs")},
     {RATIO("observed-destroy", "archetype", 0.5, "flecs")},
+    {RATIO("observed-emit", "archetype", 0.5, "flecs")},
     {RATIO("queued-tags", "archetype", 0.8, "flecs")},
     {RATIO("queued-values", "archetype", 0.8, "flecs")},
     {VERSUS("mix-queued", "archetype", 2, "mix-immediate", "archetype")},

@@ -24,7 +24,7 @@ for entities in 1 120; do
     has_exactly 1 "$out" '^towers,.*,ok,'
     has_exactly 22 "$out" '^((transforms|matrices|join|once)-.*|sorted),[0-9]+,sparse,ok,'
     has_exactly 0 "$out" '^(transforms|matrices|join|shared|once)-.*,sparse-set,ok,'
-    has_exactly 19 "$out" '^(has|get|tags|prefab|parent|observed|queued|mix)-.*,sparse,ok,'
+    has_exactly 20 "$out" '^(has|get|tags|prefab|parent|observed|queued|mix)-.*,sparse,ok,'
     has_exactly 10 "$out" '^(graph|inherited|instance)-.*,sparse,ok,'
 done
 

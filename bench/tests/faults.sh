@@ -37,7 +37,7 @@ fails rooted transforms-churn disagrees 'checksums of transforms-churn disagree:
 for workload in join-mixed join-two join-three join-optional once-4-of-10 once-8-of-10 \
     once-4-of-16 join-optional-gathered sorted observed-set observed-add-remove observed-destroy \
     has-absent get-held has-held tags-1 tags-32 queued-tags queued-values prefab-single \
-    instance-single; do
+    instance-single observed-emit; do
     fails sloppy "$workload" disagrees "checksums of $workload disagree: archetype .* sloppy "
 done
 for workload in graph-join-most graph-join-few graph-up graph-transitive inherited-query \

@@ -115,6 +115,10 @@ static uint64_t have_all(store *world, const handle *entities, size_t count, typ
     return count;
 }
 
+static void emit_one_short(store *world, const handle *entities, size_t count, const void *value) {
+    sound->calls->emit(world, entities, count - 1, value);
+}
+
 static void observe_no_calls(store *world, event_counts *seen) {
     (void)world, (void)seen;
 }
@@ -301,6 +305,7 @@ const layout *layout_at(size_t index) {
     careless->has = careless->has_held = have_all;
     careless->get_held = get_one_short;
     careless->observe = observe_no_calls;
+    careless->emit = emit_one_short;
     careless->add_types = add_one_type_short;
     careless->remove_types = remove_one_type_short;
     careless->make_prefab = make_no_prefab;

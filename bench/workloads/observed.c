@@ -1,4 +1,4 @@
-/* Calls on a type that has an observer, which only counts its events. */
+/* Calls on a type that has an observer, which only counts its events or adds up their values. */
 #include "model/calls.h"
 #include "workloads/shared/living.h"
 
@@ -67,6 +67,26 @@ static outcome observed_destroy(const trial *task) {
     return time_observed(task, (scene_plan){.steady = OBSERVED_BODY}, destroy_all);
 }
 
+static void emit_to_all(scene *stage, void *context) {
+    (void)context;
+    stage->ops->calls->emit(stage->world, stage->entities, stage->group.count, stage->spare);
+}
+
+static void shuffle(scene *stage, void *context) {
+    (void)context;
+    scene_shuffle(stage);
+}
+
+static outcome observed_emit(const trial *task) {
+    scene stage = scene_populated(task, (scene_plan){.steady = OBSERVED_BODY});
+    uint64_t sum = 0;
+    stage.ops->calls->listen(stage.world, &sum);
+    const double figure =
+        time_living_entities(&stage, (frame_plan){.prepare = shuffle, .run = emit_to_all});
+    scene_record(&stage, sum);
+    return scene_close(&stage, figure);
+}
+
 #define WATCHED(body) .run = (body), .runs_on = has_calls, .entities = CACHED_ENTITIES
 
 const workload observed_workloads[] = {
@@ -79,5 +99,10 @@ const workload observed_workloads[] = {
     {.name = "observed-destroy",
      .summary = "destroy an entity with a component that has an observer",
      WATCHED(observed_destroy)},
+    {.name = "observed-emit",
+     .summary = "emit an event with a value to one observer",
+     .run = observed_emit,
+     .runs_on = can_emit,
+     .entities = CACHED_ENTITIES},
     {0},
 };

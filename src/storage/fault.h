@@ -30,6 +30,7 @@
     X(DEAD_TARGET,      DEAD,     "{for_entity}the target of {id} is not alive") \
     X(UNREGISTERED,     TYPE,     "{for_entity}{type} is not registered") \
     X(MOVE_ONLY,        TYPE,     "{for_entity}{type} has a drop hook and no copy hook, so it cannot be copied; use kith_add_move or kith_set_move") \
+    X(MOVE_ONLY_EVENT,  TYPE,     "{for_entity}{type} has a drop hook and no copy hook, so it cannot be copied; use kith_emit_move") \
     X(NO_INITIAL_VALUE, TYPE,     "{for_entity}{type} has no initial value, so it must be given one") \
     X(HOOKS_LOST,       TYPE,     "{type} has values, but its hooks went with the old build; register it in every load") \
     X(SHARED,           TYPE,     "{for_entity}{type} is shared; make an object, and use kith_share or kith_link") \

@@ -80,6 +80,7 @@ void kithi_queue_reset(kithi_heap *heap, kithi_queue *queue) {
 
 KITHI_COLD void kithi_queue_free(kithi_heap *heap, const kithi_types *types, kithi_queue *queue) {
     kithi_discard_values(&queue->in_hand, 1);
+    kithi_drop_old_values(queue);
     kithi_queue_make_due(heap, queue, 0);
     discard_commands(types, queue->due);
     discard_commands(types, queue->waiting.first);

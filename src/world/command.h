@@ -21,7 +21,10 @@
     X(DETACH, "kith_set_parent") \
     X(DESTROY, "kith_destroy") \
     X(DESTROY_MANY, "kith_destroy_many") \
-    X(ANNOUNCE_SET, "kith_set") /* the event of a value that was overwritten at once */ \
+    X(ANNOUNCE_SET, "kith_set") /* the event of a set made at once, with any old value */ \
+    X(EMIT, "kith_emit") \
+    X(EMIT_MOVE, "kith_emit_move") \
+    X(DEFER_CALL, "kith_defer_call") \
     X(SHARE, "kith_share") \
     X(LINK, "kith_link") \
     X(RELEASE, "kith_object_release") \
@@ -82,6 +85,10 @@ static inline bool kithi_call_brings_a_value(kithi_call call) {
     return call <= KITHI_ENSURE;
 }
 
+static inline bool kithi_call_emits(kithi_call call) {
+    return call == KITHI_EMIT || call == KITHI_EMIT_MOVE;
+}
+
 static inline bool kithi_call_clones(kithi_call call) {
     return call == KITHI_CLONE || call == KITHI_INSTANTIATE;
 }
@@ -109,6 +116,11 @@ typedef struct kithi_clone_order {
     kith_entity parent; /* of an instance; may be KITH_NULL */
 } kithi_clone_order;
 
+typedef struct kithi_deferred_call {
+    void (*fn)(kith_world *world, void *data);
+    void *data;
+} kithi_deferred_call;
+
 typedef struct kithi_command {
     struct kithi_command *next;
     union {
@@ -117,6 +129,7 @@ typedef struct kithi_command {
         kithi_spawn *spawn;
         kithi_clone_order *clone;
         kith_entity *victims;
+        const kithi_deferred_call *deferred;
     };
     kith_id id;
     union {
@@ -204,7 +217,13 @@ typedef struct kithi_queue {
     struct kithi_undo *undo;  /* the latest entry of the undo log */
     bool concerns_everything; /* a call is waiting, or its entities are not known */
     kithi_queue_index index;
+    kithi_value old_values; /* what that call has overwritten: see events/old_value.h */
+    size_t old_value_count;
 } kithi_queue;
+
+static inline void kithi_drop_old_values(kithi_queue *queue) {
+    kithi_discard_values(&queue->old_values, queue->old_value_count);
+}
 
 bool kithi_queue_is_loose(const kithi_queue *queue);
 

@@ -1,5 +1,6 @@
 often_sources += files(
   'api/component.c',
+  'api/emit.c',
   'api/entity.c',
   'api/iter.c',
   'api/lookup.c',
@@ -9,6 +10,7 @@ often_sources += files(
   'change/observed.c',
   'command.c',
   'events/observer.c',
+  'events/old_value.c',
   'loops.c',
   'queue/defer.c',
   'queue/drain.c',
@@ -38,6 +40,8 @@ seldom_sources += files(
   'errors/report.c',
   'events/audience.c',
   'events/callback.c',
+  'events/filter.c',
+  'events/transition.c',
   'queue/pending.c',
   'queue/postpone.c',
   'view.c',

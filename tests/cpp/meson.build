@@ -18,6 +18,7 @@ cpp_tests = executable(
   'kith-cpp-tests',
   'class_test.cpp',
   'entity_test.cpp',
+  'event_test.cpp',
   'join_test.cpp',
   'query_test.cpp',
   'shorthand_test.cpp',

@@ -57,7 +57,10 @@ misuses=(
     'take the time step as' 'world.each([](kith_entity, int &) {})'
     'only an observer takes' 'world.each([](kith_event, int) {})'
     'use each() to visit' 'world.system().run([](int &) {})'
-    'takes one component' 'world.observer().each([](int, float) {})'
+    "the entity's own components" 'world.observer().each([](int, kith::via<int>) {})'
+    "the entity's own components" 'world.observer().each([](int, kith::old<short>) {})'
+    'for an observer alone' 'world.each([](kith::old<int>) {})'
+    'is copied as bytes' 'world.defer_call([name = std::string()] {})'
     'keep a kith::handle' 'kith_member member = KITH_MEMBER_AS(Aim, at, KITH_ENTITY)'
 )
 {

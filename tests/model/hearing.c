@@ -20,7 +20,7 @@ static _Noreturn void fail_entry(const Entry *entry, const char *expected) {
 kith_status hear_report(kith_status status) {
     if (status == KITH_OK) return status;
     const Entry *entry = read_entry();
-    if (!entry || entry->listener || entry->status != status) {
+    if (!entry || entry->listener || entry->did_chore || entry->status != status) {
         fail_entry(entry, kith_status_name(status));
     }
     tally.refusals++;
@@ -38,7 +38,12 @@ static unsigned audience_of(const Happening *event) {
     for (unsigned i = 0; i < MAX_LISTENERS; i++) {
         const Listener *listener = &listeners[i];
         if (!listener->observer || !(listener->events & event->kind)) continue;
-        if (covers(listener->id, event->id)) audience |= 1U << i;
+        const kith_term *terms = listener->filter.terms;
+        if (event->hearers
+                ? event->hearers >> i & 1
+                : covers(listener->id, event->id) &&
+                      (!terms->id || model_passes(terms, event->entity, being(event->entity))))
+            audience |= 1U << i;
     }
     return audience;
 }
@@ -60,6 +65,15 @@ static void expect_no_descendant_waits(const Forecast *forecast, const unsigned 
     }
 }
 
+/* An entity exits before it loses anything, and enters after it has gained everything. */
+static void expect_none_waits(const Forecast *forecast, const unsigned *waiting, kith_event kind,
+                              kith_entity entity) {
+    for (size_t i = 0; i < forecast->count; i++) {
+        expect(!waiting[i] || forecast->events[i].kind != kind ||
+               forecast->events[i].entity != entity);
+    }
+}
+
 /* Finds the entry among the events that wait, and strikes it off. */
 static const Happening *strike(const Entry *entry, const Forecast *forecast, unsigned *waiting) {
     if (!entry || !entry->listener) return NULL;
@@ -73,6 +87,9 @@ static const Happening *strike(const Entry *entry, const Forecast *forecast, uns
         waiting[i] &= ~bit;
         expect_no_elder_waits(entry->listener, waiting[i]);
         if (event->is_fatal) expect_no_descendant_waits(forecast, waiting, entity);
+        if (event->kind == KITH_ON_REMOVE)
+            expect_none_waits(forecast, waiting, KITH_ON_EXIT, entity);
+        if (event->kind == KITH_ON_ENTER) expect_none_waits(forecast, waiting, KITH_ON_ADD, entity);
         return event;
     }
     return NULL;
@@ -82,7 +99,12 @@ static void follow_entry(const Entry *entry, const Happening *event) {
     NARRATE("        o%d heard event %d of %s on %s%s", (int)(entry->listener - listeners),
             (int)event->kind, SPELL(event->id), SPELL(event->entity),
             entry->did_chore ? ", and acted" : "");
-    expect_eq(entry->number, model_number(model_find(event->entity, event->id)));
+    if (event->kind & ALL_EVENTS)
+        expect_eq(entry->number, model_number(model_find(event->entity, event->id)));
+    const bool has_value = event->kind == KITH_ON_EMIT
+                               ? traits(event->id)->size > 0
+                               : event->kind == KITH_ON_SET && entry->listener->old_value;
+    expect_eq(entry->event_number, has_value ? event->number : ABSENT);
     tally.events++;
     tally.event_order = mix(mix(tally.event_order, event->entity), event->id);
     if (!entry->did_chore) return;
@@ -109,4 +131,26 @@ void hear_events(const Forecast *forecast, unsigned kinds) {
         }
     }
     free(waiting);
+}
+
+void hear_deferred(Call chore) {
+    const Entry *entry = read_entry();
+    if (!entry || entry->listener || !entry->did_chore) fail_entry(entry, "a deferred function");
+    expect_eq(entry->status, submit(chore, entry->born));
+}
+
+void hear_reset(void) {
+    unsigned waiting = 0;
+    for (unsigned i = 0; i < MAX_LISTENERS; i++) {
+        if (listeners[i].observer && (listeners[i].events & KITH_ON_RESET)) waiting |= 1U << i;
+    }
+    while (waiting) {
+        const Entry *entry = read_entry();
+        if (!entry || !entry->listener || entry->kind != KITH_ON_RESET)
+            fail_entry(entry, "a reset");
+        const unsigned bit = 1U << (entry->listener - listeners);
+        expect((waiting & bit) && !entry->entity && !entry->id);
+        waiting &= ~bit;
+        expect_no_elder_waits(entry->listener, waiting);
+    }
 }

@@ -103,7 +103,10 @@ void restore_or_load(void) {
     NARRATE("%s %d", past->snapshot ? "snapshot_restore" : "load", (int)(past - pasts));
     kith_status due = past->mark ? KITH_OK : KITH_ERR_MISSING;
     if (queue_is_held()) due = KITH_ERR_BUSY;
-    expect_answer(past->snapshot ? kith_snapshot_restore(past->snapshot) : load(past->save), due);
+    const kith_status status =
+        past->snapshot ? kith_snapshot_restore(past->snapshot) : load(past->save);
+    if (due == KITH_OK) hear_reset();
+    expect_answer(status, due);
     if (due != KITH_OK) return;
 
     /* They may name entities that have no alias there. */
@@ -128,5 +131,6 @@ void take_detour(void) {
     create_crowd(40);
     expect_ok(kith_gc(world));
     expect_ok(kith_snapshot_restore(snapshot));
+    hear_reset();
     kith_snapshot_free(snapshot);
 }

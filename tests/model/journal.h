@@ -15,19 +15,22 @@ typedef struct Listener {
     size_t seniority;        /* the lower one runs first */
     kith_id id;
     unsigned events;
+    kith_query_desc filter; /* only its terms */
+    bool old_value;
     bool has_chore; /* which it does to the entity that it hears of */
     Call chore;
 } Listener;
 
-/* A report or an event, in handles. */
+/* A report, an event or the run of a deferred function, in handles. */
 typedef struct Entry {
-    const Listener *listener; /* NULL for a report */
+    const Listener *listener; /* NULL but for an event */
     kith_entity entity;
     kith_id id;
     kith_entity born; /* of the chore */
     kith_event kind;
     int32_t number;
-    kith_status status; /* of the report, or of the chore */
+    int32_t event_number; /* of kith_event_value(), or ABSENT */
+    kith_status status;   /* of the report, or of the chore */
     bool did_chore;
 } Entry;
 
@@ -35,6 +38,9 @@ extern Listener listeners[MAX_LISTENERS];
 
 void journal_start(void);
 kith_error_fn journal_report;
+
+/* For kith_defer_call(), with a realised chore. */
+void run_deferred(kith_world *view, void *chore);
 
 /* Bounds the chores until the next call of this, so that observers that feed each other end. */
 void allow_chores(size_t count);

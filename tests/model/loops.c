@@ -111,7 +111,7 @@ static void work(kith_iter *it) {
 
 /* The hooks of these tests keep their accounts without locks. */
 static bool runs_hooks(const Call *call) {
-    bool hooks = gives_value(call) && traits(call->id)->hooks.drop;
+    bool hooks = (gives_value(call) || call->verb == DO_EMIT) && traits(call->id)->hooks.drop;
     for (const kith_id *id = call->spawned; *id; id++) hooks |= traits(*id)->hooks.drop != NULL;
     return hooks;
 }
@@ -121,8 +121,9 @@ void run_parallel_loop(void) {
     for (kith_term *term = desc.terms; term->id; term++) {
         if (term->match != KITH_WITHOUT && !term->access) term->access = KITH_READ;
     }
-    const Call chore = script_next_chore();
-    if (queue_is_held() || model_check(&chore) != KITH_OK || runs_hooks(&chore)) return;
+    Call chore = script_next_chore();
+    if (queue_is_held() || model_check(&chore) != KITH_OK) return;
+    if (runs_hooks(&chore) || one_in(8)) chore = deferred(chore);
 
     NARRATE("parallel loop over %s, which does: %s", SPELL_QUERY(&desc), SPELL_CALL(&chore));
     desc = real_query(desc);

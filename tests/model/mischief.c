@@ -46,6 +46,7 @@ void spoil(Call *call) {
     case DO_SPAWN_MANY: call->spawned[0] = spoiled_id(); break;
     case DO_ADD:
     case DO_SET:
+    case DO_EMIT:
     case DO_REMOVE:
     case DO_ADD_ALL:
     case DO_SET_ALL:

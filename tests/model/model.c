@@ -178,6 +178,8 @@ static void change(const Call *call, kith_entity alias) {
         model_bury(alias);
         being(alias)->alive = alias == KITH_GLOBAL;
         break;
+    case DO_EMIT:
+    case DO_DEFER:
     case DO_ANNOUNCE: break;
     case DO_SET:
     case DO_SET_MOVE:

@@ -41,7 +41,9 @@ typedef struct Happening {
     kith_event kind;
     kith_entity entity;
     kith_id id;
-    bool is_fatal; /* the entity dies */
+    bool is_fatal;    /* the entity dies */
+    int32_t number;   /* of the value that is emitted, or overwritten */
+    unsigned hearers; /* for a transition: a bit for each listener whose terms it is about */
 } Happening;
 
 typedef struct Forecast {
@@ -179,6 +181,9 @@ uint64_t mark_of(size_t term, Sight sight);
 
 /* The sum of the marks of a query's visits to one entity, whatever their order. 0 if none. */
 uint64_t model_visits(const kith_query_desc *query, Narrowing narrowing, kith_entity alias);
+
+/* Whether an entity's own facts match an observer's terms, which end with a zero. */
+bool model_passes(const kith_term *terms, kith_entity alias, Being *holder);
 
 /* What a query's sort goes by for one of its matches, ascending; 0 if it is not sorted. */
 int32_t model_key(const kith_query_desc *query, kith_entity alias);

@@ -1,5 +1,6 @@
 #include "model/model.h"
 
+#include "model/journal.h"
 #include "support/support.h"
 
 #include <stdlib.h>
@@ -18,7 +19,8 @@ static kith_status check_gift(const Call *call, kith_id id) {
     if (target && !is_usable(target)) return KITH_ERR_DEAD;
     const kith_type_desc *type = traits(id);
     if (!type) return KITH_ERR_TYPE;
-    if (call->entity_count > 0 && call->entities[0] == KITH_GLOBAL && cascades(id)) {
+    if (call->entity_count > 0 && call->entities[0] == KITH_GLOBAL && cascades(id) &&
+        call->verb != DO_EMIT) {
         return KITH_ERR_ARGUMENT;
     }
     const bool may_write_an_object = call->entity_count > 0;
@@ -29,7 +31,7 @@ static kith_status check_gift(const Call *call, kith_id id) {
 
 static kith_status check_id(const Call *call) {
     const kith_id id = call->id;
-    if (gives_value(call)) return check_gift(call, id);
+    if (gives_value(call) || call->verb == DO_EMIT) return check_gift(call, id);
     switch (call->verb) {
     case DO_SET_PARENT: return kith_id_target(id) ? check_gift(call, id) : KITH_OK;
     case DO_INSTANTIATE:
@@ -56,6 +58,7 @@ static kith_status check_entity(const Call *call, kith_entity alias) {
 }
 
 kith_status model_check(const Call *call) {
+    if (call->verb == DO_DEFER) return KITH_OK;
     kith_status status = check_id(call);
     for (size_t i = 0; i < call->entity_count; i++) {
         status = first_of(status, check_entity(call, call->entities[i]));
@@ -96,6 +99,20 @@ static void foretell(Forecast *forecast, Happening event) {
     forecast->events[forecast->count++] = event;
 }
 
+static void foretell_transitions(Forecast *forecast, kith_entity alias, Being *old) {
+    Happening entry = {KITH_ON_ENTER, .entity = alias};
+    Happening departure = {KITH_ON_EXIT, alias, .is_fatal = !being(alias)->alive};
+    for (unsigned i = 0; i < MAX_LISTENERS; i++) {
+        const kith_term *terms = listeners[i].filter.terms;
+        if (!listeners[i].observer || !terms->id) continue;
+        const bool matches = model_passes(terms, alias, being(alias));
+        if (matches != model_passes(terms, alias, old))
+            (matches ? &entry : &departure)->hearers |= 1U << i;
+    }
+    if (entry.hearers) foretell(forecast, entry);
+    if (departure.hearers) foretell(forecast, departure);
+}
+
 /* The events are the difference between the entity as it was and as it is. */
 static void foretell_entity(Forecast *forecast, const Call *call, kith_entity alias) {
     static Being unborn;
@@ -103,16 +120,19 @@ static void foretell_entity(Forecast *forecast, const Call *call, kith_entity al
     const bool sets = call->verb == DO_SET || call->verb == DO_SET_MOVE || call->verb == DO_SET_ALL;
     for (const Fact *fact = old->facts; fact < old->facts + old->fact_count; fact++) {
         if (model_find(alias, fact->id)) continue;
-        foretell(forecast, (Happening){KITH_ON_REMOVE, alias, fact->id, !being(alias)->alive});
+        foretell(forecast,
+                 (Happening){KITH_ON_REMOVE, alias, fact->id, .is_fatal = !being(alias)->alive});
     }
     for (size_t i = 0; i < being(alias)->fact_count; i++) {
         const Fact *fact = &being(alias)->facts[i];
         if (!fact_of(old, fact->id)) {
-            foretell(forecast, (Happening){KITH_ON_ADD, alias, fact->id, false});
+            foretell(forecast, (Happening){KITH_ON_ADD, alias, .id = fact->id});
         } else if (sets && fact->written == model.calls && traits(fact->id)->size > 0) {
-            foretell(forecast, (Happening){KITH_ON_SET, alias, fact->id, false});
+            foretell(forecast, (Happening){KITH_ON_SET, alias, fact->id,
+                                           .number = fact_of(old, fact->id)->number});
         }
     }
+    foretell_transitions(forecast, alias, old);
 }
 
 Forecast model_foresee(const Call *call) {
@@ -120,7 +140,12 @@ Forecast model_foresee(const Call *call) {
     Forecast forecast = {0};
     if (call->verb == DO_ANNOUNCE && traits(call->id)->size > 0 &&
         model_find(call->entities[0], call->id)) {
-        foretell(&forecast, (Happening){KITH_ON_SET, call->entities[0], call->id, false});
+        foretell(&forecast,
+                 (Happening){KITH_ON_SET, call->entities[0], call->id, .number = call->number});
+    }
+    if (call->verb == DO_EMIT) {
+        foretell(&forecast, (Happening){KITH_ON_EMIT, call->entities[0], call->id,
+                                        .number = stored_number(call->id, call->number)});
     }
     model_copy(&before, &model);
     forecast.verdict = model_change(call);
@@ -155,6 +180,7 @@ static bool adapt_spawn(Call *call) {
 }
 
 bool model_adapt(Call *call) {
+    if (call->verb == DO_DEFER) return true;
     size_t living = 0;
     for (size_t i = 0; i < call->entity_count; i++) {
         if (being(call->entities[i])->alive) call->entities[living++] = call->entities[i];
@@ -163,6 +189,7 @@ bool model_adapt(Call *call) {
     call->entity_count = living;
     if (call->verb == DO_REMOVE) return model_find(call->entities[0], call->id) != NULL;
 
+    if (call->verb == DO_EMIT) return is_object(call->entities[0]) || !has_dead_target(call->id);
     if (call->verb == DO_INSTANTIATE) return !has_dead_target(call->id);
 
     const bool relates = gives_value(call) || call->verb == DO_SET_PARENT ||

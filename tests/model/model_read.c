@@ -156,3 +156,21 @@ uint64_t model_visits(const kith_query_desc *query, Narrowing narrowing, kith_en
     }
     return product;
 }
+
+bool model_passes(const kith_term *terms, kith_entity alias, Being *holder) {
+    if (alias == KITH_GLOBAL || !holder->alive || holder->object_type) return false;
+    bool is_disabled = fact_of(holder, KITH_DISABLED) != NULL;
+    bool is_prefab = fact_of(holder, KITH_PREFAB) != NULL;
+    for (const kith_term *term = terms; term->id; term++) {
+        is_disabled &= term->id != KITH_DISABLED;
+        is_prefab &= term->id != KITH_PREFAB;
+        bool has = fact_of(holder, term->id) != NULL;
+        if (term->match == (has ? KITH_WITHOUT : KITH_WITH)) return false;
+        if (term->match != KITH_ANY_OF) continue;
+        const kith_term *other = term;
+        while (other > terms && other[-1].match == KITH_ANY_OF) other--;
+        for (; other->match == KITH_ANY_OF; other++) has |= fact_of(holder, other->id) != NULL;
+        if (!has) return false;
+    }
+    return !is_disabled && !is_prefab;
+}

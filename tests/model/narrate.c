@@ -72,20 +72,22 @@ Words spell_query(const kith_query_desc *desc) {
 
 Words spell_call(const Call *call) {
     static const char *const verbs[] = {
-        "spawn",       "spawn_many", "destroy",     "destroy_many",    "add",
-        "set",         "set_move",   "ensure",      "remove",          "add_all",
-        "set_all",     "remove_all", "destroy_all", "query_new",       "set_parent",
-        "set_name",    "enable",     "disable",     "make_prefab",     "clone",
-        "instantiate", "object_new", "set",         "object_release",  "share",
-        "link",        "get_mut",    "world_clear", "the event of set"};
+        "spawn",           "spawn_many", "destroy",     "destroy_many", "add",     "set",
+        "set_move",        "ensure",     "remove",      "add_all",      "set_all", "remove_all",
+        "destroy_all",     "query_new",  "set_parent",  "set_name",     "enable",  "disable",
+        "make_prefab",     "clone",      "instantiate", "object_new",   "set",     "object_release",
+        "share",           "link",       "get_mut",     "world_clear",  "emit",    "defer_call",
+        "the event of set"};
     _Static_assert(sizeof verbs / sizeof *verbs == DO_ANNOUNCE + 1, "a word for each verb");
-    const Verb verb = call->verb;
-    const bool has_value = gives_value(call) || verb == DO_NEW_OBJECT || verb == DO_WRITE;
+    const Verb verb = call->verb == DO_DEFER ? call->deferred_verb : call->verb;
+    const bool has_value =
+        gives_value(call) || verb == DO_NEW_OBJECT || verb == DO_WRITE || verb == DO_EMIT;
     const bool has_id = has_value || verb == DO_REMOVE || verb == DO_REMOVE_ALL ||
                         verb == DO_SET_PARENT || verb == DO_INSTANTIATE || verb == DO_SHARE ||
                         verb == DO_LINK;
     Words words = {""};
     if (call->births > 0) append(&words, "%s = ", SPELL(call->first_born));
+    if (call->verb == DO_DEFER) append(&words, "%s: ", verbs[DO_DEFER]);
     append(&words, "%s", verbs[verb]);
     if (verb == DO_SPAWN_MANY) append(&words, " %zu", call->births);
     for (size_t i = 0; verb != DO_REPLACE_QUERY && i < call->entity_count; i++) {

@@ -1,6 +1,7 @@
 #include "model/player.h"
 
 #include "model/dice.h"
+#include "model/journal.h"
 #include "model/model.h"
 #include "support/support.h"
 
@@ -135,6 +136,9 @@ kith_status perform(kith_world *view, const Call *call, kith_entity *born) {
     case DO_SHARE: return kith_share(view, entity, kith_id_target(id));
     case DO_LINK: return kith_link(view, entity, kith_id_target(id));
     case DO_CLEAR: return kith_world_clear(view);
+    case DO_EMIT: return kith_emit(view, entity, id, value);
+    case DO_DEFER:
+        return kith_defer_call(view, run_deferred, (Call[]){undeferred(*call)}, sizeof *call);
     default: return perform_spawn(view, call, born);
     }
 }

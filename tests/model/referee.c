@@ -47,7 +47,7 @@ static bool names(const Call *call, kith_entity entity) {
 }
 
 static bool may_remove_from(const Call *call, kith_entity entity) {
-    if (works_on_matches(call) || call->verb == DO_ENABLE) return true;
+    if (works_on_matches(call) || call->verb == DO_ENABLE || call->verb == DO_DEFER) return true;
     if (!names(call, entity)) return false;
     if (is_a_set(call)) {
         return kith_id_target(call->id) && traits(call->id)->exclusive &&
@@ -120,13 +120,23 @@ static kith_status drain(size_t start) {
 
 /* NOLINTNEXTLINE(misc-no-recursion): depth first, as the rule is */
 static kith_status take_effect(const Call *call) {
+    if (call->verb == DO_DEFER) {
+        const size_t level_start = queued;
+        holds++;
+        hear_deferred(undeferred(*call));
+        holds--;
+        drain(level_start);
+        return KITH_OK;
+    }
     const Forecast forecast = model_foresee(call);
+    /* The partner of a newborn exits late. */
+    const unsigned early = KITH_ON_REMOVE | (call->births > 0 ? 0U : KITH_ON_EXIT);
     if (forecast.verdict == KITH_OK) {
         const size_t level_start = queued;
         holds++;
-        hear_events(&forecast, KITH_ON_REMOVE);
+        hear_events(&forecast, early);
         change_at_its_turn(call);
-        hear_events(&forecast, KITH_ON_ADD | KITH_ON_SET);
+        hear_events(&forecast, ~early);
         holds--;
         drain(level_start);
     }

@@ -39,6 +39,12 @@ kith_status submit(Call call, kith_entity born);
  * rules allow, and submits what the observers did. */
 void hear_events(const Forecast *forecast, unsigned kinds);
 
+/* Reads the run of a deferred function, and submits its chore. */
+void hear_deferred(Call chore);
+
+/* Reads the events of a restore or a load that has succeeded. */
+void hear_reset(void);
+
 /* Reads a report from the journal, unless `status` is KITH_OK, and returns `status`. */
 kith_status hear_report(kith_status status);
 

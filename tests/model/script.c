@@ -222,8 +222,16 @@ static bool is_chore(const Call *call) {
     }
 }
 
+Call script_next_emit(void) {
+    const kith_entity entity = one_in(12) ? random_object() : random_entity();
+    Call call = {DO_EMIT, ON_ENTITY(entity), .id = random_id()};
+    call.number = one_in(8) ? 0 : 1 + (int32_t)below(1000000);
+    return call;
+}
+
 Call script_next_chore(void) {
     Call call;
+    if (dice_do_everything() && one_in(8)) return script_next_emit();
     while (!choose(&call) || !is_chore(&call)) continue;
     return call;
 }

@@ -44,6 +44,8 @@ typedef enum Verb {
     DO_LINK,
     DO_WRITE, /* through kith_get_mut() */
     DO_CLEAR,
+    DO_EMIT,
+    DO_DEFER,    /* of a function that makes a chore: see deferred() */
     DO_ANNOUNCE, /* no call, but what is left of an observer's set of a value that has then gone */
 } Verb;
 
@@ -62,6 +64,7 @@ typedef struct Call {
     kith_id id;                       /* its target is the parent or the object, if one is passed */
     kith_id spawned[MAX_SPAWNED + 1]; /* they end with a zero */
     const char *name;
+    Verb deferred_verb;
 } Call;
 
 /* For a call on one entity: `(Call){DO_ADD, ON_ENTITY(bob), .id = Frozen_id}`. */
@@ -80,6 +83,9 @@ Call script_next_accepted(void);
 /* A call to make on any entity, from a loop or an observer; see chore_for(). */
 Call script_next_chore(void);
 
+/* An event for an entity. It is also a chore. */
+Call script_next_emit(void);
+
 /* Whether there are few enough entities for more to be made. */
 bool script_has_room(void);
 
@@ -89,6 +95,20 @@ void spoil(Call *call);
 static inline Call chore_for(Call chore, kith_entity entity) {
     chore.entities[0] = entity;
     return chore;
+}
+
+/* The call that defers a chore, and back. */
+static inline Call deferred(Call chore) {
+    chore.deferred_verb = chore.verb;
+    chore.verb = DO_DEFER;
+    chore.births = 0;
+    return chore;
+}
+
+static inline Call undeferred(Call call) {
+    call.verb = call.deferred_verb;
+    call.births = call.verb == DO_SPAWN;
+    return call;
 }
 
 static inline bool gives_value(const Call *call) {

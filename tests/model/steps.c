@@ -22,6 +22,18 @@ static void call_once(void) {
     make(script_next());
 }
 
+static void emit_once(void) {
+    Call call = script_next_emit();
+    if (one_in(12)) spoil(&call);
+    make(call);
+}
+
+static void defer_once(void) {
+    const kith_entity entity = random_entity();
+    const Call chore = script_next_chore();
+    if (entity != KITH_GLOBAL) make(deferred(chore_for(chore, entity)));
+}
+
 /* The same call on one entity after another, as the queue likes them. */
 static void call_repeatedly(void) {
     const Call chore = script_next_chore();
@@ -138,7 +150,8 @@ static const StepKind kinds[] = {
     {take_or_save, 4, 0},    {restore_or_load, 4, GOING_BACK},
     {reload_hooks, 1, 0},    {change_observers, 16, OBSERVERS},
     {detour, 6, 0},          {relate_widely, 2, 0},
-    {build_chain, 3, 0},
+    {build_chain, 3, 0},     {emit_once, 6, 0},
+    {defer_once, 4, 0},
 };
 
 static void take_step(uint64_t step, unsigned features) {

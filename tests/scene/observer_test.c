@@ -62,3 +62,12 @@ SceneTest(observer, a_scene_is_refused_while_the_program_has_muted_them, ONCE) {
     expect_refused(ENTITIES("{'Owned': {}}"), KITH_ERR_BUSY, "kith_mute_begin");
     expect_ok(kith_mute_end(world, NULL, 0));
 }
+
+SceneTest(observer, an_entity_enters_once_and_only_if_it_matches_when_whole, EACH_STORAGE) {
+    WATCH_MATCHES(KITH_HAS(Health), KITH_HAS(Position), KITH_NOT(Frozen));
+    expect_ok(read_scene(ENTITIES("{'name': 'a', 'Health': {}, 'Position': {}, 'prefab': true},"
+                                  "{'name': 'b', 'instance_of': 'a'},"
+                                  "{'name': 'c', 'Position': {}, 'Health': {}},"
+                                  "{'Health': {}, 'Position': {}, 'Frozen': true}")));
+    expect_event_set(ENTERED(at("b")), ENTERED(at("c")));
+}

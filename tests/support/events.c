@@ -20,7 +20,9 @@ void log_event(kith_world *from, kith_event kind, kith_entity entity, kith_id id
     (void)ctx;
     expect(from == world && kith_alive(world, entity));
     expect(logged < MAX_LOGGED);
-    events[logged++] = (Event){entity, id, kind, number_of(entity, id)};
+    const void *value = kith_event_value(from);
+    const int32_t stored = kind & ALL_EVENTS ? number_of(entity, id) : 0;
+    events[logged++] = (Event){entity, id, kind, value ? number_in(value, id) : stored};
 }
 
 kith_observer *watch(kith_id id) {
@@ -53,7 +55,8 @@ typedef struct Description {
 /* It does not ask the world for names, for that may be gone. */
 static Description describe(Event event) {
     static const char *const verbs[] = {
-        [KITH_ON_ADD] = "gains", [KITH_ON_SET] = "overwrites", [KITH_ON_REMOVE] = "loses"};
+        [KITH_ON_ADD] = "gains",    [KITH_ON_SET] = "overwrites", [KITH_ON_REMOVE] = "loses",
+        [KITH_ON_EMIT] = "is sent", [KITH_ON_ENTER] = "enters",   [KITH_ON_EXIT] = "exits"};
     Description description;
     (void)snprintf(description.text, sizeof description.text, "%s %s (type %d, %s) = %d",
                    LABEL(event.entity), verbs[event.kind], (int)(event.id >> 48),

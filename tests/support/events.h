@@ -16,12 +16,24 @@ typedef struct Event {
     kith_entity entity;
     kith_id id;
     kith_event kind;
-    int32_t number; /* as the observer read it */
+    int32_t number; /* of the event's value if it has one, or else of the entity's */
 } Event;
 
 #define ADDED(entity, id, number) ((Event){entity, id, KITH_ON_ADD, number})
 #define OVERWRITTEN(entity, id, number) ((Event){entity, id, KITH_ON_SET, number})
 #define REMOVED(entity, id, number) ((Event){entity, id, KITH_ON_REMOVE, number})
+#define EMITTED(entity, id, number) ((Event){entity, id, KITH_ON_EMIT, number})
+#define ENTERED(entity) ((Event){entity, KITH_NULL, KITH_ON_ENTER, 0})
+#define EXITED(entity) ((Event){entity, KITH_NULL, KITH_ON_EXIT, 0})
+
+/* For a descriptor: `OBSERVER(OBSERVER_TERMS(KITH_HAS(Health), KITH_NOT(Frozen)), ...)`. */
+#define OBSERVER_TERMS(...) \
+    .terms = (const kith_term[]){__VA_ARGS__}, \
+    .term_count = sizeof((const kith_term[]){__VA_ARGS__}) / sizeof(kith_term)
+
+/* Makes an observer that logs who begins and stops matching these terms. */
+#define WATCH_MATCHES(...) \
+    OBSERVER(.events = KITH_ON_ENTER | KITH_ON_EXIT, .fn = log_event, OBSERVER_TERMS(__VA_ARGS__))
 
 /* Makes an observer, which the world frees: `OBSERVER(.id = Health_id, .events = ..., .fn = f)`. */
 #define OBSERVER(...) observer_from(&(kith_observer_desc){__VA_ARGS__})

@@ -24,6 +24,7 @@ thread_test_sources = files(
   'depth_test.c',
   'determinism_test.c',
   'error_test.c',
+  'event_test.c',
   'float_test.c',
   'join_test.c',
   'memory_test.c',

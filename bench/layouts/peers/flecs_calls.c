@@ -30,6 +30,29 @@ static void observe(store *world, event_counts *seen) {
     if (!ecs_observer_init(world->flecs, &desc)) fail("flecs refused an observer");
 }
 
+static void add_up_events(ecs_iter_t *it) {
+    *(uint64_t *)it->ctx += bits_at(it->param) * (uint64_t)it->count;
+}
+
+/* An event needs an id that its entity has. A term without data spares the observer the field. */
+static void listen_for_events(store *world, uint64_t *sum) {
+    const ecs_observer_desc_t desc = {.query.terms = {own_term(world->ids[POSITION], EcsInOutNone)},
+                                      .events = {world->ids[OBSERVED]},
+                                      .callback = add_up_events,
+                                      .ctx = sum};
+    if (!ecs_observer_init(world->flecs, &desc)) fail("flecs refused an observer");
+}
+
+static void emit(store *world, const handle *entities, size_t count, const void *value) {
+    const ecs_type_t ids = {.array = &world->ids[POSITION], .count = 1};
+    for (size_t i = 0; i < count; i++) {
+        ecs_emit(world->flecs, &(ecs_event_desc_t){.event = world->ids[OBSERVED],
+                                                   .ids = &ids,
+                                                   .entity = entities[i],
+                                                   .const_param = value});
+    }
+}
+
 /* In a queue, ecs_ensure_id() is as quick as ecs_set_id(), and quicker than ecs_emplace_id(). */
 static void add_types(store *world, handle_list entities, const type_list *types,
                       const void *value) {
@@ -96,6 +119,8 @@ const call_ops flecs_calls = {
     .observe = observe,
     .add_types = add_types,
     .remove_types = remove_types,
+    .listen = listen_for_events,
+    .emit = emit,
     .begin_queue = begin_queue,
     .apply_queue = apply_queue,
     .spawn_children = spawn_children,

@@ -144,6 +144,24 @@ class entity {
         return change(kith_remove, target.of(detail::id_of<T>(home)));
     }
 
+    /** Emits an event that is a tag, or has its initial value: `emit<Died>()`. */
+    template <class T> entity emit() const {
+        return put_initial<T>(kith_emit, {});
+    }
+    /** The same for the pair (T, target). */
+    template <class T, class Target, class = detail::if_target<Target>>
+    entity emit(Target target) const {
+        return put_initial<T>(kith_emit, target);
+    }
+    /** Emits an event with a value: `emit(Damage{5})`. */
+    template <class T> entity emit(T value) const {
+        return put(kith_emit, kith_emit_move, {}, value);
+    }
+    /** Emits the pair (T, target) with a value. */
+    template <class T> entity emit(handle target, T value) const {
+        return put(kith_emit, kith_emit_move, target, value);
+    }
+
     /** Whether it has or inherits the component, or has the pair. */
     template <class T> KITH_ALWAYS bool has(pair_target target = {}) const {
         if (const kith_lookup *lookup = inline_way<T>(target)) return kith_lookup_has(lookup, id());

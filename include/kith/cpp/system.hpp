@@ -1,6 +1,6 @@
 /** @file
- * The builders of systems and observers. Each keeps its function, with the captures, until the
- * system or the observer is freed or replaced. */
+ * The builder of systems. A system keeps its function, with the captures, until it is freed or
+ * replaced. */
 #ifndef KITH_CPP_SYSTEM_HPP
 #define KITH_CPP_SYSTEM_HPP
 
@@ -142,113 +142,6 @@ class system_builder : public filters<system_builder> {
 
     kith_system_desc desc{};
     /** @endcond */
-};
-
-/** @cond PRIVATE */
-namespace detail {
-
-/* Calls an observer's function. */
-template <class Items> struct hearing { static constexpr bool is_valid = false; };
-
-template <class... Items> struct hearing<types<Items...>> {
-    template <class Item> static constexpr bool is_heard() {
-        if constexpr (is_term<Item>()) {
-            using term = term_for<Item>;
-            return !term::is_optional && (term::from == source::own || term::from == source::pair);
-        } else {
-            return !std::is_same_v<Item, delta_time> && !is_var<Item>::value;
-        }
-    }
-    static constexpr bool is_valid =
-        row<types<Items...>>::term_count == 1 && (is_heard<Items>() && ...);
-
-    template <class F, class World = world>
-    static void hear(kith_world *view, kith_event event, kith_entity heard, kith_id id, void *ctx) {
-        auto &own = *static_cast<closure<F> *>(ctx);
-        World borrowed(view);
-        catcher::run(view, own.slot, &own,
-                     [&] { own.function(argument_for<Items>(borrowed, event, heard, id)...); });
-    }
-
-  private:
-    template <class Item, class World>
-    static decltype(auto) argument_for(World &view, [[maybe_unused]] kith_event event,
-                                       [[maybe_unused]] kith_entity heard,
-                                       [[maybe_unused]] kith_id id) {
-        if constexpr (std::is_same_v<Item, world>) {
-            return (view);
-        } else if constexpr (std::is_same_v<Item, kith_event>) {
-            return kith_event{event};
-        } else if constexpr (!is_term<Item>()) {
-            return entity(view, handle(heard));
-        } else {
-            using term = term_for<Item>;
-            typename term::value *value = nullptr;
-            if constexpr (term::is_a_tag) {
-                value = static_cast<decltype(value)>(static_cast<void *>(&view));
-            } else if constexpr (term::writes) {
-                value = static_cast<decltype(value)>(kith_get_mut(view, heard, id));
-            } else {
-                value = static_cast<decltype(value)>(kith_get(view, heard, id));
-            }
-            return argument<Item>(value, [&] { return entity(view, handle(kith_id_target(id))); });
-        }
-    }
-};
-
-} // namespace detail
-/** @endcond */
-
-/** Builds an observer, from world::observer(). The call that sets it off ends as it would have,
- * with its other events, and then throws the first exception. */
-class observer_builder {
-  public:
-    /** For a C world. The name may be null, and must outlast the builder. */
-    observer_builder(kith_world *world, const char *name) : home(world) {
-        desc.name = name;
-    }
-
-    /** It hears KITH_ON_ADD, which is also the event of a first value. */
-    observer_builder &on_add() {
-        desc.events |= KITH_ON_ADD;
-        return *this;
-    }
-    /** It hears KITH_ON_SET. */
-    observer_builder &on_set() {
-        desc.events |= KITH_ON_SET;
-        return *this;
-    }
-    /** It hears KITH_ON_REMOVE. */
-    observer_builder &on_remove() {
-        desc.events |= KITH_ON_REMOVE;
-        return *this;
-    }
-
-    /** Makes the observer. Of the function's parameters, one is the component, the tag or the
-     * kith::pair to observe. It may also take the entity, the world and the kith_event. Null on
-     * failure. */
-    template <class F> kith_observer *each([[maybe_unused]] F function) const {
-        using items = typename detail::function<F>::items;
-        static_assert(detail::hearing<items>::is_valid,
-                      "an observer's function takes one component or kith::pair, and may take a "
-                      "kith::entity, a kith::world & and a kith_event");
-        detail::function<F>::check_call();
-        if constexpr (detail::hearing<items>::is_valid && detail::function<F>::is_valid) {
-            kith_term term{};
-            detail::row<items>::make_terms(home, &term);
-            kith_observer_desc made = desc;
-            made.id = term.id;
-            made.fn = detail::hearing<items>::template hear<F>;
-            return made.id ? detail::make_with(kith_observer_new, home, made, function, {})
-                           : nullptr;
-        } else {
-            return nullptr;
-        }
-    }
-
-  private:
-    kith_world *home;
-    kith_observer_desc desc{};
 };
 
 } // namespace kith

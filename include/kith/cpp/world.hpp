@@ -3,7 +3,7 @@
 #ifndef KITH_CPP_WORLD_HPP
 #define KITH_CPP_WORLD_HPP
 
-#include <kith/cpp/system.hpp>
+#include <kith/cpp/observer.hpp>
 
 namespace kith {
 
@@ -238,6 +238,16 @@ class world {
         function();
         return end.now();
     }
+    /** kith_defer_call(), of a function that takes a `kith::world &` or nothing. It is copied as
+     * bytes, so it can capture entities, pointers and references, but no string or container. */
+    template <class F> kith_status defer_call(F function) const {
+        static_assert(
+            std::is_trivially_copyable_v<F>,
+            "a deferred function is copied as bytes; to pass a string or a container, emit "
+            "it as an event");
+        return detail::call(kith_defer_call, own, detail::run_deferred<F>, std::addressof(function),
+                            sizeof function);
+    }
     /** Calls `function` between kith_module_begin() and kith_module_end(), even if it throws. */
     template <class F> kith_status load_module(const char *name, F function) const {
         if (const kith_status refusal = kith_module_begin(own, name); refusal != KITH_OK)
@@ -263,7 +273,7 @@ class world {
     }
     /** kith_load_file(). The save's types must be registered: see use(). */
     kith_status load(const char *path) const {
-        return kith_load_file(own, path);
+        return detail::call(kith_load_file, own, path);
     }
     /** kith_save(), which appends to `bytes`. */
     kith_status save(std::vector<unsigned char> &bytes) const {
@@ -289,7 +299,7 @@ class world {
         };
         rest unread(bytes.data(), bytes.size());
         const kith_stream in = {read, nullptr, &unread};
-        return kith_load(own, &in);
+        return detail::call(kith_load, own, &in);
     }
     /** kith_world_diff(): what makes the hashes of two worlds differ. */
     std::vector<kith_difference> diff(const kith_world *second) const {
@@ -313,7 +323,8 @@ inline kith::world entity::world() const {
 class snapshot {
   public:
     /** A snapshot that holds nothing yet. */
-    explicit snapshot(kith_world *world) : own(kith_snapshot_new(world), kith_snapshot_free) {
+    explicit snapshot(kith_world *world)
+        : own(kith_snapshot_new(world), kith_snapshot_free), home(world) {
     }
     /** kith_snapshot_take(). */
     kith_status take() {
@@ -321,7 +332,10 @@ class snapshot {
     }
     /** kith_snapshot_restore(). */
     kith_status restore() const {
-        return kith_snapshot_restore(own.get());
+        detail::catcher waiting(home);
+        const kith_status status = kith_snapshot_restore(own.get());
+        waiting.rethrow();
+        return status;
     }
     /** kith_snapshot_hash(). */
     uint64_t hash() const {
@@ -334,6 +348,7 @@ class snapshot {
 
   private:
     std::unique_ptr<kith_snapshot, void (*)(kith_snapshot *)> own;
+    kith_world *home;
 };
 
 } // namespace kith

@@ -8,6 +8,7 @@
 #include "state/save/verify.h"
 #include "world/errors/check_args.h"
 #include "world/errors/report.h"
+#include "world/queue/defer.h"
 
 #include <kith/save.h>
 
@@ -88,7 +89,7 @@ static kith_status load_if_read(kith_world *world, const char *call, bool was_re
     char unknown_name[KITHI_UNKNOWN_NAME_SIZE];
     const bool succeeded = was_read && load(world, save, unknown_name);
     KITHI_ARRAY_FREE(world->heap, save);
-    const kith_status status = kithi_conclude(world, call, succeeded);
+    const kith_status status = kithi_conclude_reset(world, call, succeeded);
     world->fault.name = NULL; /* it may point into this frame */
     return status;
 }

@@ -5,6 +5,7 @@
 #include "state/install.h"
 #include "world/errors/check_args.h"
 #include "world/errors/report.h"
+#include "world/queue/defer.h"
 
 static void free_snapshot(kithi_heap *heap, kith_snapshot *snapshot) {
     kithi_capture_free(heap, &snapshot->capture);
@@ -48,10 +49,11 @@ kith_status kith_snapshot_take(kith_snapshot *snapshot) {
 kith_status kith_snapshot_restore(const kith_snapshot *snapshot) {
     kith_world *world = snapshot ? &snapshot->core->view : NULL;
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
-    return kithi_conclude(world, __func__,
-                          kithi_check_idle(world) && kithi_check_taken(snapshot, &world->fault) &&
-                              kithi_check_capture(&snapshot->capture, &world->fault) &&
-                              kithi_install(world, &snapshot->capture.image, KITHI_RESTORE));
+    return kithi_conclude_reset(world, __func__,
+                                kithi_check_idle(world) &&
+                                    kithi_check_taken(snapshot, &world->fault) &&
+                                    kithi_check_capture(&snapshot->capture, &world->fault) &&
+                                    kithi_install(world, &snapshot->capture.image, KITHI_RESTORE));
 }
 
 uint64_t kith_snapshot_hash(const kith_snapshot *snapshot) {

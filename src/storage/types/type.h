@@ -29,9 +29,13 @@ static inline bool kithi_is_outdated(kithi_origin origin, kithi_origin load) {
     return origin.module == load.module && origin.load != load.load;
 }
 
-/* How many observers want each kith_event, by its bit. */
+/* What observers can want of a type's changes, as bits: KITH_ON_ADD, KITH_ON_SET, KITH_ON_REMOVE,
+ * and these. The other kith_event bits are no changes of a type, and are not counted. */
+enum { KITHI_WANTS_TRANSITIONS = 8, KITHI_WANTS_OLD_VALUES = 16 };
+
+/* How many observers want each of those, by its bit. */
 typedef struct kithi_event_counts {
-    uint32_t of[3];
+    uint32_t of[5];
 } kithi_event_counts;
 
 /* The observers of a type: see world/events/audience.h. */

@@ -7,6 +7,7 @@
 #include "world/change/observed.h"
 #include "world/errors/check_args.h"
 #include "world/errors/report.h"
+#include "world/events/old_value.h"
 #include "world/queue/defer.h"
 #include "world/queue/pending.h"
 #include "world/queue/queue.h"
@@ -22,15 +23,29 @@ KITHI_HOT bool needs_its_turn(kith_world *world, kith_entity entity, kith_id id)
            (world->queue.first && kithi_queue_concerns(world, entity, id));
 }
 
+/* Overwrites a value, and moves the old one to raw memory in the queue. */
+static KITHI_NOINLINE bool overwrite_into(kith_world *world, void *old, kithi_value *value,
+                                          void *present) {
+    const kith_type_desc *desc = &value->type->desc;
+    void *spare = kithi_take(world, &world->queue.arena, desc->size, desc->align);
+    if (spare) kithi_exchange_value(value, present, old, spare);
+    return spare != NULL;
+}
+
 /* Overwrites a value at once. Only its KITH_ON_SET event waits for the queue. */
 static bool overwrite_now(kith_world *world, kith_entity entity, kithi_value *value,
                           void *present) {
     if (!present) return true;
-    const bool is_observed =
-        kithi_events_of(&kithi_store_of(world)->types, value->type) & KITH_ON_SET;
-    kithi_command *event =
-        is_observed ? kithi_new_command(world, KITHI_ANNOUNCE_SET, value->id, NULL) : NULL;
-    if ((is_observed && !event) || !kithi_apply_overwrite(world, entity, value, present))
+    const unsigned wants = kithi_events_of(&kithi_store_of(world)->types, value->type);
+    const bool is_observed = wants & KITH_ON_SET;
+    const bool keeps_old =
+        (wants & KITHI_WANTS_OLD_VALUES) && !(value->is_owned && value->data == present);
+    kithi_command *event = is_observed ? kithi_new_command(world, KITHI_ANNOUNCE_SET, value->id,
+                                                           keeps_old ? value->type : NULL)
+                                       : NULL;
+    if ((is_observed && !event) ||
+        !(event && event->value ? overwrite_into(world, event->value, value, present)
+                                : kithi_apply_overwrite(world, entity, value, present)))
         return kithi_fail_reserving(world, entity, value->id);
     kithi_note_write(kithi_store_of(world), entity, value->id);
     if (!event) return true;

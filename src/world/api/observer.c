@@ -5,19 +5,32 @@
 #include "world/events/audience.h"
 #include "world/queue/defer.h"
 
-static bool check_desc(kith_world *world, const kith_observer_desc *desc) {
-    const unsigned every_event = KITH_ON_ADD | KITH_ON_SET | KITH_ON_REMOVE;
+static bool refuse(kith_world *world, const char *reason) {
+    return KITHI_FAIL(&world->fault, KITHI_FAULT_BAD_ARGUMENT, .text = reason);
+}
+
+static bool check_desc(kith_world *world, const kith_observer_desc *desc, kithi_filter *filter) {
+    const kithi_store *store = kithi_store_of(world);
     if (!kithi_check_given(world, desc, "the descriptor")) return false;
     if (!desc->fn) return kithi_fail_null(world, "the observer's fn");
-    if (!desc->events || (desc->events & ~every_event))
-        return KITHI_FAIL(&world->fault, KITHI_FAULT_BAD_ARGUMENT,
-                          .text = "an observer's events must be one or more kith_event bits");
-    return kithi_check_id(kithi_store_of(world), desc->id, KITHI_PATTERNS, &world->fault);
+    if (!desc->events || (desc->events & ~(unsigned)(KITHI_ID_EVENTS | KITHI_WATCHER_EVENTS)))
+        return refuse(world, "an observer's events must be one or more kith_event bits");
+    if (desc->old_value && !(desc->events & KITH_ON_SET))
+        return refuse(world, "old_value is for an observer of KITH_ON_SET");
+    if (((desc->id || (desc->events & KITHI_ID_EVENTS)) &&
+         !kithi_check_id(store, desc->id, KITHI_PATTERNS, &world->fault)) ||
+        !kithi_check_array(world, desc->terms, desc->term_count, "terms") ||
+        !kithi_compile_filter(store, desc->terms, desc->term_count, filter, &world->fault))
+        return false;
+    return filter->requires_an_id || !(desc->events & KITHI_TRANSITION_EVENTS) ||
+           refuse(world, "KITH_ON_ENTER and KITH_ON_EXIT need `terms`, with at least one that is "
+                         "KITH_WITH or KITH_ANY_OF");
 }
 
 static kith_observer *make_observer(kith_world *world, const kith_observer_desc *desc) {
     kithi_core *core = world->core;
-    if (!kithi_check_not_worker(world) || !check_desc(world, desc) ||
+    kithi_filter filter;
+    if (!kithi_check_not_worker(world) || !check_desc(world, desc, &filter) ||
         !kithi_allocated(&world->fault, kithi_reserve_chain(core, desc->id)))
         return NULL;
     kith_observer *observer =
@@ -27,6 +40,9 @@ static kith_observer *make_observer(kith_world *world, const kith_observer_desc 
     if (observer->desc.fn) kithi_unchain_observer(observer);
     observer->desc = *desc;
     observer->desc.name = NULL;
+    observer->desc.terms = NULL;
+    observer->filter = filter;
+    core->observers.matcher = kithi_the_matcher();
     kithi_chain_observer(observer);
     kithi_set_context(&observer->callback, (kithi_context){desc->ctx, desc->free_ctx});
     return observer;
@@ -65,15 +81,14 @@ static bool unmute(kith_world *world, const kith_addition *additions, size_t cou
     for (size_t i = 0; i < count; i++) {
         if (!kithi_check_id(store, additions[i].id, KITHI_EXACT_IDS, &world->fault)) return false;
     }
-    if (!world->core->observers.are_muted)
-        return KITHI_FAIL(&world->fault, KITHI_FAULT_BAD_ARGUMENT,
-                          .text = "no kith_mute_begin is open");
+    if (!world->core->observers.are_muted) return refuse(world, "no kith_mute_begin is open");
     world->core->observers.are_muted = false;
     for (size_t i = 0; i < count && kithi_wants(world, KITH_ON_ADD); i++) {
         if (kithi_is_alive(store, additions[i].entity) &&
             !kithi_raise_for_matches(world, KITH_ON_ADD, additions[i].entity, additions[i].id))
-            break;
+            return true;
     }
+    if (count && kithi_wants_transitions(world)) kithi_raise_for_additions(world, additions, count);
     return true;
 }
 

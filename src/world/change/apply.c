@@ -8,6 +8,7 @@
 #include "world/change/symmetric.h"
 #include "world/errors/check_args.h"
 #include "world/events/observer.h"
+#include "world/events/old_value.h"
 #include "world/table_events.h"
 
 typedef struct selection {
@@ -88,11 +89,21 @@ typedef struct put_events {
         kith_event event;
     } * items;
     size_t count;
+    kithi_transition *transitions;
+    bool keeps_old_values;
 } put_events;
+
+/* The pattern of the pairs that a put replaces; KITH_NULL if its relation is not exclusive. */
+static kith_id rivals_of(const kithi_value *value) {
+    return value->type->desc.exclusive && kithi_is_pair(kithi_stored_id(value))
+               ? KITH_PAIR(kith_id_type(value->id), KITH_ANY_TARGET)
+               : KITH_NULL;
+}
 
 static bool list_events(kith_world *world, const kithi_put *put, put_events *events) {
     const kithi_store *store = kithi_store_of(world);
-    if (!kithi_events_of(&store->types, put->value->type) || !put->runs) return true;
+    const unsigned wants = kithi_events_of(&store->types, put->value->type);
+    if (!wants || !put->runs) return true;
     size_t entity_count = 0;
     for (const kithi_run *run = put->runs; run; run = run->next) entity_count += run->count;
     events->items = kithi_take(world, &world->scratch,
@@ -109,19 +120,49 @@ static bool list_events(kith_world *world, const kithi_put *put, put_events *eve
                     (struct put_event){entity, is_present ? KITH_ON_SET : KITH_ON_ADD};
         }
     }
+    events->keeps_old_values = sets && (wants & KITHI_WANTS_OLD_VALUES);
+    return (!events->keeps_old_values ||
+            kithi_reserve_old_values(world, put->value->type, events->count)) &&
+           kithi_foresee(world, wants,
+                         (kithi_change){put->runs, kithi_stored_id(put->value),
+                                        .lost = rivals_of(put->value)},
+                         &events->transitions);
+}
+
+/* The old values are kept last, since the observers may still write to them. */
+static bool raise_before_put(kith_world *world, const kithi_value *value,
+                             const put_events *events) {
+    const struct put_event *const end = events->items + events->count;
+    const kith_id rivals = rivals_of(value);
+    if (!kithi_raise_foreseen(world, KITH_ON_EXIT, events->transitions)) return false;
+    for (const struct put_event *item = events->items; rivals && item != end; item++) {
+        if (item->event == KITH_ON_ADD &&
+            !kithi_raise_for_matches(world, KITH_ON_REMOVE, item->entity, rivals))
+            return false;
+    }
+    for (const struct put_event *item = events->items; events->keeps_old_values && item != end;
+         item++) {
+        if (item->event == KITH_ON_SET)
+            kithi_keep_old_value(
+                &world->queue,
+                kithi_value_at(kithi_find(kithi_store_of(world), item->entity, value->id)));
+    }
     return true;
 }
 
-/* Raises KITH_ON_REMOVE for the pairs of an exclusive relation that a put replaces. */
-static bool raise_for_rivals(kith_world *world, const kithi_value *value, put_events events) {
-    if (!value->type->desc.exclusive || !kithi_is_pair(kithi_stored_id(value))) return true;
-    for (size_t i = 0; i < events.count; i++) {
-        if (events.items[i].event == KITH_ON_ADD &&
-            !kithi_raise_for_matches(world, KITH_ON_REMOVE, events.items[i].entity,
-                                     KITH_PAIR(kith_id_type(value->id), KITH_ANY_TARGET)))
-            return false;
+static void raise_after_put(kith_world *world, const kithi_value *value, const put_events *events) {
+    const kith_id id = kithi_stored_id(value);
+    const size_t size = value->type->desc.size;
+    const char *old = events->keeps_old_values ? world->queue.old_values.data : NULL;
+    bool goes_on = true;
+    for (size_t i = 0; i < events->count && goes_on; i++) {
+        const struct put_event item = events->items[i];
+        goes_on = item.event == KITH_ON_SET ? kithi_raise_set(world, item.entity, id, old)
+                                            : kithi_raise(world, KITH_ON_ADD, item.entity, id);
+        if (old && item.event == KITH_ON_SET) old += size;
     }
-    return true;
+    kithi_drop_old_values(&world->queue);
+    if (goes_on) kithi_raise_foreseen(world, KITH_ON_ENTER, events->transitions);
 }
 
 bool kithi_put_on_runs(kith_world *world, kithi_run *runs, kithi_value *value, bool overwrites) {
@@ -148,7 +189,7 @@ bool kithi_put_on_runs(kith_world *world, kithi_run *runs, kithi_value *value, b
         kithi_stage_value(value, room);
         world->queue.in_hand = *value;
     }
-    if (!raise_for_rivals(world, value, events)) return false;
+    if (events.count && !raise_before_put(world, value, &events)) return false;
     if (room) world->queue.in_hand.is_owned = false;
     kithi_commit_put(store, &put);
     const bool tells_of_writes =
@@ -156,11 +197,7 @@ bool kithi_put_on_runs(kith_world *world, kithi_run *runs, kithi_value *value, b
     for (const kithi_run *run = runs; run && tells_of_writes; run = run->next) {
         if (!run->to) kithi_note_write_in(run->table, value->type, value->id, NULL);
     }
-    for (size_t i = 0; i < events.count; i++) {
-        if (!kithi_raise(world, events.items[i].event, events.items[i].entity,
-                         kithi_stored_id(value)))
-            break;
-    }
+    if (events.count) raise_after_put(world, value, &events);
     return true;
 }
 
@@ -177,6 +214,10 @@ bool kithi_remove_from_runs(kith_world *world, kithi_run *runs, kith_id pattern)
     const kithi_type *type = kithi_type_of(&store->types, pattern);
     const unsigned events =
         type ? kithi_events_of(&store->types, type) : world->core->observers.events;
+    kithi_transition *transitions = NULL;
+    if (!kithi_foresee(world, events, (kithi_change){runs, .lost = pattern}, &transitions) ||
+        !kithi_raise_foreseen(world, KITH_ON_EXIT, transitions))
+        return false;
     for (const kithi_run *run = runs; run && (events & KITH_ON_REMOVE); run = run->next) {
         for (uint32_t i = 0; i < run->count; i++) {
             if (!kithi_raise_for_matches(world, KITH_ON_REMOVE, kithi_run_entities(run)[i],
@@ -185,6 +226,7 @@ bool kithi_remove_from_runs(kith_world *world, kithi_run *runs, kith_id pattern)
         }
     }
     kithi_commit_removal(store, runs, pattern);
+    kithi_raise_foreseen(world, KITH_ON_ENTER, transitions);
     return true;
 }
 
@@ -231,6 +273,18 @@ static bool choose_start(kith_world *world, kith_entity entity, kithi_value *val
     return kithi_check_making(value->type, value->data, false, &world->fault);
 }
 
+/* A value that is moved onto itself leaves no old one. */
+static KITHI_NOINLINE bool set_keeping_old(kith_world *world, kith_entity entity,
+                                           kithi_value *value, void *present) {
+    const bool has_old = !value->is_owned || value->data != present;
+    if (has_old && !kithi_overwrite_keeping(world, value, present))
+        return kithi_fail_reserving(world, entity, value->id);
+    kithi_note_write(kithi_store_of(world), entity, value->id);
+    kithi_raise_set(world, entity, value->id, has_old ? world->queue.old_values.data : NULL);
+    kithi_drop_old_values(&world->queue);
+    return true;
+}
+
 bool kithi_put_on_entity(kith_world *world, kithi_call call, kith_entity entity,
                          kithi_value *value) {
     const kith_id id = kithi_stored_id(value);
@@ -248,6 +302,8 @@ bool kithi_put_on_entity(kith_world *world, kithi_call call, kith_entity entity,
                           .entity = entity, .id = id);
     }
     if (call == KITHI_ENSURE_PRESENT || kithi_is_tag(value->type)) return true;
+    if (kithi_keeps_old_values(world, value->type) && kithi_call_sets(call))
+        return set_keeping_old(world, entity, value, kithi_value_at(present));
     if (!kithi_apply_overwrite(world, entity, value, kithi_value_at(present))) return false;
     kithi_note_write(kithi_store_of(world), entity, id);
     if (kithi_call_sets(call)) kithi_raise(world, KITH_ON_SET, entity, id);

@@ -49,9 +49,11 @@ static KITHI_NOINLINE void raise_for_tree(kith_world *world, kithi_tree_copy *tr
                                           const kithi_edits *mirrors) {
     if (!(kithi_events_of_copy(tree) & KITH_ON_ADD)) return;
     for (uint32_t node = 0; node < tree->count; node++) {
-        if (!raise_for_node(world, tree, node)) return;
+        if (!raise_for_node(world, tree, node) ||
+            !kithi_raise_for_life(world, KITH_ON_ENTER, tree->copies[node]))
+            return;
     }
-    if (mirrors) kithi_raise_for_edits(world, KITH_ON_ADD, mirrors);
+    if (mirrors) kithi_raise_for_mirrors(world, mirrors);
 }
 
 bool kithi_apply_clone(kith_world *world, kithi_clone_order *order) {

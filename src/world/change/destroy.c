@@ -33,17 +33,20 @@ static bool tell_observers(kith_world *world) {
 static bool destroy_the_doomed(kith_world *world, bool all_doomed) {
     kithi_store *store = kithi_store_of(world);
     kithi_run *dying_tables = NULL;
+    kithi_transition *transitions = NULL;
     const bool succeeded =
         kithi_allocated(&world->fault, all_doomed) &&
         kithi_finish_reserving(
             world, kithi_reserve_cascade(store, &world->scratch, &dying_tables, &world->fault)) &&
-        tell_observers(world);
+        kithi_foresee(world, world->core->observers.events, (kithi_change){0}, &transitions) &&
+        kithi_raise_foreseen(world, KITH_ON_EXIT, transitions) && tell_observers(world);
     if (succeeded) {
         for (const kithi_run *run = dying_tables; run; run = run->next)
             kithi_queries_forget(&store->heap, run->table);
         kithi_commit_cascade(store, dying_tables);
     }
     kithi_clear_marks(&store->marks);
+    if (succeeded) kithi_raise_foreseen(world, KITH_ON_ENTER, transitions);
     return succeeded;
 }
 

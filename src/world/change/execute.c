@@ -1,10 +1,12 @@
 #include "world/change/execute.h"
 
+#include "storage/access.h"
 #include "storage/relations/names.h"
 #include "world/change/apply.h"
 #include "world/change/clone.h"
 #include "world/change/destroy.h"
 #include "world/errors/check_args.h"
+#include "world/events/old_value.h"
 
 static bool is_alive(const kith_world *world, kith_entity entity) {
     return kithi_is_alive(kithi_store_of(world), entity);
@@ -55,6 +57,12 @@ static bool tag_tree(kith_world *world, const kithi_command *command, kithi_valu
                                          : kithi_put_on_runs(world, runs, tag, false);
 }
 
+static bool emit(kith_world *world, kith_entity entity, const kithi_value *value) {
+    if (!kithi_check_ordinary(world, entity, "have events")) return false;
+    if (!has_lost_its_target(world, value)) kithi_raise_emit(world, entity, value->id, value->data);
+    return true;
+}
+
 static bool change_entity(kith_world *world, const kithi_command *command, kithi_value *value) {
     const kith_entity entity = command->entity;
     switch (command->call) {
@@ -62,8 +70,11 @@ static bool change_entity(kith_world *world, const kithi_command *command, kithi
     case KITHI_DETACH: return kithi_remove_from_entity(world, command->call, entity, command->id);
     case KITHI_DESTROY: return kithi_destroy_entities(world, &entity, 1);
     case KITHI_ANNOUNCE_SET:
-        kithi_raise_for_matches(world, KITH_ON_SET, entity, command->id);
+        if (kithi_find(kithi_store_of(world), entity, command->id).column)
+            kithi_raise_set(world, entity, command->id, value->data);
         return true;
+    case KITHI_EMIT:
+    case KITHI_EMIT_MOVE: return emit(world, entity, value);
     case KITHI_SHARE:
     case KITHI_LINK: return reference_object(world, command);
     case KITHI_RELEASE: return release_object(world, entity);
@@ -112,6 +123,8 @@ bool kithi_execute(kith_world *world, const kithi_command *command, kithi_value 
         succeeded = clone_as_promised(world, command->clone);
     } else if (command->call == KITHI_DESTROY_MANY) {
         succeeded = destroy_those_alive(world, command->victims, command->victim_count);
+    } else if (command->call == KITHI_DEFER_CALL) {
+        kithi_run_deferred(world, command->deferred);
     } else if (is_alive(world, command->entity)) {
         succeeded = change_entity(world, command, value);
     }

@@ -22,7 +22,9 @@ kithi_try kithi_try_observed_put(kith_world *world, kithi_call call, kith_entity
         return KITHI_NOT_TRIED;
     const bool overwrites = kithi_call_sets(call) && !kithi_is_tag(one.type);
     void *present = overwrites ? kithi_value_at(kithi_fast_locate(store, one)) : NULL;
-    if (present ? one.type->has_hooks : !kithi_try_add(store, one, data, is_owned))
+    const unsigned wants = kithi_events_of(&store->types, one.type);
+    if (present ? one.type->has_hooks || (wants & KITHI_WANTS_OLD_VALUES)
+                : (wants & KITHI_WANTS_TRANSITIONS) || !kithi_try_add(store, one, data, is_owned))
         return KITHI_NOT_TRIED;
     if (present) kithi_make_value(one.type, present, data, false);
     if (overwrites) kithi_note_write(store, entity, id);
@@ -40,7 +42,10 @@ static bool can_remove(const kithi_store *store, kithi_fast_args one) {
 kithi_try kithi_try_observed_remove(kith_world *world, kith_entity entity, kith_id id) {
     kithi_store *store = kithi_store_of(world);
     kithi_fast_args one;
-    if (!is_simple(store, entity, id, &one) || !can_remove(store, one)) return KITHI_NOT_TRIED;
+    if (!is_simple(store, entity, id, &one) ||
+        (kithi_events_of(&store->types, one.type) & KITHI_WANTS_TRANSITIONS) ||
+        !can_remove(store, one))
+        return KITHI_NOT_TRIED;
     if (!kithi_raise(world, KITH_ON_REMOVE, entity, id)) return KITHI_CUT_SHORT;
     /* An observer's spawn may have moved the records. */
     one.record = kithi_record_of(&store->entities, entity);
@@ -52,8 +57,7 @@ kithi_try kithi_try_observed_destroy(kith_world *world, kith_entity entity) {
     kithi_store *store = kithi_store_of(world);
     if (!kithi_is_alive(store, entity) || entity == KITH_GLOBAL || kithi_is_target(store, entity))
         return KITHI_NOT_TRIED;
-    if (kithi_wants(world, KITH_ON_REMOVE) &&
-        !kithi_raise_for_matches(world, KITH_ON_REMOVE, entity, KITHI_EVERY_ID))
+    if (kithi_wants(world, KITH_ON_REMOVE) && !kithi_raise_for_death(world, entity))
         return KITHI_CUT_SHORT;
     kithi_commit_destroy(store, entity);
     return KITHI_DONE;

@@ -1,5 +1,6 @@
 /* The fast paths of storage/change/fast_path.h, for the simple ids that are observed or tracked:
- * the same changes, with their events. Each is a try, for a call that is not queued. */
+ * the same changes, with their events. Each is a try, for a call that is not queued. Transitions
+ * and old values need memory, and are left to the general path. */
 #ifndef KITHI_WORLD_CHANGE_OBSERVED_H
 #define KITHI_WORLD_CHANGE_OBSERVED_H
 

@@ -8,7 +8,8 @@ static kithi_edits *new_edits(kith_world *world) {
     return kithi_new_edits(kithi_store_of(world), &world->scratch, &world->fault);
 }
 
-bool kithi_raise_for_edits(kith_world *world, kith_event event, const kithi_edits *edits) {
+/* KITH_ON_ADD for the gains, or KITH_ON_REMOVE for the losses. */
+static bool raise_for_edits(kith_world *world, kith_event event, const kithi_edits *edits) {
     const kithi_edit_kind kind = event == KITH_ON_ADD ? KITHI_GAINS : KITHI_LOSES;
     for (const kithi_edit *edit = edits->first; edit; edit = edit->next) {
         if (edit->kind == kind && !kithi_raise(world, event, edit->entity, edit->id)) return false;
@@ -17,11 +18,16 @@ bool kithi_raise_for_edits(kith_world *world, kith_event event, const kithi_edit
 }
 
 static bool apply_edits(kith_world *world, kithi_edits *edits) {
+    kithi_transition *transitions = NULL;
     if (!kithi_finish_reserving(world, kithi_reserve_edits(edits)) ||
-        !kithi_raise_for_edits(world, KITH_ON_REMOVE, edits))
+        !kithi_foresee(world, world->core->observers.events, (kithi_change){.edits = edits},
+                       &transitions) ||
+        !kithi_raise_foreseen(world, KITH_ON_EXIT, transitions) ||
+        !raise_for_edits(world, KITH_ON_REMOVE, edits))
         return false;
     kithi_commit_edits(edits);
-    kithi_raise_for_edits(world, KITH_ON_ADD, edits);
+    if (raise_for_edits(world, KITH_ON_ADD, edits))
+        kithi_raise_foreseen(world, KITH_ON_ENTER, transitions);
     return true;
 }
 
@@ -36,6 +42,11 @@ bool kithi_remove_with_mirrors(kith_world *world, const kithi_run *runs, kith_id
 }
 
 /* ---- Spawns and clones ---- */
+
+void kithi_raise_for_mirrors(kith_world *world, const kithi_edits *mirrors) {
+    if (raise_for_edits(world, KITH_ON_ADD, mirrors) && kithi_wants_transitions(world))
+        world->core->observers.matcher->raise_for_mirrors(world, mirrors);
+}
 
 /* The mirrors name the new entities, so those need their handles before they are committed. */
 static const kith_entity *claim_handles(kith_world *world, uint32_t count) {
@@ -81,7 +92,7 @@ static bool spawn_with_mirrors(kith_world *world, const kithi_spawn *given, kith
     kithi_commit_edits(mirrors);
     if (out) memcpy(out, spawn.claimed, spawn.count * sizeof *out);
     if (kithi_raise_for_spawn(world, &spawn, spawn.claimed))
-        kithi_raise_for_edits(world, KITH_ON_ADD, mirrors);
+        kithi_raise_for_mirrors(world, mirrors);
     return true;
 }
 

@@ -7,8 +7,6 @@
 #include "storage/change/mirror.h"
 #include "world/view.h"
 
-#include <kith/observer.h>
-
 bool kithi_put_with_mirrors(kith_world *world, const kithi_put *put);
 bool kithi_remove_with_mirrors(kith_world *world, const kithi_run *runs, kith_id pattern);
 bool kithi_spawn_with_mirrors(kith_world *world, const kithi_spawn *spawn, kith_entity *out);
@@ -16,7 +14,7 @@ bool kithi_spawn_with_mirrors(kith_world *world, const kithi_spawn *spawn, kith_
 /* Lists and reserves the mirrors of the pairs that leave a planned tree. NULL on failure. */
 kithi_edits *kithi_reserve_mirrors_of_copy(kith_world *world, kithi_tree_copy *tree);
 
-/* Raises KITH_ON_ADD for the gains, or KITH_ON_REMOVE for the losses, as kithi_raise() does. */
-bool kithi_raise_for_edits(kith_world *world, kith_event event, const kithi_edits *edits);
+/* Raises the events of the older entities that have gained the mirrors of newborns' pairs. */
+void kithi_raise_for_mirrors(kith_world *world, const kithi_edits *mirrors);
 
 #endif

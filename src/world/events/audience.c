@@ -41,14 +41,11 @@ static unsigned count(kithi_event_counts *wanted, unsigned events, bool is_in) {
     return all;
 }
 
-static void count_observer(const kith_observer *observer, bool is_in) {
-    kithi_core *core = observer->callback.core;
+static void count_wants(kithi_core *core, kith_id id, unsigned wants, bool is_in) {
     kithi_types *types = &core->store.types;
-    const kith_observer_desc *desc = &observer->desc;
-    core->observers.edits++;
-    core->observers.events = count(&core->observers.wanted, desc->events, is_in);
-    const unsigned events = count(&audience_of(core, desc->id)->wanted, desc->events, is_in);
-    kithi_type *own = kithi_type_of(types, desc->id);
+    core->observers.events = count(&core->observers.wanted, wants, is_in);
+    const unsigned events = count(&audience_of(core, id)->wanted, wants, is_in);
+    kithi_type *own = kithi_type_of(types, id);
     if (own) {
         own->observed = events;
         kithi_update_quiet_id(types, own);
@@ -58,8 +55,23 @@ static void count_observer(const kith_observer *observer, bool is_in) {
     }
 }
 
+/* Any gain or loss of a term's type may be a transition, so it takes the care of an observed one.
+ */
+static void count_observer(const kith_observer *observer, bool is_in) {
+    kithi_core *core = observer->callback.core;
+    const kith_observer_desc *desc = &observer->desc;
+    const unsigned wants = desc->events & KITHI_CHANGE_EVENTS;
+    core->observers.edits++;
+    if (wants)
+        count_wants(core, desc->id, wants | (desc->old_value ? KITHI_WANTS_OLD_VALUES : 0), is_in);
+    for (uint32_t i = 0; i < observer->filter.count && (desc->events & KITHI_TRANSITION_EVENTS);
+         i++)
+        count_wants(core, observer->filter.ids[i],
+                    KITH_ON_ADD | KITH_ON_REMOVE | KITHI_WANTS_TRANSITIONS, is_in);
+}
+
 /* Most go at the end, so the search begins there. */
-void kithi_chain_observer(kith_observer *observer) {
+static void join_chain(kith_observer *observer) {
     kithi_core *core = observer->callback.core;
     kith_observer *first = first_of(core, observer->desc.id);
     kith_observer *last = first ? first->previous : observer;
@@ -75,10 +87,9 @@ void kithi_chain_observer(kith_observer *observer) {
         set_first(core, observer->desc.id, first = observer);
     }
     (observer->next ? observer->next : first)->previous = observer;
-    count_observer(observer, true);
 }
 
-void kithi_unchain_observer(kith_observer *observer) {
+static void leave_chain(kith_observer *observer) {
     kithi_core *core = observer->callback.core;
     kith_observer *first = first_of(core, observer->desc.id);
     (observer->next ? observer->next : first)->previous = observer->previous;
@@ -86,6 +97,27 @@ void kithi_unchain_observer(kith_observer *observer) {
         set_first(core, observer->desc.id, observer->next);
     } else {
         observer->previous->next = observer->next;
+    }
+}
+
+void kithi_chain_observer(kith_observer *observer) {
+    if (observer->desc.events & KITHI_ID_EVENTS) join_chain(observer);
+    if (observer->desc.events & KITHI_WATCHER_EVENTS) {
+        kith_observer **link = &observer->callback.core->observers.first_watcher;
+        while (*link && kithi_ranks_before((*link)->callback.rank, observer->callback.rank))
+            link = &(*link)->next_watcher;
+        observer->next_watcher = *link;
+        *link = observer;
+    }
+    count_observer(observer, true);
+}
+
+void kithi_unchain_observer(kith_observer *observer) {
+    if (observer->desc.events & KITHI_ID_EVENTS) leave_chain(observer);
+    if (observer->desc.events & KITHI_WATCHER_EVENTS) {
+        kith_observer **link = &observer->callback.core->observers.first_watcher;
+        while (*link != observer) link = &(*link)->next_watcher;
+        *link = observer->next_watcher;
     }
     count_observer(observer, false);
 }

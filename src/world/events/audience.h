@@ -2,19 +2,30 @@
  *
  * Each observer is in one chain. Those of an exact target have a chain for their id, so an event
  * never meets the observers of other pairs. The rest have their type's, or that of KITH_ANY_TYPE.
- */
+ *
+ * One that hears an event without an id is a watcher, and is in the list of those too, or alone. */
 #ifndef KITHI_WORLD_EVENTS_AUDIENCE_H
 #define KITHI_WORLD_EVENTS_AUDIENCE_H
 
 #include "world/events/callback.h"
+#include "world/events/filter.h"
 
 #include <kith/observer.h>
 
+enum {
+    KITHI_CHANGE_EVENTS = KITH_ON_ADD | KITH_ON_SET | KITH_ON_REMOVE,
+    KITHI_ID_EVENTS = KITHI_CHANGE_EVENTS | KITH_ON_EMIT,
+    KITHI_TRANSITION_EVENTS = KITH_ON_ENTER | KITH_ON_EXIT,
+    KITHI_WATCHER_EVENTS = KITHI_TRANSITION_EVENTS | KITH_ON_RESET
+};
+
 struct kith_observer {
     kithi_callback callback;
-    kith_observer_desc desc;        /* without its name */
+    kith_observer_desc desc;        /* without its name and its terms */
     kith_observer *next, *previous; /* in its chain, whose first has the last as its `previous` */
     uint64_t last_heard;            /* the number of the latest event that it was called for */
+    kith_observer *next_watcher;
+    kithi_filter filter;
 };
 
 static inline kith_observer *kithi_observer_at(const kithi_link *link) {
@@ -24,7 +35,7 @@ static inline kith_observer *kithi_observer_at(const kithi_link *link) {
 /* Makes room to chain an observer of this id. False if memory runs out. */
 bool kithi_reserve_chain(kithi_core *core, kith_id id);
 
-/* Its descriptor stays as it is from the one to the other. */
+/* Its descriptor and its filter stay as they are from the one to the other. */
 void kithi_chain_observer(kith_observer *observer);
 void kithi_unchain_observer(kith_observer *observer);
 

@@ -5,21 +5,32 @@
 #include "world/errors/report.h"
 #include "world/loops.h"
 
-static KITHI_COLD bool fail_unwound(kith_world *world, kith_event event) {
+static KITHI_COLD bool fail_unwound(kith_world *world, bool is_early) {
     KITHI_FAIL(&world->fault, KITHI_FAULT_BUSY,
                .text =
                    "an observer has called kith_unwind, which cuts short the call that set it off");
-    if (event != KITH_ON_REMOVE) kithi_report(world, "kith_unwind");
+    if (!is_early) kithi_report(world, "kith_unwind");
     kithi_force_defer(world);
     return false;
+}
+
+KITHI_HOT void call_observer(kith_world *world, kith_observer *observer, kith_event event,
+                             kith_entity entity, kith_id id) {
+    const kithi_defer_mark mark = kithi_mark_defers(world);
+    kithi_force_defer(world);
+    world->core->running_observer.callback = &observer->callback;
+    observer->desc.fn(world, event, entity, id, observer->desc.ctx);
+    kithi_rewind_defers(world, mark);
+    kithi_end_running(&world->core->running_observer);
 }
 
 bool kithi_raise(kith_world *world, kith_event event, kith_entity entity, kith_id id) {
     const kithi_store *store = kithi_store_of(world);
     kithi_observers *observers = &world->core->observers;
     const kithi_type *type = kithi_known_type(&store->types, id);
-    if (!(kithi_events_of(&store->types, type) & event) || kithi_is_object(store, entity) ||
-        observers->are_muted)
+    /* Observers of emitted events are not counted, so that they leave the type quiet. */
+    if (!((kithi_events_of(&store->types, type) | KITH_ON_EMIT) & event) ||
+        kithi_is_object(store, entity) || observers->are_muted)
         return true;
 
     const uint64_t newest = world->core->callback_clock;
@@ -30,21 +41,55 @@ bool kithi_raise(kith_world *world, kith_event event, kith_entity entity, kith_i
         kith_observer *observer = kithi_next_listener(&left);
         if (!(observer->desc.events & event) || observer->last_heard == number ||
             observer->callback.serial > newest ||
-            (observer->desc.id != id && !kithi_matches(observer->desc.id, id, type)))
+            (observer->desc.id != id && !kithi_matches(observer->desc.id, id, type)) ||
+            (KITHI_UNLIKELY(observer->filter.is_given) &&
+             !observers->matcher->matches(observer, entity)))
             continue;
         observer->last_heard = number;
         const uint64_t edits = observers->edits;
-        const kithi_defer_mark mark = kithi_mark_defers(world);
-        kithi_force_defer(world);
-        world->core->running_observer.callback = &observer->callback;
-        observer->desc.fn(world, event, entity, id, observer->desc.ctx);
-        kithi_rewind_defers(world, mark);
-        kithi_end_running(&world->core->running_observer);
-        if (KITHI_UNLIKELY(world->unwinds != unwinds)) return fail_unwound(world, event);
+        call_observer(world, observer, event, entity, id);
+        if (KITHI_UNLIKELY(world->unwinds != unwinds))
+            return fail_unwound(world, event == KITH_ON_REMOVE);
         /* It may have made, replaced or freed observers, itself too. */
         if (observers->edits != edits) kithi_find_listeners(&left, observers, type, id);
     }
     return true;
+}
+
+bool kithi_call_watcher(kith_world *world, kith_observer *observer, kith_event event,
+                        kith_entity entity, bool is_early) {
+    const uint64_t unwinds = world->unwinds;
+    call_observer(world, observer, event, entity, KITH_NULL);
+    return world->unwinds == unwinds || fail_unwound(world, is_early);
+}
+
+bool kithi_raise_for_watchers(kith_world *world, kith_entity entity,
+                              unsigned (*event_for)(const kith_observer *, const void *ctx),
+                              const void *ctx, bool is_early) {
+    kithi_observers *observers = &world->core->observers;
+    const uint64_t newest = world->core->callback_clock;
+    const uint64_t number = ++observers->raised;
+    for (kith_observer *observer = observers->are_muted ? NULL : observers->first_watcher;
+         observer;) {
+        const uint64_t edits = observers->edits;
+        const unsigned event = observer->last_heard == number || observer->callback.serial > newest
+                                   ? 0
+                                   : event_for(observer, ctx);
+        observer->last_heard = number;
+        if (event && !kithi_call_watcher(world, observer, (kith_event)event, entity, is_early))
+            return false;
+        observer = observers->edits == edits ? observer->next_watcher : observers->first_watcher;
+    }
+    return true;
+}
+
+void kithi_run_deferred(kith_world *world, const kithi_deferred_call *call) {
+    const uint64_t unwinds = world->unwinds;
+    const kithi_defer_mark mark = kithi_mark_defers(world);
+    kithi_force_defer(world);
+    call->fn(world, call->data);
+    kithi_rewind_defers(world, mark);
+    if (world->unwinds != unwinds) fail_unwound(world, false);
 }
 
 /* Events come in the order of ids. A table has its values' columns in that order, and then its
@@ -87,6 +132,7 @@ bool kithi_raise_for_spawn(kith_world *world, const kithi_spawn *spawn,
             if (!kithi_raise(world, KITH_ON_ADD, entities[at], kithi_stored_id(&spawn->values[i])))
                 return false;
         }
+        if (!kithi_raise_for_life(world, KITH_ON_ENTER, entities[at])) return false;
     }
     return true;
 }
@@ -141,7 +187,8 @@ static bool raise_for_survivors(kith_world *world, kith_entity target) {
 static bool raise_for_tree(kith_world *world, kith_entity top) {
     const kithi_store *store = kithi_store_of(world);
     for (kith_entity entity = kithi_first_leaf(store, top);;) {
-        if (!raise_for_survivors(world, entity) ||
+        if (!kithi_raise_for_life(world, KITH_ON_EXIT, entity) ||
+            !raise_for_survivors(world, entity) ||
             !kithi_raise_for_matches(world, KITH_ON_REMOVE, entity, KITHI_EVERY_ID))
             return false;
         if (entity == top) return true;
@@ -162,7 +209,7 @@ bool kithi_raise_for_the_doomed(kith_world *world, const kith_entity *order, siz
 bool kithi_raise_for_everything(kith_world *world) {
     const kithi_store *store = kithi_store_of(world);
     for (kith_entity entity = KITH_NULL; (entity = kithi_next_in_forest(store, entity));) {
-        if (!kithi_raise_for_matches(world, KITH_ON_REMOVE, entity, KITHI_EVERY_ID)) return false;
+        if (!kithi_raise_for_death(world, entity)) return false;
     }
     return true;
 }

@@ -3,6 +3,7 @@
 #include "query/registry.h"
 #include "world/change/apply.h"
 #include "world/change/execute.h"
+#include "world/events/observer.h"
 #include "world/queue/drain.h"
 #include "world/queue/queue.h"
 #include "world/workers.h"
@@ -32,6 +33,17 @@ static kith_status apply_unless_deferred(kith_world *world, uint32_t depth) {
 void kithi_apply_reactions(kith_world *world) {
     world->is_force_deferred = false;
     apply_unless_deferred(world, 1);
+}
+
+static unsigned reset_for(const kith_observer *observer, const void *ctx) {
+    (void)ctx;
+    return observer->desc.events & KITH_ON_RESET;
+}
+
+KITHI_COLD kith_status kithi_conclude_reset(kith_world *world, const char *call, bool succeeded) {
+    if (!succeeded) return kithi_report(world, call);
+    kithi_raise_for_watchers(world, KITH_NULL, reset_for, NULL, false);
+    return kithi_conclude_change(world, call, false, true);
 }
 
 kith_status kithi_end_forced_defer(kith_world *world, kithi_defer_mark mark) {

@@ -22,6 +22,9 @@ KITHI_HOT kith_status kithi_conclude_change(kith_world *world, const char *call,
     return kithi_conclude(world, call, succeeded);
 }
 
+/* The end of a restore or a load, which raises KITH_ON_RESET if it has succeeded. */
+kith_status kithi_conclude_reset(kith_world *world, const char *call, bool succeeded);
+
 /* Ends one kith_defer_begin(), which is open. */
 kith_status kithi_end_defer(kith_world *world);
 

@@ -99,7 +99,10 @@ static bool note_concern(kith_world *world, const kithi_command *command) {
     case KITHI_ENSURE_PRESENT:
     case KITHI_REMOVE:
     case KITHI_DETACH:
-    case KITHI_ANNOUNCE_SET: return note_entity(world, command->entity);
+    case KITHI_ANNOUNCE_SET:
+    case KITHI_EMIT:
+    case KITHI_EMIT_MOVE: return note_entity(world, command->entity);
+    case KITHI_DEFER_CALL: return false;
     case KITHI_DESTROY:
         return !kithi_wants(world, KITH_ON_REMOVE) || note_trees(world, &command->entity, 1);
     case KITHI_DESTROY_MANY:

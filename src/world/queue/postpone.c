@@ -30,6 +30,7 @@ static kith_entity awaited_by(const kithi_store *store, const kithi_command *com
                              (kith_entity[]){command->clone->original, command->clone->parent}, 2);
     if (call == KITHI_DESTROY_MANY)
         return first_claimed(store, command->victims, command->victim_count);
+    if (call == KITHI_DEFER_CALL) return KITH_NULL;
     const kith_entity named[] = {
         kithi_call_is_bulk(call) ? KITH_NULL : command->entity,
         call == KITHI_SHARE || call == KITHI_LINK ? command->object : kith_id_target(command->id),
@@ -49,8 +50,8 @@ static bool is_local(const kithi_types *types, const kithi_command *command) {
         return true;
     }
     const kithi_type *type = kithi_type_of(types, command->id);
-    return !kithi_call_is_bulk(command->call) && type && !type->desc.shared &&
-           !kithi_is_pair(command->id) && command->id != KITH_DISABLED &&
+    return !kithi_call_is_bulk(command->call) && !kithi_call_emits(command->call) && type &&
+           !type->desc.shared && !kithi_is_pair(command->id) && command->id != KITH_DISABLED &&
            command->id != KITH_PREFAB;
 }
 
@@ -58,7 +59,8 @@ static bool is_local(const kithi_types *types, const kithi_command *command) {
 static kith_entity subject_of(const kithi_command *command) {
     const kithi_call call = command->call;
     if (kithi_call_spawns(call)) return command->spawn->claimed[0];
-    return kithi_call_is_bulk(call) || kithi_call_clones(call) || call == KITHI_DESTROY_MANY
+    return kithi_call_is_bulk(call) || kithi_call_clones(call) || call == KITHI_DESTROY_MANY ||
+                   call == KITHI_DEFER_CALL
                ? KITH_ANY
                : command->entity;
 }

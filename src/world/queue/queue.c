@@ -144,7 +144,8 @@ static bool keep_name(kith_world *world, kithi_command *command) {
 const kithi_command *kithi_queue_command(kith_world *world, const kithi_command *given,
                                          kithi_value *value) {
     const bool has_value =
-        value->data || (kithi_call_brings_a_value(given->call) && !kithi_is_tag(value->type));
+        value->data || ((kithi_call_brings_a_value(given->call) || kithi_call_emits(given->call)) &&
+                        !kithi_is_tag(value->type));
     kithi_command *command =
         kithi_new_command(world, given->call, given->id, has_value ? value->type : NULL);
     if (!command) return NULL;

@@ -1,5 +1,6 @@
 #include "world/queue/undo.h"
 
+#include "world/events/old_value.h"
 #include "world/queue/queue.h"
 
 typedef struct kithi_undo {
@@ -19,10 +20,7 @@ bool kithi_set_undoably(kith_world *world, kithi_call call, kith_entity entity, 
     if (present) {
         undo->spare = kithi_take(world, &queue->arena, type->desc.size, type->desc.align);
         if (!undo->spare) return false;
-        /* The caller's value may be the old one, or borrow from it, so it is taken first. */
-        kithi_place_value(value, undo->spare);
-        kithi_make_value(type, command->value, present, true);
-        kithi_make_value(type, present, undo->spare, true);
+        kithi_exchange_value(value, present, command->value, undo->spare);
     }
     command->entity = entity;
     command->is_undoable = true;
@@ -38,11 +36,9 @@ void kithi_undo_sets(kith_world *world) {
         const kithi_place place = kithi_find_if_alive(store, command->entity, command->id);
         if (!place.column) {
             /* An observer made the set, and the id has gone with the call that it heard of. Only
-             * the set's event is left, and a tag has none. */
-            kithi_discard_command(&store->types, command);
+             * the set's event is left, with the old value, and a tag has none. */
             if (!command->value) command->entity = KITHI_NOBODY;
             command->call = KITHI_ANNOUNCE_SET;
-            command->value = NULL;
         } else if (command->value) {
             kithi_make_value(place.column->type, undo->spare, kithi_value_at(place), true);
             kithi_make_value(place.column->type, kithi_value_at(place), command->value, true);

@@ -57,6 +57,10 @@ void put_props_away(void) {
     *path = '\0';
 }
 
+void ignore_data(kith_world *view, void *data) {
+    (void)view, (void)data;
+}
+
 void do_nothing(kith_iter *it) {
     (void)it;
 }

@@ -24,6 +24,7 @@ Bytes scene_text(void);
 void put_props_away(void);
 
 void do_nothing(kith_iter *it);
+void ignore_data(kith_world *view, void *data);
 
 kith_status defer_and_end(kith_world *view);
 kith_status mute_and_end(kith_world *view, const kith_addition *addition);

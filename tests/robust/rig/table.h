@@ -101,6 +101,10 @@
     X(kith_link, look, CHANGES, STATUS(kith_link(W, EXTRA, N(LIVING, cast.object)))) \
     X(kith_shared_object, look, 0, VALUE(kith_shared_object(W, HERO(ASKED), N(SHARED, cast.look)))) \
     X(kith_observer_new, named, MAKES, VALUE(kith_observer_new(W, P((&(kith_observer_desc){"new", N(PATTERN, Unique_id), KITH_ON_SET, .fn = FN(log_event)}))))) \
+    X(kith_observer_new, terms, MAKES, VALUE(kith_observer_new(W, &(kith_observer_desc){.events = KITH_ON_EXIT, .fn = log_event, .terms = P(((kith_term[]){{.id = N(PATTERN, Unique_id)}})), .term_count = 1}))) \
+    X(kith_emit, wide, CHANGES, STATUS(kith_emit(W, EXTRA, N(EXACT_ID, Wide_id), NUMBER(1)))) \
+    X(kith_emit_move, owned, CHANGES, STATUS(move_a_value(kith_emit_move, W, EXTRA, N(EXACT_ID, cast.load)))) \
+    X(kith_event_value, none, 0, VOID(kith_event_value(W))) \
     X(kith_observer_free, spare, SERIAL, VOID(kith_observer_free(OWN(cast.observer)))) \
     X(kith_mute_begin, ended, IDLE | SERIAL, STATUS(mute_and_end(W, &(kith_addition){cast.extra, Wide_id}))) \
     X(kith_mute_end, begun, IDLE | SERIAL | RELAYS, STATUS(mute_and_end(W, P((&(kith_addition){cast.extra, Wide_id}))))) \
@@ -108,6 +112,7 @@
     X(kith_is_queueing, any, 0, VOID(kith_is_queueing(W))) \
     X(kith_defer_begin, ended, 0, STATUS(defer_and_end(W))) \
     X(kith_defer_end, begun, 0, STATUS(defer_and_end(W))) \
+    X(kith_defer_call, wide, CHANGES, STATUS(kith_defer_call(W, FN(ignore_data), P(NUMBER(1)), sizeof(Wide)))) \
     X(kith_unwind, any, UNWINDS | SERIAL, STATUS(kith_unwind(W))) \
     \
     X(kith_target, tie, 0, VALUE(kith_target(W, HERO(ASKED), N(RELATION, cast.tie)))) \
