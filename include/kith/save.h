@@ -22,7 +22,8 @@ KITH_BEGIN_DECLS
 KITH_API kith_status kith_save(const kith_world *world, const kith_stream *out);
 
 /** Replaces the world's state by a saved one, all or nothing, as kith_snapshot_restore() does,
- * except that it drops every transient value. It reads nothing beyond the end of the save.
+ * except that it drops every transient value. It too raises KITH_ON_RESET. It reads nothing beyond
+ * the end of the save.
  *
  * Types are matched by name, and may have changed their id or storage; one that has become
  * transient is skipped. Members are matched by name: a new one keeps its initial value, a lost one

@@ -24,8 +24,8 @@ KITHI_HOT bool needs_its_turn(kith_world *world, kith_entity entity, kith_id id)
 }
 
 /* Overwrites a value, and moves the old one to raw memory in the queue. */
-static KITHI_NOINLINE bool overwrite_into(kith_world *world, void *old, kithi_value *value,
-                                          void *present) {
+static KITHI_COLD bool overwrite_into(kith_world *world, void *old, kithi_value *value,
+                                      void *present) {
     const kith_type_desc *desc = &value->type->desc;
     void *spare = kithi_take(world, &world->queue.arena, desc->size, desc->align);
     if (spare) kithi_exchange_value(value, present, old, spare);

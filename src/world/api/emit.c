@@ -5,7 +5,7 @@
 #include "world/queue/defer.h"
 
 /* Gives `value` its type. An event is never stored, so no rule of that type applies. */
-static KITHI_NOINLINE bool check_names(kith_world *world, kith_entity entity, kithi_value *value) {
+static KITHI_COLD bool check_names(kith_world *world, kith_entity entity, kithi_value *value) {
     const kithi_store *store = kithi_store_of(world);
     kithi_fault *fault = &world->fault;
     value->type = kithi_type_of(&store->types, value->id);
@@ -37,7 +37,8 @@ KITHI_HOT bool emit_now(kith_world *world, kith_entity entity, kithi_value *valu
 
 static kith_status emit(kith_world *world, kith_entity entity, kith_id id, const void *data,
                         kithi_call call) {
-    const char *name = kithi_call_name(call == KITHI_EMIT ? KITHI_EMIT : KITHI_EMIT_MOVE);
+    const char *name =
+        call == KITHI_EMIT ? kithi_call_name(KITHI_EMIT) : kithi_call_name(KITHI_EMIT_MOVE);
     if (!kithi_admits(world, name)) return kithi_refusal(world);
     const kithi_store *store = kithi_store_of(world);
     kithi_value value = {.id = id, .type = kithi_simple_type(store, id)};

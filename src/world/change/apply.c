@@ -274,8 +274,8 @@ static bool choose_start(kith_world *world, kith_entity entity, kithi_value *val
 }
 
 /* A value that is moved onto itself leaves no old one. */
-static KITHI_NOINLINE bool set_keeping_old(kith_world *world, kith_entity entity,
-                                           kithi_value *value, void *present) {
+static KITHI_COLD bool set_keeping_old(kith_world *world, kith_entity entity, kithi_value *value,
+                                       void *present) {
     const bool has_old = !value->is_owned || value->data != present;
     if (has_old && !kithi_overwrite_keeping(world, value, present))
         return kithi_fail_reserving(world, entity, value->id);

@@ -26,8 +26,8 @@ static void add_id(kithi_filter *filter, kith_id id, bool is_excluded, bool ends
     filter->ids[filter->count++] = id;
 }
 
-bool kithi_compile_filter(const kithi_store *store, const kith_term *terms, size_t count,
-                          kithi_filter *filter, kithi_fault *fault) {
+KITHI_COLD bool kithi_compile_filter(const kithi_store *store, const kith_term *terms, size_t count,
+                                     kithi_filter *filter, kithi_fault *fault) {
     *filter = (kithi_filter){.is_given = count > 0};
     if (count > KITH_MAX_TERMS)
         return KITHI_FAIL(fault, KITHI_FAULT_LIMIT, .text = "an observer's terms",
@@ -52,18 +52,26 @@ bool kithi_compile_filter(const kithi_store *store, const kith_term *terms, size
 
 bool kithi_filter_holds(const kithi_filter *filter, const kithi_aspect *aspect) {
     const kithi_store *store = aspect->store;
-    bool clause_holds = false;
+    const kithi_record *record = kithi_record_of(&store->entities, aspect->entity);
+    const unsigned hidden = kithi_table_of(store, record)->hidden;
     for (uint32_t i = 0; i < filter->count; i++) {
-        if (!clause_holds) {
-            const bool has = aspect->has
-                                 ? aspect->has(aspect, filter->ids[i])
-                                 : kithi_find(store, aspect->entity, filter->ids[i]).column != NULL;
-            clause_holds = has != (filter->excluded >> i & 1);
+        const kith_id id = filter->ids[i];
+        const kithi_type *type = kithi_simple_type(store, id);
+        bool has = false;
+        if (kithi_type_bits(id) & aspect->types) {
+            has = aspect->has(aspect, id);
+        } else if (id == KITH_DISABLED || id == KITH_PREFAB) {
+            has = hidden & kithi_hiding_of(id);
+        } else {
+            has = (type ? kithi_locate(store, record, aspect->entity, type, id)
+                        : kithi_find(store, aspect->entity, id))
+                      .column != NULL;
         }
-        if (!(filter->clause_ends >> i & 1)) continue;
-        if (!clause_holds) return false;
-        clause_holds = false;
+        if (has != (filter->excluded >> i & 1)) {
+            while (!(filter->clause_ends >> i & 1)) i++;
+        } else if (filter->clause_ends >> i & 1) {
+            return false;
+        }
     }
-    return !(kithi_table_of(store, kithi_record_of(&store->entities, aspect->entity))->hidden &
-             KITHI_HIDE_ALWAYS);
+    return !(hidden & KITHI_HIDE_ALWAYS);
 }

@@ -33,7 +33,8 @@ static inline uint64_t kithi_type_bits(kith_id pattern) {
 typedef struct kithi_aspect {
     const kithi_store *store;
     kith_entity entity;
-    bool (*has)(const struct kithi_aspect *aspect, kith_id pattern); /* NULL: as it is */
+    uint64_t types; /* the kithi_type_bit() of all that the change may touch; 0 for no change */
+    bool (*has)(const struct kithi_aspect *aspect, kith_id pattern); /* asked of those types */
 } kithi_aspect;
 
 bool kithi_filter_holds(const kithi_filter *filter, const kithi_aspect *aspect);

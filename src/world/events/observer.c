@@ -14,53 +14,68 @@ static KITHI_COLD bool fail_unwound(kith_world *world, bool is_early) {
     return false;
 }
 
-KITHI_HOT void call_observer(kith_world *world, kith_observer *observer, kith_event event,
-                             kith_entity entity, kith_id id) {
+KITHI_HOT bool call_observer(kith_world *world, kith_observer *observer, kith_event event,
+                             kith_entity entity, kith_id id, bool is_early) {
+    const uint64_t unwinds = world->unwinds;
     const kithi_defer_mark mark = kithi_mark_defers(world);
     kithi_force_defer(world);
     world->core->running_observer.callback = &observer->callback;
     observer->desc.fn(world, event, entity, id, observer->desc.ctx);
     kithi_rewind_defers(world, mark);
     kithi_end_running(&world->core->running_observer);
+    return !KITHI_UNLIKELY(world->unwinds != unwinds) || fail_unwound(world, is_early);
 }
 
-bool kithi_raise(kith_world *world, kith_event event, kith_entity entity, kith_id id) {
-    const kithi_store *store = kithi_store_of(world);
-    kithi_observers *observers = &world->core->observers;
-    const kithi_type *type = kithi_known_type(&store->types, id);
-    /* Observers of emitted events are not counted, so that they leave the type quiet. */
-    if (!((kithi_events_of(&store->types, type) | KITH_ON_EMIT) & event) ||
-        kithi_is_object(store, entity) || observers->are_muted)
-        return true;
+/* Whether an observer in one of the id's chains asks for this event. */
+KITHI_HOT bool hears(const kith_observer *observer, kith_event event, kith_entity entity,
+                     kith_id id, const kithi_type *type) {
+    return (observer->desc.events & event) &&
+           (observer->desc.id == id || kithi_matches(observer->desc.id, id, type)) &&
+           (!KITHI_UNLIKELY(observer->filter.is_given) ||
+            observer->callback.core->observers.matcher->matches(observer, entity));
+}
 
+static KITHI_NOINLINE bool raise_in_turn(kith_world *world, kith_event event, kith_entity entity,
+                                         kith_id id, const kithi_type *type) {
+    kithi_observers *observers = &world->core->observers;
     const uint64_t newest = world->core->callback_clock;
-    const uint64_t unwinds = world->unwinds;
     const uint64_t number = ++observers->raised;
     kithi_listeners left;
     for (kithi_find_listeners(&left, observers, type, id); left.count;) {
         kith_observer *observer = kithi_next_listener(&left);
-        if (!(observer->desc.events & event) || observer->last_heard == number ||
-            observer->callback.serial > newest ||
-            (observer->desc.id != id && !kithi_matches(observer->desc.id, id, type)) ||
-            (KITHI_UNLIKELY(observer->filter.is_given) &&
-             !observers->matcher->matches(observer, entity)))
+        if (observer->last_heard == number || observer->callback.serial > newest ||
+            !hears(observer, event, entity, id, type))
             continue;
         observer->last_heard = number;
         const uint64_t edits = observers->edits;
-        call_observer(world, observer, event, entity, id);
-        if (KITHI_UNLIKELY(world->unwinds != unwinds))
-            return fail_unwound(world, event == KITH_ON_REMOVE);
+        if (!call_observer(world, observer, event, entity, id, event == KITH_ON_REMOVE))
+            return false;
         /* It may have made, replaced or freed observers, itself too. */
         if (observers->edits != edits) kithi_find_listeners(&left, observers, type, id);
     }
     return true;
 }
 
-bool kithi_call_watcher(kith_world *world, kith_observer *observer, kith_event event,
-                        kith_entity entity, bool is_early) {
-    const uint64_t unwinds = world->unwinds;
-    call_observer(world, observer, event, entity, KITH_NULL);
-    return world->unwinds == unwinds || fail_unwound(world, is_early);
+bool kithi_raise(kith_world *world, kith_event event, kith_entity entity, kith_id id) {
+    const kithi_store *store = kithi_store_of(world);
+    const kithi_observers *observers = &world->core->observers;
+    const kithi_type *type = kithi_known_type(&store->types, id);
+    /* Observers of emitted events are not counted, so that they leave the type quiet. */
+    if (!((kithi_events_of(&store->types, type) | KITH_ON_EMIT) & event) ||
+        kithi_is_object(store, entity) || observers->are_muted)
+        return true;
+    kith_observer *first = type->audience.first;
+    if ((first && first->next) || observers->of_any_type.first ||
+        (observers->of_pairs.count && kithi_is_pair(id)))
+        return raise_in_turn(world, event, entity, id, type);
+    /* Most types have one observer at most, so there are no turns to keep. */
+    return !first || !hears(first, event, entity, id, type) ||
+           call_observer(world, first, event, entity, id, event == KITH_ON_REMOVE);
+}
+
+KITHI_NOINLINE bool kithi_call_watcher(kith_world *world, kith_observer *observer, kith_event event,
+                                       kith_entity entity, bool is_early) {
+    return call_observer(world, observer, event, entity, KITH_NULL, is_early);
 }
 
 bool kithi_raise_for_watchers(kith_world *world, kith_entity entity,
@@ -83,7 +98,7 @@ bool kithi_raise_for_watchers(kith_world *world, kith_entity entity,
     return true;
 }
 
-void kithi_run_deferred(kith_world *world, const kithi_deferred_call *call) {
+KITHI_COLD void kithi_run_deferred(kith_world *world, const kithi_deferred_call *call) {
     const uint64_t unwinds = world->unwinds;
     const kithi_defer_mark mark = kithi_mark_defers(world);
     kithi_force_defer(world);

@@ -7,8 +7,8 @@
 void kithi_exchange_value(kithi_value *value, void *present, void *old, void *spare) {
     /* The caller's value may be the old one, or borrow from it, so it is taken first. */
     kithi_place_value(value, spare);
-    kithi_make_value(value->type, old, present, true);
-    kithi_make_value(value->type, present, spare, true);
+    kithi_move_values(value->type, old, present, 1);
+    kithi_move_values(value->type, present, spare, 1);
 }
 
 bool kithi_raise_set(kith_world *world, kith_entity entity, kith_id id, const void *old) {
@@ -46,6 +46,6 @@ bool kithi_overwrite_keeping(kith_world *world, kithi_value *value, void *presen
 
 void kithi_keep_old_value(kithi_queue *queue, void *present) {
     const kithi_type *type = queue->old_values.type;
-    kithi_make_value(type, next_old_value(queue), present, kithi_is_move_only(type));
+    kithi_make_any_value(type, next_old_value(queue), present, kithi_is_move_only(type));
     if (kithi_is_move_only(type)) kithi_init_values(type, present, 1);
 }

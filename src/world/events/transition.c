@@ -10,6 +10,7 @@ struct kithi_transition {
     kithi_transition *next;
     kith_entity entity;
     uint64_t serial; /* of the observer, which may be freed before its turn */
+    uint64_t edits;  /* of the observers, when it was foreseen */
     kith_event event;
 };
 
@@ -18,7 +19,6 @@ struct kithi_transition {
 typedef struct other_side {
     kithi_aspect aspect;
     kith_world *world;
-    uint64_t types;         /* the kithi_type_bit() of all that the change may touch */
     kithi_transition **end; /* of the list that is being made; NULL in hindsight */
     const kithi_change *change;
     const kithi_link *first_edit; /* of this entity, in the list by entity */
@@ -32,14 +32,14 @@ static const other_side *side_of(const kithi_aspect *aspect) {
 
 static bool matches(const kith_observer *observer, kith_entity entity) {
     return kithi_filter_holds(&observer->filter,
-                              &(kithi_aspect){&observer->callback.core->store, entity, NULL});
+                              &(kithi_aspect){&observer->callback.core->store, .entity = entity});
 }
 
 /* The event that the change is for an observer; 0 if it is none, or one that is not wanted. */
 static unsigned event_for(const kith_observer *observer, const void *ctx) {
     const other_side *side = ctx;
     if (!(observer->desc.events & KITHI_TRANSITION_EVENTS) ||
-        !(observer->filter.types & side->types))
+        !(observer->filter.types & side->aspect.types))
         return 0;
     const bool matches_now = matches(observer, side->aspect.entity);
     const unsigned event = matches_now == (side->end != NULL) ? KITH_ON_EXIT : KITH_ON_ENTER;
@@ -60,7 +60,8 @@ static bool judge(other_side *side, kith_entity entity) {
         if (!event) continue;
         kithi_transition *found = kithi_take(world, &world->scratch, sizeof *found, KITHI_ALIGN);
         if (!found) return false;
-        *found = (kithi_transition){NULL, entity, observer->callback.serial, (kith_event)event};
+        *found = (kithi_transition){NULL, entity, observer->callback.serial,
+                                    world->core->observers.edits, (kith_event)event};
         *side->end = found;
         side->end = &found->next;
     }
@@ -90,6 +91,8 @@ static bool raise_for_life(kith_world *world, kith_event event, kith_entity enti
 static bool has_after_change(const kithi_aspect *aspect, kith_id pattern) {
     const kithi_change *change = side_of(aspect)->change;
     const kithi_types *types = &aspect->store->types;
+    if (pattern == change->gained || (pattern == change->lost && !change->gained))
+        return change->gained != KITH_NULL;
     if (change->gained &&
         kithi_matches(pattern, change->gained, kithi_known_type(types, change->gained)))
         return true;
@@ -102,7 +105,7 @@ static bool has_after_change(const kithi_aspect *aspect, kith_id pattern) {
 static bool judge_runs(other_side *side) {
     const kithi_change *change = side->change;
     side->aspect.has = has_after_change;
-    side->types = kithi_type_bits(change->gained ? change->gained : change->lost);
+    side->aspect.types = kithi_type_bits(change->gained ? change->gained : change->lost);
     for (const kithi_run *run = change->runs; run; run = run->next) {
         for (uint32_t i = 0; i < run->count; i++) {
             if (!judge(side, kithi_run_entities(run)[i])) return false;
@@ -151,7 +154,7 @@ static bool judge_edits(other_side *side) {
 }
 
 static other_side new_side(kith_world *world, const kithi_change *change, kithi_transition **list) {
-    return (other_side){{.store = kithi_store_of(world)}, world, UINT64_MAX, list, change, NULL};
+    return (other_side){{kithi_store_of(world), .types = UINT64_MAX}, world, list, change, NULL};
 }
 
 static bool raise_for_mirrors(kith_world *world, const kithi_edits *mirrors) {
@@ -227,7 +230,9 @@ static bool raise_foreseen(kith_world *world, kith_event event, const kithi_tran
         kith_observer *observer = world->core->observers.first_watcher;
         while (observer && observer->callback.serial != list->serial)
             observer = observer->next_watcher;
-        if (observer && (observer->desc.events & event) && matches(observer, list->entity) &&
+        if (observer &&
+            (list->edits == world->core->observers.edits ||
+             ((observer->desc.events & event) && matches(observer, list->entity))) &&
             !kithi_call_watcher(world, observer, event, list->entity, event == KITH_ON_EXIT))
             return false;
     }

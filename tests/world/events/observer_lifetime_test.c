@@ -104,7 +104,7 @@ WorldTest(observer_lifetime, a_bad_descriptor_is_refused_and_replaces_nothing, O
     } cases[] = {
         {{"kept", Health_id, KITH_ON_ADD, .fn = NULL}, KITH_ERR_ARGUMENT},
         {{"kept", Health_id, 0, .fn = log_event}, KITH_ERR_ARGUMENT},
-        {{"kept", Health_id, ALL_EVENTS + 2, .fn = log_event}, KITH_ERR_ARGUMENT},
+        {{"kept", Health_id, KITH_ON_EXIT << 1, .fn = log_event}, KITH_ERR_ARGUMENT},
         {{"kept", KITH_NULL, KITH_ON_ADD, .fn = log_event}, KITH_ERR_ARGUMENT},
         {{"kept", KITH_BAD_PAIR, KITH_ON_ADD, .fn = log_event}, KITH_ERR_ARGUMENT},
         {{"kept", kith_create(world), KITH_ON_ADD, .fn = log_event}, KITH_ERR_ARGUMENT},
