@@ -72,7 +72,7 @@ static void emit_to_all(scene *stage, void *context) {
     stage->ops->calls->emit(stage->world, stage->entities, stage->group.count, stage->spare);
 }
 
-static void shuffle(scene *stage, void *context) {
+static void change_order(scene *stage, void *context) {
     (void)context;
     scene_shuffle(stage);
 }
@@ -82,7 +82,7 @@ static outcome observed_emit(const trial *task) {
     uint64_t sum = 0;
     stage.ops->calls->listen(stage.world, &sum);
     const double figure =
-        time_living_entities(&stage, (frame_plan){.prepare = shuffle, .run = emit_to_all});
+        time_living_entities(&stage, (frame_plan){.prepare = change_order, .run = emit_to_all});
     scene_record(&stage, sum);
     return scene_close(&stage, figure);
 }

@@ -227,7 +227,7 @@ class observer_builder {
     /** @cond PRIVATE */
   private:
     observer_builder &on(kith_event event) {
-        desc.events |= event;
+        desc.events |= static_cast<unsigned>(event);
         return *this;
     }
     observer_builder &add(kith_id id, kith_match match) {
