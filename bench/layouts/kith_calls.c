@@ -59,9 +59,11 @@ static void add_up_event(kith_world *kith, kith_event event, kith_entity entity,
     *(uint64_t *)sum += bits_at(kith_event_value(kith));
 }
 
-static void listen_for_events(store *world, uint64_t *sum) {
-    const kith_observer_desc desc = {
-        .id = kith_id_of(OBSERVED), .events = KITH_ON_EMIT, .fn = add_up_event, .ctx = sum};
+static void listen_for_events(store *world, event_counts *seen) {
+    const kith_observer_desc desc = {.id = kith_id_of(OBSERVED),
+                                     .events = KITH_ON_EMIT,
+                                     .fn = add_up_event,
+                                     .ctx = &seen->emitted};
     kith_observer_new(kith_world_of(world), &desc);
 }
 

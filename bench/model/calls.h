@@ -13,6 +13,7 @@ enum { OBSERVED = FIRST_FORCE };
 
 typedef struct event_counts {
     uint64_t added, overwritten, removed;
+    uint64_t emitted; /* the sum of the bits_at() of the values */
 } event_counts;
 
 typedef uint64_t look_up_fn(store *world, const handle *entities, size_t count, type_id type);
@@ -37,9 +38,8 @@ typedef struct call_ops {
     /* layout::get and `has`, through something that is held for the type. */
     look_up_fn *get_held, *has_held;
 
-    /* Makes one observer of an event that carries a vec3, and adds its bits_at() to `sum`, which
-     * lasts as long as the store. The entities that get the event have a POSITION. */
-    void (*listen)(store *world, uint64_t *sum);
+    /* As `observe`, for an event that carries a vec3. The entities that get it have a POSITION. */
+    void (*listen)(store *world, event_counts *seen);
     void (*emit)(store *world, const handle *entities, size_t count, const void *value);
 
     /* Between these two, add_types and remove_types are queued. */

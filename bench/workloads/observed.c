@@ -79,11 +79,11 @@ static void change_order(scene *stage, void *context) {
 
 static outcome observed_emit(const trial *task) {
     scene stage = scene_populated(task, (scene_plan){.steady = OBSERVED_BODY});
-    uint64_t sum = 0;
-    stage.ops->calls->listen(stage.world, &sum);
+    event_counts seen = {0};
+    stage.ops->calls->listen(stage.world, &seen);
     const double figure =
         time_living_entities(&stage, (frame_plan){.prepare = change_order, .run = emit_to_all});
-    scene_record(&stage, sum);
+    scene_record(&stage, seen.emitted);
     return scene_close(&stage, figure);
 }
 

@@ -14,8 +14,8 @@ typedef struct Listener {
     kith_observer *observer; /* NULL if there is none */
     size_t seniority;        /* the lower one runs first */
     kith_id id;
-    unsigned events;
     kith_query_desc filter; /* only its terms */
+    unsigned events;
     bool old_value;
     bool has_chore; /* which it does to the entity that it hears of */
     Call chore;

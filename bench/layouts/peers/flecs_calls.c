@@ -35,11 +35,11 @@ static void add_up_events(ecs_iter_t *it) {
 }
 
 /* An event needs an id that its entity has. A term without data spares the observer the field. */
-static void listen_for_events(store *world, uint64_t *sum) {
+static void listen_for_events(store *world, event_counts *seen) {
     const ecs_observer_desc_t desc = {.query.terms = {own_term(world->ids[POSITION], EcsInOutNone)},
                                       .events = {world->ids[OBSERVED]},
                                       .callback = add_up_events,
-                                      .ctx = sum};
+                                      .ctx = &seen->emitted};
     if (!ecs_observer_init(world->flecs, &desc)) fail("flecs refused an observer");
 }
 

@@ -236,7 +236,7 @@ class observer_builder {
     /* An optional one must not become the only term, which would hide disabled entities. */
     void add_parameter(const kith_term &given) {
         has_failed = has_failed || given.id == KITH_NULL;
-        const bool is_first = !desc.id;
+        const bool is_first = desc.id == KITH_NULL;
         if (is_first) desc.id = given.id;
         if (given.match != KITH_OPTIONAL &&
             (!is_first || (desc.events & (KITH_ON_ENTER | KITH_ON_EXIT))))
