@@ -58,7 +58,7 @@ typedef struct kithi_observers {
     bool value_is_old;
     const void *value;                   /* of the event that is being raised, if it has one */
     struct kith_observer *first_watcher; /* of those that hear events without an id */
-    const struct kithi_matcher *matcher; /* set once an observer is made: see events/transition.h */
+    const struct kithi_matcher *matcher; /* set once an observer is made: see events/matcher.h */
 } kithi_observers;
 
 /* The handles that the entity index was going to issue next, as an array, so that a work item finds

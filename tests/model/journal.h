@@ -54,7 +54,7 @@ bool has_listeners(void);
  * foresee that, so a later set of a present value may come before it or after, and none is made. */
 bool chores_reach_others(void);
 
-/* While it is on, a queued clone is studied before the call after it takes effect. */
+/* While it is on, a clone is studied before the call after it takes effect. */
 void watch_for_clones(bool on);
 
 /* The oldest entry that is unread, or NULL. */

@@ -211,8 +211,10 @@ void make(Call call) {
         return;
     call.first_born = model.end;
     NARRATE("%s%s", holds > 0 ? "    " : "", SPELL_CALL(&call));
-    if (clones(&call) && holds > 0) watch_for_clones(true);
+    /* A listener's terms may hide the whole copy from it, and leave it only the mirrors. */
+    if (clones(&call) && (holds > 0 || has_listeners())) watch_for_clones(true);
     const kith_status actual = play(&call);
+    if (holds == 0) watch_for_clones(false);
     const kith_status expected = follow(&call);
     expect_text(kith_status_name(actual), kith_status_name(expected));
     expect_nothing_more();

@@ -3,6 +3,7 @@
 #include "world/errors/check_args.h"
 #include "world/errors/report.h"
 #include "world/events/audience.h"
+#include "world/events/transition.h"
 #include "world/queue/defer.h"
 
 static bool refuse(kith_world *world, const char *reason) {

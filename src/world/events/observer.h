@@ -11,7 +11,7 @@
 
 #include "storage/change/spawn.h"
 #include "world/events/audience.h"
-#include "world/events/transition.h"
+#include "world/events/matcher.h"
 
 /* Whether any observer at all wants the event. */
 KITHI_HOT bool kithi_wants(const kith_world *world, kith_event event) {
