@@ -93,7 +93,7 @@ KITH_API void kith_observer_free(kith_observer *observer);
  *
  * It changes nothing, but is queued like a change, so a work item's events come in the order of the
  * items. If the entity or the pair's target has died by its turn, it is dropped in silence. An
- * object is KITH_ERR_TYPE. */
+ * object is KITH_ERR_TYPE, except as the target of a shared type, which needs one. */
 KITH_API kith_status kith_emit(kith_world *world, kith_entity entity, kith_id type,
                                const void *value);
 

@@ -82,6 +82,9 @@ bool mistakes_a_kind(const Call *call) {
     case DO_DESTROY:
     case DO_DESTROY_MANY:
     case DO_REPLACE_QUERY: return false;
+    case DO_EMIT:
+        return on_object || (kith_id_target(call->id) &&
+                             is_object(kith_id_target(call->id)) != traits(call->id)->shared);
     case DO_SET_OBJECT:
     case DO_RELEASE: return !on_object;
     case DO_SHARE:

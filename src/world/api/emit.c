@@ -1,10 +1,11 @@
 /* The calls that emit an event, and that give an observer the value of one. */
 #include "storage/change/fast_path.h"
+#include "world/change/execute.h"
 #include "world/errors/check_args.h"
 #include "world/events/observer.h"
 #include "world/queue/defer.h"
 
-/* Gives `value` its type. An event is never stored, so no rule of that type applies. */
+/* Gives `value` its type. An event is never stored, so the rules of relations do not apply. */
 static KITHI_COLD bool check_names(kith_world *world, kith_entity entity, kithi_value *value) {
     const kithi_store *store = kithi_store_of(world);
     kithi_fault *fault = &world->fault;
@@ -13,7 +14,7 @@ static KITHI_COLD bool check_names(kith_world *world, kith_entity entity, kithi_
            kithi_check_id_form(value->id, KITHI_EXACT_IDS, fault) &&
            kithi_check_entity(world, entity) && kithi_check_target(world, value->id) &&
            kithi_check_registered(store, value->id, fault) &&
-           (world->is_queueing || kithi_check_ordinary(world, entity, "have events"));
+           (world->is_queueing || kithi_check_event(world, entity, value));
 }
 
 /* The value is copied since an observer may change its source, and held in case of a longjmp. */

@@ -57,8 +57,19 @@ static bool tag_tree(kith_world *world, const kithi_command *command, kithi_valu
                                          : kithi_put_on_runs(world, runs, tag, false);
 }
 
-static bool emit(kith_world *world, kith_entity entity, const kithi_value *value) {
+/* Wildcards tell an object from an entity by the type of the pair, so the two must agree. */
+bool kithi_check_event(kith_world *world, kith_entity entity, const kithi_value *value) {
+    const kith_entity target = kith_id_target(value->id);
     if (!kithi_check_ordinary(world, entity, "have events")) return false;
+    if (!is_alive(world, target)) return true;
+    if (!value->type->desc.shared)
+        return kithi_check_ordinary(world, target, "be a relation's target");
+    return kithi_is_object(kithi_store_of(world), target) ||
+           KITHI_FAIL(&world->fault, KITHI_FAULT_NOT_AN_OBJECT, .entity = target);
+}
+
+static bool emit(kith_world *world, kith_entity entity, const kithi_value *value) {
+    if (!kithi_check_event(world, entity, value)) return false;
     if (!has_lost_its_target(world, value)) kithi_raise_emit(world, entity, value->id, value->data);
     return true;
 }

@@ -10,6 +10,9 @@
  * promises. */
 bool kithi_execute(kith_world *world, const kithi_command *command, kithi_value *value);
 
+/* Whether an event can be emitted on a living entity, which is known only at the call's turn. */
+bool kithi_check_event(kith_world *world, kith_entity entity, const kithi_value *value);
+
 /* Carries out a queued spawn, and takes over its values. */
 bool kithi_execute_spawn(kith_world *world, kithi_spawn *spawn);
 

@@ -36,6 +36,18 @@ WorldTest(emit, a_value_that_cannot_be_copied_is_moved, EACH_TIMING) {
     expect_eq(ledger.live, 0);
 }
 
+RelationTest(emit, an_object_can_only_be_the_target_of_a_shared_type, EACH_TIMING) {
+    const kith_entity mesh = object_of(Mesh_id, 1);
+    listen_to(PAIR(Mesh, KITH_ANY_OBJECT));
+    expect_error(APPLIED(kith_emit(world, mesh, Frozen_id, NULL)), KITH_ERR_TYPE, "is an object");
+    expect_error(APPLIED(kith_emit(world, KITH_GLOBAL, PAIR(Likes, mesh), NULL)), KITH_ERR_TYPE,
+                 "is an object");
+    expect_error(APPLIED(kith_emit(world, KITH_GLOBAL, PAIR(Mesh, KITH_GLOBAL), NULL)),
+                 KITH_ERR_TYPE, "not an object");
+    apply(kith_emit(world, KITH_GLOBAL, PAIR(Mesh, mesh), NUMBER(2)));
+    expect_events(EMITTED(KITH_GLOBAL, PAIR(Mesh, mesh), 2));
+}
+
 static void set_owned(kith_entity entity) {
     expect_ok(kith_set(world, entity, Owned_id, NUMBER(9)));
 }
