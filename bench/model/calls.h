@@ -13,6 +13,7 @@ enum { OBSERVED = FIRST_FORCE };
 
 typedef struct event_counts {
     uint64_t added, overwritten, removed;
+    uint64_t emitted; /* the sum of the bits_at() of the values */
 } event_counts;
 
 typedef uint64_t look_up_fn(store *world, const handle *entities, size_t count, type_id type);
@@ -37,6 +38,10 @@ typedef struct call_ops {
     /* layout::get and `has`, through something that is held for the type. */
     look_up_fn *get_held, *has_held;
 
+    /* As `observe`, for an event that carries a vec3. The entities that get it have a POSITION. */
+    void (*listen)(store *world, event_counts *seen);
+    void (*emit)(store *world, const handle *entities, size_t count, const void *value);
+
     /* Between these two, add_types and remove_types are queued. */
     void (*begin_queue)(store *world);
     void (*apply_queue)(store *world);
@@ -55,6 +60,10 @@ static inline bool has_calls(const layout *contestant) {
 
 static inline bool can_hold_types(const layout *contestant) {
     return has_calls(contestant) && contestant->calls->get_held != NULL;
+}
+
+static inline bool can_emit(const layout *contestant) {
+    return has_calls(contestant) && contestant->calls->emit != NULL;
 }
 
 static inline bool has_queue(const layout *contestant) {
