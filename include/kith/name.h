@@ -22,6 +22,10 @@ KITH_API kith_entity kith_find(const kith_world *world, const char *path);
 /** kith_find(), starting among the children of `parent`. A null or dead one has none. */
 KITH_API kith_entity kith_find_in(const kith_world *world, kith_entity parent, const char *path);
 
+/** Lists the entities that have a name, in no set order, at a cost that follows their number. It
+ * fills up to `capacity` items and returns how many there are. */
+KITH_API size_t kith_named_entities(const kith_world *world, kith_entity *out, size_t capacity);
+
 KITH_END_DECLS
 
 #endif

@@ -90,6 +90,10 @@ KITH_API const char *kith_world_name(const kith_world *world);
  * whatever else must outlast a restore or a load. */
 KITH_API void *kith_world_ctx(const kith_world *world);
 
+/** The world's allocator, or the default one, for a library that is built on kith. What is taken
+ * from it this way is not in kith_world_stats(). All zero for a null world. */
+KITH_API kith_allocator kith_world_allocator(const kith_world *world);
+
 /** Counts what the world holds. It visits every table, so ask once a frame at most. */
 KITH_API kith_stats kith_world_stats(const kith_world *world);
 

@@ -140,13 +140,18 @@ static void compare_entities(void) {
         expect_eq(kith_parent(world, real(alias)), real(model_target(alias, ChildOf_id)));
     }
     kith_entity all[MAX_BIRTHS];
+    uint64_t unlisted = kith_name(world, KITH_GLOBAL) ? mix(0, KITH_GLOBAL) : 0;
     expect_eq(kith_entities(world, all, MAX_BIRTHS), living);
     expect_eq(stats().entities, living);
     for (size_t i = 0; i < living; i++) {
         expect(being(alias_of(all[i]))->alive);
         expect(i == 0 || kith_entity_slot(all[i - 1]) < kith_entity_slot(all[i]));
         expect_eq(kith_entity_in_slot(world, kith_entity_slot(all[i])), all[i]);
+        if (kith_name(world, all[i])) unlisted += mix(0, all[i]);
     }
+    const size_t named = kith_named_entities(world, all, MAX_BIRTHS);
+    for (size_t i = 0; i < named; i++) unlisted -= mix(0, all[i]);
+    expect_eq(unlisted, 0);
 }
 
 /* Asks everyone, the dead too, for an id that few may have. */

@@ -68,6 +68,12 @@ kithi_name *kithi_name_of(const kithi_store *store, kith_entity entity) {
     return row == KITHI_NONE ? NULL : (void *)kithi_cell(names.values, row);
 }
 
+const kithi_name *kithi_all_names(const kithi_store *store, size_t *count) {
+    const kithi_sparse names = storage_of_names(store);
+    *count = names.rows->count;
+    return (const void *)names.values->data;
+}
+
 kith_entity kithi_child_named(const kithi_store *store, kith_entity parent, const char *text,
                               size_t length) {
     const kithi_map_entry *entry =

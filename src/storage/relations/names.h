@@ -21,6 +21,9 @@ kith_type_desc kithi_name_type(kithi_store *store);
 /* A living entity's name, or NULL. */
 kithi_name *kithi_name_of(const kithi_store *store, kith_entity entity);
 
+/* All the names, side by side. */
+const kithi_name *kithi_all_names(const kithi_store *store, size_t *count);
+
 /* The child of `parent`, or the root, whose name is these `length` bytes; or KITH_NULL. */
 kith_entity kithi_child_named(const kithi_store *store, kith_entity parent, const char *text,
                               size_t length);

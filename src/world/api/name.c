@@ -25,6 +25,15 @@ const char *kith_name(const kith_world *world, kith_entity entity) {
     return name ? name->text : NULL;
 }
 
+size_t kith_named_entities(const kith_world *world, kith_entity *out, size_t capacity) {
+    kithi_listing listing;
+    if (!kithi_begin_listing(&listing, world, __func__, out, capacity)) return 0;
+    size_t count;
+    const kithi_name *names = kithi_all_names(kithi_store_of(world), &count);
+    for (size_t i = 0; i < count; i++) kithi_list_item(&listing, names[i].owner);
+    return listing.count;
+}
+
 static bool has_path(const kith_world *world, const char *path, const char *call) {
     return kithi_admits(world, call) &&
            kithi_passes(world, call, kithi_check_given(world, path, "the path"));

@@ -132,6 +132,10 @@ void *kith_world_ctx(const kith_world *world) {
     return world ? world->core->desc.ctx : NULL;
 }
 
+kith_allocator kith_world_allocator(const kith_world *world) {
+    return world ? kithi_store_of(world)->heap.allocator : (kith_allocator){0};
+}
+
 /* ---- Statistics and invariants ---- */
 
 static size_t spare_bytes(const kithi_rows *rows) {

@@ -92,6 +92,7 @@
     X(kith_set_name, another, CHANGES, STATUS(kith_set_name(W, EXTRA, pointer_as(A_NAME, "star")))) \
     X(kith_name, hero, 0, VALUE(kith_name(W, HERO(ASKED)))) \
     X(kith_find, root, 0, VALUE(kith_find(W, P(named("home"))))) \
+    X(kith_named_entities, all, 0, VALUE(kith_named_entities(W, HANDLES))) \
     X(kith_find_in, child, 0, VALUE(kith_find_in(W, HERO(ASKED), P(named("pack"))))) \
     \
     X(kith_object_new, look, CHANGES | SPAWNS, VALUE(kith_object_new(W, N(SHARED, cast.look), NUMBER(1)))) \
@@ -184,6 +185,7 @@
     X(kith_world_clear, all, IDLE | SERIAL, STATUS(kith_world_clear(W))) \
     X(kith_world_reset, all, IDLE | SERIAL, STATUS(kith_world_reset(W))) \
     X(kith_world_name, any, ANYWHERE, VALUE(kith_world_name(W))) \
+    X(kith_world_allocator, any, ANYWHERE, VALUE(kith_world_allocator(W).alloc != NULL)) \
     X(kith_world_ctx, any, ANYWHERE, VOID(kith_world_ctx(W))) \
     X(kith_world_stats, all, SERIAL, VALUE(kith_world_stats(W).entities)) \
     X(kith_world_validate, all, SERIAL, STATUS(kith_world_validate(W))) \
