@@ -45,11 +45,16 @@ if jansson_dep.found()
   subdir('src/scene')
 endif
 
+has_replica = get_option('replica').allowed()
+if has_replica
+  subdir('src/replica')
+endif
+
 if not meson.is_subproject()
   install_subdir(
     'include/kith',
     install_dir: get_option('includedir'),
-    exclude_files: jansson_dep.found() ? [] : ['scene.h'],
+    exclude_files: (jansson_dep.found() ? [] : ['scene.h']) + (has_replica ? [] : ['replica.h']),
   )
   pkgconfig = import('pkgconfig')
   pkgconfig.generate(
@@ -59,6 +64,9 @@ if not meson.is_subproject()
   )
   if jansson_dep.found()
     pkgconfig.generate(scene_lib, description: 'JSON scenes for kith', requires: kith_lib)
+  endif
+  if has_replica
+    pkgconfig.generate(replica_lib, description: 'Replication for kith', requires: kith_lib)
   endif
   subdir('cmake')
 endif
@@ -92,6 +100,9 @@ if criterion_dep.found()
   if jansson_dep.found()
     subdir('tests/scene')
     subdir('tests/robust')
+  endif
+  if has_replica
+    subdir('tests/replica')
   endif
   subdir('tests/cpp')
   subdir('tests/docs')

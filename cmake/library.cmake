@@ -1,4 +1,4 @@
-# How both libraries are compiled: as in src/meson.build, which gives the reasons.
+# How the libraries are compiled: as in src/meson.build, which gives the reasons.
 
 # Adds the target, also known as kith::ALIAS, with the groups of sources that follow.
 function(_kith_add_library target alias)

@@ -15,10 +15,10 @@ endforeach
 
 # Each library's file names; empty for what is not built.
 kind = get_option('default_library')
-foreach key, name : {'KITH': 'kith', 'SCENE': 'kith-scene'}
+foreach key, name : {'KITH': 'kith', 'SCENE': 'kith-scene', 'REPLICA': 'kith-replica'}
   file_names = {'STATIC': '', 'SHARED': '', 'IMPORT': ''}
-  if key == 'KITH' or jansson_dep.found()
-    lib = key == 'KITH' ? kith_lib : scene_lib
+  if is_variable(key.to_lower() + '_lib')
+    lib = get_variable(key.to_lower() + '_lib')
     if kind != 'shared'
       file_names += {'STATIC': fs.name((kind == 'both' ? lib.get_static_lib() : lib).full_path())}
     endif

@@ -12,7 +12,7 @@ libdir=lib${multiarch:+/$multiarch}
 scene=disabled
 ! have libjansson-dev || scene=enabled
 options=(--fatal-meson-warnings --buildtype=debug --libdir="$libdir" -Dscene="$scene"
-    -Ddefault_library="$kind" -Dpkgconfig.relocatable=true "${@:2}")
+    -Dreplica=enabled -Ddefault_library="$kind" -Dpkgconfig.relocatable=true "${@:2}")
 
 # The manual's commands run as they are, with this test's options behind them.
 meson() {

@@ -32,6 +32,10 @@ same 'what is installed' '{}' "$(meson introspect build --installed)"
     die 'kith looked for Criterion or C++'
 check_flags_are_the_engines_own build
 
+quietly meson configure build -Dwith_replica=true
+build_folder build
+build/relay
+
 if have libjansson-dev; then
     quietly meson configure build -Dwith_scenes=true
     build_folder build

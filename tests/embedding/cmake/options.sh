@@ -44,7 +44,7 @@ check_refused() {
     [[ $output == *"$1"* ]] || die "refused without \"$1\": $output"
 }
 
-quietly meson setup by-meson kith -Dauto_features=disabled -Dscene=enabled
+quietly meson setup by-meson kith -Dauto_features=disabled -Dscene=enabled -Dreplica=enabled
 run_cmake kith by-cmake -DCMAKE_BUILD_TYPE=Release
 check_builds_agree 'a release build'
 

@@ -17,6 +17,10 @@ endif
 
 executable('engine', 'main.c', dependencies: kith_dep)
 
+if get_option('with_replica')
+  executable('relay', 'relay.c', dependencies: dependency('kith-replica', fallback: 'kith'))
+endif
+
 if get_option('with_scenes')
   scene_dep = dependency('kith-scene', fallback: 'kith')
   executable('editor', 'editor.c', dependencies: scene_dep)

@@ -11,11 +11,14 @@ have cmake || skip 'no CMake'
 [[ $language == c ]] || have "${CXX:-c++}" || skip 'no C++ compiler'
 has_scenes=OFF
 [[ ! -f $prefix/include/kith/scene.h ]] || has_scenes=ON
+has_replica=OFF
+[[ $language != c || ! -f $prefix/include/kith/replica.h ]] || has_replica=ON
 
 # check static|shared [CMAKE_OPTION...]
 check() {
     quietly cmake -G Ninja -S "$root/tests/embedding/installed/$language" -B build -Werror=dev \
-        -DCMAKE_PREFIX_PATH="$prefix" -DWITH_SCENES="$has_scenes" -DINSTALLED_KIND="$kind" "${@:2}"
+        -DCMAKE_PREFIX_PATH="$prefix" -DWITH_SCENES="$has_scenes" -DWITH_REPLICA="$has_replica" \
+        -DINSTALLED_KIND="$kind" "${@:2}"
     build_folder build
     if [[ $language == c ]]; then
         "$root/scripts/expect-output" "$root/examples/hello/expected.txt" build/game
@@ -23,6 +26,7 @@ check() {
         build/game
     fi
     [[ $has_scenes == OFF ]] || build/editor
+    [[ $has_replica == OFF ]] || build/relay
 
     local linked=static
     ! objdump -p build/game | grep 'NEEDED.*libkith' >/dev/null || linked=shared

@@ -74,9 +74,21 @@ check_kith_scene() {
         "$(comm -12 <(symbols "$lib/libkith.a") <(symbols "$lib/libkith-scene.a"))"
 }
 
+check_kith_replica() {
+    local -x PKG_CONFIG_PATH=$lib/pkgconfig
+    local flags
+    read -ra flags < <(pkg-config --cflags --libs kith-replica)
+    cc -std=c11 "$root/tests/embedding/engine/relay.c" -o relay "${flags[@]}"
+    ./relay
+    check_library libkith-replica "$(declared_functions replica.h | grep -E '^kith_(server|peer|client)_')"
+    [[ $kind == shared ]] || same 'the names that two archives define' '' \
+        "$(for archive in "$lib"/libkith*.a; do symbols "$archive"; done | sort | uniq -d)"
+}
+
 version=$(echo KITH_VERSION_{MAJOR,MINOR,PATCH} |
     cc -E -P -include "$include/kith/export.h" - | xargs | tr ' ' .)
 export LD_LIBRARY_PATH=$lib
 check_kith
 check_leak_reports
 [[ ! -f $include/kith/scene.h ]] || check_kith_scene
+[[ ! -f $include/kith/replica.h ]] || check_kith_replica

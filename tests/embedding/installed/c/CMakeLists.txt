@@ -11,6 +11,13 @@ find_package(kith 0.1 REQUIRED)
 add_executable(game main.c)
 target_link_libraries(game PRIVATE kith::kith)
 
+if(WITH_REPLICA)
+  configure_file(../../engine/relay.c relay.c COPYONLY)
+  find_package(kith 0.1 REQUIRED COMPONENTS replica)
+  add_executable(relay relay.c)
+  target_link_libraries(relay PRIVATE kith::replica)
+endif()
+
 if(WITH_SCENES)
   find_package(kith 0.1 REQUIRED COMPONENTS scene)
   add_executable(editor editor.c)
