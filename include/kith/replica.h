@@ -108,8 +108,9 @@ KITH_REPLICA_API void kith_client_free(kith_client *client);
  * - KITH_ERR_LIMIT: it would pass kith_replica_desc::memory_limit.
  * - KITH_ERR_BUSY: changes are queued.
  *
- * After KITH_ERR_MEMORY a part of the packet may be in the world. The next call that succeeds adds
- * the rest, and the server sends until one has. */
+ * After KITH_ERR_MEMORY a part of the packet may be in the world, and an entity that was there may
+ * have a part of its update. The next call that succeeds adds the rest, and the server sends until
+ * one has. */
 KITH_REPLICA_API kith_status kith_client_receive(kith_client *client, const void *packet,
                                                  size_t size);
 

@@ -1,3 +1,6 @@
+/* Makes a client's world follow its mirror: first those that leave, then those that arrive, and
+ * then each entity that may differ. Observers run in between, and may change or destroy anything.
+ */
 #include "replica/mirror.h"
 
 #include <kith/entity.h>
@@ -5,85 +8,6 @@
 #include <kith/object.h>
 #include <kith/observer.h>
 #include <kith/relation.h>
-
-/* ---- The mirror's lists ---- */
-
-static kithi_mirror_slot *listed_slot(const kithi_mirror *mirror, uint32_t number) {
-    return number ? kithi_mirror_at(mirror, number - 1) : NULL;
-}
-
-/* Also visits the slots that are listed meanwhile. */
-#define EACH_UNAPPLIED(slot, mirror) \
-    for (kithi_mirror_slot * (slot) = listed_slot(mirror, (mirror)->first); (slot); \
-         (slot) = listed_slot(mirror, (slot)->next))
-
-static uint32_t number_of(const kithi_mirror *mirror, const kithi_mirror_slot *slot) {
-    return (uint32_t)(slot - (const kithi_mirror_slot *)mirror->slots.data);
-}
-
-static void append(kithi_mirror *mirror, kithi_mirror_slot *slot) {
-    const uint32_t number = number_of(mirror, slot) + 1;
-    slot->next = 0;
-    *(mirror->first ? &listed_slot(mirror, mirror->last)->next : &mirror->first) = number;
-    mirror->last = number;
-}
-
-static void mark_stale(kithi_mirror *mirror, kithi_mirror_slot *slot) {
-    if (!slot->is_listed) append(mirror, slot);
-    slot->is_listed = true;
-    slot->progress = KITHI_STALE;
-}
-
-static kithi_reference **chain_of(kithi_mirror *mirror, kith_entity target) {
-    return &mirror->chains[kith_entity_slot(target) % KITHI_REFERENCE_CHAINS];
-}
-
-static void mark_sources(kithi_mirror *mirror, kith_entity target) {
-    for (const kithi_reference *at = *chain_of(mirror, target); at; at = at->next)
-        if (at->target == target) mark_stale(mirror, kithi_mirror_at(mirror, at->source));
-}
-
-kithi_replica *kithi_mirror_replace(kithi_mirror *mirror, uint32_t slot, kithi_replica *replica) {
-    kithi_mirror_slot *place = kithi_mirror_at(mirror, slot);
-    kithi_replica *old = place->replica;
-    for (size_t i = 0; old && i < old->extra_size / sizeof(kithi_reference); i++) {
-        const kithi_reference *reference = (kithi_reference *)old->extra + i;
-        *reference->link = reference->next;
-        if (reference->next) reference->next->link = reference->link;
-    }
-    for (size_t i = 0; replica && i < replica->extra_size / sizeof(kithi_reference); i++) {
-        kithi_reference *reference = (kithi_reference *)replica->extra + i;
-        kithi_reference **chain = chain_of(mirror, reference->target);
-        *reference = (kithi_reference){reference->target, *chain, chain, slot};
-        if (*chain) (*chain)->link = &reference->next;
-        *chain = reference;
-    }
-    place->replica = replica;
-    place->has_left |= place->local && slot && !kithi_is_same_entity(old, replica);
-    mark_stale(mirror, place);
-    return old;
-}
-
-kith_entity kithi_mirror_local(const kithi_mirror *mirror, kith_entity remote) {
-    if (remote == KITH_GLOBAL) return KITH_GLOBAL;
-    const kithi_mirror_slot *slot = kithi_mirror_at(mirror, kith_entity_slot(remote));
-    const bool is_here =
-        slot && slot->remote == remote && kith_alive(mirror->host.world, slot->local);
-    return is_here ? slot->local : KITH_NULL;
-}
-
-kithi_mirror_slot *kithi_mirror_slot_of(const kithi_mirror *mirror, kith_entity local) {
-    const uint32_t *numbers = mirror->remote_slots.data;
-    if (kith_entity_slot(local) >= mirror->remote_slots.size / sizeof *numbers) return NULL;
-    kithi_mirror_slot *slot = kithi_mirror_at(mirror, numbers[kith_entity_slot(local)]);
-    return slot && slot->local == local && kith_alive(mirror->host.world, local) ? slot : NULL;
-}
-
-kith_entity kithi_mirror_remote(const kithi_mirror *mirror, kith_entity local) {
-    const kithi_mirror_slot *slot = kithi_mirror_slot_of(mirror, local);
-    if (local == KITH_GLOBAL) return KITH_GLOBAL;
-    return slot ? slot->remote : KITH_NULL;
-}
 
 static kith_entity map_handle(kith_entity remote, void *mirror) {
     return kithi_mirror_local(mirror, remote);
@@ -132,7 +56,7 @@ static bool apply_name(kithi_mirror *mirror, kithi_mirror_slot *slot) {
     kithi_mirror_slot *rival = kithi_mirror_slot_of(mirror, holder);
     if (is_orphan(mirror, rival) && !is_orphan(mirror, slot)) {
         if (!kithi_host_check(&mirror->host, kith_set_name(world, holder, NULL))) return false;
-        mark_stale(mirror, rival);
+        kithi_mirror_mark(mirror, rival);
     } else if (holder) {
         slot->progress = KITHI_BLOCKED;
         name = NULL;
@@ -312,7 +236,7 @@ static bool spare_sources(kithi_mirror *mirror, kith_entity target, kith_id rela
         kithi_mirror_slot *source =
             kithi_mirror_slot_of(mirror, ((const kith_entity *)mirror->listing.data)[i]);
         if (!source || source->has_left) continue;
-        mark_stale(mirror, source);
+        kithi_mirror_mark(mirror, source);
         if (!remove_id(mirror, source->local, relation | target)) return false;
     }
     return true;
@@ -320,19 +244,19 @@ static bool spare_sources(kithi_mirror *mirror, kith_entity target, kith_id rela
 
 static bool remove_departed(kithi_mirror *mirror) {
     kith_world *world = mirror->host.world;
-    EACH_UNAPPLIED(slot, mirror) {
+    KITHI_EACH_UNAPPLIED (slot, mirror) {
         for (uint32_t i = 0; slot->has_left && i < mirror->schema.count; i++) {
             const kith_type_desc *desc = mirror->schema.types[i].desc;
             if (desc->on_target_destroyed && !spare_sources(mirror, slot->local, desc->id))
                 return false;
         }
     }
-    EACH_UNAPPLIED(slot, mirror) {
+    KITHI_EACH_UNAPPLIED (slot, mirror) {
         if (!slot->has_left) continue;
         if (kith_alive(world, slot->local) &&
             !kithi_host_check(&mirror->host, kith_destroy(world, slot->local)))
             return false;
-        mark_sources(mirror, slot->remote);
+        kithi_mirror_mark_sources(mirror, slot->remote);
         slot->local = slot->remote = KITH_NULL;
         slot->has_left = false;
     }
@@ -361,12 +285,12 @@ static bool admit(kithi_mirror *mirror, kithi_mirror_slot *slot) {
         if (local != KITH_GLOBAL) kith_destroy(host->world, local);
         return false;
     }
-    ((uint32_t *)mirror->remote_slots.data)[at] = number_of(mirror, slot);
+    ((uint32_t *)mirror->remote_slots.data)[at] = kithi_mirror_number(mirror, slot);
     slot->local = local;
     slot->remote = slot->replica->entity;
     slot->is_object = kithi_object_code(slot->replica) != 0;
     slot->is_new = local != KITH_GLOBAL;
-    mark_sources(mirror, slot->remote);
+    kithi_mirror_mark_sources(mirror, slot->remote);
     return true;
 }
 
@@ -376,20 +300,27 @@ static bool is_arriving(const kithi_mirror *mirror, const kithi_mirror_slot *slo
 }
 
 /* All are made before any is filled, so that they find one another, and observers see them whole.
+ * After a failure they are destroyed unobserved.
  */
 static bool add_arrivals(kithi_mirror *mirror) {
     kith_world *world = mirror->host.world;
     bool has_any = false;
-    EACH_UNAPPLIED(slot, mirror) has_any = has_any || is_arriving(mirror, slot);
+    KITHI_EACH_UNAPPLIED (slot, mirror) has_any = has_any || is_arriving(mirror, slot);
     if (!has_any) return true;
     if (!kithi_host_check(&mirror->host, kith_mute_begin(world))) return false;
     bool ok = true;
     mirror->additions.size = 0;
-    EACH_UNAPPLIED(slot, mirror) ok = ok && (!is_arriving(mirror, slot) || admit(mirror, slot));
-    EACH_UNAPPLIED(slot, mirror) {
-        ok = ok && (!slot->is_new || apply_slot(mirror, slot));
+    KITHI_EACH_UNAPPLIED (slot, mirror)
+        ok = ok && (!is_arriving(mirror, slot) || admit(mirror, slot));
+    KITHI_EACH_UNAPPLIED (slot, mirror) ok = ok && (!slot->is_new || apply_slot(mirror, slot));
+    KITHI_EACH_UNAPPLIED (slot, mirror) {
+        if (slot->is_new && !ok) {
+            slot->progress = KITHI_STALE;
+            if (kith_alive(world, slot->local)) kith_destroy(world, slot->local);
+        }
         slot->is_new = false;
     }
+    mirror->may_unblock = true;
     const size_t count = mirror->additions.size / sizeof(kith_addition);
     return kithi_host_check(&mirror->host, kith_mute_end(world, mirror->additions.data, count)) &&
            ok;
@@ -398,19 +329,12 @@ static bool add_arrivals(kithi_mirror *mirror) {
 bool kithi_mirror_apply(kithi_mirror *mirror) {
     if (!remove_departed(mirror) || !add_arrivals(mirror)) return false;
     /* The first pass also removes all that is surplus, so what blocks in the second will stay. */
-    EACH_UNAPPLIED(slot, mirror)
-    if (slot->progress == KITHI_STALE && !apply_slot(mirror, slot)) return false;
-    EACH_UNAPPLIED(slot, mirror)
-    if (slot->progress != KITHI_APPLIED && mirror->may_unblock && !apply_slot(mirror, slot))
-        return false;
+    KITHI_EACH_UNAPPLIED (slot, mirror)
+        if (slot->progress == KITHI_STALE && !apply_slot(mirror, slot)) return false;
+    KITHI_EACH_UNAPPLIED (slot, mirror)
+        if (slot->progress != KITHI_APPLIED && mirror->may_unblock && !apply_slot(mirror, slot))
+            return false;
     mirror->may_unblock = false;
-
-    kithi_mirror_slot *slot = listed_slot(mirror, mirror->first);
-    for (mirror->first = 0; slot;) {
-        kithi_mirror_slot *next = listed_slot(mirror, slot->next);
-        slot->is_listed = slot->progress != KITHI_APPLIED;
-        if (slot->is_listed) append(mirror, slot);
-        slot = next;
-    }
+    kithi_mirror_unlist_applied(mirror);
     return true;
 }

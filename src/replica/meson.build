@@ -3,6 +3,7 @@ replica_sources = files(
   'census.c',
   'client.c',
   'host.c',
+  'mirror.c',
   'record.c',
   'schema.c',
   'server.c',

@@ -58,6 +58,26 @@ static inline void *kithi_mirror_value(const kithi_mirror *mirror, const kithi_l
     return (char *)mirror->value.data + (excess ? type->desc->align - excess : 0);
 }
 
+static inline kithi_mirror_slot *kithi_mirror_listed(const kithi_mirror *mirror, uint32_t number) {
+    return number ? kithi_mirror_at(mirror, number - 1) : NULL;
+}
+
+/* Also visits the slots that are listed meanwhile. */
+#define KITHI_EACH_UNAPPLIED(slot, mirror) \
+    for (kithi_mirror_slot * (slot) = kithi_mirror_listed(mirror, (mirror)->first); (slot); \
+         (slot) = kithi_mirror_listed(mirror, (slot)->next))
+
+static inline uint32_t kithi_mirror_number(const kithi_mirror *mirror,
+                                           const kithi_mirror_slot *slot) {
+    return (uint32_t)(slot - (const kithi_mirror_slot *)mirror->slots.data);
+}
+
+/* Lists a slot as KITHI_STALE; or all those whose replicas refer to `target`. */
+void kithi_mirror_mark(kithi_mirror *mirror, kithi_mirror_slot *slot);
+void kithi_mirror_mark_sources(kithi_mirror *mirror, kith_entity target);
+
+void kithi_mirror_unlist_applied(kithi_mirror *mirror);
+
 /* The living local entity for a handle of the server's, or KITH_NULL. */
 kith_entity kithi_mirror_local(const kithi_mirror *mirror, kith_entity remote);
 

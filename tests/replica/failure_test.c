@@ -286,8 +286,9 @@ WorldTest(failure, making_each_part_survives_each_failed_allocation, ONCE) {
     fail_each_allocation(make_each);
 }
 
-static void claim(kith_status status) {
-    if (status != KITH_OK) expect_failure(status, KITH_ERR_MEMORY, "memory");
+static void claim(const Line *line, kith_status status) {
+    expect(status == KITH_OK || status == KITH_ERR_MEMORY);
+    expect_eq(kith_take_error(line->realm.world), status);
 }
 
 /* Only the library meets the outage, and the game's own calls between the ticks do not. */
@@ -301,7 +302,8 @@ static bool play_through(size_t grants, Outage outage) {
         heap_fail_after(grants, outage);
         const kith_status status = kith_server_tick(server);
         expect(status == KITH_OK || status == KITH_ERR_MEMORY);
-        for (Packet packet; (packet = next_packet(&line)).size;) claim(deliver(&line, packet));
+        for (Packet packet; (packet = next_packet(&line)).size;)
+            claim(&line, deliver(&line, packet));
         acknowledge(&line);
         grants = heap.grants_left;
         has_met = heap_recover();
@@ -314,5 +316,30 @@ static bool play_through(size_t grants, Outage outage) {
 }
 
 WorldTest(failure, a_game_converges_after_each_failed_allocation, ONCE) {
+    expects_outages = true;
     fail_each_allocation(play_through);
+}
+
+static bool arrive(size_t grants, Outage outage) {
+    open_server(0, 1, false);
+    Line line = open_line(false);
+    const kith_entity ship = spawn_at(1, 2);
+    set_bag(ship, 10, 1);
+    expect_ok(kith_set_name(origin.world, ship, "ann"));
+    tick();
+    const Packet packet = next_packet(&line);
+    heap_fail_after(grants, outage);
+    const kith_status status = deliver(&line, packet);
+    const bool has_met = heap_recover();
+    claim(&line, status);
+    if (status == KITH_OK) expect_converged(&line);
+    expect_eq(kith_entities(line.realm.world, NULL, 0), 1 + (status == KITH_OK));
+    close_line(&line);
+    close_server();
+    return has_met;
+}
+
+WorldTest(failure, a_new_entity_arrives_whole_or_not_at_all, ONCE) {
+    expects_outages = true;
+    fail_each_allocation(arrive);
 }

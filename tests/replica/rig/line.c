@@ -5,6 +5,7 @@
 
 Realm origin;
 kith_server *server;
+bool expects_outages;
 uint32_t now;
 
 static size_t chosen_size;
@@ -12,6 +13,10 @@ static uint64_t chosen_variant;
 
 static void ignore_report(kith_status status, const char *message, void *ctx) {
     (void)status, (void)message, (void)ctx;
+}
+
+static void filter_report(kith_status status, const char *message, void *ctx) {
+    if (!expects_outages || status != KITH_ERR_MEMORY) record_report(status, message, ctx);
 }
 
 void open_server(size_t packet_size, uint64_t variant, bool is_stirred) {
@@ -33,7 +38,8 @@ void close_server(void) {
 }
 
 Line open_line(bool is_picky) {
-    const kith_world_desc desc = world_desc();
+    kith_world_desc desc = world_desc();
+    desc.on_error = filter_report;
     Line line = {.realm = realm_new(&desc, ++chosen_variant), .dice = chosen_variant};
     /* The two sides' handles must not agree by chance. */
     for (int i = 0; i < 3; i++) kith_destroy(line.realm.world, kith_create(line.realm.world));

@@ -34,7 +34,8 @@ typedef struct Line {
 
 extern Realm origin; /* the server's */
 extern kith_server *server;
-extern uint32_t now; /* the latest tick */
+extern bool expects_outages; /* a client's world then ignores KITH_ERR_MEMORY */
+extern uint32_t now;         /* the latest tick */
 
 /* The server's world ignores errors if it `is_stirred`. */
 void open_server(size_t packet_size, uint64_t variant, bool is_stirred);
