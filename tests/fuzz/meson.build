@@ -7,6 +7,11 @@ if jansson_dep.found()
   fuzz_targets += {'scenes': ['scenes.c', 'scene_mutator.c']}
   fuzz_objects += scene_lib.extract_all_objects(recursive: false)
 endif
+if has_replica
+  fuzz_targets += {'packets': ['packets.c'], 'acks': ['acks.c']}
+  fuzz_rig_sources += files('../replica/rig/realm.c')
+  fuzz_objects += replica_lib.extract_all_objects(recursive: false)
+endif
 
 has_libfuzzer = cc.links(
   'int LLVMFuzzerTestOneInput(const char *data, __SIZE_TYPE__ size) { return !data && size; }',
