@@ -113,6 +113,10 @@ const target targets[] = {
     {VERSUS("exact-tree-still", "sparse", 0.01, "exact-tree-full", "sparse")},
     {VERSUS("exact-tree-moved", "sparse", 0.05, "exact-tree-full", "sparse")},
 
+    {VERSUS("server-tick", "archetype", 10, "server-snapshot", "archetype")},
+    {AT_MOST("server-bytes", "archetype", 12 + 8)},
+    {AT_MOST("server-idle", "archetype", 0)},
+
     {VERSUS("each", "archetype", 1.05, "each-by-hand", "archetype")},
     {VERSUS("each", "sparse", 1.05, "each-by-hand", "sparse")},
 
