@@ -53,6 +53,8 @@ if expect_output.found()
   )
 endif
 
+subdir('patrol')
+
 # These have a window where SDL2 is installed.
 subdir('parallax')
 subdir('towers')
