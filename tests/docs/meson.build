@@ -9,10 +9,11 @@ if get_option('b_coverage')
   sample_flags += '--coverage'
 endif
 
-sample_libraries = jansson_dep.found() ? [kith_lib, scene_lib] : [kith_lib]
+sample_libraries = []
 sample_paths = []
-foreach library : sample_libraries
-  sample_paths += library.full_path()
+foreach name : ['kith_lib', 'scene_lib', 'replica_lib']
+  sample_libraries += get_variable(name, [])
+  sample_paths += is_variable(name) ? get_variable(name).full_path() : ''
 endforeach
 
 sample_compilers = {'c': [cc.cmd_array(), strict_args + '-std=c11'], 'cpp': [[], []]}
