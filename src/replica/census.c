@@ -7,6 +7,10 @@
 
 #include <stdlib.h>
 
+/* A changed replica is seldom in the cache, so it is fetched some turns before its own. */
+#define AHEAD ((size_t)3)
+enum { USUAL_LINES = 4 };
+
 /* Columns are for values that lie side by side. */
 static bool is_gathered(const kithi_listed_type *type) {
     return type->desc->storage == KITH_STORAGE_SPARSE || type->desc->inheritable || type->is_blob;
@@ -19,7 +23,7 @@ static kith_query *query_for(kith_world *world, const kithi_schema *schema,
     if (kithi_type_has_form(type, KITHI_FORM_PAIR)) desc.terms[0].id |= KITH_ANY;
     kith_term *term = &desc.terms[1];
     const kith_id hiding[] = {KITH_DISABLED, KITH_PREFAB};
-    for (size_t i = 0; i < sizeof hiding / sizeof *hiding; i++)
+    for (size_t i = 0; i < KITHI_COUNT_OF(hiding); i++)
         if (hiding[i] != type->desc->id && kithi_schema_find(schema, hiding[i]))
             *term++ = (kith_term){.id = hiding[i], .match = KITH_OPTIONAL, .access = KITH_FILTER};
     return kith_query_new(world, &desc);
@@ -41,13 +45,12 @@ bool kithi_census_init(kithi_host *host, kithi_census *census, const kith_replic
 void kithi_census_free(kithi_host *host, kithi_census *census) {
     kith_query **queries = census->queries.data;
     for (size_t i = 0; i < census->queries.size / sizeof *queries; i++) kith_query_free(queries[i]);
-    kithi_slot_group *groups = census->groups.data;
-    for (size_t i = 0; i < kithi_census_group_count(census) * KITHI_GROUP_SLOTS; i++)
-        kithi_replica_free(host, groups[i / KITHI_GROUP_SLOTS].replicas[i % KITHI_GROUP_SLOTS]);
-    kithi_buffer *buffers[] = {&census->queries, &census->groups,  &census->sums,
-                               &census->swept,   &census->listing, &census->packed};
-    for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++)
-        kithi_buffer_free(host, buffers[i]);
+    for (uint32_t i = 0; i < census->slots.size / sizeof(kithi_census_slot); i++)
+        kithi_replica_free(host, kithi_census_entry(census, i)->replica);
+    kithi_buffer *buffers[] = {&census->queries, &census->slots,   &census->groups,
+                               &census->sums,    &census->swept,   &census->listing,
+                               &census->packed,  &census->records, &census->suspects};
+    for (size_t i = 0; i < KITHI_COUNT_OF(buffers); i++) kithi_buffer_free(host, buffers[i]);
     kithi_sketch_free(host, &census->sketch);
     kithi_schema_free(host, &census->schema);
 }
@@ -64,22 +67,39 @@ static uint64_t *swept_of(kithi_host *host, kithi_census *census, kith_entity en
     return (uint64_t *)census->swept.data + slot;
 }
 
-/* What a value's digest starts from. The multiplication keeps the handle and the value's first word
- * from cancelling out. */
-static inline uint64_t seed_of(uint64_t salt, kith_entity entity) {
-    return (salt ^ entity) * 0xD6E8FEB86659FD93U;
+/* Takes in sixteen bytes with one multiplication, where the machine gives the whole product. These
+ * digests never leave the server, so they may differ between platforms. */
+KITHI_HOT uint64_t mix(uint64_t digest, const uint8_t *bytes, size_t size) {
+    uint64_t first = 0;
+    uint64_t second = 0;
+    if (size > 0) memcpy(&first, bytes, size < 8 ? size : 8);
+    if (size > 8) memcpy(&second, bytes + 8, size - 8);
+#ifdef __SIZEOF_INT128__
+    __extension__ typedef unsigned __int128 wide;
+    first ^= digest;
+    second ^= 0x9E3779B97F4A7C15U;
+    return first * second ^ (uint64_t)((wide)first * second >> 64);
+#else
+    return kithi_digest_word(kithi_digest_word(digest, first), second);
+#endif
+}
+
+KITHI_HOT uint64_t digest_of(uint64_t salt, kith_entity entity, const uint8_t *value, size_t size) {
+    /* The multiplication keeps a change of handle and one of the first word from cancelling out. */
+    uint64_t digest = entity * 0xD6E8FEB86659FD93U + salt;
+    for (; size > 16; size -= 16, value += 16) digest += mix(digest, value, 16);
+    return mix(digest, value, size);
 }
 
 /* Stops at the first entity that `swept` has no place for, and returns how many it has summed. */
-static inline size_t sum_values(const kithi_buffer *swept, const kith_entity *entities,
-                                size_t count, uint64_t salt, const uint8_t *values, size_t size) {
+KITHI_HOT size_t sum_values(const kithi_buffer *swept, const kith_entity *entities, size_t count,
+                            uint64_t salt, const uint8_t *values, size_t size) {
     uint64_t *sums = swept->data;
     const size_t slots = swept->size / sizeof *sums;
     size_t i = 0;
     for (; i < count && kith_entity_slot(entities[i]) < slots; i++) {
-        const uint64_t seed = seed_of(salt, entities[i]);
-        sums[kith_entity_slot(entities[i])] +=
-            size ? kithi_digest_bytes(seed, values + i * size, size) : kithi_digest_word(seed, 0);
+        sums[kith_entity_slot(entities[i])] += digest_of(salt, entities[i], values, size);
+        if (size) values += size;
     }
     return i;
 }
@@ -92,6 +112,7 @@ static bool sum_run(kithi_host *host, kithi_census *census, const kith_entity *e
     for (;;) {
         size_t done;
         switch (size) { /* a loop for a known size has no branches */
+        case 0: done = sum_values(swept, entities, count, salt, values, 0); break;
         case 4: done = sum_values(swept, entities, count, salt, values, 4); break;
         case 8: done = sum_values(swept, entities, count, salt, values, 8); break;
         case 12: done = sum_values(swept, entities, count, salt, values, 12); break;
@@ -201,6 +222,8 @@ bool kithi_census_sweep(kithi_host *host, kithi_census *census) {
     if (!sum_global(host, census) || !sum_names(host, census)) return false;
     const size_t slots = census->swept.size / sizeof(uint64_t);
     return kithi_buffer_cover(host, &census->sums, slots, sizeof(uint64_t)) &&
+           kithi_buffer_cover(host, &census->slots, slots, sizeof(kithi_census_slot)) &&
+           kithi_buffer_reserve(host, &census->suspects, slots * sizeof(kith_entity)) &&
            kithi_buffer_cover(host, &census->groups, slots / KITHI_GROUP_SLOTS,
                               sizeof(kithi_slot_group));
 }
@@ -261,9 +284,9 @@ static bool sketch_value(kithi_host *host, kithi_census *census, kithi_part *par
 /* An entity that is not replicated gets no parts. */
 static bool sketch_entity(kithi_host *host, kithi_census *census, kith_entity entity) {
     kithi_sketch *sketch = &census->sketch;
-    size_t count = 0;
+    size_t count;
     kithi_sketch_begin(sketch, entity);
-    if (entity && !KITHI_LIST_INTO(host, &census->listing, count, kith_ids, host->world, entity))
+    if (!KITHI_LIST_INTO(host, &census->listing, count, kith_ids, host->world, entity))
         return false;
     for (size_t i = 0; i < count; i++)
         if (!sketch_id(host, census, entity, ((const kith_id *)census->listing.data)[i]))
@@ -286,6 +309,11 @@ static bool has_same_parts(const kithi_replica *a, const kithi_replica *b) {
            !memcmp(a->parts, b->parts, a->part_count * sizeof *a->parts);
 }
 
+/* Without a call for the usual size of a member. */
+static bool are_equal(const uint8_t *a, const uint8_t *b, size_t size) {
+    return size == 4 ? !memcmp(a, b, 4) : !size || !memcmp(a, b, size);
+}
+
 /* Stamps the fields of `fresh` that differ from `old`, and gives the others their stamps there. The
  * two may share their stamps. `old` is NULL for a new entity. */
 static void stamp(const kithi_census *census, kithi_replica *fresh, const kithi_replica *old) {
@@ -303,13 +331,12 @@ static void stamp(const kithi_census *census, kithi_replica *fresh, const kithi_
         for (uint32_t i = 0; i < part->field_count; i++) {
             const size_t size = fields[i].kind == KITHI_FIELD_BLOB ? part->size : fields[i].size;
             const bool is_same =
-                is_comparable && (!size || !memcmp(fresh->bytes + part->at + fields[i].at,
-                                                   old->bytes + was->at + fields[i].at, size));
+                is_comparable && are_equal(fresh->bytes + part->at + fields[i].at,
+                                           old->bytes + was->at + fields[i].at, size);
             *stamps++ = is_same ? old_stamps[i] : census->tick;
         }
         is_reshaped |= !was_there;
     }
-    fresh->changed_at = census->tick;
     fresh->shaped_at = is_reshaped || !old ? census->tick : old->shaped_at;
 }
 
@@ -325,18 +352,23 @@ static void set_bit(uint64_t *mask, uint64_t bit, bool is_set) {
     *mask = is_set ? *mask | bit : *mask & ~bit;
 }
 
+static void note_change(const kithi_census *census, kithi_census_slot *entry) {
+    *entry = (kithi_census_slot){entry->replica, census->tick, .changed_before = entry->changed_at};
+}
+
 /* Makes the sketch the replica of its slot. */
 static bool adopt_sketch(kithi_host *host, kithi_census *census, uint32_t slot) {
     kithi_slot_group *group = (kithi_slot_group *)census->groups.data + slot / KITHI_GROUP_SLOTS;
     const uint64_t bit = UINT64_C(1) << slot % KITHI_GROUP_SLOTS;
-    kithi_replica *old = group->replicas[slot % KITHI_GROUP_SLOTS];
+    kithi_census_slot *entry = kithi_census_entry(census, slot);
+    kithi_replica *old = entry->replica;
     kithi_replica *sketched = &census->sketch.replica;
     if (sketched->part_count && has_same_parts(sketched, old)) {
-        if (!old->byte_count || !memcmp(old->bytes, sketched->bytes, old->byte_count)) return true;
+        if (are_equal(old->bytes, sketched->bytes, old->byte_count)) return true;
         sketched->extra = old->extra;
         stamp(census, sketched, old);
         memcpy(old->bytes, sketched->bytes, old->byte_count);
-        old->changed_at = census->tick;
+        note_change(census, entry);
         group->changed |= bit;
         return true;
     }
@@ -349,24 +381,67 @@ static bool adopt_sketch(kithi_host *host, kithi_census *census, uint32_t slot) 
         *(is_same ? &group->changed : &group->born) |= bit;
     }
     kithi_replica_free(host, old);
-    group->replicas[slot % KITHI_GROUP_SLOTS] = fresh;
+    entry->replica = fresh;
+    note_change(census, entry);
     set_bit(&group->present, bit, fresh != NULL);
     set_bit(&group->holders, bit, holds_objects(&census->schema, fresh));
     return true;
 }
 
+/* Lists the entities whose sums differ, with a null generation for a slot that now has none. */
+static size_t list_suspects(const kithi_host *host, kithi_census *census) {
+    const uint64_t *sums = census->sums.data;
+    const uint64_t *swept = census->swept.data;
+    const size_t slots = census->swept.size / sizeof *swept;
+    kith_entity *suspects = census->suspects.data;
+    size_t count = 0;
+    for (size_t slot = 0; slot < slots; slot++) {
+        suspects[count] = slot;
+        count += sums[slot] != swept[slot];
+    }
+    for (size_t i = 0; i < count; i++)
+        if (swept[suspects[i]])
+            suspects[i] = kith_entity_in_slot(host->world, (uint32_t)suspects[i]);
+    return count;
+}
+
 void kithi_census_update(kithi_host *host, kithi_census *census) {
     kithi_slot_group *groups = census->groups.data;
-    uint64_t *sums = census->sums.data;
-    const uint64_t *swept = census->swept.data;
-    census->tick++;
-    for (uint32_t i = 0; i < kithi_census_group_count(census); i++) {
+    for (size_t i = 0; i < kithi_census_group_count(census); i++)
         groups[i].changed = groups[i].born = 0;
-        for (uint32_t slot = i * KITHI_GROUP_SLOTS; slot < (i + 1) * KITHI_GROUP_SLOTS; slot++) {
-            if (sums[slot] == swept[slot]) continue;
-            const kith_entity entity = swept[slot] ? kith_entity_in_slot(host->world, slot) : 0;
-            if (sketch_entity(host, census, entity) && adopt_sketch(host, census, slot))
-                sums[slot] = swept[slot];
+    census->tick++;
+    census->records.size = 0;
+    const kith_entity *suspects = census->suspects.data;
+    const size_t count = list_suspects(host, census);
+    for (size_t i = 0; i < count; i++) {
+        if (i + 2 * AHEAD < count) {
+            KITHI_PREFETCH(kithi_census_entry(census, kith_entity_slot(suspects[i + 2 * AHEAD])));
+            const uint32_t coming = kith_entity_slot(suspects[i + AHEAD]);
+            kithi_prefetch_lines(kithi_census_entry(census, coming)->replica, USUAL_LINES);
         }
+        const uint32_t slot = kith_entity_slot(suspects[i]);
+        if (sketch_entity(host, census, suspects[i]) && adopt_sketch(host, census, slot))
+            ((uint64_t *)census->sums.data)[slot] = ((uint64_t *)census->swept.data)[slot];
     }
+}
+
+bool kithi_census_write(kithi_host *host, kithi_census *census, uint32_t slot, bool is_visible,
+                        uint32_t acked, kithi_wire_out *out) {
+    kithi_census_slot *entry = kithi_census_entry(census, slot);
+    const bool lacks_only_this_tick =
+        is_visible && entry->changed_at == census->tick && acked && acked >= entry->changed_before;
+    if (lacks_only_this_tick && entry->record_size) {
+        kithi_put_bytes(out, (char *)census->records.data + entry->record_at, entry->record_size);
+        return true;
+    }
+    const size_t start = out->size;
+    kithi_record_write(&census->schema, slot, is_visible ? entry->replica : NULL, acked, out);
+    const size_t at = census->records.size;
+    if (!lacks_only_this_tick || out->size > out->capacity || at > INT32_MAX) return true;
+    void *copy = kithi_buffer_add(host, &census->records, out->size - start);
+    if (!copy) return false;
+    entry->record_at = (uint32_t)at;
+    entry->record_size = (uint32_t)(out->size - start);
+    memcpy(copy, out->data + start, entry->record_size);
+    return true;
 }

@@ -11,22 +11,29 @@
 
 enum { KITHI_GROUP_SLOTS = 64 };
 
+/* What every peer asks about a slot lies here, so that few of them need touch the replica. */
+typedef struct kithi_census_slot {
+    kithi_replica *replica;              /* NULL if there is none */
+    uint32_t changed_at, changed_before; /* the ticks of its last two changes */
+    uint32_t record_at, record_size;     /* of the last change, in `records`; else the size is 0 */
+} kithi_census_slot;
+
 /* Consecutive slots. Each mask has a bit for each. */
 typedef struct kithi_slot_group {
     uint64_t present; /* it has a replica */
     uint64_t holders; /* that holds an object */
     uint64_t changed; /* in this tick */
     uint64_t born;    /* in this tick: it is of another entity than the last */
-    kithi_replica *replicas[KITHI_GROUP_SLOTS];
 } kithi_slot_group;
 
 typedef struct kithi_census {
     kithi_schema schema;
     uint32_t tick;
     kithi_buffer queries; /* one for each listed type */
-    kithi_buffer groups;
+    kithi_buffer slots, groups;
     kithi_buffer sums, swept; /* by slot: the digest of the replica, and of the world; 0 for none */
-    kithi_buffer listing, packed;
+    kithi_buffer records;     /* of this tick's changes, as far as they have been written */
+    kithi_buffer suspects, listing, packed;
     kithi_sketch sketch;
 } kithi_census;
 
@@ -38,9 +45,8 @@ static inline size_t kithi_census_group_count(const kithi_census *census) {
     return census->groups.size / sizeof(kithi_slot_group);
 }
 
-static inline const kithi_replica *kithi_census_replica(const kithi_census *census, uint32_t slot) {
-    const kithi_slot_group *groups = census->groups.data;
-    return groups[slot / KITHI_GROUP_SLOTS].replicas[slot % KITHI_GROUP_SLOTS];
+static inline kithi_census_slot *kithi_census_entry(const kithi_census *census, uint32_t slot) {
+    return (kithi_census_slot *)census->slots.data + slot;
 }
 
 /* The first half of a tick, which changes no replica, and adds groups for the slots that it met. */
@@ -48,5 +54,9 @@ bool kithi_census_sweep(kithi_host *host, kithi_census *census);
 
 /* The second half. An entity that fails is noted, and keeps its replica. */
 void kithi_census_update(kithi_host *host, kithi_census *census);
+
+/* Writes a slot's record for a peer. Most lack only this tick's change, which is written once. */
+bool kithi_census_write(kithi_host *host, kithi_census *census, uint32_t slot, bool is_visible,
+                        uint32_t acked, kithi_wire_out *out);
 
 #endif

@@ -331,8 +331,7 @@ void kith_client_free(kith_client *client) {
     kithi_buffer *buffers[] = {&mirror->slots,   &mirror->remote_slots, &mirror->value,
                                &mirror->listing, &mirror->packed,       &mirror->additions,
                                &client->staged,  &client->references};
-    for (size_t i = 0; i < sizeof buffers / sizeof *buffers; i++)
-        kithi_buffer_free(&host, buffers[i]);
+    for (size_t i = 0; i < KITHI_COUNT_OF(buffers); i++) kithi_buffer_free(&host, buffers[i]);
     kithi_sketch_free(&host, &client->sketch);
     kithi_schema_free(&host, &mirror->schema);
     kithi_host_free(&host, client, sizeof *client);

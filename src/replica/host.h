@@ -3,6 +3,8 @@
 #ifndef KITHI_REPLICA_HOST_H
 #define KITHI_REPLICA_HOST_H
 
+#include "base/address.h"
+
 #include <kith/world.h>
 
 #include <stdio.h>

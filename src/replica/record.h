@@ -31,7 +31,7 @@ typedef struct kithi_replica {
     uint8_t *bytes;
     void *extra; /* the server's stamps, or the client's references */
     uint32_t part_count, field_count, byte_count;
-    uint32_t changed_at, shaped_at; /* the stamps of the whole, and of the list of parts */
+    uint32_t shaped_at; /* the server's stamp of the list of parts */
     size_t extra_size;
     size_t weight; /* as KITH_REPLICA_MAX_ENTITY counts */
 } kithi_replica;

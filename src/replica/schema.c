@@ -80,8 +80,7 @@ static bool lay_out(kithi_host *host, kithi_listed_type *type) {
                                desc->name);
     const bool rules[] = {type->is_blob, desc->shared,    desc->exclusive,
                           desc->acyclic, desc->symmetric, desc->on_target_destroyed != 0};
-    for (size_t i = 0; i < sizeof rules / sizeof *rules; i++)
-        type->layout |= (uint64_t)rules[i] << i;
+    for (size_t i = 0; i < KITHI_COUNT_OF(rules); i++) type->layout |= (uint64_t)rules[i] << i;
     type->layout = kithi_digest_word(0, type->layout);
     return add_struct(host, type, desc, 0) &&
            (!type->is_blob || add_field(host, type, KITHI_FIELD_BLOB, 0, 0));

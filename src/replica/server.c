@@ -8,20 +8,23 @@
  * A **flight** is what a packet carried. A **parcel** is a record that is too large for one packet.
  * It stays as it was written until each fragment is confirmed, however the entity changes. */
 #include "base/arithmetic.h"
+#include "base/compiler.h"
 #include "replica/census.h"
 
 #include <kith/iter.h>
 
-enum { FIRST_ROUND_TRIP = 2, EIGHTHS = 8 };
+enum { FIRST_ROUND_TRIP = 2, EIGHTHS = 8, AHEAD = 12 };
 
 typedef struct view {
     uint32_t since; /* the tick at which the epoch began */
     uint32_t acked; /* 0 if nothing of it is confirmed */
     uint32_t sent;  /* the tick of the latest record; 0 if the client knows of nothing here */
-    uint32_t next;  /* in the queue: the next slot + 1, or QUEUE_END; else 0 */
 } view;
 
-#define QUEUE_END UINT32_MAX
+/* For a group of slots, with a bit for each. */
+typedef struct masks {
+    uint64_t visible, queued;
+} masks;
 
 typedef struct flight {
     uint32_t tick;
@@ -45,9 +48,9 @@ struct kith_peer {
     kith_server *server;
     kith_peer *next;
     kith_query *interest;
-    kithi_buffer views;
-    kithi_buffer visible; /* a mask for each group of slots */
-    uint32_t head, tail;  /* of the queue, as in view::next; 0 if it is empty */
+    kithi_buffer views, masks;
+    kithi_buffer queue;  /* a ring of slots, with room for all: a power of two */
+    uint32_t head, tail; /* of the queue; they only rise, and may wrap */
 
     /* Packets are numbered from 0. Those before `oldest` are forgotten, and those before `awaited`
      * are confirmed or taken for lost. */
@@ -76,35 +79,51 @@ static view *view_of(const kith_peer *peer, uint32_t slot) {
     return (view *)peer->views.data + slot;
 }
 
-/* What the client should have in a slot, or NULL. */
-static const kithi_replica *replica_for(const kith_peer *peer, uint32_t slot) {
-    const uint64_t mask = ((const uint64_t *)peer->visible.data)[slot / KITHI_GROUP_SLOTS];
-    if (!(mask >> slot % KITHI_GROUP_SLOTS & 1)) return NULL;
-    return kithi_census_replica(&peer->server->census, slot);
+static masks *masks_of(const kith_peer *peer, uint32_t slot) {
+    return (masks *)peer->masks.data + slot / KITHI_GROUP_SLOTS;
 }
 
-static bool is_behind(const view *seen, const kithi_replica *replica) {
-    return replica ? seen->acked < replica->changed_at : seen->sent != 0;
+static uint64_t bit_of(uint32_t slot) {
+    return UINT64_C(1) << slot % KITHI_GROUP_SLOTS;
 }
 
-static void enqueue(kith_peer *peer, uint32_t slot) {
-    if (view_of(peer, slot)->next) return;
-    view_of(peer, slot)->next = QUEUE_END;
-    *(peer->head ? &view_of(peer, peer->tail - 1)->next : &peer->head) = slot + 1;
-    peer->tail = slot + 1;
+static bool sees(const kith_peer *peer, uint32_t slot) {
+    return masks_of(peer, slot)->visible & bit_of(slot);
+}
+
+static uint32_t *queued_at(const kithi_buffer *queue, uint32_t turn) {
+    return (uint32_t *)queue->data + (turn & (queue->size / sizeof turn - 1));
+}
+
+static inline void enqueue(kith_peer *peer, uint32_t slot) {
+    if (masks_of(peer, slot)->queued & bit_of(slot)) return;
+    masks_of(peer, slot)->queued |= bit_of(slot);
+    *queued_at(&peer->queue, peer->tail++) = slot;
 }
 
 static void dequeue(kith_peer *peer) {
-    view *first = view_of(peer, peer->head - 1);
-    peer->head = first->next == QUEUE_END ? 0 : first->next;
-    first->next = 0;
+    const uint32_t slot = *queued_at(&peer->queue, peer->head++);
+    masks_of(peer, slot)->queued &= ~bit_of(slot);
+}
+
+static bool reserve_queue(kith_peer *peer, size_t slots) {
+    if (slots * sizeof(uint32_t) <= peer->queue.size) return true;
+    size_t room = KITHI_GROUP_SLOTS;
+    while (room < slots) room *= 2;
+    kithi_buffer larger = {0};
+    if (!kithi_buffer_cover(&peer->server->host, &larger, room, sizeof(uint32_t))) return false;
+    for (uint32_t turn = peer->head; turn != peer->tail; turn++)
+        *queued_at(&larger, turn) = *queued_at(&peer->queue, turn);
+    kithi_buffer_free(&peer->server->host, &peer->queue);
+    peer->queue = larger;
+    return true;
 }
 
 static void confirm_slot(kith_peer *peer, uint32_t slot, uint32_t tick) {
     view *seen = view_of(peer, slot);
     if (tick < seen->since || tick <= seen->acked) return;
     seen->acked = tick;
-    if (!replica_for(peer, slot)) seen->sent = 0;
+    if (!sees(peer, slot)) seen->sent = 0;
 }
 
 /* ---- Parcels ---- */
@@ -141,8 +160,8 @@ static bool begin_parcel(kith_peer *peer, uint32_t slot, size_t size) {
     const uint32_t count = (uint32_t)((size - 1) / fragment_size(peer) + 1);
     uint8_t *bytes = kithi_host_alloc(&peer->server->host, size + count);
     if (!bytes) return false;
-    kithi_record_write(&census->schema, slot, replica_for(peer, slot), view_of(peer, slot)->acked,
-                       &(kithi_wire_out){bytes, 0, size});
+    kithi_record_write(&census->schema, slot, kithi_census_entry(census, slot)->replica,
+                       view_of(peer, slot)->acked, &(kithi_wire_out){bytes, 0, size});
     memset(bytes + size, FRAGMENT_DUE, count);
     *lane =
         (parcel){bytes, ++peer->parcels_made, slot, census->tick, (uint32_t)size, count, count, 0};
@@ -232,6 +251,8 @@ static void confirm_flight(kith_peer *peer, uint64_t number) {
     const flight *landed = number < peer->oldest ? NULL : *flight_at(peer, number);
     if (!landed) return;
     for (uint32_t i = 0; i < landed->slot_count; i++)
+        KITHI_PREFETCH(view_of(peer, landed->slots[i]));
+    for (uint32_t i = 0; i < landed->slot_count; i++)
         confirm_slot(peer, landed->slots[i], landed->tick);
     parcel *lane = parcel_of_flight(peer, landed);
     if (lane && lane->bytes[lane->size + landed->fragment] != FRAGMENT_ACKED) {
@@ -269,7 +290,7 @@ static void want_objects(kith_server *server) {
     const kithi_slot_group *groups = census->groups.data;
     for (size_t i = 0; i < kithi_census_group_count(census); i++) {
         for (uint64_t mask = ((uint64_t *)server->wanted.data)[i] & groups[i].holders; mask;) {
-            const kithi_replica *holder = kithi_census_replica(census, take_slot(i, &mask));
+            const kithi_replica *holder = kithi_census_entry(census, take_slot(i, &mask))->replica;
             for (const kithi_part *part = holder->parts; part < holder->parts + holder->part_count;
                  part++)
                 if (kithi_type_of_part(&census->schema, part)->desc->shared)
@@ -295,15 +316,15 @@ static void update_peer(kith_peer *peer) {
     const kithi_census *census = &peer->server->census;
     const kithi_slot_group *groups = census->groups.data;
     const uint64_t *wanted = peer->server->wanted.data;
-    uint64_t *visible = peer->visible.data;
+    masks *own = peer->masks.data;
     age_flights(peer);
     const bool knows_interest = find_interest(peer);
     for (size_t i = 0; i < kithi_census_group_count(census); i++) {
         const kithi_slot_group *group = &groups[i];
         const uint64_t now =
-            group->present & (knows_interest ? wanted[i] : visible[i] & ~group->born);
-        const uint64_t renewed = (now ^ visible[i]) | (now & group->born);
-        visible[i] = now;
+            group->present & (knows_interest ? wanted[i] : own[i].visible & ~group->born);
+        const uint64_t renewed = (now ^ own[i].visible) | (now & group->born);
+        own[i].visible = now;
         for (uint64_t mask = renewed; mask;) {
             const uint32_t slot = take_slot(i, &mask);
             view_of(peer, slot)->since = census->tick;
@@ -320,7 +341,8 @@ static bool reserve_views(kith_server *server) {
     const size_t groups = kithi_census_group_count(&server->census);
     for (kith_peer *peer = server->peers; peer; peer = peer->next)
         if (!kithi_buffer_cover(host, &peer->views, groups * KITHI_GROUP_SLOTS, sizeof(view)) ||
-            !kithi_buffer_cover(host, &peer->visible, groups, sizeof(uint64_t)))
+            !kithi_buffer_cover(host, &peer->masks, groups, sizeof(masks)) ||
+            !reserve_queue(peer, groups * KITHI_GROUP_SLOTS))
             return false;
     return kithi_buffer_cover(host, &server->wanted, groups, sizeof(uint64_t));
 }
@@ -357,7 +379,7 @@ static size_t write_fragment(kith_peer *peer, parcel *lane, void *packet) {
     made->fragment = lane->first_due;
     lane->bytes[lane->size + made->fragment] = FRAGMENT_SENT;
     const uint64_t header[] = {made->lane, lane->number, lane->size, step, made->fragment};
-    for (size_t i = 0; i < sizeof header / sizeof *header; i++) kithi_put_varint(&out, header[i]);
+    for (size_t i = 0; i < KITHI_COUNT_OF(header); i++) kithi_put_varint(&out, header[i]);
     kithi_put_bytes(&out, lane->bytes + at, lane->size - at < step ? lane->size - at : step);
     return kithi_packet_seal(packet, out.size);
 }
@@ -365,22 +387,28 @@ static size_t write_fragment(kith_peer *peer, parcel *lane, void *packet) {
 /* Takes slots from the queue until one does not fit, and lists those written in `slots`. */
 static void write_records(kith_peer *peer, kithi_wire_out *out) {
     kith_server *server = peer->server;
-    for (; peer->head; dequeue(peer)) {
-        const uint32_t slot = peer->head - 1;
-        const kithi_replica *replica = replica_for(peer, slot);
+    for (; peer->head != peer->tail; dequeue(peer)) {
+        const uint32_t slot = *queued_at(&peer->queue, peer->head);
+        const uint32_t coming = *queued_at(&peer->queue, peer->head + AHEAD);
+        KITHI_PREFETCH(view_of(peer, coming));
+        KITHI_PREFETCH(kithi_census_entry(&server->census, coming));
+        const bool is_visible = sees(peer, slot);
+        const uint32_t changed_at = kithi_census_entry(&server->census, slot)->changed_at;
         view *seen = view_of(peer, slot);
-        if (!is_behind(seen, replica) || parcel_of_slot(peer, slot)) continue;
-        kithi_wire_out longer = *out;
-        kithi_record_write(&server->census.schema, slot, replica, seen->acked, &longer);
-        if (longer.size > out->capacity) {
-            const size_t size = longer.size - out->size;
+        const bool is_behind = is_visible ? seen->acked < changed_at : seen->sent != 0;
+        if (!is_behind || parcel_of_slot(peer, slot)) continue;
+        const size_t start = out->size;
+        if (!kithi_census_write(&server->host, &server->census, slot, is_visible, seen->acked, out))
+            return;
+        if (out->size > out->capacity) {
+            const size_t size = out->size - start;
+            out->size = start;
             if (size > fragment_size(peer) && begin_parcel(peer, slot, size)) dequeue(peer);
             return;
         }
         uint32_t *listed = kithi_buffer_add(&server->host, &server->slots, sizeof *listed);
         if (!listed) return;
         *listed = slot;
-        *out = longer;
         seen->sent = server->census.tick;
     }
 }
@@ -390,7 +418,7 @@ static size_t write_packet(kith_peer *peer, void *packet) {
     const kithi_census *census = &server->census;
     server->slots.size = 0;
     parcel *lane = due_parcel(peer);
-    if ((!lane && !peer->head) || !make_room_for_flight(peer)) return 0;
+    if ((!lane && peer->head == peer->tail) || !make_room_for_flight(peer)) return 0;
     /* Until the client answers, each tick begins with the types, so that it can name a mismatch. */
     const bool greets = !peer->confirmed && peer->greeted_at != census->tick;
     if (lane && !greets) return write_fragment(peer, lane, packet);
@@ -477,7 +505,8 @@ void kith_peer_free(kith_peer *peer) {
     for (uint64_t i = peer->oldest; i < peer->next_packet; i++) forget_flight(peer, i);
     for (size_t i = 0; i < KITHI_LANES; i++) end_parcel(peer, &peer->parcels[i]);
     kithi_buffer_free(host, &peer->views);
-    kithi_buffer_free(host, &peer->visible);
+    kithi_buffer_free(host, &peer->masks);
+    kithi_buffer_free(host, &peer->queue);
     kithi_host_free(host, peer, sizeof *peer);
 }
 

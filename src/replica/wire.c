@@ -39,8 +39,14 @@ uint64_t kithi_get_varint(kithi_wire_in *in, uint64_t most) {
     return in->is_bad ? 0 : number;
 }
 
-static uint32_t checksum_of(const void *bytes, size_t size) {
-    return (uint32_t)kithi_digest_bytes(kithi_digest_word(0, size), bytes, size);
+/* A sum, so that no word waits for the one before. */
+static uint32_t checksum_of(const uint8_t *bytes, size_t size) {
+    const uint64_t step = 0xD6E8FEB86659FD93U;
+    uint64_t sum = kithi_digest_word(0, size);
+    size_t at = 0;
+    for (; at + 8 <= size; at += 8) sum += kithi_digest_bytes(at * step, bytes + at, 8);
+    if (at < size) sum += kithi_digest_bytes(at * step, bytes + at, size - at);
+    return (uint32_t)sum;
 }
 
 kithi_wire_out kithi_packet_begin(void *packet, size_t capacity, kithi_packet_kind kind,
