@@ -1,5 +1,6 @@
 #include "world/queue/undo.h"
 
+#include "query/changes/by_table.h"
 #include "world/events/old_value.h"
 #include "world/queue/queue.h"
 
@@ -43,6 +44,7 @@ void kithi_undo_sets(kith_world *world) {
             kithi_make_value(place.column->type, undo->spare, kithi_value_at(place), true);
             kithi_make_value(place.column->type, kithi_value_at(place), command->value, true);
             command->value = undo->spare;
+            kithi_note_write(store, command->entity, command->id); /* a query may have seen it */
         }
     }
     world->queue.undo = NULL;

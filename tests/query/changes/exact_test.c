@@ -103,6 +103,22 @@ WorldTest(exact, a_set_during_the_run_is_left_for_the_next, EACH_STORAGE) {
     expect_visits(query, pair[0]);
 }
 
+static void expect_a_visit(kith_world *from, void *query) {
+    (void)from;
+    expect_eq(changes_of(*(kith_query **)query).count, 1);
+}
+
+WorldTest(exact, it_sees_a_set_undone_and_made_again_at_its_turn, EACH_STORAGE) {
+    const kith_entity entity = SPAWN(1, Health_id);
+    kith_query *query = EXACT(KITH_CHANGED(Health));
+    kith_defer_begin(world);
+    expect_ok(kith_defer_call(world, expect_a_visit, (void *)&query, sizeof(kith_query *)));
+    expect_ok(kith_set(world, entity, Health_id, NUMBER(2)));
+    expect_visits(query, entity);
+    expect_ok(kith_defer_end(world));
+    expect_visits(query, entity);
+}
+
 static void count_visits(kith_iter *it) {
     *(size_t *)it->ctx += it->count;
 }
