@@ -160,29 +160,39 @@ static size_t slot_in(uint64_t rank) {
     return (size_t)(~rank % KITHI_MAX_SLOTS);
 }
 
-/* 0 for a slot that is not in the index, which does not match. */
+/* KITHI_NONE for a slot that is not in an ordered query's index, and so does not match. */
 static uint32_t depth_of(const kith_query *query, size_t slot) {
     if (!query->plan.ordered_by) return 0;
     const kithi_depths *depths = &query->order->depths;
     const size_t page = slot / KITHI_DEPTH_PAGE;
-    if (page >= depths->pages.count || !depths->pages.items[page]) return 0;
+    if (page >= depths->pages.count || !depths->pages.items[page]) return KITHI_NONE;
     const kithi_depth_cell *cell = kithi_depth_cell_of(depths, (uint32_t)slot);
-    return cell->is_indexed ? cell->depth : 0;
+    return cell->is_indexed ? cell->depth : KITHI_NONE;
+}
+
+static void forget(kithi_tracker *tracker, size_t slot) {
+    uint64_t *seen = kithi_slot_number(&tracker->seen, slot);
+    if (seen) *seen = 0;
 }
 
 /* Merges the suspects into those who wait. Most are children of the last level, so only the end of
- * the list is sorted again. */
+ * the list is sorted again. No level outgrows the index, by which a parallel run takes its room. */
 static bool enqueue(const run *job) {
     kithi_heap *heap = &job->store->heap;
     kithi_tracker *tracker = job->tracker;
     size_t first = tracker->waiting.count;
     uint64_t last_rank = UINT64_MAX;
     for (size_t slot = 0; kithi_bitset_take(&tracker->suspects.slots, &slot);) {
-        const uint64_t rank = rank_of(depth_of(job->query, slot), slot);
-        if (depth_in(rank) < tracker->next_depth) {
+        const uint32_t depth = depth_of(job->query, slot);
+        if (depth == KITHI_NONE) {
+            forget(tracker, slot);
+            continue;
+        }
+        if (depth < tracker->next_depth) {
             kithi_bitset_add(&tracker->later, slot);
             continue;
         }
+        const uint64_t rank = rank_of(depth, slot);
         if (!KITHI_ARRAY_RESERVE(heap, &tracker->waiting, 2 * (tracker->waiting.count + 1)))
             return false;
         tracker->waiting.items[tracker->waiting.count++] = rank;
@@ -217,12 +227,11 @@ static bool take_level(const run *job) {
         if (left > 1 && ranks[left - 2] == ranks[left - 1]) continue;
         const size_t slot = slot_in(ranks[left - 1]);
         const kith_entity entity = kithi_entity_in_slot(&job->store->entities, slot);
-        uint64_t *seen = kithi_slot_number(&tracker->seen, slot);
-        KITHI_PREFETCH(seen);
+        KITHI_PREFETCH(kithi_slot_number(&tracker->seen, slot));
         if (entity) {
             tracker->due.items[tracker->due.count++] = entity;
-        } else if (seen) {
-            *seen = 0;
+        } else {
+            forget(tracker, slot);
         }
     }
     tracker->waiting.count = left;
@@ -313,11 +322,11 @@ static bool drop_unchanged(const run *job) {
     for (size_t i = 0; i < tracker->due.count; i++) {
         const kith_entity entity = tracker->due.items[i];
         digest now = tracker->digests.items[i];
-        uint64_t *seen = kithi_slot_number(&tracker->seen, kith_entity_slot(entity));
         if (!now.read) {
-            if (seen) *seen = 0;
+            forget(tracker, kith_entity_slot(entity));
             continue;
         }
+        const uint64_t *seen = kithi_slot_number(&tracker->seen, kith_entity_slot(entity));
         if (!seen)
             seen = kithi_obtain_slot_number(&job->store->heap, &tracker->seen,
                                             kith_entity_slot(entity));

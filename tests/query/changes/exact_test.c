@@ -138,6 +138,22 @@ WorldTest(exact, a_system_sees_its_only_entity_leave_and_come_back, EACH_STORAGE
     expect_eq(visits, 2);
 }
 
+/* Without `exact`, nothing else weeds them out before the level is cut into work items. */
+RelationTest(exact, a_parallel_level_leaves_out_written_entities_that_do_not_match, EACH_STORAGE) {
+    const kith_entity *crowd = SPAWN_CROWD(CROWD, Health_id);
+    const kith_entity child = SPAWN(1, Health_id, PAIR(ChildOf, crowd[0]), Frozen_id);
+    kith_query *query = query_from(
+        &(kith_query_desc){.terms = {KITH_HAS(Frozen),
+                                     KITH_CHANGED(Health),
+                                     {.id = Health_id, .via = ChildOf_id, .changed = true}},
+                           .order_by_depth = ChildOf_id});
+    expect_visits(query, child);
+    for (size_t i = 0; i < CROWD; i++) expect_ok(kith_set(world, crowd[i], Health_id, NUMBER(-1)));
+    size_t visits = 0;
+    expect_ok(kith_query_run_parallel(world, query, count_visits, &visits));
+    expect_eq(visits, 1);
+}
+
 RelationTest(exact, a_wildcard_that_only_filters_sees_all_its_pairs, EACH_STORAGE) {
     const kith_entity *banks = create_crowd(2);
     const kith_entity debtor = SPAWN(1, PAIR(Owes, banks[0]), PAIR(Owes, banks[1]));
