@@ -46,18 +46,26 @@ static void subscribe(kithi_store *store, const kith_query *query, bool is_joini
                                 kithi_type_of(&store->types, ids[i]), is_joining);
 }
 
+/* Starts a term's watcher, or starts it afresh. It knows of no earlier change, so all are suspect.
+ */
+static KITHI_COLD void start_watcher(kithi_store *store, const kith_query *query, uint32_t index) {
+    kithi_tracker *tracker = query->tracker;
+    kithi_watcher *watcher = &tracker->watchers[index];
+    kithi_end_watcher(store, watcher);
+    *watcher = (kithi_watcher){0};
+    kithi_watch_term(store, watcher, &query->plan, index);
+    tracker->own_writes &= ~(1U << index);
+    tracker->own_writes |= (uint32_t)watcher->has_own_writes << index;
+    tracker->suspects.are_all = true;
+}
+
 KITHI_COLD bool kithi_make_tracker(kithi_store *store, kith_query *query) {
     const kithi_plan *plan = &query->plan;
-    kithi_tracker *tracker = query->tracker =
-        kithi_alloc_zeroed(&store->heap, size_of_tracker(plan));
-    if (!tracker) return false;
-    tracker->suspects.are_all = true;
+    query->tracker = kithi_alloc_zeroed(&store->heap, size_of_tracker(plan));
+    if (!query->tracker) return false;
     subscribe(store, query, true);
-    for (uint32_t terms = kithi_conditions(plan) | plan->changed | plan->enumerated; terms;) {
-        const uint32_t index = kithi_take_bit(&terms);
-        kithi_watch_term(store, &tracker->watchers[index], plan, index);
-        if (tracker->watchers[index].has_own_writes) tracker->own_writes |= 1U << index;
-    }
+    for (uint32_t terms = kithi_conditions(plan) | plan->changed | plan->enumerated; terms;)
+        start_watcher(store, query, kithi_take_bit(&terms));
     return true;
 }
 
@@ -448,6 +456,11 @@ bool kithi_begin_tracked_run(kithi_store *store, kith_query *query, kithi_cursor
                          slot_in(tracker->waiting.items[--tracker->waiting.count]));
     for (size_t slot = 0; kithi_bitset_take(&tracker->later, &slot);)
         kithi_bitset_add(&tracker->suspects.slots, slot);
+    for (uint32_t terms = query->plan.changed; terms;) {
+        const uint32_t index = kithi_take_bit(&terms);
+        if (kithi_is_watcher_outdated(&tracker->watchers[index]))
+            start_watcher(store, query, index);
+    }
     read_journal(store, tracker);
     kithi_reset_walker(&cursor->walker, store);
     tracker->narrowing = narrowing ? *narrowing : (struct kith_narrowing){0};

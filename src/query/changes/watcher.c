@@ -87,6 +87,11 @@ KITHI_COLD void kithi_watch_term(kithi_store *store, kithi_watcher *watcher, con
     enrol(store, watcher, true);
 }
 
+bool kithi_is_watcher_outdated(const kithi_watcher *watcher) {
+    return watcher->test >= KITHI_BY_VERSION &&
+           (watcher->test == KITHI_BY_VERSION) != watcher->term->type->has_hooks;
+}
+
 KITHI_COLD void kithi_trim_watcher(kithi_heap *heap, kithi_watcher *watcher, bool now) {
     bool is_any_left = false;
     for (size_t i = 0; i < watcher->shadows.count; i++) {

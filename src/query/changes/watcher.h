@@ -76,6 +76,9 @@ void kithi_subscribe_to_terms(kithi_store *store, kithi_journal_reader *reader,
 void kithi_watch_term(kithi_store *store, kithi_watcher *watcher, const kithi_plan *plan,
                       uint32_t index);
 
+/* Whether its type has gained or lost hooks since it was started, so it needs another test. */
+bool kithi_is_watcher_outdated(const kithi_watcher *watcher);
+
 /* Ends a watcher, and frees its memory. Harmless if it is not in use. */
 void kithi_end_watcher(kithi_store *store, kithi_watcher *watcher);
 

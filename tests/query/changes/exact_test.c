@@ -40,6 +40,28 @@ WorldTest(exact, a_value_with_hooks_counts_once_it_was_written, EACH_STORAGE | E
     expect_visits(query, crowd[2]);
 }
 
+static void copy_numbers(void *dst, const void *src, size_t count, void *ctx) {
+    (void)ctx;
+    for (size_t i = 0; i < count; i++) ((int32_t *)dst)[i] = ((const int32_t *)src)[i];
+}
+
+WorldTest(exact, it_follows_hooks_that_come_and_go_with_a_module, ONCE) {
+    kith_type_desc desc = {.name = "Script", .size = sizeof(int32_t)};
+    const kith_id script = kith_register(world, &desc);
+    const kith_entity entity = KITH_SPAWN(world, KITH_INITIAL(script));
+    kith_query *query = EXACT({.id = script, .changed = true});
+    desc.hooks.copy = copy_numbers;
+    for (int load = 0; load < 3; load++) {
+        const bool has_hooks = load != 1;
+        expect_ok(kith_module_begin(world, "game"));
+        if (has_hooks) expect_eq(kith_register(world, &desc), script);
+        expect_ok(kith_module_end(world));
+        settled(query);
+        expect(kith_get_mut(world, entity, script));
+        expect_eq(changes_of(query).count, has_hooks);
+    }
+}
+
 static void set_hundredths(kith_iter *it) {
     Health *health = KITH_COLUMN_MUT(it, Health, 0);
     for (size_t i = 0; i < it->count; i++) {
