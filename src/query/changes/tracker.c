@@ -92,6 +92,11 @@ KITHI_COLD void kithi_free_tracker(kithi_store *store, kith_query *query) {
     kithi_free(heap, tracker, size_of_tracker(&query->plan), KITHI_ALIGN);
 }
 
+/* With more entries than this to read, looking at every entity costs about as much. */
+static size_t entries_wanted(const kithi_store *store) {
+    return store->entities.records.count / 2;
+}
+
 KITHI_COLD void kithi_trim_tracker(kithi_store *store, kith_query *query, bool now) {
     enum { LOOSE_RATIO = 16, LOOSE_FROM = 256 };
     kithi_tracker *tracker = query->tracker;
@@ -103,6 +108,9 @@ KITHI_COLD void kithi_trim_tracker(kithi_store *store, kith_query *query, bool n
     if ((now || is_loose) && !tracker->waiting.count && !tracker->due.count)
         free_lists(&store->heap, tracker);
     tracker->most_waiting = 0;
+    /* It may run less often than this, and every entry that it loses costs it a look at all. */
+    if (!now)
+        store->journal.most_wanted = kithi_max(store->journal.most_wanted, entries_wanted(store));
 }
 
 /* ---- Gathering the suspects. From here on, a bool is false if memory runs out. ---- */
@@ -438,7 +446,7 @@ static void read_journal(kithi_store *store, kithi_tracker *tracker) {
             kithi_bitset_add(&tracker->suspects.slots, slot);
     }
     tracker->reader.position = journal->end;
-    kithi_journal_widen(&store->heap, journal, store->entities.records.count / 2);
+    kithi_journal_widen(&store->heap, journal, entries_wanted(store));
 }
 
 bool kithi_begin_tracked_run(kithi_store *store, kith_query *query, kithi_cursor *cursor,

@@ -176,6 +176,22 @@ RelationTest(exact, a_parallel_level_leaves_out_written_entities_that_do_not_mat
     expect_eq(visits, 1);
 }
 
+/* A query that is not exact visits all that it has to look at, which shows the cost. */
+RelationTest(exact, the_collector_leaves_the_journal_to_a_query_that_seldom_runs, ONCE) {
+    const kith_entity parent = SPAWN(1, Health_id);
+    kith_entity *crowd = SPAWN_CROWD(10 * CROWD, Position_id);
+    for (size_t i = 0; i < 3; i++) expect_ok(kith_set_parent(world, crowd[i], parent));
+    kith_query *seldom = settled(QUERY({.id = Health_id, .via = ChildOf_id, .changed = true}));
+    kith_query *often =
+        query_from(&(kith_query_desc){.terms = {KITH_HAS(Health)}, .order_by_depth = ChildOf_id});
+    expect_ok(kith_set_parent(world, crowd[3], parent));
+    for (int frame = 0; frame < 100; frame++) {
+        expect_eq(changes_of(often).count, 1);
+        expect_ok(kith_step(world, 0));
+    }
+    expect_visits(seldom, crowd[3]);
+}
+
 RelationTest(exact, a_wildcard_that_only_filters_sees_all_its_pairs, EACH_STORAGE) {
     const kith_entity *banks = create_crowd(2);
     const kith_entity debtor = SPAWN(1, PAIR(Owes, banks[0]), PAIR(Owes, banks[1]));
