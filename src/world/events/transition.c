@@ -1,5 +1,6 @@
 #include "world/events/transition.h"
 
+#include "base/hash.h"
 #include "base/sort.h"
 #include "storage/access.h"
 #include "storage/change/mirror.h"
@@ -251,23 +252,29 @@ typedef struct before_additions {
     other_side side;
     const kith_addition *additions;
     size_t count;
-    /* Each addition's place in the list, above its entity's slot; sorted by slot. May be NULL. */
+    /* Two for each addition: its place in the list, above the hash of its entity with its id, and
+     * with none. They are sorted by hash. NULL if memory has run out. */
     const uint64_t *keys;
 } before_additions;
 
+static uint32_t hash_of(kith_entity entity, kith_id id) {
+    return kith_entity_slot(kithi_hash_both(entity, id));
+}
+
 /* The first place that lists the id for the entity, or any id if that is null; else the count. */
 static size_t place_of(const before_additions *list, kith_entity entity, kith_id id) {
-    const uint32_t slot = kith_entity_slot(entity);
+    const uint32_t hash = hash_of(entity, id);
+    const size_t count = list->keys ? 2 * list->count : list->count;
     size_t at = 0;
-    for (size_t end = list->keys ? list->count : 0; at < end;) {
+    for (size_t end = list->keys ? count : 0; at < end;) {
         const size_t middle = at + (end - at) / 2;
-        if (kith_entity_slot(list->keys[middle]) < slot) {
+        if (kith_entity_slot(list->keys[middle]) < hash) {
             at = middle + 1;
         } else {
             end = middle;
         }
     }
-    for (; at < list->count && (!list->keys || kith_entity_slot(list->keys[at]) == slot); at++) {
+    for (; at < count && (!list->keys || kith_entity_slot(list->keys[at]) == hash); at++) {
         const size_t place = list->keys ? (size_t)(list->keys[at] >> KITHI_SLOT_BITS) : at;
         if (list->additions[place].entity == entity && (!id || list->additions[place].id == id))
             return place;
@@ -286,10 +293,13 @@ static bool had_before_additions(const kithi_aspect *aspect, kith_id pattern) {
 void kithi_raise_for_additions(kith_world *world, const kith_addition *additions, size_t count) {
     const kithi_arena_mark mark = kithi_arena_position(&world->scratch);
     uint64_t *keys = kithi_arena_take(world->heap, &world->scratch,
-                                      kithi_bytes_for(count, 2 * sizeof *keys), KITHI_ALIGN);
-    for (size_t i = 0; keys && i < count; i++)
-        keys[i] = (uint64_t)i << KITHI_SLOT_BITS | kith_entity_slot(additions[i].entity);
-    if (keys) kithi_sort_by_bits(keys, keys + count, count, KITHI_MAX_SLOTS - 1);
+                                      kithi_bytes_for(count, 4 * sizeof *keys), KITHI_ALIGN);
+    for (size_t i = 0; keys && i < count; i++) {
+        const uint64_t place = (uint64_t)i << KITHI_SLOT_BITS;
+        keys[2 * i] = place | hash_of(additions[i].entity, additions[i].id);
+        keys[2 * i + 1] = place | hash_of(additions[i].entity, KITH_NULL);
+    }
+    if (keys) kithi_sort_by_bits(keys, keys + 2 * count, 2 * count, KITHI_MAX_SLOTS - 1);
 
     before_additions list = {new_side(world, NULL, NULL), additions, count, keys};
     list.side.aspect.has = had_before_additions;
