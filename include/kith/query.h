@@ -125,7 +125,9 @@ typedef struct kith_query_desc {
     /** Its `changed` terms visit an entity only if it newly matches, or if their values' bytes
      * differ from those that this query last saw or wrote itself. A value with hooks counts once it
      * was written. An entity with several matches is visited for all, if any came, went or changed.
-     * Unless the query has an order, the visits go by kith_entity_slot().
+     * Unless the query has an order, the visits go by kith_entity_slot(). After a restore or a
+     * load, a query that writes through a term that is not `changed` visits all, to write that
+     * again.
      *
      * Such a query cannot run inside a loop over itself, which is KITH_ERR_BUSY; nor can one with a
      * `changed` term that has `via`, `from` or a shared type. */

@@ -30,7 +30,7 @@ KITH_API kith_status kith_snapshot_take(kith_snapshot *snapshot);
  * the same handles, order and hash, so a handle that was made since may be issued again.
  *
  * It runs hooks, raises only KITH_ON_RESET, ends every pointer into the world even if memory runs
- * out, and makes everything count as changed. A handle that is alive both before and after keeps
+ * out, and makes every value count as written. A handle that is alive both before and after keeps
  * its transient values, and a transient pair stays if both its ends do. KITH_ERR_BUSY while changes
  * are queued; KITH_ERR_MISSING if the snapshot was never taken. */
 KITH_API kith_status kith_snapshot_restore(const kith_snapshot *snapshot);

@@ -281,10 +281,17 @@ static uint64_t digest_of_own(const run *job, kith_entity entity, uint32_t terms
     return sum;
 }
 
+/* A number that changes when all that the query has seen is void. A restore takes back what it has
+ * written, which only a `changed` term would show. */
+static uint64_t era_of(const run *job) {
+    const kithi_plan *plan = &job->query->plan;
+    return job->store->resets + (plan->writes & ~plan->changed ? job->store->restores : 0);
+}
+
 /* The digest of one visit in the cursor's block: its variables, and these terms' answers. */
 static uint64_t digest_of_visit(const run *job, kith_entity entity, size_t at, uint32_t terms) {
     const struct kith_block *shown = &job->cursor->block.shown;
-    uint64_t sum = entity + (job->store->resets << KITHI_TYPE_SHIFT);
+    uint64_t sum = entity + (era_of(job) << KITHI_TYPE_SHIFT);
     for (uint32_t vars = shown->var_set; vars;)
         sum = kithi_mix(sum) ^ shown->vars[kithi_take_bit(&vars)][at];
     while (terms) {

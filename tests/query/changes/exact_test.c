@@ -245,6 +245,28 @@ WorldTest(exact, a_restore_shows_only_what_differs_and_a_reset_starts_afresh, EA
     expect_visits(query, crowd[0]);
 }
 
+static void copy_health(kith_iter *it) {
+    for (size_t i = 0; i < it->count; i++)
+        KITH_COLUMN_MUT(it, Position, 1)[i].x = KITH_COLUMN(it, Health, 0)[i].points;
+}
+
+/* The replay brings back the very input that the query saw last, but not its output. */
+WorldTest(exact, what_a_query_derives_is_the_same_after_a_rollback, EACH_STORAGE) {
+    const kith_entity *crowd = SPAWN_CROWD(3, Health_id, Position_id);
+    kith_snapshot *snapshot = kith_snapshot_new(world);
+    for (int32_t compares = 0; compares < 2; compares++) {
+        kith_query *query = EXACT(KITH_CHANGED(Health), {.id = Position_id, .changed = compares});
+        expect_ok(kith_snapshot_take(snapshot));
+        for (int play = 0; play < 2; play++) {
+            expect_ok(kith_set(world, crowd[1], Health_id, NUMBER(8 + compares)));
+            expect_ok(kith_query_run(world, query, copy_health, NULL));
+            expect_eq(number_of(crowd[1], Position_id), 8 + compares);
+            expect_ok(kith_snapshot_restore(snapshot));
+        }
+        expect_eq(changes_of(query).count, compares ? 1 : 3);
+    }
+}
+
 WorldTest(exact, it_cannot_run_inside_a_loop_over_itself, ONCE) {
     const kith_entity entity = SPAWN(1, Health_id);
     kith_query *query = EXACT(KITH_CHANGED(Health));
