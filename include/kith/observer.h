@@ -4,9 +4,9 @@
  *
  * - All of a call's KITH_ON_REMOVE events come before it changes anything, children before their
  *   parents, so the values can still be read. KITH_ON_ADD comes after all its values are written.
- * - An entity's KITH_ON_EXIT comes before its KITH_ON_REMOVE events, and its KITH_ON_ENTER after
- * its KITH_ON_ADD events. They compare the entity before and after the whole call, so replacing a
- *   target raises neither for a wildcard term.
+ * - An entity's KITH_ON_EXIT comes before its KITH_ON_REMOVE events, and its KITH_ON_ENTER
+ *   after its KITH_ON_ADD events. They compare the entity before and after the whole call, so
+ *   replacing a target raises neither for a wildcard term.
  * - The observers of an event run in the order in which they were made, or for a module's, in
  *   which a cold start would make them.
  * - Changes made inside one are queued, and applied before the next call, depth first. A failure

@@ -46,8 +46,9 @@ typedef struct kith_system_desc {
     bool parallel;         /**< Run it as kith_query_run_parallel() does. */
     bool immediate;        /**< Only without terms: its changes are not queued. */
     /** Optional. Called with `ctx` when the system is freed, or replaced with another `ctx`, but
-     * not before its current run has ended; never if making it fails. It may free queries and
-     * snapshots, and make no other call on the world. For a module's, see kith_module_release(). */
+     * not before its current run has ended; never if making it fails. That run's queue, with any
+     * kith_defer_call(), may be applied later. It may free queries and snapshots, and make no other
+     * call on the world. For a module's, see kith_module_release(). */
     void (*free_ctx)(void *ctx);
     /** Optional; copied. The name of a system that this one runs before; if it must, this one moves
      * up. The name counts while a system of the same phase has it, which may be made later. Making
