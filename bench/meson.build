@@ -35,6 +35,7 @@ workload_files = [
   'workloads/several_types.c',
   'workloads/mixed_calls.c',
   'workloads/families.c',
+  'workloads/levels.c',
   'workloads/small_step.c',
   'workloads/shots.c',
   'workloads/rollback.c',

@@ -113,6 +113,9 @@ const target targets[] = {
     {VERSUS("exact-tree-still", "sparse", 0.01, "exact-tree-full", "sparse")},
     {VERSUS("exact-tree-moved", "sparse", 0.05, "exact-tree-full", "sparse")},
 
+    {AT_MOST("level-copy", "archetype", 100)},
+    {VERSUS("level-copy", "archetype", 2, "level-clone", "archetype")},
+
     {VERSUS("each", "archetype", 1.05, "each-by-hand", "archetype")},
     {VERSUS("each", "sparse", 1.05, "each-by-hand", "sparse")},
 

@@ -6,6 +6,7 @@
 #include <kith/allocator.h>
 #include <kith/binding.h>
 #include <kith/bulk.h>
+#include <kith/copy.h>
 #include <kith/entity.h>
 #include <kith/error.h>
 #include <kith/export.h>

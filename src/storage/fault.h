@@ -85,6 +85,11 @@
     X(LIMIT,            LIMIT,    "the limit on {text} is {number}") \
     X(MEMORY,           MEMORY,   "out of memory") \
     X(MEMORY_FOR_ID,    MEMORY,   "out of memory while changing {id} of {entity}") \
+    X(DEAD_ROOT,        DEAD,     "root {number} is not alive in the world that it is copied from") \
+    X(OBJECT_ROOT,      TYPE,     "root {number} is an object, which is copied only with its holders") \
+    X(ROOT_NAME_TAKEN,  EXISTS,   "the copy of \"{name}\" would have the same name as a sibling") \
+    X(TYPE_LACKED,      TYPE,     "the other world uses type \"{name}\", which is not registered in this one") \
+    X(TYPE_UNLIKE,      TYPE,     "type \"{name}\" has another {text} in the other world") \
     X(NEVER_TAKEN,      MISSING,  "the snapshot has never been taken") \
     X(NOT_COPYABLE,     TYPE,     "{type} has a drop hook and no copy hook, so a snapshot cannot hold it; give it one, or make it transient") \
     X(NOT_SAVABLE,      TYPE,     "{type} has a drop hook and no save hook; give it one, or make it transient") \

@@ -24,6 +24,7 @@ often_sources += files(
 
 seldom_sources += files(
   'change/cycles.c',
+  'change/import.c',
   'change/mirror.c',
   'change/rules.c',
   'check_ids.c',

@@ -23,6 +23,7 @@ seldom_sources += files(
   'api/binding.c',
   'api/bulk.c',
   'api/collect.c',
+  'api/copy.c',
   'api/error.c',
   'api/explain.c',
   'api/inlines.c',

@@ -254,3 +254,22 @@ CppTest(world, an_owner_is_moved_and_frees_its_world_once) {
     second = kith::world();
     expect(token.use_count() == 1);
 }
+
+CppTest(entity, a_tree_is_copied_to_another_world_with_what_it_owns) {
+    const Game from;
+    const Game to;
+    const kith::entity bank = from.spawn();
+    const kith::entity ship = from.spawn(Label{"a label that is too long to lie in its string"});
+    from.spawn().set_parent(ship).set(Owes{3}, bank);
+    to.use<Label, Owes>();
+    const kith::entity port = to.spawn();
+    expect(to.copy(from, std::vector<kith::entity>{}).empty());
+
+    const auto copies = to.copy(from, {ship}, port, [&](kith::entity left) {
+        return left == bank ? port : kith::entity();
+    });
+    expect(copies.size() == 1 && copies[0].parent() == port);
+    expect(copies[0].get<Label>()->text == ship.get<Label>()->text);
+    expect(port.sources<Owes>().size() == 1);
+    expect(to.copy(from) == KITH_OK && to.query<Label>().count() == 2);
+}

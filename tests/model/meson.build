@@ -24,6 +24,7 @@ model_sources = files(
 )
 model_test_sources = files(
   'brute_force.c',
+  'copy_test.c',
   'crowd_test.c',
   'driver_test.c',
   'equivalence_test.c',

@@ -13,6 +13,7 @@ world_test_sources = files(
   'change/bulk_many_test.c',
   'change/bulk_pair_test.c',
   'change/clone_test.c',
+  'change/copy_test.c',
   'change/inherit_test.c',
   'errors/misuse_test.c',
   'errors/out_of_memory_test.c',

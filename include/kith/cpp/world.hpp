@@ -267,6 +267,33 @@ class world {
     uint64_t hash() const {
         return kith_world_hash(own);
     }
+    /** kith_copy() of all of another world, under `parent`. Its types must be registered here: see
+     * use(). */
+    kith_status copy(const world &from, handle parent = {}) const {
+        const kith_copy_desc desc = {parent.id(), nullptr, nullptr};
+        return detail::call(kith_copy, own, from.own, nullptr, size_t{0}, &desc, nullptr);
+    }
+    /** kith_copy() of some trees. It returns their roots' copies, and none on failure. `outside`
+     * takes an entity of `from`, gives one of this world or a null handle, and must not throw. */
+    template <class Outside = handle (*)(kith::entity)>
+    std::vector<kith::entity> copy(
+        const world &from, const std::vector<kith::entity> &roots, handle parent = {},
+        Outside outside = [](kith::entity) { return handle(); }) const {
+        std::pair<kith_world *, Outside *> context(from.own, &outside);
+        const auto map = [](kith_entity left, void *ctx) noexcept {
+            const auto &[source, function] = *static_cast<decltype(context) *>(ctx);
+            return handle((*function)(kith::entity(source, handle(left)))).id();
+        };
+        const kith_copy_desc desc = {parent.id(), map, &context};
+        std::vector<kith_entity> ids;
+        for (const kith::entity &root : roots) ids.push_back(root.id());
+        std::vector<kith::entity> copies;
+        if (!ids.empty() && detail::call(kith_copy, own, from.own, ids.data(), ids.size(), &desc,
+                                         ids.data()) == KITH_OK) {
+            for (const kith_entity id : ids) copies.emplace_back(own, handle(id));
+        }
+        return copies;
+    }
     /** kith_save_file(). */
     kith_status save(const char *path) const {
         return kith_save_file(own, path);

@@ -2,9 +2,7 @@
 
 #include "base/arithmetic.h"
 #include "base/sort.h"
-#include "storage/access.h"
 #include "storage/check_ids.h"
-#include "storage/relations/names.h"
 #include "storage/tables/edges.h"
 #include "storage/tables/move.h"
 #include "storage/tables/table_index.h"
@@ -16,16 +14,8 @@ typedef struct kithi_batch {
     struct kithi_batch *next;
     kithi_table *from, *to;
     uint32_t first_row, count;
+    kithi_sparse_id *strays; /* for `to`, of its only node */
 } kithi_batch;
-
-/* An id that a node has in a sparse set or a pair pool. */
-typedef struct kithi_sparse_id {
-    struct kithi_sparse_id *next;
-    kithi_place from;
-    kithi_sparse to;
-    uint32_t node;
-    bool is_hashed; /* it comes late in a long list of pairs */
-} kithi_sparse_id;
 
 KITHI_HOT void *take(const kithi_tree_copy *tree, size_t size) {
     return kithi_arena_take_inline(&tree->to->heap, tree->arena, size, KITHI_ALIGN);
@@ -47,14 +37,30 @@ static void sort_by_slot(kithi_tree_copy *tree) {
     tree->is_sorted = true;
 }
 
+uint32_t kithi_place_among_nodes(kithi_tree_copy *tree, kith_entity original) {
+    if (!tree->is_sorted) sort_by_slot(tree);
+    const uint64_t *key = tree->by_slot;
+    for (size_t left = tree->count; left > 1; left -= left / 2)
+        key += key[left / 2] >> 32 <= kith_entity_slot(original) ? left / 2 : 0;
+    return tree->nodes[(uint32_t)*key].original == original ? (uint32_t)*key : KITHI_NONE;
+}
+
 kith_entity kithi_copy_of(kith_entity original, void *tree) {
     kithi_tree_copy *planned = tree;
-    if (!planned->is_sorted) sort_by_slot(planned);
-    const uint64_t *key = planned->by_slot;
-    for (size_t left = planned->count; left > 1; left -= left / 2)
-        key += key[left / 2] >> 32 <= kith_entity_slot(original) ? left / 2 : 0;
-    const uint32_t node = (uint32_t)*key;
-    return planned->nodes[node].original == original ? planned->copies[node] : original;
+    const uint32_t node = original ? kithi_place_among_nodes(planned, original) : KITHI_NONE;
+    if (node != KITHI_NONE) return planned->copies[node];
+    return planned->outside ? planned->outside(original, planned->outside_ctx) : original;
+}
+
+kith_id kithi_translate_id(kithi_tree_copy *tree, kith_id id) {
+    kith_id type = kith_id_type(id);
+    if (tree->types) {
+        const kithi_type *twin = tree->types[kithi_type_place(id)];
+        type = twin ? twin->desc.id : KITH_NULL;
+    }
+    if (!type || !kithi_is_pair(id)) return type;
+    const kith_entity target = kithi_copy_of(kith_id_target(id), tree);
+    return target ? KITH_PAIR(type, target) : KITH_NULL;
 }
 
 static kith_entity parent_of_copy(const kithi_tree_copy *tree, uint32_t node) {
@@ -67,7 +73,7 @@ KITHI_HOT bool is_inherited(const kithi_tree_copy *tree, const kithi_type *type,
     return KITHI_UNLIKELY(type->desc.inheritable) && tree->makes_instances && !kithi_is_pair(id);
 }
 
-/* Whether the copies do without it, for any reason. */
+/* Whether the copies in one world do without it, for any reason. */
 KITHI_HOT bool is_left_out(const kithi_tree_copy *tree, const kithi_type *type, kith_id id) {
     if (id < KITH_PREFAB) return is_inherited(tree, type, id);
     return id == KITH_PREFAB || (tree->makes_instances && kithi_is_pair(id)); /* of KITH_IS_A */
@@ -82,13 +88,14 @@ static kithi_copy_node *regrow(const kithi_tree_copy *tree, const kithi_copy_nod
     return grown ? memcpy(grown, nodes, count * sizeof *nodes) : NULL;
 }
 
-static bool list_nodes(kithi_tree_copy *tree, kith_entity root) {
+static bool list_nodes(kithi_tree_copy *tree, const kith_entity *tops, uint32_t count) {
     const kithi_pair_pool *hierarchy = hierarchy_of(tree->from);
-    uint32_t capacity = 64;
-    uint32_t count = 0;
-    kithi_copy_node *nodes = take(tree, capacity * sizeof *nodes);
+    uint32_t capacity = count + 63;
+    kithi_copy_node *nodes = take(tree, kithi_bytes_for(capacity, sizeof *nodes));
     if (!nodes) return false;
-    nodes[count++] = (kithi_copy_node){root, KITHI_NONE};
+    for (uint32_t i = 0; i < count; i++) nodes[i] = (kithi_copy_node){tops[i], KITHI_NONE};
+    tree->top_count = count;
+    tree->is_sorted = false;
     for (uint32_t parent = 0; parent < count; parent++) {
         for (uint32_t row = kithi_pool_first(hierarchy, KITHI_TARGET, nodes[parent].original);
              row != KITHI_NONE; row = kithi_pool_next(hierarchy, KITHI_TARGET, row)) {
@@ -108,16 +115,19 @@ static bool list_nodes(kithi_tree_copy *tree, kith_entity root) {
     return tree->copies && tree->by_slot;
 }
 
-bool kithi_plan_copy(kithi_tree_copy *tree, kith_entity root, kith_entity root_copy,
+bool kithi_list_copy(kithi_tree_copy *tree, const kith_entity *tops, size_t count,
                      kithi_fault *fault) {
+    return kithi_allocated(fault, list_nodes(tree, tops, (uint32_t)count));
+}
+
+bool kithi_claim_copies(kithi_tree_copy *tree, kith_entity root_copy, kithi_fault *fault) {
     kithi_store *to = tree->to;
     const uint32_t claimed = root_copy != KITH_NULL;
-    if (!kithi_allocated(fault, list_nodes(tree, root)) ||
-        !kithi_reserve_handles(&to->heap, &to->entities, tree->count - claimed, fault))
+    if (!kithi_reserve_handles(&to->heap, &to->entities, tree->count - claimed, fault))
         return false;
     kithi_entity_index index = to->entities; /* a copy, which can stay in registers */
     kith_entity *const copies = tree->copies;
-    copies[0] = root_copy;
+    if (claimed) copies[0] = root_copy;
     for (uint32_t i = claimed, count = tree->count; i < count; i++)
         copies[i] = kithi_issue_handle(&index, KITHI_CLAIMED_SLOT, 0);
     to->entities = index;
@@ -126,60 +136,99 @@ bool kithi_plan_copy(kithi_tree_copy *tree, kith_entity root, kith_entity root_c
 
 /* ---- Reserving ---- */
 
-/* Adds the ids that a node has in one set or pool, at `end` of the list. Returns the new end; NULL
- * if memory runs out. */
-static KITHI_NOINLINE kithi_sparse_id **list_sparse_ids(kithi_tree_copy *tree, uint32_t node,
-                                                        const kithi_slot_map *map,
-                                                        kithi_sparse_id **end) {
+/* The lists that a node's ids go to. */
+typedef struct listing {
+    kithi_sparse_id **end;   /* of the tree's `sparse_ids` */
+    kithi_sparse_id *strays; /* the node's */
+    uint32_t node;
+} listing;
+
+/* Here a bool is false if memory runs out. */
+KITHI_HOT bool list_id(kithi_tree_copy *tree, listing *list, kithi_sparse_id found, bool is_share) {
+    if (!found.id) return true;
+    const kithi_value value = {
+        .id = found.id, .type = kithi_known_type(&tree->to->types, found.id), .is_share = is_share};
+    kithi_sparse_id *listed = take(tree, sizeof *listed);
+    if (!listed) return false;
+    *listed = found;
+    listed->node = list->node;
+    if (value.type->set) {
+        listed->to = kithi_sparse_for(&value);
+        *list->end = listed;
+        list->end = &listed->next;
+    } else {
+        listed->next = list->strays;
+        list->strays = listed;
+    }
+    return true;
+}
+
+/* Lists the ids that a node has in one set or pool. */
+static KITHI_NOINLINE bool list_sparse_ids(kithi_tree_copy *tree, listing *list,
+                                           const kithi_slot_map *map) {
+    const kithi_copy_node node = tree->nodes[list->node];
     const kithi_sparse from = kithi_sparse_behind(map);
     if (from.values->id == KITHI_NAME) {
-        if (tree->nodes[node].parent == KITHI_NONE) return end; /* it would be its own namesake */
+        if (node.parent == KITHI_NONE && !tree->names) return true; /* it would be a namesake */
         tree->name_count++;
     }
-    if (!from.is_pool && is_inherited(tree, map->type, from.values->id)) return end;
-    uint32_t row = kithi_slot_map_get(map, tree->nodes[node].original);
+    if (!from.is_pool && is_inherited(tree, map->type, from.values->id)) return true;
+    uint32_t row = kithi_slot_map_get(map, node.original);
     for (uint32_t position = 0; row != KITHI_NONE; position++) {
-        const kith_id id = KITH_PAIR(from.values->id, kithi_sparse_target(from, row));
-        const kithi_value value = {.id = kithi_copied_id(tree, id),
-                                   .type = kithi_known_type(&tree->to->types, id),
-                                   .is_share = from.is_pool && from.pool == map->type->shares};
-        kithi_sparse_id *listed = take(tree, sizeof *listed);
-        if (!listed) return NULL;
-        *listed = (kithi_sparse_id){.from = {from.values, row},
-                                    .to = kithi_sparse_for(&value),
-                                    .node = node,
-                                    .is_hashed = position >= KITHI_SHORT_LIST};
-        *end = listed;
-        end = &listed->next;
+        const kithi_sparse_id found = {
+            .from = {from.values, row},
+            .id = kithi_copied_id(tree, KITH_PAIR(from.values->id, kithi_sparse_target(from, row))),
+            .is_hashed = position >= KITHI_SHORT_LIST};
+        if (!list_id(tree, list, found, from.is_pool && from.pool == map->type->shares))
+            return false;
         row = from.is_pool ? kithi_pool_next(from.pool, KITHI_SOURCE, row) : KITHI_NONE;
     }
-    return end;
+    return true;
+}
+
+/* Lists the ids of a node's table that are sparse in the other world. */
+static KITHI_NOINLINE bool list_columns(kithi_tree_copy *tree, listing *list,
+                                        const kithi_table *table, uint32_t row) {
+    for (const kithi_column *column = table->columns + 1; column != table->columns + table->width;
+         column++) {
+        const kithi_type *twin = tree->types[kithi_type_place(column->id)];
+        if (twin && twin->set &&
+            !list_id(tree, list,
+                     (kithi_sparse_id){.from = {column, row},
+                                       .id = kithi_translate_id(tree, column->id),
+                                       .is_hashed = table->width > KITHI_SHORT_LIST},
+                     false))
+            return false;
+    }
+    return true;
 }
 
 /* Cuts the nodes into batches, and lists what they have outside their tables. */
 static bool list_contents(kithi_tree_copy *tree) {
     const kithi_store *from = tree->from;
     const kithi_slot_map *parents = &hierarchy_of(from)->firsts[KITHI_SOURCE];
-    kithi_sparse_id **sparse_end = &tree->sparse_ids;
+    listing list = {.end = &tree->sparse_ids};
     kithi_batch *batch = NULL;
     for (uint32_t node = 0; node < tree->count; node++) {
         const kith_entity original = tree->nodes[node].original;
         const kithi_record *record = kithi_record_of(&from->entities, original);
         kithi_table *table = kithi_table_of(from, record);
+        list.node = node;
+        list.strays = NULL;
+        for (const kithi_slot_map *map = kithi_chain_first(&from->slot_maps, record, original); map;
+             map = kithi_chain_next(&from->slot_maps, map, original)) {
+            if (map != parents && !kithi_maps_targets(map) && !list_sparse_ids(tree, &list, map))
+                return false;
+        }
+        if (tree->types && !list_columns(tree, &list, table, record->row)) return false;
         if (!batch || batch->from != table || batch->first_row + batch->count != record->row ||
-            tree->makes_instances) {
+            tree->makes_instances || list.strays || batch->strays) {
             kithi_batch **batch_end = batch ? &batch->next : &tree->batches;
             batch = *batch_end = take(tree, sizeof *batch);
             if (!batch) return false;
-            *batch = (kithi_batch){.from = table, .first_row = record->row};
+            *batch = (kithi_batch){.from = table, .first_row = record->row, .strays = list.strays};
         }
         batch->count++;
-        for (const kithi_slot_map *map = kithi_chain_first(&from->slot_maps, record, original); map;
-             map = kithi_chain_next(&from->slot_maps, map, original)) {
-            if (map == parents || kithi_maps_targets(map)) continue;
-            sparse_end = list_sparse_ids(tree, node, map, sparse_end);
-            if (!sparse_end) return false;
-        }
     }
     return true;
 }
@@ -192,18 +241,34 @@ static kith_id pair_to_original(const kithi_batch *batch) {
 static KITHI_NOINLINE kithi_table *
 table_with_copied_ids(kithi_tree_copy *tree, const kithi_batch *batch, kithi_fault *fault) {
     const kithi_table *from = batch->from;
-    kith_id *ids = kithi_draft_signature(tree->to, from, fault);
-    if (!ids) return NULL;
+    size_t most = from->width;
+    for (const kithi_sparse_id *stray = batch->strays; stray; stray = stray->next) most++;
+    kith_id *ids = take(tree, kithi_bytes_for(most, 2 * sizeof *ids));
+    if (!kithi_allocated(fault, ids != NULL)) return NULL;
     size_t count = 0;
-    for (size_t i = 0; i < from->width - 1; i++) {
-        if (!is_left_out(tree, kithi_known_type(&tree->from->types, ids[i]), ids[i]))
-            ids[count++] = kithi_copied_id(tree, ids[i]);
+    for (const kithi_column *column = from->columns + 1; column != from->columns + from->width;
+         column++) {
+        const kith_id id = tree->types || !is_left_out(tree, column->type, column->id)
+                               ? kithi_copied_id(tree, column->id)
+                               : KITH_NULL;
+        if (id && !kithi_known_type(&tree->to->types, id)->set) ids[count++] = id;
     }
+    for (const kithi_sparse_id *stray = batch->strays; stray; stray = stray->next)
+        ids[count++] = stray->id;
     if (tree->makes_instances) ids[count++] = pair_to_original(batch);
-    uint64_t *spare = take(tree, from->width * sizeof *spare);
-    if (!kithi_allocated(fault, spare != NULL)) return NULL;
-    kithi_sort_by_bits(ids, spare, count, UINT64_MAX);
+    kithi_sort_by_bits(ids, ids + most, count, UINT64_MAX);
     return kithi_obtain_table(tree->to, (kithi_signature){ids, count}, fault);
+}
+
+/* In another world, every table has to be found by its signature. */
+static kithi_table *table_for_import(kithi_tree_copy *tree, const kithi_batch *batch,
+                                     kithi_fault *fault) {
+    const kithi_batch **recent = &tree->recent[batch->from->number % KITHI_RECENT_TABLES];
+    if (!batch->strays) {
+        if (*recent && (*recent)->from == batch->from) return (*recent)->to;
+        *recent = batch;
+    }
+    return table_with_copied_ids(tree, batch, fault);
 }
 
 /* Whether a table of instances has the other ids of an instance of an entity in `from`. */
@@ -241,6 +306,7 @@ static kithi_table *table_for(kithi_tree_copy *tree, const kithi_batch *batch,
                               const kithi_batch *last, kithi_fault *fault) {
     kithi_table *from = batch->from;
     if (tree->makes_instances) return table_for_instance(tree, batch, fault);
+    if (tree->types) return table_for_import(tree, batch, fault);
     if (last && last->from == from) return last->to;
     if (from->has_pairs) return table_with_copied_ids(tree, batch, fault);
     if (!(from->hidden & KITHI_HIDE_PREFAB)) return from;
@@ -249,9 +315,10 @@ static kithi_table *table_for(kithi_tree_copy *tree, const kithi_batch *batch,
     return known ? known : kithi_follow_edge(tree->to, from, KITH_PREFAB, fault);
 }
 
-KITHI_HOT bool check_copying(const kithi_column *column, kithi_fault *fault) {
-    return !KITHI_UNLIKELY(column->type->has_hooks) || column->id == KITHI_NAME || !column->size ||
-           kithi_check_making(column->type, column->data, false, fault);
+/* `to` is a column of the copies. Any address stands for the value that is copied. */
+KITHI_HOT bool check_copying(const kithi_column *to, kithi_fault *fault) {
+    return !KITHI_UNLIKELY(to->type->has_hooks) || to->id == KITHI_NAME || !to->size ||
+           kithi_check_making(to->type, to, false, fault);
 }
 
 /* Several batches may go to one table, and several ids to one set, so each adds its rows to
@@ -259,16 +326,12 @@ KITHI_HOT bool check_copying(const kithi_column *column, kithi_fault *fault) {
 static bool reserve_batches(kithi_tree_copy *tree, kithi_fault *fault) {
     const kithi_batch *last = NULL;
     for (kithi_batch *batch = tree->batches; batch; last = batch, batch = batch->next) {
-        kithi_table *from = batch->from;
-        for (uint32_t i = 1; i < from->rows.column_count; i++) {
-            const kithi_column *column = &from->columns[i];
-            if (KITHI_UNLIKELY(column->type->has_hooks) &&
-                !is_inherited(tree, column->type, column->id) && !check_copying(column, fault))
-                return false;
-        }
         batch->to = table_for(tree, batch, last, fault);
         if (!batch->to) return false;
         kithi_rows *rows = &batch->to->rows;
+        for (uint32_t i = 1; i < rows->column_count; i++) {
+            if (!check_copying(&rows->columns[i], fault)) return false;
+        }
         rows->incoming += batch->count;
         if (!kithi_rows_reserve(&tree->to->heap, rows, rows->incoming, KITHI_NO_PINS))
             return KITHI_FAIL(fault, KITHI_FAULT_MEMORY);
@@ -279,7 +342,7 @@ static bool reserve_batches(kithi_tree_copy *tree, kithi_fault *fault) {
 static bool reserve_sparse_ids(const kithi_tree_copy *tree, kithi_fault *fault) {
     kithi_heap *heap = &tree->to->heap;
     for (const kithi_sparse_id *id = tree->sparse_ids; id; id = id->next) {
-        if (!check_copying(id->from.column, fault)) return false;
+        if (!check_copying(id->to.values, fault)) return false;
         const uint32_t needed = ++id->to.rows->incoming;
         if (!kithi_sparse_reserve(heap, id->to, needed, id->is_hashed ? needed : 0,
                                   KITHI_NO_PINS) ||
@@ -292,7 +355,7 @@ static bool reserve_sparse_ids(const kithi_tree_copy *tree, kithi_fault *fault) 
 
 /* The first node whose copy has a parent. */
 static uint32_t first_child(const kithi_tree_copy *tree) {
-    return tree->parent ? 0 : 1;
+    return tree->parent ? tree->object_count : tree->top_count;
 }
 
 /* The node after the last sibling of this one. */
@@ -331,7 +394,8 @@ bool kithi_reserve_copy(kithi_tree_copy *tree, kithi_fault *fault) {
 static KITHI_NOINLINE void copy_and_remap(kithi_tree_copy *tree, const kithi_type *type, char *to,
                                           const char *from, size_t count) {
     kithi_copy_values(type, to, from, count);
-    for (size_t i = 0; i < count && kithi_may_hold_handles(type); i++)
+    tree->has_handles |= kithi_may_hold_handles(type);
+    for (size_t i = 0; i < count && kithi_may_hold_handles(type) && !tree->types; i++)
         kithi_remap_value(&tree->to->types, type, to + i * type->desc.size, kithi_copy_of, tree);
 }
 
@@ -343,6 +407,24 @@ KITHI_HOT void copy_values(kithi_tree_copy *tree, kithi_place to, kithi_place fr
         copy_and_remap(tree, type, copies, originals, count);
     } else {
         kithi_copy_bytes(copies, originals, count * to.column->size);
+    }
+}
+
+/* The values of a batch from another world, whose copies begin at the row `first`. */
+static KITHI_NOINLINE void import_values(kithi_tree_copy *tree, const kithi_batch *batch,
+                                         uint32_t first) {
+    const kithi_rows *from = &batch->from->rows;
+    for (const kithi_column *column = from->columns + 1;
+         column != from->columns + from->column_count; column++) {
+        const kith_id id = kithi_translate_id(tree, column->id);
+        const kithi_place place = {id ? kithi_table_column(batch->to, id) : NULL, first};
+        if (place.column)
+            copy_values(tree, place, (kithi_place){column, batch->first_row}, batch->count);
+    }
+    for (const kithi_sparse_id *stray = batch->strays; stray; stray = stray->next) {
+        const kithi_place place = {kithi_table_column(batch->to, stray->id), first};
+        assert(place.column);
+        if (place.column->size) copy_values(tree, place, stray->from, 1);
     }
 }
 
@@ -359,6 +441,10 @@ static void commit_batch(kithi_tree_copy *tree, const kithi_batch *batch,
         kithi_record_place(kithi_record_of(&store->entities, entities[i]), number, first + i);
     }
     kithi_note_move(store, entities, count, NULL, to);
+    if (tree->types) {
+        import_values(tree, batch, first);
+        return;
+    }
 
     /* A column differs from its twin only if it is inherited, or is a pair with a new target. */
     const kithi_column *twin = to->columns + 1;
@@ -377,16 +463,16 @@ static void commit_batch(kithi_tree_copy *tree, const kithi_batch *batch,
 
 static void commit_name(const kithi_tree_copy *tree, uint32_t node, kithi_name *name,
                         const kithi_name *original) {
-    *name = *original;
+    *name = tree->names ? tree->names[node] : *original;
     name->owner = tree->copies[node];
     name->parent = parent_of_copy(tree, node);
     kithi_retain_names(name, 1);
     kithi_file_name(tree->to, name);
 }
 
-static void commit_sparse_id(kithi_tree_copy *tree, const kithi_sparse_id *id) {
-    const kithi_place place = {id->to.values,
-                               kithi_sparse_insert(tree->to, id->to, tree->copies[id->node])};
+static void commit_sparse_id(kithi_tree_copy *tree, kithi_sparse_id *id) {
+    id->row = kithi_sparse_insert(tree->to, id->to, tree->copies[id->node]);
+    const kithi_place place = {id->to.values, id->row};
     if (place.column->id == KITHI_NAME) {
         commit_name(tree, id->node, kithi_value_at(place), kithi_value_at(id->from));
     } else if (place.column->size) {
@@ -400,8 +486,7 @@ void kithi_commit_copy(kithi_tree_copy *tree) {
         commit_batch(tree, batch, copies);
         copies += batch->count;
     }
-    for (const kithi_sparse_id *id = tree->sparse_ids; id; id = id->next)
-        commit_sparse_id(tree, id);
+    for (kithi_sparse_id *id = tree->sparse_ids; id; id = id->next) commit_sparse_id(tree, id);
     for (uint32_t node = first_child(tree); node < tree->count;) {
         const uint32_t end = end_of_siblings(tree, node);
         kithi_pool_insert_sources(tree->to, hierarchy_of(tree->to), tree->copies + node, end - node,

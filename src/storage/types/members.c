@@ -56,10 +56,13 @@ bool kithi_check_members(const kithi_types *types, const kith_type_desc *desc, k
     return true;
 }
 
-static bool same_member(const kith_member *a, const kith_member *b) {
+bool kithi_same_field(const kith_member *a, const kith_member *b) {
     return strcmp(a->name, b->name) == 0 && a->kind == b->kind && a->offset == b->offset &&
-           kithi_length_of(a) == kithi_length_of(b) &&
-           (a->kind != KITH_STRUCT || a->type == b->type);
+           kithi_length_of(a) == kithi_length_of(b);
+}
+
+static bool same_member(const kith_member *a, const kith_member *b) {
+    return kithi_same_field(a, b) && (a->kind != KITH_STRUCT || a->type == b->type);
 }
 
 bool kithi_same_members(const kith_type_desc *a, const kith_type_desc *b) {
@@ -110,6 +113,9 @@ void kithi_settle_members(const kithi_types *types, kithi_type *type) {
     for (size_t i = 0; i < type->desc.member_count; i++) {
         const kith_member *member = &type->desc.members[i];
         if (member->kind == KITH_STRUCT) kithi_known_type(types, member->type)->is_member = true;
+        type->has_entity_members |= member->kind == KITH_STRUCT
+                                        ? kithi_known_type(types, member->type)->has_entity_members
+                                        : member->kind == KITH_ENTITY;
     }
 }
 

@@ -18,6 +18,9 @@ const kith_member *kithi_member_named(const kithi_type *type, const char *name, 
 /* Whether each member is named once, is of a known kind, and lies inside the type. */
 bool kithi_check_members(const kithi_types *types, const kith_type_desc *desc, kithi_fault *fault);
 
+/* Whether two members have one name, kind and place, whatever types they name. */
+bool kithi_same_field(const kith_member *a, const kith_member *b);
+
 bool kithi_same_members(const kith_type_desc *a, const kith_type_desc *b);
 
 /* Gives `owner`, which has none, copies of the members of `desc`. False if memory runs out. */
@@ -32,7 +35,7 @@ size_t kithi_nesting_of(const kithi_types *types, const kith_type_desc *desc);
 void kithi_settle_members(const kithi_types *types, kithi_type *type);
 
 static inline bool kithi_may_hold_handles(const kithi_type *type) {
-    return type->desc.member_count || type->desc.hooks.remap;
+    return type->has_entity_members || type->desc.hooks.remap;
 }
 
 /* Maps each handle of a value: its KITH_ENTITY members, in its structs too, and those of its hook.

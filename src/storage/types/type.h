@@ -75,10 +75,11 @@ typedef struct kithi_type {
         uint32_t first, count; /* a table's number, or 0, and the length of the list */
     } tables[2];               /* by kithi_table_list */
 
-    kith_type_desc desc; /* resolved; it owns the names and the members */
-    uint8_t nesting;     /* how many levels of structs lie in it */
-    bool is_bound;       /* it has had a key */
-    bool is_member;      /* of another type, so its own members are settled */
+    kith_type_desc desc;     /* resolved; it owns the names and the members */
+    uint8_t nesting;         /* how many levels of structs lie in it */
+    bool has_entity_members; /* in those too */
+    bool is_bound;           /* it has had a key */
+    bool is_member;          /* of another type, so its own members are settled */
 
     struct kith_bound bound; /* with the latest of its keys */
 

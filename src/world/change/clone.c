@@ -1,4 +1,3 @@
-/* A clone is the copy of a tree within one world, of which the queries and observers then hear. */
 #include "world/change/clone.h"
 
 #include "storage/access.h"
@@ -34,7 +33,7 @@ static bool repeats_a_sparse_type(const kithi_store *store, kith_entity entity) 
 static bool raise_for_node(kith_world *world, kithi_tree_copy *tree, uint32_t node) {
     const kithi_store *store = tree->to;
     const kith_entity copy = tree->copies[node];
-    if (tree->makes_instances ||
+    if (tree->makes_instances || tree->types ||
         !kithi_table_of(store, kithi_record_of(&store->entities, copy))->has_pairs ||
         !repeats_a_sparse_type(store, copy))
         return kithi_raise_for_matches(world, KITH_ON_ADD, copy, KITHI_EVERY_ID);
@@ -45,10 +44,9 @@ static bool raise_for_node(kith_world *world, kithi_tree_copy *tree, uint32_t no
     return true;
 }
 
-static KITHI_NOINLINE void raise_for_tree(kith_world *world, kithi_tree_copy *tree,
-                                          const kithi_edits *mirrors) {
-    if (!(kithi_events_of_copy(tree) & KITH_ON_ADD)) return;
-    for (uint32_t node = 0; node < tree->count; node++) {
+void kithi_announce_copy(kith_world *world, kithi_tree_copy *tree, const kithi_edits *mirrors) {
+    if (!kithi_wants(world, KITH_ON_ADD) || !(kithi_events_of_copy(tree) & KITH_ON_ADD)) return;
+    for (uint32_t node = tree->object_count; node < tree->count; node++) {
         if (!raise_for_node(world, tree, node) ||
             !kithi_raise_for_life(world, KITH_ON_ENTER, tree->copies[node]))
             return;
@@ -56,34 +54,41 @@ static KITHI_NOINLINE void raise_for_tree(kith_world *world, kithi_tree_copy *tr
     if (mirrors) kithi_raise_for_mirrors(world, mirrors);
 }
 
+bool kithi_make_copy(kith_world *world, kithi_tree_copy *tree, kith_entity root_copy,
+                     const kithi_edits **mirrors) {
+    const size_t slots_before = tree->to->entities.records.count;
+    if (!kithi_claim_copies(tree, root_copy, &world->fault)) return false;
+    bool has_room = kithi_reserve_copy(tree, &world->fault);
+    if (KITHI_UNLIKELY(tree->to->types.has_symmetric) && has_room) {
+        *mirrors = kithi_reserve_mirrors_of_copy(world, tree);
+        has_room = *mirrors != NULL;
+    }
+    if (!kithi_finish_reserving(world, has_room)) {
+        abandon(tree, root_copy, slots_before);
+        return false;
+    }
+    kithi_commit_copy(tree);
+    if (*mirrors) kithi_commit_edits(*mirrors);
+    return true;
+}
+
 bool kithi_apply_clone(kith_world *world, kithi_clone_order *order) {
     kithi_store *store = kithi_store_of(world);
-    const size_t slots_before = store->entities.records.count;
     kithi_tree_copy tree = {.from = store,
                             .to = store,
                             .arena = &world->scratch,
                             .parent = order->is_instance ? order->parent
                                                          : kithi_parent_of(store, order->original),
                             .makes_instances = order->is_instance};
+    const kithi_edits *mirrors = NULL;
     if (!kithi_check_ordinary(world, order->original, "be cloned") ||
         (order->parent && !kithi_check_ordinary(world, order->parent, "be a parent")) ||
-        !kithi_plan_copy(&tree, order->original, order->copy, &world->fault))
+        !kithi_list_copy(&tree, &order->original, 1, &world->fault) ||
+        !kithi_make_copy(world, &tree, order->copy, &mirrors))
         return false;
-    const kithi_edits *mirrors = NULL;
-    bool has_room = kithi_reserve_copy(&tree, &world->fault);
-    if (KITHI_UNLIKELY(store->types.has_symmetric) && has_room) {
-        mirrors = kithi_reserve_mirrors_of_copy(world, &tree);
-        has_room = mirrors != NULL;
-    }
-    if (!kithi_finish_reserving(world, has_room)) {
-        abandon(&tree, order->copy, slots_before);
-        return false;
-    }
-    kithi_commit_copy(&tree);
-    if (mirrors) kithi_commit_edits(mirrors);
     for (const kithi_clone_override *given = order->overrides; given; given = given->next)
         kithi_remap_value(&store->types, given->type, given->value, kithi_copy_of, &tree);
     order->copy = tree.copies[0];
-    if (kithi_wants(world, KITH_ON_ADD)) raise_for_tree(world, &tree, mirrors);
+    kithi_announce_copy(world, &tree, mirrors);
     return true;
 }

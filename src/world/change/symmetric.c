@@ -109,9 +109,9 @@ kithi_edits *kithi_reserve_mirrors_of_copy(kith_world *world, kithi_tree_copy *t
     for (uint32_t node = 0; edits && node < tree->count; node++) {
         KITHI_EACH_PLACE (place, tree->from, tree->nodes[node].original, KITHI_EVERY_ID) {
             const kith_id id = kithi_id_at(place);
-            if (kithi_has_mirror(place.column->type, id) &&
-                !kithi_list_births(edits, &tree->copies[node], 1, kithi_copied_id(tree, id)))
-                return NULL;
+            const kith_id pair =
+                kithi_has_mirror(place.column->type, id) ? kithi_copied_id(tree, id) : KITH_NULL;
+            if (pair && !kithi_list_births(edits, &tree->copies[node], 1, pair)) return NULL;
         }
     }
     return edits && kithi_reserve_edits(edits) ? edits : NULL;

@@ -4,6 +4,17 @@
 #include <string.h>
 
 Cast cast;
+/* It lasts as long as the process. */
+static kith_world *level(void) {
+    static kith_world *made;
+    if (made) return made;
+    made = kith_world_new(NULL);
+    const kith_entity root = kith_spawn(made, &(kith_value){.id = KITH_COMPONENT(made, Health)}, 1);
+    expect_ok(kith_set_name(made, root, "visitor"));
+    expect_ok(kith_set_parent(made, kith_create(made), root));
+    return made;
+}
+
 static const char *name_prefix;
 
 const char *named(const char *name) {
@@ -78,6 +89,7 @@ static void make_the_machinery(void) {
     cast.loner = QUERY(KITH_HAS(Frozen));
     cast.spare_query = EVERYTHING();
     cast.blank = kith_snapshot_new(world);
+    cast.level = level();
     cast.observer = watch(Unique_id);
     cast.system = kith_system_new(world, &(kith_system_desc){.name = named("quit"), .fn = quit});
 }

@@ -36,6 +36,7 @@ typedef struct Cast {
     Bytes save;
 
     kith_snapshot *blank; /* never taken */
+    kith_world *level;    /* another world, with a named parent and its child */
 } Cast;
 
 extern Cast cast;
