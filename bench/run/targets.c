@@ -115,6 +115,8 @@ const target targets[] = {
 
     {AT_MOST("level-copy", "archetype", 100)},
     {VERSUS("level-copy", "archetype", 2, "level-clone", "archetype")},
+    {AT_MOST("level-copy-mixed", "archetype", 100)},
+    {VERSUS("level-copy-mixed", "archetype", 2, "level-clone-mixed", "archetype")},
 
     {VERSUS("each", "archetype", 1.05, "each-by-hand", "archetype")},
     {VERSUS("each", "sparse", 1.05, "each-by-hand", "sparse")},

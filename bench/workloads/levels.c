@@ -1,6 +1,6 @@
 /* A level comes into a living world: as a copy from another world, or as a clone of a prefab. It is
- * a tree that was made depth first, as from a scene, with three kinds of node, names for one in
- * four, and a pair within the tree for one in ten. */
+ * a tree that was made depth first, as from a scene. A mixed one has three kinds of node, names for
+ * one in four, and a pair within the tree for one in ten. */
 #include "layouts/shared/kith_terms.h"
 #include "workloads/shared/living.h"
 
@@ -8,11 +8,15 @@
 
 enum { ENTITIES = 10000, FRAMES = 20, BRANCHES = 8 };
 
+/* The bits of a variant. */
+enum { COPIED = 1, MIXED = 2 };
+
 typedef struct level {
     kith_world *source;
     kith_id leads_to;
     kith_entity root, copy;
     size_t made;
+    bool is_mixed;
 } level;
 
 static kith_id register_relation(kith_world *kith) {
@@ -25,12 +29,13 @@ static kith_entity grow(scene *stage, level *job, kith_entity parent, size_t cou
     const kith_value values[] = {{kith_id_of(POSITION), stage->spare, 0},
                                  {kith_id_of(ROTATION), stage->spare, 0},
                                  {kith_id_of(VELOCITY), stage->spare, 0}};
-    const kith_entity node = kith_spawn(job->source, values, 1 + number % 3);
+    const kith_entity node = kith_spawn(job->source, values, job->is_mixed ? 1 + number % 3 : 3);
     char name[32];
     snprintf(name, sizeof name, "node %zu", number);
     if (parent) kith_set_parent(job->source, node, parent);
-    if (number % 4 == 1) kith_set_name(job->source, node, name);
-    if (number % 10 == 1) kith_add(job->source, node, kith_pair(job->leads_to, parent), NULL);
+    if (job->is_mixed && number % 4 == 1) kith_set_name(job->source, node, name);
+    if (job->is_mixed && number % 10 == 1)
+        kith_add(job->source, node, kith_pair(job->leads_to, parent), NULL);
     for (size_t left = count - 1, branches = BRANCHES; left; branches--) {
         const size_t share = (left + branches - 1) / branches;
         grow(stage, job, node, share);
@@ -57,7 +62,8 @@ static void bring_in(scene *stage, void *context) {
 static outcome levels(const trial *task) {
     scene stage = scene_open(task, (scene_plan){.steady = BODY});
     kith_world *kith = kith_world_of(stage.world);
-    level job = {task->variant ? kith_world_new(NULL) : kith, .leads_to = register_relation(kith)};
+    level job = {task->variant & COPIED ? kith_world_new(NULL) : kith,
+                 .leads_to = register_relation(kith), .is_mixed = task->variant & MIXED};
     if (job.source != kith) {
         for (type_id type = POSITION; type <= ROTATION; type++)
             kith_register(job.source, kith_type_info(kith, kith_id_of(type)));
@@ -79,6 +85,14 @@ const workload levels_workloads[] = {
     {.name = "level-copy",
      .summary = "the same, of copying it from another world",
      LEVEL,
-     .variant = true},
+     .variant = COPIED},
+    {.name = "level-clone-mixed",
+     .summary = "level-clone, of unlike nodes",
+     LEVEL,
+     .variant = MIXED},
+    {.name = "level-copy-mixed",
+     .summary = "level-copy, of unlike nodes",
+     LEVEL,
+     .variant = COPIED | MIXED},
     {0},
 };

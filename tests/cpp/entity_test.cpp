@@ -260,7 +260,7 @@ CppTest(entity, a_tree_is_copied_to_another_world_with_what_it_owns) {
     const Game to;
     const kith::entity bank = from.spawn();
     const kith::entity ship = from.spawn(Label{"a label that is too long to lie in its string"});
-    from.spawn().set_parent(ship).set(Owes{3}, bank);
+    from.spawn().set_parent(ship).set(bank, Owes{3});
     to.use<Label, Owes>();
     const kith::entity port = to.spawn();
     expect(to.copy(from, std::vector<kith::entity>{}).empty());
