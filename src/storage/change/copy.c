@@ -14,7 +14,9 @@ typedef struct kithi_batch {
     struct kithi_batch *next;
     kithi_table *from, *to;
     uint32_t first_row, count;
-    kithi_sparse_id *strays; /* for `to`, of its only node */
+    /* Only from another world. */
+    kithi_sparse_id *strays;    /* for `to`, of its only node */
+    const kithi_column **twins; /* in `to`, by the columns of `from`; NULL where there is none */
 } kithi_batch;
 
 KITHI_HOT void *take(const kithi_tree_copy *tree, size_t size) {
@@ -220,7 +222,7 @@ static bool list_contents(kithi_tree_copy *tree) {
             if (map != parents && !kithi_maps_targets(map) && !list_sparse_ids(tree, &list, map))
                 return false;
         }
-        if (tree->types && !list_columns(tree, &list, table, record->row)) return false;
+        if (tree->has_sparse_twins && !list_columns(tree, &list, table, record->row)) return false;
         if (!batch || batch->from != table || batch->first_row + batch->count != record->row ||
             tree->makes_instances || list.strays || batch->strays) {
             kithi_batch **batch_end = batch ? &batch->next : &tree->batches;
@@ -260,15 +262,27 @@ table_with_copied_ids(kithi_tree_copy *tree, const kithi_batch *batch, kithi_fau
     return kithi_obtain_table(tree->to, (kithi_signature){ids, count}, fault);
 }
 
-/* In another world, every table has to be found by its signature. */
-static kithi_table *table_for_import(kithi_tree_copy *tree, const kithi_batch *batch,
+/* In another world, every table has to be found by its signature, and every column by its id. */
+static kithi_table *table_for_import(kithi_tree_copy *tree, kithi_batch *batch,
                                      kithi_fault *fault) {
+    const kithi_rows *from = &batch->from->rows;
     const kithi_batch **recent = &tree->recent[batch->from->number % KITHI_RECENT_TABLES];
     if (!batch->strays) {
-        if (*recent && (*recent)->from == batch->from) return (*recent)->to;
+        if (*recent && (*recent)->from == batch->from) {
+            batch->twins = (*recent)->twins;
+            return (*recent)->to;
+        }
         *recent = batch;
     }
-    return table_with_copied_ids(tree, batch, fault);
+    batch->twins = take(tree, from->column_count * sizeof *batch->twins);
+    kithi_table *to = kithi_allocated(fault, batch->twins != NULL)
+                          ? table_with_copied_ids(tree, batch, fault)
+                          : NULL;
+    for (uint32_t i = 1; to && i < from->column_count; i++) {
+        const kith_id id = kithi_translate_id(tree, from->columns[i].id);
+        batch->twins[i] = id ? kithi_table_column(to, id) : NULL;
+    }
+    return to;
 }
 
 /* Whether a table of instances has the other ids of an instance of an entity in `from`. */
@@ -302,8 +316,8 @@ static kithi_table *table_for_instance(kithi_tree_copy *tree, const kithi_batch 
 }
 
 /* The table for the copies of a batch. `last` is the batch before, or NULL. NULL on failure. */
-static kithi_table *table_for(kithi_tree_copy *tree, const kithi_batch *batch,
-                              const kithi_batch *last, kithi_fault *fault) {
+static kithi_table *table_for(kithi_tree_copy *tree, kithi_batch *batch, const kithi_batch *last,
+                              kithi_fault *fault) {
     kithi_table *from = batch->from;
     if (tree->makes_instances) return table_for_instance(tree, batch, fault);
     if (tree->types) return table_for_import(tree, batch, fault);
@@ -414,12 +428,10 @@ KITHI_HOT void copy_values(kithi_tree_copy *tree, kithi_place to, kithi_place fr
 static KITHI_NOINLINE void import_values(kithi_tree_copy *tree, const kithi_batch *batch,
                                          uint32_t first) {
     const kithi_rows *from = &batch->from->rows;
-    for (const kithi_column *column = from->columns + 1;
-         column != from->columns + from->column_count; column++) {
-        const kith_id id = kithi_translate_id(tree, column->id);
-        const kithi_place place = {id ? kithi_table_column(batch->to, id) : NULL, first};
-        if (place.column)
-            copy_values(tree, place, (kithi_place){column, batch->first_row}, batch->count);
+    for (uint32_t i = 1; i < from->column_count; i++) {
+        if (batch->twins[i])
+            copy_values(tree, (kithi_place){batch->twins[i], first},
+                        (kithi_place){&from->columns[i], batch->first_row}, batch->count);
     }
     for (const kithi_sparse_id *stray = batch->strays; stray; stray = stray->next) {
         const kithi_place place = {kithi_table_column(batch->to, stray->id), first};

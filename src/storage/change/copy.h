@@ -51,7 +51,8 @@ typedef struct kithi_tree_copy {
     kith_remap_fn *outside;
     void *outside_ctx;
     uint32_t object_count;
-    bool has_handles; /* in the copied values, which are then still the originals' */
+    bool has_sparse_twins; /* of types that are in tables in `from` */
+    bool has_handles;      /* in the copied values, which are then still the originals' */
 
     kithi_copy_node *nodes;
     kith_entity *copies; /* one for each node */

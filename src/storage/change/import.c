@@ -64,7 +64,7 @@ static const char *difference_of(const kithi_tree_copy *tree, const kithi_type *
 
 /* Enters a type's twin in the tree's `types`, unless the copies do without it. */
 static bool match_type(kithi_import *import, const kithi_type *there) {
-    const kithi_tree_copy *tree = &import->tree;
+    kithi_tree_copy *tree = &import->tree;
     const kith_id id = there->desc.id;
     kithi_type **twin = &tree->types[kithi_type_place(id)];
     if (*twin || (there->desc.transient && kithi_is_move_only(there))) return true;
@@ -74,6 +74,7 @@ static bool match_type(kithi_import *import, const kithi_type *there) {
     }
     *twin = kithi_type_named(&tree->to->types, there->desc.name);
     if (!*twin) return KITHI_FAIL(import->fault, KITHI_FAULT_TYPE_LACKED, .name = there->desc.name);
+    tree->has_sparse_twins |= (*twin)->set && !there->set;
     const char *difference = difference_of(tree, there, *twin);
     return !difference || KITHI_FAIL(import->fault, KITHI_FAULT_TYPE_UNLIKE,
                                      .name = there->desc.name, .text = difference);
@@ -148,11 +149,13 @@ static bool survey_table(kithi_import *import, const kithi_table *table) {
 static bool survey_sparse_ids(kithi_import *import, kith_entity entity) {
     const kithi_store *from = import->tree.from;
     const kithi_record *record = kithi_record_of(&from->entities, entity);
-    for (const kithi_slot_map *map = kithi_chain_first(&from->slot_maps, record, entity); map;
-         map = kithi_chain_next(&from->slot_maps, map, entity)) {
+    for (uint32_t number = kithi_record_chain(record); number;) {
+        const kithi_slot_map *map = from->slot_maps.all.items[number];
+        const kithi_slot_cell *cell = kithi_slot_cell_of(map, entity);
+        number = kithi_cell_next(cell);
         if (kithi_maps_targets(map) || map->type->desc.id == KITH_CHILD_OF) continue;
         const kithi_sparse sparse = kithi_sparse_behind(map);
-        for (uint32_t row = kithi_slot_map_get(map, entity); row != KITHI_NONE;
+        for (uint32_t row = cell->row; row != KITHI_NONE;
              row = sparse.is_pool ? kithi_pool_next(sparse.pool, KITHI_SOURCE, row) : KITHI_NONE) {
             if (!survey_id(import, entity, map->type, kithi_sparse_target(sparse, row)))
                 return false;

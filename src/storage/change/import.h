@@ -31,6 +31,15 @@ bool kithi_plan_import(kithi_import *import, const kith_entity *roots, size_t co
 /* Maps the handles in the values of the copies, once those are committed. */
 void kithi_remap_imported(kithi_import *import);
 
+/* The copy of the root that was given at this place. Most are there among the nodes too, which
+ * spares sorting those. */
+static inline kith_entity kithi_copy_of_root(kithi_import *import, kith_entity root, size_t place) {
+    kithi_tree_copy *tree = &import->tree;
+    const size_t node = tree->object_count + place;
+    return node < tree->count && tree->nodes[node].original == root ? tree->copies[node]
+                                                                    : kithi_copy_of(root, tree);
+}
+
 /* Frees what is not in the arena, whether or not the copy was made. */
 void kithi_end_import(kithi_import *import);
 

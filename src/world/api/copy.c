@@ -52,7 +52,7 @@ kith_status kith_copy(kith_world *to, const kith_world *from, const kith_entity 
                            kithi_make_copy(to, &import.tree, KITH_NULL, &mirrors);
     if (succeeded) kithi_remap_imported(&import);
     for (size_t i = 0; succeeded && out && i < count; i++)
-        out[i] = kithi_copy_of(roots[i], &import.tree);
+        out[i] = kithi_copy_of_root(&import, roots[i], i);
     kithi_end_import(&import);
     kithi_rewind_defers(to, defers);
     if (succeeded) kithi_announce_copy(to, &import.tree, mirrors);
