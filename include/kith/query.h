@@ -102,7 +102,7 @@ typedef struct kith_sort {
 } kith_sort;
 
 /** How to make a query. With no terms it matches every entity. */
-typedef struct kith_query_desc {
+typedef struct kith_query_desc {     /* NOLINT(*.Padding): new fields go at the end */
     kith_term terms[KITH_MAX_TERMS]; /**< They end at the first zero id; all after it is zero. */
     /** An exclusive, acyclic relation: visit by depth, so targets before their sources, and within
      * a depth by slot, though a batch may be repeated for its wildcards. No batch spans two depths.

@@ -218,6 +218,7 @@ static bool spread_to_suspects(const collection *job) {
 /* ---- Shadows ---- */
 
 static void update_shadow(const collection *job, kith_entity entity) {
+    assert(job->term->type); /* KITH_ANY_TYPE has no shadows */
     const kithi_record *record = kithi_record_of(&job->store->entities, entity);
     const size_t number = job->term->type->set ? 0 : kithi_record_table(record);
     if (number >= job->watcher->shadows.count) return;
@@ -253,6 +254,7 @@ static size_t find_difference(const char *a, const char *b, size_t at, size_t en
 /* Reaches the entities whose rows differ from the shadow, or lie past its end. */
 static bool compare_column(const collection *job, size_t number) {
     enum { ROWS_AT_ONCE = 64 };
+    assert(job->term->type);
     kithi_heap *heap = &job->store->heap;
     const kithi_sparse_set *set = job->term->type->set;
     const kithi_table *table = set || number >= job->store->tables.numbers.tables.count

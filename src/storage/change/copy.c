@@ -246,7 +246,10 @@ table_with_copied_ids(kithi_tree_copy *tree, const kithi_batch *batch, kithi_fau
     size_t most = from->width;
     for (const kithi_sparse_id *stray = batch->strays; stray; stray = stray->next) most++;
     kith_id *ids = take(tree, kithi_bytes_for(most, 2 * sizeof *ids));
-    if (!kithi_allocated(fault, ids != NULL)) return NULL;
+    if (!ids) {
+        kithi_note_no_memory(fault);
+        return NULL;
+    }
     size_t count = 0;
     for (const kithi_column *column = from->columns + 1; column != from->columns + from->width;
          column++) {
