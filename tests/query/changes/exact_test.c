@@ -179,7 +179,7 @@ RelationTest(exact, a_parallel_level_leaves_out_written_entities_that_do_not_mat
 /* A query that is not exact visits all that it has to look at, which shows the cost. */
 RelationTest(exact, the_collector_leaves_the_journal_to_a_query_that_seldom_runs, ONCE) {
     const kith_entity parent = SPAWN(1, Health_id);
-    kith_entity *crowd = SPAWN_CROWD(10 * CROWD, Position_id);
+    kith_entity *crowd = SPAWN_CROWD((size_t)10 * CROWD, Position_id);
     for (size_t i = 0; i < 3; i++) expect_ok(kith_set_parent(world, crowd[i], parent));
     kith_query *seldom = settled(QUERY({.id = Health_id, .via = ChildOf_id, .changed = true}));
     kith_query *often =
