@@ -1,4 +1,5 @@
 often_sources += files(
+  'changes/digest.c',
   'changes/tracker.c',
   'changes/watcher.c',
   'compile/plan.c',

@@ -1,13 +1,7 @@
 #include "query/changes/tracker.h"
 
-#include "base/hash.h"
+#include "query/changes/digest.h"
 #include "query/order/depth.h"
-
-/* An entity's digest is the sum of two parts. */
-typedef struct digest {
-    uint64_t read;    /* stays as it was before the visit; 0 if the entity does not match */
-    uint64_t written; /* of its own bytes that the query writes, which are read again after it */
-} digest;
 
 typedef struct kithi_tracker {
     kithi_suspects suspects;
@@ -17,9 +11,9 @@ typedef struct kithi_tracker {
 
     /* The current run, or the last. Whatever it has left in these lists is still suspect. */
     struct kith_narrowing narrowing;
-    KITHI_ARRAY(uint64_t) waiting; /* ranks, the next one last */
-    KITHI_ARRAY(kith_entity) due;  /* the level, by slot */
-    KITHI_ARRAY(digest) digests;   /* of those */
+    KITHI_ARRAY(uint64_t) waiting;     /* ranks, the next one last */
+    KITHI_ARRAY(kith_entity) due;      /* the level, by slot */
+    KITHI_ARRAY(kithi_digest) digests; /* of those */
     KITHI_ARRAY(kith_entity) sorted;
     kithi_bitset later;  /* suspects at a depth that the run has passed */
     uint64_t next_depth; /* the lowest that it has not */
@@ -255,56 +249,8 @@ static bool take_level(const run *job) {
     return true;
 }
 
-/* ---- Digests ---- */
+/* ---- Telling who is due ---- */
 
-/* A restore writes every value, which only bytes can show to be the same. */
-static uint64_t add_answer(const run *job, uint64_t sum, uint32_t term, kith_id id,
-                           kith_entity owner, const void *value) {
-    const kithi_watcher *watcher = &job->tracker->watchers[term];
-    sum = kithi_mix(sum ^ id) + term;
-    if (!id || watcher->test == KITHI_NO_TEST) return sum;
-    if (watcher->test == KITHI_BY_BYTES)
-        return sum ^ kithi_hash_key(value, watcher->term->type->desc.size);
-    const uint64_t *version = kithi_slot_number(&watcher->versions, kith_entity_slot(owner));
-    return kithi_mix(kithi_mix(sum ^ owner) ^ (version ? *version : 0)) + job->store->restores;
-}
-
-/* The digest of all that an entity has itself of some terms' ids. */
-static uint64_t digest_of_own(const run *job, kith_entity entity, uint32_t terms) {
-    uint64_t sum = 0;
-    while (terms) {
-        const kithi_term *term = &job->query->plan.terms[kithi_take_bit(&terms)];
-        KITHI_EACH_PLACE (place, job->store, entity, kithi_own_pattern(term))
-            sum += kithi_mix(add_answer(job, entity, term->index, kithi_id_at(place),
-                                        kithi_owner_of(place, entity), kithi_value_of(place)));
-    }
-    return sum;
-}
-
-/* A number that changes when all that the query has seen is void. A restore takes back what it has
- * written, which only a `changed` term would show. */
-static uint64_t era_of(const run *job) {
-    const kithi_plan *plan = &job->query->plan;
-    return job->store->resets + (plan->writes & ~plan->changed ? job->store->restores : 0);
-}
-
-/* The digest of one visit in the cursor's block: its variables, and these terms' answers. */
-static uint64_t digest_of_visit(const run *job, kith_entity entity, size_t at, uint32_t terms) {
-    const struct kith_block *shown = &job->cursor->block.shown;
-    uint64_t sum = entity + (era_of(job) << KITHI_TYPE_SHIFT);
-    for (uint32_t vars = shown->var_set; vars;)
-        sum = kithi_mix(sum) ^ shown->vars[kithi_take_bit(&vars)][at];
-    while (terms) {
-        const uint32_t term = kithi_take_bit(&terms);
-        const struct kith_binding *binding = &shown->bindings[term];
-        const kith_entity owner = binding->owners ? binding->owners[at] : KITH_NULL;
-        sum = add_answer(job, sum, term, binding->ids ? binding->ids[at] : binding->id,
-                         owner ? owner : entity, binding->values[at]);
-    }
-    return kithi_hash_both(0, sum);
-}
-
-/* The visits of an entity are added up, so the order in which they come leaves no trace. */
 static bool take_digests(const run *job, uint32_t terms) {
     kithi_tracker *tracker = job->tracker;
     kithi_cursor *cursor = job->cursor;
@@ -313,19 +259,8 @@ static bool take_digests(const run *job, uint32_t terms) {
     if (!prepare(job, KITHI_TO_COMPARE, NULL)) return true;
     kithi_give_entities(cursor, tracker->due.items, tracker->due.count);
     if (!kithi_start_cursor(cursor)) return false;
-    size_t place = 0;
-    for (const struct kith_batch *batch; (batch = kithi_next_batch(cursor));) {
-        const size_t first = cursor->block.shown.next - 1;
-        for (uint32_t valued = terms & cursor->block.valued; valued;) {
-            void *const *values = cursor->block.shown.bindings[kithi_take_bit(&valued)].values;
-            for (size_t i = 0; i < batch->count; i++) KITHI_PREFETCH(values[first + i]);
-        }
-        for (size_t i = 0; i < batch->count; i++) {
-            while (tracker->due.items[place] != batch->entities[i]) place++;
-            tracker->digests.items[place].read +=
-                digest_of_visit(job, batch->entities[i], first + i, terms);
-        }
-    }
+    kithi_digest_visits(cursor, tracker->watchers, terms, tracker->due.items,
+                        tracker->digests.items);
     return !kithi_cursor_has_failed(cursor);
 }
 
@@ -344,7 +279,7 @@ static bool drop_unchanged(const run *job) {
     size_t kept = 0;
     for (size_t i = 0; i < tracker->due.count; i++) {
         const kith_entity entity = tracker->due.items[i];
-        digest now = tracker->digests.items[i];
+        kithi_digest now = tracker->digests.items[i];
         if (!now.read) {
             forget(tracker, kith_entity_slot(entity));
             continue;
@@ -354,8 +289,11 @@ static bool drop_unchanged(const run *job) {
             seen = kithi_obtain_slot_number(&job->store->heap, &tracker->seen,
                                             kith_entity_slot(entity));
         if (!seen) return false;
-        if (filters) now.read += digest_of_own(job, entity, filters);
-        if (tracker->own_writes) now.written = digest_of_own(job, entity, tracker->own_writes);
+        if (filters)
+            now.read += kithi_digest_own_values(job->store, tracker->watchers, entity, filters);
+        if (tracker->own_writes)
+            now.written =
+                kithi_digest_own_values(job->store, tracker->watchers, entity, tracker->own_writes);
         tracker->due.items[kept] = entity;
         tracker->digests.items[kept] = now;
         kept += now.read + now.written != *seen;
@@ -389,9 +327,10 @@ static void end_level(const run *job, bool uses_it_up) {
         if (!uses_it_up) {
             kithi_bitset_add(&tracker->later, slot);
         } else if (job->query->plan.is_exact) {
-            digest now = tracker->digests.items[i];
+            kithi_digest now = tracker->digests.items[i];
             if (tracker->own_writes && !has_other_writes)
-                now.written = digest_of_own(job, entity, tracker->own_writes);
+                now.written = kithi_digest_own_values(job->store, tracker->watchers, entity,
+                                                      tracker->own_writes);
             *kithi_slot_number(&tracker->seen, slot) = now.read + now.written;
         }
     }
