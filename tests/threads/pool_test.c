@@ -92,6 +92,29 @@ ThreadTest(two_worlds_on_two_threads_share_nothing, ONE_THREAD) {
     }
 }
 
+static void *copy_the_world(void *heat) {
+    kith_world *own = kith_world_new(NULL);
+    register_types(own);
+    expect_ok(kith_copy(own, world, NULL, 0, NULL, NULL));
+    *(uint64_t *)heat = value_of(own, kith_find(own, "elder/heir"), HEAT);
+    kith_world_free(own);
+    return NULL;
+}
+
+ThreadTest(two_threads_may_copy_from_one_world, ONE_THREAD) {
+    spawn_crowd();
+    expect_ok(kith_set_name(world, crowd[1], "elder"));
+    expect_ok(kith_set_name(world, crowd[7], "heir"));
+    expect_ok(kith_set_parent(world, crowd[7], crowd[1]));
+    uint64_t heats[2] = {0};
+    pthread_t thread;
+    expect_eq(pthread_create(&thread, NULL, copy_the_world, &heats[0]), 0);
+    copy_the_world(&heats[1]);
+    expect_eq(pthread_join(thread, NULL), 0);
+    expect_eq(heats[0], 14);
+    expect_eq(heats[1], 14);
+}
+
 #ifndef __EMSCRIPTEN__ /* it has too few workers ready, and would wait for ever */
 ThreadTest(a_world_uses_no_fewer_threads_than_one_and_no_more_than_the_limit, ONE_THREAD) {
     const uint64_t alone =
