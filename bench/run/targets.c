@@ -117,6 +117,11 @@ const target targets[] = {
     {AT_MOST("server-bytes", "archetype", 12 + 8)},
     {AT_MOST("server-idle", "archetype", 0)},
 
+    {AT_MOST("level-copy", "archetype", 100)},
+    {VERSUS("level-copy", "archetype", 2, "level-clone", "archetype")},
+    {AT_MOST("level-copy-mixed", "archetype", 100)},
+    {VERSUS("level-copy-mixed", "archetype", 2, "level-clone-mixed", "archetype")},
+
     {VERSUS("each", "archetype", 1.05, "each-by-hand", "archetype")},
     {VERSUS("each", "sparse", 1.05, "each-by-hand", "sparse")},
 

@@ -1,13 +1,7 @@
 #include "query/changes/tracker.h"
 
-#include "base/hash.h"
+#include "query/changes/digest.h"
 #include "query/order/depth.h"
-
-/* An entity's digest is the sum of two parts. */
-typedef struct digest {
-    uint64_t read;    /* stays as it was before the visit; 0 if the entity does not match */
-    uint64_t written; /* of its own bytes that the query writes, which are read again after it */
-} digest;
 
 typedef struct kithi_tracker {
     kithi_suspects suspects;
@@ -17,9 +11,9 @@ typedef struct kithi_tracker {
 
     /* The current run, or the last. Whatever it has left in these lists is still suspect. */
     struct kith_narrowing narrowing;
-    KITHI_ARRAY(uint64_t) waiting; /* ranks, the next one last */
-    KITHI_ARRAY(kith_entity) due;  /* the level, by slot */
-    KITHI_ARRAY(digest) digests;   /* of those */
+    KITHI_ARRAY(uint64_t) waiting;     /* ranks, the next one last */
+    KITHI_ARRAY(kith_entity) due;      /* the level, by slot */
+    KITHI_ARRAY(kithi_digest) digests; /* of those */
     KITHI_ARRAY(kith_entity) sorted;
     kithi_bitset later;  /* suspects at a depth that the run has passed */
     uint64_t next_depth; /* the lowest that it has not */
@@ -46,18 +40,26 @@ static void subscribe(kithi_store *store, const kith_query *query, bool is_joini
                                 kithi_type_of(&store->types, ids[i]), is_joining);
 }
 
+/* Starts a term's watcher, or starts it afresh. It knows of no earlier change, so all are suspect.
+ */
+static KITHI_COLD void start_watcher(kithi_store *store, const kith_query *query, uint32_t index) {
+    kithi_tracker *tracker = query->tracker;
+    kithi_watcher *watcher = &tracker->watchers[index];
+    kithi_end_watcher(store, watcher);
+    *watcher = (kithi_watcher){0};
+    kithi_watch_term(store, watcher, &query->plan, index);
+    tracker->own_writes &= ~(1U << index);
+    tracker->own_writes |= (uint32_t)watcher->has_own_writes << index;
+    tracker->suspects.are_all = true;
+}
+
 KITHI_COLD bool kithi_make_tracker(kithi_store *store, kith_query *query) {
     const kithi_plan *plan = &query->plan;
-    kithi_tracker *tracker = query->tracker =
-        kithi_alloc_zeroed(&store->heap, size_of_tracker(plan));
-    if (!tracker) return false;
-    tracker->suspects.are_all = true;
+    query->tracker = kithi_alloc_zeroed(&store->heap, size_of_tracker(plan));
+    if (!query->tracker) return false;
     subscribe(store, query, true);
-    for (uint32_t terms = kithi_conditions(plan) | plan->changed | plan->enumerated; terms;) {
-        const uint32_t index = kithi_take_bit(&terms);
-        kithi_watch_term(store, &tracker->watchers[index], plan, index);
-        if (tracker->watchers[index].has_own_writes) tracker->own_writes |= 1U << index;
-    }
+    for (uint32_t terms = kithi_conditions(plan) | plan->changed | plan->enumerated; terms;)
+        start_watcher(store, query, kithi_take_bit(&terms));
     return true;
 }
 
@@ -84,6 +86,11 @@ KITHI_COLD void kithi_free_tracker(kithi_store *store, kith_query *query) {
     kithi_free(heap, tracker, size_of_tracker(&query->plan), KITHI_ALIGN);
 }
 
+/* With more entries than this to read, looking at every entity costs about as much. */
+static size_t entries_wanted(const kithi_store *store) {
+    return store->entities.records.count / 2;
+}
+
 KITHI_COLD void kithi_trim_tracker(kithi_store *store, kith_query *query, bool now) {
     enum { LOOSE_RATIO = 16, LOOSE_FROM = 256 };
     kithi_tracker *tracker = query->tracker;
@@ -95,6 +102,9 @@ KITHI_COLD void kithi_trim_tracker(kithi_store *store, kith_query *query, bool n
     if ((now || is_loose) && !tracker->waiting.count && !tracker->due.count)
         free_lists(&store->heap, tracker);
     tracker->most_waiting = 0;
+    /* It may run less often than this, and every entry that it loses costs it a look at all. */
+    if (!now)
+        store->journal.most_wanted = kithi_max(store->journal.most_wanted, entries_wanted(store));
 }
 
 /* ---- Gathering the suspects. From here on, a bool is false if memory runs out. ---- */
@@ -160,29 +170,39 @@ static size_t slot_in(uint64_t rank) {
     return (size_t)(~rank % KITHI_MAX_SLOTS);
 }
 
-/* 0 for a slot that is not in the index, which does not match. */
+/* KITHI_NONE for a slot that is not in an ordered query's index, and so does not match. */
 static uint32_t depth_of(const kith_query *query, size_t slot) {
     if (!query->plan.ordered_by) return 0;
     const kithi_depths *depths = &query->order->depths;
     const size_t page = slot / KITHI_DEPTH_PAGE;
-    if (page >= depths->pages.count || !depths->pages.items[page]) return 0;
+    if (page >= depths->pages.count || !depths->pages.items[page]) return KITHI_NONE;
     const kithi_depth_cell *cell = kithi_depth_cell_of(depths, (uint32_t)slot);
-    return cell->is_indexed ? cell->depth : 0;
+    return cell->is_indexed ? cell->depth : KITHI_NONE;
+}
+
+static void forget(kithi_tracker *tracker, size_t slot) {
+    uint64_t *seen = kithi_slot_number(&tracker->seen, slot);
+    if (seen) *seen = 0;
 }
 
 /* Merges the suspects into those who wait. Most are children of the last level, so only the end of
- * the list is sorted again. */
+ * the list is sorted again. No level outgrows the index, by which a parallel run takes its room. */
 static bool enqueue(const run *job) {
     kithi_heap *heap = &job->store->heap;
     kithi_tracker *tracker = job->tracker;
     size_t first = tracker->waiting.count;
     uint64_t last_rank = UINT64_MAX;
     for (size_t slot = 0; kithi_bitset_take(&tracker->suspects.slots, &slot);) {
-        const uint64_t rank = rank_of(depth_of(job->query, slot), slot);
-        if (depth_in(rank) < tracker->next_depth) {
+        const uint32_t depth = depth_of(job->query, slot);
+        if (depth == KITHI_NONE) {
+            forget(tracker, slot);
+            continue;
+        }
+        if (depth < tracker->next_depth) {
             kithi_bitset_add(&tracker->later, slot);
             continue;
         }
+        const uint64_t rank = rank_of(depth, slot);
         if (!KITHI_ARRAY_RESERVE(heap, &tracker->waiting, 2 * (tracker->waiting.count + 1)))
             return false;
         tracker->waiting.items[tracker->waiting.count++] = rank;
@@ -217,12 +237,11 @@ static bool take_level(const run *job) {
         if (left > 1 && ranks[left - 2] == ranks[left - 1]) continue;
         const size_t slot = slot_in(ranks[left - 1]);
         const kith_entity entity = kithi_entity_in_slot(&job->store->entities, slot);
-        uint64_t *seen = kithi_slot_number(&tracker->seen, slot);
-        KITHI_PREFETCH(seen);
+        KITHI_PREFETCH(kithi_slot_number(&tracker->seen, slot));
         if (entity) {
             tracker->due.items[tracker->due.count++] = entity;
-        } else if (seen) {
-            *seen = 0;
+        } else {
+            forget(tracker, slot);
         }
     }
     tracker->waiting.count = left;
@@ -230,49 +249,8 @@ static bool take_level(const run *job) {
     return true;
 }
 
-/* ---- Digests ---- */
+/* ---- Telling who is due ---- */
 
-/* A restore writes every value, which only bytes can show to be the same. */
-static uint64_t add_answer(const run *job, uint64_t sum, uint32_t term, kith_id id,
-                           kith_entity owner, const void *value) {
-    const kithi_watcher *watcher = &job->tracker->watchers[term];
-    sum = kithi_mix(sum ^ id) + term;
-    if (!id || watcher->test == KITHI_NO_TEST) return sum;
-    if (watcher->test == KITHI_BY_BYTES)
-        return sum ^ kithi_hash_key(value, watcher->term->type->desc.size);
-    const uint64_t *version = kithi_slot_number(&watcher->versions, kith_entity_slot(owner));
-    return kithi_mix(kithi_mix(sum ^ owner) ^ (version ? *version : 0)) + job->store->restores;
-}
-
-/* The digest of all that an entity has itself of some terms' ids. */
-static uint64_t digest_of_own(const run *job, kith_entity entity, uint32_t terms) {
-    uint64_t sum = 0;
-    while (terms) {
-        const kithi_term *term = &job->query->plan.terms[kithi_take_bit(&terms)];
-        KITHI_EACH_PLACE (place, job->store, entity, kithi_own_pattern(term))
-            sum += kithi_mix(add_answer(job, entity, term->index, kithi_id_at(place),
-                                        kithi_owner_of(place, entity), kithi_value_of(place)));
-    }
-    return sum;
-}
-
-/* The digest of one visit in the cursor's block: its variables, and these terms' answers. */
-static uint64_t digest_of_visit(const run *job, kith_entity entity, size_t at, uint32_t terms) {
-    const struct kith_block *shown = &job->cursor->block.shown;
-    uint64_t sum = entity + (job->store->resets << KITHI_TYPE_SHIFT);
-    for (uint32_t vars = shown->var_set; vars;)
-        sum = kithi_mix(sum) ^ shown->vars[kithi_take_bit(&vars)][at];
-    while (terms) {
-        const uint32_t term = kithi_take_bit(&terms);
-        const struct kith_binding *binding = &shown->bindings[term];
-        const kith_entity owner = binding->owners ? binding->owners[at] : KITH_NULL;
-        sum = add_answer(job, sum, term, binding->ids ? binding->ids[at] : binding->id,
-                         owner ? owner : entity, binding->values[at]);
-    }
-    return kithi_hash_both(0, sum);
-}
-
-/* The visits of an entity are added up, so the order in which they come leaves no trace. */
 static bool take_digests(const run *job, uint32_t terms) {
     kithi_tracker *tracker = job->tracker;
     kithi_cursor *cursor = job->cursor;
@@ -281,19 +259,8 @@ static bool take_digests(const run *job, uint32_t terms) {
     if (!prepare(job, KITHI_TO_COMPARE, NULL)) return true;
     kithi_give_entities(cursor, tracker->due.items, tracker->due.count);
     if (!kithi_start_cursor(cursor)) return false;
-    size_t place = 0;
-    for (const struct kith_batch *batch; (batch = kithi_next_batch(cursor));) {
-        const size_t first = cursor->block.shown.next - 1;
-        for (uint32_t valued = terms & cursor->block.valued; valued;) {
-            void *const *values = cursor->block.shown.bindings[kithi_take_bit(&valued)].values;
-            for (size_t i = 0; i < batch->count; i++) KITHI_PREFETCH(values[first + i]);
-        }
-        for (size_t i = 0; i < batch->count; i++) {
-            while (tracker->due.items[place] != batch->entities[i]) place++;
-            tracker->digests.items[place].read +=
-                digest_of_visit(job, batch->entities[i], first + i, terms);
-        }
-    }
+    kithi_digest_visits(cursor, tracker->watchers, terms, tracker->due.items,
+                        tracker->digests.items);
     return !kithi_cursor_has_failed(cursor);
 }
 
@@ -312,18 +279,21 @@ static bool drop_unchanged(const run *job) {
     size_t kept = 0;
     for (size_t i = 0; i < tracker->due.count; i++) {
         const kith_entity entity = tracker->due.items[i];
-        digest now = tracker->digests.items[i];
-        uint64_t *seen = kithi_slot_number(&tracker->seen, kith_entity_slot(entity));
+        kithi_digest now = tracker->digests.items[i];
         if (!now.read) {
-            if (seen) *seen = 0;
+            forget(tracker, kith_entity_slot(entity));
             continue;
         }
+        const uint64_t *seen = kithi_slot_number(&tracker->seen, kith_entity_slot(entity));
         if (!seen)
             seen = kithi_obtain_slot_number(&job->store->heap, &tracker->seen,
                                             kith_entity_slot(entity));
         if (!seen) return false;
-        if (filters) now.read += digest_of_own(job, entity, filters);
-        if (tracker->own_writes) now.written = digest_of_own(job, entity, tracker->own_writes);
+        if (filters)
+            now.read += kithi_digest_own_values(job->store, tracker->watchers, entity, filters);
+        if (tracker->own_writes)
+            now.written =
+                kithi_digest_own_values(job->store, tracker->watchers, entity, tracker->own_writes);
         tracker->due.items[kept] = entity;
         tracker->digests.items[kept] = now;
         kept += now.read + now.written != *seen;
@@ -357,9 +327,10 @@ static void end_level(const run *job, bool uses_it_up) {
         if (!uses_it_up) {
             kithi_bitset_add(&tracker->later, slot);
         } else if (job->query->plan.is_exact) {
-            digest now = tracker->digests.items[i];
+            kithi_digest now = tracker->digests.items[i];
             if (tracker->own_writes && !has_other_writes)
-                now.written = digest_of_own(job, entity, tracker->own_writes);
+                now.written = kithi_digest_own_values(job->store, tracker->watchers, entity,
+                                                      tracker->own_writes);
             *kithi_slot_number(&tracker->seen, slot) = now.read + now.written;
         }
     }
@@ -421,7 +392,7 @@ static void read_journal(kithi_store *store, kithi_tracker *tracker) {
             kithi_bitset_add(&tracker->suspects.slots, slot);
     }
     tracker->reader.position = journal->end;
-    kithi_journal_widen(&store->heap, journal, store->entities.records.count / 2);
+    kithi_journal_widen(&store->heap, journal, entries_wanted(store));
 }
 
 bool kithi_begin_tracked_run(kithi_store *store, kith_query *query, kithi_cursor *cursor,
@@ -439,6 +410,11 @@ bool kithi_begin_tracked_run(kithi_store *store, kith_query *query, kithi_cursor
                          slot_in(tracker->waiting.items[--tracker->waiting.count]));
     for (size_t slot = 0; kithi_bitset_take(&tracker->later, &slot);)
         kithi_bitset_add(&tracker->suspects.slots, slot);
+    for (uint32_t terms = query->plan.changed; terms;) {
+        const uint32_t index = kithi_take_bit(&terms);
+        if (kithi_is_watcher_outdated(&tracker->watchers[index]))
+            start_watcher(store, query, index);
+    }
     read_journal(store, tracker);
     kithi_reset_walker(&cursor->walker, store);
     tracker->narrowing = narrowing ? *narrowing : (struct kith_narrowing){0};

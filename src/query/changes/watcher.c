@@ -87,6 +87,11 @@ KITHI_COLD void kithi_watch_term(kithi_store *store, kithi_watcher *watcher, con
     enrol(store, watcher, true);
 }
 
+bool kithi_is_watcher_outdated(const kithi_watcher *watcher) {
+    return watcher->test >= KITHI_BY_VERSION &&
+           (watcher->test == KITHI_BY_VERSION) != watcher->term->type->has_hooks;
+}
+
 KITHI_COLD void kithi_trim_watcher(kithi_heap *heap, kithi_watcher *watcher, bool now) {
     bool is_any_left = false;
     for (size_t i = 0; i < watcher->shadows.count; i++) {
@@ -218,6 +223,7 @@ static bool spread_to_suspects(const collection *job) {
 /* ---- Shadows ---- */
 
 static void update_shadow(const collection *job, kith_entity entity) {
+    assert(job->term->type); /* KITH_ANY_TYPE has no shadows */
     const kithi_record *record = kithi_record_of(&job->store->entities, entity);
     const size_t number = job->term->type->set ? 0 : kithi_record_table(record);
     if (number >= job->watcher->shadows.count) return;
@@ -253,6 +259,7 @@ static size_t find_difference(const char *a, const char *b, size_t at, size_t en
 /* Reaches the entities whose rows differ from the shadow, or lie past its end. */
 static bool compare_column(const collection *job, size_t number) {
     enum { ROWS_AT_ONCE = 64 };
+    assert(job->term->type);
     kithi_heap *heap = &job->store->heap;
     const kithi_sparse_set *set = job->term->type->set;
     const kithi_table *table = set || number >= job->store->tables.numbers.tables.count
