@@ -52,6 +52,27 @@ KITH_API kith_status kith_load_file(kith_world *world, const char *path);
 KITH_API kith_status kith_replace_file(const kith_world *world, const char *path, const void *bytes,
                                        size_t size);
 
+/** Writes one value as a save holds it, with nothing about its type: its members in their order,
+ * little-endian and without padding; or its bytes; or a length of 8 bytes and what its `save` hook
+ * writes. A tag writes nothing, and its `value` may be NULL. Only a hooked value varies in size,
+ * and the hook runs twice for one of over 1,000 bytes. It fails as kith_save() does, but takes no
+ * memory, and works at any time, in a work item too. */
+KITH_API kith_status kith_encode(const kith_world *world, kith_id type, const void *value,
+                                 const kith_stream *out);
+
+/** Makes a value in raw memory from what kith_encode() wrote for a type of the same layout, and
+ * reads nothing beyond it. The caller owns the value: see kith_set_move().
+ *
+ * The bytes may be anything. If they are cut short, or the `load` hook refuses them or leaves some
+ * unread, it is KITH_ERR_FORMAT. After any failure `raw` holds nothing to drop. A bool is 0 or 1,
+ * but a handle or an enum may be any number, and text may fill its array, with no NUL.
+ *
+ * The call allocates nothing, whatever length the bytes claim. A `load` hook gets no more than the
+ * stream has, and must bound its own memory by what it has read, as those of the C++ interface do.
+ */
+KITH_API kith_status kith_decode(const kith_world *world, kith_id type, void *raw,
+                                 const kith_stream *in);
+
 KITH_END_DECLS
 
 #endif

@@ -13,6 +13,7 @@ seldom_sources += files(
   'save/contents.c',
   'save/layout.c',
   'save/load.c',
+  'save/one_value.c',
   'save/reader.c',
   'save/save.c',
   'save/verify.c',

@@ -90,6 +90,8 @@
     X(NOT_SAVABLE,      TYPE,     "{type} has a drop hook and no save hook; give it one, or make it transient") \
     X(NOT_LOADABLE,     TYPE,     "{type} has a save hook and no load hook, so nothing could load the save") \
     X(SAVE_HOOK,        IO,       "the save hook of {type} failed for {entity}") \
+    X(ENCODE_HOOK,      IO,       "the save hook of {type} failed") \
+    X(BAD_VALUE,        FORMAT,   "these bytes are not valid: {type} {text}") \
     X(STREAM,           IO,       "the stream took {number} bytes, and then failed") \
     X(FILE,             IO,       "\"{message}\": {text}") \
     X(BAD_SAVE,         FORMAT,   "this is not a valid save: {text}") \

@@ -19,6 +19,7 @@ state_test_sources = files(
   'save/forgery_test.c',
   'save/layout_test.c',
   'save/migration_test.c',
+  'save/one_value_test.c',
   'save/save_test.c',
   'save/type_change_test.c',
   'save/version_1_test.c',

@@ -2,6 +2,7 @@
 #ifndef KITHI_STATE_SAVE_FORMAT_H
 #define KITHI_STATE_SAVE_FORMAT_H
 
+#include "storage/fault.h"
 #include "storage/types/type.h"
 
 /* A transfer as text would change its first byte or its last three. */
@@ -46,6 +47,14 @@ static inline unsigned kithi_rules_of(const kithi_type *type) {
     return (desc->shared ? KITHI_IS_SHARED : 0U) | (desc->exclusive ? KITHI_IS_EXCLUSIVE : 0U) |
            (desc->acyclic ? KITHI_IS_ACYCLIC : 0U) |
            (desc->on_target_destroyed == KITH_CLEANUP_DESTROY ? KITHI_CASCADES : 0U);
+}
+
+/* Whether the hooks of a type that is not a tag let its values be written, and read again. */
+static inline bool kithi_check_savable(const kithi_type *type, kithi_fault *fault) {
+    const kith_hooks *hooks = &type->desc.hooks;
+    return (hooks->save ? hooks->load != NULL : !hooks->drop) ||
+           KITHI_FAIL(fault, hooks->save ? KITHI_FAULT_NOT_LOADABLE : KITHI_FAULT_NOT_SAVABLE,
+                      .id = type->desc.id);
 }
 
 #endif

@@ -198,36 +198,48 @@ static void assign(const kithi_layout *layout, char *value, const unsigned char 
     }
 }
 
-/* What a `save` hook wrote of one value. */
+/* The part of a stream that a `save` hook wrote of one value. */
 typedef struct hooked_value {
-    const unsigned char *at;
-    size_t left;
+    const kith_stream *in;
+    uint64_t left;
 } hooked_value;
 
 static size_t read_hooked(void *out, size_t size, void *ctx) {
     hooked_value *value = ctx;
-    size = kithi_min(size, value->left);
-    if (size) memcpy(out, value->at, size);
-    value->at += size;
+    if (size > value->left) size = (size_t)value->left;
+    if (size) size = kithi_min(size, value->in->read(out, size, value->in->ctx));
     value->left -= size;
+    return size;
+}
+
+const char *kithi_load_by_hook(const kithi_type *type, void *raw, const kith_stream *in,
+                               uint64_t size) {
+    const kith_hooks *hooks = &type->desc.hooks;
+    hooked_value value = {in, size};
+    if (!hooks->load(raw, &(kith_stream){.read = read_hooked, .ctx = &value}, hooks->ctx))
+        return "has a value that its load hook refuses";
+    if (value.left == 0) return NULL;
+    kithi_drop_values(type, raw, 1);
+    return "has a value of which its load hook read only a part";
+}
+
+static size_t read_on(void *out, size_t size, void *ctx) {
+    const unsigned char **at = ctx;
+    memcpy(out, *at, size);
+    *at += size;
     return size;
 }
 
 static bool load_by_hook(kithi_reader *in, const kithi_type *type, char *out) {
     const unsigned char *header = kithi_read_bytes(in, 1, KITHI_U64_SIZE);
     const uint64_t size = header ? kithi_number_at(header, KITHI_U64_SIZE) : 0;
-    hooked_value value = {.left = size < SIZE_MAX ? (size_t)size : SIZE_MAX};
-    value.at = header ? kithi_read_bytes(in, value.left, 1) : NULL;
-    if (!value.at || !type) return value.at != NULL;
-
-    const kith_hooks *hooks = &type->desc.hooks;
-    const bool is_made =
-        hooks->load(out, &(kith_stream){.read = read_hooked, .ctx = &value}, hooks->ctx);
-    if (is_made && value.left == 0) return true;
-    if (is_made) kithi_drop_values(type, out, 1);
-    return KITHI_FAIL(in->fault, KITHI_FAULT_BAD_SAVED_TYPE, .id = type->desc.id,
-                      .text = is_made ? "has a value of which its load hook read only a part"
-                                      : "has a value that its load hook refuses");
+    const unsigned char *at =
+        header ? kithi_read_bytes(in, size < SIZE_MAX ? (size_t)size : SIZE_MAX, 1) : NULL;
+    if (!at || !type) return at != NULL;
+    const char *flaw =
+        kithi_load_by_hook(type, out, &(kith_stream){.read = read_on, .ctx = (void *)&at}, size);
+    return !flaw ||
+           KITHI_FAIL(in->fault, KITHI_FAULT_BAD_SAVED_TYPE, .id = type->desc.id, .text = flaw);
 }
 
 bool kithi_decode(kithi_reader *in, const kithi_saved_type *saved, char *values, uint32_t count) {

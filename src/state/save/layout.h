@@ -37,4 +37,9 @@ bool kithi_read_type(kithi_reader *in, kithi_saved_type *saved);
  * skipped. False, with the fault, on failure; then it has left none to drop. */
 bool kithi_decode(kithi_reader *in, const kithi_saved_type *saved, char *values, uint32_t count);
 
+/* Makes a value by its `load` hook, from just the next `size` bytes. Gives what is wrong with them,
+ * and then leaves nothing to drop; else NULL. */
+const char *kithi_load_by_hook(const kithi_type *type, void *raw, const kith_stream *in,
+                               uint64_t size);
+
 #endif

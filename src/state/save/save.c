@@ -103,12 +103,10 @@ static bool put_type(writer *out, const kithi_type *type) {
     kithi_put_u8(&out->sink, kithi_rules_of(type));
     if (kithi_is_tag(type) || type->desc.hooks.save) {
         kithi_put_u8(&out->sink, kithi_is_tag(type) ? KITHI_AS_TAG : KITHI_AS_HOOKED);
-        return kithi_is_tag(type) || type->desc.hooks.load ||
-               KITHI_FAIL(out->fault, KITHI_FAULT_NOT_LOADABLE, .id = type->desc.id);
+    } else {
+        put_layout(&out->sink, out->types, type);
     }
-    put_layout(&out->sink, out->types, type);
-    return !type->desc.hooks.drop ||
-           KITHI_FAIL(out->fault, KITHI_FAULT_NOT_SAVABLE, .id = type->desc.id);
+    return kithi_is_tag(type) || kithi_check_savable(type, out->fault);
 }
 
 /* ---- What entities have of one type ---- */
