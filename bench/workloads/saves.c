@@ -2,60 +2,29 @@
  * timed. */
 #include "layouts/kith.h"
 #include "support/fail.h"
-#include "support/memory.h"
 #include "workloads/shared/living.h"
-
-#include <stdlib.h>
 
 enum { SAVED_ENTITIES = 20000 };
 
-typedef struct tape {
-    char *bytes;
-    size_t length, capacity;
-    size_t played;
-} tape;
-
-static size_t write_tape(const void *from, size_t size, void *context) {
-    tape *save = context;
-    if (save->length + size > save->capacity) {
-        save->capacity = grown_capacity(save->capacity, save->length + size);
-        save->bytes = reallocate(save->bytes, save->capacity, 1);
-    }
-    memcpy(save->bytes + save->length, from, size);
-    save->length += size;
-    return size;
+static void save_world(kith_world *world, kith_buffer *save) {
+    kith_save_memory(world, save);
 }
 
-static size_t read_tape(void *to, size_t size, void *context) {
-    tape *save = context;
-    const size_t left = save->length - save->played;
-    const size_t given = size < left ? size : left;
-    memcpy(to, save->bytes + save->played, given);
-    save->played += given;
-    return given;
+static void load_world(kith_world *world, kith_buffer *save) {
+    kith_load_memory(world, save->bytes, save->size, NULL);
 }
 
-static void save_world(kith_world *world, tape *save) {
-    save->length = 0;
-    kith_save(world, &(kith_stream){.write = write_tape, .ctx = save});
-}
-
-static void load_world(kith_world *world, tape *save) {
-    save->played = 0;
-    kith_load(world, &(kith_stream){.read = read_tape, .ctx = save});
-}
-
-static void hash_world(kith_world *world, tape *save) {
+static void hash_world(kith_world *world, kith_buffer *save) {
     (void)save;
     kith_world_hash(world);
 }
 
-static outcome time_call(const trial *task, void (*call)(kith_world *world, tape *save)) {
+static outcome time_call(const trial *task, void (*call)(kith_world *world, kith_buffer *save)) {
     enum { PASSES = 2 };
     scene stage = scene_populated(task, (scene_plan){.steady = BODY, .options.described = true});
     kith_world *world = kith_world_of(stage.world);
     const uint64_t hash = kith_world_hash(world);
-    tape save = {0};
+    kith_buffer save = {0};
     save_world(world, &save);
 
     scene_start_clock(&stage);
@@ -65,7 +34,7 @@ static outcome time_call(const trial *task, void (*call)(kith_world *world, tape
     kith_world_clear(world);
     load_world(world, &save);
     if (kith_world_hash(world) != hash) fail("a world came back from a save with another hash");
-    free(save.bytes);
+    kith_buffer_free(&save);
     scene_record(&stage, hash);
     return scene_close(&stage, scene_ns_each(&stage, PASSES));
 }
@@ -88,7 +57,7 @@ static void step_world(scene *stage, void *context) {
 }
 
 /* Saves a living world, and returns its hash. */
-static uint64_t record_world(const trial *task, scene_plan plan, tape *save) {
+static uint64_t record_world(const trial *task, scene_plan plan, kith_buffer *save) {
     scene stage = scene_populated(task, plan);
     time_living_frames(&stage, (frame_plan){.frames = 1, .run = step_world});
     save_world(kith_world_of(stage.world), save);
@@ -101,7 +70,7 @@ static uint64_t record_world(const trial *task, scene_plan plan, tape *save) {
  * loaded, because one that has grown has spare room, which would flatter them. */
 static outcome peak_memory(const trial *task) {
     const scene_plan plan = {.steady = BODY, .options = {.counted = true, .described = true}};
-    tape save = {0};
+    kith_buffer save = {0};
     const uint64_t hash = record_world(task, plan, &save);
     scene stage = scene_open(task, plan);
     stage.ops->declare(stage.world, SPARK, type_size(SPARK, 0), false);
@@ -116,7 +85,7 @@ static outcome peak_memory(const trial *task) {
     }
     const double figure = (double)meter->peak / (double)loaded;
     if (kith_world_hash(world) != hash) fail("a world came back from a save with another hash");
-    free(save.bytes);
+    kith_buffer_free(&save);
     return scene_close(&stage, figure);
 }
 

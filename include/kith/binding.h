@@ -65,6 +65,15 @@ KITH_API kith_id kith_bind_type(kith_world *world, uint64_t key, const kith_type
 KITH_API kith_status kith_check_class(const kith_world *world, kith_id id, const char *class_name,
                                       size_t size);
 
+/** Whether a `save` hook was given this stream for a hash, which goes by an enum's number where a
+ * save has its name too. False for NULL. */
+KITH_API bool kith_is_hashing(const kith_stream *out);
+
+/** Converts a bool or a number to another kind as a load does, for a `load` hook. `bits` has the
+ * element in its low bytes, and the rest zero. False, in silence, unless the new kind holds the
+ * value exactly; `bits` then stays as it was. */
+KITH_API bool kith_convert_number(kith_kind from, kith_kind to, uint64_t *bits);
+
 /** A pointer that is the binding's to set, and is NULL at first. The world and each work item's
  * view have their own, which stays in its place until the world is freed. NULL on failure. */
 KITH_API void **kith_binding_slot(kith_world *world);

@@ -31,6 +31,8 @@
 #define KITH_LANG_EACH_11(X, T, a, ...) X(T, a), KITH_LANG_EXPAND(KITH_LANG_EACH_10(X, T, __VA_ARGS__))
 #define KITH_LANG_EACH_12(X, T, a, ...) X(T, a), KITH_LANG_EXPAND(KITH_LANG_EACH_11(X, T, __VA_ARGS__))
 
+#define KITH_LANG_ENUMERATOR(T, name) {#name, KITH_CAST(T, name)}
+
 /* How many elements of a size a field has. It does not compile unless they fill it. */
 #define KITH_LANG_LENGTH(field, size) \
     (sizeof(field) / (size) * sizeof(char[sizeof(field) % (size) == 0 ? 1 : -1]))

@@ -38,24 +38,28 @@ inline kith_id register_type(kith_world *world, const kith_type_desc &desc) {
     return kith_register(world, &desc);
 }
 
-/* A descriptor whose `members` takes such an array too, for as long as one expression. */
+/* A descriptor whose lists take such an array too, for as long as one expression. */
 /* NOLINTBEGIN(misc-non-private-member-variables-in-classes): the macros assign them */
+template <class T> struct list_field {
+    const T *items = nullptr;
+    list_field &operator=(const T *given) {
+        items = given;
+        return *this;
+    }
+    list_field &operator=(listed<T> given) {
+        return *this = given.items;
+    }
+};
+
 struct type_fields : kith_type_desc {
-    struct members_field {
-        const kith_member *items = nullptr;
-        members_field &operator=(const kith_member *given) {
-            items = given;
-            return *this;
-        }
-        members_field &operator=(listed<kith_member> given) {
-            return *this = given.items;
-        }
-    } members{};
+    list_field<kith_member> members{};
+    list_field<kith_constant> constants{};
 
     static void none() {
     }
     kith_id register_in(kith_world *world) {
         kith_type_desc::members = members.items;
+        kith_type_desc::constants = constants.items;
         return kith_register(world, this);
     }
 };

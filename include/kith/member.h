@@ -34,6 +34,21 @@
 #define KITH_STRUCT_MEMBER(T, field, S) {#field, KITH_STRUCT, offsetof(T, field), \
     KITH_LANG_LENGTH(KITH_LANG_FIELD(T, field), sizeof(S)), S##_id}
 
+/** A field that is an enum `E` or an integer, or an array of them, whose constants are those of the
+ * type in `E_id`. */
+#define KITH_ENUM_MEMBER(T, field, E) {#field, KITH_LANG_KIND_OF(KITH_LANG_FIELD(T, field)), \
+    offsetof(T, field), KITH_LANG_LENGTH(KITH_LANG_FIELD(T, field), \
+    KITH_KIND_SIZE(KITH_LANG_KIND_OF(KITH_LANG_FIELD(T, field)))), E##_id}
+
+/** The `constants` and `constant_count` of a kith_type_desc, from a list of `{"name", value}` and
+ * of KITH_ENUMERATORS(). */
+#define KITH_CONSTANTS(...) \
+    .constants = KITH_LANG_LIST(kith_constant, __VA_ARGS__), \
+    .constant_count = KITH_LANG_COUNT(kith_constant, __VA_ARGS__)
+
+/** Up to 12 enumerators, under their own names. */
+#define KITH_ENUMERATORS(...) KITH_LANG_EACH(KITH_LANG_ENUMERATOR, int64_t, __VA_ARGS__)
+
 /** The bytes of one element of any kind but KITH_STRUCT. */
 #define KITH_KIND_SIZE(kind) KITH_CAST(size_t, 0x0081848421842110U >> 4 * (kind) & 0xF)
 

@@ -37,7 +37,8 @@ KITH_BEGIN_DECLS
  * if that is KITH_NULL. The text is UTF-8 or UTF-16, and needs no NUL.
  *
  * The whole scene is checked first, so these leave the world as it was, and run no observer:
- * - KITH_ERR_FORMAT: bad syntax, an unknown member, or a value of the wrong kind or range.
+ * - KITH_ERR_FORMAT: bad syntax, an unknown member or constant, or a value of the wrong kind or
+ * range.
  * - KITH_ERR_TYPE: an unknown type, or one that cannot be used that way.
  * - KITH_ERR_MISSING: a path that leads nowhere.
  * - KITH_ERR_EXISTS: a name or a singleton that is there already, or a target too many.

@@ -3,6 +3,7 @@
 #ifndef KITH_TYPE_H
 #define KITH_TYPE_H
 
+#include <kith/error.h>
 #include <kith/handle.h>
 
 KITH_BEGIN_DECLS
@@ -91,8 +92,14 @@ typedef struct kith_member {
     kith_kind kind;   /**< What it holds. */
     size_t offset;    /**< Where it starts. */
     size_t count;     /**< The length of an array; 0 means one. */
-    kith_id type;     /**< For KITH_STRUCT alone. */
+    kith_id type;     /**< The type of a KITH_STRUCT, or the enum of an integer that has one. */
 } kith_member;
+
+/** One constant of an enum. */
+typedef struct kith_constant {
+    const char *name; /**< Not empty, and unique in its enum. */
+    int64_t value;    /**< Where several have one value, the first gives it its name. */
+} kith_constant;
 
 /** How to register a type. A zero field means the default. */
 typedef struct kith_type_desc { /* NOLINT(*.Padding): new fields go at the end */
@@ -125,18 +132,35 @@ typedef struct kith_type_desc { /* NOLINT(*.Padding): new fields go at the end *
     /** An entity that lacks the plain component has its base's, through any number of KITH_IS_A:
      * see entity.h. Pairs are never inherited. It cannot be shared. */
     bool inheritable;
+    /** Optional; copied, with their names. They make the type an enum, which an integer member can
+     * name. Saves, scenes and diffs then go by the constants' names, and the hash by the number.
+     * An enum has the size of an integer, and is given one member, "value"; or it has no size. */
+    const kith_constant *constants;
+    size_t constant_count; /**< The length of `constants`. */
 } kith_type_desc;
 
 /** Registers a type and returns its id, or KITH_NULL on failure.
  *
  * Registering a name again gives the same id. If that descriptor has any hook, it replaces them
- * all, as a hot reload needs. It may leave out `align`, `id`, `members` and `class_name`, or bring
- * those of the last two that the type lacked; any other difference is KITH_ERR_TYPE. Pinning an id
- * that another type has is KITH_ERR_EXISTS. */
+ * all, as a hot reload needs. It may leave out `align`, `id`, `members`, `class_name` and
+ * `constants`, bring members or a class that the type lacked, and append constants; any other
+ * difference is KITH_ERR_TYPE. Pinning an id that another type has is KITH_ERR_EXISTS. */
 KITH_API kith_id kith_register(kith_world *world, const kith_type_desc *desc);
 
 /** The type with this name; KITH_NULL, in silence, if there is none. */
 KITH_API kith_id kith_find_type(const kith_world *world, const char *name);
+
+/** Gives a former name to a type (`member` is NULL), or to its member or constant. Saves and scenes
+ * that have that name then load; what is written has today's. The name is copied. One thing may
+ * have several, and giving one again does nothing. KITH_ERR_MISSING if there is no such member or
+ * constant; KITH_ERR_EXISTS if the name is, or was, that of another. */
+KITH_API kith_status kith_alias(kith_world *world, kith_id type, const char *member,
+                                const char *former_name);
+
+/** Today's name of the type (`owner` is KITH_NULL), or of the member or constant of `owner`, that
+ * has this former name; good as long as the world. NULL, in silence, if there is none. */
+KITH_API const char *kith_find_alias(const kith_world *world, kith_id owner,
+                                     const char *former_name);
 
 /** The name of an id's type, good as long as the world. An unregistered type is reported, and
  * gives NULL. */

@@ -26,6 +26,12 @@ static inline bool kithi_is_signed_kind(kith_kind kind) {
     return kind >= KITH_I8 && kind <= KITH_I64;
 }
 
+/* The enum that a member names; NULL if it names none. */
+static inline const kith_type_desc *kithi_enum_named_by(const kith_world *world,
+                                                        const kith_member *member) {
+    return member->type && member->kind != KITH_STRUCT ? kith_type_info(world, member->type) : NULL;
+}
+
 /* Not isfinite(), which is a macro on MinGW that warns of a conversion to float. */
 static inline bool kithi_is_finite(double real) {
     return real >= -DBL_MAX && real <= DBL_MAX;

@@ -1,6 +1,33 @@
 #include "state/element.h"
 
+#include "base/arithmetic.h"
 #include "storage/types/members.h"
+
+#include <stdio.h>
+
+KITHI_COLD void kithi_spell_number(kithi_text *text, kith_kind kind, uint64_t bits) {
+    if (kind == KITH_BOOL) {
+        kithi_text_string(text, bits ? "true" : "false");
+    } else if (kithi_is_real(kind)) {
+        char digits[64];
+        (void)snprintf(digits, sizeof digits, "%.*g", kind == KITH_F32 ? 9 : 17,
+                       kithi_real_of(kind, bits));
+        kithi_text_string(text, digits);
+    } else if (kithi_is_signed(kind) && kithi_widen(kind, bits) > INT64_MAX) {
+        kithi_text_char(text, '-');
+        kithi_text_number(text, 0 - kithi_widen(kind, bits), 10);
+    } else {
+        kithi_text_number(text, bits, 10);
+    }
+}
+
+KITHI_COLD void kithi_spell_chars(kithi_text *text, const char *chars, size_t count) {
+    char start[64] = "";
+    memcpy(start, chars, kithi_text_length(chars, kithi_min(count, sizeof start - 1)));
+    kithi_text_char(text, '"');
+    kithi_text_name(text, start);
+    kithi_text_char(text, '"');
+}
 
 static bool is_little_endian(void) {
     return (kithi_element){.u16 = 1}.u8 == 1;

@@ -5,10 +5,11 @@
 #ifndef KITHI_STATE_ELEMENT_H
 #define KITHI_STATE_ELEMENT_H
 
+#include "base/text.h"
 #include "state/sink.h"
 #include "storage/types/type.h"
 
-#include <kith/type.h>
+#include <kith/member.h>
 
 #include <string.h>
 
@@ -40,6 +41,11 @@ static inline void kithi_store_bits(void *element, uint64_t bits, size_t width) 
     }
 }
 
+/* A bool counts as one. */
+static inline bool kithi_is_number(kith_kind kind) {
+    return kind >= KITH_BOOL && kind <= KITH_F64;
+}
+
 static inline bool kithi_is_signed(kith_kind kind) {
     return kind >= KITH_I8 && kind <= KITH_I64;
 }
@@ -48,6 +54,11 @@ static inline bool kithi_is_signed(kith_kind kind) {
 static inline int64_t kithi_extend_sign(uint64_t bits, size_t width) {
     const uint64_t sign = (uint64_t)1 << (8 * width - 1);
     return bits & sign ? -(int64_t)(~bits & (sign - 1)) - 1 : (int64_t)bits;
+}
+
+/* The bits of an integer of this kind as those of 64, which is how a constant has them. */
+static inline uint64_t kithi_widen(kith_kind kind, uint64_t bits) {
+    return kithi_is_signed(kind) ? (uint64_t)kithi_extend_sign(bits, KITH_KIND_SIZE(kind)) : bits;
 }
 
 static inline bool kithi_is_real(kith_kind kind) {
@@ -65,6 +76,10 @@ static inline size_t kithi_text_length(const char *chars, size_t count) {
     const char *end = memchr(chars, '\0', count);
     return end ? (size_t)(end - chars) : count;
 }
+
+/* These spell a number or a bool, and the start of a KITH_CHARS member in quotes, for people. */
+void kithi_spell_number(kithi_text *text, kith_kind kind, uint64_t bits);
+void kithi_spell_chars(kithi_text *text, const char *chars, size_t count);
 
 /* Whether a type's values lie in memory just as kithi_encode() would write them. */
 bool kithi_is_flat(const kithi_types *types, const kithi_type *type);

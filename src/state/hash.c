@@ -21,7 +21,8 @@ static bool fold(kithi_sink *sink, size_t wanted) {
 uint64_t kithi_hash_value(const kithi_types *types, const kithi_type *type, const void *value) {
     if (type->desc.id == KITHI_NAME) return ((const kithi_name *)value)->text_hash;
     unsigned char bytes[HASHED_AT_ONCE];
-    kithi_sink sink = {.bytes = bytes, .capacity = sizeof bytes, .make_room = fold};
+    kithi_sink sink = {
+        .bytes = bytes, .capacity = sizeof bytes, .make_room = fold, .is_for_a_hash = true};
     const kith_hooks *hooks = &type->desc.hooks;
     if (hooks->save) {
         const kith_stream stream = kithi_stream_into(&sink);

@@ -11,6 +11,7 @@ seldom_sources += files(
   'diff/diff.c',
   'save/arrange.c',
   'save/contents.c',
+  'save/decode.c',
   'save/layout.c',
   'save/load.c',
   'save/one_value.c',

@@ -2,6 +2,8 @@
 
 #include "base/arithmetic.h"
 
+#include <kith/binding.h>
+
 #include <string.h>
 
 void kithi_put_bytes(kithi_sink *sink, const void *bytes, size_t size) {
@@ -40,4 +42,8 @@ static size_t write_to_sink(const void *bytes, size_t size, void *ctx) {
 
 kith_stream kithi_stream_into(kithi_sink *sink) {
     return (kith_stream){.write = write_to_sink, .ctx = sink};
+}
+
+bool kith_is_hashing(const kith_stream *out) {
+    return out && out->write == write_to_sink && ((const kithi_sink *)out->ctx)->is_for_a_hash;
 }

@@ -14,6 +14,7 @@ typedef struct kithi_sink {
     /* Called when the sink is full, to make room for at least one of `wanted` more bytes. */
     bool (*make_room)(struct kithi_sink *sink, size_t wanted);
     bool has_failed;
+    bool is_for_a_hash;
 } kithi_sink;
 
 void kithi_put_bytes(kithi_sink *sink, const void *bytes, size_t size);

@@ -53,6 +53,8 @@
     X(BAD_TYPE,         ARGUMENT, "type \"{name}\": {text}") \
     X(BAD_MEMBER,       ARGUMENT, "type \"{name}\", member {number}: {text}") \
     X(MEMBER_TYPE,      TYPE,     "type \"{name}\", member {number}: {type} is not registered, or is a tag") \
+    X(NO_SUCH_MEMBER,   MISSING,  "{type} has no member or constant \"{name}\"") \
+    X(ALIAS_TAKEN,      EXISTS,   "\"{name}\" cannot be a former name: it is in use, or was that of another") \
     X(TYPE_DIFFERS,     TYPE,     "type \"{name}\" is already registered with another {text}") \
     X(CLASS_DIFFERS,    TYPE,     "{type} is registered for the class {its_class}, and cannot also be {name}; give each class a name of its own") \
     X(WRONG_CLASS,      TYPE,     "{type} holds values of the class {its_class}, not of {name}") \
@@ -101,6 +103,8 @@
     X(UNKNOWN_TYPE,     TYPE,     "the save uses type \"{name}\", which is not registered") \
     X(TYPE_CHANGED,     TYPE,     "in the save, {type} {text}") \
     X(MEMBER_CHANGED,   TYPE,     "in the save, member \"{name}\" of {type} {text}") \
+    X(MISFIT,           TYPE,     "in the save, {message}") \
+    X(LOSS,             TYPE,     "the load would drop saved data: {message}") \
     X(PASSED_ON,        ARGUMENT, "{message}") \
     X(BROKEN,           FORMAT,   "an invariant is broken: {text}")
 // clang-format on

@@ -33,6 +33,8 @@ seldom_sources += files(
   'relations/names.c',
   'rows/capacity.c',
   'setup.c',
+  'types/aliases.c',
+  'types/enums.c',
   'types/hooks.c',
   'types/members.c',
   'types/type.c',

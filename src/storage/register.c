@@ -3,6 +3,7 @@
 #include "base/arithmetic.h"
 #include "storage/sparse/pair_pool.h"
 #include "storage/sparse/sparse_set.h"
+#include "storage/types/enums.h"
 #include "storage/types/hooks.h"
 #include "storage/types/members.h"
 
@@ -29,7 +30,7 @@ static const char *flaw_of(const kith_type_desc *desc) {
         return "a transitive type must be a tag, and acyclic";
     if (desc->symmetric && (desc->size || desc->acyclic || desc->shared))
         return "a symmetric type must be a tag, and cannot be acyclic or shared";
-    return NULL;
+    return desc->constant_count ? kithi_flaw_of_enum(desc) : NULL;
 }
 
 static bool fail_limit(kithi_fault *fault, const kith_type_desc *desc, const char *what,
@@ -45,6 +46,7 @@ static bool check_desc(const kithi_types *types, const kith_type_desc *desc, kit
     if (flaw) return KITHI_FAIL(fault, KITHI_FAULT_BAD_TYPE, .name = desc->name, .text = flaw);
     if (desc->align > KITH_MAX_ALIGN) return fail_limit(fault, desc, "alignment", KITH_MAX_ALIGN);
     if (desc->size > KITH_MAX_SIZE) return fail_limit(fault, desc, "size", KITH_MAX_SIZE);
+    if (desc->constant_count) return true; /* its member is not the caller's */
     if (!kithi_check_members(types, desc, fault)) return false;
     return kithi_nesting_of(types, desc) <= KITH_MAX_NESTING ||
            fail_limit(fault, desc, "nested structs", KITH_MAX_NESTING);
@@ -75,13 +77,14 @@ static const char *difference(const kith_type_desc *old, const kith_type_desc *d
     if (storage_of(desc) != old->storage) return "storage"; /* after the flags that decide it */
     if (desc->on_target_destroyed != old->on_target_destroyed)
         return "value of on_target_destroyed";
+    if (desc->constant_count && !kithi_extends_constants(old, desc)) return "list of constants";
     if (desc->member_count && old->member_count && !kithi_same_members(old, desc))
         return "list of members";
     return NULL;
 }
 
-static bool renew(kithi_store *store, kithi_type *type, const kith_type_desc *desc,
-                  kithi_origin origin, kithi_fault *fault) {
+static bool renew(kithi_store *store, kithi_type *type, kith_type_desc *desc, kithi_origin origin,
+                  kithi_fault *fault) {
     kithi_heap *heap = &store->heap;
     kith_type_desc *old = &type->desc;
     if (kithi_is_another_class(type, desc->class_name))
@@ -93,6 +96,9 @@ static bool renew(kithi_store *store, kithi_type *type, const kith_type_desc *de
     if (field)
         return KITHI_FAIL(fault, KITHI_FAULT_TYPE_DIFFERS, .name = desc->name, .text = field);
 
+    const bool brings_constants = desc->constant_count > old->constant_count;
+    if (brings_constants && !kithi_keep_constants(heap, &store->types, desc))
+        return kithi_allocated(fault, false);
     const bool brings_class = desc->class_name && !old->class_name;
     const char *class_name = brings_class ? kithi_string_copy(heap, desc->class_name) : NULL;
     if ((brings_class && !class_name) || (brings_members && !kithi_copy_members(heap, old, desc)) ||
@@ -102,6 +108,10 @@ static bool renew(kithi_store *store, kithi_type *type, const kith_type_desc *de
         return kithi_allocated(fault, false);
     }
     if (brings_class) old->class_name = class_name;
+    if (brings_constants) {
+        old->constants = desc->constants;
+        old->constant_count = desc->constant_count;
+    }
     if (brings_members) kithi_settle_members(&store->types, type);
     return true;
 }
@@ -120,11 +130,19 @@ kithi_type *kithi_register_type(kithi_store *store, const kith_type_desc *desc, 
                                 kithi_fault *fault) {
     if (!check_desc(&store->types, desc, fault)) return NULL;
     kithi_type *type = kithi_type_named(&store->types, desc->name);
-    if (type) return renew(store, type, desc, origin, fault) ? type : NULL;
-    if (!check_room(store, desc, fault)) return NULL;
+    if (!type && !check_room(store, desc, fault)) return NULL;
 
     kith_type_desc resolved = *desc;
-    resolved.id = desc->id ? desc->id : kithi_free_type_id(&store->types);
+    if (!desc->id) resolved.id = type ? type->desc.id : kithi_free_type_id(&store->types);
+    const kith_member number = kithi_member_of_enum(desc, resolved.id);
+    if (desc->constant_count) {
+        resolved.members = &number;
+        resolved.member_count = desc->size != 0;
+    }
+    if (type) return renew(store, type, &resolved, origin, fault) ? type : NULL;
+    if (desc->constant_count &&
+        !kithi_allocated(fault, kithi_keep_constants(&store->heap, &store->types, &resolved)))
+        return NULL;
     resolved.align = align_of(desc);
     resolved.storage = storage_of(desc);
     return kithi_define_type(store, &resolved, origin, fault);

@@ -120,6 +120,7 @@ void kithi_store_free(kithi_store *store) {
     KITHI_ARRAY_FREE(heap, &store->types.by_place);
     kithi_map_free(heap, &store->types.by_name);
     kithi_map_free(heap, &store->types.by_key);
+    kithi_arena_free(heap, &store->types.labels);
 
     KITHI_ARRAY_FREE(heap, &store->slot_maps.all);
     kithi_map_free(heap, &store->names);

@@ -24,6 +24,7 @@ cpp_tests = executable(
   'schedule_test.cpp',
   'shorthand_test.cpp',
   'traits_test.cpp',
+  'version_test.cpp',
   cpp_args: cpp_strict_args
   + meson.get_compiler('cpp').get_supported_arguments('-Wzero-as-null-pointer-constant'),
   dependencies: [kith_dep, criterion_dep],

@@ -258,8 +258,8 @@ CppTest(members, they_may_come_go_move_and_widen_between_builds) {
 
     const Game careless_build;
     careless_build.use<lab::Note<uint32_t>>();
-    expect(careless_build.load(bytes) == KITH_ERR_FORMAT &&
-           careless_build.failed(KITH_ERR_FORMAT, "Note"));
+    expect(careless_build.load(bytes) == KITH_ERR_TYPE &&
+           careless_build.failed(KITH_ERR_TYPE, "Note.score of KITH_GLOBAL is -300"));
 }
 
 CppTest(members, their_bytes_stay_as_documented) {

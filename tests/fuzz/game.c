@@ -56,6 +56,13 @@ static void register_types(kith_world *world, unsigned edition) {
     const kith_hooks hooks = ledger_hooks(&owned_size);
     const kith_id Spot_id = KITH_TYPE_ID(1);
     const bool older = edition & OLDER;
+    const kith_id Mood_id = KITH_TYPE_ID(100);
+    const kith_constant moods[] = {{"CALM", older ? 0 : -1},
+                                   {older ? "MAD" : "ANGRY", older ? 1 : 2},
+                                   {"SAD", older ? 2 : 0},
+                                   {"GONE", 3}};
+    expect(kith_register(world, &(kith_type_desc){"Mood", .id = Mood_id, .constants = moods,
+                                                  .constant_count = older ? 4 : 3}));
     const kith_member spot[] = {{"x", older ? KITH_I16 : KITH_I32, 0, 1, KITH_NULL},
                                 {older ? "z" : "y", KITH_F32, offsetof(Spot, y), 1, KITH_NULL}};
 #define SPOT .size = sizeof(Spot), .members = spot, .member_count = COUNT_OF(spot)
@@ -67,9 +74,11 @@ static void register_types(kith_world *world, unsigned edition) {
                       KITH_MEMBER_AS(Gun, target, KITH_ENTITY),
                       KITH_STRUCT_MEMBER(Gun, mounts, Spot))},
         {"Numbers", sizeof(Numbers),
-         KITH_MEMBERS(KITH_MEMBER(Numbers, i8), KITH_MEMBER(Numbers, u8), KITH_MEMBER(Numbers, i16),
-                      KITH_MEMBER(Numbers, u16), KITH_MEMBER(Numbers, u32),
-                      KITH_MEMBER(Numbers, i64), KITH_MEMBER(Numbers, u64),
+         KITH_MEMBERS(KITH_ENUM_MEMBER(Numbers, i8, Mood),
+                      {"u8", KITH_U8, offsetof(Numbers, u8), older ? 2 : 3, KITH_NULL},
+                      KITH_MEMBER(Numbers, i16), KITH_MEMBER(Numbers, u16),
+                      KITH_MEMBER(Numbers, u32), KITH_MEMBER(Numbers, i64),
+                      KITH_MEMBER(Numbers, u64),
                       {"f64", older ? KITH_F32 : KITH_F64, offsetof(Numbers, f64), 1, KITH_NULL})},
         {.name = "Likes"},
         {.name = "name"},
@@ -82,14 +91,18 @@ static void register_types(kith_world *world, unsigned edition) {
          .on_target_destroyed = KITH_CLEANUP_DESTROY,
          KITH_MEMBERS({"maker", KITH_ENTITY, 0, 1, KITH_NULL})},
         {"Glow", SPOT, .transient = !older},
-        {"Dye", .size = 3},
+        {older ? "Ink" : "Dye", .size = 3},
         {"Purse", OWNED, .inheritable = true},
-        {"Mesh", OWNED, .shared = true},
+        {older ? "Model" : "Mesh", OWNED, .shared = true},
     };
     for (size_t i = 0; i < COUNT_OF(types); i++) {
         types[i].storage = (i + edition) & MIRRORED ? KITH_STORAGE_SPARSE : KITH_STORAGE_TABLE;
         expect(kith_register(world, &types[i]) != KITH_NULL);
     }
+    if (older) return;
+    expect_success(kith_alias(world, Mood_id, "ANGRY", "MAD"));
+    expect_success(kith_alias(world, Spot_id, "y", "up"));
+    expect_success(kith_alias(world, kith_find_type(world, "Dye"), NULL, "Ink"));
 }
 
 kith_world *open_game(unsigned edition) {
@@ -111,14 +124,22 @@ void close_game(kith_world *world) {
 }
 
 Bytes save_of(const kith_world *world) {
-    Tape tape = {0};
-    const kith_stream out = stream_on(&tape);
-    expect_success(kith_save(world, &out));
-    return tape.bytes;
+    kith_buffer buffer = {0};
+    expect_success(kith_save_memory(world, &buffer));
+    const Bytes save = {memcpy(with_room((Bytes){0}, buffer.size), buffer.bytes, buffer.size),
+                        buffer.size};
+    kith_buffer_free(&buffer);
+    return save;
+}
+
+static void check_note(const char *note, void *ctx) {
+    (void)ctx;
+    expect(*note && !strpbrk(note, "\n\r\x1B"));
 }
 
 kith_status load_into(kith_world *world, Bytes save) {
-    return kith_load(world, &(kith_stream){.read = read_tape, .ctx = &(Tape){.bytes = save}});
+    return kith_load_memory(world, save.data, save.size,
+                            &(kith_load_desc){.skip_unknown_types = true, .on_loss = check_note});
 }
 
 void expect_sound(const kith_world *world) {

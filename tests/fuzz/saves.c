@@ -1,4 +1,4 @@
-/* Fuzzes kith_load(). An input is a save, whose size and checksum are repaired first. */
+/* Fuzzes the loader. An input is a save, whose size and checksum are repaired first. */
 #include "fuzz/game.h"
 
 #include "base/hash.h"
@@ -28,11 +28,20 @@ static void start_timers(kith_world *world) {
     expect_success(kith_step(world, 1.5f));
 }
 
+/* Gives the world's save a section of enums, with constants that have moved, been renamed or gone.
+ */
+static void add_moods(kith_world *world, unsigned count) {
+    const kith_id numbers = kith_find_type(world, "Numbers");
+    for (unsigned mood = 0; mood < count; mood++)
+        *(int8_t *)kith_ensure(world, kith_create(world), numbers) = (int8_t)mood;
+}
+
 void write_seeds(void) {
     for (unsigned seed = 0; seed < 48; seed++) {
         kith_world *world = open_game(seed % 4);
         stir(world, seed, (size_t)seed * 3, false);
         if (seed % 3 == 0) start_timers(world);
+        add_moods(world, seed % 5);
         sow(save_of(world));
         close_game(world);
     }
@@ -69,6 +78,15 @@ static void expect_playable(kith_world *world, unsigned edition, Bytes save) {
     close_game(twin);
 }
 
+/* The older game has the narrower members, so it is the one that finds values that do not fit. */
+static void load_into_older_game(Bytes save) {
+    kith_world *world = open_game(OLDER);
+    const kith_stream in = stream_on(&(Tape){.bytes = save});
+    const kith_status status = kith_load(world, &in);
+    expect(status == KITH_OK || status == KITH_ERR_FORMAT || status == KITH_ERR_TYPE);
+    close_game(world);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const unsigned edition = size > 0 ? data[size - 1] & MIRRORED : 0;
     kith_world *world = open_game(edition);
@@ -85,7 +103,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         expect(status == KITH_ERR_FORMAT || status == KITH_ERR_TYPE);
         expect_eq(kith_world_hash(world), before);
     }
-    free(save.data);
     close_game(world);
+    load_into_older_game(save);
+    free(save.data);
     return 0;
 }

@@ -9,15 +9,15 @@
 enum { MOST_NODES = 512, LONGEST_TEXT = 64 };
 
 static const char *const keys[] = {
-    "version",  "global",      "objects",   "entities", "name",
-    "id",       "children",    "pairs",     "prefab",   "a",
-    "disabled", "instance_of", "overrides", "Spot",     "Gun",
-    "Numbers",  "Likes",       "In",        "Follows",  "type:name",
-    "Needs",    "PartOf",      "Paint",     "Skin",     "Glow",
-    "Dye",      "Purse",       "Mesh",      "b",        "a/b",
-    "#1",       "1",           "x",         "y",        "label",
-    "target",   "mounts",      "maker",     "u8",       "KITH_CHILD_OF",
-    "is_a",
+    "version",  "global",      "objects",   "entities",      "name",
+    "id",       "children",    "pairs",     "prefab",        "a",
+    "disabled", "instance_of", "overrides", "Spot",          "Gun",
+    "Numbers",  "Likes",       "In",        "Follows",       "type:name",
+    "Needs",    "PartOf",      "Paint",     "Skin",          "Glow",
+    "Dye",      "Ink",         "up",        "CALM",          "MAD",
+    "Purse",    "Mesh",        "b",         "a/b",           "#1",
+    "1",        "x",           "y",         "label",         "target",
+    "mounts",   "maker",       "u8",        "KITH_CHILD_OF", "is_a",
 };
 
 static const char values[] =

@@ -3,6 +3,7 @@ scene_tests = executable(
   'stage.c',
   'base_test.c',
   'encoding_test.c',
+  'enum_test.c',
   'failure_test.c',
   'instance_test.c',
   'limit_test.c',

@@ -1,11 +1,12 @@
 /** @file
  * How the hooks that kith.hpp makes write a value; docs/save-format.md has the bytes. Each value
- * says what it is, so a later build can skip a member or widen a number. It is all private. */
+ * says what it is, so a later build can skip a member or convert a number. It is all private. */
 #ifndef KITH_CPP_ENCODING_HPP
 #define KITH_CPP_ENCODING_HPP
 
 #include <kith/kith.h>
 
+#include <cstdio>
 #include <cstring>
 #include <string>
 
@@ -13,7 +14,7 @@
 namespace kith::detail {
 
 /* A value begins with its kith_kind, or with one of these. */
-enum : unsigned { sequence_tag = 32, bytes_tag = 33 };
+enum : unsigned { sequence_tag = 32, bytes_tag = 33, constant_tag = 34 };
 
 /* How deep values may lie in one another, so that a corrupt save cannot overflow the stack. */
 enum : unsigned { deepest_value = 256 };
@@ -60,12 +61,39 @@ class encoder : public progress {
         tagged(tag, size, sizeof(uint64_t));
         bytes(data, size);
     }
+    /* Names the number that comes next. A hash goes by the number alone. */
+    void constant(const char *name) {
+        if (name && !kith_is_hashing(out)) counted(constant_tag, name, std::strlen(name));
+    }
 
   private:
     const kith_stream *out;
 };
 
+/* A bool or a number, as it was saved. */
+struct number {
+    kith_kind kind;
+    uint64_t bits;
+    std::string constant; /* empty unless it was one of an enum */
+};
+
+inline std::string text_of(number saved) {
+    if (!saved.constant.empty()) return saved.constant;
+    const bool is_whole = saved.kind < KITH_F32;
+    if (is_whole && kith_convert_number(saved.kind, KITH_I64, &saved.bits))
+        return std::to_string(static_cast<int64_t>(saved.bits));
+    if (!is_whole && kith_convert_number(saved.kind, KITH_F64, &saved.bits)) {
+        double real = 0;
+        std::memcpy(&real, &saved.bits, sizeof real);
+        char digits[32];
+        (void)std::snprintf(digits, sizeof digits, "%.*g", saved.kind == KITH_F32 ? 9 : 17, real);
+        return digits;
+    }
+    return std::to_string(saved.bits);
+}
+
 /* Reads values that may be corrupt. After its first failure it gives only zeros. */
+/* NOLINTBEGIN(misc-no-recursion): no deeper than deepest_value */
 class decoder : public progress {
   public:
     explicit decoder(const kith_stream *from) : in(from) {
@@ -107,45 +135,79 @@ class decoder : public progress {
         return kind != 0 && is_good();
     }
 
-    /* NOLINTNEXTLINE(misc-no-recursion): no deeper than deepest_value */
-    void skip() {
-        std::string unused;
+    /* Reads a bool or a number, whose tag has been read. */
+    number number_after(unsigned kind) {
+        number saved = {KITH_U8, 0, {}};
+        if (kind == constant_tag) {
+            text(saved.constant, bits(sizeof(uint64_t)));
+            kind = tag();
+        }
+        if (require(kind >= KITH_BOOL && kind <= KITH_F64))
+            saved.kind = static_cast<kith_kind>(kind);
+        saved.bits = bits(KITH_KIND_SIZE(saved.kind));
+        return saved;
+    }
+
+    /* Passes over a value. One that `is_cut_off`, beyond the end of an array, must be zero. */
+    void skip(bool is_cut_off) {
+        std::string held;
         const unsigned kind = tag();
         if (kind == KITH_CHARS || kind == bytes_tag) {
-            text(unused, bits(sizeof(uint64_t)));
+            text(held, bits(sizeof(uint64_t)));
+            if (is_cut_off && held.find_first_not_of('\0') != std::string::npos)
+                refuse(kind == KITH_CHARS ? '"' + held + '"' : "not zero");
         } else if (kind == KITH_STRUCT && enter()) {
-            while (next_member(unused)) skip();
+            while (next_member(held)) within(held.c_str(), 0, [&] { skip(is_cut_off); });
             leave();
         } else if (kind == sequence_tag && enter()) {
-            for (uint64_t left = bits(sizeof(uint64_t)); left && is_good(); left--) skip();
+            for (uint64_t i = 0, count = bits(sizeof(uint64_t)); i < count && is_good(); i++)
+                within(nullptr, i, [&] { skip(is_cut_off); });
             leave();
-        } else if (require(kind >= KITH_BOOL && kind <= KITH_ENTITY)) {
-            bits(KITH_KIND_SIZE(kind));
+        } else if (kind == KITH_ENTITY) {
+            if (bits(sizeof(kith_entity)) != 0 && is_cut_off) refuse("an entity");
+        } else if (const number saved = number_after(kind); saved.bits != 0 && is_cut_off) {
+            refuse(text_of(saved));
         }
     }
 
-    /* Reads a number of a kind that is narrower than `wanted`, and whose values that has. A double
-     * holds any such exactly. */
-    double narrower(unsigned kind, kith_kind wanted) {
-        const bool is_signed = kind >= KITH_I8 && kind <= KITH_I64;
-        const bool is_unsigned = kind >= KITH_U8 && kind <= KITH_U64;
-        const bool fits = wanted >= KITH_F32 ? is_signed || is_unsigned || kind == KITH_F32
-                                             : is_unsigned || (is_signed && wanted <= KITH_I64);
-        if (!require(fits && KITH_KIND_SIZE(kind) < KITH_KIND_SIZE(wanted))) return 0;
-        const size_t size = KITH_KIND_SIZE(kind);
-        const auto number = static_cast<uint32_t>(bits(size));
-        if (kind == KITH_F32) {
-            float real = 0;
-            std::memcpy(&real, &number, sizeof real);
-            return static_cast<double>(real);
-        }
-        const bool is_negative = is_signed && number >> (8 * size - 1) != 0;
-        return number - (is_negative ? static_cast<double>(uint64_t{1} << 8 * size) : 0);
+    /* Calls `read` for a member, or else for the item at an index, which the load can then name. */
+    template <class F> void within(const char *member, uint64_t index, F read) {
+        const step next = {last, member, index};
+        last = &next;
+        read();
+        last = next.outer;
+    }
+    /* Passes over a member that is lost, and tells the load. */
+    void drop() {
+        kith_note_loss(in, path_to(last, false).c_str());
+        skip(false);
+    }
+    /* Fails, and tells the load which value does not fit. */
+    void refuse(const std::string &value) {
+        if (is_good()) kith_note_misfit(in, path_to(last, true).c_str(), value.c_str());
+        require(false);
     }
 
   private:
+    struct step {
+        const step *outer;
+        const char *member;
+        uint64_t index;
+    };
+
+    static std::string path_to(const step *end, bool has_indexes) {
+        std::string path;
+        for (; end; end = end->outer) {
+            if (end->member) path.insert(0, '.' + std::string(end->member));
+            if (!end->member && has_indexes) path.insert(0, '[' + std::to_string(end->index) + ']');
+        }
+        return path.erase(0, path[0] == '.');
+    }
+
     const kith_stream *in;
+    const step *last = nullptr;
 };
+/* NOLINTEND(misc-no-recursion) */
 
 } // namespace kith::detail
 /** @endcond */

@@ -38,16 +38,48 @@ struct field {
     codec does;
 };
 
-/* A class has no table of its members. Its kith_traits() is called again to walk them. */
+/* A constant of an enum; or, with `former`, a former name of a member, of a constant, or of the
+ * type if `name` is null. */
+struct label {
+    const char *name, *former;
+    int64_t value;
+};
+
+/* A class has no table of its members and labels. Its kith_traits() is called again to walk them.
+ */
 struct field_sink {
     void (*take)(const field &next, void *ctx);
+    void (*take_label)(const label &next, void *ctx);
     void *ctx;
 };
 using declaration = void (*)(kith_type_desc &desc, field_sink fields);
 
 template <class F> void each_field(declaration declare, F take) {
     kith_type_desc unused{};
-    declare(unused, {[](const field &next, void *ctx) { (*static_cast<F *>(ctx))(next); }, &take});
+    declare(unused,
+            {[](const field &next, void *ctx) { (*static_cast<F *>(ctx))(next); }, nullptr, &take});
+}
+
+template <class F> void each_label(declaration declare, F take) {
+    kith_type_desc unused{};
+    declare(unused,
+            {nullptr, [](const label &next, void *ctx) { (*static_cast<F *>(ctx))(next); }, &take});
+}
+
+/* The first label that passes a test; one without a name if none does. */
+template <class F> label find_label(declaration declare, F passes) {
+    label found{};
+    each_label(declare, [&](const label &next) {
+        if (!found.name && next.name && passes(next)) found = next;
+    });
+    return found;
+}
+
+/* Changes a former name of a member or a constant into today's. */
+inline void rename(declaration declare, std::string &name) {
+    const label alias =
+        find_label(declare, [&](const label &next) { return next.former && name == next.former; });
+    if (alias.name) name = alias.name;
 }
 
 template <class T> void declare(kith_type_desc &desc, field_sink fields);
@@ -75,13 +107,15 @@ inline void save_fields(declaration declare, const void *value, encoder &out) {
 inline void load_fields(declaration declare, void *value, decoder &in) {
     if (!in.require(in.tag() == KITH_STRUCT) || !in.enter()) return;
     for (std::string name; in.next_member(name);) {
+        rename(declare, name);
         bool is_known = false;
         each_field(declare, [&](const field &next) {
             if (is_known || name != next.name) return;
             is_known = true;
-            next.does.load(static_cast<char *>(value) + next.offset, in);
+            in.within(next.name, 0,
+                      [&] { next.does.load(static_cast<char *>(value) + next.offset, in); });
         });
-        if (!is_known) in.skip();
+        if (!is_known) in.within(name.c_str(), 0, [&] { in.drop(); });
     }
     in.leave();
 }
@@ -148,6 +182,25 @@ template <class T, class = void> struct coding {
 
 /* ---- Numbers and handles ---- */
 
+inline bool has_constants(declaration declare) {
+    return find_label(declare, [](const label &next) { return !next.former; }).name != nullptr;
+}
+
+/* Reads a number as the bits of a kind that holds it exactly. `declare` is that of an enum. */
+inline uint64_t load_number(decoder &in, kith_kind kind, declaration declare) {
+    number saved = in.number_after(in.tag());
+    if (declare && !saved.constant.empty() && has_constants(declare)) {
+        rename(declare, saved.constant);
+        const label today = find_label(declare, [&](const label &next) {
+            return !next.former && saved.constant == next.name;
+        });
+        if (!today.name) in.refuse(saved.constant);
+        return static_cast<uint64_t>(today.value);
+    }
+    if (!kith_convert_number(saved.kind, kind, &saved.bits)) in.refuse(text_of(saved));
+    return saved.bits;
+}
+
 template <class T>
 struct coding<T, std::enable_if_t<std::is_arithmetic_v<T> || std::is_enum_v<T>>> {
     static constexpr bool is_saveable = sizeof(T) <= sizeof(uint64_t);
@@ -156,26 +209,31 @@ struct coding<T, std::enable_if_t<std::is_arithmetic_v<T> || std::is_enum_v<T>>>
                            std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>>;
 
     static void save(const T &value, encoder &out) {
+        if constexpr (std::is_enum_v<T>) {
+            out.constant(find_label(declare<T>, [&](const label &next) {
+                             return !next.former && next.value == static_cast<int64_t>(value);
+                         }).name);
+        }
         bits_type bits = 0;
         std::memcpy(&bits, &value, sizeof bits);
         out.tagged(kind_of<T>(), bits, sizeof bits);
     }
     static void load(T &value, decoder &in) {
-        const unsigned kind = in.tag();
-        if (kind == kind_of<T>()) {
-            auto bits = static_cast<bits_type>(in.bits(sizeof value));
-            if (kind == KITH_BOOL) bits = bits != 0;
-            std::memcpy(&value, &bits, sizeof value);
-        } else if constexpr (std::is_floating_point_v<T>) {
-            value = static_cast<T>(in.narrower(kind, kind_of<T>()));
-        } else {
-            value = static_cast<T>(static_cast<int64_t>(in.narrower(kind, kind_of<T>())));
-        }
+        declaration of_enum = nullptr;
+        if constexpr (std::is_enum_v<T>) of_enum = declare<T>;
+        const auto bits = static_cast<bits_type>(load_number(in, kind_of<T>(), of_enum));
+        if (in.is_good()) std::memcpy(&value, &bits, sizeof value);
     }
     static void visit(const T & /*value*/, handle_visit & /*visit*/) {
     }
-    static bool describe(kith_member &member, kith_world * /*world*/) {
+    static bool describe(kith_member &member, [[maybe_unused]] kith_world *world) {
         member.kind = kind_of<T>();
+        if constexpr (std::is_enum_v<T>) {
+            if (member.kind != KITH_BOOL && has_constants(declare<T>)) {
+                member.type = id_of<T>(world);
+                return member.type != KITH_NULL;
+            }
+        }
         return true;
     }
 };
@@ -264,7 +322,7 @@ template <class Item, class Allocator> struct coding<std::vector<Item, Allocator
         uint64_t left = in.count_after(sequence_tag);
         for (in.enter(); left && in.is_good(); left--) {
             Item item = Item();
-            coding<Item>::load(item, in);
+            in.within(nullptr, value.size(), [&] { coding<Item>::load(item, in); });
             value.push_back(std::move(item));
         }
         in.leave();
@@ -289,11 +347,18 @@ template <class Array, class Item, size_t count> struct array_coding {
     }
     static void load(Array &value, decoder &in) {
         if constexpr (std::is_same_v<Item, char>) {
-            const uint64_t length = in.count_after(KITH_CHARS);
+            std::string text;
+            in.text(text, in.count_after(KITH_CHARS));
+            if (text.size() > count) in.refuse('"' + text + '"');
             std::memset(&value[0], 0, count);
-            if (in.require(length <= count)) in.bytes(&value[0], static_cast<size_t>(length));
-        } else if (in.require(in.count_after(sequence_tag) == count) && in.enter()) {
-            for (Item &item : value) coding<Item>::load(item, in);
+            text.copy(&value[0], count);
+        } else {
+            const uint64_t length = in.count_after(sequence_tag);
+            in.enter();
+            for (size_t i = 0; i < length && in.is_good(); i++) {
+                in.within(nullptr, i,
+                          [&] { i < count ? coding<Item>::load(value[i], in) : in.skip(true); });
+            }
             in.leave();
         }
     }

@@ -88,6 +88,22 @@ template <class T> class traits {
         return *this;
     }
 
+    /** Names a constant of an enum. Saves, scenes and diffs then go by the names, wherever a member
+     * has this enum. Declare its kith_traits() before those of any such class. */
+    traits &constant(const char *literal, const T &value) {
+        static_assert(std::is_enum_v<T>, "only an enum has constants");
+        if constexpr (std::is_enum_v<T>) add({literal, nullptr, static_cast<int64_t>(value)});
+        return *this;
+    }
+    /** Gives the type a former name: see kith_alias(). */
+    traits &alias(const char *former_name) {
+        return add({nullptr, former_name, 0});
+    }
+    /** Gives one to a member or a constant. */
+    traits &alias(const char *name_today, const char *former_name) {
+        return add({name_today, former_name, 0});
+    }
+
     /** The descriptor, for anything else. With a `save` hook or a `ctx` of yours, kith makes no
      * hooks of the members. */
     kith_type_desc &desc() {
@@ -99,6 +115,10 @@ template <class T> class traits {
     }
 
   private:
+    traits &add(const detail::label &label) {
+        if (fields.take_label) fields.take_label(label, fields.ctx);
+        return *this;
+    }
     template <class Pointer> static size_t offset_of(Pointer pointer) {
         alignas(T) char room[sizeof(T)];
         const void *at = std::addressof(static_cast<T *>(static_cast<void *>(room))->*pointer);
@@ -285,6 +305,21 @@ template <class T> kith_type_desc desc_of() {
     return desc;
 }
 
+/* Only the hooks know the members that are not flat, and their former names. */
+inline bool give_aliases(kith_world *world, kith_id id, declaration declare) {
+    bool succeeded = id != KITH_NULL;
+    each_label(declare, [&](const label &alias) {
+        bool is_for_c = alias.former != nullptr;
+        each_field(declare, [&](const field &next) {
+            if (alias.name && !next.does.describe && std::strcmp(alias.name, next.name) == 0)
+                is_for_c = false;
+        });
+        if (succeeded && is_for_c)
+            succeeded = kith_alias(world, id, alias.name, alias.former) == KITH_OK;
+    });
+    return succeeded;
+}
+
 inline kith_id bind(kith_world *world, uint64_t key, kith_type_desc desc, declaration declare) {
     std::vector<kith_member> members;
     bool are_described = true;
@@ -297,6 +332,19 @@ inline kith_id bind(kith_world *world, uint64_t key, kith_type_desc desc, declar
         desc.members = members.data();
         desc.member_count = members.size();
     }
+    std::vector<kith_constant> constants;
+    bool has_aliases = false;
+    each_label(declare, [&](const label &next) {
+        if (!next.former) constants.push_back({next.name, next.value});
+        has_aliases = has_aliases || next.former;
+    });
+    if (!constants.empty()) {
+        desc.constants = constants.data();
+        desc.constant_count = constants.size();
+    }
+    /* A class is bound to its own key, which is odd, only once it has all its aliases. */
+    if (are_described && has_aliases)
+        are_described = give_aliases(world, kith_bind_type(world, key - 1, &desc), declare);
     return are_described ? kith_bind_type(world, key, &desc) : KITH_NULL;
 }
 

@@ -5,6 +5,8 @@
 
 #include <kith/cpp/observer.hpp>
 
+#include <optional>
+
 namespace kith {
 
 /** A pair for world::spawn(), from kith::pair_of(). */
@@ -19,8 +21,54 @@ template <class T> pair_value<T> pair_of(handle target, T value = T()) {
     return {target, std::move(value)};
 }
 
+/** What a load does about saved data that today's types have no place for: see kith_load_desc. */
+struct load_options {
+    bool skip_unknown_types = false; /**< Drops a type that the world lacks. */
+    bool refuse_loss = false;        /**< Whatever would be noted is KITH_ERR_TYPE instead. */
+    /** Gains a line for each type or member whose saved data is dropped. */
+    std::vector<std::string> *losses = nullptr;
+};
+
 /** @cond PRIVATE */
 namespace detail {
+
+inline kith_load_desc load_desc_of(const load_options &options) {
+    kith_load_desc desc = {options.skip_unknown_types, options.refuse_loss, nullptr,
+                           options.losses};
+    if (options.losses) {
+        desc.on_loss = [](const char *note, void *ctx) noexcept {
+            static_cast<std::vector<std::string> *>(ctx)->emplace_back(note);
+        };
+    }
+    return desc;
+}
+
+inline kith_stream appending_to(std::vector<unsigned char> &bytes) {
+    const auto write = [](const void *from, size_t size, void *ctx) noexcept {
+        auto &to = *static_cast<std::vector<unsigned char> *>(ctx);
+        to.insert(to.end(), static_cast<const unsigned char *>(from),
+                  static_cast<const unsigned char *>(from) + size);
+        return size;
+    };
+    return {nullptr, write, &bytes};
+}
+
+struct unread_bytes {
+    const unsigned char *at;
+    size_t left;
+};
+
+inline kith_stream reading_from(unread_bytes &bytes) {
+    const auto read = [](void *to, size_t size, void *ctx) noexcept {
+        auto &[from, left] = *static_cast<unread_bytes *>(ctx);
+        size = size < left ? size : left;
+        if (size) std::memcpy(to, from, size);
+        from += size;
+        left -= size;
+        return size;
+    };
+    return {read, nullptr, &bytes};
+}
 
 /* One argument of a spawn. */
 template <class T> struct spawned {
@@ -271,35 +319,44 @@ class world {
     kith_status save(const char *path) const {
         return kith_save_file(own, path);
     }
-    /** kith_load_file(). The save's types must be registered: see use(). */
-    kith_status load(const char *path) const {
-        return detail::call(kith_load_file, own, path);
+    /** kith_load_file_with(). The save's types must be registered: see use(). */
+    kith_status load(const char *path, const load_options &options = {}) const {
+        const kith_load_desc desc = detail::load_desc_of(options);
+        return detail::call(kith_load_file_with, own, path, &desc);
     }
     /** kith_save(), which appends to `bytes`. */
     kith_status save(std::vector<unsigned char> &bytes) const {
-        const auto write = [](const void *from, size_t size, void *ctx) noexcept {
-            auto &to = *static_cast<std::vector<unsigned char> *>(ctx);
-            to.insert(to.end(), static_cast<const unsigned char *>(from),
-                      static_cast<const unsigned char *>(from) + size);
-            return size;
-        };
-        const kith_stream out = {nullptr, write, &bytes};
+        const kith_stream out = detail::appending_to(bytes);
         return kith_save(own, &out);
     }
-    /** kith_load(), from memory. */
-    kith_status load(const std::vector<unsigned char> &bytes) const {
-        using rest = std::pair<const unsigned char *, size_t>;
-        const auto read = [](void *to, size_t size, void *ctx) noexcept {
-            auto &[from, left] = *static_cast<rest *>(ctx);
-            size = size < left ? size : left;
-            if (size) std::memcpy(to, from, size);
-            from += size;
-            left -= size;
-            return size;
-        };
-        rest unread(bytes.data(), bytes.size());
-        const kith_stream in = {read, nullptr, &unread};
-        return detail::call(kith_load, own, &in);
+    /** kith_load_memory(). */
+    kith_status load_memory(const void *bytes, size_t size,
+                            const load_options &options = {}) const {
+        const kith_load_desc desc = detail::load_desc_of(options);
+        return detail::call(kith_load_memory, own, bytes, size, &desc);
+    }
+    /** The same, from what save() gave. */
+    kith_status load(const std::vector<unsigned char> &bytes,
+                     const load_options &options = {}) const {
+        return load_memory(bytes.data(), bytes.size(), options);
+    }
+    /** kith_encode(), which appends to `bytes`. */
+    template <class T> kith_status encode(const T &value, std::vector<unsigned char> &bytes) const {
+        const kith_stream out = detail::appending_to(bytes);
+        const kith_id type = id<T>();
+        return type ? kith_encode(own, type, std::addressof(value), &out) : kith_last_error(own);
+    }
+    /** kith_decode(), from bytes that begin with a value. Empty on failure. */
+    template <class T> std::optional<T> decode(const void *bytes, size_t size) const {
+        detail::unread_bytes unread = {static_cast<const unsigned char *>(bytes), size};
+        const kith_stream in = detail::reading_from(unread);
+        const kith_id type = id<T>();
+        alignas(T) unsigned char room[sizeof(T)] = {};
+        if (!type || kith_decode(own, type, room, &in) != KITH_OK) return std::nullopt;
+        const auto end = [](T *value) { std::destroy_at(value); };
+        const std::unique_ptr<T, decltype(end)> made(static_cast<T *>(static_cast<void *>(room)),
+                                                     end);
+        return std::move(*made);
     }
     /** kith_world_diff(): what makes the hashes of two worlds differ. */
     std::vector<kith_difference> diff(const kith_world *second) const {

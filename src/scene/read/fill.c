@@ -24,18 +24,18 @@ static bool read_pairs(kithi_draft *draft, const kithi_where *where, json_t *jso
     json_t *targets = NULL;
     json_object_foreach(json, name, targets) {
         const kithi_where *at_type = KITHI_AT_KEY(where, name);
-        const kith_type_desc *type = kithi_look_up_type(draft, at_type, false);
+        const kith_type_desc *type = kithi_look_up_type(draft, at_type, json, false);
         if (!type || !kithi_scene_read_relation(draft, at_type, targets, type, node)) return false;
     }
     return true;
 }
 
-static bool read_key(kithi_draft *draft, const kithi_where *where, json_t *json, kithi_node *node,
-                     kithi_keyword last_allowed) {
+static bool read_key(kithi_draft *draft, const kithi_where *where, json_t *object, json_t *json,
+                     kithi_node *node, kithi_keyword last_allowed) {
     const kithi_keyword keyword = kithi_keyword_of(where->key);
     if (keyword == KITHI_NO_KEYWORD ||
         (keyword == KITHI_KEY_IS_A && kithi_type_hides_is_a(draft->world))) {
-        const kith_type_desc *type = kithi_look_up_type(draft, where, true);
+        const kith_type_desc *type = kithi_look_up_type(draft, where, object, true);
         return type && kithi_scene_read_component(draft, where, json, type, node);
     }
     if (keyword > last_allowed)
@@ -56,7 +56,8 @@ static bool read_keys(kithi_draft *draft, const kithi_where *where, json_t *json
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach(json, key, value) {
-        if (!read_key(draft, KITHI_AT_KEY(where, key), value, node, last_allowed)) return false;
+        if (!read_key(draft, KITHI_AT_KEY(where, key), json, value, node, last_allowed))
+            return false;
     }
     return true;
 }

@@ -35,10 +35,34 @@ void kithi_drop_comments_among_paths(json_t *json) {
     }
 }
 
+/* Today's name of the type that a key names by a former one; else NULL. */
+static const char *renamed_type(const kith_world *world, const char *name) {
+    return kith_find_type(world, name) ? NULL : kith_find_alias(world, KITH_NULL, name);
+}
+
+bool kithi_check_named_once(kithi_draft *draft, const kithi_where *where, json_t *object,
+                            kith_id owner, const char *name) {
+    for (void *at = json_object_iter(object); at; at = json_object_iter_next(object, at)) {
+        const char *key = json_object_iter_key(at);
+        const char *bare = owner ? key : kithi_without_prefix(key);
+        const char *renamed =
+            owner ? kith_find_alias(draft->world, owner, bare) : renamed_type(draft->world, bare);
+        if (strcmp(key, where->key) != 0 && strcmp(renamed ? renamed : bare, name) == 0 &&
+            (owner || kithi_keyword_of(key) == KITHI_NO_KEYWORD))
+            return KITHI_MISTAKE(draft->mistake, FORMAT, where,
+                                 "this is a former name of %s, which \"%s\" gives too",
+                                 KITHI_BRIEF(name), KITHI_BRIEF(key));
+    }
+    return true;
+}
+
 const kith_type_desc *kithi_look_up_type(kithi_draft *draft, const kithi_where *where,
-                                         bool could_be_keyword) {
+                                         json_t *object, bool could_be_keyword) {
     kithi_nearest nearest = {.unknown = kithi_without_prefix(where->key)};
-    const kith_id id = kith_find_type(draft->world, nearest.unknown);
+    kith_id id = kith_find_type(draft->world, nearest.unknown);
+    const char *renamed = id ? NULL : kith_find_alias(draft->world, KITH_NULL, nearest.unknown);
+    if (renamed && !kithi_check_named_once(draft, where, object, KITH_NULL, renamed)) return NULL;
+    if (renamed) id = kith_find_type(draft->world, renamed);
     if (id && id < KITH_CHILD_OF) return kith_type_info(draft->world, id);
 
     /* A key with the prefix of a type is no keyword. */

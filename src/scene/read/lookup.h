@@ -12,10 +12,15 @@ bool kithi_is_comment_key(const char *key);
 void kithi_drop_comments_among_types(const kithi_draft *draft, json_t *json);
 void kithi_drop_comments_among_paths(json_t *json);
 
-/* The type that the last key of `where` names; NULL on failure. A message suggests keywords too if
- * one could stand there. */
+/* Checks that the last key of `where`, which is a former name, is the only key of `object` that
+ * means `name`: that of a member of `owner`, or of a type if that is KITH_NULL. */
+bool kithi_check_named_once(kithi_draft *draft, const kithi_where *where, json_t *object,
+                            kith_id owner, const char *name);
+
+/* The type that the last key of `where` names, which is a key of `object`; NULL on failure. A
+ * message suggests keywords too if one could stand there. */
 const kith_type_desc *kithi_look_up_type(kithi_draft *draft, const kithi_where *where,
-                                         bool could_be_keyword);
+                                         json_t *object, bool could_be_keyword);
 
 /* The child of a node, in the draft or else in the world; KITH_NULL, in silence, if it has none. */
 kithi_ref kithi_look_up_child(const kithi_draft *draft, const kithi_node *parent, const char *name);

@@ -51,10 +51,8 @@ static bool read_whole(kithi_mistake *mistake, const kithi_where *where, const j
            KITHI_MISTAKE(mistake, FORMAT, where, "expected a whole number, not a fraction");
 }
 
-static bool read_integer(kithi_mistake *mistake, const kithi_where *where, const json_t *json,
-                         kith_kind kind, kithi_scalar *scalar) {
-    whole number;
-    if (!read_whole(mistake, where, json, kind, &number)) return false;
+static bool store_whole(kithi_mistake *mistake, const kithi_where *where, whole number,
+                        kith_kind kind, kithi_scalar *scalar) {
     const bool is_signed = kithi_is_signed_kind(kind);
     const uint64_t most = UINT64_MAX >> (64 - 8 * KITH_KIND_SIZE(kind) + is_signed);
     const uint64_t most_below_zero = is_signed ? most + 1 : 0;
@@ -70,6 +68,26 @@ static bool read_integer(kithi_mistake *mistake, const kithi_where *where, const
     case 4: scalar->u32 = (uint32_t)bits; break;
     default: scalar->u64 = bits; break;
     }
+    return true;
+}
+
+static bool read_integer(kithi_mistake *mistake, const kithi_where *where, const json_t *json,
+                         kith_kind kind, kithi_scalar *scalar) {
+    whole number;
+    return read_whole(mistake, where, json, kind, &number) &&
+           store_whole(mistake, where, number, kind, scalar);
+}
+
+bool kithi_is_quoted_number(const char *text) {
+    return parse_digits(text, &(whole){0});
+}
+
+bool kithi_scene_read_constant(kithi_mistake *mistake, const kithi_where *where, int64_t value,
+                               kith_kind kind, void *field) {
+    const whole number = kind == KITH_U64 ? (whole){.magnitude = (uint64_t)value} : whole_of(value);
+    kithi_scalar scalar;
+    if (!store_whole(mistake, where, number, kind, &scalar)) return false;
+    memcpy(field, &scalar, KITH_KIND_SIZE(kind));
     return true;
 }
 

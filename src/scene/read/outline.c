@@ -118,7 +118,7 @@ static bool outline_object(kithi_draft *draft, const kithi_where *where, json_t 
     if (json_object_size(json) != 1)
         return KITHI_MISTAKE(draft->mistake, FORMAT, where, "an object has one key: its type");
     const kithi_where *at_type = KITHI_AT_KEY(where, json_object_iter_key(json_object_iter(json)));
-    node->object_type = kithi_look_up_type(draft, at_type, false);
+    node->object_type = kithi_look_up_type(draft, at_type, json, false);
     return node->object_type && (node->object_type->shared ||
                                  KITHI_MISTAKE(draft->mistake, TYPE, at_type,
                                                "the type is not shared, so it has no objects"));

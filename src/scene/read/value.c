@@ -32,6 +32,36 @@ static bool read_entity(kithi_draft *draft, const kithi_where *where, const json
     return ref || json_is_null(json);
 }
 
+static const kith_constant *find_constant(const kith_type_desc *type, const char *name) {
+    for (size_t i = 0; i < type->constant_count; i++) {
+        if (strcmp(type->constants[i].name, name) == 0) return &type->constants[i];
+    }
+    return NULL;
+}
+
+static bool read_number(kithi_draft *draft, const kithi_where *where, const json_t *json,
+                        const kith_member *member, char *field) {
+    const kith_type_desc *type = kithi_enum_named_by(draft->world, member);
+    if (type && !json_is_string(json) &&
+        !kithi_expect(draft->mistake, where, json_is_number(json), "the name of a constant", json))
+        return false;
+    const char *name = type ? json_string_value(json) : NULL;
+    const kith_constant *constant = name ? find_constant(type, name) : NULL;
+    const char *renamed = name && !constant ? kith_find_alias(draft->world, type->id, name) : NULL;
+    if (renamed) constant = find_constant(type, renamed);
+    if (constant)
+        return kithi_scene_read_constant(draft->mistake, where, constant->value, member->kind,
+                                         field);
+    if (!name || kithi_is_quoted_number(name))
+        return kithi_scene_read_number(draft->mistake, where, json, member->kind, field);
+
+    kithi_nearest nearest = {.unknown = name};
+    for (size_t i = 0; i < type->constant_count; i++)
+        kithi_offer_name(&nearest, type->constants[i].name);
+    kithi_note_unknown(draft->mistake, KITH_ERR_FORMAT, where, "constant", &nearest);
+    return false;
+}
+
 static const kith_member *find_member(const kith_type_desc *type, const char *name) {
     for (size_t i = 0; i < type->member_count; i++) {
         if (strcmp(type->members[i].name, name) == 0) return &type->members[i];
@@ -71,7 +101,7 @@ static bool read_element(kithi_draft *draft, const kithi_where *where, json_t *j
     case KITH_ENTITY: return read_entity(draft, where, json, field);
     case KITH_STRUCT:
         return read_struct(draft, where, json, kith_type_info(draft->world, member->type), field);
-    default: return kithi_scene_read_number(draft->mistake, where, json, member->kind, field);
+    default: return read_number(draft, where, json, member, field);
     }
 }
 
@@ -95,6 +125,8 @@ static bool read_member(kithi_draft *draft, const kithi_where *where, json_t *js
 
 static bool read_struct(kithi_draft *draft, const kithi_where *where, json_t *json,
                         const kith_type_desc *type, char *value) {
+    if (type->constant_count && !json_is_object(json))
+        return read_element(draft, where, json, type->members, value);
     if (!kithi_expect(draft->mistake, where, json_is_object(json), "an object of members", json))
         return false;
     const char *name = NULL;
@@ -102,6 +134,10 @@ static bool read_struct(kithi_draft *draft, const kithi_where *where, json_t *js
     json_object_foreach(json, name, given) {
         const kithi_where *at_member = KITHI_AT_KEY(where, name);
         const kith_member *member = find_member(type, name);
+        const char *renamed = member ? NULL : kith_find_alias(draft->world, type->id, name);
+        if (renamed && !kithi_check_named_once(draft, at_member, json, type->id, renamed))
+            return false;
+        if (renamed) member = find_member(type, renamed);
         if (!member && kithi_is_comment_key(name)) continue;
         if (!member) return refuse_member(draft, at_member, type);
         if (!read_member(draft, at_member, given, member, value)) return false;

@@ -32,6 +32,18 @@ static void write_integer(kithi_printer *printer, kith_kind kind, kithi_scalar s
     kithi_print_raw(printer, text);
 }
 
+const char *kithi_name_of_number(const kith_type_desc *type, kith_kind kind, const void *field) {
+    kithi_scalar scalar = {0};
+    memcpy(&scalar, field, KITH_KIND_SIZE(kind));
+    const uint64_t sign_bit = (uint64_t)kithi_is_signed_kind(kind)
+                              << (8 * KITH_KIND_SIZE(kind) - 1);
+    const uint64_t value = (bits_of(scalar, KITH_KIND_SIZE(kind)) ^ sign_bit) - sign_bit;
+    for (size_t i = 0; i < type->constant_count; i++) {
+        if ((uint64_t)type->constants[i].value == value) return type->constants[i].name;
+    }
+    return NULL;
+}
+
 /* Tries more and more digits. Both directions use the host's locale, so they agree. */
 static void spell_shortest(char text[NUMBER_SIZE], double real, bool is_float) {
     for (int digits = is_float ? FLT_DIG : DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {

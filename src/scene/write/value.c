@@ -29,6 +29,17 @@ static void write_entity(kithi_scene_writer *writer, const kithi_where *where, c
     }
 }
 
+static void write_number(kithi_scene_writer *writer, const kithi_where *where,
+                         const kith_member *member, const char *field) {
+    const kith_type_desc *type = kithi_enum_named_by(writer->roster.world, member);
+    const char *name = type ? kithi_name_of_number(type, member->kind, field) : NULL;
+    if (name) {
+        kithi_print_string(&writer->printer, where, name);
+    } else {
+        kithi_scene_write_number(&writer->printer, member->kind, field);
+    }
+}
+
 /* NOLINTBEGIN(misc-no-recursion): no deeper than KITH_MAX_NESTING */
 
 static void write_struct(kithi_scene_writer *writer, const kithi_where *where,
@@ -44,7 +55,7 @@ static void write_element(kithi_scene_writer *writer, const kithi_where *where,
     case KITH_STRUCT:
         write_struct(writer, where, kith_type_info(writer->roster.world, member->type), field);
         break;
-    default: kithi_scene_write_number(printer, member->kind, field); break;
+    default: write_number(writer, where, member, field); break;
     }
 }
 
@@ -65,6 +76,10 @@ static void write_member(kithi_scene_writer *writer, const kithi_where *where,
 
 static void write_struct(kithi_scene_writer *writer, const kithi_where *where,
                          const kith_type_desc *type, const char *value) {
+    if (type->constant_count) {
+        write_number(writer, where, type->members, value);
+        return;
+    }
     if (!type->member_count) {
         kithi_note_mistake(writer->printer.pool->mistake, KITH_ERR_TYPE, where,
                            "%s has no described members; describe them, or make it transient",

@@ -4,10 +4,10 @@
 #include "state/element.h"
 #include "state/hash.h"
 #include "storage/relations/names.h"
+#include "storage/types/enums.h"
 #include "storage/types/members.h"
 #include "world/errors/report.h"
 
-#include <stdio.h>
 #include <string.h>
 
 /* ---- Wording differences ---- */
@@ -21,6 +21,7 @@ typedef struct elements {
     kith_kind kind;
     const char *of[2];
     size_t sizes[2];
+    const kithi_type *enums[2]; /* NULL where the member names none */
 } elements;
 
 /* Counts one difference, and begins its text. What is written beyond the caller's room goes
@@ -77,28 +78,33 @@ void kithi_differ_by_fact(kithi_differences *found, const kithi_fact *fact, size
     kithi_text_string(&text, in_the[side]);
 }
 
-static void spell_element(kithi_text *text, const kithi_store *store, kith_kind kind,
-                          const char *element, size_t size) {
-    char digits[64] = "";
-    const uint64_t bits = kind == KITH_CHARS ? 0 : kithi_load_bits(element, size);
-    if (kind == KITH_CHARS) {
-        memcpy(digits, element, kithi_text_length(element, kithi_min(size, sizeof digits - 1)));
-        kithi_text_char(text, '"');
-        kithi_text_name(text, digits);
-        kithi_text_char(text, '"');
-    } else if (kind == KITH_BOOL) {
-        kithi_text_string(text, bits ? "true" : "false");
-    } else if (kind == KITH_ENTITY) {
+/* The name of one side's constant; "" if its element is none. */
+static const char *constant_in(const elements *both, size_t side) {
+    if (!both->enums[side]) return "";
+    const kith_constant *constant = kithi_constant_of(
+        &both->enums[side]->desc,
+        kithi_widen(both->kind, kithi_load_bits(both->of[side], both->sizes[side])));
+    return constant ? constant->name : "";
+}
+
+static void spell_element(kithi_text *text, const kithi_store *store, const elements *both,
+                          size_t side) {
+    if (both->kind == KITH_CHARS) {
+        kithi_spell_chars(text, both->of[side], both->sizes[side]);
+        return;
+    }
+    const uint64_t bits = kithi_load_bits(both->of[side], both->sizes[side]);
+    const char *name = constant_in(both, side);
+    if (both->kind == KITH_ENTITY) {
         kithi_spell_entity(text, store, bits);
-    } else if (kithi_is_real(kind)) {
-        (void)snprintf(digits, sizeof digits, "%.*g", kind == KITH_F32 ? 9 : 17,
-                       kithi_real_of(kind, bits));
-        kithi_text_string(text, digits);
-    } else if (kithi_is_signed(kind) && kithi_extend_sign(bits, size) < 0) {
-        kithi_text_char(text, '-');
-        kithi_text_number(text, 0 - (uint64_t)kithi_extend_sign(bits, size), 10);
+    } else if (*name) {
+        kithi_text_name(text, name);
+        /* Two builds may number one constant differently, and the hash goes by the number. */
+        if (strcmp(name, constant_in(both, !side)) != 0) return;
+        kithi_text_string(text, " = ");
+        kithi_spell_number(text, both->kind, bits);
     } else {
-        kithi_text_number(text, bits, 10);
+        kithi_spell_number(text, both->kind, bits);
     }
 }
 
@@ -109,7 +115,7 @@ static void differ_in_element(kithi_differences *found, const kithi_fact *fact, 
     kithi_text text = begin(found, fact, member);
     for (size_t side = 0; side < 2; side++) {
         kithi_text_string(&text, side ? ", " : verb);
-        spell_element(&text, found->stores[0], both.kind, both.of[side], both.sizes[side]);
+        spell_element(&text, found->stores[0], &both, side);
         kithi_text_string(&text, in_the[side]);
     }
 }
@@ -155,6 +161,7 @@ static void compare_member(kithi_differences *found, const kithi_fact *fact, twi
                                                   : kithi_element_size(types, members[side]);
             inner.values[side] = pair.of[side] =
                 both.values[side] + members[side]->offset + at * pair.sizes[side];
+            pair.enums[side] = kithi_enum_of(types, members[side]);
             if (kind == KITH_STRUCT)
                 inner.types[side] = kithi_known_type(types, members[side]->type);
         }
@@ -214,7 +221,7 @@ void kithi_compare_facts(kithi_differences *found, const kithi_fact *first,
                                                          : " is followed by sibling ",
                           (elements){KITH_ENTITY,
                                      {(const char *)&first->other, (const char *)&second->other},
-                                     {sizeof(kith_entity), sizeof(kith_entity)}});
+                                     .sizes = {sizeof(kith_entity), sizeof(kith_entity)}});
     }
     if (hash_of(found, 0, first) == hash_of(found, 1, second)) return;
 
@@ -222,9 +229,10 @@ void kithi_compare_facts(kithi_differences *found, const kithi_fact *first,
     if (first->content == KITHI_NAMES) {
         const char *texts[] = {((const kithi_name *)first->value)->text,
                                ((const kithi_name *)second->value)->text};
-        differ_in_element(
-            found, first, "", " is ",
-            (elements){KITH_CHARS, {texts[0], texts[1]}, {strlen(texts[0]), strlen(texts[1])}});
+        differ_in_element(found, first, "", " is ",
+                          (elements){KITH_CHARS,
+                                     {texts[0], texts[1]},
+                                     .sizes = {strlen(texts[0]), strlen(texts[1])}});
     } else if (first->value && second->value) {
         char path[sizeof found->out->member];
         compare_members(found, first,

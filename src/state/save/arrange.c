@@ -112,12 +112,18 @@ static uint32_t table_for(arranger *all, uint32_t end) {
     return (uint32_t)all->tables.count;
 }
 
+/* Whether a slot of `living` still is: the objects of a skipped type have been freed. */
+static bool is_kept(const kithi_contents *contents, uint32_t slot) {
+    return kithi_record_table(&contents->image.entities.records.items[slot]) != KITHI_FREE_SLOT;
+}
+
 /* Finds the tables, in the order of their first entities. It leaves the position of each entity's
  * table in the `row` of its record, for list_tables(). False if memory runs out. */
 static bool sort_into_tables(arranger *all) {
     const kithi_contents *contents = all->contents;
     for (uint32_t i = 0; i < contents->living_count; i++) {
         const uint32_t slot = contents->living[i];
+        if (!is_kept(contents, slot)) continue;
         prefix *end = &all->prefixes.items[all->prefix_of[slot]];
         if (!end->table) end->table = table_for(all, all->prefix_of[slot]);
         if (!end->table) return false;
@@ -145,6 +151,7 @@ static bool list_tables(kithi_reader *in, kithi_contents *contents, const arrang
     }
     for (uint32_t i = 0; i < contents->living_count; i++) {
         const uint32_t slot = contents->living[i];
+        if (!is_kept(contents, slot)) continue;
         kithi_part *table = &image->parts[image->entities.records.items[slot].row];
         ((kith_entity *)(void *)table->columns[0].data)[table->count++] =
             kithi_entity_in_slot(&image->entities, slot);
@@ -166,7 +173,7 @@ static bool list_parts(kithi_reader *in, kithi_contents *contents, const arrange
 
     image->part_count = image->table_count;
     for (const kithi_saved_list *list = contents->lists; list; list = list->next) {
-        if (list->part.map) image->parts[image->part_count++] = list->part;
+        if (list->part.map && list->part.count) image->parts[image->part_count++] = list->part;
     }
     qsort(image->parts + image->table_count, image->part_count - image->table_count,
           sizeof *image->parts, by_map);

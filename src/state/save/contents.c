@@ -1,7 +1,6 @@
 #include "state/save/contents.h"
 
 #include "state/element.h"
-#include "state/save/layout.h"
 #include "storage/relations/names.h"
 
 #include <float.h>
@@ -221,6 +220,21 @@ static bool read_names(kithi_reader *in, kithi_saved_list *list) {
     return true;
 }
 
+/* Marks the objects of a shared type that is skipped. */
+static bool skip_objects(kithi_reader *in, kithi_contents *contents, const unsigned char *slots,
+                         uint32_t count) {
+    contents->has_skipped_objects = true;
+    for (uint32_t i = 0; i < count; i++) {
+        kith_entity object = KITH_NULL;
+        if (!find_entity(in, contents, kithi_u32_at(slots, i), &object) ||
+            !kithi_require(in, object != KITH_GLOBAL, "KITH_GLOBAL is taken for an object"))
+            return false;
+        kithi_record *record = &contents->image.entities.records.items[kith_entity_slot(object)];
+        kithi_record_place(record, KITHI_OBJECT_TABLE, record->row);
+    }
+    return true;
+}
+
 static bool read_list(kithi_reader *in, kithi_contents *contents, const kithi_saved_type *saved,
                       kithi_content content) {
     const bool has_nodes = kithi_has_nodes(content);
@@ -235,7 +249,9 @@ static bool read_list(kithi_reader *in, kithi_contents *contents, const kithi_sa
                        "a type that is not shared has shares"))
         return false;
     const unsigned char *numbers = kithi_read_bytes(in, count, numbers_size);
-    if (!saved->type) return kithi_decode(in, saved, NULL, count);
+    const unsigned char *values = in->at;
+    if (value_size && !kithi_skip_values(in, &saved->layout, count)) return false;
+    if (!saved->type) return !is_shared || has_nodes || skip_objects(in, contents, numbers, count);
 
     kithi_saved_list *list = add_list(in, contents, saved, content, count);
     if (!list) return false;
@@ -244,10 +260,9 @@ static bool read_list(kithi_reader *in, kithi_contents *contents, const kithi_sa
     if (has_nodes &&
         !(kithi_reserve_notes(in, contents, 0) && make_nodes(in, contents, list, numbers)))
         return false;
-    if (content == KITHI_NAMES) return read_names(in, list);
-    if (value_size == 0) return true;
-    if (kithi_decode(in, saved, kithi_saved_values(list)->data, count)) list->owned = count;
-    return list->owned != 0;
+    list->bytes = value_size ? values : NULL;
+    list->layout = value_size ? &saved->layout : NULL;
+    return content != KITHI_NAMES || read_names(in, list);
 }
 
 static bool read_hidden_list(kithi_reader *in, kithi_contents *contents, kith_id id,
@@ -256,26 +271,11 @@ static bool read_hidden_list(kithi_reader *in, kithi_contents *contents, kith_id
                      &(kithi_saved_type){.type = kithi_known_type(&in->store->types, id)}, content);
 }
 
-static bool read_types_and_lists(kithi_reader *in, kithi_contents *contents) {
-    enum { SMALLEST_TYPE = KITHI_U32_SIZE + 1 + 2 * KITHI_U8_SIZE + 3 * KITHI_U32_SIZE };
-    uint32_t count = 0;
-    kithi_saved_type *types = kithi_read_count(in, SMALLEST_TYPE, &count)
-                                  ? kithi_room_for(in, count, sizeof *types)
-                                  : NULL;
-    bool *is_listed =
-        types ? kithi_room_for(in, in->store->types.by_place.count, sizeof(bool)) : NULL;
-    if (!is_listed) return false;
-    for (uint32_t i = 0; i < count; i++) {
-        if (!kithi_read_type(in, &types[i])) return false;
-        if (!types[i].type) continue;
-        const size_t place = kithi_type_place(types[i].type->desc.id);
-        if (!kithi_require(in, !is_listed[place], "a type is listed twice")) return false;
-        is_listed[place] = true;
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        if (!read_list(in, contents, &types[i], KITHI_PLAIN) ||
-            !read_list(in, contents, &types[i], KITHI_PAIRS) ||
-            !read_list(in, contents, &types[i], KITHI_SHARES))
+static bool read_lists(kithi_reader *in, kithi_contents *contents, const kithi_saved_types *types) {
+    for (uint32_t i = 0; i < types->count; i++) {
+        if (!read_list(in, contents, &types->items[i], KITHI_PLAIN) ||
+            !read_list(in, contents, &types->items[i], KITHI_PAIRS) ||
+            !read_list(in, contents, &types->items[i], KITHI_SHARES))
             return false;
     }
     return read_hidden_list(in, contents, KITHI_UNRELEASED, KITHI_UNRELEASED_OBJECTS) &&
@@ -309,37 +309,71 @@ static bool read_timers(kithi_reader *in, const unsigned char *bytes, size_t siz
     return true;
 }
 
+static bool read_enums(kithi_reader *in, const unsigned char *bytes,
+                       const kithi_saved_types *types) {
+    const unsigned char *end_of_save = in->end;
+    in->end = in->at;
+    in->at = bytes;
+    const bool succeeded = kithi_read_enums(in, types);
+    in->end = end_of_save;
+    return succeeded;
+}
+
 /* `*kind` is that of the section before. */
-static bool read_section(kithi_reader *in, uint32_t *kind, kithi_image *image) {
+static bool read_section(kithi_reader *in, uint32_t *kind, kithi_image *image,
+                         const kithi_saved_types *types) {
     const uint32_t last_kind = *kind;
     uint32_t is_needed = 0;
-    const unsigned char *size_bytes = kithi_read_u32(in, kind) && kithi_read_u8(in, &is_needed)
-                                          ? kithi_read_bytes(in, 1, KITHI_U64_SIZE)
-                                          : NULL;
-    if (!size_bytes) return false;
-    const uint64_t size = kithi_number_at(size_bytes, KITHI_U64_SIZE);
-    const unsigned char *bytes =
-        kithi_read_bytes(in, (size_t)(size < SIZE_MAX ? size : SIZE_MAX), 1);
+    size_t size = 0;
+    const unsigned char *bytes = kithi_read_u32(in, kind) && kithi_read_u8(in, &is_needed)
+                                     ? kithi_read_block(in, &size)
+                                     : NULL;
     if (!bytes || !kithi_require(in, *kind > last_kind, "its sections are out of order"))
         return false;
-    if (*kind == KITHI_TIMERS_SECTION) return read_timers(in, bytes, (size_t)size, image);
+    if (*kind == KITHI_TIMERS_SECTION) return read_timers(in, bytes, size, image);
+    if (*kind == KITHI_ENUMS_SECTION) return read_enums(in, bytes, types);
     return !is_needed || KITHI_FAIL(in->fault, KITHI_FAULT_NEWER_SECTION, .number = *kind);
 }
 
-static bool read_sections(kithi_reader *in, kithi_image *image) {
+static bool read_sections(kithi_reader *in, kithi_image *image, const kithi_saved_types *types) {
     uint32_t count = 0;
     if (in->version > KITHI_VERSION_WITHOUT_SECTIONS && !kithi_read_u32(in, &count)) return false;
     for (uint32_t kind = 0; count > 0; count--) {
-        if (!read_section(in, &kind, image)) return false;
+        if (!read_section(in, &kind, image, types)) return false;
     }
     return true;
 }
 
 bool kithi_read_contents(kithi_reader *in, kithi_contents *contents) {
+    kithi_saved_types types = {0};
     contents->image.store = in->store;
-    return read_clock(in, &contents->image.time_owed) && read_slots(in, contents) &&
-           read_types_and_lists(in, contents) && read_sections(in, &contents->image) &&
+    if (!read_clock(in, &contents->image.time_owed) || !read_slots(in, contents) ||
+        !kithi_read_types(in, &types) || !read_lists(in, contents, &types))
+        return false;
+    for (uint32_t i = 0; contents->has_skipped_objects && i < contents->living_count; i++)
+        contents->image.entities.records.items[contents->living[i]].row = 0;
+    return read_sections(in, &contents->image, &types) &&
            kithi_require(in, in->at == in->end, "it holds more than it counts");
+}
+
+void kithi_free_skipped_objects(kithi_contents *contents) {
+    if (!contents->has_skipped_objects) return;
+    kithi_entity_index *index = &contents->image.entities;
+    for (uint32_t i = 0; i < contents->living_count; i++) {
+        const kithi_record *record = &index->records.items[contents->living[i]];
+        if (kithi_record_table(record) == KITHI_OBJECT_TABLE && (uint16_t)record->row == 0)
+            kithi_retire_handle(index, kithi_entity_in_slot(index, contents->living[i]));
+    }
+    for (kithi_saved_list *list = contents->lists; list; list = list->next) {
+        if (list->part.content != KITHI_UNRELEASED_OBJECTS) continue;
+        kith_entity *objects = (void *)list->columns[0].data;
+        const uint32_t count = list->part.count;
+        list->part.count = 0;
+        for (uint32_t row = 0; row < count; row++) {
+            if (kithi_living_record(index, objects[row]))
+                objects[list->part.count++] = objects[row];
+        }
+    }
 }
 
 void kithi_drop_contents(kithi_heap *heap, const kithi_contents *contents, bool are_values_taken) {

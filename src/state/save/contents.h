@@ -6,7 +6,7 @@
 #define KITHI_STATE_SAVE_CONTENTS_H
 
 #include "state/image.h"
-#include "state/save/reader.h"
+#include "state/save/layout.h"
 
 /* Entities that follow each other in the contents' `living`. */
 typedef struct kithi_stretch {
@@ -24,6 +24,9 @@ typedef struct kithi_saved_list {
      * then has no column of entities. */
     kithi_stretch *stretches;
     uint32_t stretch_count;
+    /* Where its values lie in the save, and how, until they are decoded; NULL if it has none. */
+    const unsigned char *bytes;
+    const kithi_layout *layout;
     uint32_t owned; /* how many of its values or names have been made */
 } kithi_saved_list;
 
@@ -32,6 +35,8 @@ typedef struct kithi_contents {
     uint32_t *living;  /* their slots in the order of iteration */
     uint32_t living_count;
     kithi_saved_list *lists;
+    bool has_skipped_objects; /* until they are freed, their records are those of objects of type 0
+                               */
     /* Scratch to note a number for each entity; all zero between uses. A row is noted plus one. */
     uint32_t *by_slot[2];
 } kithi_contents;
@@ -67,9 +72,13 @@ static inline const kithi_column *kithi_saved_values(const kithi_saved_list *lis
 /* Makes one of `by_slot`, unless it is there. False, with the fault, if memory runs out. */
 bool kithi_reserve_notes(kithi_reader *in, kithi_contents *contents, size_t which);
 
-/* Fills contents that are all zero, and that need the save's bytes no more. False, with the fault,
- * on failure; drop them either way. */
+/* Fills contents that are all zero, but for their values: see decode.h. False, with the fault, on
+ * failure; drop them either way. */
 bool kithi_read_contents(kithi_reader *in, kithi_contents *contents);
+
+/* Frees the objects of the types that were skipped, in contents that have been verified. Their
+ * slots stay in `living`. */
+void kithi_free_skipped_objects(kithi_contents *contents);
 
 /* Ends the names, and the values too unless the world has taken them. */
 void kithi_drop_contents(kithi_heap *heap, const kithi_contents *contents, bool are_values_taken);

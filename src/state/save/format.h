@@ -21,7 +21,7 @@ enum {
 enum { KITHI_VERSION_WITHOUT_SECTIONS = 1 };
 
 /* The kinds of section. These numbers are in the save. */
-enum { KITHI_TIMERS_SECTION = 1 };
+enum { KITHI_TIMERS_SECTION = 1, KITHI_ENUMS_SECTION = 2 };
 
 enum { KITHI_TIMER_SIZE = 3 * KITHI_U64_SIZE };
 

@@ -1,5 +1,4 @@
-/* A type as a save describes it, matched with the type of that name today, and the decoding
- * of its values. */
+/* A type as a save describes it, matched with today's type of that name or former name. */
 #ifndef KITHI_STATE_SAVE_LAYOUT_H
 #define KITHI_STATE_SAVE_LAYOUT_H
 
@@ -11,35 +10,59 @@ typedef struct kithi_layout {
     size_t size; /* of one value in the save; of a hooked one, the least */
     uint32_t field_count;
     struct kithi_field *fields;
-    bool is_flat; /* its values lie in the save just as today's do in memory */
+    struct kithi_field *outer; /* the field whose elements have this layout; NULL for a type's */
+    bool is_flat;              /* its values lie in the save just as today's do in memory */
 } kithi_layout;
+
+/* A constant as it was saved. */
+typedef struct kithi_saved_constant {
+    uint64_t value;
+    const char *name;
+    const kith_constant *today; /* NULL if it is lost */
+    uint32_t rank;              /* its place in the save */
+} kithi_saved_constant;
 
 /* A member as it was saved. */
 typedef struct kithi_field {
+    const char *name;
     kith_kind kind;
     uint32_t length;
     kithi_layout element;      /* only a struct's has more than a size */
+    kithi_layout *within;      /* the layout that lists it */
+    struct kithi_field *next;  /* in the order of the save, through all its types and structs */
     const kith_member *member; /* today's; NULL if it is lost */
     size_t stride;             /* between today's elements */
+    /* Sorted by value. There are none unless both members name an enum, and the numbers differ. */
+    const kithi_saved_constant *constants;
+    uint32_t constant_count;
 } kithi_field;
 
 typedef struct kithi_saved_type {
-    kithi_type *type; /* NULL if it has become transient, and is to be skipped */
+    kithi_type *type; /* NULL if it is to be skipped */
     unsigned rules;
     kithi_layout layout;
 } kithi_saved_type;
 
-/* Reads a saved type. False, with the fault, if the type is malformed or cannot be loaded into
- * today's. */
-bool kithi_read_type(kithi_reader *in, kithi_saved_type *saved);
+typedef struct kithi_saved_types {
+    kithi_saved_type *items;
+    uint32_t count;
+    kithi_field *first_field;
+} kithi_saved_types;
 
-/* Makes `count` of today's values in raw memory from saved ones, or reads past those if the type is
- * skipped. False, with the fault, on failure; then it has left none to drop. */
-bool kithi_decode(kithi_reader *in, const kithi_saved_type *saved, char *values, uint32_t count);
+/* These are false, with the fault, if what they read is malformed, or cannot be loaded today. */
 
-/* Makes a value by its `load` hook, from just the next `size` bytes. Gives what is wrong with them,
- * and then leaves nothing to drop; else NULL. */
-const char *kithi_load_by_hook(const kithi_type *type, void *raw, const kith_stream *in,
-                               uint64_t size);
+bool kithi_read_types(kithi_reader *in, kithi_saved_types *types);
+
+/* Reads the section of enums, up to the reader's end, and gives the fields their constants. */
+bool kithi_read_enums(kithi_reader *in, const kithi_saved_types *types);
+
+/* Passes over values. */
+bool kithi_skip_values(kithi_reader *in, const kithi_layout *layout, uint32_t count);
+
+/* Notes that a type has lost the member at this path, or refuses that. */
+bool kithi_note_lost_member(kithi_reader *in, const kithi_type *type, const char *path);
+
+/* The constant that a field's saved integer stands for; NULL if it is none, or keeps its number. */
+const kithi_saved_constant *kithi_find_saved_constant(const kithi_field *field, uint64_t bits);
 
 #endif

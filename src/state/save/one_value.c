@@ -1,6 +1,6 @@
 /* The calls that write and read one value as a save holds it. They take no memory. */
 #include "state/element.h"
-#include "state/save/layout.h"
+#include "state/save/decode.h"
 #include "storage/types/members.h"
 #include "storage/types/value.h"
 #include "world/errors/check_args.h"

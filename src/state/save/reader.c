@@ -1,6 +1,7 @@
 #include "state/save/reader.h"
 
 #include "base/arithmetic.h"
+#include "base/hash.h"
 
 #include <string.h>
 
@@ -18,6 +19,13 @@ const unsigned char *kithi_read_bytes(kithi_reader *in, size_t count, size_t siz
     if (!has_bytes(in, count, size)) return NULL;
     in->at += count * size;
     return bytes;
+}
+
+const unsigned char *kithi_read_block(kithi_reader *in, size_t *size) {
+    const unsigned char *header = kithi_read_bytes(in, 1, KITHI_U64_SIZE);
+    const uint64_t claimed = header ? kithi_number_at(header, KITHI_U64_SIZE) : 0;
+    *size = claimed < SIZE_MAX ? (size_t)claimed : SIZE_MAX;
+    return header ? kithi_read_bytes(in, *size, 1) : NULL;
 }
 
 static bool read_number(kithi_reader *in, uint32_t *number, size_t width) {
@@ -45,6 +53,32 @@ bool kithi_read_text(kithi_reader *in, kithi_saved_text *text) {
     *text = (kithi_saved_text){(const char *)bytes, length};
     return bytes && kithi_require(in, length && !memchr(bytes, '\0', length),
                                   "a name is empty, or holds a NUL");
+}
+
+const char *kithi_read_name(kithi_reader *in) {
+    kithi_saved_text text;
+    char *name = kithi_read_text(in, &text) ? kithi_scratch_for(in, text.length + 1, 1) : NULL;
+    return name ? memcpy(name, text.bytes, text.length) : NULL;
+}
+
+kithi_text kithi_begin_line(const kithi_reader *in) {
+    enum { LONGEST_NAME = 60 };
+    return kithi_text_into(in->line, KITHI_LINE_SIZE, LONGEST_NAME);
+}
+
+bool kithi_note_loss(kithi_reader *in) {
+    if (in->desc.refuse_loss) return KITHI_FAIL(in->fault, KITHI_FAULT_LOSS, .name = in->line);
+    const size_t size = strlen(in->line) + 1;
+    const uint64_t key = kithi_hash_key(in->line, size);
+    if (!in->desc.on_loss || kithi_map_find(&in->noted, key)) return true;
+    kithi_loss *loss = kithi_room_for(in, 1, sizeof *loss + size);
+    if (!loss || !kithi_allocated(in->fault, kithi_map_reserve(&in->store->heap, &in->noted, 1)))
+        return false;
+    kithi_map_insert(&in->noted, key);
+    memcpy(loss->note, in->line, size);
+    *(in->last_loss ? &in->last_loss->next : &in->first_loss) = loss;
+    in->last_loss = loss;
+    return true;
 }
 
 static void *room_in(kithi_reader *in, kithi_arena *arena, size_t count, size_t size) {

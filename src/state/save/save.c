@@ -6,6 +6,7 @@
 #include "state/image.h"
 #include "state/save/format.h"
 #include "storage/relations/names.h"
+#include "storage/types/enums.h"
 #include "storage/types/members.h"
 #include "world/errors/check_args.h"
 #include "world/errors/report.h"
@@ -20,6 +21,12 @@ typedef struct ranked_strip {
     size_t first_hooked, hooked_end; /* its range of the writer's `hooked` */
 } ranked_strip;
 
+/* A sink that keeps all its bytes, for what the first pass gathers. */
+typedef struct gathering {
+    kithi_sink sink;
+    kithi_heap *heap;
+} gathering;
+
 typedef struct writer {
     kithi_sink sink;           /* the buffer */
     const kith_stream *stream; /* where that is emptied to; NULL while measuring */
@@ -32,7 +39,9 @@ typedef struct writer {
     kithi_fault *fault;
     kithi_image live;
     KITHI_ARRAY(ranked_strip) strips;
-    kithi_sink hooked; /* what the `save` hooks wrote in the first pass: each runs only once */
+    gathering hooked;    /* what the `save` hooks wrote: each runs only once */
+    gathering enums;     /* the body of their section */
+    size_t member_count; /* how many members the layouts have listed */
 } writer;
 
 /* A range of the sorted strips. */
@@ -56,9 +65,9 @@ static bool empty_buffer(kithi_sink *sink, size_t wanted) {
     return true;
 }
 
-static bool grow_hooked(kithi_sink *sink, size_t wanted) {
+static bool grow(kithi_sink *sink, size_t wanted) {
     enum { FIRST_CAPACITY = 4096 };
-    kithi_heap *heap = KITHI_OWNER(sink, writer, hooked)->heap;
+    kithi_heap *heap = KITHI_OWNER(sink, gathering, sink)->heap;
     const size_t capacity = kithi_max(sink->count + kithi_min(wanted, SIZE_MAX / 2),
                                       kithi_max(sink->capacity * 2, FIRST_CAPACITY));
     unsigned char *bytes =
@@ -83,18 +92,31 @@ static void put_slots(writer *out, const kith_entity *entities, size_t count) {
 
 /* ---- Types ---- */
 
+static void put_constants(kithi_sink *sink, size_t member, const kith_type_desc *desc) {
+    kithi_put_u32(sink, member);
+    kithi_put_u32(sink, desc->constant_count);
+    for (size_t i = 0; i < desc->constant_count; i++) {
+        kithi_put_string(sink, desc->constants[i].name);
+        kithi_put_u64(sink, (uint64_t)desc->constants[i].value);
+    }
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than KITH_MAX_NESTING */
-static void put_layout(kithi_sink *sink, const kithi_types *types, const kithi_type *type) {
+static void put_layout(writer *out, const kithi_type *type) {
+    kithi_sink *sink = &out->sink;
     const kith_type_desc *desc = &type->desc;
     kithi_put_u8(sink, desc->member_count ? KITHI_AS_MEMBERS : KITHI_AS_BYTES);
     kithi_put_u32(sink, desc->member_count ? desc->member_count : desc->size);
     for (size_t i = 0; i < desc->member_count; i++) {
         const kith_member *member = &desc->members[i];
+        const kithi_type *its_enum = out->stream ? NULL : kithi_enum_of(out->types, member);
         kithi_put_string(sink, member->name);
         kithi_put_u8(sink, (unsigned)member->kind);
         kithi_put_u32(sink, kithi_length_of(member));
+        if (its_enum) put_constants(&out->enums.sink, out->member_count, &its_enum->desc);
+        out->member_count++;
         if (member->kind == KITH_STRUCT)
-            put_layout(sink, types, kithi_known_type(types, member->type));
+            put_layout(out, kithi_known_type(out->types, member->type));
     }
 }
 
@@ -104,9 +126,10 @@ static bool put_type(writer *out, const kithi_type *type) {
     if (kithi_is_tag(type) || type->desc.hooks.save) {
         kithi_put_u8(&out->sink, kithi_is_tag(type) ? KITHI_AS_TAG : KITHI_AS_HOOKED);
     } else {
-        put_layout(&out->sink, out->types, type);
+        put_layout(out, type);
     }
-    return kithi_is_tag(type) || kithi_check_savable(type, out->fault);
+    return kithi_allocated(out->fault, !out->enums.sink.has_failed) &&
+           (kithi_is_tag(type) || kithi_check_savable(type, out->fault));
 }
 
 /* ---- What entities have of one type ---- */
@@ -116,7 +139,7 @@ static const kithi_strip *strip_at(const writer *out, size_t position) {
 }
 
 static bool run_hook(writer *out, const kithi_strip *strip, uint32_t row) {
-    kithi_sink *sink = &out->hooked;
+    kithi_sink *sink = &out->hooked.sink;
     const kith_type_desc *desc = &strip->values->type->desc;
     const kith_stream stream = kithi_stream_into(sink);
     kithi_put_u64(sink, 0); /* for its length */
@@ -131,13 +154,13 @@ static bool run_hook(writer *out, const kithi_strip *strip, uint32_t row) {
 
 static bool put_hooked_values(writer *out, ranked_strip *ranked) {
     if (!out->stream) {
-        ranked->first_hooked = out->hooked.count;
+        ranked->first_hooked = out->hooked.sink.count;
         for (uint32_t row = 0; row < ranked->strip.count; row++) {
             if (!run_hook(out, &ranked->strip, row)) return false;
         }
-        ranked->hooked_end = out->hooked.count;
+        ranked->hooked_end = out->hooked.sink.count;
     }
-    kithi_put_bytes(&out->sink, out->hooked.bytes + ranked->first_hooked,
+    kithi_put_bytes(&out->sink, out->hooked.sink.bytes + ranked->first_hooked,
                     ranked->hooked_end - ranked->first_hooked);
     return true;
 }
@@ -265,25 +288,33 @@ static void put_living(writer *out) {
 /* ---- Sections ---- */
 
 static size_t count_sections(const writer *out) {
-    return out->live.timer_count > 0;
+    return (size_t)(out->live.timer_count > 0) + (out->enums.sink.count > 0);
 }
 
 static void put_seconds(kithi_sink *sink, double seconds) {
     kithi_put_u64(sink, kithi_load_bits(&seconds, KITHI_U64_SIZE));
 }
 
+/* Begins a section that a reader needs, unless its body is empty. */
+static void put_heading(kithi_sink *sink, unsigned kind, uint64_t size) {
+    if (!size) return;
+    kithi_put_u32(sink, kind);
+    kithi_put_u8(sink, true);
+    kithi_put_u64(sink, size);
+}
+
 static void put_sections(writer *out) {
     const kithi_image *live = &out->live;
     if (!count_sections(out)) return;
     kithi_put_u32(&out->sink, count_sections(out));
-    kithi_put_u32(&out->sink, KITHI_TIMERS_SECTION);
-    kithi_put_u8(&out->sink, true); /* it is needed */
-    kithi_put_u64(&out->sink, (uint64_t)live->timer_count * KITHI_TIMER_SIZE);
+    put_heading(&out->sink, KITHI_TIMERS_SECTION, (uint64_t)live->timer_count * KITHI_TIMER_SIZE);
     for (size_t i = 0; i < live->timer_count; i++) {
         kithi_put_u64(&out->sink, live->timers[i].key);
         put_seconds(&out->sink, live->timers[i].since_beat);
         put_seconds(&out->sink, live->timers[i].since_run);
     }
+    put_heading(&out->sink, KITHI_ENUMS_SECTION, out->enums.sink.count);
+    kithi_put_bytes(&out->sink, out->enums.sink.bytes, out->enums.sink.count);
 }
 
 /* ---- The whole save ---- */
@@ -343,19 +374,49 @@ static bool write_file(const kith_world *world, const char *path, kithi_fill_fn 
     return !flaw || KITHI_FAIL(kithi_fault_of(world), KITHI_FAULT_FILE, .name = path, .text = flaw);
 }
 
-static bool write_stream(writer *out, const kith_stream *stream) {
+/* Runs the second pass of a writer, to a destination. False, with the fault, on failure. */
+typedef bool delivery(kith_world *world, writer *out, const void *destination);
+
+static bool to_stream(kith_world *world, writer *out, const void *stream) {
     return stream_save(stream, out) ||
-           KITHI_FAIL(out->fault, KITHI_FAULT_STREAM, .number = out->passed);
+           KITHI_FAIL(&world->fault, KITHI_FAULT_STREAM, .number = out->passed);
 }
 
-/* Saves to the stream if there is one, else to the path. */
-static bool save(kith_world *world, const kith_stream *stream, const char *path) {
+static bool to_file(kith_world *world, writer *out, const void *path) {
+    return write_file(world, path, stream_save, out);
+}
+
+static size_t append(const void *bytes, size_t size, void *ctx) {
+    kith_buffer *buffer = ctx;
+    size = kithi_min(size, buffer->capacity - buffer->size);
+    memcpy((char *)buffer->bytes + buffer->size, bytes, size);
+    buffer->size += size;
+    return size;
+}
+
+static bool to_buffer(kith_world *world, writer *out, const void *destination) {
+    kith_buffer *buffer = kithi_unconst(destination);
+    const uint64_t size = out->passed + KITHI_U64_SIZE;
+    if (size > buffer->capacity) {
+        const kith_allocator *from = &out->heap->allocator;
+        void *room =
+            size <= SIZE_MAX / 2 ? from->alloc((size_t)size, KITHI_ALIGN, from->ctx) : NULL;
+        if (!kithi_allocated(out->fault, room != NULL)) return false;
+        kith_buffer_free(buffer);
+        *buffer = (kith_buffer){.bytes = room, .capacity = (size_t)size, .allocator = *from};
+    }
+    buffer->size = 0;
+    return to_stream(world, out, &(kith_stream){.write = append, .ctx = buffer});
+}
+
+static bool save(kith_world *world, delivery *deliver, const void *destination) {
     enum { BUFFER_SIZE = 32 * 1024 };
     if (!kithi_check_idle(world)) return false;
     kithi_heap *heap = world->heap;
     const kithi_store *store = kithi_store_of(world);
     writer out = {.sink = {.capacity = BUFFER_SIZE, .make_room = empty_buffer},
-                  .hooked = {.make_room = grow_hooked},
+                  .hooked = {{.make_room = grow}, heap},
+                  .enums = {{.make_room = grow}, heap},
                   .heap = heap,
                   .types = &store->types,
                   .fault = &world->fault,
@@ -366,12 +427,11 @@ static bool save(kith_world *world, const kith_stream *stream, const char *path)
     uint64_t *order = kithi_alloc(heap, order_size, KITHI_ALIGN);
     if (order) kithi_order_tables(&out.live, order);
 
-    const bool succeeded =
-        kithi_allocated(out.fault,
-                        out.sink.bytes && out.checksum && order && gather_strips(&out)) &&
-        put_save(&out) &&
-        (stream ? write_stream(&out, stream) : write_file(world, path, stream_save, &out));
-    kithi_free(heap, out.hooked.bytes, out.hooked.capacity, KITHI_ALIGN);
+    const bool succeeded = kithi_allocated(out.fault, out.sink.bytes && out.checksum && order &&
+                                                          gather_strips(&out)) &&
+                           put_save(&out) && deliver(world, &out, destination);
+    kithi_free(heap, out.enums.sink.bytes, out.enums.sink.capacity, KITHI_ALIGN);
+    kithi_free(heap, out.hooked.sink.bytes, out.hooked.sink.capacity, KITHI_ALIGN);
     KITHI_ARRAY_FREE(heap, &out.strips);
     kithi_free(heap, order, order_size, KITHI_ALIGN);
     kithi_hasher_free(heap, out.checksum);
@@ -385,14 +445,28 @@ kith_status kith_save(const kith_world *world, const kith_stream *out) {
         world, __func__,
         kithi_check_given(world, out, "the stream") &&
             kithi_check_given(world, out->write ? out : NULL, "the stream's write") &&
-            save(kithi_unconst(world), out, NULL));
+            save(kithi_unconst(world), to_stream, out));
 }
 
 kith_status kith_save_file(const kith_world *world, const char *path) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
     return kithi_conclude(world, __func__,
                           kithi_check_given(world, path, "the path") &&
-                              save(kithi_unconst(world), NULL, path));
+                              save(kithi_unconst(world), to_file, path));
+}
+
+kith_status kith_save_memory(const kith_world *world, kith_buffer *buffer) {
+    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
+    return kithi_conclude(world, __func__,
+                          kithi_check_given(world, buffer, "the buffer") &&
+                              save(kithi_unconst(world), to_buffer, buffer));
+}
+
+void kith_buffer_free(kith_buffer *buffer) {
+    if (!buffer) return;
+    const kith_allocator *from = &buffer->allocator;
+    if (from->free) from->free(buffer->bytes, buffer->capacity, KITHI_ALIGN, from->ctx);
+    *buffer = (kith_buffer){0};
 }
 
 typedef struct given_bytes {

@@ -1,6 +1,7 @@
 #include "storage/types/members.h"
 
 #include "base/arithmetic.h"
+#include "storage/types/enums.h"
 
 #include <kith/member.h>
 
@@ -36,6 +37,12 @@ static const char *flaw_of(const kith_type_desc *desc, size_t index, size_t size
     return NULL;
 }
 
+static bool names_an_enum(const kithi_types *types, const kith_member *member) {
+    const kithi_type *type = kithi_type_of(types, member->type);
+    return kithi_is_integer(member->kind) && type && type->desc.id == member->type &&
+           type->desc.constant_count;
+}
+
 bool kithi_check_members(const kithi_types *types, const kith_type_desc *desc, kithi_fault *fault) {
     for (size_t i = 0; i < desc->member_count; i++) {
         const kith_member *member = &desc->members[i];
@@ -49,6 +56,8 @@ bool kithi_check_members(const kithi_types *types, const kith_type_desc *desc, k
             kithi_type_named(types, desc->name) == kithi_type_of(types, member->type)) {
             flaw = "a type cannot hold itself";
         }
+        if (!flaw && member->kind != KITH_STRUCT && member->type && !names_an_enum(types, member))
+            flaw = "only a struct has a type, or an integer, and then that of an enum";
         if (flaw)
             return KITHI_FAIL(fault, KITHI_FAULT_BAD_MEMBER, .name = desc->name, .number = i,
                               .text = flaw);
@@ -58,8 +67,7 @@ bool kithi_check_members(const kithi_types *types, const kith_type_desc *desc, k
 
 static bool same_member(const kith_member *a, const kith_member *b) {
     return strcmp(a->name, b->name) == 0 && a->kind == b->kind && a->offset == b->offset &&
-           kithi_length_of(a) == kithi_length_of(b) &&
-           (a->kind != KITH_STRUCT || a->type == b->type);
+           kithi_length_of(a) == kithi_length_of(b) && a->type == b->type;
 }
 
 bool kithi_same_members(const kith_type_desc *a, const kith_type_desc *b) {

@@ -3,6 +3,7 @@
 #ifndef KITHI_STORAGE_TYPES_TYPE_H
 #define KITHI_STORAGE_TYPES_TYPE_H
 
+#include "base/arena.h"
 #include "base/array.h"
 #include "base/atomic.h"
 #include "base/compiler.h"
@@ -142,6 +143,9 @@ typedef struct kithi_types {
     kith_id table_ids[KITHI_TABLE_IDS];
 
     struct kith_bound_types bound; /* as much of `by_key` as fits, for kith_key_lookup() */
+
+    struct kithi_alias *aliases; /* a list: see aliases.h */
+    kithi_arena labels;          /* those, and the constants of enums */
 } kithi_types;
 
 /* A short proof that a number is the id of a simple type in table storage, which is not

@@ -50,6 +50,8 @@ static kith_type_desc adopt(const kithi_type *type, const kith_type_desc *given,
     desc.class_name = given->class_name;
     desc.members = given->members;
     desc.member_count = given->member_count;
+    desc.constants = given->constants;
+    desc.constant_count = given->constant_count;
     const kithi_origin giver = type->origin_of_hooks;
     const bool replaces = !kithi_has_any_hook(&type->desc.hooks) ||
                           (load.load && giver.load && giver.load != load.load);

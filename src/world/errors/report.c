@@ -20,7 +20,7 @@ static const char *special_name(kith_entity entity) {
     }
 }
 
-static void spell_handle(kithi_text *text, kith_entity entity) {
+void kithi_spell_handle(kithi_text *text, kith_entity entity) {
     const char *special = special_name(entity);
     if (special) {
         kithi_text_string(text, special);
@@ -46,7 +46,7 @@ void kithi_spell_entity(kithi_text *text, const kithi_store *store, kith_entity 
         kithi_text_name(text, name->text);
         kithi_text_string(text, " (");
     }
-    spell_handle(text, entity);
+    kithi_spell_handle(text, entity);
     if (name) kithi_text_char(text, ')');
 }
 
@@ -60,7 +60,7 @@ void kithi_spell_pair(kithi_text *text, const kithi_store *store, const char *ty
     if (name) {
         kithi_text_name(text, name->text);
     } else {
-        spell_handle(text, target);
+        kithi_spell_handle(text, target);
     }
     kithi_text_char(text, ')');
 }

@@ -8,7 +8,10 @@
 #include "world/view.h"
 #include "world/workers.h"
 
-/* Spells an entity as its slot and generation, `3v1`, after any name: `bob (3v1)`. */
+/* Spells an entity as its slot and generation: `3v1`. */
+void kithi_spell_handle(kithi_text *text, kith_entity entity);
+
+/* The same, after any name: `bob (3v1)`. */
 void kithi_spell_entity(kithi_text *text, const kithi_store *store, kith_entity entity);
 
 /* Spells an id: `Position`, or `(Owes, eve)`. */

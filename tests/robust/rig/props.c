@@ -65,6 +65,12 @@ void do_nothing(kith_iter *it) {
     (void)it;
 }
 
+kith_status save_and_free(kith_world *view, kith_buffer *buffer) {
+    const kith_status status = kith_save_memory(view, buffer);
+    kith_buffer_free(buffer);
+    return status;
+}
+
 kith_status defer_and_end(kith_world *view) {
     kith_defer_begin(view);
     return kith_defer_end(view);

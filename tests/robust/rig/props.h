@@ -26,6 +26,7 @@ void put_props_away(void);
 void do_nothing(kith_iter *it);
 void ignore_data(kith_world *view, void *data);
 
+kith_status save_and_free(kith_world *view, kith_buffer *buffer);
 kith_status defer_and_end(kith_world *view);
 kith_status mute_and_end(kith_world *view, const kith_addition *addition);
 kith_status load_nothing(kith_world *view, const char *module);

@@ -131,6 +131,17 @@
     X(kith_load, earlier, ALONE, STATUS(kith_load(W, P(stream_of(cast.save))))) \
     X(kith_save_file, all, ALONE, STATUS(kith_save_file(W, FILE_OF(NO_BYTES)))) \
     X(kith_load_file, earlier, ALONE, STATUS(kith_load_file(W, FILE_OF(cast.save)))) \
+    X(kith_load_with, earlier, ALONE, STATUS(kith_load_with(W, P(stream_of(cast.save)), &(kith_load_desc){.refuse_loss = true}))) \
+    X(kith_load_file_with, earlier, ALONE, STATUS(kith_load_file_with(W, FILE_OF(cast.save), NULL))) \
+    X(kith_save_memory, all, ALONE, STATUS(save_and_free(W, P(&(kith_buffer){0})))) \
+    X(kith_buffer_free, empty, 0, VOID(kith_buffer_free(OWN(&(kith_buffer){0})))) \
+    X(kith_load_memory, earlier, ALONE, STATUS(kith_load_memory(W, P(cast.save.data), cast.save.size, NULL))) \
+    X(kith_encode, spot, 0, STATUS(kith_encode(W, N(TYPE_OF, Health_id), P(&(Health){0}), P(stream_of(NO_BYTES))))) \
+    X(kith_decode, spot, 0, STATUS(kith_decode(W, N(TYPE_OF, Health_id), P(&(Health){0}), P(stream_of(cast.save))))) \
+    X(kith_note_loss, outside, 0, VOID(kith_note_loss(OWN(stream_of(NO_BYTES)), OWN("gold")))) \
+    X(kith_note_misfit, outside, 0, VOID(kith_note_misfit(OWN(stream_of(NO_BYTES)), OWN("gold"), OWN("7")))) \
+    X(kith_is_hashing, outside, 0, VOID(kith_is_hashing(OWN(stream_of(NO_BYTES))))) \
+    X(kith_convert_number, wider, 0, VALUE(kith_convert_number(KITH_U8, KITH_F32, OWN(&(uint64_t){1})))) \
     X(kith_replace_file, short, 0, STATUS(kith_replace_file(W, FILE_OF(NO_BYTES), P("text"), 4))) \
     X(kith_scene_read, tree, ALONE | UNDOES | RELAYS, STATUS(kith_scene_read(W, N(PARENT, cast.extra), P(scene_text().data), scene_text().size))) \
     X(kith_scene_read_file, tree, ALONE | UNDOES | RELAYS, STATUS(kith_scene_read_file(W, N(PARENT, cast.extra), FILE_OF(scene_text())))) \
@@ -175,6 +186,9 @@
     X(kith_binding_slot, any, 0, VALUE(kith_binding_slot(W))) \
     X(kith_check_class, spot, 0, STATUS(kith_check_class(W, cast.spot, "game::Spot", sizeof(Position)))) \
     X(kith_find_type, spot, 0, VALUE(kith_find_type(W, P(named("Spot"))))) \
+    X(kith_register, constants, MAKES, VALUE(kith_register(W, &(kith_type_desc){"Job", 4, KITH_CONSTANTS({"IDLE", 0})}))) \
+    X(kith_alias, type, MAKES, STATUS(kith_alias(W, N(TYPE_OF, Health_id), NULL, P("Life")))) \
+    X(kith_find_alias, none, 0, VOID(kith_find_alias(W, Health_id, P("Life")))) \
     X(kith_type_name, spot, 0, VALUE(kith_type_name(W, N(TYPE_OF, cast.spot)))) \
     X(kith_type_info, spot, 0, VALUE(kith_type_info(W, N(TYPE_OF, cast.spot)))) \
     X(kith_types, all, 0, VALUE(kith_types(W, HANDLES))) \

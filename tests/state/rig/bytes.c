@@ -20,13 +20,30 @@ kith_status load_from(Tape *tape) {
 }
 
 Bytes saved(void) {
-    Tape tape = {0};
-    expect_ok(save_to(&tape));
-    return tape.bytes;
+    kith_buffer buffer = {0};
+    expect_ok(kith_save_memory(world, &buffer));
+    const Bytes save = copy_of((Bytes){buffer.bytes, buffer.size});
+    kith_buffer_free(&buffer);
+    return save;
 }
 
 kith_status load(Bytes save) {
-    return load_from(&(Tape){.bytes = save});
+    return kith_load_memory(world, save.data, save.size, NULL);
+}
+
+static void keep_note(const char *note, void *ctx) {
+    write_tape(note, strlen(note), ctx);
+    write_tape("\n", 1, ctx);
+}
+
+kith_status load_noting(Bytes save, kith_load_desc desc, const char **notes) {
+    Tape lines = {0};
+    desc.on_loss = keep_note;
+    desc.ctx = &lines;
+    const kith_stream in = stream_on(&(Tape){.bytes = save});
+    const kith_status status = kith_load_with(world, &in, &desc);
+    *notes = (const char *)with_room(lines.bytes, lines.bytes.size + 1);
+    return status;
 }
 
 Bytes saved_before_restart(void) {

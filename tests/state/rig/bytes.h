@@ -12,6 +12,9 @@ kith_status load_from(Tape *tape);
 Bytes saved(void);
 kith_status load(Bytes save);
 
+/* Loads from a stream, and gives what `on_loss` heard, a line for each note. */
+kith_status load_noting(Bytes save, kith_load_desc desc, const char **notes);
+
 /* Saves the world and restarts it, as the next version of a game would find things. */
 Bytes saved_before_restart(void);
 

@@ -69,7 +69,7 @@ Bytes forged(Draft draft) {
 
 kith_status load_frugally(Bytes save) {
     const size_t before = heap.peak_bytes = heap.live_bytes;
-    const kith_status status = load(save);
+    const kith_status status = load_from(&(Tape){.bytes = save});
     expect(heap.peak_bytes - before <= (size_t)32 * 1024 + 100 * save.size);
     return status;
 }

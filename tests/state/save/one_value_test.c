@@ -118,3 +118,12 @@ WorldTest(one_value, fails_as_a_save_does_and_a_tag_has_no_bytes, ONCE) {
     expect_eq(tape.bytes.size, 0);
     expect_error(kith_encode(world, Run_id, &(Run){2000}, &stream), KITH_ERR_IO, "took 9 bytes");
 }
+
+WorldTest(one_value, a_hook_can_convert_a_number_as_a_load_does, ONCE) {
+    uint64_t bits = 0xFF;
+    expect(kith_convert_number(KITH_I8, KITH_I16, &bits) && bits == 0xFFFF);
+    expect(!kith_convert_number(KITH_I16, KITH_U64, &bits) && bits == 0xFFFF);
+    expect(!kith_convert_number(KITH_U16, KITH_ENTITY, &bits));
+    expect(!kith_convert_number(KITH_KIND_MAX_ENUM, KITH_U64, &bits));
+    expect(!kith_convert_number(KITH_U8, KITH_U8, NULL));
+}

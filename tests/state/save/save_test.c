@@ -219,3 +219,30 @@ WorldTest(save, a_load_of_many_tags_peaks_at_under_three_times_the_world, ONCE) 
     expect_ok(kith_spawn_many(world, values, TAGS, 50000, NULL));
     expect(peak_of_load(TAGS) < 30);
 }
+
+WorldTest(save, a_buffer_holds_what_a_stream_gets_keeps_its_room_and_outlives_a_failure,
+          EACH_ALLOCATOR) {
+    kith_buffer buffer = {0};
+    expect_ok(kith_save_memory(world, &buffer));
+    const kith_entity *crowd = SPAWN_CROWD(100, Position_id);
+    expect_ok(kith_save_memory(world, &buffer));
+    const void *room = buffer.bytes;
+    expect_ok(kith_remove(world, crowd[0], Position_id));
+    expect_ok(kith_save_memory(world, &buffer));
+    Tape tape = {0};
+    expect_ok(save_to(&tape));
+    expect(buffer.bytes == room && buffer.size < buffer.capacity);
+
+    kith_defer_begin(world);
+    expect_error(kith_save_memory(world, &buffer), KITH_ERR_BUSY, "kith_save_memory");
+    expect_ok(kith_defer_end(world));
+    expect(same_bytes((Bytes){buffer.bytes, buffer.size}, tape.bytes));
+
+    expect_ok(kith_world_clear(world));
+    expect_ok(kith_load_memory(world, buffer.bytes, buffer.capacity, NULL));
+    expect_eq(stats().entities, 100);
+    expect_error(kith_load_memory(world, NULL, 0, NULL), KITH_ERR_FORMAT, "empty");
+    kith_buffer_free(&buffer);
+    expect(!buffer.bytes && !buffer.size && !buffer.capacity);
+    kith_buffer_free(&buffer);
+}
