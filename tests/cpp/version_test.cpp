@@ -59,6 +59,15 @@ void kith_traits(kith::traits<Job2> &type) {
     type.constant("Resting", Job2::resting).constant("Carrying", Job2::carrying);
 }
 
+struct Merged {
+    int health;
+    std::string motto;
+};
+void kith_traits(kith::traits<Merged> &type) {
+    type.name("Worker").member("health", &Merged::health).member("motto", &Merged::motto);
+    type.alias("health", "hp").alias("health", "luck");
+}
+
 struct Mistaken {
     int hp;
 };
@@ -177,6 +186,13 @@ CppTest(versions, an_enum_is_a_component_too_and_an_unknown_type_can_be_skipped)
     expect(world.load_memory(save.data(), save.size(), {true, false, &losses}) == KITH_OK);
     expect(*world.find("bob").get<second::Job>() == second::Job::haul);
     expect(losses == Lines{"type \"first::Retired\" is not registered"});
+}
+
+CppTest(versions, two_saved_members_cannot_become_one) {
+    const Game world;
+    world.use<second::Merged>();
+    expect(world.load(save_of(a_worker<std::string>())) == KITH_ERR_TYPE &&
+           world.failed(KITH_ERR_TYPE, "Worker.health of bob (1v1) is more than one"));
 }
 
 CppTest(versions, an_alias_of_nothing_fails_each_use) {

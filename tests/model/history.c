@@ -56,7 +56,8 @@ static void recode_values(kith_entity alias) {
         if (!type->size || type->shared || type->align > sizeof(uint64_t)) continue;
         void *copy = scratch(type->size, sizeof(uint64_t));
         const kith_stream stream = stream_on(&(Tape){0});
-        expect_ok(kith_encode(world, type->id, kith_get(world, real(alias), real(fact->id)), &stream));
+        expect_ok(
+            kith_encode(world, type->id, kith_get(world, real(alias), real(fact->id)), &stream));
         expect_ok(kith_decode(world, type->id, copy, &stream));
         expect_eq(read_value(copy, type->id), model_number(fact));
         if (type->hooks.drop) type->hooks.drop(copy, 1, type->hooks.ctx);
@@ -121,8 +122,10 @@ void restore_or_load(void) {
     NARRATE("%s %d", past->snapshot ? "snapshot_restore" : "load", (int)(past - pasts));
     kith_status due = past->mark ? KITH_OK : KITH_ERR_MISSING;
     if (queue_is_held()) due = KITH_ERR_BUSY;
-    const kith_status status =
-        past->snapshot ? kith_snapshot_restore(past->snapshot) : kith_load_memory(world, past->save.data, past->save.size, &(kith_load_desc){.refuse_loss = true});
+    const kith_status status = past->snapshot
+                                   ? kith_snapshot_restore(past->snapshot)
+                                   : kith_load_memory(world, past->save.data, past->save.size,
+                                                      &(kith_load_desc){.refuse_loss = true});
     if (due == KITH_OK) hear_reset();
     expect_answer(status, due);
     if (due != KITH_OK) return;

@@ -13,7 +13,8 @@ int64_t late_balance;
 static const kith_type_desc *known[BUILT_INS + MAX_KINDS];
 
 void register_kinds(void) {
-    const kith_id digit = TYPE(.name = "Digit", KITH_CONSTANTS({"ONE", 1}, {"TWO", 2}, {"NONE", 0}));
+    const kith_id digit =
+        TYPE(.name = "Digit", KITH_CONSTANTS({"ONE", 1}, {"TWO", 2}, {"NONE", 0}));
     Byte_id = TYPE(.name = "Byte", .size = 1, KITH_MEMBERS({"number", KITH_U8, 0, 1, digit}));
     /* A name of today comes before a former one, so this must never take effect. */
     expect_ok(kith_alias(world, Byte_id, NULL, "Brick"));

@@ -79,7 +79,10 @@ template <class F> label find_label(declaration declare, F passes) {
 inline void rename(declaration declare, std::string &name) {
     const label alias =
         find_label(declare, [&](const label &next) { return next.former && name == next.former; });
-    if (alias.name) name = alias.name;
+    bool is_former = alias.name != nullptr;
+    if (is_former)
+        each_field(declare, [&](const field &next) { is_former = is_former && name != next.name; });
+    if (is_former) name = alias.name;
 }
 
 template <class T> void declare(kith_type_desc &desc, field_sink fields);
@@ -106,14 +109,21 @@ inline void save_fields(declaration declare, const void *value, encoder &out) {
 
 inline void load_fields(declaration declare, void *value, decoder &in) {
     if (!in.require(in.tag() == KITH_STRUCT) || !in.enter()) return;
+    uint64_t seen = 0; /* the first 64 members, by their places: a former name may repeat one */
     for (std::string name; in.next_member(name);) {
         rename(declare, name);
         bool is_known = false;
+        uint64_t bit = 1;
         each_field(declare, [&](const field &next) {
-            if (is_known || name != next.name) return;
-            is_known = true;
-            in.within(next.name, 0,
-                      [&] { next.does.load(static_cast<char *>(value) + next.offset, in); });
+            if (!is_known && name == next.name) {
+                is_known = true;
+                in.within(next.name, 0, [&] {
+                    if (seen & bit) in.refuse("more than one saved member");
+                    next.does.load(static_cast<char *>(value) + next.offset, in);
+                });
+                seen |= bit;
+            }
+            bit <<= 1;
         });
         if (!is_known) in.within(name.c_str(), 0, [&] { in.drop(); });
     }
