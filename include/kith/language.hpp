@@ -47,7 +47,8 @@ template <class T> struct list_field {
         return *this;
     }
     list_field &operator=(listed<T> given) {
-        return *this = given.items;
+        items = given.items;
+        return *this;
     }
 };
 

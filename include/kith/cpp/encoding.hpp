@@ -201,7 +201,7 @@ class decoder : public progress {
             if (end->member) path.insert(0, '.' + std::string(end->member));
             if (!end->member && has_indexes) path.insert(0, '[' + std::to_string(end->index) + ']');
         }
-        return path.erase(0, path[0] == '.');
+        return path[0] == '.' ? path.substr(1) : path;
     }
 
     const kith_stream *in;

@@ -336,7 +336,7 @@ inline kith_id bind(kith_world *world, uint64_t key, kith_type_desc desc, declar
     bool has_aliases = false;
     each_label(declare, [&](const label &next) {
         if (!next.former) constants.push_back({next.name, next.value});
-        has_aliases = has_aliases || next.former;
+        has_aliases = has_aliases || next.former != nullptr;
     });
     if (!constants.empty()) {
         desc.constants = constants.data();

@@ -30,20 +30,20 @@ static bool read_pairs(kithi_draft *draft, const kithi_where *where, json_t *jso
     return true;
 }
 
-static bool read_key(kithi_draft *draft, const kithi_where *where, json_t *object, json_t *json,
+static bool read_key(kithi_draft *draft, const kithi_where *where, json_t *json, json_t *value,
                      kithi_node *node, kithi_keyword last_allowed) {
     const kithi_keyword keyword = kithi_keyword_of(where->key);
     if (keyword == KITHI_NO_KEYWORD ||
         (keyword == KITHI_KEY_IS_A && kithi_type_hides_is_a(draft->world))) {
-        const kith_type_desc *type = kithi_look_up_type(draft, where, object, true);
-        return type && kithi_scene_read_component(draft, where, json, type, node);
+        const kith_type_desc *type = kithi_look_up_type(draft, where, json, true);
+        return type && kithi_scene_read_component(draft, where, value, type, node);
     }
     if (keyword > last_allowed)
         return KITHI_MISTAKE(draft->mistake, FORMAT, where, "this key cannot be used here");
     switch (keyword) {
-    case KITHI_KEY_PAIRS: return read_pairs(draft, where, json, node);
-    case KITHI_KEY_DISABLED: return read_setting(draft, where, json, &node->disabled);
-    case KITHI_KEY_PREFAB: return read_setting(draft, where, json, &node->prefab);
+    case KITHI_KEY_PAIRS: return read_pairs(draft, where, value, node);
+    case KITHI_KEY_DISABLED: return read_setting(draft, where, value, &node->disabled);
+    case KITHI_KEY_PREFAB: return read_setting(draft, where, value, &node->prefab);
     default: return true; /* another step reads it */
     }
 }

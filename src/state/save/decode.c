@@ -121,7 +121,7 @@ static const unsigned char *assign(const kithi_layout *layout, char *value,
     for (size_t i = 0; !layout->fields && i < layout->size; i++) {
         if (bytes[i]) return bytes;
     }
-    for (uint32_t i = 0; i < layout->field_count; i++) {
+    for (uint32_t i = 0; layout->fields && i < layout->field_count; i++) {
         const kithi_field *field = &layout->fields[i];
         const unsigned char *misfit = field->member ? assign_field(field, value, bytes) : NULL;
         if (misfit) return misfit;

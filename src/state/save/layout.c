@@ -120,7 +120,7 @@ static bool read_fields(matcher *at, const kithi_type *type, size_t depth, kithi
         if (!read_field(at, type, depth, field, matches)) return false;
         const size_t size = kithi_bytes_for(field->length, field->element.size);
         layout->size += kithi_min(size, SIZE_MAX - layout->size);
-        layout->is_flat = layout->is_flat && lies_like(field, &type->desc.members[i]);
+        layout->is_flat = type && layout->is_flat && lies_like(field, &type->desc.members[i]);
     }
     return true;
 }

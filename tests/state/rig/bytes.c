@@ -48,6 +48,7 @@ kith_status load_noting(Bytes save, kith_load_desc desc, const char **notes) {
 
 Bytes saved_before_restart(void) {
     const Bytes save = saved();
+    expect(save.size > 0);
     uint8_t *kept = malloc(save.size);
     expect(kept != NULL);
     memcpy(kept, save.data, save.size);
