@@ -40,6 +40,28 @@ WorldTest(exact, a_value_with_hooks_counts_once_it_was_written, EACH_STORAGE | E
     expect_visits(query, crowd[2]);
 }
 
+static void copy_numbers(void *dst, const void *src, size_t count, void *ctx) {
+    (void)ctx;
+    for (size_t i = 0; i < count; i++) ((int32_t *)dst)[i] = ((const int32_t *)src)[i];
+}
+
+WorldTest(exact, it_follows_hooks_that_come_and_go_with_a_module, ONCE) {
+    kith_type_desc desc = {.name = "Script", .size = sizeof(int32_t)};
+    const kith_id script = kith_register(world, &desc);
+    const kith_entity entity = KITH_SPAWN(world, KITH_INITIAL(script));
+    kith_query *query = EXACT({.id = script, .changed = true});
+    desc.hooks.copy = copy_numbers;
+    for (int load = 0; load < 3; load++) {
+        const bool has_hooks = load != 1;
+        expect_ok(kith_module_begin(world, "game"));
+        if (has_hooks) expect_eq(kith_register(world, &desc), script);
+        expect_ok(kith_module_end(world));
+        settled(query);
+        expect(kith_get_mut(world, entity, script));
+        expect_eq(changes_of(query).count, has_hooks);
+    }
+}
+
 static void set_hundredths(kith_iter *it) {
     Health *health = KITH_COLUMN_MUT(it, Health, 0);
     for (size_t i = 0; i < it->count; i++) {
@@ -103,6 +125,22 @@ WorldTest(exact, a_set_during_the_run_is_left_for_the_next, EACH_STORAGE) {
     expect_visits(query, pair[0]);
 }
 
+static void expect_a_visit(kith_world *from, void *query) {
+    (void)from;
+    expect_eq(changes_of(*(kith_query **)query).count, 1);
+}
+
+WorldTest(exact, it_sees_a_set_undone_and_made_again_at_its_turn, EACH_STORAGE) {
+    const kith_entity entity = SPAWN(1, Health_id);
+    kith_query *query = EXACT(KITH_CHANGED(Health));
+    kith_defer_begin(world);
+    expect_ok(kith_defer_call(world, expect_a_visit, (void *)&query, sizeof(kith_query *)));
+    expect_ok(kith_set(world, entity, Health_id, NUMBER(2)));
+    expect_visits(query, entity);
+    expect_ok(kith_defer_end(world));
+    expect_visits(query, entity);
+}
+
 static void count_visits(kith_iter *it) {
     *(size_t *)it->ctx += it->count;
 }
@@ -120,6 +158,38 @@ WorldTest(exact, a_system_sees_its_only_entity_leave_and_come_back, EACH_STORAGE
     expect_ok(kith_add(world, entity, Health_id, NUMBER(1)));
     expect_ok(kith_step(world, 0));
     expect_eq(visits, 2);
+}
+
+/* Without `exact`, nothing else weeds them out before the level is cut into work items. */
+RelationTest(exact, a_parallel_level_leaves_out_written_entities_that_do_not_match, EACH_STORAGE) {
+    const kith_entity *crowd = SPAWN_CROWD(CROWD, Health_id);
+    const kith_entity child = SPAWN(1, Health_id, PAIR(ChildOf, crowd[0]), Frozen_id);
+    kith_query *query = query_from(
+        &(kith_query_desc){.terms = {KITH_HAS(Frozen),
+                                     KITH_CHANGED(Health),
+                                     {.id = Health_id, .via = ChildOf_id, .changed = true}},
+                           .order_by_depth = ChildOf_id});
+    expect_visits(query, child);
+    for (size_t i = 0; i < CROWD; i++) expect_ok(kith_set(world, crowd[i], Health_id, NUMBER(-1)));
+    size_t visits = 0;
+    expect_ok(kith_query_run_parallel(world, query, count_visits, &visits));
+    expect_eq(visits, 1);
+}
+
+/* A query that is not exact visits all that it has to look at, which shows the cost. */
+RelationTest(exact, the_collector_leaves_the_journal_to_a_query_that_seldom_runs, ONCE) {
+    const kith_entity parent = SPAWN(1, Health_id);
+    kith_entity *crowd = SPAWN_CROWD((size_t)10 * CROWD, Position_id);
+    for (size_t i = 0; i < 3; i++) expect_ok(kith_set_parent(world, crowd[i], parent));
+    kith_query *seldom = settled(QUERY({.id = Health_id, .via = ChildOf_id, .changed = true}));
+    kith_query *often =
+        query_from(&(kith_query_desc){.terms = {KITH_HAS(Health)}, .order_by_depth = ChildOf_id});
+    expect_ok(kith_set_parent(world, crowd[3], parent));
+    for (int frame = 0; frame < 100; frame++) {
+        expect_eq(changes_of(often).count, 1);
+        expect_ok(kith_step(world, 0));
+    }
+    expect_visits(seldom, crowd[3]);
 }
 
 RelationTest(exact, a_wildcard_that_only_filters_sees_all_its_pairs, EACH_STORAGE) {
@@ -173,6 +243,28 @@ WorldTest(exact, a_restore_shows_only_what_differs_and_a_reset_starts_afresh, EA
     expect_ok(kith_world_reset(world));
     expect_eq(SPAWN(0, Health_id), crowd[0]);
     expect_visits(query, crowd[0]);
+}
+
+static void copy_health(kith_iter *it) {
+    for (size_t i = 0; i < it->count; i++)
+        KITH_COLUMN_MUT(it, Position, 1)[i].x = KITH_COLUMN(it, Health, 0)[i].points;
+}
+
+/* The replay brings back the very input that the query saw last, but not its output. */
+WorldTest(exact, what_a_query_derives_is_the_same_after_a_rollback, EACH_STORAGE) {
+    const kith_entity *crowd = SPAWN_CROWD(3, Health_id, Position_id);
+    kith_snapshot *snapshot = kith_snapshot_new(world);
+    for (int32_t compares = 0; compares < 2; compares++) {
+        kith_query *query = EXACT(KITH_CHANGED(Health), {.id = Position_id, .changed = compares});
+        expect_ok(kith_snapshot_take(snapshot));
+        for (int play = 0; play < 2; play++) {
+            expect_ok(kith_set(world, crowd[1], Health_id, NUMBER(8 + compares)));
+            expect_ok(kith_query_run(world, query, copy_health, NULL));
+            expect_eq(number_of(crowd[1], Position_id), 8 + compares);
+            expect_ok(kith_snapshot_restore(snapshot));
+        }
+        expect_eq(changes_of(query).count, compares ? 1 : 3);
+    }
 }
 
 WorldTest(exact, it_cannot_run_inside_a_loop_over_itself, ONCE) {
