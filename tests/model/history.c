@@ -48,6 +48,22 @@ void history_start(void) {
     for (size_t i = 0; i < SNAPSHOTS; i++) pasts[i].snapshot = kith_snapshot_new(world);
 }
 
+/* Each value that an entity owns is the same after kith_encode() and kith_decode(). */
+static void recode_values(kith_entity alias) {
+    for (size_t i = 0; i < being(alias)->fact_count; i++) {
+        const Fact *fact = &being(alias)->facts[i];
+        const kith_type_desc *type = traits(fact->id);
+        if (!type->size || type->shared || type->align > sizeof(uint64_t)) continue;
+        void *copy = scratch(type->size, sizeof(uint64_t));
+        const kith_stream stream = stream_on(&(Tape){0});
+        expect_ok(
+            kith_encode(world, type->id, kith_get(world, real(alias), real(fact->id)), &stream));
+        expect_ok(kith_decode(world, type->id, copy, &stream));
+        expect_eq(read_value(copy, type->id), model_number(fact));
+        if (type->hooks.drop) type->hooks.drop(copy, 1, type->hooks.ctx);
+    }
+}
+
 void take_or_save(void) {
     Past *past = &pasts[below(COUNT_OF(pasts))];
     NARRATE("%s %d", past->snapshot ? "snapshot_take" : "save", (int)(past - pasts));
@@ -58,6 +74,9 @@ void take_or_save(void) {
     if (due != KITH_OK) return;
     *past = (Past){bookmark(), kith_world_hash(world), past->snapshot, tape.bytes};
     if (past->snapshot) expect_eq(kith_snapshot_hash(past->snapshot), past->hash);
+    EACH_ALIAS(alias) {
+        if (!past->snapshot && being(alias)->alive) recode_values(alias);
+    }
     rebalance();
 }
 
@@ -103,8 +122,10 @@ void restore_or_load(void) {
     NARRATE("%s %d", past->snapshot ? "snapshot_restore" : "load", (int)(past - pasts));
     kith_status due = past->mark ? KITH_OK : KITH_ERR_MISSING;
     if (queue_is_held()) due = KITH_ERR_BUSY;
-    const kith_status status =
-        past->snapshot ? kith_snapshot_restore(past->snapshot) : load(past->save);
+    const kith_status status = past->snapshot
+                                   ? kith_snapshot_restore(past->snapshot)
+                                   : kith_load_memory(world, past->save.data, past->save.size,
+                                                      &(kith_load_desc){.refuse_loss = true});
     if (due == KITH_OK) hear_reset();
     expect_answer(status, due);
     if (due != KITH_OK) return;
