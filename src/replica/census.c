@@ -388,7 +388,21 @@ static bool adopt_sketch(kithi_host *host, kithi_census *census, uint32_t slot) 
     return true;
 }
 
-/* Lists the entities whose sums differ, with a null generation for a slot that now has none. */
+/* An entity that fails keeps its replica and its sum, and so is tried again in the next tick. */
+static void update_slot(kithi_host *host, kithi_census *census, uint32_t slot, kith_entity entity) {
+    uint64_t *sum = (uint64_t *)census->sums.data + slot;
+    const kithi_replica *old = kithi_census_entry(census, slot)->replica;
+    if (sketch_entity(host, census, entity) && adopt_sketch(host, census, slot)) {
+        *sum = ((const uint64_t *)census->swept.data)[slot];
+    } else if (old && old->entity != entity) { /* that one is dead all the same */
+        kithi_sketch_begin(&census->sketch, entity);
+        adopt_sketch(host, census, slot);
+        *sum = 0;
+    }
+}
+
+/* Lists the entities whose sums differ. A slot that now has none gives only its number, which is no
+ * living handle. */
 static size_t list_suspects(const kithi_host *host, kithi_census *census) {
     const uint64_t *sums = census->sums.data;
     const uint64_t *swept = census->swept.data;
@@ -420,8 +434,7 @@ void kithi_census_update(kithi_host *host, kithi_census *census) {
             kithi_prefetch_lines(kithi_census_entry(census, coming)->replica, USUAL_LINES);
         }
         const uint32_t slot = kith_entity_slot(suspects[i]);
-        if (sketch_entity(host, census, suspects[i]) && adopt_sketch(host, census, slot))
-            ((uint64_t *)census->sums.data)[slot] = ((uint64_t *)census->swept.data)[slot];
+        update_slot(host, census, slot, suspects[i]);
     }
 }
 

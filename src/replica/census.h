@@ -7,6 +7,7 @@
 #ifndef KITHI_REPLICA_CENSUS_H
 #define KITHI_REPLICA_CENSUS_H
 
+#include "base/arithmetic.h"
 #include "replica/record.h"
 
 enum { KITHI_GROUP_SLOTS = 64 };
@@ -47,6 +48,13 @@ static inline size_t kithi_census_group_count(const kithi_census *census) {
 
 static inline kithi_census_slot *kithi_census_entry(const kithi_census *census, uint32_t slot) {
     return (kithi_census_slot *)census->slots.data + slot;
+}
+
+/* The slot of the lowest bit, which is taken out of a group's mask. */
+static inline uint32_t kithi_take_slot(size_t group, uint64_t *mask) {
+    const uint32_t bit = kithi_lowest_bit(*mask);
+    *mask &= *mask - 1;
+    return (uint32_t)group * KITHI_GROUP_SLOTS + bit;
 }
 
 /* The first half of a tick, which changes no replica, and adds groups for the slots that it met. */

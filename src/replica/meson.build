@@ -4,6 +4,7 @@ replica_sources = files(
   'client.c',
   'host.c',
   'mirror.c',
+  'peer.c',
   'record.c',
   'schema.c',
   'server.c',

@@ -44,6 +44,13 @@ static bool add_scalar(kithi_host *host, kithi_listed_type *type, kith_kind kind
                      KITH_KIND_SIZE(kind));
 }
 
+/* An enum travels as its number, so both sides must mean the same by it. */
+static void add_constants(kithi_listed_type *type, const kith_type_desc *desc) {
+    for (size_t i = 0; desc && i < desc->constant_count; i++)
+        type->layout = kithi_digest_word(digest_text(type->layout, desc->constants[i].name),
+                                         (uint64_t)desc->constants[i].value);
+}
+
 /* Adds the fields of a `desc` that lies at `base` in the type's value.
  * NOLINTNEXTLINE(misc-no-recursion): to KITH_MAX_NESTING */
 static bool add_struct(kithi_host *host, kithi_listed_type *type, const kith_type_desc *desc,
@@ -55,6 +62,7 @@ static bool add_struct(kithi_host *host, kithi_listed_type *type, const kith_typ
         const size_t count = kithi_element_count(member);
         type->layout = kithi_digest_word(digest_text(type->layout, member->name),
                                          (uint64_t)count << 8 | member->kind);
+        add_constants(type, kithi_enum_named_by(host->world, member));
         if (member->kind == KITH_CHARS) {
             ok = add_field(host, type, KITHI_FIELD_TEXT, base + member->offset, count);
             continue;

@@ -135,7 +135,11 @@ WorldTest(failure, no_packet_takes_a_client_past_its_memory_limit, ONCE) {
 WorldTest(failure, an_entity_that_is_too_large_is_named_and_holds_up_no_other, ONCE) {
     open_server(0, 1, false);
     Line line = open_line(false);
+    const kith_entity former = spawn_at(0, 0);
+    exchange(&line);
+    expect_ok(kith_destroy(origin.world, former));
     const kith_entity hoard = spawn_at(0, 0);
+    expect_eq(kith_entity_slot(hoard), kith_entity_slot(former));
     expect_ok(kith_set_name(origin.world, hoard, "hoard"));
     Bag bag = {scratch(UINT16_MAX, 1), UINT16_MAX, KITH_NULL};
     kith_entity last = KITH_NULL;
@@ -145,7 +149,7 @@ WorldTest(failure, an_entity_that_is_too_large_is_named_and_holds_up_no_other, O
     }
     expect_failure(kith_server_tick(server), KITH_ERR_LIMIT, "hoard", "KITH_REPLICA_MAX_ENTITY");
     carry(&line);
-    expect(local_of(&line, last) && !local_of(&line, hoard));
+    expect(local_of(&line, last) && !local_of(&line, hoard) && !local_of(&line, former));
     close_line(&line);
     close_server();
 }
@@ -199,6 +203,36 @@ WorldTest(failure, a_type_that_differs_is_named_on_whichever_page_of_the_list_it
         expect_named(i, LONG_LIST, LONG_LIST, "the client lists @, and the server does not");
         expect_named(LONG_LIST, i, LONG_LIST, "the server lists @, and the client does not");
         expect_named(LONG_LIST, LONG_LIST, i, "@ has other members or rules on the server");
+    }
+}
+
+WorldTest(failure, an_enum_whose_constants_differ_is_another_layout, ONCE) {
+    const kith_world_desc usual = world_desc();
+    const kith_constant jobs[][2] = {{{"Haul", 0}, {"Mine", 1}}, {{"Mine", 0}, {"Haul", 1}}};
+    for (int is_nested = 0; is_nested < 2; is_nested++) {
+        kith_world *worlds[2];
+        kith_id ids[2];
+        for (size_t i = 0; i < 2; i++) {
+            worlds[i] = kith_world_new(&usual);
+            const kith_type_desc job = {"Job", 4, .constants = jobs[i], .constant_count = 2};
+            ids[i] = kith_register(worlds[i], &job);
+            const kith_member member = {"job", KITH_I32, .type = ids[i]};
+            const kith_type_desc worker = {"Worker", 4, .members = &member, .member_count = 1};
+            if (is_nested) ids[i] = kith_register(worlds[i], &worker);
+        }
+        kith_server *sender =
+            kith_server_new(worlds[0], &(kith_replica_desc){ids, .type_count = 1});
+        kith_peer *peer = kith_peer_new(sender, NULL);
+        kith_client *client =
+            kith_client_new(worlds[1], &(kith_replica_desc){ids + 1, .type_count = 1});
+        expect_ok(kith_add(worlds[0], KITH_GLOBAL, ids[0], NULL));
+        expect_ok(kith_server_tick(sender));
+        uint8_t packet[KITH_REPLICA_PACKET];
+        expect_failure(kith_client_receive(client, packet, kith_peer_send(peer, packet)),
+                       KITH_ERR_TYPE, is_nested ? "Worker has other" : "Job has other");
+        kith_client_free(client);
+        kith_server_free(sender);
+        for (size_t i = 0; i < 2; i++) kith_world_free(worlds[i]);
     }
 }
 

@@ -182,8 +182,10 @@ size_t kith_ids(const kith_world *world, kith_entity entity, kith_id *out, size_
     const kithi_store *store = kithi_store_of(world);
     const kithi_record *record = kithi_record_of(&store->entities, entity);
     const kithi_table *table = kithi_table_of(store, record);
-    if (capacity >= table->width && !kithi_chain_first(&store->slot_maps, record, entity)) {
-        kithi_table_write_signature(table, out); /* it has nothing sparse */
+    /* Without sparse ids, or a tag that hides its table, its signature is the answer. */
+    if (capacity >= table->width && !(table->hidden & KITHI_HIDE_ALWAYS) &&
+        !kithi_chain_first(&store->slot_maps, record, entity)) {
+        kithi_table_write_signature(table, out);
         return table->width - 1;
     }
     KITHI_EACH_PLACE (place, store, entity, KITHI_EVERY_ID) {
