@@ -91,7 +91,7 @@ static bool has_same_name(const kithi_schema *schema, const kithi_replica *a,
                           const kithi_replica *b) {
     const kithi_part *first = kithi_replica_find(a, schema->count << 2, KITH_NULL);
     const kithi_part *second = kithi_replica_find(b, schema->count << 2, KITH_NULL);
-    if (!first || !second) return first == second;
+    if (!a || !b || !first || !second) return first == second;
     return !strcmp((const char *)a->bytes + first->at, (const char *)b->bytes + second->at);
 }
 

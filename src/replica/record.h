@@ -96,7 +96,7 @@ typedef enum kithi_record_kind {
 } kithi_record_kind;
 
 /* No record is longer: a field adds at most a length and a mask to its bytes. */
-#define KITHI_LONGEST_RECORD (3 * KITH_REPLICA_MAX_ENTITY)
+#define KITHI_LONGEST_RECORD (UINT64_C(3) * KITH_REPLICA_MAX_ENTITY)
 
 /* Writes what is new since the tick `acked`, or all for 0. A null replica is gone. */
 void kithi_record_write(const kithi_schema *schema, uint32_t slot, const kithi_replica *replica,

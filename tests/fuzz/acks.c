@@ -8,7 +8,7 @@ enum { MOST_TICKS = 24 };
 void write_seeds(void) {
     for (uint8_t stride = 0; stride < 4; stride++) {
         Tape input = {0};
-        for (uint8_t tick = 0; tick < MOST_TICKS; tick++) {
+        for (int tick = 0; tick < MOST_TICKS; tick++) {
             const uint8_t kind = KITH_REPLICA_VERSION << 2 | KITHI_PACKET_ACKS;
             const uint8_t acks[] = {2, kind, (uint8_t)(tick * stride),
                                     (uint8_t)(tick * 37 >> stride)};

@@ -327,7 +327,7 @@ static void claim(const Line *line, kith_status status) {
 
 /* Only the library meets the outage, and the game's own calls between the ticks do not. */
 static bool play_through(size_t grants, Outage outage) {
-    open_server(KITH_REPLICA_MIN_PACKET * 2, 3, true);
+    open_server(256, 3, true);
     Line line = open_line(true);
     uint64_t dice = 3;
     bool has_met = false;
