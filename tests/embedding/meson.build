@@ -35,6 +35,7 @@ static_library(
   'engine/editor.c',
   'engine/main.c',
   'engine/packer.c',
+  'engine/relay.c',
   'installed/leaks.c',
   'reload/game/first.c',
   'reload/game/label.c',
