@@ -27,11 +27,11 @@ install(EXPORT kith NAMESPACE kith:: FILE kithConfig.cmake DESTINATION "${CONFIG
 # The same for an engine that exports its build tree. There kith-scene would name the engine's
 # jansson, which jansson's own build does not export.
 if(TARGET "${jansson}")
-  set(replica "")
+  set(_kith_replica "")
   if(TARGET kith-replica)
-    set(replica kith-replica)
+    set(_kith_replica kith-replica)
   endif()
-  export(TARGETS kith ${replica} NAMESPACE kith:: FILE kithConfig.cmake)
+  export(TARGETS kith ${_kith_replica} NAMESPACE kith:: FILE kithConfig.cmake)
 else()
   export(EXPORT kith NAMESPACE kith:: FILE kithConfig.cmake)
 endif()

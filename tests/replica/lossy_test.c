@@ -9,7 +9,7 @@ enum { USUAL_SEEDS = 30, PLAYED_TICKS = 120, JOINS_AT = 50, MOST_TICKS = 3000, Q
 
 /* What a client had in one of the server's slots when it was last seen to have anything. */
 typedef struct Sighting {
-    kith_entity remote;
+    kith_entity remote, local;
     uint32_t tick;
     bool has_gone;
 } Sighting;
@@ -24,7 +24,7 @@ static kith_entity shown_at(const Line *line, uint32_t at, uint32_t slot) {
 }
 
 /* Each entity is whole, as it was at its tick. No slot goes back in time. An entity that has gone
- * comes back only if it did so on the server. */
+ * comes back, or gets another handle, only if it had left on the server. */
 static void check_client(Line *line) {
     kith_entity locals[2 * REALM_SLOTS] = {KITH_GLOBAL};
     const size_t count = 1 + kith_entities(line->realm.world, locals + 1, COUNT_OF(locals) - 1);
@@ -42,8 +42,8 @@ static void check_client(Line *line) {
         expect(at >= last->tick);
         uint32_t left_at = last->tick;
         while (left_at < at && shown_at(line, left_at, slot) == last->remote) left_at++;
-        expect(!last->has_gone || left_at < at);
-        *last = (Sighting){remote, at, false};
+        expect(!last->remote || left_at < at || (!last->has_gone && locals[i] == last->local));
+        *last = (Sighting){remote, locals[i], at, false};
         is_here[slot] = true;
     }
     for (size_t slot = 0; slot < REALM_SLOTS; slot++) {
