@@ -42,7 +42,8 @@ static void check_client(Line *line) {
         expect(at >= last->tick);
         uint32_t left_at = last->tick;
         while (left_at < at && shown_at(line, left_at, slot) == last->remote) left_at++;
-        expect(!last->remote || left_at < at || (!last->has_gone && locals[i] == last->local));
+        expect(remote != last->remote || left_at < at ||
+               (!last->has_gone && locals[i] == last->local));
         *last = (Sighting){remote, locals[i], at, false};
         is_here[slot] = true;
     }

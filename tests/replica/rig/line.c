@@ -40,7 +40,8 @@ void close_server(void) {
 Line open_line(bool is_picky) {
     kith_world_desc desc = world_desc();
     desc.on_error = filter_report;
-    Line line = {.realm = realm_new(&desc, ++chosen_variant), .dice = chosen_variant};
+    chosen_variant++;
+    Line line = {.realm = realm_new(&desc, chosen_variant), .dice = chosen_variant};
     /* The two sides' handles must not agree by chance. */
     for (int i = 0; i < 3; i++) kith_destroy(line.realm.world, kith_create(line.realm.world));
     kith_create(line.realm.world);
