@@ -20,6 +20,7 @@ often_sources += files(
 )
 
 seldom_sources += files(
+  'api/alias.c',
   'api/binding.c',
   'api/bulk.c',
   'api/collect.c',

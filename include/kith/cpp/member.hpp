@@ -77,8 +77,8 @@ template <class F> label find_label(declaration declare, F passes) {
 
 /* Changes a former name of a member or a constant into today's. */
 inline void rename(declaration declare, std::string &name) {
-    const label alias =
-        find_label(declare, [&](const label &next) { return next.former != nullptr && name == next.former; });
+    const label alias = find_label(
+        declare, [&](const label &next) { return next.former != nullptr && name == next.former; });
     bool is_former = alias.name != nullptr;
     if (is_former)
         each_field(declare, [&](const field &next) { is_former = is_former && name != next.name; });
@@ -193,7 +193,8 @@ template <class T, class = void> struct coding {
 /* ---- Numbers and handles ---- */
 
 inline bool has_constants(declaration declare) {
-    return find_label(declare, [](const label &next) { return next.former == nullptr; }).name != nullptr;
+    return find_label(declare, [](const label &next) { return next.former == nullptr; }).name !=
+           nullptr;
 }
 
 /* Reads a number as the bits of a kind that holds it exactly. `declare` is that of an enum. */
@@ -221,7 +222,8 @@ struct coding<T, std::enable_if_t<std::is_arithmetic_v<T> || std::is_enum_v<T>>>
     static void save(const T &value, encoder &out) {
         if constexpr (std::is_enum_v<T>) {
             out.constant(find_label(declare<T>, [&](const label &next) {
-                             return next.former == nullptr && next.value == static_cast<int64_t>(value);
+                             return next.former == nullptr &&
+                                    next.value == static_cast<int64_t>(value);
                          }).name);
         }
         bits_type bits = 0;
