@@ -227,11 +227,11 @@ WorldTest(migration, arrays_and_text_grow_and_shrink_around_what_they_hold, EACH
 
 WorldTest(migration, a_packed_array_that_only_grows_is_not_copied_as_it_lay, ONCE) {
     const Bytes save = old_save(
-        STRUCT(int16_t[2], KITH_MEMBERS({"a", .kind = KITH_I16}, {"b", KITH_I16, .offset = 2})),
-        (int16_t[]){1, 2});
+        STRUCT(int32_t[2], KITH_MEMBERS({"a", .kind = KITH_I32}, {"b", KITH_I32, .offset = 4})),
+        (int32_t[]){1, 2});
     const kith_id type =
-        STRUCT(int16_t[3], KITH_MEMBERS({"a", KITH_I16, .count = 2}, {"b", KITH_I16, .offset = 4}));
-    expect(!memcmp(migrated(save, type), (int16_t[]){1, 0, 2}, sizeof(int16_t[3])));
+        STRUCT(int32_t[3], KITH_MEMBERS({"a", KITH_I32, .count = 2}, {"b", KITH_I32, .offset = 8}));
+    expect(!memcmp(migrated(save, type), (int32_t[]){1, 0, 2}, sizeof(int32_t[3])));
 }
 
 WorldTest(migration, a_text_that_fills_its_array_comes_back_whole, ONCE) {
