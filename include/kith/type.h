@@ -92,7 +92,7 @@ typedef struct kith_member {
     kith_kind kind;   /**< What it holds. */
     size_t offset;    /**< Where it starts. */
     size_t count;     /**< The length of an array; 0 means one. */
-    kith_id type;     /**< The type of a KITH_STRUCT, or the enum of an integer that has one. */
+    kith_id type;     /**< The type of a KITH_STRUCT, or an integer's enum; any other is ignored. */
 } kith_member;
 
 /** One constant of an enum. */

@@ -63,7 +63,8 @@ static size_t align_of(const kith_type_desc *desc) {
 }
 
 /* The first field in which a second registration contradicts the first; NULL if none does. */
-static const char *difference(const kith_type_desc *old, const kith_type_desc *desc) {
+static const char *difference(const kithi_types *types, const kith_type_desc *old,
+                              const kith_type_desc *desc) {
     if (desc->size != old->size) return "size";
     if (desc->align && align_of(desc) != old->align) return "alignment";
     if (desc->id && desc->id != old->id) return "id";
@@ -78,7 +79,7 @@ static const char *difference(const kith_type_desc *old, const kith_type_desc *d
     if (desc->on_target_destroyed != old->on_target_destroyed)
         return "value of on_target_destroyed";
     if (desc->constant_count && !kithi_extends_constants(old, desc)) return "list of constants";
-    if (desc->member_count && old->member_count && !kithi_same_members(old, desc))
+    if (desc->member_count && old->member_count && !kithi_same_members(types, old, desc))
         return "list of members";
     return NULL;
 }
@@ -91,8 +92,8 @@ static bool renew(kithi_store *store, kithi_type *type, kith_type_desc *desc, ki
         return KITHI_FAIL(fault, KITHI_FAULT_CLASS_DIFFERS, .id = old->id,
                           .name = desc->class_name);
     const bool brings_members = desc->member_count && !old->member_count;
-    const char *field =
-        brings_members && type->is_member ? "list of members" : difference(old, desc);
+    const char *field = brings_members && type->is_member ? "list of members"
+                                                          : difference(&store->types, old, desc);
     if (field)
         return KITHI_FAIL(fault, KITHI_FAULT_TYPE_DIFFERS, .name = desc->name, .text = field);
 
@@ -101,7 +102,8 @@ static bool renew(kithi_store *store, kithi_type *type, kith_type_desc *desc, ki
         return kithi_allocated(fault, false);
     const bool brings_class = desc->class_name && !old->class_name;
     const char *class_name = brings_class ? kithi_string_copy(heap, desc->class_name) : NULL;
-    if ((brings_class && !class_name) || (brings_members && !kithi_copy_members(heap, old, desc)) ||
+    if ((brings_class && !class_name) ||
+        (brings_members && !kithi_copy_members(heap, &store->types, old, desc)) ||
         !kithi_give_hooks(heap, type, &desc->hooks, origin)) {
         kithi_string_free(heap, class_name);
         if (brings_members) kithi_free_members(heap, old);
@@ -148,8 +150,9 @@ kithi_type *kithi_register_type(kithi_store *store, const kith_type_desc *desc, 
     return kithi_define_type(store, &resolved, origin, fault);
 }
 
-static bool fill_type(kithi_heap *heap, kithi_type *type, const kith_type_desc *desc,
+static bool fill_type(kithi_store *store, kithi_type *type, const kith_type_desc *desc,
                       kithi_origin origin) {
+    kithi_heap *heap = &store->heap;
     type->desc = *desc;
     kithi_set_hooks(type, &desc->hooks, origin);
     type->desc.members = NULL;
@@ -157,7 +160,7 @@ static bool fill_type(kithi_heap *heap, kithi_type *type, const kith_type_desc *
     type->desc.name = kithi_string_copy(heap, desc->name);
     type->desc.class_name = desc->class_name ? kithi_string_copy(heap, desc->class_name) : NULL;
     if (!type->desc.name || (desc->class_name && !type->desc.class_name) ||
-        !kithi_copy_members(heap, &type->desc, desc))
+        !kithi_copy_members(heap, &store->types, &type->desc, desc))
         return false;
     type->simple_id = desc->shared || kithi_is_hidden(desc->id) ? KITH_BAD_PAIR : desc->id;
     type->uninherited_id = desc->inheritable ? KITH_BAD_PAIR : type->simple_id;
@@ -189,7 +192,7 @@ kithi_type *kithi_define_type(kithi_store *store, const kith_type_desc *desc, ki
     kithi_heap *heap = &store->heap;
     kithi_slot_maps *maps = &store->slot_maps;
     kithi_type *type = kithi_alloc_zeroed(heap, sizeof *type);
-    if (!type || !fill_type(heap, type, desc, origin) ||
+    if (!type || !fill_type(store, type, desc, origin) ||
         !kithi_types_reserve(heap, &store->types, desc->id) ||
         !KITHI_ARRAY_RESERVE(heap, &maps->all, maps->all.count + MOST_MAPS_OF_A_TYPE)) {
         kithi_type_free(heap, type);

@@ -334,6 +334,7 @@ class world {
         };
         const kith_copy_desc desc = {parent.id(), map, &context};
         std::vector<kith_entity> ids;
+        ids.reserve(roots.size());
         for (const kith::entity &root : roots) ids.push_back(root.id());
         std::vector<kith::entity> copies;
         if (!ids.empty() && detail::call(kith_copy, own, from.own, ids.data(), ids.size(), &desc,

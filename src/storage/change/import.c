@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "storage/access.h"
 #include "storage/check_ids.h"
+#include "storage/types/enums.h"
 #include "storage/types/members.h"
 
 /* Here a bool is false, with the fault, on failure. */
@@ -31,6 +32,14 @@ static bool append(kithi_import *import, kithi_handles *list, kith_entity entity
 
 /* ---- Types ---- */
 
+/* Whether an integer's numbers stand for the same constants here, if it has any in both worlds. */
+static bool keeps_its_meaning(const kithi_tree_copy *tree, const kith_member *there,
+                              const kith_member *here) {
+    const kithi_type *old = kithi_enum_of(&tree->from->types, there);
+    const kithi_type *now = kithi_enum_of(&tree->to->types, here);
+    return !old || !now || kithi_extends_constants(&old->desc, &now->desc);
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than KITH_MAX_NESTING */
 static bool have_same_layout(const kithi_tree_copy *tree, const kith_type_desc *there,
                              const kith_type_desc *here) {
@@ -38,7 +47,7 @@ static bool have_same_layout(const kithi_tree_copy *tree, const kith_type_desc *
     for (size_t i = 0; i < here->member_count; i++) {
         const kith_member *a = &there->members[i];
         const kith_member *b = &here->members[i];
-        if (!kithi_same_field(a, b) ||
+        if (!kithi_same_field(a, b) || !keeps_its_meaning(tree, a, b) ||
             (a->kind == KITH_STRUCT &&
              !have_same_layout(tree, &kithi_known_type(&tree->from->types, a->type)->desc,
                                &kithi_known_type(&tree->to->types, b->type)->desc)))

@@ -37,10 +37,14 @@ static const char *flaw_of(const kith_type_desc *desc, size_t index, size_t size
     return NULL;
 }
 
-static bool names_an_enum(const kithi_types *types, const kith_member *member) {
+/* A member's `type`, unless that says nothing: a program may fill it in for any kind. An enum's own
+ * member names it before it is registered. */
+static kith_id type_named_by(const kithi_types *types, const kith_type_desc *desc,
+                             const kith_member *member) {
     const kithi_type *type = kithi_type_of(types, member->type);
-    return kithi_is_integer(member->kind) && type && type->desc.id == member->type &&
-           type->desc.constant_count;
+    const bool is_enum = type && type->desc.id == member->type && type->desc.constant_count;
+    return member->kind == KITH_STRUCT || is_enum || desc->constant_count ? member->type
+                                                                          : KITH_NULL;
 }
 
 bool kithi_check_members(const kithi_types *types, const kith_type_desc *desc, kithi_fault *fault) {
@@ -56,8 +60,9 @@ bool kithi_check_members(const kithi_types *types, const kith_type_desc *desc, k
             kithi_type_named(types, desc->name) == kithi_type_of(types, member->type)) {
             flaw = "a type cannot hold itself";
         }
-        if (!flaw && member->kind != KITH_STRUCT && member->type && !names_an_enum(types, member))
-            flaw = "only a struct has a type, or an integer, and then that of an enum";
+        if (!flaw && member->kind != KITH_STRUCT && !kithi_is_integer(member->kind) &&
+            type_named_by(types, desc, member))
+            flaw = "only an integer can name an enum";
         if (flaw)
             return KITHI_FAIL(fault, KITHI_FAULT_BAD_MEMBER, .name = desc->name, .number = i,
                               .text = flaw);
@@ -70,19 +75,19 @@ bool kithi_same_field(const kith_member *a, const kith_member *b) {
            kithi_length_of(a) == kithi_length_of(b);
 }
 
-static bool same_member(const kith_member *a, const kith_member *b) {
-    return kithi_same_field(a, b) && a->type == b->type;
-}
-
-bool kithi_same_members(const kith_type_desc *a, const kith_type_desc *b) {
+bool kithi_same_members(const kithi_types *types, const kith_type_desc *a,
+                        const kith_type_desc *b) {
     if (a->member_count != b->member_count) return false;
     for (size_t i = 0; i < a->member_count; i++) {
-        if (!same_member(&a->members[i], &b->members[i])) return false;
+        if (!kithi_same_field(&a->members[i], &b->members[i]) ||
+            a->members[i].type != type_named_by(types, b, &b->members[i]))
+            return false;
     }
     return true;
 }
 
-bool kithi_copy_members(kithi_heap *heap, kith_type_desc *owner, const kith_type_desc *desc) {
+bool kithi_copy_members(kithi_heap *heap, const kithi_types *types, kith_type_desc *owner,
+                        const kith_type_desc *desc) {
     if (desc->member_count == 0) return true;
     kith_member *copies =
         kithi_alloc_zeroed(heap, kithi_bytes_for(desc->member_count, sizeof *copies));
@@ -91,6 +96,7 @@ bool kithi_copy_members(kithi_heap *heap, kith_type_desc *owner, const kith_type
     owner->member_count = desc->member_count;
     for (size_t i = 0; i < desc->member_count; i++) {
         copies[i] = desc->members[i];
+        copies[i].type = type_named_by(types, desc, &desc->members[i]);
         copies[i].name = kithi_string_copy(heap, desc->members[i].name);
         if (copies[i].name) continue;
         kithi_free_members(heap, owner);

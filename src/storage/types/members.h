@@ -21,10 +21,12 @@ bool kithi_check_members(const kithi_types *types, const kith_type_desc *desc, k
 /* Whether two members have one name, kind and place, whatever types they name. */
 bool kithi_same_field(const kith_member *a, const kith_member *b);
 
-bool kithi_same_members(const kith_type_desc *a, const kith_type_desc *b);
+/* `a` is registered. */
+bool kithi_same_members(const kithi_types *types, const kith_type_desc *a, const kith_type_desc *b);
 
 /* Gives `owner`, which has none, copies of the members of `desc`. False if memory runs out. */
-bool kithi_copy_members(kithi_heap *heap, kith_type_desc *owner, const kith_type_desc *desc);
+bool kithi_copy_members(kithi_heap *heap, const kithi_types *types, kith_type_desc *owner,
+                        const kith_type_desc *desc);
 
 void kithi_free_members(kithi_heap *heap, kith_type_desc *owner);
 

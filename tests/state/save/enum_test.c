@@ -158,7 +158,7 @@ WorldTest(enums, registering_one_again_may_only_append_constants, ONCE) {
     }
 }
 
-WorldTest(enums, a_malformed_one_or_a_member_that_names_none_is_refused, ONCE) {
+WorldTest(enums, a_malformed_one_or_a_member_that_cannot_hold_one_is_refused, ONCE) {
     const kith_id job = FIRST_JOBS;
     const kith_type_desc descs[] = {
         {"Bad", .constant_count = 1},
@@ -169,9 +169,6 @@ WorldTest(enums, a_malformed_one_or_a_member_that_names_none_is_refused, ONCE) {
         {"Bad", KITH_CONSTANTS({"A", 0}, {NULL, 1})},
         {"Bad", KITH_CONSTANTS({"", 0})},
         {"Bad", 4, KITH_MEMBERS({"a", KITH_F32, .type = job})},
-        {"Bad", 4, KITH_MEMBERS({"a", KITH_I32, .type = Health_id})},
-        {"Bad", 4, KITH_MEMBERS({"a", KITH_I32, .type = KITH_TYPE_ID(999)})},
-        {"Bad", 4, KITH_MEMBERS({"a", KITH_I32, .type = KITH_PAIR(job, KITH_GLOBAL)})},
     };
     for (size_t i = 0; i < COUNT_OF(descs); i++) {
         note("descriptor %zu", i);

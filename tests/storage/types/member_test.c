@@ -75,3 +75,13 @@ WorldTest(member, a_later_registration_may_bring_or_omit_members_but_not_change_
     expect_eq(kith_type_info(world, id)->member_count, 1);
     expect_eq(kith_type_info(world, id)->members[0].kind, KITH_I32);
 }
+
+WorldTest(member, a_type_that_is_no_struct_or_enum_is_ignored, ONCE) {
+    const kith_member members[] = {{"owner", KITH_ENTITY, .type = Health_id},
+                                   {"count", KITH_I64, 8, .type = UNREGISTERED}};
+    const kith_type_desc desc = {"Claim", 16, .members = members, .member_count = 2};
+    const kith_id id = kith_register(world, &desc);
+    expect_eq(kith_type_info(world, id)->members[0].type, KITH_NULL);
+    expect_eq(kith_type_info(world, id)->members[1].type, KITH_NULL);
+    expect_eq(kith_register(world, &desc), id);
+}

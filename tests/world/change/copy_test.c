@@ -53,6 +53,7 @@ CopyTest(an_empty_world_or_list_copies_nothing, ONCE) {
 CopyTest(a_type_must_be_there_and_alike_if_it_is_used, ONCE) {
     const kith_member first = {.name = "a", .kind = KITH_I32};
     const kith_member second = {.name = "a", .kind = KITH_F32};
+    const kith_constant jobs[] = {{"HAUL", 0}, {"MINE", 0}};
     const struct {
         kith_type_desc here, there;
         const char *words;
@@ -62,6 +63,9 @@ CopyTest(a_type_must_be_there_and_alike_if_it_is_used, ONCE) {
         {{"Kind", 4, .members = &first, .member_count = 1},
          {"Kind", 4, .members = &second, .member_count = 1},
          "\"Kind\" has another layout"},
+        {{"Job", 4, .constants = jobs, .constant_count = 1},
+         {"Job", 4, .constants = jobs + 1, .constant_count = 1},
+         "\"Job\" has another layout"},
         {{"Class", 4, .class_name = "a"}, {"Class", 4, .class_name = "b"}, "another class"},
         {{"Rule", .exclusive = true}, {.name = "Rule"}, "exclusive"},
         {{"Hooks", .size = sizeof(Owned)},
