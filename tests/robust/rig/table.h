@@ -126,7 +126,7 @@
     X(kith_enable, tree, CHANGES, STATUS(kith_enable(W, HERO(LIVING), false))) \
     X(kith_make_prefab, tree, CHANGES, STATUS(kith_make_prefab(W, HERO(LIVING)))) \
     X(kith_clone, tree, CHANGES | SPAWNS, VALUE(kith_clone(W, HERO(LIVING)))) \
-    X(kith_copy, scene, ALONE, STATUS(kith_copy(W, P(cast.level), NULL, 0, &(kith_copy_desc){.parent = N(PARENT, cast.extra)}, NULL))) \
+    X(kith_copy, level, ALONE | SPAWNS, STATUS(kith_copy(W, P(cast.level), NULL, 0, &(kith_copy_desc){.parent = N(PARENT, cast.extra)}, NULL))) \
     X(kith_instantiate, tree, CHANGES | SPAWNS, VALUE(kith_instantiate(W, HERO(LIVING), N(PARENT, cast.extra)))) \
     \
     X(kith_save, all, ALONE, STATUS(kith_save(W, P(stream_of(NO_BYTES))))) \
