@@ -17,7 +17,8 @@ typedef struct kith_copy_desc {
      * itself.
      *
      * It is asked once for each handle, unless memory is short. It may read both worlds, and must
-     * return. What it changes in `to` is queued, so a new entity can serve a value but no pair. */
+     * return. It may make the entity that it gives: what it changes in `to` is queued, and is
+     * applied even if the copy fails. */
     kith_remap_fn *outside;
     void *ctx; /**< Passed to `outside`. */
 } kith_copy_desc;
@@ -35,7 +36,8 @@ typedef struct kith_copy_desc {
  * Types are matched by name, and may differ in id and storage. Errors are reported to `to`:
  * - KITH_ERR_TYPE: `to` lacks a type in use, or has it with another layout or other rules; a value
  *   is move-only, unless it is transient, which is then left out; a root is an object.
- * - KITH_ERR_EXISTS: a root's name is taken, or `outside` gives an entity one pair twice.
+ * - KITH_ERR_EXISTS: a root's name is taken; `outside` gives an entity one pair twice, or a target
+ *   that already has a partner in an exclusive, symmetric relation.
  * - KITH_ERR_DEAD: a root, the parent or a target from `outside` is not alive.
  * - KITH_ERR_BUSY: changes are queued in `to`, or either world is a work item's.
  *

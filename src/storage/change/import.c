@@ -3,6 +3,7 @@
 #include "base/arithmetic.h"
 #include "base/hash.h"
 #include "storage/access.h"
+#include "storage/change/rules.h"
 #include "storage/check_ids.h"
 #include "storage/types/enums.h"
 #include "storage/types/members.h"
@@ -112,20 +113,34 @@ static bool check_stand_in(const kithi_import *import, kith_entity entity) {
                       .text = "be a parent or a target");
 }
 
+static bool is_spawn_queued(const kithi_store *store, kith_entity entity) {
+    const kithi_record *record = kithi_current_record(&store->entities, entity);
+    return record && kithi_record_table(record) == KITHI_CLAIMED_SLOT;
+}
+
 /* `holder` is an entity, or stands for a table. */
-static bool check_target(kithi_import *import, uint64_t holder, kith_id type, kith_entity target) {
-    if (!import->outside || kithi_place_among_nodes(&import->tree, target) != KITHI_NONE)
+static bool check_target(kithi_import *import, uint64_t holder, const kithi_type *twin,
+                         kith_entity target) {
+    if (target != KITH_GLOBAL &&
+        (!import->outside || kithi_place_among_nodes(&import->tree, target) != KITHI_NONE))
         return true;
     const kith_entity stand_in = stand_in_for(target, import);
     /* Reserving and committing must get the same answer. */
     if (target != KITH_GLOBAL && !kithi_map_find(&import->stand_ins, target)) return false;
     if (!stand_in) return true;
-    if (!check_stand_in(import, stand_in)) return false;
-    const uint64_t key = kithi_hash_both(holder, KITH_PAIR(type, stand_in));
+    if (!import->is_restarted && is_spawn_queued(import->tree.to, stand_in)) {
+        import->needs_queue = true;
+        return true;
+    }
+    if (!check_stand_in(import, stand_in) ||
+        (twin->desc.symmetric && !kithi_rules_allow_source(twin, stand_in, import->fault)))
+        return false;
+    const kith_id pair = KITH_PAIR(twin->desc.id, stand_in);
+    const uint64_t key = kithi_hash_both(holder, pair);
     const kithi_map_entry *earlier = kithi_map_find(&import->taken, key);
     if (earlier)
         return earlier->number == target ||
-               KITHI_FAIL(import->fault, KITHI_FAULT_GIVEN_TWICE, .id = KITH_PAIR(type, stand_in));
+               KITHI_FAIL(import->fault, KITHI_FAULT_GIVEN_TWICE, .id = pair);
     return remember(import, &import->taken, key, target);
 }
 
@@ -143,7 +158,7 @@ static bool survey_id(kithi_import *import, uint64_t holder, const kithi_type *t
     if (!twin || !target) return true;
     if (type->desc.symmetric && type->desc.exclusive) holder = 0; /* a target takes only one */
     return type->desc.shared ? add_object(import, target)
-                             : check_target(import, holder, twin->desc.id, target);
+                             : check_target(import, holder, twin, target);
 }
 
 static bool survey_table(kithi_import *import, const kithi_table *table) {
@@ -310,4 +325,17 @@ void kithi_end_import(kithi_import *import) {
     kithi_map_free(heap, &import->objects);
     kithi_map_free(heap, &import->stand_ins);
     kithi_map_free(heap, &import->taken);
+}
+
+void kithi_restart_import(kithi_import *import) {
+    const kithi_tree_copy *tree = &import->tree;
+    const kithi_import again = {
+        .tree = {.from = tree->from, .to = tree->to, .arena = tree->arena, .parent = tree->parent},
+        .outside = import->outside,
+        .ctx = import->ctx,
+        .stand_ins = import->stand_ins,
+        .is_restarted = true};
+    import->stand_ins = (kithi_map){0};
+    kithi_end_import(import);
+    *import = again;
 }

@@ -21,7 +21,9 @@ typedef struct kithi_import {
     kithi_handles tops;  /* the objects, and in the end the roots too */
     kithi_map objects;   /* as a set */
     kithi_map stand_ins; /* from a handle that is not copied to what `outside` gave */
-    kithi_map taken;     /* the hashes of the roots' names, and of such pairs */
+    kithi_map taken;     /* the hashes of the roots' names, and of the pairs with stand-ins */
+    bool needs_queue;    /* the plan is void: `outside` has given a target whose spawn is queued */
+    bool is_restarted;   /* such a target now counts as dead */
 } kithi_import;
 
 /* Lists the nodes under living, ordinary roots, or with NULL, all of the world. */
@@ -42,5 +44,8 @@ static inline kith_entity kithi_copy_of_root(kithi_import *import, kith_entity r
 
 /* Frees what is not in the arena, whether or not the copy was made. */
 void kithi_end_import(kithi_import *import);
+
+/* Forgets the plan, but for what `outside` has answered. */
+void kithi_restart_import(kithi_import *import);
 
 #endif

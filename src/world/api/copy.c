@@ -31,6 +31,21 @@ static bool check_worlds(kith_world *to, const kith_world *from) {
                                     .text = "both worlds are the same; use kith_clone");
 }
 
+/* What `outside` changes is queued. If that makes the target of a pair, the queue is applied, and
+ * since its observers may have changed anything, the copy is planned again. */
+static bool plan(kith_world *to, kithi_import *import, const kith_entity *roots, size_t count,
+                 kithi_defer_mark defers) {
+    kithi_force_defer(to);
+    if (!kithi_plan_import(import, roots, count, &to->fault)) return false;
+    if (!import->needs_queue) return true;
+    kithi_restart_import(import);
+    kithi_rewind_defers(to, defers);
+    kithi_apply_reactions(to);
+    kithi_force_defer(to);
+    return check_roots(to, import->tree.from, roots, count) &&
+           kithi_plan_import(import, roots, count, &to->fault);
+}
+
 kith_status kith_copy(kith_world *to, const kith_world *from, const kith_entity *roots,
                       size_t count, const kith_copy_desc *desc, kith_entity *out) {
     if (!kithi_admits(to, __func__)) return kithi_refusal(to);
@@ -47,8 +62,7 @@ kith_status kith_copy(kith_world *to, const kith_world *from, const kith_entity 
                            .ctx = how.ctx};
     const kithi_edits *mirrors = NULL;
     const kithi_defer_mark defers = kithi_mark_defers(to);
-    kithi_force_defer(to); /* what `outside` changes */
-    const bool succeeded = kithi_plan_import(&import, roots, count, &to->fault) &&
+    const bool succeeded = plan(to, &import, roots, count, defers) &&
                            kithi_make_copy(to, &import.tree, KITH_NULL, &mirrors);
     if (succeeded) kithi_remap_imported(&import);
     for (size_t i = 0; succeeded && out && i < count; i++)

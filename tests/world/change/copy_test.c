@@ -177,6 +177,31 @@ CopyTest(a_hook_maps_its_handles_and_outside_may_make_them, ONCE) {
     expect_eq(number_of(placeholder, Health_id), 5);
 }
 
+CopyTest(outside_may_make_the_targets_of_pairs, EACH_STORAGE) {
+    const kith_entity left = make(0, NULL, 0);
+    const kith_entity root = make(0, "root", PAIR(Weds, left));
+    make(root, "child", PAIR(Owes, left));
+    kith_entity placeholder = KITH_NULL;
+    kith_entity copy = KITH_NULL;
+    const kith_copy_desc desc = {.outside = make_a_placeholder, .ctx = &placeholder};
+    expect_ok(kith_copy(world, source, &root, 1, &desc, &copy));
+    expect(kith_has(world, placeholder, PAIR(Weds, copy)));
+    expect(kith_has(world, kith_find(world, "root/child"), PAIR(Owes, placeholder)));
+    expect_eq(kith_entities(world, NULL, 0), 3);
+}
+
+CopyTest(no_mirror_may_destroy_the_global_entity, ONCE) {
+    kith_type_desc bond = {"Bond", .symmetric = true};
+    const kith_id there = kith_register(source, &bond);
+    bond.on_target_destroyed = KITH_CLEANUP_DESTROY;
+    expect(kith_register(world, &bond));
+    const kith_entity root = make(0, NULL, KITH_PAIR(there, make(0, NULL, 0)));
+    const kith_copy_desc desc = {.outside = always, .ctx = &(kith_entity){KITH_GLOBAL}};
+    expect_refused(kith_copy(world, source, &root, 1, &desc, NULL), KITH_ERR_ARGUMENT, "GLOBAL");
+    make(0, NULL, KITH_PAIR(there, KITH_GLOBAL));
+    expect_refused(copy_all(), KITH_ERR_ARGUMENT, "GLOBAL");
+}
+
 CopyTest(a_trees_objects_go_with_it_and_a_worlds_stay, ONCE) {
     const kith_entity root = make(0, NULL, 0);
     expect_ok(kith_share(source, root, kith_object_new(source, Mesh_id, NULL)));
