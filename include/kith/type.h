@@ -60,7 +60,7 @@ typedef struct kith_hooks {
     bool (*load)(void *dst, const kith_stream *in, void *ctx);
     void *ctx; /**< Passed to every hook. */
     /** Replaces each handle in `count` values that no member describes by `map(handle, map_ctx)`. A
-     * clone calls it on its copies. */
+     * clone and kith_copy() call it on their copies. */
     void (*remap)(void *values, size_t count, kith_remap_fn *map, void *map_ctx, void *ctx);
     /** There is no initial value, as of a class without a default constructor: a call that would
      * have to make one is KITH_ERR_TYPE. It needs `drop`. */
@@ -153,7 +153,8 @@ KITH_API kith_id kith_find_type(const kith_world *world, const char *name);
 /** Gives a former name to a type (`member` is NULL), or to its member or constant. Saves and scenes
  * that have that name then load; what is written has today's. The name is copied. One thing may
  * have several, and giving one again does nothing. KITH_ERR_MISSING if there is no such member or
- * constant; KITH_ERR_EXISTS if the name is, or was, that of another. */
+ * constant; KITH_ERR_EXISTS if the name is, or was, that of another. A type that is registered
+ * under the name later takes it over. */
 KITH_API kith_status kith_alias(kith_world *world, kith_id type, const char *member,
                                 const char *former_name);
 

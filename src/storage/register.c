@@ -79,6 +79,7 @@ static const char *difference(const kithi_types *types, const kith_type_desc *ol
     if (desc->on_target_destroyed != old->on_target_destroyed)
         return "value of on_target_destroyed";
     if (desc->constant_count && !kithi_extends_constants(old, desc)) return "list of constants";
+    if (desc->constant_count && old->constant_count) return NULL; /* its member may gain a sign */
     if (desc->member_count && old->member_count && !kithi_same_members(types, old, desc))
         return "list of members";
     return NULL;
@@ -113,6 +114,8 @@ static bool renew(kithi_store *store, kithi_type *type, kith_type_desc *desc, ki
     if (brings_constants) {
         old->constants = desc->constants;
         old->constant_count = desc->constant_count;
+        if (old->member_count)
+            ((kith_member *)kithi_unconst(old->members))->kind = desc->members->kind;
     }
     if (brings_members) kithi_settle_members(&store->types, type);
     return true;

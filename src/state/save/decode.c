@@ -216,9 +216,11 @@ static void refuse_element(const place *at, size_t offset, const unsigned char *
     const char *reason = cannot_hold;
     const uint64_t bits = kithi_number_at(bytes, KITH_KIND_SIZE(field->kind));
     const kithi_saved_constant *constant = kithi_find_saved_constant(field, bits);
-    if (constant) {
+    if (constant && !constant->today)
+        reason =
+            constant->name ? ", which is no longer a constant" : ", which a constant has moved to";
+    if (constant && constant->name) {
         kithi_text_name(&line, constant->name);
-        if (!constant->today) reason = ", which is no longer a constant";
     } else if (field->kind == KITH_STRUCT) {
         kithi_text_string(&line, "not zero");
     } else if (field->kind == KITH_CHARS) {

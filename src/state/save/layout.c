@@ -245,10 +245,11 @@ static bool read_constants(kithi_reader *in, kithi_field *field) {
     const kithi_type *today = field->member ? kithi_enum_of(types, field->member) : NULL;
     uint32_t count = 0;
     kithi_saved_constant *constants = kithi_read_count(in, SMALLEST_CONSTANT, &count)
-                                          ? kithi_scratch_for(in, count, sizeof *constants)
+                                          ? kithi_scratch_for(in, count, 2 * sizeof *constants)
                                           : NULL;
     if (!constants) return false;
     bool is_renumbered = false;
+    size_t end = count;
     for (uint32_t i = 0; i < count; i++) {
         kithi_saved_constant *saved = &constants[i];
         saved->name = kithi_read_name(in);
@@ -259,12 +260,15 @@ static bool read_constants(kithi_reader *in, kithi_field *field) {
         saved->rank = i;
         saved->today =
             kithi_constant_named(&today->desc, kithi_current_name(types, today, saved->name));
-        is_renumbered |= !saved->today || (uint64_t)saved->today->value != saved->value;
+        if (saved->today && (uint64_t)saved->today->value == saved->value) continue;
+        is_renumbered = true;
+        if (saved->today)
+            constants[end++] = (kithi_saved_constant){(uint64_t)saved->today->value, .rank = count};
     }
     if (!is_renumbered) return true;
-    qsort(constants, count, sizeof *constants, by_value);
+    qsort(constants, end, sizeof *constants, by_value);
     field->constants = constants;
-    field->constant_count = count;
+    field->constant_count = end;
     for (; field; field = field->within->outer) field->within->is_flat = false;
     return true;
 }
@@ -285,9 +289,9 @@ bool kithi_read_enums(kithi_reader *in, const kithi_saved_types *types) {
 
 const kithi_saved_constant *kithi_find_saved_constant(const kithi_field *field, uint64_t bits) {
     const uint64_t value = kithi_widen(field->kind, bits);
-    uint32_t first = 0;
-    for (uint32_t end = field->constant_count; first < end;) {
-        const uint32_t middle = first + (end - first) / 2;
+    size_t first = 0;
+    for (size_t end = field->constant_count; first < end;) {
+        const size_t middle = first + (end - first) / 2;
         if (field->constants[middle].value < value) {
             first = middle + 1;
         } else {

@@ -14,7 +14,8 @@ typedef struct kithi_layout {
     bool is_flat;              /* its values lie in the save just as today's do in memory */
 } kithi_layout;
 
-/* A constant as it was saved. */
+/* A constant as it was saved. One without a name marks a number that a constant has moved to: a
+ * value that had that number, and no constant, would pass for the constant. */
 typedef struct kithi_saved_constant {
     uint64_t value;
     const char *name;
@@ -34,7 +35,7 @@ typedef struct kithi_field {
     size_t stride;             /* between today's elements */
     /* Sorted by value. There are none unless both members name an enum, and the numbers differ. */
     const kithi_saved_constant *constants;
-    uint32_t constant_count;
+    size_t constant_count;
 } kithi_field;
 
 typedef struct kithi_saved_type {
@@ -62,7 +63,7 @@ bool kithi_skip_values(kithi_reader *in, const kithi_layout *layout, uint32_t co
 /* Notes that a type has lost the member at this path, or refuses that. */
 bool kithi_note_lost_member(kithi_reader *in, const kithi_type *type, const char *path);
 
-/* The constant that a field's saved integer stands for; NULL if it is none, or keeps its number. */
+/* The entry for a field's saved integer; NULL if that keeps its number. */
 const kithi_saved_constant *kithi_find_saved_constant(const kithi_field *field, uint64_t bits);
 
 #endif

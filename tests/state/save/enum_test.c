@@ -117,6 +117,29 @@ WorldTest(enums, a_constant_must_fit_its_member, ONCE) {
     expect_error(load(save), KITH_ERR_TYPE, "is DIG, which today's member cannot hold");
 }
 
+WorldTest(enums, a_number_without_a_constant_is_refused_if_an_old_constant_has_moved_there, ONCE) {
+    Bytes save = old_colony(FIRST_JOBS);
+    register_worker(JOBS({"IDLE", IDLE}, {"HAUL", DIG}, {"DIG", HAUL}, {"NEW", NO_CONSTANT}));
+    expect_ok(load(save));
+    expect_jobs(IDLE, DIG, HAUL);
+
+    restart_world();
+    save = old_colony(FIRST_JOBS);
+    register_worker(JOBS({"IDLE", IDLE}, {"HAUL", HAUL}, {"DIG", NO_CONSTANT}));
+    expect_error(load(save), KITH_ERR_TYPE,
+                 "Worker.shift.jobs[1] of bob (1v1) is 9, which a constant has moved to");
+}
+
+WorldTest(enums, a_negative_constant_may_be_appended_to_a_registered_one, ONCE) {
+    const kith_id job = JOBS({"IDLE", 0});
+    expect_eq(JOBS({"IDLE", 0}, {"NONE", -1}), job);
+    expect_ok(kith_add(world, KITH_GLOBAL, job, &(Job){-1}));
+    const Bytes save = saved_before_restart();
+    Job_id = JOBS({"IDLE", 0}, {"NONE", 5});
+    expect_ok(load(save));
+    expect_eq(*KITH_GET(world, KITH_GLOBAL, Job), 5);
+}
+
 WorldTest(enums, a_diff_names_the_constants, ONCE) {
     kith_world *twin = new_twin(IDENTICAL);
     build_colony(FIRST_JOBS);
