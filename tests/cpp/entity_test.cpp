@@ -271,5 +271,6 @@ CppTest(entity, a_tree_is_copied_to_another_world_with_what_it_owns) {
     expect(copies.size() == 1 && copies[0].parent() == port);
     expect(copies[0].get<Label>()->text == ship.get<Label>()->text);
     expect(port.sources<Owes>().size() == 1);
-    expect(to.copy(from) == KITH_OK && to.query<Label>().count() == 2);
+    expect(to.copy_all(from) == KITH_OK && to.query<Label>().count() == 2);
+    expect(to.copy(from, {bank}).size() == 1 && to.query<Label>().count() == 2);
 }

@@ -245,6 +245,24 @@ CppTest(members, a_clone_remaps_the_handles_in_all_of_them) {
     expect(copy.get<std::vector<kith::handle>>()->at(0) == copy);
 }
 
+CppTest(members, the_entities_in_a_copy_belong_to_its_world) {
+    const Game live;
+    live.use<lab::Aim, lab::Squad>();
+    live.spawn_many(3, Health{1});
+    {
+        const Game scratch;
+        spawn_squad(scratch);
+        expect(live.copy_all(scratch) == KITH_OK);
+        scratch.clear();
+        const kith::entity base = live.find("base");
+        expect(base.get<lab::Squad>()->leader.parent() == base);
+        expect(base.get<lab::Aim>()->first.parent() == base);
+    }
+    const kith::entity base = live.find("base");
+    expect(base.get<lab::Aim>()->others[1].parent() == base);
+    expect(base.get<lab::Squad>()->parts.at(0).leader.parent() == base);
+}
+
 CppTest(members, they_may_come_go_move_and_widen_between_builds) {
     const Game old_build;
     old_build.global().set(lab::OldNote{-300, 0.5f, "kept", {{"lost", {}}}});

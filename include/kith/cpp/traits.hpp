@@ -210,13 +210,15 @@ template <class T> bool load_hook(void *room, const kith_stream *from, void *wor
     return in.is_good();
 }
 
-/* The C interface remaps the flat members. */
+/* The C interface remaps the flat members, but cannot give the entities among them their world. */
 template <class T>
 void remap_hook(void *values, size_t count, kith_remap_fn *map, void *map_ctx,
                 void *world) noexcept {
     handle_visit visit = {map, map_ctx, static_cast<kith_world *>(world), 0};
     for (T *value = static_cast<T *>(values); count--; value++) {
         if constexpr (has_traits<T>::value) {
+            handle_visit world_only = {nullptr, nullptr, visit.world, 0};
+            visit_fields(declare<T>, value, world_only, fields::flat);
             visit_fields(declare<T>, value, visit, fields::not_flat);
         } else {
             coding<T>::visit(*value, visit);
@@ -250,8 +252,10 @@ template <class T> void add_hooks(kith_hooks &hooks, kith_world *world) {
     if (hooks.save || hooks.ctx || (has_traits<T>::value && !has_fields(declare<T>))) return;
     hooks.ctx = world;
     if constexpr (has_traits<T>::value) {
-        if (!hooks.no_initial_value && has_flat_entities(declare<T>, sizeof(T), alignof(T)))
-            hooks.init = init_hook<T>;
+        if (has_flat_entities(declare<T>, sizeof(T), alignof(T))) {
+            if (!hooks.no_initial_value) hooks.init = init_hook<T>;
+            if (!hooks.remap) hooks.remap = remap_hook<T>;
+        }
     }
     if constexpr (!std::is_trivially_copyable_v<T> && coding<T>::is_saveable) {
         hooks.save = save_hook<T>;

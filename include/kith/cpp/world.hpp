@@ -317,7 +317,7 @@ class world {
     }
     /** kith_copy() of all of another world, under `parent`. Its types must be registered here: see
      * use(). */
-    kith_status copy(const world &from, handle parent = {}) const {
+    kith_status copy_all(const world &from, handle parent = {}) const {
         const kith_copy_desc desc = {parent.id(), nullptr, nullptr};
         return detail::call(kith_copy, own, from.own, nullptr, size_t{0}, &desc, nullptr);
     }
