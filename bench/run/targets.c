@@ -113,6 +113,10 @@ const target targets[] = {
     {VERSUS("exact-tree-still", "sparse", 0.01, "exact-tree-full", "sparse")},
     {VERSUS("exact-tree-moved", "sparse", 0.05, "exact-tree-full", "sparse")},
 
+    {VERSUS("server-tick", "archetype", 10, "server-snapshot", "archetype")},
+    {AT_MOST("server-bytes", "archetype", 12 + 8)},
+    {AT_MOST("server-idle", "archetype", 0)},
+
     {AT_MOST("level-copy", "archetype", 100)},
     {VERSUS("level-copy", "archetype", 2, "level-clone", "archetype")},
     {AT_MOST("level-copy-mixed", "archetype", 100)},
