@@ -58,7 +58,10 @@ static bool apply_name(kithi_mirror *mirror, kithi_mirror_slot *slot) {
         if (!kithi_host_check(&mirror->host, kith_set_name(world, holder, NULL))) return false;
         kithi_mirror_mark(mirror, rival);
     } else if (holder) {
-        slot->progress = KITHI_BLOCKED;
+        if (rival && slot->progress == KITHI_APPLIED)
+            slot->rival = kithi_mirror_number(mirror, rival) + 1;
+        /* No packet says when one of the client's own entities gives a name up. */
+        slot->progress = rival ? KITHI_BLOCKED : KITHI_STALE;
         name = NULL;
     }
     return (!name && !kith_name(world, slot->local)) ||
@@ -219,6 +222,7 @@ static bool apply_entity(kithi_mirror *mirror, kithi_mirror_slot *slot) {
 
 static bool apply_slot(kithi_mirror *mirror, kithi_mirror_slot *slot) {
     slot->progress = KITHI_APPLIED;
+    slot->rival = 0;
     if (apply_entity(mirror, slot)) return true;
     slot->progress = KITHI_STALE;
     return false;
@@ -299,9 +303,8 @@ static bool is_arriving(const kithi_mirror *mirror, const kithi_mirror_slot *slo
            !kith_alive(mirror->host.world, slot->local);
 }
 
-/* All are made before any is filled, so that they find one another, and observers see them whole.
- * After a failure they are destroyed unobserved.
- */
+/* New entities are all made before any is filled, so that they find one another, and observers see
+ * them whole. After a failure they are destroyed unobserved. */
 static bool add_arrivals(kithi_mirror *mirror) {
     kith_world *world = mirror->host.world;
     bool has_any = false;
@@ -326,14 +329,22 @@ static bool add_arrivals(kithi_mirror *mirror) {
            ok;
 }
 
+/* Whether what kept an entity from being applied may have ended with this packet. */
+static bool is_worth_retrying(const kithi_mirror *mirror, const kithi_mirror_slot *slot) {
+    if (slot->progress != KITHI_BLOCKED) return slot->progress == KITHI_STALE;
+    return !slot->rival || kithi_mirror_listed(mirror, slot->rival)->is_listed;
+}
+
 bool kithi_mirror_apply(kithi_mirror *mirror) {
     if (!remove_departed(mirror) || !add_arrivals(mirror)) return false;
-    /* The first pass also removes all that is surplus, so what blocks in the second will stay. */
+    /* This pass removes all that is surplus, so the first retry adds every pair that can be added.
+     * A new parent may free a name, which is what the second is for. */
     KITHI_EACH_UNAPPLIED (slot, mirror)
         if (slot->progress == KITHI_STALE && !apply_slot(mirror, slot)) return false;
-    KITHI_EACH_UNAPPLIED (slot, mirror)
-        if (slot->progress != KITHI_APPLIED && mirror->may_unblock && !apply_slot(mirror, slot))
-            return false;
+    for (int retry = 0; retry < 2 && mirror->may_unblock; retry++) {
+        KITHI_EACH_UNAPPLIED (slot, mirror)
+            if (is_worth_retrying(mirror, slot) && !apply_slot(mirror, slot)) return false;
+    }
     mirror->may_unblock = false;
     kithi_mirror_unlist_applied(mirror);
     return true;

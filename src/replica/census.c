@@ -76,8 +76,9 @@ KITHI_HOT uint64_t mix(uint64_t digest, const uint8_t *bytes, size_t size) {
     if (size > 8) memcpy(&second, bytes + 8, size - 8);
 #ifdef __SIZEOF_INT128__
     __extension__ typedef unsigned __int128 wide;
+    /* A factor of zero would hide the other, so no fixed word may make one. */
     first ^= digest;
-    second ^= 0x9E3779B97F4A7C15U;
+    second ^= size > 8 ? digest << 29 | digest >> 35 : 0x9E3779B97F4A7C15U;
     return first * second ^ (uint64_t)((wide)first * second >> 64);
 #else
     return kithi_digest_word(kithi_digest_word(digest, first), second);
@@ -216,6 +217,7 @@ static bool sum_names(kithi_host *host, kithi_census *census) {
 
 bool kithi_census_sweep(kithi_host *host, kithi_census *census) {
     if (census->tick == UINT32_MAX) return KITHI_HOST_FAIL(host, LIMIT, "there are no more ticks");
+    if (!kithi_schema_is_current(host, &census->schema)) return false;
     if (census->swept.size) memset(census->swept.data, 0, census->swept.size);
     for (uint32_t i = 0; i < census->schema.count; i++)
         if (!sum_type(host, census, i)) return false;

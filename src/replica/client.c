@@ -28,9 +28,8 @@ struct kith_client {
     kithi_sketch sketch;
     kithi_buffer staged, references;
     assembly lanes[KITHI_LANES];
-    uint64_t heard; /* the packet after the latest that was taken */
-    uint64_t
-        untold; /* the earliest that was taken since its last acknowledgement, if before that */
+    uint64_t heard;  /* the packet after the latest that was taken */
+    uint64_t untold; /* the earliest that is still to be acknowledged; `heard` if none is */
     uint8_t taken[KITH_REPLICA_WINDOW]; /* by number, as a ring that ends at `heard` */
     bool is_receiving;
     char mismatch[256]; /* how the server's types differ, once that is known */
@@ -222,7 +221,9 @@ static bool check_types(kith_client *client, kithi_packet *packet) {
 static bool take_packet(kith_client *client, const void *bytes, size_t size) {
     kithi_host *host = &client->mirror.host;
     kithi_packet packet;
-    if (!kithi_packet_open(host, bytes, size, &packet)) return false;
+    if (!kithi_packet_open(host, bytes, size, &packet) ||
+        !kithi_schema_is_current(host, &client->mirror.schema))
+        return false;
     if (packet.kind == KITHI_PACKET_ACKS)
         return KITHI_HOST_FAIL(host, FORMAT, "the packet is not from a server");
     const uint64_t number = kithi_get_varint(&packet.body, UINT64_MAX);
@@ -231,8 +232,7 @@ static bool take_packet(kith_client *client, const void *bytes, size_t size) {
         !(packet.kind == KITHI_PACKET_FRAGMENT ? take_fragment : take_records)(client, packet.body,
                                                                                tick))
         return false;
-    /* The limit is on what packets ask for. The mirror has this one now, so the world must follow.
-     */
+    /* The mirror has the packet now, so the world must follow, whatever the limit. */
     const size_t limit = host->limit;
     host->limit = SIZE_MAX;
     const bool is_applied = kithi_mirror_apply(&client->mirror);

@@ -26,7 +26,8 @@ typedef struct kithi_mirror_slot {
     kithi_replica *replica;    /* NULL if there is none */
     kith_entity local, remote; /* the entity in the world, and the one that it stands for */
     uint32_t tick;
-    uint32_t next; /* in the list of those that are not applied: the next slot + 1, or 0 */
+    uint32_t next;  /* in the list of those that are not applied: the next slot + 1, or 0 */
+    uint32_t rival; /* as `next`: who has its name, if it is blocked in nothing else */
     uint8_t progress;
     bool is_listed, is_object;
     bool has_left; /* `local` stands for an earlier entity than the replica's */

@@ -38,8 +38,8 @@ struct kith_peer {
     uint64_t parcels_made;
     uint32_t busy_lanes;
     kithi_parcel parcels[KITHI_LANES];
-    struct kithi_flight
-        *flights[KITH_REPLICA_WINDOW]; /* by number, as a ring; NULL once confirmed */
+    /* A ring, by the packet's number. A flight that is confirmed is NULL. */
+    struct kithi_flight *flights[KITH_REPLICA_WINDOW];
 };
 
 struct kith_server {

@@ -77,10 +77,15 @@ static bool add_struct(kithi_host *host, kithi_listed_type *type, const kith_typ
     return ok;
 }
 
+static bool needs_hooks(const kith_type_desc *desc) {
+    return desc->size && (desc->hooks.save || desc->hooks.drop);
+}
+
 static bool lay_out(kithi_host *host, kithi_listed_type *type) {
     const kith_type_desc *desc = type->desc;
     const kith_hooks *hooks = &desc->hooks;
-    type->is_blob = desc->size && (hooks->save || hooks->drop);
+    type->is_blob = needs_hooks(desc);
+    type->has_members = desc->member_count != 0;
     if (type->is_blob && !(hooks->save && hooks->load))
         return KITHI_HOST_FAIL(host, TYPE, "%.80s needs both a save and a load hook", desc->name);
     if (desc->size > KITH_REPLICA_MAX_ENTITY)
@@ -123,7 +128,7 @@ static bool number_type(kithi_host *host, kithi_schema *schema, uint32_t place) 
     const kith_type_desc *desc = schema->types[place].desc;
     if (kithi_schema_find(schema, desc->id))
         return KITHI_HOST_FAIL(host, EXISTS, "%.80s is listed twice", desc->name);
-    const size_t at = (uint16_t)((desc->id >> 48) + 0x100);
+    const size_t at = kithi_type_index(desc->id);
     if (!kithi_buffer_cover(host, &schema->numbers, at + 1, sizeof place)) return false;
     ((uint32_t *)schema->numbers.data)[at] = place + 1;
     return true;
@@ -158,6 +163,20 @@ void kithi_schema_free(kithi_host *host, kithi_schema *schema) {
     }
     kithi_host_free(host, schema->types, (schema->count + 1) * sizeof *schema->types);
     kithi_buffer_free(host, &schema->numbers);
+}
+
+bool kithi_schema_is_current(kithi_host *host, const kithi_schema *schema) {
+    for (uint32_t i = 0; i < schema->count; i++) {
+        const kithi_listed_type *type = &schema->types[i];
+        const kith_type_desc *desc = type->desc;
+        const bool hooks_fit =
+            type->is_blob ? desc->hooks.save && desc->hooks.load : !needs_hooks(desc);
+        if (!hooks_fit || type->has_members != (desc->member_count != 0))
+            return KITHI_HOST_FAIL(
+                host, TYPE, "%.80s has been given other hooks or members since it was listed",
+                desc->name);
+    }
+    return true;
 }
 
 /* ---- Naming a difference ---- */
@@ -317,7 +336,7 @@ bool kithi_unpack_value(const kithi_listed_type *type, kithi_wire_in packed, con
         memcpy((char *)raw + handles[i], &handle, sizeof handle);
     }
     /* Of a value that goes by its members, the hook's handles have not travelled. */
-    if (hooks->remap && (type->is_blob || !type->desc->member_count))
+    if (hooks->remap && (type->is_blob || !type->has_members))
         hooks->remap(raw, 1, map, map_ctx, hooks->ctx);
     return true;
 }

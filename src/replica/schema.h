@@ -31,7 +31,7 @@ typedef struct kithi_listed_type {
     kithi_buffer handles; /* the uint32_t offsets of its KITH_ENTITY members */
     size_t packed_size;   /* without a blob */
     uint64_t layout;      /* a digest of all that the two sides must agree on, but the name */
-    bool is_blob;
+    bool is_blob, has_members;
 } kithi_listed_type;
 
 typedef struct kithi_schema {
@@ -47,11 +47,19 @@ typedef struct kithi_schema {
 bool kithi_schema_init(kithi_host *host, kithi_schema *schema, const kith_replica_desc *desc);
 void kithi_schema_free(kithi_host *host, kithi_schema *schema);
 
+/* Whether each type still travels as it was laid out. Registering one again, as a hot reload does,
+ * can give it members, and give or take hooks. */
+bool kithi_schema_is_current(kithi_host *host, const kithi_schema *schema);
+
+/* Where an id's type is in `numbers`. The built-in types wrap round to the front. */
+static inline size_t kithi_type_index(kith_id id) {
+    return (uint16_t)((id >> 48) + 0x100);
+}
+
 /* The listed type of an id, or NULL. */
 static inline const kithi_listed_type *kithi_schema_find(const kithi_schema *schema, kith_id id) {
     const uint32_t *numbers = schema->numbers.data;
-    const size_t at =
-        (uint16_t)((id >> 48) + 0x100); /* the built-in ones wrap round to the front */
+    const size_t at = kithi_type_index(id);
     if (at >= schema->numbers.size / sizeof *numbers || !numbers[at]) return NULL;
     return &schema->types[numbers[at] - 1];
 }

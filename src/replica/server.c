@@ -64,8 +64,7 @@ kith_status kith_server_tick(kith_server *server) {
 kith_peer *kith_peer_new(kith_server *server, kith_query *interest) {
     if (!server) return NULL;
     kith_peer *peer = NULL;
-    /* An iteration holds nothing before its first batch, and says if the query is not the world's.
-     */
+    /* Beginning an iteration checks that the query is this world's, and holds nothing yet. */
     if (!interest ||
         kithi_host_check(&server->host, kith_query_iter(server->host.world, interest).status))
         peer = kithi_host_alloc(&server->host, sizeof *peer);

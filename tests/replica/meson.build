@@ -6,6 +6,7 @@ replica_tests = executable(
   'rig/realm.c',
   'failure_test.c',
   'lossy_test.c',
+  'meddling_test.c',
   'news_test.c',
   'traffic_test.c',
   objects: [

@@ -135,6 +135,23 @@ WorldTest(news, names_can_be_swapped_and_a_parent_can_become_the_child, ONCE) {
     close_both();
 }
 
+WorldTest(news, an_orphan_gets_the_name_of_a_root_that_becomes_the_child_of_its_child, ONCE) {
+    open_both(false);
+    const kith_entity root = spawn_at(0, 0);
+    const kith_entity child = spawn_at(0, 0);
+    const kith_entity orphan = spawn_at(0, 0);
+    expect_ok(kith_set_parent(origin.world, child, root));
+    expect_ok(kith_set_parent(origin.world, orphan, kith_create(origin.world)));
+    expect_ok(kith_set_name(origin.world, root, "ann"));
+    expect_ok(kith_set_name(origin.world, orphan, "ann"));
+    exchange(&line);
+    expect_ok(kith_set_parent(origin.world, child, KITH_NULL));
+    expect_ok(kith_set_parent(origin.world, root, child));
+    exchange(&line);
+    expect_eq(kith_find(line.realm.world, "ann"), local_of(&line, orphan));
+    close_both();
+}
+
 WorldTest(news, an_object_is_one_value_on_the_client_too_and_goes_with_its_holders, ONCE) {
     open_both(true);
     const kith_entity red = kith_object_new(origin.world, origin.ids[PAINT], &(Paint){.colour = 1});
@@ -281,6 +298,21 @@ WorldTest(news, a_tick_is_right_after_a_load_and_after_a_reset, ONCE) {
     expect_ok(kith_world_reset(origin.world));
     expect_ok(kith_share(origin.world, KITH_GLOBAL,
                          kith_object_new(origin.world, origin.ids[PAINT], NULL)));
+    exchange(&line);
+    expect_converged(&line);
+    close_both();
+}
+
+/* A generator of random numbers holds this one, and the digest of a value multiplies by it. */
+WorldTest(news, no_word_of_a_value_hides_a_change_to_its_neighbour, ONCE) {
+    open_both(false);
+    const kith_entity ship = spawn_at(0, 0);
+    const uint64_t golden = 0x9E3779B97F4A7C15U;
+    Sheet *sheet = kith_ensure(origin.world, ship, origin.ids[SHEET]);
+    memcpy(&sheet->cells[8], &golden, sizeof golden);
+    expect_eq((offsetof(Sheet, cells) + 8 * sizeof(uint16_t)) % 16, 8);
+    exchange(&line);
+    sheet->cells[7] = 1;
     exchange(&line);
     expect_converged(&line);
     close_both();
