@@ -56,7 +56,9 @@ typedef struct kith_replica_desc {
 } kith_replica_desc;
 
 /** Makes a server. NULL on failure: a type that is listed twice is KITH_ERR_EXISTS, and one with a
- * `drop` or `save` hook, but not both `save` and `load`, is KITH_ERR_TYPE. */
+ * `drop` or `save` hook, but not both `save` and `load`, is KITH_ERR_TYPE. So are later ticks, and
+ * a client's packets, if a type is registered again with members or hooks that change how it
+ * travels. A server has queries, so do not make it during the load of a module. */
 KITH_REPLICA_API kith_server *kith_server_new(kith_world *world, const kith_replica_desc *desc);
 
 /** Frees a server, with the peers that are left. NULL is ignored. */
@@ -87,7 +89,8 @@ KITH_REPLICA_API size_t kith_peer_send(kith_peer *peer, void *packet);
  * allocates nothing. */
 KITH_REPLICA_API kith_status kith_peer_receive(kith_peer *peer, const void *packet, size_t size);
 
-/** Makes a client. NULL on failure, as for kith_server_new(). */
+/** Makes a client. NULL on failure, as for kith_server_new(). It keeps handles, so do not load or
+ * reset its world, and restore only a snapshot that was taken since its last packet. */
 KITH_REPLICA_API kith_client *kith_client_new(kith_world *world, const kith_replica_desc *desc);
 
 /** Frees a client. Its entities stay in the world, and its objects while they are held. Do not call
@@ -96,7 +99,8 @@ KITH_REPLICA_API void kith_client_free(kith_client *client);
 
 /** Takes a packet of kith_peer_send(). Each entity of which it has news gets the name and the
  * listed types that it had on the server at that tick, whatever the client did to them. Its other
- * types stay, as do its pairs with local entities. Observers see new entities whole.
+ * types stay, as do its pairs with local entities. Observers see a new entity whole, and the
+ * update of any other one id at a time.
  *
  * Handles in pairs, in KITH_ENTITY members and of `remap` hooks become local ones. While a target
  * is not here the handle is null, or the pair is left out. A name or a pair that cannot go with
@@ -104,7 +108,8 @@ KITH_REPLICA_API void kith_client_free(kith_client *client);
  *
  * These change nothing:
  * - KITH_ERR_FORMAT: a bad packet.
- * - KITH_ERR_TYPE: the server lists other types, or lays one out otherwise. The message names it.
+ * - KITH_ERR_TYPE: the server lists other types, or lays one out otherwise. The message names it,
+ *   once the first packet of a tick has shown that part of the list.
  * - KITH_ERR_LIMIT: it would pass kith_replica_desc::memory_limit.
  * - KITH_ERR_BUSY: changes are queued.
  *

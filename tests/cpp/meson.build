@@ -25,9 +25,10 @@ cpp_tests = executable(
   'shorthand_test.cpp',
   'traits_test.cpp',
   'version_test.cpp',
+  has_replica ? 'replica_test.cpp' : [],
   cpp_args: cpp_strict_args
   + meson.get_compiler('cpp').get_supported_arguments('-Wzero-as-null-pointer-constant'),
-  dependencies: [kith_dep, criterion_dep],
+  dependencies: [has_replica ? replica_dep : kith_dep, criterion_dep],
   override_options: ['cpp_std=c++17', 'werror=true', 'optimization=1'],
 )
 test(
