@@ -61,22 +61,23 @@ struct Line {
     std::unique_ptr<kith_client, decltype(&kith_client_free)> client{
         make<Banner, Aim, Party, Position>(kith_client_new, copy), kith_client_free};
     kith_peer *peer = kith_peer_new(server.get(), nullptr);
-
-    /* Returns how many packets the peer has sent. */
-    size_t exchange() const {
-        char packet[KITH_REPLICA_PACKET];
-        size_t count = 0;
-        expect(kith_server_tick(server.get()) == KITH_OK);
-        for (; const size_t size = kith_peer_send(peer, packet); count++)
-            expect(kith_client_receive(client.get(), packet, size) == KITH_OK);
-        while (const size_t size = kith_client_send(client.get(), packet))
-            expect(kith_peer_receive(peer, packet, size) == KITH_OK);
-        return count;
-    }
-    kith::entity local(kith::handle remote) {
-        return copy.entity(kith::handle(kith_client_local(client.get(), remote.id())));
-    }
 };
+
+/* Returns how many packets the peer has sent. */
+size_t exchange(const Line &line) {
+    char packet[KITH_REPLICA_PACKET];
+    size_t count = 0;
+    expect(kith_server_tick(line.server.get()) == KITH_OK);
+    for (size_t size = 0; (size = kith_peer_send(line.peer, packet)) != 0; count++)
+        expect(kith_client_receive(line.client.get(), packet, size) == KITH_OK);
+    while (const size_t size = kith_client_send(line.client.get(), packet))
+        expect(kith_peer_receive(line.peer, packet, size) == KITH_OK);
+    return count;
+}
+
+kith::entity local_of(Line &line, kith::handle remote) {
+    return line.copy.entity(kith::handle(kith_client_local(line.client.get(), remote.id())));
+}
 
 } // namespace
 
@@ -87,35 +88,35 @@ CppTest(replica, a_class_travels_with_its_strings_and_its_handles_follow_their_t
     const kith::entity bob = line.origin.spawn();
     const kith::entity camp =
         line.origin.spawn(Party{std::string(5000, 'a'), bob, {ann, bob}, {bob}}, Aim{bob, 1});
-    expect(line.exchange() > 1);
-    const Party *party = line.local(camp).get<Party>();
+    expect(exchange(line) > 1);
+    const Party *party = local_of(line, camp).get<Party>();
     expect(party->motto == std::string(5000, 'a') && !party->leader);
-    expect(party->members == std::vector<kith::handle>{line.local(ann), kith::handle()});
+    expect(party->members == std::vector<kith::handle>{local_of(line, ann), kith::handle()});
 
     bob.add(Position{2, 0});
-    expect(line.exchange() == 1);
-    party = line.local(camp).get<Party>();
-    expect(party->leader == line.local(bob) && party->members[1] == line.local(bob));
-    expect(kith::handle(party->foes[0]) == line.local(bob) && party->foes[0].has<Position>());
-    const Aim *aim = line.local(camp).get<Aim>();
-    expect(aim->at == line.local(bob) && aim->at.has<Position>() && aim->blinks == 7);
+    expect(exchange(line) == 1);
+    party = local_of(line, camp).get<Party>();
+    expect(party->leader == local_of(line, bob) && party->members[1] == local_of(line, bob));
+    expect(kith::handle(party->foes[0]) == local_of(line, bob) && party->foes[0].has<Position>());
+    const Aim *aim = local_of(line, camp).get<Aim>();
+    expect(aim->at == local_of(line, bob) && aim->at.has<Position>() && aim->blinks == 7);
 
     camp.get_mut<Party>()->motto[9] = 'b';
     ann.destroy();
-    line.exchange();
-    party = line.local(camp).get<Party>();
+    exchange(line);
+    party = local_of(line, camp).get<Party>();
     expect(party->motto[9] == 'b' && !party->members[0]);
-    expect(line.exchange() == 0);
+    expect(exchange(line) == 0);
 }
 
 CppTest(replica, a_shared_class_that_cannot_be_copied_travels) {
     Line line;
     const kith::entity banner = line.origin.object(Banner{"a lion on a field of gold", nullptr});
     const kith::entity camp = line.origin.spawn().share(banner);
-    line.exchange();
+    exchange(line);
     banner.get_mut<Banner>()->image += " and red";
-    line.exchange();
-    expect(line.local(camp).get<Banner>()->image == "a lion on a field of gold and red");
+    exchange(line);
+    expect(local_of(line, camp).get<Banner>()->image == "a lion on a field of gold and red");
 }
 
 CppTest(replica, a_class_that_owns_memory_and_has_no_members_is_refused) {

@@ -31,7 +31,23 @@ static void play_a_tick(void) {
     exchange(&line);
 }
 
-WorldTest(meddling, no_error_comes_of_entities_that_the_client_or_its_observers_destroy, ONCE) {
+/* Each entity takes the one of these calls that suits it, as an object or not. */
+static void change_everything(void) {
+    for (uint32_t slot = 0; slot < REALM_SLOTS; slot++) {
+        const kith_entity entity = kith_entity_in_slot(origin.world, slot);
+        kith_set(origin.world, entity, origin.ids[RAW], &(int32_t){99});
+        kith_set(origin.world, entity, origin.ids[PAINT], &(Paint){.colour = 99});
+    }
+}
+
+static void settle(void) {
+    line.loss = 0;
+    while (now < 2 * TICKS) exchange(&line);
+    expect_converged(&line);
+}
+
+WorldTest(meddling, entities_that_the_client_or_its_observers_destroy_return_with_their_news,
+          ONCE) {
     for (uint64_t seed = 1; seed <= SEEDS; seed++) {
         note("seed %u", (unsigned)seed);
         open_both(seed);
@@ -51,6 +67,8 @@ WorldTest(meddling, no_error_comes_of_entities_that_the_client_or_its_observers_
             expect_no_reports();
         }
         is_meddling = false;
+        change_everything();
+        settle();
         close_both();
     }
 }
@@ -107,9 +125,7 @@ WorldTest(meddling, a_client_may_predict_and_go_back_to_a_snapshot_of_its_last_p
         expect(kith_spawn(own, &(kith_value){.id = line.realm.ids[PLACE]}, 1) != KITH_NULL);
         expect_ok(kith_snapshot_restore(confirmed));
     }
-    line.loss = 0;
-    while (now < 2 * TICKS) exchange(&line);
-    expect_converged(&line);
+    settle();
     close_both();
 }
 

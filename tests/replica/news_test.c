@@ -137,16 +137,16 @@ WorldTest(news, names_can_be_swapped_and_a_parent_can_become_the_child, ONCE) {
 
 WorldTest(news, an_orphan_gets_the_name_of_a_root_that_becomes_the_child_of_its_child, ONCE) {
     open_both(false);
-    const kith_entity root = spawn_at(0, 0);
-    const kith_entity child = spawn_at(0, 0);
+    const kith_entity first = spawn_at(0, 0);
+    const kith_entity second = spawn_at(0, 0);
     const kith_entity orphan = spawn_at(0, 0);
-    expect_ok(kith_set_parent(origin.world, child, root));
+    expect_ok(kith_set_parent(origin.world, second, first));
     expect_ok(kith_set_parent(origin.world, orphan, kith_create(origin.world)));
-    expect_ok(kith_set_name(origin.world, root, "ann"));
+    expect_ok(kith_set_name(origin.world, first, "ann"));
     expect_ok(kith_set_name(origin.world, orphan, "ann"));
     exchange(&line);
-    expect_ok(kith_set_parent(origin.world, child, KITH_NULL));
-    expect_ok(kith_set_parent(origin.world, root, child));
+    expect_ok(kith_set_parent(origin.world, second, KITH_NULL));
+    expect_ok(kith_set_parent(origin.world, first, second));
     exchange(&line);
     expect_eq(kith_find(line.realm.world, "ann"), local_of(&line, orphan));
     close_both();
