@@ -58,6 +58,7 @@ static void step_world(scene *stage, void *context) {
 
 /* Saves a living world, and returns its hash. */
 static uint64_t record_world(const trial *task, scene_plan plan, kith_buffer *save) {
+    plan.options.counted = false; /* the save outlives the scene, and so would its meter */
     scene stage = scene_populated(task, plan);
     time_living_frames(&stage, (frame_plan){.frames = 1, .run = step_world});
     save_world(kith_world_of(stage.world), save);

@@ -30,7 +30,7 @@ typedef struct kith_load_desc {
 } kith_load_desc;
 
 /** A save in memory. Start with one that is all zero, and end it with kith_buffer_free(). It may
- * outlive the world. */
+ * outlive the world, but not that world's allocator. */
 typedef struct kith_buffer {
     void *bytes;              /**< The save. */
     size_t size;              /**< Its length. */
