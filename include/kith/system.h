@@ -35,7 +35,7 @@ typedef enum kith_phase {
 } kith_phase;
 
 /** How to make a system. A zero field means the default. */
-typedef struct kith_system_desc {
+typedef struct kith_system_desc { /* NOLINT(*.Padding): new fields go at the end */
     /** Optional; copied. Making a name again replaces that system, in its place, as a hot reload
      * needs. It stays enabled or disabled, and a KITH_PHASE_START system never runs twice. */
     const char *name;
