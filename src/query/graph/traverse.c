@@ -65,9 +65,9 @@ static kithi_answer owned_by(const kithi_question *question, kith_entity entity)
 
 /* Most values are the entity's own or its base's, where a look costs less than the memo would. */
 static kithi_answer inherited_by(const kithi_question *question, kith_entity entity) {
-    enum { NEAR = 2 };
+    enum { DIRECT_LOOKS = 2 };
     const kithi_store *store = question->walker->store;
-    for (int i = 0; i < NEAR && entity; i++) {
+    for (int i = 0; i < DIRECT_LOOKS && entity; i++) {
         const kithi_record *record = kithi_record_of(&store->entities, entity);
         const kithi_place place =
             kithi_locate(store, record, entity, question->term->type, question->id);
