@@ -1,6 +1,7 @@
 /* What is said of text that is wrong, or that only flecs could run. */
 #include "support/support.h"
 
+#include <stdio.h>
 #include <string.h>
 
 typedef struct Mistake {
@@ -23,9 +24,9 @@ static void refuse_each(kith_status status, const Mistake *mistakes) {
 /* `middle` so many times, between a start and an end. */
 static char *repeated(const char *start, const char *middle, size_t count, const char *end) {
     char *text = scratch(strlen(start) + count * strlen(middle) + strlen(end) + 1, 1);
-    char *at = stpcpy(text, start);
-    while (count--) at = stpcpy(at, middle);
-    stpcpy(at, end);
+    char *at = text + sprintf(text, "%s", start);
+    while (count--) at += sprintf(at, "%s", middle);
+    sprintf(at, "%s", end);
     return text;
 }
 
