@@ -95,6 +95,7 @@ static const char *pattern_of(kithi_fault_code code, kith_status *status) {
 }
 
 static bool skip_word(const char **pattern, const char *word) {
+    if (**pattern != *word) return false;
     const size_t length = strlen(word);
     if (strncmp(*pattern, word, length) != 0) return false;
     *pattern += length;
