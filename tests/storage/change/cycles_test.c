@@ -20,8 +20,10 @@ static bool leads_to(size_t from, size_t to) {
     size_t count = 1;
     is_found[from] = true;
     for (size_t i = 0; i < count; i++) {
-        for (size_t next = 0; next < NODES; next++) {
-            if (!needs[found[i]][next] || is_found[next]) continue;
+        const bool *row = needs[found[i]];
+        for (const bool *at = row; (at = memchr(at, true, NODES - (size_t)(at - row))); at++) {
+            const size_t next = (size_t)(at - row);
+            if (is_found[next]) continue;
             is_found[next] = true;
             found[count++] = next;
         }
