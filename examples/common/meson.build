@@ -11,6 +11,8 @@ options_dep = declare_dependency(
 # towers draws with SDL_RenderGeometry, which came with this version.
 window_dep = dependency('sdl2', version: '>=2.0.18', required: false, include_type: 'system')
 if window_dep.found()
+  # SDL.h would include the processor's intrinsics, which are most of the time that a source takes.
+  window_dep = declare_dependency(compile_args: '-DSDL_DISABLE_IMMINTRIN_H', dependencies: window_dep)
   window_dep = declare_dependency(
     link_with: static_library(
       'example-window',
