@@ -47,28 +47,36 @@ robust_tests = executable(
 
 low_limits = ['-DKITHI_SLOT_LIMIT=200', '-DKITHI_TABLE_LIMIT=64']
 
+# Only the sources that name a limit are compiled again.
+limited_sources = []
+grep_limits = ['grep', '-rlE', 'KITHI_(SLOT|TABLE)_LIMIT', meson.project_source_root() / 'src']
+foreach path : run_command(grep_limits, check: true).stdout().strip().split('\n')
+  if path.endswith('.c')
+    limited_sources += path
+  else
+    assert(path.endswith('/id.h'), path + ' names a limit, which only a source can have lowered')
+  endif
+endforeach
+
 # A second entry for a source in compile_commands.json would have it linted twice.
 copier = generator(find_program('cp'), arguments: ['@INPUT@', '@OUTPUT@'], output: '@PLAINNAME@')
-copied_sources = copier.process(
-  kith_sources,
-  preserve_path_from: meson.project_source_root() / 'src',
-)
+copied_sources = copier.process(limited_sources, preserve_path_from: meson.project_source_root() / 'src')
 
-# It is neither optimised nor given debugging information, so that it is quick to build.
 cramped_lib = static_library(
   'kith-cramped',
   copied_sources,
-  c_args: low_limits + thread_args + ['-DKITH_STATIC', '-DKITH_BUILDING'],
-  include_directories: [public_includes, private_includes],
-  dependencies: [xxhash_dep.partial_dependency(compile_args: true, includes: true), system_deps],
-  override_options: ['optimization=0', 'debug=false'],
+  kwargs: compiled_with + {'c_args': compiled_with['c_args'] + low_limits},
 )
+
+# From an archive, the linker takes only the objects that the program does not have.
+kith_archive = static_library('kith-archive', objects: kith_lib.extract_all_objects(recursive: true))
 
 cramped_tests = executable(
   'kith-cramped-tests',
   'cramped_test.c',
   objects: robust_objects + robust_tests.extract_objects(robust_rig),
-  link_with: cramped_lib,
+  link_whole: cramped_lib,
+  link_with: kith_archive,
   c_args: robust_args + low_limits,
   include_directories: robust_includes,
   dependencies: robust_deps,
