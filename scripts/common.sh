@@ -82,15 +82,20 @@ need() {
 }
 
 # configure NAME [OPTION...]: sets $build to the folder build-NAME, and makes it with these meson
-# options unless it is there already.
+# options unless it is there already. KITH_WERROR=true makes its warnings errors.
 configure() {
     build=$root/build-$1
-    [[ -f $build/build.ninja ]] || meson setup "${@:2}" "$build" "$root" >&2
+    [[ -f $build/build.ninja ]] || meson setup -Dwerror="${KITH_WERROR:-false}" "${@:2}" "$build" "$root" >&2
+}
+
+# with_huge_pages COMMAND...: they save clang and clang-tidy a twentieth of their time.
+with_huge_pages() {
+    GLIBC_TUNABLES=glibc.malloc.hugetlb=1 "$@"
 }
 
 # Builds the folder that was configured last.
 compile() {
-    meson compile -C "$build" >&2
+    with_huge_pages meson compile -C "$build" >&2
 }
 
 # Every C and C++ source and header, from the root, one a line.
