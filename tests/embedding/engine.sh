@@ -91,7 +91,8 @@ fi
 "get_kith_by_$way"
 [[ $xxhash == system ]] || hide_system_packages
 
-quietly meson setup build engine --fatal-meson-warnings --force-fallback-for=kith "${options[@]}"
+cd engine
+quietly meson setup build --fatal-meson-warnings --force-fallback-for=kith "${options[@]}"
 build_folder build
 for program in "${programs[@]}"; do
     "build/$program" || die "$program failed"

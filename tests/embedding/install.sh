@@ -11,7 +11,7 @@ multiarch=$(run_cc -print-multiarch 2>/dev/null || true)
 libdir=lib${multiarch:+/$multiarch}
 scene=disabled
 ! have libjansson-dev || scene=enabled
-options=(--fatal-meson-warnings --buildtype=debug --libdir="$libdir" -Dscene="$scene"
+options=(--fatal-meson-warnings --werror --buildtype=debug --libdir="$libdir" -Dscene="$scene"
     -Dreplica=enabled -Ddefault_library="$kind" -Dpkgconfig.relocatable=true "${@:2}")
 
 # The manual's commands run as they are, with this test's options behind them.

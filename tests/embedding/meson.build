@@ -5,25 +5,30 @@ embedding_tests = {
   'headers-as-c11': ['headers.sh', ['c11']],
   'headers-as-c++17': ['headers.sh', ['c++17']],
   'subproject': ['subproject.sh'],
-  'wrap-git': ['engine.sh', ['git', 'system', '-Down_xxhash=after-kith'] + demanding],
-  'wrap-tarball': ['engine.sh', ['tarball', 'engine', '-Down_xxhash=before-kith']],
+  'wrap-tarball': ['engine.sh', ['tarball', 'engine', '-Down_xxhash=before-kith'] + demanding],
   'wrap-of-xxhash': ['engine.sh', ['folder', 'wrap', '-Down_xxhash=before-kith']],
   'installed-static': ['install.sh', ['static']],
-  'installed-shared': ['install.sh', ['shared']],
-  'installed-both': ['install.sh', ['both']],
   'cmake-fetched': ['cmake/engine.sh', ['git', 'CXX', 'fetched', 'shared']],
   'cmake-subdirectory': ['cmake/engine.sh', ['folder', 'C', 'engine', 'static']],
   'cmake-options': ['cmake/options.sh'],
+  # These compile the library as `subproject` or `installed-static` does. They come last, to find it
+  # in ccache.
+  'wrap-git': ['engine.sh', ['git', 'system', '-Down_xxhash=after-kith', '-Dkith:werror=true']],
+  'installed-shared': ['install.sh', ['shared']],
+  'installed-both': ['install.sh', ['both']],
   'reload-static': ['reload.sh', ['static']],
   'reload-shared': ['reload.sh', ['shared']],
 }
+
+# No other test has the paths and flags of these, so ccache would only slow them down.
+unshared = ['wrap-tarball', 'cmake-fetched', 'cmake-subdirectory']
 
 foreach name, command : embedding_tests
   test(
     name,
     find_program(command[0]),
     args: command.get(1, []),
-    env: {'CC': ' '.join(cc.cmd_array())},
+    env: {'CC': ' '.join(cc.cmd_array())} + (name in unshared ? {'CCACHE_DISABLE': 'true'} : {}),
     suite: 'embedding',
     timeout: 300,
   )

@@ -14,12 +14,13 @@ check_flags_are_the_engines_own() {
 }
 
 cp -R "$root/tests/embedding/engine" engine
-mkdir engine/subprojects
-ln -s "$root" engine/subprojects/kith
+cd engine
+mkdir subprojects
+ln -s "$root" subprojects/kith
 
 export CXX=$scratch/no-such-compiler
-quietly meson setup alone engine -Dwith_kith=false
-quietly meson setup build engine --force-fallback-for=kith # even if one is installed
+quietly meson setup alone -Dwith_kith=false
+quietly meson setup build -Dkith:werror=true --force-fallback-for=kith # even if one is installed
 build_folder build
 build/engine
 
@@ -42,7 +43,7 @@ if have libjansson-dev; then
     build/editor
 fi
 
-quietly meson setup fast engine --force-fallback-for=kith -Dkith:optimize=true -Dkith:scene=disabled
+quietly meson setup fast --force-fallback-for=kith -Dkith:optimize=true -Dkith:scene=disabled
 ! grep -i 'dependency.*jansson.*found' fast/meson-logs/meson-log.txt || die 'kith looked for jansson'
 library_commands=$(ninja -C fast -t commands subprojects/kith/src/libkith.a)
 [[ $library_commands == *-O2* ]] || die 'kith:optimize does not optimise kith'
