@@ -40,7 +40,7 @@ static inline bool kithi_atomic_replace(kithi_atomic *atomic, uintptr_t old, uin
 
 #include <intrin.h>
 
-typedef void *volatile kithi_atomic;
+typedef void *kithi_atomic;
 
 static inline uintptr_t kithi_atomic_load(kithi_atomic *atomic) {
     return (uintptr_t)_InterlockedCompareExchangePointer(atomic, 0, 0);
