@@ -26,7 +26,13 @@ static _Noreturn void run_and_exit(const Case *test) {
 #include <process.h>
 
 static bool passes(const char *program, const Case *test) {
-    return _spawnl(_P_WAIT, program, "test", ALONE, test->name, NULL) == EXIT_SUCCESS;
+    const intptr_t status = _spawnl(_P_WAIT, program, "test", ALONE, test->name, NULL);
+    if (status == -1) {
+        perror(program);
+    } else if (status != EXIT_SUCCESS && status != EXIT_FAILURE) {
+        printf("Ended with status 0x%x\n", (unsigned)status);
+    }
+    return status == EXIT_SUCCESS;
 }
 
 #elif defined(__EMSCRIPTEN__)
