@@ -73,6 +73,7 @@ struct kith_cursor {
     uint64_t ticket;
     size_t at; /* the batch's position */
     uint32_t stage;
+    size_t effort; /* of a peek; else 0 */
     struct kith_narrowing narrowing;
 };
 

@@ -26,6 +26,7 @@
 #include <kith/save.h>
 #include <kith/snapshot.h>
 #include <kith/system.h>
+#include <kith/tool.h>
 #include <kith/type.h>
 #include <kith/typed.h>
 #include <kith/world.h>

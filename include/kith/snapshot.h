@@ -75,6 +75,11 @@ KITH_API kith_status kith_world_diff(const kith_world *first, const kith_world *
 KITH_API kith_status kith_snapshot_diff(const kith_world *first, const kith_snapshot *second,
                                         kith_difference *out, size_t capacity, size_t *count);
 
+/** kith_world_diff() of two snapshots. The first's world stands in for `first`, and a NULL one only
+ * fails. */
+KITH_API kith_status kith_snapshots_diff(const kith_snapshot *first, const kith_snapshot *second,
+                                         kith_difference *out, size_t capacity, size_t *count);
+
 KITH_END_DECLS
 
 #endif

@@ -111,6 +111,10 @@ KITH_API void kith_system_enable(kith_system *system, bool enabled);
  * for the rest. */
 KITH_API kith_system_stats kith_system_info(const kith_system *system);
 
+/** A system's query, for kith_query_text() and the like; good until the system is freed or
+ * replaced. NULL if it has no terms, and for NULL. */
+KITH_API const kith_query *kith_system_query(const kith_system *system);
+
 /** The system with this name; NULL, in silence, if there is none. */
 KITH_API kith_system *kith_find_system(const kith_world *world, const char *name);
 

@@ -143,6 +143,10 @@ kith_system_stats kith_system_info(const kith_system *system) {
     return stats;
 }
 
+const kith_query *kith_system_query(const kith_system *system) {
+    return system ? system->query : NULL;
+}
+
 kith_system *kith_find_system(const kith_world *world, const char *name) {
     if (!kithi_admits(world, __func__) ||
         !kithi_passes(world, __func__, kithi_check_given(world, name, "the name")))

@@ -85,6 +85,7 @@
     X(TRESPASS,         BUSY,     "a work item used the world itself, where it must use it->world, or its it->world was kept past its run; one such call was {text}") \
     X(LOST_ERROR,       MEMORY,   "a call in a work item failed, and there was no memory to keep its message") \
     X(LIMIT,            LIMIT,    "the limit on {text} is {number}") \
+    X(EFFORT,           LIMIT,    "the query takes more effort than it was allowed") \
     X(MEMORY,           MEMORY,   "out of memory") \
     X(MEMORY_FOR_ID,    MEMORY,   "out of memory while changing {id} of {entity}") \
     X(DEAD_ROOT,        DEAD,     "root {number} is not alive in the world that it is copied from") \

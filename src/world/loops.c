@@ -48,6 +48,7 @@ static bool start(kith_world *world, const kithi_request *request, kithi_cursor 
     kithi_store *store = kithi_store_of(world);
     kith_query *query = request->query;
     const bool is_ordered = query->order && !request->ignores_order;
+    cursor->walker.is_spent = false;
     kithi_settle_tables(store);
     if (!query->cache.is_built && world->role != KITHI_WORKER_VIEW)
         kithi_want_cache(store, &world->core->queries, query);
@@ -58,8 +59,9 @@ static bool start(kith_world *world, const kithi_request *request, kithi_cursor 
         kithi_note_writes(world->cursors.items[i], true);
     if (query->tracker) return kithi_begin_tracked_run(store, query, cursor, request->narrowing);
 
-    bool has_work =
-        kithi_prepare_cursor(cursor, store, query, request->purpose, request->narrowing);
+    kithi_reset_walker(&cursor->walker, store);
+    if (request->effort) cursor->walker.effort = request->effort;
+    bool has_work = kithi_prepare_cursor_again(cursor, query, request->purpose, request->narrowing);
     if (query->plan.changed)
         has_work &= kithi_begin_changed_run(&cursor->changes, store, query, cursor->fixed_present,
                                             cursor->narrowing->terms || cursor->narrowing->vars);
@@ -67,9 +69,15 @@ static bool start(kith_world *world, const kithi_request *request, kithi_cursor 
     return (!has_work || is_ordered || kithi_choose_driver(cursor)) && kithi_start_cursor(cursor);
 }
 
+bool kithi_fail_run(kith_world *world, const kithi_cursor *cursor) {
+    return KITHI_FAIL(&world->fault,
+                      cursor->walker.is_spent ? KITHI_FAULT_EFFORT : KITHI_FAULT_MEMORY);
+}
+
 kithi_cursor *kithi_start_run(kith_world *world, const kithi_request *request) {
     kithi_cursor *cursor = kithi_spare_cursor(world);
-    return cursor && kithi_allocated(&world->fault, start(world, request, cursor)) ? cursor : NULL;
+    return cursor && (start(world, request, cursor) || kithi_fail_run(world, cursor)) ? cursor
+                                                                                      : NULL;
 }
 
 uint64_t kithi_open_loop(kith_world *world) {

@@ -18,18 +18,20 @@ typedef struct kithi_request {
     kith_query *query;
     kithi_purpose purpose;
     bool ignores_order;
+    size_t effort;                          /* the most candidates to try; 0 for no limit */
     const struct kith_narrowing *narrowing; /* NULL if it is not narrowed */
 } kithi_request;
 
 /* Starts a run on the spare cursor, after bringing the query's cache and order up to date. It is
- * good until the next run starts, unless it is made a loop. NULL, with the fault, if memory runs
- * out. */
+ * good until the next run starts, unless it is made a loop. NULL, with the fault, on failure. */
 kithi_cursor *kithi_start_run(kith_world *world, const kithi_request *request);
 
-/* For a run that has given its last batch. False, with the fault, if that was for want of memory.
- */
+/* Notes whether it was memory or effort that a run has run out of, and is false. */
+KITHI_COLD bool kithi_fail_run(kith_world *world, const kithi_cursor *cursor);
+
+/* For a run that has given its last batch. False, with the fault, if it has ended early. */
 static inline bool kithi_check_run(kith_world *world, const kithi_cursor *cursor) {
-    return kithi_allocated(&world->fault, !kithi_cursor_has_failed(cursor));
+    return !KITHI_UNLIKELY(kithi_cursor_has_failed(cursor)) || kithi_fail_run(world, cursor);
 }
 
 /* Makes a loop of the spare cursor, and returns its ticket. Tickets count up from 1. */

@@ -33,6 +33,7 @@ seldom_sources += files(
   'api/observer.c',
   'api/query.c',
   'api/queue.c',
+  'api/tool.c',
   'api/type.c',
   'api/world.c',
   'change/clone.c',

@@ -139,6 +139,7 @@ typedef struct kithi_core {
     kithi_modules modules;
     kithi_link snapshots;
     void (*free_snapshots)(struct kithi_core *core); /* set once there are any */
+    bool is_trying;                                  /* in kith_try() */
     char last_message[KITHI_MESSAGE_SIZE];
 } kithi_core;
 

@@ -62,6 +62,9 @@ static size_t compare_sources(kith_entity alias, kith_id relation) {
         const Listing children = children_of(real(alias));
         expect_eq(children.count, count);
         expect(memcmp(children.entities, sources, count * sizeof *sources) == 0);
+        for (size_t i = 0; i <= count; i++)
+            expect_eq(kith_next_child(world, real(alias), i ? sources[i - 1] : KITH_NULL),
+                      i < count ? sources[i] : KITH_NULL);
     }
     size_t attached = 0;
     for (size_t i = 0; i < count; i++) {
@@ -147,11 +150,35 @@ static void compare_entities(void) {
         expect(being(alias_of(all[i]))->alive);
         expect(i == 0 || kith_entity_slot(all[i - 1]) < kith_entity_slot(all[i]));
         expect_eq(kith_entity_in_slot(world, kith_entity_slot(all[i])), all[i]);
+        expect(kith_entity_slot(all[i]) < kith_slot_count(world));
         if (kith_name(world, all[i])) unlisted += mix(0, all[i]);
     }
     const size_t named = kith_named_entities(world, all, MAX_BIRTHS);
     for (size_t i = 0; i < named; i++) unlisted -= mix(0, all[i]);
     expect_eq(unlisted, 0);
+}
+
+/* Each of the model's facts of a type is in one row, of a table or of sparse storage. */
+static void compare_storage(kith_id type) {
+    size_t facts = 0;
+    for (kith_entity alias = KITH_GLOBAL; alias < model.end; alias++) {
+        for (size_t i = 0; i < being(alias)->fact_count; i++)
+            facts += kith_id_type(being(alias)->facts[i].id) == type;
+    }
+    const kith_type_stats usage = kith_type_usage(world, real(type));
+    size_t rows_in_all = usage.values.count + usage.pairs.count;
+    size_t tables = 0;
+    kith_rows_stats rows;
+    for (uint32_t table = 0; (table = kith_next_table(world, table, &rows));) {
+        kith_id ids[MAX_FACTS + 1];
+        const size_t count = kith_table_ids(world, table, ids, COUNT_OF(ids));
+        for (size_t i = 0; i < count && i < COUNT_OF(ids); i++) {
+            rows_in_all += kith_id_type(ids[i]) == real(type) ? rows.count : 0;
+            tables += ids[i] == real(type);
+        }
+    }
+    expect_eq(rows_in_all, facts);
+    expect_eq(usage.tables, tables);
 }
 
 /* Asks everyone, the dead too, for an id that few may have. */
@@ -180,6 +207,7 @@ Digest compare_with_model(void) {
     expect_ok(kith_world_validate(world));
     compare_entities();
     const kith_id type = KITH_TYPE_ID(1 + model.calls % stats().types);
+    if (model.calls % 8 == 0) compare_storage(KITH_TYPE_ID(1 + model.calls / 8 % stats().types));
     compare_look_ups(type);
     compare_look_ups(KITH_PAIR(type, model.latest_target));
     if (stats().types > STANDARD_TYPES) {

@@ -328,6 +328,18 @@ static void compare_with_a_variable_set(const Kept *kept) {
     expect_same_sequence(&actual, &again);
 }
 
+/* A peek gives the start of what a run does, and all of it unless it says otherwise. */
+static void compare_peek(const Kept *kept) {
+    Run run = begin_run(&kept->desc, &actual);
+    kith_iter it = kith_query_iter(world, kept->query);
+    it.ctx = &run;
+    expect_ok(kith_iter_peek(&it, (size_t)1 << below(14)));
+    while (kith_next(&it)) list_rows(&it);
+    if (it.status != KITH_OK) expect_report(KITH_ERR_LIMIT, "effort");
+    if (it.status != KITH_OK && actual.count < again.count) again.count = actual.count;
+    expect_same_sequence(&actual, &again);
+}
+
 static void compare(Kept *kept) {
     const kith_query_desc *desc = &kept->desc;
     if (!solve(desc, &expected)) return;
@@ -342,6 +354,7 @@ static void compare(Kept *kept) {
     expect_same_sequence(&actual, &again);
     if (desc->gather) expect_side_by_side(&actual);
     expect_the_solutions(&actual);
+    if (!desc->order_by_depth && !desc->sort.compare) compare_peek(kept);
 
     kith_query_desc other = shuffled(*desc);
     other.gather = !other.gather;

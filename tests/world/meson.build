@@ -8,6 +8,7 @@ world_test_sources = files(
   'api/lookup_test.c',
   'api/object_test.c',
   'api/shorthand_test.c',
+  'api/tool_test.c',
   'api/world_test.c',
   'change/bulk_all_test.c',
   'change/bulk_many_test.c',

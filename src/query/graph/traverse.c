@@ -39,7 +39,7 @@ static kithi_answer climb(const kithi_question *question, kith_entity start,
     size_t passed = 0;
     for (kith_entity entity = start; entity; passed++) {
         kithi_memo_cell *cell = kithi_memo_cell_of(walker, key, entity);
-        if (!cell) return absent;
+        if (!cell || !kithi_spend_effort(walker, 1)) return absent;
         if (!cell->answer) {
             const kithi_answer here = look(question, entity);
             if (here.id) cell->answer = keep(walker, here);
@@ -105,7 +105,7 @@ static bool reaches(const kithi_question *question, kith_entity entity) {
             continue;
         }
         kithi_memo_cell *cell = kithi_memo_cell_of(walker, key, entity);
-        if (!cell) return false;
+        if (!cell || !kithi_spend_effort(walker, 1)) return false;
         is_found = entity == goal || cell->answer == &present;
         if (is_found || cell->answer) continue;
         kithi_frame **above = top ? &top->above : &walker->frames;

@@ -74,7 +74,8 @@ static KITHI_COLD bool grow(kithi_walker *walker, kithi_found *list, size_t need
 static bool append(kithi_walker *walker, kithi_found *list, const kith_entity *entities,
                    size_t count) {
     const size_t needed = list->count + count;
-    if (count > walker->budget || (needed > list->capacity && !grow(walker, list, needed)))
+    if (count > walker->budget || !kithi_spend_effort(walker, count) ||
+        (needed > list->capacity && !grow(walker, list, needed)))
         return false;
     walker->budget -= count;
     for (size_t i = 0; i < count; i++) list->items[needed - count + i] = entities[i];

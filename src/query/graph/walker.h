@@ -5,7 +5,8 @@
  * Each cursor has its own walker, so work items and observers can search while the store's marks
  * are in use. All its memory is for one run.
  *
- * Once memory has run out, `has_failed` stays set and nothing that the walker finds is right. */
+ * Once memory or the run's effort has run out, `has_failed` stays set and nothing that the walker
+ * finds is right. */
 #ifndef KITHI_QUERY_GRAPH_WALKER_H
 #define KITHI_QUERY_GRAPH_WALKER_H
 
@@ -37,7 +38,8 @@ typedef struct kithi_walker {
     size_t walks;
     struct kithi_frame *frames; /* of a depth-first search, kept for the next */
     size_t budget;              /* how many more entities it may list */
-    bool has_failed;
+    uint64_t effort;            /* how many more candidates the whole run may try */
+    bool has_failed, is_spent;
 } kithi_walker;
 
 static inline void kithi_forget_lists(kithi_walker *walker) {
@@ -51,7 +53,19 @@ static inline void kithi_reset_walker(kithi_walker *walker, const kithi_store *s
     kithi_forget_lists(walker);
     walker->store = store;
     walker->page_count = 0;
-    walker->has_failed = false;
+    walker->effort = UINT64_MAX;
+    walker->has_failed = walker->is_spent = false;
+}
+
+/* Counts candidates against the run's effort. False if that has run out. */
+KITHI_HOT bool kithi_spend_effort(kithi_walker *walker, size_t candidates) {
+    if (!KITHI_UNLIKELY(candidates > walker->effort)) {
+        walker->effort -= candidates;
+        return true;
+    }
+    walker->effort = 0;
+    walker->has_failed = walker->is_spent = true;
+    return false;
 }
 
 /* A piece of one of the walker's arenas. NULL if memory runs out. */

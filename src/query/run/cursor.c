@@ -14,7 +14,7 @@ static void ask_for(kithi_cursor *cursor, kithi_purpose purpose) {
     const bool visits = purpose <= KITHI_TO_COMPARE;
     const bool sorts = purpose == KITHI_TO_SORT;
     const uint32_t conditions = sorts ? kithi_indexed_terms(plan) : kithi_conditions(plan);
-    block->shown.is_gathered = plan->gathers || purpose != KITHI_TO_VISIT;
+    block->shown.is_gathered = plan->gathers || purpose > KITHI_TO_PEEK;
     block->shown.var_set = sorts ? 0 : kithi_variables_of(plan);
     block->deciding = (conditions & (~plan->fixed | plan->grouped)) | KITHI_VISIBLE;
     block->valued = sorts ? plan->sort.term : 0;
@@ -303,6 +303,10 @@ bool kithi_refill(kithi_cursor *cursor) {
     const bool may_repeat = block->enumerated && !shown->is_gathered;
     const size_t latest = shown->next - 1;
     kithi_note_writes(cursor, false);
+    /* The combinations of wildcards are candidates too, though no block is resolved for them. */
+    if (block->enumerated &&
+        !kithi_spend_effort(&cursor->walker, may_repeat ? 1 : KITHI_BLOCK_SIZE))
+        return false;
     if (may_repeat && shown->next && block->more[latest] &&
         kithi_next_combination(block, (uint32_t)latest, shown->batches[latest].entities[0])) {
         shown->next--;

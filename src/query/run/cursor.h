@@ -12,7 +12,8 @@
 
 typedef enum kithi_purpose {
     KITHI_TO_VISIT,   /* each match, with its values, in the form that the query asks for */
-    KITHI_TO_COMPARE, /* the same, but gathered, and nothing is written */
+    KITHI_TO_PEEK,    /* the same, but nothing is written */
+    KITHI_TO_COMPARE, /* likewise, but always gathered */
     KITHI_TO_LIST,    /* each entity once, with nothing else */
     KITHI_TO_ASK,     /* as to list, but for one given entity */
     KITHI_TO_SORT     /* each entity once, gathered, with its value of the sort's term */
@@ -82,7 +83,7 @@ bool kithi_copy_cursor(kithi_cursor *cursor, const kithi_cursor *original);
 /* Makes more batches ready, when those before have been taken. False if there are none. */
 bool kithi_refill(kithi_cursor *cursor);
 
-/* Whether a run has ended early, because memory has run out in a search. */
+/* Whether a run has ended early, because memory has run out in a search, or its effort. */
 static inline bool kithi_cursor_has_failed(const kithi_cursor *cursor) {
     return cursor->walker.has_failed;
 }

@@ -507,6 +507,7 @@ static KITHI_NOINLINE bool solve(kithi_block *block, uint32_t most) {
     uint32_t depth = kithi_unfinished_level(join);
     if (depth == join->level_count) {
         if (!kithi_fill_block(block, most)) return false;
+        kithi_spend_effort(block->walker, block->count);
         run_steps(block, block->deciding_steps, false);
         join->last_origin = UINT64_MAX;
         depth = 0;
@@ -516,6 +517,7 @@ static KITHI_NOINLINE bool solve(kithi_block *block, uint32_t most) {
     for (; depth < join->level_count && block->count; depth++) {
         kithi_level *level = &join->levels[depth];
         kithi_bind_variable(block, level);
+        kithi_spend_effort(block->walker, KITHI_BLOCK_SIZE);
         block->step.terms = 1U << level->move.term;
         const uint32_t progress = 2 * depth + (block->count > 0);
         run_steps(block, level->steps, false);
@@ -530,6 +532,7 @@ static KITHI_NOINLINE bool solve(kithi_block *block, uint32_t most) {
 /* Each step is put off for as long as it can be, so that it is done for the fewest positions. */
 bool kithi_resolve(kithi_block *block, uint32_t most) {
     if (!(block->join ? solve(block, most) : kithi_fill_block(block, most))) return false;
+    if (!block->join && !kithi_spend_effort(block->walker, block->count)) return false;
     const bool needs_cut = !block->has_whole_tables && !block->shown.is_gathered;
     uint64_t waiting = block->join ? 0 : run_steps(block, block->deciding_steps, needs_cut);
     if (needs_cut) {

@@ -103,23 +103,22 @@ static void merge_timers(kithi_differences *found, const kithi_core *core, const
     }
 }
 
-static bool diff(const kith_world *world, const kithi_image *second, kith_difference *out,
-                 size_t capacity, size_t *count) {
+static bool diff(const kith_world *world, const kithi_image *first, const kithi_image *second,
+                 kith_difference *out, size_t capacity, size_t *count) {
     kithi_heap *heap = world->heap;
-    const kithi_image first = kithi_live_image(world->core);
     kithi_differences found = {
-        .stores = {first.store, second->store}, .out = out, .capacity = capacity};
+        .stores = {first->store, second->store}, .out = out, .capacity = capacity};
     facts lists[2] = {0};
     kithi_fault *fault = kithi_fault_of(world);
-    bool succeeded = kithi_allocated(fault, list_facts(heap, &first, &lists[0]) &&
+    bool succeeded = kithi_allocated(fault, list_facts(heap, first, &lists[0]) &&
                                                 list_facts(heap, second, &lists[1]));
     if (succeeded) {
-        merge(&found, &first, second, lists);
-        merge_timers(&found, world->core, &first, second);
+        merge(&found, first, second, lists);
+        merge_timers(&found, world->core, first, second);
     }
     if (found.unreadable) {
         const kithi_type *type =
-            kithi_type_named(&first.store->types, found.unreadable->type->desc.name);
+            kithi_type_named(&first->store->types, found.unreadable->type->desc.name);
         succeeded = KITHI_FAIL(fault, KITHI_FAULT_SAVE_HOOK, .entity = found.unreadable->entity,
                                .id = type->desc.id);
     }
@@ -144,17 +143,33 @@ kith_status kith_world_diff(const kith_world *first, const kith_world *second, k
     if (count) *count = 0;
     if (!kithi_admits(first, __func__)) return kithi_refusal(first);
     if (!check_diff(first, second, out, capacity, count)) return kithi_report(first, __func__);
-    const kithi_image image = kithi_live_image(second->core);
-    return kithi_conclude(first, __func__, diff(first, &image, out, capacity, count));
+    const kithi_image images[] = {kithi_live_image(first->core), kithi_live_image(second->core)};
+    return kithi_conclude(first, __func__,
+                          diff(first, &images[0], &images[1], out, capacity, count));
+}
+
+/* Compares with `first`, or with the world if that is NULL. */
+static kith_status diff_snapshot(const kith_world *world, const kith_snapshot *first,
+                                 const kith_snapshot *second, kith_difference *out, size_t capacity,
+                                 size_t *count, const char *call) {
+    if (count) *count = 0;
+    if (!kithi_admits(world, call)) return kithi_refusal(world);
+    kithi_fault *fault = kithi_fault_of(world);
+    if (!check_diff(world, second ? &second->core->view : NULL, out, capacity, count) ||
+        (first && !kithi_check_taken(first, fault)) || !kithi_check_taken(second, fault))
+        return kithi_report(world, call);
+    const kithi_image image = first ? first->capture.image : kithi_live_image(world->core);
+    return kithi_conclude(world, call,
+                          diff(world, &image, &second->capture.image, out, capacity, count));
 }
 
 kith_status kith_snapshot_diff(const kith_world *first, const kith_snapshot *second,
                                kith_difference *out, size_t capacity, size_t *count) {
-    if (count) *count = 0;
-    if (!kithi_admits(first, __func__)) return kithi_refusal(first);
-    return kithi_conclude(
-        first, __func__,
-        check_diff(first, second ? &second->core->view : NULL, out, capacity, count) &&
-            kithi_check_taken(second, kithi_fault_of(first)) &&
-            diff(first, &second->capture.image, out, capacity, count));
+    return diff_snapshot(first, NULL, second, out, capacity, count, __func__);
+}
+
+kith_status kith_snapshots_diff(const kith_snapshot *first, const kith_snapshot *second,
+                                kith_difference *out, size_t capacity, size_t *count) {
+    return diff_snapshot(first ? &first->core->view : NULL, first, second, out, capacity, count,
+                         __func__);
 }

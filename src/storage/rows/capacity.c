@@ -165,6 +165,16 @@ size_t kithi_row_size(const kithi_rows *rows) {
     return size < SIZE_MAX ? (size_t)size : SIZE_MAX;
 }
 
+size_t kithi_rows_bytes(const kithi_rows *rows) {
+    size_t bytes = 0;
+    for (uint32_t i = 0; i < rows->column_count; i++) {
+        const kithi_column *column = &rows->columns[i];
+        bytes +=
+            (size_t)(column->own_capacity ? column->own_capacity : rows->capacity) * column->size;
+    }
+    return bytes;
+}
+
 bool kithi_rows_shrink(kithi_heap *heap, kithi_rows *rows, uint32_t capacity) {
     if (capacity >= kithi_rows_largest_capacity(rows)) return true;
     if (capacity == 0) {

@@ -50,6 +50,9 @@ uint32_t kithi_rows_largest_capacity(const kithi_rows *rows);
 /* The bytes of one row. */
 size_t kithi_row_size(const kithi_rows *rows);
 
+/* The bytes that all the columns have room for. */
+size_t kithi_rows_bytes(const kithi_rows *rows);
+
 /* Leaves no column more room than `capacity`, which is at least the count. False if memory runs
  * out. */
 bool kithi_rows_shrink(kithi_heap *heap, kithi_rows *rows, uint32_t capacity);

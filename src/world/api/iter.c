@@ -4,6 +4,8 @@
 #include "world/errors/check_args.h"
 #include "world/queue/defer.h"
 
+#include <kith/tool.h>
+
 void kithi_prepare(kith_iter *it, kith_world *world, kith_query *query, const char *call) {
     it->world = world;
     it->entities = NULL;
@@ -15,6 +17,7 @@ void kithi_prepare(kith_iter *it, kith_world *world, kith_query *query, const ch
                      : kithi_refusal(world);
     it->priv.query = query;
     it->priv.block = NULL;
+    it->priv.effort = 0;
     it->priv.narrowing.terms = it->priv.narrowing.vars = 0;
     it->priv.stage = it->status == KITH_OK ? KITH_STAGE_READY : KITH_STAGE_ENDED;
 }
@@ -83,6 +86,17 @@ kith_status kith_iter_set_var(kith_iter *it, size_t var, kith_entity entity) {
     return KITH_OK;
 }
 
+kith_status kith_iter_peek(kith_iter *it, size_t effort) {
+    if (!it) return KITH_ERR_ARGUMENT;
+    kith_world *world = it->world;
+    if (!kithi_admits(world, __func__)) return kithi_refusal(world);
+    if (!check_ready(it) || !kithi_check_unchanging_query(world, it->priv.query) ||
+        !(effort || KITHI_FAIL(&world->fault, KITHI_FAULT_BAD_ARGUMENT, .text = "the effort is 0")))
+        return kithi_report(world, __func__);
+    it->priv.effort = effort;
+    return KITH_OK;
+}
+
 static void mark_ended(kith_iter *it) {
     it->entities = NULL;
     it->count = 0;
@@ -100,7 +114,11 @@ static bool fail(kith_iter *it, const char *call) {
 static bool start_loop(kith_iter *it, const char *call) {
     kith_world *world = it->world;
     struct kith_cursor *priv = &it->priv;
-    const kithi_request request = {.query = priv->query, .narrowing = &priv->narrowing};
+    const kithi_request request = {.query = priv->query,
+                                   .purpose = priv->effort ? KITHI_TO_PEEK : KITHI_TO_VISIT,
+                                   .ignores_order = priv->effort,
+                                   .effort = priv->effort,
+                                   .narrowing = &priv->narrowing};
     kithi_cursor *cursor =
         kithi_check_startable(world, priv->query) ? kithi_start_run(world, &request) : NULL;
     if (!cursor) return fail(it, call);

@@ -6,6 +6,8 @@
 #include "world/errors/check_args.h"
 #include "world/loops.h"
 
+#include <kith/tool.h>
+
 kith_query *kithi_make_query(kith_world *world, const kith_query_desc *desc, bool is_kept) {
     kithi_core *core = world->core;
     kith_query *query = kithi_query_new(&core->store, &core->queries, desc, is_kept, &world->fault);
@@ -53,7 +55,7 @@ size_t kith_query_count(kith_world *world, kith_query *query) {
     return kithi_passes(world, __func__, kithi_check_run(world, cursor)) ? count : 0;
 }
 
-/* ---- Text ---- */
+/* ---- What a query was made of ---- */
 
 /* Only a mistake uses the query's world, so that a work item may make these calls. */
 static bool is_given(const kith_query *query, bool is_there, const char *name, const char *call) {
@@ -67,6 +69,19 @@ size_t kith_query_var(const kith_query *query, const char *name) {
     return is_given(query, name != NULL, "the name", __func__) && query->var_names && *name
                ? kithi_var_named(query->var_names, name)
                : KITH_MAX_VARS;
+}
+
+const char *kith_query_var_name(const kith_query *query, size_t var) {
+    const bool has_name =
+        query && query->var_names && var < KITH_MAX_VARS && query->var_names->of[var][0];
+    return has_name ? query->var_names->of[var] : NULL;
+}
+
+size_t kith_query_terms(const kith_query *query, kith_term *out, size_t capacity) {
+    if (!is_given(query, out || !capacity, "out", __func__)) return 0;
+    for (uint32_t i = 0; i < query->plan.term_count && i < capacity; i++)
+        out[i] = kithi_given_term(&query->plan, i);
+    return query->plan.term_count;
 }
 
 size_t kith_query_text(const kith_query *query, char *out, size_t capacity) {

@@ -70,6 +70,6 @@ kith_status kith_unwind(kith_world *world) {
     kithi_arena_rewind(&world->scratch, world->scratch.start);
     world->core->schedule.is_stepping = world->is_force_deferred = false;
     world->defers = 0;
-    world->core->observers.are_muted = false;
+    world->core->observers.are_muted = world->core->is_trying = false;
     return kithi_close_loops(world, 0, UINT64_MAX);
 }

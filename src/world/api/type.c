@@ -20,23 +20,14 @@ kith_id kith_find_type(const kith_world *world, const char *name) {
     return type ? type->desc.id : KITH_NULL;
 }
 
-static const kith_type_desc *desc_of(const kith_world *world, kith_id id, const char *call) {
-    if (!kithi_admits(world, call)) return NULL;
-    const kith_id plain = kith_id_type(id) ? kith_id_type(id) : id;
-    const kithi_store *store = kithi_store_of(world);
-    if (kithi_check_id(store, plain, KITHI_PLAIN_IDS, kithi_fault_of(world)))
-        return &kithi_known_type(&store->types, plain)->desc;
-    kithi_report(world, call);
-    return NULL;
-}
-
 const char *kith_type_name(const kith_world *world, kith_id id) {
-    const kith_type_desc *desc = desc_of(world, id, __func__);
-    return desc ? desc->name : NULL;
+    const kithi_type *type = kithi_type_asked_for(world, id, __func__);
+    return type ? type->desc.name : NULL;
 }
 
 const kith_type_desc *kith_type_info(const kith_world *world, kith_id id) {
-    return desc_of(world, id, __func__);
+    const kithi_type *type = kithi_type_asked_for(world, id, __func__);
+    return type ? &type->desc : NULL;
 }
 
 size_t kith_types(const kith_world *world, kith_id *out, size_t capacity) {

@@ -3,6 +3,7 @@
 #include "base/thread_pool.h"
 #include "query/registry.h"
 #include "storage/access.h"
+#include "storage/rows/capacity.h"
 #include "storage/setup.h"
 #include "storage/tables/table_index.h"
 #include "storage/validate.h"
@@ -139,14 +140,7 @@ kith_allocator kith_world_allocator(const kith_world *world) {
 /* ---- Statistics and invariants ---- */
 
 static size_t spare_bytes(const kithi_rows *rows) {
-    size_t spare = 0;
-    for (uint32_t i = 0; i < rows->column_count; i++) {
-        const kithi_column *column = &rows->columns[i];
-        spare +=
-            (size_t)((column->own_capacity ? column->own_capacity : rows->capacity) - rows->count) *
-            column->size;
-    }
-    return spare;
+    return kithi_rows_bytes(rows) - rows->count * kithi_row_size(rows);
 }
 
 kith_stats kith_world_stats(const kith_world *world) {

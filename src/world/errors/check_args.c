@@ -173,6 +173,16 @@ bool kithi_can_read_id(const kith_world *world, kith_entity entity, kith_id id,
            kithi_is_alive(store, entity);
 }
 
+const kithi_type *kithi_type_asked_for(const kith_world *world, kith_id id, const char *call) {
+    if (!kithi_admits(world, call)) return NULL;
+    const kith_id plain = kith_id_type(id) ? kith_id_type(id) : id;
+    const kithi_store *store = kithi_store_of(world);
+    return kithi_passes(world, call,
+                        kithi_check_id(store, plain, KITHI_PLAIN_IDS, kithi_fault_of(world)))
+               ? kithi_known_type(&store->types, plain)
+               : NULL;
+}
+
 bool kithi_begin_listing(kithi_listing *listing, const kith_world *world, const char *call,
                          uint64_t *out, size_t capacity) {
     listing->out = out;

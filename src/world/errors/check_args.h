@@ -109,6 +109,9 @@ bool kithi_can_read(const kith_world *world, kith_entity entity, const char *cal
 bool kithi_can_read_id(const kith_world *world, kith_entity entity, kith_id id,
                        kithi_id_kinds kinds, const char *call);
 
+/* The type of any id; NULL if there is no world, or no such type. */
+const kithi_type *kithi_type_asked_for(const kith_world *world, kith_id id, const char *call);
+
 /* The caller's array in a listing: filled while there is room, and counted regardless. */
 typedef struct kithi_listing {
     uint64_t *out;

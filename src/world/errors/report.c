@@ -168,8 +168,9 @@ static void deliver(const kith_world *world, kith_status status, const char *mes
         return;
     }
     kithi_core *core = world->core;
-    if (core->modules.first_failure == KITH_OK) core->modules.first_failure = status;
     memcpy(core->last_message, message, strlen(message) + 1);
+    if (core->is_trying) return;
+    if (core->modules.first_failure == KITH_OK) core->modules.first_failure = status;
     /* Whoever muted the observers cannot announce what the callback changes. */
     const bool were_muted = core->observers.are_muted;
     core->observers.are_muted = false;

@@ -15,6 +15,8 @@ static struct {
     const void *values[ROOM];
     kith_system *systems[ROOM];
     kith_difference differences[ROOM];
+    kith_term terms[ROOM];
+    kith_rows_stats rows;
     size_t count;
 } out;
 

@@ -150,6 +150,16 @@
     X(kith_scene_write, tree, 0, STATUS(kith_scene_write(W, N(PARENT, cast.shed), P(stream_of(NO_BYTES))))) \
     X(kith_scene_write_file, tree, RELAYS, STATUS(kith_scene_write_file(W, N(PARENT, cast.shed), FILE_OF(NO_BYTES)))) \
     \
+    X(kith_try, nothing, SERIAL, STATUS(kith_try(W, FN(ignore_data), NULL))) \
+    X(kith_slot_count, all, 0, VALUE(kith_slot_count(W))) \
+    X(kith_next_child, first, 0, VALUE(kith_next_child(W, HERO(ASKED), KITH_NULL))) \
+    X(kith_query_terms, readers, ANYWHERE, VALUE(kith_query_terms(OWN(cast.readers), out.terms, ROOM))) \
+    X(kith_query_var_name, unknown, ANYWHERE, VOID(kith_query_var_name(OWN(cast.readers), SIZE_MAX))) \
+    X(kith_iter_peek, readers, 0, STATUS(kith_iter_peek(OWN(prepared(view, cast.readers)), 1))) \
+    X(kith_next_table, first, SERIAL, VALUE(kith_next_table(W, 0, P(&out.rows)))) \
+    X(kith_table_ids, none, 0, VOID(kith_table_ids(W, UINT32_MAX, HANDLES))) \
+    X(kith_type_usage, child_of, SERIAL, VALUE(kith_type_usage(W, N(TYPE_OF, KITH_CHILD_OF)).pairs.count)) \
+    \
     X(kith_snapshot_new, empty, MAKES, VALUE(kith_snapshot_new(W))) \
     X(kith_snapshot_free, taken, SERIAL, VOID(kith_snapshot_free(OWN(cast.snapshot)))) \
     X(kith_snapshot_take, first, ALONE, STATUS(kith_snapshot_take(OWN(cast.blank)))) \
@@ -159,6 +169,8 @@
     X(kith_world_diff, itself, MAKES, STATUS(kith_world_diff(W, P(view), DIFFERENCES))) \
     X(kith_snapshot_diff, earlier, MAKES, STATUS(kith_snapshot_diff(W, P(cast.snapshot), DIFFERENCES))) \
     \
+    X(kith_snapshots_diff, itself, MAKES, STATUS(kith_snapshots_diff(OWN(cast.snapshot), P(cast.snapshot), DIFFERENCES))) \
+    X(kith_system_query, quit, ANYWHERE, VOID(kith_system_query(OWN(cast.system)))) \
     X(kith_system_new, named, MAKES, VALUE(kith_system_new(W, P((&(kith_system_desc){"new", {.terms = {{.id = cast.spot}}}, FN(do_nothing), .parallel = true}))))) \
     X(kith_system_new, again, MAKES, VALUE(kith_system_new(W, &(kith_system_desc){named("quit"), {.terms = {{.id = cast.spot}}}, .fn = do_nothing}))) \
     X(kith_system_new, scheduled, MAKES, VALUE(kith_system_new(W, &(kith_system_desc){.fn = do_nothing, .before = named("quit"), .after = "later", .interval = 1, .concurrent = true}))) \
