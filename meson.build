@@ -50,24 +50,42 @@ if has_replica
   subdir('src/replica')
 endif
 
+# Unasked, it is built only from what is at hand, and its look-up is not one that an engine may
+# want to override later. It is no feature, which -Dauto_features=enabled would make a requirement.
+inspect_needs = [dependency('', required: false)]
+with_microhttpd = {'version': '>=0.9.71', 'include_type': 'system'}
+if get_option('inspect') == 'enabled'
+  inspect_needs = [
+    dependency('libmicrohttpd', kwargs: with_microhttpd),
+    dependency('jansson', version: '>=2.11', include_type: 'system'),
+  ]
+elif get_option('inspect') == 'auto' and jansson_dep.found()
+  at_hand = {'method': 'pkg-config', 'required': false, 'allow_fallback': false}
+  inspect_needs = [dependency('libmicrohttpd', kwargs: with_microhttpd + at_hand), jansson_dep]
+endif
+has_inspect = inspect_needs[0].found()
+if has_inspect
+  subdir('src/inspect')
+endif
+
+optional_libraries = {'scene': 'JSON scenes', 'replica': 'Replication', 'inspect': 'An inspector'}
+
 if not meson.is_subproject()
-  install_subdir(
-    'include/kith',
-    install_dir: get_option('includedir'),
-    exclude_files: (jansson_dep.found() ? [] : ['scene.h']) + (has_replica ? [] : ['replica.h']),
-  )
   pkgconfig = import('pkgconfig')
   pkgconfig.generate(
     kith_lib,
     description: 'An archetype entity component system',
     extra_cflags: link_kind_args,
   )
-  if jansson_dep.found()
-    pkgconfig.generate(scene_lib, description: 'JSON scenes for kith', requires: kith_lib)
-  endif
-  if has_replica
-    pkgconfig.generate(replica_lib, description: 'Replication for kith', requires: kith_lib)
-  endif
+  absent_headers = []
+  foreach name, purpose : optional_libraries
+    if is_variable(name + '_lib')
+      pkgconfig.generate(get_variable(name + '_lib'), description: purpose + ' for kith', requires: kith_lib)
+    else
+      absent_headers += name + '.h'
+    endif
+  endforeach
+  install_subdir('include/kith', install_dir: get_option('includedir'), exclude_files: absent_headers)
   subdir('cmake')
 endif
 
@@ -103,6 +121,9 @@ if criterion_dep.found()
   endif
   if has_replica
     subdir('tests/replica')
+  endif
+  if has_inspect
+    subdir('tests/inspect')
   endif
   subdir('tests/cpp')
   subdir('tests/docs')

@@ -54,6 +54,7 @@ cpp_files = has_cpp ? ['workloads/each_typed.cpp'] : []
 cpp_options = has_cpp ? ['cpp_std=c++17'] : []
 workload_files += has_cpp ? ['workloads/each.c'] : []
 workload_files += has_replica ? ['workloads/replication.c'] : []
+workload_files += has_inspect ? ['workloads/inspection.c'] : []
 
 # The peers take part only where they are installed, whatever auto_features says.
 peer_files = []
@@ -91,6 +92,7 @@ endforeach
 bench_args = strict_args + posix_args
 bench_includes = include_directories('.')
 bench_deps = [kith_dep, towers_game_dep, libm_dep] + (has_replica ? [replica_dep] : [])
+bench_deps += has_inspect ? [inspect_dep] : []
 
 library_size = custom_target(
   input: kith_lib,

@@ -56,6 +56,17 @@ function(_kith_optimize group level)
   set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS "${flag}")
 endfunction()
 
+# Adds kith::NAME, one of the libraries that are built on the public interface.
+function(_kith_add_optional_library name)
+  _kith_add_library(kith-${name} ${name} ${name})
+  if(KITH_OPTIMIZE)
+    _kith_optimize(${name} 3)
+  endif()
+  string(TOUPPER KITH_${name}_BUILDING mark)
+  target_compile_definitions(kith-${name} PRIVATE ${mark})
+  target_link_libraries(kith-${name} PUBLIC kith)
+endfunction()
+
 # MSVC refuses to optimise with its run-time checks on. Only kith's folder sees this variable.
 if(MSVC AND KITH_OPTIMIZE)
   string(REGEX REPLACE "[-/]RTC[1csu]+" "" CMAKE_C_FLAGS_DEBUG "${CMAKE_C_FLAGS_DEBUG}")

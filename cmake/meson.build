@@ -15,7 +15,7 @@ endforeach
 
 # Each library's file names; empty for what is not built.
 kind = get_option('default_library')
-foreach key, name : {'KITH': 'kith', 'SCENE': 'kith-scene', 'REPLICA': 'kith-replica'}
+foreach key, name : {'KITH': 'kith', 'SCENE': 'kith-scene', 'REPLICA': 'kith-replica', 'INSPECT': 'kith-inspect'}
   file_names = {'STATIC': '', 'SHARED': '', 'IMPORT': ''}
   if is_variable(key.to_lower() + '_lib')
     lib = get_variable(key.to_lower() + '_lib')

@@ -30,6 +30,7 @@ have() {
     libcriterion-dev) pkg-config --exists criterion ;;
     libjansson-dev) pkg-config --atleast-version=2.11 jansson ;;
     locales) [[ -f /usr/share/i18n/locales/de_DE ]] ;; # the sources that localedef compiles
+    libmicrohttpd-dev) pkg-config --atleast-version=0.9.71 libmicrohttpd ;;
     libenet-dev) pkg-config --exists libenet ;;
     libsdl2-dev) pkg-config --exists sdl2 ;;
     libclang-rt-dev) clang -fsanitize=address -xc -o /dev/null - <<<'int main(void) {}' ;;

@@ -105,3 +105,12 @@ kith_dep = declare_dependency(
   ),
 )
 meson.override_dependency('kith', kith_dep)
+
+# For the libraries that are built on the public interface.
+optional_library_with = released_with + {
+  'include_directories': private_includes,
+  'override_options': own_options + (get_option('optimize') ? ['optimization=3'] : []),
+  'gnu_symbol_visibility': 'hidden',
+  # An engine builds one only by linking it, unless it is shared and so installed.
+  'build_by_default': not meson.is_subproject(),
+}

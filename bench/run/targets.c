@@ -116,6 +116,7 @@ const target targets[] = {
     {VERSUS("server-tick", "archetype", 10, "server-snapshot", "archetype")},
     {AT_MOST("server-bytes", "archetype", 12 + 8)},
     {AT_MOST("server-idle", "archetype", 0)},
+    {AT_MOST("inspector-idle", "archetype", 5 * MICROSECOND)},
 
     {AT_MOST("level-copy", "archetype", 100)},
     {VERSUS("level-copy", "archetype", 2, "level-clone", "archetype")},

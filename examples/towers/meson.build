@@ -20,8 +20,9 @@ towers = executable(
   'towers',
   towers_sources,
   window_dep.found() ? towers_window_sources : 'no_window.c',
+  has_inspect ? 'inspection.c' : 'no_inspection.c',
   c_args: strict_args,
-  dependencies: [towers_game_dep, options_dep, window_dep, libm_dep],
+  dependencies: [towers_game_dep, options_dep, window_dep, libm_dep, has_inspect ? inspect_dep : []],
 )
 
 subdir('tests')

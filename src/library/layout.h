@@ -1,10 +1,11 @@
-/* Where a member's elements lie in a value. */
-#ifndef KITHI_SCENE_LAYOUT_H
-#define KITHI_SCENE_LAYOUT_H
+/* A described value: its members, and where their elements lie. */
+#ifndef KITHI_LIBRARY_LAYOUT_H
+#define KITHI_LIBRARY_LAYOUT_H
 
 #include <kith/member.h>
 
 #include <float.h>
+#include <string.h>
 
 static inline size_t kithi_element_count(const kith_member *member) {
     return member->count ? member->count : 1;
@@ -32,6 +33,23 @@ static inline const kith_type_desc *kithi_enum_named_by(const kith_world *world,
     return member->type && member->kind != KITH_STRUCT ? kith_type_info(world, member->type) : NULL;
 }
 
+/* NULL if the type has no such member. */
+static inline const kith_member *kithi_member_called(const kith_type_desc *type, const char *name) {
+    for (size_t i = 0; i < type->member_count; i++) {
+        if (strcmp(type->members[i].name, name) == 0) return &type->members[i];
+    }
+    return NULL;
+}
+
+/* NULL if the enum has no such constant. */
+static inline const kith_constant *kithi_constant_called(const kith_type_desc *type,
+                                                         const char *name) {
+    for (size_t i = 0; i < type->constant_count; i++) {
+        if (strcmp(type->constants[i].name, name) == 0) return &type->constants[i];
+    }
+    return NULL;
+}
+
 /* Not isfinite(), which is a macro on MinGW that warns of a conversion to float. */
 static inline bool kithi_is_finite(double real) {
     return real >= -DBL_MAX && real <= DBL_MAX;
@@ -46,5 +64,29 @@ typedef union kithi_scalar {
     float f32;
     double f64;
 } kithi_scalar;
+
+/* An integer of any kind, with its sign extended. */
+static inline uint64_t kithi_widened(kith_kind kind, const void *field) {
+    kithi_scalar scalar = {0};
+    memcpy(&scalar, field, KITH_KIND_SIZE(kind));
+    const uint64_t sign_bit = (uint64_t)kithi_is_signed_kind(kind)
+                              << (8 * KITH_KIND_SIZE(kind) - 1);
+    switch (KITH_KIND_SIZE(kind)) {
+    case 1: return (scalar.u8 ^ sign_bit) - sign_bit;
+    case 2: return (scalar.u16 ^ sign_bit) - sign_bit;
+    case 4: return (scalar.u32 ^ sign_bit) - sign_bit;
+    default: return scalar.u64;
+    }
+}
+
+/* The name of the first constant of an enum that an integer equals; NULL if it equals none. */
+static inline const char *kithi_name_of_number(const kith_type_desc *type, kith_kind kind,
+                                               const void *field) {
+    const uint64_t value = kithi_widened(kind, field);
+    for (size_t i = 0; i < type->constant_count; i++) {
+        if ((uint64_t)type->constants[i].value == value) return type->constants[i].name;
+    }
+    return NULL;
+}
 
 #endif

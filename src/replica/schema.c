@@ -1,6 +1,6 @@
 #include "replica/schema.h"
 
-#include "scene/layout.h"
+#include "library/layout.h"
 
 #include <stdlib.h>
 

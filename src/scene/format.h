@@ -12,8 +12,6 @@
 #define KITHI_ID_MARK "#"
 /* The id of KITH_GLOBAL. */
 #define KITHI_GLOBAL_ID "global"
-/* From here on a double, which is all that many JSON tools have, skips whole numbers. */
-#define KITHI_FIRST_INEXACT ((uint64_t)1 << 53)
 
 typedef struct kithi_scene_text {
     const char *bytes;

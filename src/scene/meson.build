@@ -15,7 +15,6 @@ scene_sources = files(
   'read/inherit.c',
   'read/lookup.c',
   'read/nearest.c',
-  'read/number.c',
   'read/outline.c',
   'read/parse.c',
   'read/part.c',
@@ -36,13 +35,8 @@ scene_lib = library(
   'kith-scene',
   scene_sources,
   c_args: strict_args + ['-DKITH_SCENE_BUILDING'],
-  include_directories: private_includes,
   dependencies: [kith_dep, jansson_dep],
-  override_options: own_options + (get_option('optimize') ? ['optimization=3'] : []),
-  gnu_symbol_visibility: 'hidden',
-  kwargs: released_with,
-  # An engine builds it only by linking it, unless it is shared and so installed.
-  build_by_default: not meson.is_subproject(),
+  kwargs: optional_library_with,
 )
 
 scene_dep = declare_dependency(link_with: scene_lib, dependencies: kith_dep)

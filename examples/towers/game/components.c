@@ -4,15 +4,20 @@
 kith_id Transform_id, Health_id, Render_id, Enemy_id, Slowed_id, HealthBar_id, Blast_id,
     Projectile_id, Tower_id, Weapon_id, Effect_id, Match_id, Wave_id, Board_id, Sightings_id;
 kith_id Targets_id, Chases_id;
-static kith_id Point_id;
+static kith_id Point_id, Shape_id;
 
 static void register_looks(kith_world *world) {
     Point_id = KITH_COMPONENT_WITH(world, Point, KITH_MEMBERS(KITH_FIELDS(Point, x, y)));
     Transform_id = KITH_COMPONENT_WITH(world, Transform,
                                        KITH_MEMBERS(KITH_STRUCT_MEMBER(Transform, at, Point),
                                                     KITH_STRUCT_MEMBER(Transform, facing, Point)));
-    Render_id =
-        KITH_COMPONENT_WITH(world, Render, KITH_MEMBERS(KITH_FIELDS(Render, shape, radius, rgb)));
+    Shape_id =
+        KITH_TAG_WITH(world, Shape,
+                      KITH_CONSTANTS(KITH_ENUMERATORS(ORB, DART, BLOCK, STAR, WALL, GUN, FROST,
+                                                      CANNON, SHOT, BASE, RING, BURST)));
+    Render_id = KITH_COMPONENT_WITH(
+        world, Render,
+        KITH_MEMBERS(KITH_ENUM_MEMBER(Render, shape, Shape), KITH_FIELDS(Render, radius, rgb)));
     Effect_id = KITH_COMPONENT_WITH(world, Effect, KITH_MEMBERS(KITH_FIELDS(Effect, age, span)));
 }
 

@@ -44,8 +44,7 @@ void game_start(kith_world *world, uint64_t seed, int32_t swarm) {
     make_enemy_prefabs(world);
 }
 
-/* kith checks that a save is a sound world, but cannot know what the systems take for granted. */
-static bool holds_a_game(const kith_world *world) {
+bool holds_a_game(const kith_world *world) {
     return kith_has(world, KITH_GLOBAL, Match_id) && kith_has(world, KITH_GLOBAL, Wave_id) &&
            kith_has(world, KITH_GLOBAL, Board_id) && kith_has(world, base_of(world), Health_id);
 }
@@ -76,7 +75,7 @@ kith_entity base_of(const kith_world *world) {
 }
 
 bool game_is_lost(const kith_world *world) {
-    return KITH_GET(world, base_of(world), Health)->now <= 0;
+    return !holds_a_game(world) || KITH_GET(world, base_of(world), Health)->now <= 0;
 }
 
 size_t count_enemies(kith_world *world) {

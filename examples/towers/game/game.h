@@ -19,6 +19,10 @@ kith_status game_load(kith_world *world, const char *path);
 /* Plays a sixtieth of a second, unless the game is lost. */
 kith_status game_tick(kith_world *world);
 
+/* Whether the world has what the systems take for granted. A save or an edit may leave it sound
+ * without that, and then the game counts as lost. */
+bool holds_a_game(const kith_world *world);
+
 kith_entity base_of(const kith_world *world);
 bool game_is_lost(const kith_world *world);
 size_t count_enemies(kith_world *world);

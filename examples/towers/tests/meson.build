@@ -1,6 +1,7 @@
-# What a machine without SDL2 gets, so that it is tested on those that have it too.
+# What a machine without SDL2 and libmicrohttpd gets, so that it is tested on the others too.
 towers_without_sdl2 = executable(
   'towers-without-sdl2',
+  '../no_inspection.c',
   '../no_window.c',
   objects: towers.extract_objects(towers_sources),
   c_args: strict_args,

@@ -8,6 +8,8 @@ answers 0 'Usage: towers' --help
 answers 2 'built without SDL2'
 answers 2 "unknown option '--fast'" --fast
 answers 2 '--headless needs' --headless
+answers 1 'built without kith-inspect' --headless --inspect
+answers 2 'need --inspect' --port 8080
 answers 2 '--frames needs' --frames 1
 answers 2 '--enemies needs' --enemies 1
 answers 2 "a name must follow '--save'" --save

@@ -1,5 +1,6 @@
 /* The loop is the game's own, since it pauses, hurries and rewinds the simulation alone. */
-#include "run.h"
+#include "game/game.h"
+#include "inspection.h"
 #include "window/systems/systems.h"
 
 #include <stdlib.h>
@@ -21,15 +22,18 @@ static uint64_t ticks_on_the_clock(void) {
     return SDL_GetTicks64() * SECOND / 1000;
 }
 
-static kith_status play_frame(Session *session, uint64_t ticks) {
+static kith_status play_frame(Session *session, const Settings *settings, uint64_t ticks) {
     kith_status status = kith_run_phases(session->world, KITH_PHASE_INPUT, KITH_PHASE_INPUT, 0);
-    for (uint64_t i = 0; i < ticks && status == KITH_OK; i++) status = session_advance(session);
-    kith_run_phases(session->world, KITH_PHASE_RENDER, KITH_PHASE_RENDER, 0);
+    for (uint64_t i = 0; i < ticks && status == KITH_OK; i++) {
+        if (inspection_allows_tick(settings)) status = session_advance(session);
+    }
+    if (holds_a_game(session->world))
+        kith_run_phases(session->world, KITH_PHASE_RENDER, KITH_PHASE_RENDER, 0);
     SDL_RenderPresent(session->renderer);
     return status;
 }
 
-static kith_status play(Session *session) {
+static kith_status play(Session *session, const Settings *settings) {
     enum { MOST_OWED = SECOND / 4 }; /* after a longer stall, the game just goes on */
     kith_status status = KITH_OK;
     for (uint64_t played = ticks_on_the_clock(); !session->quitting && status == KITH_OK;) {
@@ -38,7 +42,7 @@ static kith_status play(Session *session) {
         if (owed == 0) {
             SDL_Delay(1);
         } else {
-            status = play_frame(session, owed < MOST_OWED ? owed : MOST_OWED);
+            status = play_frame(session, settings, owed < MOST_OWED ? owed : MOST_OWED);
         }
     }
     return status;
@@ -60,7 +64,7 @@ int run_in_window(kith_world *world, const Settings *settings) {
     if (!session.renderer) return EXIT_FAILURE;
 
     add_systems(&session);
-    const kith_status status = play(&session);
+    const kith_status status = play(&session, settings);
     close_window(session.renderer);
     return status == KITH_OK ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,6 +1,6 @@
 #include "scene/read/draft.h"
 
-#include "scene/layout.h"
+#include "library/layout.h"
 
 #include <string.h>
 

@@ -1,9 +1,8 @@
 #include "scene/read/value.h"
 
-#include "scene/layout.h"
+#include "library/number.h"
 #include "scene/read/lookup.h"
 #include "scene/read/nearest.h"
-#include "scene/read/number.h"
 
 #include <string.h>
 
@@ -32,13 +31,6 @@ static bool read_entity(kithi_draft *draft, const kithi_where *where, const json
     return ref || json_is_null(json);
 }
 
-static const kith_constant *find_constant(const kith_type_desc *type, const char *name) {
-    for (size_t i = 0; i < type->constant_count; i++) {
-        if (strcmp(type->constants[i].name, name) == 0) return &type->constants[i];
-    }
-    return NULL;
-}
-
 static bool read_number(kithi_draft *draft, const kithi_where *where, const json_t *json,
                         const kith_member *member, char *field) {
     const kith_type_desc *type = kithi_enum_named_by(draft->world, member);
@@ -46,27 +38,23 @@ static bool read_number(kithi_draft *draft, const kithi_where *where, const json
         !kithi_expect(draft->mistake, where, json_is_number(json), "the name of a constant", json))
         return false;
     const char *name = type ? json_string_value(json) : NULL;
-    const kith_constant *constant = name ? find_constant(type, name) : NULL;
+    const kith_constant *constant = name ? kithi_constant_called(type, name) : NULL;
     const char *renamed = name && !constant ? kith_find_alias(draft->world, type->id, name) : NULL;
-    if (renamed) constant = find_constant(type, renamed);
-    if (constant)
-        return kithi_scene_read_constant(draft->mistake, where, constant->value, member->kind,
-                                         field);
-    if (!name || kithi_is_quoted_number(name))
-        return kithi_scene_read_number(draft->mistake, where, json, member->kind, field);
+    if (renamed) constant = kithi_constant_called(type, renamed);
+    if (constant || !name || kithi_parse_digits(name, &(kithi_whole){0})) {
+        kithi_number_misfit misfit = {0};
+        if (constant ? kithi_store_constant(constant->value, member->kind, field, &misfit)
+                     : kithi_read_number(json, member->kind, field, &misfit))
+            return true;
+        return kithi_expect(draft->mistake, where, !misfit.expected, misfit.expected, json) &&
+               KITHI_MISTAKE(draft->mistake, FORMAT, where, "%s", misfit.text);
+    }
 
     kithi_nearest nearest = {.unknown = name};
     for (size_t i = 0; i < type->constant_count; i++)
         kithi_offer_name(&nearest, type->constants[i].name);
     kithi_note_unknown(draft->mistake, KITH_ERR_FORMAT, where, "constant", &nearest);
     return false;
-}
-
-static const kith_member *find_member(const kith_type_desc *type, const char *name) {
-    for (size_t i = 0; i < type->member_count; i++) {
-        if (strcmp(type->members[i].name, name) == 0) return &type->members[i];
-    }
-    return NULL;
 }
 
 /* Notes that the last key of `where` names no member, and is false. */
@@ -133,11 +121,11 @@ static bool read_struct(kithi_draft *draft, const kithi_where *where, json_t *js
     json_t *given = NULL;
     json_object_foreach(json, name, given) {
         const kithi_where *at_member = KITHI_AT_KEY(where, name);
-        const kith_member *member = find_member(type, name);
+        const kith_member *member = kithi_member_called(type, name);
         const char *renamed = member ? NULL : kith_find_alias(draft->world, type->id, name);
         if (renamed && !kithi_check_named_once(draft, at_member, json, type->id, renamed))
             return false;
-        if (renamed) member = find_member(type, renamed);
+        if (renamed) member = kithi_member_called(type, renamed);
         if (!member && kithi_is_comment_key(name)) continue;
         if (!member) return refuse_member(draft, at_member, type);
         if (!read_member(draft, at_member, given, member, value)) return false;

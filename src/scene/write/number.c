@@ -1,7 +1,6 @@
 #include "scene/write/number.h"
 
-#include "scene/format.h"
-#include "scene/layout.h"
+#include "library/number.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -11,37 +10,12 @@
 
 enum { NUMBER_SIZE = 48 };
 
-static uint64_t bits_of(kithi_scalar scalar, size_t size) {
-    switch (size) {
-    case 1: return scalar.u8;
-    case 2: return scalar.u16;
-    case 4: return scalar.u32;
-    default: return scalar.u64;
-    }
-}
-
-static void write_integer(kithi_printer *printer, kith_kind kind, kithi_scalar scalar) {
-    const uint64_t bits = bits_of(scalar, KITH_KIND_SIZE(kind));
-    const uint64_t sign_bit = (uint64_t)1 << (8 * KITH_KIND_SIZE(kind) - 1);
-    const bool is_negative = kithi_is_signed_kind(kind) && (bits & sign_bit);
-    const uint64_t magnitude = is_negative ? sign_bit - (bits - sign_bit) : bits;
-    const char *quote = magnitude >= KITHI_FIRST_INEXACT ? "\"" : "";
+static void write_integer(kithi_printer *printer, kithi_whole number) {
+    const char *quote = number.magnitude >= KITHI_FIRST_INEXACT ? "\"" : "";
     char text[NUMBER_SIZE];
-    snprintf(text, sizeof text, "%s%s%" PRIu64 "%s", quote, is_negative ? "-" : "", magnitude,
-             quote);
+    snprintf(text, sizeof text, "%s%s%" PRIu64 "%s", quote, number.is_negative ? "-" : "",
+             number.magnitude, quote);
     kithi_print_raw(printer, text);
-}
-
-const char *kithi_name_of_number(const kith_type_desc *type, kith_kind kind, const void *field) {
-    kithi_scalar scalar = {0};
-    memcpy(&scalar, field, KITH_KIND_SIZE(kind));
-    const uint64_t sign_bit = (uint64_t)kithi_is_signed_kind(kind)
-                              << (8 * KITH_KIND_SIZE(kind) - 1);
-    const uint64_t value = (bits_of(scalar, KITH_KIND_SIZE(kind)) ^ sign_bit) - sign_bit;
-    for (size_t i = 0; i < type->constant_count; i++) {
-        if ((uint64_t)type->constants[i].value == value) return type->constants[i].name;
-    }
-    return NULL;
 }
 
 /* Tries more and more digits. Both directions use the host's locale, so they agree. */
@@ -55,10 +29,7 @@ static void spell_shortest(char text[NUMBER_SIZE], double real, bool is_float) {
 
 static void write_real(kithi_printer *printer, double real, bool is_float) {
     if (!kithi_is_finite(real)) {
-        const char *word = "NaN";
-        if (real > 0) word = "Infinity";
-        if (real < 0) word = "-Infinity";
-        kithi_print_string(printer, NULL, word);
+        kithi_print_string(printer, NULL, kithi_word_for(real));
         return;
     }
     char text[NUMBER_SIZE];
@@ -81,6 +52,6 @@ void kithi_scene_write_number(kithi_printer *printer, kith_kind kind, const void
     switch (kind) {
     case KITH_F32: write_real(printer, (double)scalar.f32, true); break;
     case KITH_F64: write_real(printer, scalar.f64, false); break;
-    default: write_integer(printer, kind, scalar); break;
+    default: write_integer(printer, kithi_whole_of(kind, kithi_widened(kind, field))); break;
     }
 }

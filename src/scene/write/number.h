@@ -8,7 +8,4 @@
 
 void kithi_scene_write_number(kithi_printer *printer, kith_kind kind, const void *field);
 
-/* The name of the first constant of an enum that an integer equals; NULL if it equals none. */
-const char *kithi_name_of_number(const kith_type_desc *type, kith_kind kind, const void *field);
-
 #endif

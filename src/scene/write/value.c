@@ -1,7 +1,7 @@
 #include "scene/write/value.h"
 
+#include "library/layout.h"
 #include "scene/format.h"
-#include "scene/layout.h"
 #include "scene/write/number.h"
 
 #include <kith/entity.h>

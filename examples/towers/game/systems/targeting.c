@@ -3,7 +3,7 @@
 #include "game/systems/systems.h"
 
 static kith_entity foremost(const Board *board, const Sightings *seen, Point at, int32_t range) {
-    const int reach = range / TILE + 1;
+    const int reach = range / TILE < GRID ? range / TILE + 1 : GRID;
     kith_entity best = KITH_NULL;
     int least = NO_ROUTE;
     for (int row = at.y / TILE - reach; row <= at.y / TILE + reach; row++) {

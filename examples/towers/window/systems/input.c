@@ -1,4 +1,5 @@
 /* Turns clicks and keys into orders. */
+#include "game/game.h"
 #include "window/systems/systems.h"
 
 static int cell_under(int x, int y) {
@@ -10,6 +11,7 @@ static Verdict order_at(const Session *session, int cell, Uint8 button) {
     kith_world *world = session->world;
     if (button == SDL_BUTTON_RIGHT) return sell_tower(world, cell);
     if (button != SDL_BUTTON_LEFT) return ALLOWED;
+    if (game_is_lost(world)) return GAME_IS_LOST;
     const kith_entity occupant = KITH_GET(world, KITH_GLOBAL, Board)->tower[cell];
     if (kith_has(world, occupant, Weapon_id)) return upgrade_tower(world, cell);
     return build_tower(world, session->chosen, cell);
