@@ -5,7 +5,7 @@ import { act, isReadOnly, place, poll } from "./game.js";
 import { Pager, barCell, button, bytes, chart, count, labelled, refusalOf, table } from "./parts.js";
 import { call, list } from "./rpc.js";
 
-const SAMPLES = 120;
+const SAMPLES = 60;
 const PAGE = 600; // tables
 
 const pager = new Pager();

@@ -24,8 +24,10 @@ const poller = poll(async (isCurrent) => {
         return;
     }
     if (text !== answer?.text) pager.reset();
-    const result = await orRefusal(call("query", { text, from: pager.from, limit: PAGE }));
-    if (isCurrent()) answer = { text, result };
+    const { from } = pager;
+    if (text === answer?.text && from === answer.from && isAiming()) return;
+    const result = await orRefusal(call("query", { text, from, limit: PAGE }));
+    if (isCurrent()) answer = { text, from, result };
 }, 250);
 
 // ---- Completion ----
