@@ -4,7 +4,7 @@
 #define KITH_EXPORT_H
 
 #define KITH_VERSION_MAJOR 0 /**< The version of these headers: its first number. */
-#define KITH_VERSION_MINOR 1 /**< Its second number. */
+#define KITH_VERSION_MINOR 2 /**< Its second number. */
 #define KITH_VERSION_PATCH 0 /**< Its third number. */
 
 /** Marks what the library exports. A program that links it statically on Windows defines
