@@ -82,6 +82,13 @@ need() {
     die 'install them, or what your system calls them, and run this again'
 }
 
+# Installs what checks and tests the inspector's page, unless package-lock.json's versions are there.
+need_node_packages() {
+    need nodejs npm
+    [[ $root/node_modules/.package-lock.json -nt $root/package-lock.json ]] ||
+        (cd "$root" && npm ci --no-audit --no-fund --loglevel=error >&2)
+}
+
 # configure NAME [OPTION...]: sets $build to the folder build-NAME, and makes it with these meson
 # options unless it is there already. KITH_WERROR=true makes its warnings errors.
 configure() {

@@ -24,7 +24,7 @@ for path in "${headers[@]}"; do
         run_cc -x "$language" -std="$standard" -I "$root/include" -fsyntax-only \
             -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wcast-qual -Wundef -Werror - ||
         die "$header does not compile alone as $standard"
-    [[ $header =~ ^kith/(scene|replica)\.h$ ]] || grep -qxF "$path" <<<"$umbrella" ||
+    [[ $header =~ ^kith/(scene|replica|inspect)\.h$ ]] || grep -qxF "$path" <<<"$umbrella" ||
         die "$whole does not include $header"
 done
 

@@ -43,6 +43,12 @@ if have libjansson-dev; then
     build/editor
 fi
 
+if have libjansson-dev && have libmicrohttpd-dev; then
+    quietly meson configure build -Dwith_inspector=true
+    build_folder build
+    quietly build/inspected
+fi
+
 quietly meson setup fast --force-fallback-for=kith -Dkith:optimize=true -Dkith:scene=disabled
 ! grep -i 'dependency.*jansson.*found' fast/meson-logs/meson-log.txt || die 'kith looked for jansson'
 library_commands=$(ninja -C fast -t commands subprojects/kith/src/libkith.a)

@@ -8,7 +8,7 @@ have libjansson-dev || skip 'no jansson'
 # compilations BUILD: each source, with the flags that decide its speed and its symbols.
 compilations() {
     ninja -C "$1" -t compdb | awk '
-        /"command": .* -c [^ ]*src\/[^ ]*\.c",$/ {
+        /"command": .* -c [^ ]*src\/[^ ]*\.c",$/ && !/page\.c",$/ {
             level = "-O0"
             for (i = 1; i <= NF; i++) if ($i ~ /^-O.$/) level = $i
             if (level == "-Oz") level = "-Os" # as some versions of meson write it for clang
@@ -44,7 +44,8 @@ check_refused() {
     [[ $output == *"$1"* ]] || die "refused without \"$1\": $output"
 }
 
-quietly meson setup by-meson kith -Dauto_features=disabled -Dscene=enabled -Dreplica=enabled
+quietly meson setup by-meson kith -Dauto_features=disabled -Dscene=enabled -Dreplica=enabled \
+    -Dinspect=disabled
 run_cmake kith by-cmake -DCMAKE_BUILD_TYPE=Release
 check_builds_agree 'a release build'
 
@@ -62,6 +63,12 @@ check_alike 'a debug build' '--buildtype=debug -Ddefault_library=shared' \
     '-DCMAKE_BUILD_TYPE=Debug -DBUILD_SHARED_LIBS=ON'
 check_alike 'with its options' '-Doptimize=true -Dthreads=false -Ddefault_library=static' \
     '-DKITH_OPTIMIZE=ON -DKITH_THREADS=OFF -Dkith_USE_STATIC_LIBS=ON'
+
+if have libmicrohttpd-dev; then
+    check_alike 'the inspector' -Dinspect=enabled -DKITH_INSPECT=ON
+    cmp by-meson/src/inspect/page.c by-cmake/page.c || die 'CMake writes another page than meson'
+    run_cmake kith by-cmake -DKITH_INSPECT=OFF
+fi
 
 old_jansson=-Dkith_JANSSON_INCLUDE_DIR=$scratch/old/include
 for option in -DKITH_SCENE={OFF,"AUTO $old_jansson"}; do

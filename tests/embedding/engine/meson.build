@@ -21,6 +21,10 @@ if get_option('with_replica')
   executable('relay', 'relay.c', dependencies: dependency('kith-replica', fallback: 'kith'))
 endif
 
+if get_option('with_inspector')
+  executable('inspected', 'inspected.c', dependencies: dependency('kith-inspect', fallback: 'kith'))
+endif
+
 if get_option('with_scenes')
   scene_dep = dependency('kith-scene', fallback: 'kith')
   executable('editor', 'editor.c', dependencies: scene_dep)

@@ -13,12 +13,14 @@ has_scenes=OFF
 [[ ! -f $prefix/include/kith/scene.h ]] || has_scenes=ON
 has_replica=OFF
 [[ $language != c || ! -f $prefix/include/kith/replica.h ]] || has_replica=ON
+has_inspector=OFF
+[[ $language != c || ! -f $prefix/include/kith/inspect.h ]] || has_inspector=ON
 
 # check static|shared [CMAKE_OPTION...]
 check() {
     quietly cmake -G Ninja -S "$root/tests/embedding/installed/$language" -B build -Werror=dev \
         -DCMAKE_PREFIX_PATH="$prefix" -DWITH_SCENES="$has_scenes" -DWITH_REPLICA="$has_replica" \
-        -DINSTALLED_KIND="$kind" "${@:2}"
+        -DWITH_INSPECTOR="$has_inspector" -DINSTALLED_KIND="$kind" "${@:2}"
     build_folder build
     if [[ $language == c ]]; then
         "$root/scripts/expect-output" "$root/examples/hello/expected.txt" build/game
@@ -27,6 +29,7 @@ check() {
     fi
     [[ $has_scenes == OFF ]] || build/editor
     [[ $has_replica == OFF ]] || build/relay
+    [[ $has_inspector == OFF ]] || quietly build/inspected
 
     local linked=static
     ! objdump -p build/game | grep 'NEEDED.*libkith' >/dev/null || linked=shared

@@ -62,27 +62,16 @@ check_leak_reports() {
         "$(ASAN_OPTIONS=detect_leaks=1 ./leaks 2>/dev/null)"
 }
 
-check_kith_scene() {
+# check_optional NAME PROGRAM PATTERN: the pattern matches the second word of its functions' names.
+check_optional() {
+    [[ -f $include/kith/$1.h ]] || return 0
     local -x PKG_CONFIG_PATH=$lib/pkgconfig:${PKG_CONFIG_PATH-}
     local flags
-    flags=$(pkg-config --cflags --libs kith-scene)
+    flags=$(pkg-config --cflags --libs "kith-$1")
     read -ra flags <<<"$flags"
-    cc -std=c11 "$root/tests/embedding/engine/editor.c" -o editor "${flags[@]}"
-    ./editor
-    check_library libkith-scene "$(declared_functions scene.h | grep '^kith_scene_')"
-    [[ $kind == shared ]] || same 'the names that both archives define' '' \
-        "$(comm -12 <(symbols "$lib/libkith.a") <(symbols "$lib/libkith-scene.a"))"
-}
-
-check_kith_replica() {
-    local -x PKG_CONFIG_PATH=$lib/pkgconfig
-    local flags
-    read -ra flags < <(pkg-config --cflags --libs kith-replica)
-    cc -std=c11 "$root/tests/embedding/engine/relay.c" -o relay "${flags[@]}"
-    ./relay
-    check_library libkith-replica "$(declared_functions replica.h | grep -E '^kith_(server|peer|client)_')"
-    [[ $kind == shared ]] || same 'the names that two archives define' '' \
-        "$(for archive in "$lib"/libkith*.a; do symbols "$archive"; done | sort | uniq -d)"
+    cc -std=c11 "$root/tests/embedding/engine/$2.c" -o "$2" "${flags[@]}"
+    quietly "./$2"
+    check_library "libkith-$1" "$(declared_functions "$1.h" | grep -E "^kith_($3)_")"
 }
 
 version=$(echo KITH_VERSION_{MAJOR,MINOR,PATCH} |
@@ -90,5 +79,8 @@ version=$(echo KITH_VERSION_{MAJOR,MINOR,PATCH} |
 export LD_LIBRARY_PATH=$lib
 check_kith
 check_leak_reports
-[[ ! -f $include/kith/scene.h ]] || check_kith_scene
-[[ ! -f $include/kith/replica.h ]] || check_kith_replica
+check_optional scene editor scene
+check_optional replica relay 'server|peer|client'
+check_optional inspect inspected inspector
+[[ $kind == shared ]] || same 'the names that two archives define' '' \
+    "$(for archive in "$lib"/libkith*.a; do symbols "$archive"; done | sort | uniq -d)"

@@ -18,6 +18,13 @@ if(WITH_REPLICA)
   target_link_libraries(relay PRIVATE kith::replica)
 endif()
 
+if(WITH_INSPECTOR)
+  configure_file(../../engine/inspected.c inspected.c COPYONLY)
+  find_package(kith 0.2 REQUIRED COMPONENTS inspect)
+  add_executable(inspected inspected.c)
+  target_link_libraries(inspected PRIVATE kith::inspect)
+endif()
+
 if(WITH_SCENES)
   find_package(kith 0.1 REQUIRED COMPONENTS scene)
   add_executable(editor editor.c)
