@@ -30,6 +30,7 @@ have() {
     libcriterion-dev) pkg-config --exists criterion ;;
     libjansson-dev) pkg-config --atleast-version=2.11 jansson ;;
     locales) [[ -f /usr/share/i18n/locales/de_DE ]] ;; # the sources that localedef compiles
+    libmicrohttpd-dev) pkg-config --atleast-version=0.9.71 libmicrohttpd ;;
     libenet-dev) pkg-config --exists libenet ;;
     libsdl2-dev) pkg-config --exists sdl2 ;;
     libclang-rt-dev) clang -fsanitize=address -xc -o /dev/null - <<<'int main(void) {}' ;;
@@ -79,6 +80,13 @@ need() {
     fi
     say "cannot install these packages (Debian's names): ${lacking[*]}"
     die 'install them, or what your system calls them, and run this again'
+}
+
+# Installs what checks and tests the inspector's page, unless package-lock.json's versions are there.
+need_node_packages() {
+    need nodejs npm
+    [[ $root/node_modules/.package-lock.json -nt $root/package-lock.json ]] ||
+        (cd "$root" && npm ci --no-audit --no-fund --loglevel=error >&2)
 }
 
 # configure NAME [OPTION...]: sets $build to the folder build-NAME, and makes it with these meson
