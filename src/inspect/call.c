@@ -35,10 +35,13 @@ bool kithi_rpc_require(kithi_rpc *rpc, const char *key) {
     return kithi_rpc_param(rpc, key) || KITHI_RPC_FAIL(rpc, ARGUMENT, "`%s` is missing", key);
 }
 
+bool kithi_rpc_whole_number(const json_t *json, uint64_t *out) {
+    return kithi_read_number(json, KITH_U64, out, &(kithi_number_misfit){0});
+}
+
 bool kithi_rpc_number(kithi_rpc *rpc, const char *key, uint64_t most, uint64_t *out) {
     const json_t *json = kithi_rpc_param(rpc, key);
-    return !json ||
-           (kithi_read_number(json, KITH_U64, out, &(kithi_number_misfit){0}) && *out <= most) ||
+    return !json || (kithi_rpc_whole_number(json, out) && *out <= most) ||
            KITHI_RPC_FAIL(rpc, ARGUMENT, "`%s` takes a whole number from 0 to %" PRIu64, key, most);
 }
 
@@ -67,13 +70,16 @@ static kith_entity handle_spelled(const char *text) {
 
 kith_entity kithi_rpc_entity_from(kithi_rpc *rpc, const json_t *json) {
     const char *text = json_string_value(json);
-    kith_entity entity = (kith_entity)json_integer_value(json);
+    kith_entity entity = KITH_NULL;
     if (text) {
-        entity = kith_find(rpc->world, text);
-        if (!entity)
-            entity =
-                strcmp(text, "#global") == 0 ? KITH_GLOBAL : handle_spelled(text + (*text == '#'));
+        /* A `#` makes it a handle even if some root has that for its name. */
+        if (*text == '#')
+            entity = strcmp(text, "#global") == 0 ? KITH_GLOBAL : handle_spelled(text + 1);
+        if (!entity) entity = kith_find(rpc->world, text);
+        if (!entity) entity = handle_spelled(text);
         if (!entity) return KITHI_RPC_FAIL(rpc, MISSING, "there is no entity \"%.100s\"", text);
+    } else {
+        kithi_rpc_whole_number(json, &entity);
     }
     if (entity < KITH_GLOBAL || entity > KITH_ANY)
         return KITHI_RPC_FAIL(rpc, ARGUMENT, "an entity is a handle, a path or such as \"#3v1\"");
@@ -146,16 +152,31 @@ void kithi_rpc_put(json_t **object, const char *key, json_t *value) {
     if (json_object_set_new(*object, key, value) != 0) abandon(object);
 }
 
+/* How many bytes the UTF-8 character at `at` has; 0 if there is no whole one before `end`. */
+static size_t character_size(const unsigned char *at, const unsigned char *end) {
+    if (*at < 0x80) return 1;
+    const size_t size = 2 + (size_t)(*at >= 0xE0) + (size_t)(*at >= 0xF0);
+    if (*at < 0xC2 || *at > 0xF4 || size > (size_t)(end - at)) return 0;
+    uint32_t code = *at & (0x7FU >> size);
+    for (size_t i = 1; i < size; i++) {
+        if (at[i] >> 6 != 2) return 0;
+        code = code << 6 | (at[i] & 0x3FU);
+    }
+    const bool is_overlong = size > 2 && code < (size == 3 ? 0x800U : 0x10000U);
+    return is_overlong || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF) ? 0 : size;
+}
+
 json_t *kithi_rpc_chars(kithi_rpc *rpc, const char *chars, size_t size) {
     enum { BYTES_FOR_A_VALUE = 64 };
-    const char *end = memchr(chars, '\0', kithi_min(size, KITHI_RPC_TEXT));
-    const size_t length = end ? (size_t)(end - chars) : kithi_min(size, KITHI_RPC_TEXT);
+    unsigned char text[KITHI_RPC_TEXT];
+    size_t length = 0;
+    for (; length < kithi_min(size, sizeof text) && chars[length]; length++)
+        text[length] = (unsigned char)chars[length];
     kithi_spend(&rpc->values_left, 1 + length / BYTES_FOR_A_VALUE);
-    json_t *string = json_stringn(chars, length);
-    if (string) return string;
-    char ascii[KITHI_RPC_TEXT];
-    for (size_t i = 0; i < length; i++) ascii[i] = (char)(chars[i] & 0x80 ? '?' : chars[i]);
-    return json_stringn(ascii, length);
+    for (size_t at = 0; at < length; at += character_size(text + at, text + length)) {
+        if (!character_size(text + at, text + length)) text[at] = '?';
+    }
+    return json_stringn((const char *)text, length);
 }
 
 json_t *kithi_rpc_text(kithi_rpc *rpc, const char *text) {

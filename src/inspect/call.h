@@ -22,6 +22,7 @@ enum {
 typedef struct kithi_rpc {
     kith_world *world;
     bool is_read_only;
+    uint32_t run; /* random, so that a client can tell that the game has been restarted */
     struct kithi_history *history;
     struct kithi_timings *timings;
 
@@ -48,6 +49,9 @@ json_t *kithi_rpc_param(const kithi_rpc *rpc, const char *key);
 
 /* Whether there is a parameter, of any sort. */
 bool kithi_rpc_require(kithi_rpc *rpc, const char *key);
+
+/* False, in silence, unless the JSON is a whole number of 0 or more. */
+bool kithi_rpc_whole_number(const json_t *json, uint64_t *out);
 
 /* These three leave `*out` as it is if the parameter is absent. */
 bool kithi_rpc_number(kithi_rpc *rpc, const char *key, uint64_t most, uint64_t *out);
@@ -83,8 +87,8 @@ json_t *kithi_rpc_end_page(kithi_rpc_page *page, uint64_t next);
 void kithi_rpc_append(json_t **array, json_t *item);
 void kithi_rpc_put(json_t **object, const char *key, json_t *value);
 
-/* A game's text, cut to KITHI_RPC_TEXT; null for NULL. JSON can hold only UTF-8, so in other text
- * each byte outside ASCII becomes `?`. */
+/* A game's text, cut to KITHI_RPC_TEXT; null for NULL. JSON can hold only UTF-8, so each byte that
+ * is no part of a whole character becomes `?`. */
 json_t *kithi_rpc_text(kithi_rpc *rpc, const char *text);
 json_t *kithi_rpc_chars(kithi_rpc *rpc, const char *chars, size_t size);
 

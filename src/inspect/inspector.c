@@ -44,30 +44,30 @@ static bool check_desc(const kith_world *world, const kith_inspector_desc *desc)
            refuse(world, KITH_ERR_ARGUMENT, "a token has 16 to 64 ASCII letters, digits, - or _");
 }
 
-static bool make_token(char token[KITHI_LONGEST_TOKEN + 1]) {
-    unsigned words[4];
+static bool get_random(unsigned *words, size_t count) {
 #ifdef _WIN32
-    if (rand_s(&words[0]) || rand_s(&words[1]) || rand_s(&words[2]) || rand_s(&words[3]))
-        return false;
+    while (count && rand_s(&words[count - 1]) == 0) count--;
+    return count == 0;
 #else
-    if (getentropy(words, sizeof words) != 0) return false;
+    return getentropy(words, count * sizeof *words) == 0;
 #endif
-    snprintf(token, KITHI_LONGEST_TOKEN + 1, "%08x%08x%08x%08x", words[0], words[1], words[2],
-             words[3]);
-    return true;
 }
 
 static bool start(kith_inspector *inspector, kith_world *world, const kith_inspector_desc *desc) {
     kithi_http *http = &inspector->http;
+    unsigned words[5];
+    if (!get_random(words, sizeof words / sizeof *words))
+        return refuse(world, KITH_ERR_IO, "the system gave no random bytes");
     inspector->rpc = (kithi_rpc){.world = world,
                                  .is_read_only = desc->read_only,
+                                 .run = words[4],
                                  .history = &inspector->history,
                                  .timings = &inspector->timings};
     if (!kithi_history_init(&inspector->history, desc->history))
         return refuse(world, KITH_ERR_MEMORY, "out of memory");
+    snprintf(http->token, sizeof http->token, "%08x%08x%08x%08x", words[0], words[1], words[2],
+             words[3]);
     if (desc->token) snprintf(http->token, sizeof http->token, "%s", desc->token);
-    if (!desc->token && !make_token(http->token))
-        return refuse(world, KITH_ERR_IO, "the system gave no random bytes for a token");
 
     http->port = desc->port;
     if (!kithi_http_start(http)) {

@@ -3,6 +3,7 @@
 #include "base/address.h"
 #include "inspect/methods/methods.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -109,17 +110,50 @@ static json_t *reply_to(kithi_rpc *rpc, const json_t *request) {
 
 void kithi_exchange_end(kithi_exchange *exchange) {
     json_decref(exchange->calls);
-    json_decref(exchange->replies);
+    free(exchange->text);
     *exchange = (kithi_exchange){0};
+}
+
+/* A json_dump_callback_t. */
+static int write_text(const char *piece, size_t size, void *ctx) {
+    kithi_exchange *exchange = ctx;
+    const size_t needed = exchange->size + size + 1;
+    if (needed > exchange->capacity) {
+        char *grown = realloc(exchange->text, 2 * needed);
+        exchange->is_out_of_memory |= !grown;
+        if (!grown) return -1;
+        exchange->text = grown;
+        exchange->capacity = 2 * needed;
+    }
+    memcpy(exchange->text + exchange->size, piece, size);
+    exchange->size += size;
+    exchange->text[exchange->size] = '\0';
+    return 0;
+}
+
+/* Takes the reply, which is NULL if memory has run out. */
+static void write_reply(kithi_exchange *exchange, json_t *reply) {
+    if (json_is_null(reply)) return;
+    if (exchange->is_batch) write_text(exchange->size ? "," : "[", 1, exchange);
+    if (json_dump_callback(reply, write_text, exchange, JSON_COMPACT) != 0)
+        exchange->is_out_of_memory = true;
+    json_decref(reply);
+}
+
+/* JavaScript writes 1e20 as a row of digits, which is too large for one of jansson's integers. */
+static json_t *parse(const char *body, size_t size, json_error_t *error) {
+    json_t *json = json_loadb(body, size, JSON_DECODE_ANY, error);
+    return json || json_error_code(error) != json_error_numeric_overflow
+               ? json
+               : json_loadb(body, size, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, error);
 }
 
 /* A post that cannot be read gets its one reply, and has no calls. */
 static void begin(kithi_exchange *exchange, const kithi_http *http, kithi_rpc *rpc) {
     size_t size = 0;
     const char *body = kithi_http_body(http, &size);
-    json_error_t error;
-    json_t *json = json_loadb(body, size, JSON_DECODE_ANY, &error);
-    exchange->replies = json_array();
+    json_error_t error = {0};
+    json_t *json = parse(body, size, &error);
     json_t *refusal = NULL;
     if (!json) {
         refusal = json_pack("{s{si so}}", "error", "code", PARSE_ERROR, "message",
@@ -132,32 +166,25 @@ static void begin(kithi_exchange *exchange, const kithi_http *http, kithi_rpc *r
         exchange->calls = json_incref(json);
         exchange->is_batch = true;
     }
-    if (!exchange->calls) kithi_rpc_append(&exchange->replies, addressed(refusal, json_null()));
+    if (!exchange->calls) write_reply(exchange, addressed(refusal, json_null()));
     json_decref(json);
 }
 
 static void finish(kithi_exchange *exchange, kithi_http *http) {
     enum { OK = 200, NO_CONTENT = 204, OUT_OF_MEMORY = 503 };
-    const json_t *replies = exchange->replies;
-    if (replies && json_array_size(replies) == 0) {
-        kithi_http_answer(http, NO_CONTENT, "");
+    if (exchange->is_batch && exchange->size) write_text("]", 1, exchange);
+    if (exchange->is_out_of_memory || !exchange->size) {
+        kithi_http_answer(http, exchange->is_out_of_memory ? OUT_OF_MEMORY : NO_CONTENT, "");
     } else {
-        char *text =
-            json_dumps(exchange->is_batch ? replies : json_array_get(replies, 0), JSON_COMPACT);
-        kithi_http_answer(http, text ? OK : OUT_OF_MEMORY, text ? text : "");
-        json_free_t free_text = NULL; /* the game may have given jansson an allocator */
-        json_get_alloc_funcs(NULL, &free_text);
-        if (text) free_text(text);
+        kithi_http_answer(http, OK, exchange->text);
     }
     kithi_exchange_end(exchange);
 }
 
 void kithi_exchange_advance(kithi_exchange *exchange, kithi_http *http, kithi_rpc *rpc) {
     if (!exchange->calls) begin(exchange, http, rpc);
-    if (exchange->calls && exchange->replies) {
-        json_t *reply = reply_to(rpc, json_array_get(exchange->calls, exchange->next++));
-        if (!json_is_null(reply)) kithi_rpc_append(&exchange->replies, reply);
-    }
-    if (!exchange->replies || exchange->next == json_array_size(exchange->calls))
+    if (exchange->calls)
+        write_reply(exchange, reply_to(rpc, json_array_get(exchange->calls, exchange->next++)));
+    if (exchange->is_out_of_memory || exchange->next == json_array_size(exchange->calls))
         finish(exchange, http);
 }

@@ -8,9 +8,11 @@
 
 /* The oldest post, once it has been begun. All zero before. */
 typedef struct kithi_exchange {
-    json_t *calls, *replies; /* arrays */
+    json_t *calls; /* an array */
     size_t next;
-    bool is_batch;
+    char *text; /* the replies so far: each is written out in the poll that has made it */
+    size_t size, capacity;
+    bool is_batch, is_out_of_memory;
 } kithi_exchange;
 
 /* Makes the next call of the oldest post, of which there is one, and answers after its last. */

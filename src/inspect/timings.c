@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { WATCHED_FRAMES = 3600 };
+enum { WATCHED_SECONDS = 60 };
 
 static bool reserve(kithi_timings *timings, size_t count) {
     if (count <= timings->capacity) return true;
@@ -15,12 +15,21 @@ static bool reserve(kithi_timings *timings, size_t count) {
     return true;
 }
 
+/* Where a system's track is, from `place` on; `count` if it has none. It searches from both ends,
+ * since a track is near `place` after a system has gone, and near the end after one has come. */
+static size_t find_track(const kithi_timings *timings, size_t place, const kith_system *system) {
+    for (size_t low = place, high = timings->count; low < high; low++, high--) {
+        if (timings->tracks[low].system == system) return low;
+        if (timings->tracks[high - 1].system == system) return high - 1;
+    }
+    return timings->count;
+}
+
 /* Puts a system's track at `place`, from among those after it, or else starts one there. The track
  * that was there goes to the end, which has room. */
 static void place_track(kithi_timings *timings, size_t place, const kith_system *system) {
     kithi_track *tracks = timings->tracks;
-    size_t found = place;
-    while (found < timings->count && tracks[found].system != system) found++;
+    const size_t found = find_track(timings, place, system);
     if (found == timings->count)
         tracks[timings->count++] =
             (kithi_track){system, .total_seconds = kith_system_info(system).total_seconds};
@@ -40,15 +49,14 @@ static bool list_systems(kithi_timings *timings, const kith_world *world) {
 }
 
 bool kithi_timings_watch(kithi_timings *timings, const kith_world *world) {
-    if (!timings->frames_left) timings->samples = timings->count = 0;
-    timings->frames_left = WATCHED_FRAMES;
+    if (!timings->end) timings->samples = timings->count = 0;
+    timings->end = time(NULL) + WATCHED_SECONDS;
     return list_systems(timings, world);
 }
 
 void kithi_timings_sample(kithi_timings *timings, const kith_world *world) {
-    if (!timings->frames_left) return;
-    timings->frames_left--;
-    if (!list_systems(timings, world)) return;
+    if (timings->end && time(NULL) > timings->end) timings->end = 0;
+    if (!timings->end || !list_systems(timings, world)) return;
     for (size_t i = 0; i < timings->count; i++) {
         kithi_track *track = &timings->tracks[i];
         const double total = kith_system_info(track->system).total_seconds;

@@ -5,6 +5,8 @@
 
 #include <kith/system.h>
 
+#include <time.h>
+
 enum { KITHI_TIMED_FRAMES = 120 };
 
 typedef struct kithi_track {
@@ -17,12 +19,12 @@ typedef struct kithi_timings {
     kith_system **systems; /* these two are in the order of running, as of the latest listing */
     kithi_track *tracks;
     size_t count, capacity;
-    uint64_t samples;     /* since measuring last began */
-    uint32_t frames_left; /* until it stops */
+    uint64_t samples; /* since measuring last began */
+    time_t end;       /* when it stops; 0 once it has */
 } kithi_timings;
 
-/* Brings `systems` and `tracks` up to date, and has the next few seconds measured. False if memory
- * runs out. */
+/* Brings `systems` and `tracks` up to date, and has the next minute measured. False if memory runs
+ * out. */
 bool kithi_timings_watch(kithi_timings *timings, const kith_world *world);
 
 /* After a frame: notes what it has cost. */

@@ -55,10 +55,10 @@ static bool follow(kithi_rpc *rpc, const json_t *path, field *part) {
     bool is_path = !path || json_is_array(path);
     for (size_t i = 0; is_path && i < json_array_size(path); i++) {
         const json_t *step = json_array_get(path, i);
-        is_path = json_is_string(step) || (json_is_integer(step) && json_integer_value(step) >= 0);
-        if (is_path &&
-            !(json_is_string(step) ? go_to_member(rpc, part, json_string_value(step))
-                                   : go_to_element(rpc, part, (uint64_t)json_integer_value(step))))
+        uint64_t index = 0;
+        is_path = json_is_string(step) || kithi_rpc_whole_number(step, &index);
+        if (is_path && !(json_is_string(step) ? go_to_member(rpc, part, json_string_value(step))
+                                              : go_to_element(rpc, part, index)))
             return false;
     }
     return is_path || KITHI_RPC_FAIL(rpc, ARGUMENT, "`path` takes an array of names and indexes");

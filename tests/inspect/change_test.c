@@ -27,6 +27,10 @@ InspectTest(edit, a_value_is_set_in_part_or_not_at_all, 0) {
     expect(rex->route[0].y == 3 && rex->meals[98] == 4 && rex->meals[99] == 9);
     expect_result("get", ANIMAL, "{'weight': '-Infinity', 'motto': 'hi'}");
 
+    CALL("set", "'entity': 268435458, 'type': 'Animal', 'path': ['route', 1], "
+                "'value': {'x': 100000000000000000000}");
+    expect(rex->route[1].x == 1e20f);
+
     const uint64_t hash = kith_world_hash(world);
     const char *const mistakes[][2] = {
         {"'luck': 128", "-128 to 127"},
@@ -222,7 +226,7 @@ static const char *const looks[][2] = {
 static bool attempt(const char *const call[2], size_t grants, Outage outage) {
     restart_world();
     make_zoo(world);
-    open_inspector((kith_inspector_desc){.history = 100});
+    open_inspector((kith_inspector_desc){.history = 1000});
     CALL("pause", "");
     const uint64_t hash = kith_world_hash(world);
     heap_fail_after(grants, outage);
@@ -251,7 +255,7 @@ static void *failing_malloc(size_t size) {
 
 /* The sanitizers see what it would leak. A reply that says it has a result has all of it. The
  * parsing is spared, since jansson's lexer overruns a buffer that it could not grow. */
-InspectTest(outage, each_allocation_of_a_reply_can_fail, .history = 100) {
+InspectTest(outage, each_allocation_of_a_reply_can_fail, .history = 1000) {
     json_set_alloc_funcs(failing_malloc, free);
     CALL("pause", "");
     for (size_t i = 0; i < COUNT_OF(looks); i++) {

@@ -45,6 +45,7 @@ InspectTest(look, what_is_not_there_is_named, 0) {
     expect_refused("get", REX ", 'type': 'Animal', 'path': ['luck', 'x']", KITH_ERR_MISSING,
                    "\"x\"");
     expect_refused("get", REX ", 'type': 'Animal', 'path': 'luck'", KITH_ERR_ARGUMENT, "array");
+    expect_ok(kith_set_name(world, kith_find(world, "beast"), "#2v1"));
     expect_result("entity", "'entity': '#2v1'", "{'name': 'rex'}");
     expect_result("entity", "'entity': '#global'", "{'id': 268435456}");
 }
@@ -68,6 +69,34 @@ InspectTest(look, many_pairs_do_not_crowd_out_the_other_components, 0) {
                            kith_pair(kith_find_type(world, "Owes"), crowd[i]), NULL));
     expect_result("entity", REX, "{'left_out': 468}");
     expect(strstr(response_body(), "\"Age\""));
+}
+
+InspectTest(look, an_entity_lists_only_so_many_inherited_components_and_relations, 0) {
+    const kith_entity beast = kith_find(world, "beast");
+    for (int i = 0; i < 250; i++) {
+        const kith_id type =
+            kith_register(world, &(kith_type_desc){text_of("Trait%d", i), .inheritable = true});
+        expect_ok(kith_add(world, beast, type, NULL));
+        expect_ok(kith_add(world, beast, kith_pair(type, kith_find(world, "pen/rex")), NULL));
+    }
+    const json_t *rex = CALL("entity", REX);
+    expect(length_in(rex, "components") == 200 && integer_in(rex, "left_out") == 58);
+    expect_eq(length_in(rex, "sources"), 200);
+}
+
+InspectTest(look, only_the_bytes_that_are_not_utf8_are_replaced, 0) {
+    const kith_entity pen = kith_find(world, "pen");
+    const char *const names[][2] = {
+        {"\xC3\xA9 \xE2\x82\xAC \xF0\x9F\x90\x88 \xE9", "\xC3\xA9 \xE2\x82\xAC \xF0\x9F\x90\x88 ?"},
+        {"cut \xE2\x82", "cut ??"},
+        {"overlong \xC0\x80 \xE0\x9F\xBF \xF0\x8F\xBF\xBF", "overlong ?? ??? ????"},
+        {"no character \xED\xA0\x80 \xF4\x90\x80\x80 \xE2 x", "no character ??? ???? ? x"},
+    };
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        expect_ok(kith_set_name(world, pen, names[i][0]));
+        expect_text(json_string_value(json_object_get(CALL("entity", "'entity': '#1v1'"), "name")),
+                    names[i][1]);
+    }
 }
 
 /* Follows a list to its end, and counts its items. */
@@ -105,6 +134,47 @@ InspectTest(look, the_tree_and_a_search_come_in_pages, 0) {
     expect(count_items("search", "'text': 'straggler',", &pages) == 1 && pages == 3);
     register_tags(300);
     expect_eq(count_items("types", "", &pages), stats().types + 4);
+}
+
+InspectTest(look, a_page_of_entities_is_shorter_if_they_have_many_pairs, 0) {
+    const kith_entity *crowd = SPAWN_CROWD(100, Position_id);
+    const kith_id owes = kith_find_type(world, "Owes");
+    for (size_t i = 0; i < (size_t)100 * 100; i++)
+        expect_ok(kith_add(world, crowd[i / 100], kith_pair(owes, crowd[i % 100]), NULL));
+    expect(length_in(CALL("children", ""), "items") < 50);
+}
+
+InspectTest(look, a_search_finds_the_type_of_that_name_among_many_like_it, 0) {
+    for (int i = 0; i < 20; i++)
+        kith_register(world, &(kith_type_desc){.name = text_of("Hat%d", i)});
+    const kith_id hat = kith_register(world, &(kith_type_desc){.name = "Hat"});
+    expect_ok(kith_add(world, kith_find(world, "pen"), hat, NULL));
+    expect_result("search", "'text': 'hat', 'by_type': true", "{'items': [{'name': 'pen'}]}");
+}
+
+/* Whether it differs from what it was at the last such call. */
+static bool has_new_revision(void) {
+    static char last[64];
+    const char *revision = json_string_value(json_object_get(CALL("status", ""), "revision"));
+    const bool is_new = strcmp(revision, last) != 0;
+    snprintf(last, sizeof last, "%s", revision);
+    return is_new;
+}
+
+InspectTest(look, the_revision_tells_of_a_change_to_the_types_and_of_a_restart, 0) {
+    expect(has_new_revision() && !has_new_revision());
+    kith_type_desc late = {.name = "Late", .size = 1};
+    expect(kith_register(world, &late) && has_new_revision());
+    late.members = (kith_member[]){{.name = "byte", .kind = KITH_U8}};
+    late.member_count = 1;
+    expect(kith_register(world, &late) && has_new_revision());
+    const kith_constant constants[] = {{"ON", 0}, {"OFF", 1}};
+    kith_type_desc state = {.name = "State", .constants = constants};
+    for (state.constant_count = 1; state.constant_count <= 2; state.constant_count++)
+        expect(kith_register(world, &state) && has_new_revision());
+    close_inspector();
+    open_inspector((kith_inspector_desc){0});
+    expect(has_new_revision());
 }
 
 /* ---- Queries ---- */
@@ -149,6 +219,7 @@ InspectTest(look, the_systems_have_their_terms_groups_and_reasons, 0) {
         "{'items': [{'name': 'ageing', 'terms': '[inout] Age', 'group': 0, 'concurrent': true},"
         "{'system': 1, 'terms': 'Spot, (Owes, $x)', 'group': 0}, {'terms': null, 'group': 2, "
         "'phase': 100}]}");
+    expect_result("systems", "'from': 1", "{'items': [{'group': 0}, {'group': 2}]}");
     expect_result("explain", REX ", 'system': 'ageing'", "{'matches': true}");
     expect_result("explain", REX ", 'system': 1",
                   "{'matches': false, 'text': 'rex (2v1) lacks Spot and (Owes, $x)'}");
@@ -180,6 +251,13 @@ InspectTest(look, the_times_stay_with_their_system_as_others_come_and_go, 0) {
     expect_json(systems, "{'items': [{'name': null}, {'name': 'ageing', 'runs': 2}, {'enabled': "
                          "false, 'times': [0, 0]}]}");
     expect(time_of(systems, 0, 1) == 0 && time_of(systems, 1, 1) > 0 && time_of(systems, 1, 0) > 0);
+}
+
+InspectTest(look, the_times_are_kept_however_fast_the_game_runs, 0) {
+    CALL("systems", "");
+    for (int i = 0; i < 4000; i++) play_frame();
+    expect_eq(length_in(json_array_get(json_object_get(CALL("systems", ""), "items"), 0), "times"),
+              120);
 }
 
 InspectTest(look, the_memory_is_listed_by_table_and_by_type, 0) {

@@ -1,6 +1,7 @@
 /* The inspector's life, who it answers, and the rules of JSON-RPC. */
 #include "inspect/rig/client.h"
 
+#include <stdlib.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -160,4 +161,26 @@ InspectTest(server, a_poll_makes_only_so_many_calls, 0) {
     expect(status_of(connections[0]) == 204 && status_of(connections[1]) == 204);
     expect_reply("[" FIVE "," FIVE "," FIVE "," FIVE "," FIVE "," FIVE "," FIVE "]",
                  "{'error': {'code': -32600}}");
+}
+
+static size_t blocks, most_blocks;
+
+static void *counted_malloc(size_t size) {
+    if (++blocks > most_blocks) most_blocks = blocks;
+    return malloc(size);
+}
+
+static void counted_free(void *block) {
+    blocks--;
+    free(block);
+}
+
+/* Else the poll that ends a batch would have to write out all its replies. */
+InspectTest(server, a_batch_holds_one_reply_at_a_time, 0) {
+#define TYPES "{'jsonrpc': '2.0', 'id': 1, 'method': 'types'}"
+    json_set_alloc_funcs(counted_malloc, counted_free);
+    expect_eq(status_of(send_post(TYPES)), 200);
+    const size_t for_one = most_blocks;
+    expect_eq(status_of(send_post("[" TYPES "," TYPES "," TYPES "]")), 200);
+    expect(most_blocks < 2 * for_one);
 }

@@ -76,9 +76,10 @@ static json_t *path_of(kithi_rpc *rpc, kith_entity entity) {
 static json_t *summarise(kithi_rpc *rpc, kith_entity entity) {
     enum { MOST_IDS = 16 };
     kith_id ids[MOST_IDS];
-    const size_t count = kithi_min(kith_ids(rpc->world, entity, ids, MOST_IDS), MOST_IDS);
+    const size_t count = kith_ids(rpc->world, entity, ids, MOST_IDS);
+    kithi_spend(&rpc->values_left, count); /* kith_ids() has gone through them all */
     json_t *types = json_array();
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < kithi_min(count, MOST_IDS); i++) {
         if (!kith_id_target(ids[i]))
             kithi_rpc_append(&types, json_integer(kithi_rpc_type_number(ids[i])));
     }
@@ -135,9 +136,11 @@ static json_t *list_children(kithi_rpc *rpc) {
 
 /* ---- Searching ---- */
 
+enum { MOST_TYPES = 16 };
+
 typedef struct search {
     const char *text;
-    kith_id types[16]; /* the first few whose names hold it */
+    kith_id types[MOST_TYPES]; /* the first whose names hold it, and one whose name it is */
     size_t type_count;
 } search;
 
@@ -167,10 +170,14 @@ static bool find_types(kithi_rpc *rpc, search *wanted) {
     size_t count = 0;
     kith_id *types = kithi_rpc_all_types(rpc, &count);
     if (!types) return false;
-    for (size_t i = 0; i < count && wanted->type_count < sizeof wanted->types / sizeof *types;
-         i++) {
-        if (holds(kithi_rpc_type_name(rpc->world, types[i]), wanted->text))
+    for (size_t i = 0; i < count; i++) {
+        const char *name = kithi_rpc_type_name(rpc->world, types[i]);
+        if (!holds(name, wanted->text)) continue;
+        if (wanted->type_count < MOST_TYPES) {
             wanted->types[wanted->type_count++] = types[i];
+        } else if (strlen(name) == strlen(wanted->text)) {
+            wanted->types[MOST_TYPES - 1] = types[i];
+        }
     }
     free(types);
     return true;

@@ -64,6 +64,23 @@ static kith_entity owner_of(const kith_world *world, kith_entity entity, kith_id
     return KITH_NULL;
 }
 
+/* Returns how many it has left out. */
+static size_t add_inherited(kithi_rpc *rpc, json_t **components, kith_entity entity,
+                            const kith_id *types, size_t count) {
+    size_t left_out = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!kith_type_info(rpc->world, types[i])->inheritable) continue;
+        const kith_entity owner = owner_of(rpc->world, entity, types[i]);
+        if (!owner || owner == entity) continue;
+        if (json_array_size(*components) == KITHI_RPC_ITEMS) {
+            left_out++;
+        } else {
+            add_component(rpc, components, entity, types[i], owner);
+        }
+    }
+    return left_out;
+}
+
 /* ---- Who relates to it ---- */
 
 /* `{type, name, count, complete, entities}`; null if there are none. A wildcard keeps to the direct
@@ -83,7 +100,7 @@ static json_t *sources_by(kithi_rpc *rpc, kith_entity target, kith_id relation, 
     kith_iter_set_target(&it, 0, target);
     kith_iter_peek(&it, effort);
     for (; kith_next(&it); count += it.count) {
-        for (size_t i = 0; i < it.count && count + i < MOST_RELATED; i++)
+        for (size_t i = 0; i < it.count && count + i < MOST_RELATED && rpc->values_left; i++)
             kithi_rpc_append(&entities, kithi_rpc_ref(rpc, it.entities[i]));
     }
     kith_query_free(query);
@@ -99,14 +116,18 @@ static json_t *sources_by(kithi_rpc *rpc, kith_entity target, kith_id relation, 
     return json;
 }
 
-static void add_sources(kithi_rpc *rpc, json_t **sources, kith_entity target, kith_id relation) {
-    const kith_type_stats usage = kith_type_usage(rpc->world, relation);
-    if (!usage.pair_tables && !usage.pairs.count) return;
-    /* Each further relation gets less of the effort, which bounds the sum. */
-    const size_t place = json_array_size(*sources) + 1;
-    json_t *found =
-        sources_by(rpc, target, relation, kithi_max(KITHI_RPC_CANDIDATES / place / place, 512));
-    if (!json_is_null(found)) kithi_rpc_append(sources, found);
+static json_t *sources_of(kithi_rpc *rpc, kith_entity target, const kith_id *types, size_t count) {
+    json_t *sources = json_array();
+    for (size_t i = 0; i < count && json_array_size(sources) < KITHI_RPC_ITEMS; i++) {
+        const kith_type_stats usage = kith_type_usage(rpc->world, types[i]);
+        if (!usage.pair_tables && !usage.pairs.count) continue;
+        /* Each further relation gets less of the effort, which bounds the sum. */
+        const size_t place = json_array_size(sources) + 1;
+        json_t *found =
+            sources_by(rpc, target, types[i], kithi_max(KITHI_RPC_CANDIDATES / place / place, 512));
+        if (!json_is_null(found)) kithi_rpc_append(&sources, found);
+    }
+    return sources;
 }
 
 /* ---- The methods ---- */
@@ -123,16 +144,11 @@ static json_t *show_entity(kithi_rpc *rpc) {
     size_t type_count = 0;
     kith_id *types = entity ? kithi_rpc_all_types(rpc, &type_count) : NULL;
     if (!types) return NULL;
+    /* The values come last, since one that the limit cuts short can still be asked for. */
+    json_t *sources = sources_of(rpc, entity, types, type_count);
     json_t *components = json_array();
-    json_t *sources = json_array();
-    const size_t left_out = add_own(rpc, &components, entity);
-    for (size_t i = 0; i < type_count; i++) {
-        const bool is_inheritable = kith_type_info(rpc->world, types[i])->inheritable;
-        const kith_entity owner =
-            is_inheritable ? owner_of(rpc->world, entity, types[i]) : KITH_NULL;
-        if (owner && owner != entity) add_component(rpc, &components, entity, types[i], owner);
-        add_sources(rpc, &sources, entity, types[i]);
-    }
+    size_t left_out = add_own(rpc, &components, entity);
+    left_out += add_inherited(rpc, &components, entity, types, type_count);
     free(types);
 
     json_t *json = kithi_rpc_ref(rpc, entity);

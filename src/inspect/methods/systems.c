@@ -39,23 +39,27 @@ static json_t *times_of(const kithi_timings *timings, size_t place, size_t frame
     return times;
 }
 
-/* The place of the first system of its group, whose members follow each other. */
-static size_t group_of(const kithi_timings *timings, size_t place) {
+/* The places of the systems that run together, which follow each other. */
+typedef struct group {
+    size_t first, end;
+} group;
+
+static group group_of(const kithi_timings *timings, size_t place) {
     kith_system *first = timings->systems[place];
-    kith_system_group(first, &first, 1);
+    const size_t count = kith_system_group(first, &first, 1);
     while (place > 0 && timings->systems[place] != first) place--;
-    return place;
+    return (group){place, place + count};
 }
 
-static json_t *describe_system(kithi_rpc *rpc, size_t place, size_t frames) {
+static json_t *describe_system(kithi_rpc *rpc, size_t place, group together, size_t frames) {
     const kith_system *system = rpc->timings->systems[place];
     const kith_system_stats stats = kith_system_info(system);
     return json_pack("{sI so so si sb sb sb sf sI sI so}", "system", (json_int_t)place, "name",
                      kithi_rpc_text(rpc, stats.name), "terms", terms_of(rpc, system), "phase",
                      stats.phase, "enabled", stats.enabled, "parallel", stats.parallel,
                      "concurrent", stats.concurrent, "interval", (double)stats.interval, "runs",
-                     (json_int_t)stats.runs, "group", (json_int_t)group_of(rpc->timings, place),
-                     "times", times_of(rpc->timings, place, frames));
+                     (json_int_t)stats.runs, "group", (json_int_t)together.first, "times",
+                     times_of(rpc->timings, place, frames));
 }
 
 static json_t *list_systems(kithi_rpc *rpc) {
@@ -68,8 +72,10 @@ static json_t *list_systems(kithi_rpc *rpc) {
         kithi_min(frames, (size_t)(timings->samples < KITHI_TIMED_FRAMES ? timings->samples
                                                                          : KITHI_TIMED_FRAMES));
     uint64_t place = page.from;
-    for (; place < timings->count && kithi_rpc_has_room(rpc, &page); place++)
-        kithi_rpc_append(&page.items, describe_system(rpc, (size_t)place, frames));
+    for (group together = {0}; place < timings->count && kithi_rpc_has_room(rpc, &page); place++) {
+        if (place >= together.end) together = group_of(timings, (size_t)place);
+        kithi_rpc_append(&page.items, describe_system(rpc, (size_t)place, together, frames));
+    }
     return kithi_rpc_end_page(&page, place < timings->count ? place : 0);
 }
 

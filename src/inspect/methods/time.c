@@ -10,15 +10,29 @@ enum {
     MOST_DIFFERENCES = 100000 /* that can be paged through */
 };
 
+/* Types, their members and their constants are only ever added, so their sum tells of a change. */
+static json_t *revision_of_types(kithi_rpc *rpc) {
+    size_t count = 0;
+    kith_id *types = kithi_rpc_all_types(rpc, &count);
+    if (!types) return NULL;
+    size_t sum = count;
+    for (size_t i = 0; i < count; i++) {
+        const kith_type_desc *type = kith_type_info(rpc->world, types[i]);
+        sum += type->member_count + type->constant_count;
+    }
+    free(types);
+    return json_sprintf("%" PRIx32 "-%" PRIu64, rpc->run, (uint64_t)sum);
+}
+
 static json_t *show_status(kithi_rpc *rpc) {
     const kithi_history *history = rpc->history;
-    return json_pack("{so sb sb sI sI sI sI so sI}", "world",
+    return json_pack("{so sb sb sI sI sI sI so so}", "world",
                      kithi_rpc_text(rpc, kith_world_name(rpc->world)), "read_only",
                      rpc->is_read_only, "paused", history->is_paused, "frame",
                      (json_int_t)history->frame, "first", (json_int_t)history->first, "last",
                      (json_int_t)history->last, "history", (json_int_t)history->length, "problem",
-                     kithi_rpc_text(rpc, history->problem[0] ? history->problem : NULL), "types",
-                     (json_int_t)kith_types(rpc->world, NULL, 0));
+                     kithi_rpc_text(rpc, history->problem[0] ? history->problem : NULL), "revision",
+                     revision_of_types(rpc));
 }
 
 static json_t *pause_game(kithi_rpc *rpc) {
