@@ -15,7 +15,7 @@ const described = new WeakMap();
 /**
  * Describes an element. `tag` may have classes, as in "div.row". A prop is an attribute, but for:
  * `key`, which tells siblings apart; `on...`, a handler; `--...`, a CSS variable; `checked`; and
- * `value`, which leaves a control alone while it has the focus.
+ * `value`, which leaves the text of a box alone while it is in use.
  * @param {string} tag
  * @param {Props} [props]
  * @param {...Content} children Booleans, null and undefined are left out.
@@ -48,6 +48,7 @@ function setProp(element, name, value) {
 
 /** @param {HTMLElement | SVGElement} element @param {Described} wanted */
 function update(element, wanted) {
+    if (described.get(element) === wanted) return;
     const { props } = wanted;
     const before = described.get(element)?.props ?? {};
     described.set(element, wanted);
@@ -59,7 +60,10 @@ function update(element, wanted) {
 
     // These come last, since a slider's bounds and a list's options limit its value.
     if ("checked" in props) Reflect.set(element, "checked", props.checked);
-    const isInUse = element === document.activeElement && props.type !== "range";
+    // A box of one line stands still, so that its text can be selected. A larger one follows the URL, say.
+    const isHeld =
+        wanted.tag === "input" ? props.type !== "range" : wanted.tag === "textarea" && props.value === before.value;
+    const isInUse = isHeld && element === document.activeElement;
     if ("value" in props && !isInUse && Reflect.get(element, "value") !== String(props.value))
         Reflect.set(element, "value", props.value);
 }

@@ -4,9 +4,10 @@ import { fieldsOf, loadParts, textBox } from "./fields.js";
 import { act, draw, game, go, isReadOnly, linkTo, orRefusal, place, poll } from "./game.js";
 import { button, count, entityLink, handleOf, labelled, quoted, refusalOf } from "./parts.js";
 import { Refusal, call, list } from "./rpc.js";
-import { nameOfSystem } from "./systems.js";
+import { keyOfSystem, nameOfSystem } from "./systems.js";
 
 const MOST_VERDICTS = 24;
+const MOST_ANCESTORS = 6;
 
 /** @type {Entity | null} It stays after its death, as it was last seen. */
 let entity = null;
@@ -37,7 +38,7 @@ const verdictPoller = poll(async (isCurrent) => {
     );
     const items = [];
     for (const system of systems.slice(0, MOST_VERDICTS)) {
-        const verdict = await orRefusal(call("explain", { entity: id, system: system.name ?? system.system }));
+        const verdict = await orRefusal(call("explain", { entity: id, system: keyOfSystem(system) }));
         if (!isCurrent()) return;
         if (!(verdict instanceof Refusal)) items.push({ ...verdict, system });
     }
@@ -107,7 +108,11 @@ function heading({ id, name, ancestors }) {
                 h(
                     "span",
                     {},
-                    ancestors.toReversed().map((above, i) => [i > 0 && " / ", entityLink(above)]),
+                    ancestors.length > MOST_ANCESTORS && "\u2026 / ",
+                    ancestors
+                        .slice(0, MOST_ANCESTORS)
+                        .toReversed()
+                        .map((above, i) => [i > 0 && " / ", entityLink(above)]),
                 ),
                 parentRefusal,
             ),
@@ -147,6 +152,17 @@ function componentSection(id, component) {
     );
 }
 
+/** @type {WeakMap<Map<number, Type>, import("./dom.js").Described>} There may be thousands, so it is described once. */
+const typeLists = new WeakMap();
+
+function typeList() {
+    if (!typeLists.has(game.types)) {
+        const options = [...game.types.values()].slice(0, 2000).map(({ name }) => h("option", {}, name));
+        typeLists.set(game.types, h("datalist", { id: "types" }, options));
+    }
+    return typeLists.get(game.types);
+}
+
 /** @param {number} id */
 function addForm(id) {
     const onsubmit = async (/** @type {SubmitEvent} */ event) => {
@@ -168,11 +184,7 @@ function addForm(id) {
         }),
         h("input", { name: "target", autocomplete: "off", placeholder: "its target, if any", "aria-label": "Target" }),
         h("button", {}, "Add"),
-        h(
-            "datalist",
-            { id: "types" },
-            [...game.types.values()].slice(0, 2000).map(({ name }) => h("option", {}, name)),
-        ),
+        typeList(),
         refusalOf(`add ${id}`),
     );
 }

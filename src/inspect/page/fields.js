@@ -69,12 +69,18 @@ export function textBox(key, text, send, props) {
         if (typed === undefined || (event.type === "blur" && game.refusals.has(key))) return;
         drafts.delete(key);
         const box = controlOf(event);
-        if (!(await send(typed))) drafts.set(key, typed);
-        else if (!drafts.has(key)) box.blur(); // so that it is live again
+        const isTaken = await send(typed);
+        if (drafts.has(key))
+            game.refusals.delete(key); // the typing has gone on meanwhile
+        else if (isTaken)
+            box.blur(); // so that it is live again
+        else drafts.set(key, typed);
         draw();
     };
-    const input = h("input", {
+    // An input would drop the line breaks.
+    const input = h(text.includes("\n") ? "textarea" : "input", {
         key,
+        rows: text.split("\n").length,
         value: drafts.get(key) ?? text,
         readonly: isReadOnly(),
         spellcheck: "false",
@@ -86,7 +92,10 @@ export function textBox(key, text, send, props) {
         },
         onblur: commit,
         onkeydown: (/** @type {KeyboardEvent} */ event) => {
-            if (event.key === "Enter") commit(event);
+            if (event.key === "Enter" && !event.shiftKey && !event.isComposing) {
+                event.preventDefault();
+                commit(event);
+            }
             if (event.key !== "Escape") return;
             drafts.delete(key);
             game.refusals.delete(key);

@@ -8,8 +8,7 @@ export const game = {
     types: new Map(),
     /** @type {Silence | null} */
     silence: null,
-    answeredAt: performance.now(),
-    /** Counts the page's changes to the game, and the times that the game has come back. */
+    /** Counts the page's changes to the game, and the revisions of its types. */
     changes: 0,
     /** @type {Map<string, string>} By control: why the game refused it. */
     refusals: new Map(),
@@ -25,9 +24,9 @@ export function draw() {
 /** @type {Poller[]} */
 const pollers = [];
 
-/** @param {Poller["load"]} load @param {number} period */
-export function poll(load, period) {
-    const poller = new Poller(load, period, draw);
+/** @param {Poller["load"]} load @param {number} period @param {string} [view] The only one that needs it. */
+export function poll(load, period, view) {
+    const poller = new Poller(load, period, draw, () => !document.hidden && (!view || view === place().view));
     pollers.push(poller);
     return poller;
 }
@@ -45,19 +44,19 @@ addEventListener("pointermove", (event) => {
 /** Whether the pointer is on its way to a row. A list stands still meanwhile, so that it can be hit. */
 export const isAiming = () => performance.now() - aimedAt < 700;
 
-const BUILT_IN_TYPES = 4;
+/** That of `game.types`. */
+let revision = "";
 
 poll(async (isCurrent) => {
     try {
         const status = await call("status");
-        // A game that has come back may be another build.
-        if (game.silence || status.types + BUILT_IN_TYPES !== game.types.size) {
+        if (status.revision !== revision) {
             game.types = new Map((await list("types", {})).items.map((type) => [type.type, type]));
+            revision = status.revision;
             game.changes++;
         }
         if (isCurrent()) game.status = status;
         game.silence = null;
-        game.answeredAt = performance.now();
     } catch (error) {
         if (!(error instanceof Silence)) throw error;
         game.silence = error;
@@ -91,8 +90,12 @@ export function go(changes) {
 
 // ---- Acting ----
 
+/** @type {Promise<unknown>} */
+let latestAct = Promise.resolve();
+
 /**
- * Changes the game. A refusal is kept under `control`, to be shown beside that.
+ * Changes the game, after all earlier acts, since calls side by side could overtake each other.
+ * A refusal is kept under `control`, to be shown beside that.
  * @template {keyof Results} Method
  * @param {string} control
  * @param {Method} method
@@ -102,7 +105,9 @@ export function go(changes) {
 export async function act(control, method, params) {
     game.refusals.delete(control);
     try {
-        return await call(method, params);
+        const result = latestAct.then(() => call(method, params));
+        latestAct = result.catch(() => null);
+        return await result;
     } catch (error) {
         game.refusals.set(control, /** @type {Error} */ (error).message);
         return null;

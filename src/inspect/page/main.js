@@ -5,7 +5,7 @@ import { draw, game, linkTo, place, reload } from "./game.js";
 import { memoryView } from "./memory.js";
 import { button } from "./parts.js";
 import { queriesView } from "./query.js";
-import { token } from "./rpc.js";
+import { contact, token } from "./rpc.js";
 import { systemsView } from "./systems.js";
 import { move, timeBar, timeView, togglePause } from "./time.js";
 import { entitiesView } from "./tree.js";
@@ -59,17 +59,22 @@ function absenceText() {
         return "The game has been restarted with a new token. Open its new URL, and this page goes on too.";
     if (game.silence) return "The game has gone away. This page goes on when it is back.";
     return (
-        performance.now() - game.answeredAt > 2000 &&
-        "The game is not answering: it may be busy, or stopped in a debugger."
+        performance.now() - contact.at > 2000 && "The game is not answering: it may be busy, or stopped in a debugger."
     );
 }
 
 // A page that is opened for a restarted game tells the older ones on its port.
 const tokens = new BroadcastChannel("tokens");
 tokens.postMessage(token);
-tokens.onmessage = (/** @type {MessageEvent<string>} */ { data }) => {
-    if (game.silence && data !== token) location.replace(`/?${new URLSearchParams({ token: data })}${location.hash}`);
-};
+let latestToken = token;
+tokens.onmessage = (/** @type {MessageEvent<string>} */ { data }) => (latestToken = data);
+
+/** A page that was out of sight learns of the restart only later. */
+function followRestart() {
+    if (!game.silence?.isStranger || latestToken === token) return;
+    location.replace(`/?${new URLSearchParams({ token: latestToken })}${location.hash}`);
+    latestToken = token;
+}
 
 // ---- Drawing ----
 
@@ -125,8 +130,12 @@ addEventListener("kith-draw", () => {
     if (isDue) return;
     isDue = true;
     queueMicrotask(() => {
-        patch(document.body, page());
-        isDue = false;
+        try {
+            patch(document.body, page());
+        } finally {
+            isDue = false;
+        }
+        followRestart();
     });
 });
 
@@ -162,7 +171,7 @@ addEventListener("keydown", (event) => {
 
 addEventListener("hashchange", reload);
 document.addEventListener("visibilitychange", () => {
-    game.answeredAt = performance.now(); // nothing was asked meanwhile
+    contact.at = performance.now(); // nothing was asked meanwhile
     reload();
 });
 matchMedia("(prefers-color-scheme: dark)").onchange = () => setTheme(localStorage.getItem("theme"));

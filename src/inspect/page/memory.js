@@ -1,7 +1,7 @@
 // The view of the memory: the collector's work over time, the tables, the sparse sets, and the types
 // that split tables.
 import { h } from "./dom.js";
-import { act, isReadOnly, place, poll } from "./game.js";
+import { act, isReadOnly, poll } from "./game.js";
 import { Pager, barCell, button, bytes, chart, count, labelled, refusalOf, table } from "./parts.js";
 import { call, list } from "./rpc.js";
 
@@ -38,15 +38,18 @@ function savingsOf(all) {
     );
 }
 
-poll(async () => {
-    if (place().view === "memory") samples = [...samples.slice(1 - SAMPLES), await call("memory")];
-}, 250);
+async function loadSample() {
+    samples = [...samples.slice(1 - SAMPLES), await call("memory")];
+}
 
-const poller = poll(async (isCurrent) => {
-    if (place().view !== "memory") return;
+/** @param {() => boolean} isCurrent */
+async function loadLists(isCurrent) {
     const [types, page] = await Promise.all([list("usage", {}), list("tables", {}, { from: pager.from, most: PAGE })]);
     if (isCurrent()) [usage, tables, savings] = [types.items, page, savingsOf(page.items)];
-}, 700);
+}
+
+poll(loadSample, 250, "memory");
+const poller = poll(loadLists, 700, "memory");
 
 // ---- Drawing ----
 

@@ -29,7 +29,8 @@ interface Status {
     last: number;
     history: number;
     problem: string | null;
-    types: number;
+    /** Differs after a restart, and once a type has been registered or described further. */
+    revision: string;
 }
 
 interface Member {

@@ -15,9 +15,9 @@ let examples = [];
 /** @type {{start: number, end: number, offers: string[], chosen: number} | null} */
 let completion = null;
 
-const poller = poll(async (isCurrent) => {
-    const { view, query: text } = place();
-    if (view !== "queries") return;
+/** @param {() => boolean} isCurrent */
+async function load(isCurrent) {
+    const text = place().query;
     if (!text.trim()) {
         const terms = (await call("systems")).items.map((system) => system.terms?.replace(/\[[a-z, ]+\] /g, ""));
         examples = [...new Set(terms.filter((example) => example !== undefined))].slice(0, 12);
@@ -28,7 +28,9 @@ const poller = poll(async (isCurrent) => {
     if (text === answer?.text && from === answer.from && isAiming()) return;
     const result = await orRefusal(call("query", { text, from, limit: PAGE }));
     if (isCurrent()) answer = { text, from, result };
-}, 250);
+}
+
+const poller = poll(load, 250, "queries");
 
 // ---- Completion ----
 

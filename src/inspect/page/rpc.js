@@ -2,6 +2,9 @@
 
 export const token = new URLSearchParams(location.search).get("token") ?? "";
 
+/** When the game last answered a call. */
+export const contact = { at: performance.now() };
+
 /** The game has answered, and said no. */
 export class Refusal extends Error {}
 
@@ -27,16 +30,17 @@ export async function call(method, params = {}) {
     if (response?.status === 413) throw new Refusal("that is too long");
     const reply = response?.ok ? await response.json().catch(() => null) : null;
     if (!reply) throw new Silence(response?.status === 403);
+    contact.at = performance.now();
     if (reply.error) throw new Refusal(reply.error.message);
     return reply.result;
 }
 
 /**
- * Joins the pages of a list, until there are `most` items or `more` says no.
+ * Joins the pages of a list, until there are `most` items or `more`, which sees those so far, says no.
  * @template {"types" | "children" | "search" | "systems" | "usage" | "tables"} Method
  * @param {Method} method
  * @param {object} params
- * @param {{from?: number, most?: number, more?: () => boolean}} [range]
+ * @param {{from?: number, most?: number, more?: (items: Results[Method]["items"][number][]) => boolean}} [range]
  * @returns {Promise<Page<Results[Method]["items"][number]>>}
  */
 export async function list(method, params, { from = 0, most = Infinity, more = () => true } = {}) {
@@ -45,12 +49,12 @@ export async function list(method, params, { from = 0, most = Infinity, more = (
         /** @type {Page<Results[Method]["items"][number]>} */
         const page = await call(method, { ...params, from, limit: Math.min(most - items.length, 200) });
         items.push(...page.items);
-        if (page.next === null || items.length >= most || !more()) return { items, next: page.next };
+        if (page.next === null || items.length >= most || !more(items)) return { items, next: page.next };
         from = page.next;
     }
 }
 
-/** Loads something again and again, for as long as the page is in sight. */
+/** Loads something again and again, for as long as it is in sight. */
 export class Poller {
     #round = 0;
     #timer = 0;
@@ -60,23 +64,26 @@ export class Poller {
      * @param {(isCurrent: () => boolean) => Promise<void>} load It keeps nothing unless `isCurrent`.
      * @param {number} period The least milliseconds between loads. A slow one is made more seldom.
      * @param {() => void} draw
+     * @param {() => boolean} isInSight
      */
-    constructor(load, period, draw) {
+    constructor(load, period, draw, isInSight) {
         this.load = load;
         this.period = period;
         this.draw = draw;
+        this.isInSight = isInSight;
     }
 
-    /** Loads as soon as it can. What is on its way is out of date. */
+    /** Loads as soon as it can. What is on its way is out of date. Out of sight, it rests until the next poke. */
     async poke() {
         this.#round++;
         if (this.#isLoading) return;
         clearTimeout(this.#timer);
+        if (!this.isInSight()) return;
         const round = this.#round;
         const start = performance.now();
         this.#isLoading = true;
         try {
-            if (!document.hidden) await this.load(() => round === this.#round);
+            await this.load(() => round === this.#round);
         } catch (error) {
             if (!(error instanceof Silence)) reportError(error); // the banner tells of a silence
         }

@@ -1,7 +1,7 @@
 // The view of the systems: what each has cost in recent frames, which run together, and their switches.
 import { controlOf, h } from "./dom.js";
-import { act, draw, isReadOnly, linkTo, place, poll } from "./game.js";
-import { barCell, chart, count, duration, refusalOf, table } from "./parts.js";
+import { act, draw, isReadOnly, linkTo, poll } from "./game.js";
+import { Pager, barCell, chart, count, duration, refusalOf, table } from "./parts.js";
 import { list } from "./rpc.js";
 
 const PHASES = new Map([
@@ -13,18 +13,31 @@ const PHASES = new Map([
     [200, "render"],
 ]);
 const FRAMES = 120;
+const PAGE = 200;
 
+const pager = new Pager();
 /** @type {System[]} */
 let systems = [];
+/** @type {number | null} */
+let next = null;
 /** @type {number | null} The one under the pointer, or with the focus. */
 let noticed = null;
 
-poll(async () => {
-    if (place().view === "systems") systems = (await list("systems", {})).items;
-}, 200);
+/** @param {() => boolean} isCurrent */
+async function load(isCurrent) {
+    const page = await list("systems", {}, { from: pager.from, most: PAGE });
+    if (!isCurrent()) return;
+    ({ items: systems, next } = page);
+    if (!systems.length) pager.reset();
+}
+
+const poller = poll(load, 200, "systems");
 
 /** @param {System} system */
 export const nameOfSystem = (system) => system.name ?? `system ${system.system}`;
+
+/** Its name outlasts changes to the list, but a `?` may stand for another byte. @param {System} system */
+export const keyOfSystem = ({ name, system }) => (name === null || name.includes("?") ? system : name);
 
 /** The golden angle keeps neighbours apart, however many there are. @param {System} system */
 const hueOf = (system) => Math.round(250 + system.system * 137.5) % 360;
@@ -45,7 +58,7 @@ function row(system, most) {
     const together = systems.filter(({ group }) => group === system.group).map(nameOfSystem);
     const onchange = (/** @type {Event} */ event) => {
         system.enabled = controlOf(event).checked;
-        act(control, "enable", { system: system.name ?? system.system, enabled: system.enabled });
+        act(control, "enable", { system: keyOfSystem(system), enabled: system.enabled });
     };
     const switchProps = {
         type: "checkbox",
@@ -106,23 +119,26 @@ function row(system, most) {
 export function systemsView() {
     if (!systems.length) return [h("p.help", {}, "The world has no systems.")];
     const means = systems.map(meanOf);
+    const most = Math.max(...means);
     const series = systems.map((system) => ({
         values: system.times,
         hue: hueOf(system),
         isFaint: noticed !== null && noticed !== system.system,
     }));
     const frames = systems[0].times.length;
+    const buttons = pager.buttons(next, () => poller.poke());
     const title = frames
-        ? `The last ${frames} frames: ${duration(means.reduce((sum, mean) => sum + mean))} of work in each`
+        ? `The last ${frames} frames: ${duration(means.reduce((sum, mean) => sum + mean))} of work in each${buttons ? ", for this page" : ""}`
         : "Frames are timed from now on";
     return [
         chart(title, series, systems.length * FRAMES > 4096 ? Math.max(frames, 1) : FRAMES, duration),
+        buttons && h("div.toolbar", {}, buttons),
         h(
             "div.scroll.systems",
             {},
             table(
                 ["on", "system", "runs in", ">mean", ">peak", ">runs", "terms"],
-                systems.map((system) => row(system, Math.max(...means))),
+                systems.map((system) => row(system, most)),
             ),
         ),
     ];

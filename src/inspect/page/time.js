@@ -94,7 +94,7 @@ export function timeBar({ paused, frame, first, last, history, problem }) {
 const pager = new Pager();
 /** @type {{first?: number, second?: number}} Those that have been typed. */
 let chosen = {};
-/** @type {{key: string, frames: {first: number, second: number}, result: Results["diff"] | Refusal} | null} */
+/** @type {{key: string, goodUntil: number, frames: {first: number, second: number}, result: Results["diff"] | Refusal} | null} */
 let comparison = null;
 
 /** By default: the present frame and the last, or at the last the one before. @param {Status} status */
@@ -110,9 +110,12 @@ const poller = poll(async (isCurrent) => {
     const frames = framesOf(status);
     if (JSON.stringify(frames) !== JSON.stringify(comparison?.frames) && status.paused) pager.reset();
     const key = JSON.stringify([frames, pager.from, game.changes]);
-    if (key === comparison?.key) return; // it looks at the whole world, twice
+    const start = performance.now();
+    if (key === comparison?.key && start < comparison.goodUntil) return;
     const result = await orRefusal(call("diff", { ...frames, from: pager.from }));
-    if (isCurrent()) comparison = { key, frames, result };
+    // The game or another client may change a paused world. But a diff looks at all of it, so it is repeated seldom.
+    const goodUntil = start + 20 * (performance.now() - start);
+    if (isCurrent()) comparison = { key, goodUntil, frames, result };
 }, 150);
 
 /** @param {Difference} difference @param {Difference | undefined} previous */

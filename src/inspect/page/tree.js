@@ -13,10 +13,13 @@ class Level {
     page = null;
     /** That of `page`. */
     from = 0;
+    /** `page` has only what has been found so far. */
+    isPartial = true;
 }
 
-/** By parent: the levels that are open. */
-const levels = new Map([[ROOTS, new Level()]]);
+const roots = new Level();
+/** @type {Map<number, Level>} By parent: those that are open. They load apart, so they may disagree. */
+const levels = new Map();
 let search = "";
 let found = new Level();
 
@@ -25,20 +28,33 @@ let found = new Level();
 /** @param {Level} level @param {"children" | "search"} method @param {object} params @param {() => boolean} isCurrent */
 async function loadLevel(level, method, params, isCurrent) {
     const { from } = level.pager;
-    if (level.page && level.from === from && isAiming()) return;
-    const page = await orRefusal(list(method, params, { from, most: PAGE, more: isCurrent }));
+    if (!level.isPartial && level.from === from && isAiming()) return;
+    const more = (/** @type {Summary[]} */ items) => {
+        if (level.isPartial && items.length > (level.page?.items.length ?? 0)) {
+            level.page = { items: [...items], next: null };
+            draw();
+        }
+        return isCurrent();
+    };
+    const page = await orRefusal(list(method, params, { from, most: PAGE, more }));
     if (!isCurrent()) return;
     // The parent has died, or the child that the page began with has gone.
     if (page instanceof Refusal) level.pager.reset();
-    else Object.assign(level, { page, from });
+    else Object.assign(level, { page, from, isPartial: false });
 }
 
-/** @param {number} parent @param {() => boolean} isCurrent */
-async function loadTree(parent, isCurrent) {
-    const level = levels.get(parent);
-    if (!level || !isCurrent()) return;
-    const own = loadLevel(level, "children", { parent: parent || null }, isCurrent).then(draw);
-    await Promise.all([own, ...(level.page?.items ?? []).map(({ id }) => loadTree(id, isCurrent))]);
+/** @param {() => boolean} isCurrent */
+async function loadTree(isCurrent) {
+    const inSight = new Map([[ROOTS, roots]]);
+    for (const level of inSight.values()) {
+        for (const { id } of level.page?.items ?? []) {
+            const below = levels.get(id);
+            if (below) inSight.set(id, below);
+        }
+    }
+    await Promise.all(
+        [...inSight].map(([id, level]) => loadLevel(level, "children", { parent: id || null }, isCurrent).then(draw)),
+    );
 }
 
 /** @param {() => boolean} isCurrent */
@@ -51,12 +67,10 @@ async function loadSearch(isCurrent) {
         const types = components.filter(({ target }) => !target).map(({ type }) => type);
         return { id, name, types, path: null, has_children: false };
     });
-    if (isCurrent()) found.page = { items: summaries, next: null };
+    if (isCurrent()) Object.assign(found, { page: { items: summaries, next: null }, isPartial: false });
 }
 
-const poller = poll(async (isCurrent) => {
-    if (place().view === "entities") await (search ? loadSearch(isCurrent) : loadTree(ROOTS, isCurrent));
-}, 300);
+const poller = poll((isCurrent) => (search ? loadSearch : loadTree)(isCurrent), 300, "entities");
 
 // ---- Moving about ----
 
@@ -126,16 +140,22 @@ function rowOf(entity, parent, depth, takesTab) {
     );
 }
 
-/** @param {Level | undefined} level @param {number} parent @param {number} depth @returns {import("./dom.js").Described[]} */
-function rowsOf(level, parent, depth) {
+/**
+ * @param {Level | undefined} level
+ * @param {number[]} above The parent, its parent and so on, and ROOTS.
+ * @returns {import("./dom.js").Described[]}
+ */
+function rowsOf(level, above) {
     if (!level) return [];
+    const [parent, depth] = [above[0], above.length - 1];
     /** @param {import("./dom.js").Content} content */
     const note = (content) => h("div.row.note", { key: `after ${parent}`, "--depth": depth }, content);
-    if (!level.page) return [note("Looking\u2026")];
-    const rows = level.page.items.flatMap((entity, i) => [
+    const items = (level.page?.items ?? []).filter(({ id }) => !above.includes(id));
+    const rows = items.flatMap((entity, i) => [
         rowOf(entity, parent, depth, entity.id === place().entity || (i === 0 && depth === 0)),
-        ...(entity.has_children && !search ? rowsOf(levels.get(entity.id), entity.id, depth + 1) : []),
+        ...(entity.has_children && !search ? rowsOf(levels.get(entity.id), [entity.id, ...above]) : []),
     ]);
+    if (level.isPartial || !level.page) return [...rows, note("Looking\u2026")];
     const pager = level.pager.buttons(level.page.next, () => poller.poke());
     if (pager) return [...rows, note(pager)];
     return rows.length || !search ? rows : [note("No name, type or handle is like that.")];
@@ -166,10 +186,6 @@ export function entitiesView() {
     });
     return [
         h("div.toolbar", {}, box, button("New entity", !isReadOnly() && create), refusalOf("create")),
-        h(
-            "div.scroll.tree",
-            { role: "tree", "aria-label": "Entities" },
-            rowsOf(search ? found : levels.get(ROOTS), ROOTS, 0),
-        ),
+        h("div.scroll.tree", { role: "tree", "aria-label": "Entities" }, rowsOf(search ? found : roots, [ROOTS])),
     ];
 }

@@ -74,6 +74,22 @@ export async function until(ask) {
     assert.fail(`never true: ${ask}`);
 }
 
+/** Keeps the page's calls that pass a test from the game, as if that were slow, until `release`. */
+export async function hold(page, passes) {
+    let release;
+    const released = new Promise((resolve) => (release = resolve));
+    const held = [];
+    await page.route("**/rpc", async (route) => {
+        const call = route.request().postDataJSON();
+        if (passes(call)) {
+            held.push(call);
+            await released;
+        }
+        await route.fallback();
+    });
+    return { held, release };
+}
+
 export const field = (page, name) => page.getByLabel(name, { exact: true });
 
 export async function edit(page, name, text) {

@@ -1,7 +1,7 @@
 // The page against a real game.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { choose, edit, field, open, screenshot, start, until } from "./rig.js";
+import { choose, edit, field, hold, open, screenshot, start, until } from "./rig.js";
 
 const towers = (t, ...args) => start(t, process.env.TOWERS, "--headless", "--inspect", "--enemies", "150", ...args);
 const dark = { colorScheme: "dark" };
@@ -45,9 +45,11 @@ test("a join is typed with completion, and its mistake is marked", async (t) => 
 
     const text = "Tower, (Targets, $enemy), Health($enemy), Transform($enemy)";
     await field(page, "Query").fill(text);
-    await until(async () => (await game.rpc("query", { text })).count > 2);
-    await page.getByRole("button", { name: "Pause" }).click();
-    await page.getByRole("button", { name: "Resume" }).waitFor();
+    await until(async () => {
+        if ((await game.rpc("query", { text })).count <= 2) return false;
+        await game.rpc("pause");
+        return (await game.rpc("query", { text })).count > 2 || (await game.rpc("resume")).paused;
+    });
     const { items } = await game.rpc("query", { text });
     const healths = items.map(({ cells }) => `now ${cells[1].value.now}, most ${cells[1].value.most}`);
     await until(async () => (await page.locator("td:nth-child(4)").allTextContents()).join() === healths.join());
@@ -144,9 +146,19 @@ test("the page says when the game has gone away, and comes back with it", async 
 
     const third = await restart(second);
     await banner.getByText("a new token").waitFor();
-    await (await page.context().newPage()).goto(third.url.href);
+    const other = await page.context().newPage();
+    await other.goto(third.url.href);
     await page.waitForURL(third.url.href);
     await page.getByRole("treeitem").first().waitFor();
+
+    // A page that is out of sight asks nothing, so it hears of the new token before it needs that.
+    const asleep = await hold(other, ({ method }) => method === "status");
+    await until(() => asleep.held.length);
+    const fourth = await restart(third);
+    await page.goto(fourth.url.href);
+    await page.getByRole("treeitem").first().waitFor();
+    asleep.release();
+    await other.waitForURL(fourth.url.href);
 });
 
 test("the game outlives the loss of its base", async (t) => {

@@ -1,7 +1,7 @@
 // The page against a world with one of everything.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { choose, edit, field, open, screenshot, start, until } from "./rig.js";
+import { choose, edit, field, hold, open, screenshot, start, until } from "./rig.js";
 
 const MARKUP = `<img src=x onerror="document.title='pwned'">`;
 
@@ -73,6 +73,75 @@ test("a refusal stands beside its field, with what was typed", async (t) => {
     assert.equal(await animal("luck"), -3);
 });
 
+test("a slow game loses no typing, and gets the edits in their order", async (t) => {
+    const { game, page, animal, panel } = await zoo(t);
+    await choose(page, "rex");
+    const first = await hold(page, ({ method }) => method === "set");
+    await edit(page, "Animal.weight", "1,5");
+    await field(page, "Animal.weight").fill("1.5");
+    const refused = page.waitForResponse((response) => response.request().postDataJSON().method === "set");
+    first.release();
+    await refused;
+    await page.waitForResponse("**/rpc");
+    await field(page, "Animal.weight").press("Enter");
+    await until(async () => (await animal("weight")) === 1.5);
+
+    const second = await hold(page, ({ method }) => method === "set");
+    await field(page, "Animal.luck").fill("77");
+    await panel.getByRole("button", { name: "Clone" }).click();
+    await page.waitForResponse("**/rpc");
+    second.release();
+    const { items } = await until(async () => {
+        const animals = await game.rpc("query", { text: "Animal" });
+        return animals.count === 2 && animals;
+    });
+    assert.deepEqual(
+        items.map(({ cells }) => cells[0].value.luck),
+        [77, 77],
+    );
+});
+
+test("the page follows what others do to the world and its types", async (t) => {
+    const { game, page, animal } = await zoo(t);
+    const set = (value) => game.rpc("set", { entity: "pen/rex", type: "Animal", value });
+    const shows = (name, text) => until(async () => (await field(page, name).inputValue()) === text);
+    await choose(page, "rex");
+    await field(page, "Animal.mood").focus();
+    await set({ mood: "CALM", motto: "two\nlines" });
+    await shows("Animal.mood", "CALM");
+    await shows("Animal.motto", "two\nlines");
+    await edit(page, "Animal.motto", "three\nmore\nlines");
+    await until(async () => (await animal("motto")) === "three\nmore\nlines");
+
+    await page.getByRole("link", { name: "Queries" }).click();
+    await page.getByRole("link", { name: "Age", exact: true }).click();
+    await field(page, "Query").focus();
+    await shows("Query", "Age");
+    await page.goBack();
+    await shows("Query", "");
+
+    game.child.kill("SIGUSR1");
+    await field(page, "Animal.mood").selectOption("GLAD");
+
+    await game.rpc("step");
+    await page.getByRole("link", { name: "Time" }).click();
+    await page.getByRole("cell", { name: "Age.points" }).waitFor();
+    await set({ luck: 1 });
+    await page.getByRole("cell", { name: "Animal.luck" }).waitFor();
+});
+
+test("levels of the tree that disagree make no cycle", async (t) => {
+    const { page } = await zoo(t);
+    // As if the pen had moved into its child between two calls: its children are the roots.
+    await page.route("**/rpc", (route) => {
+        const call = route.request().postDataJSON();
+        return route.continue({ postData: call.method === "children" ? { ...call, params: {} } : call });
+    });
+    await page.getByRole("treeitem", { name: "pen" }).dblclick();
+    await page.getByRole("treeitem", { name: "beast", level: 2 }).waitFor();
+    assert.equal(await page.getByRole("treeitem", { name: "pen" }).count(), 1);
+});
+
 test("an entity is reached by keys and links, and is changed, cloned and destroyed", async (t) => {
     const { game, page, panel } = await zoo(t);
     const nameIs = (name) => until(async () => (await field(page, "Name").inputValue()) === name);
@@ -135,8 +204,8 @@ test("a read-only page offers no change", async (t) => {
         assert.equal(await page.getByRole("button", { name }).isEnabled(), false);
 });
 
-test("a million entities come a page at a time", async (t) => {
-    const { page } = await zoo(t, "million");
+test("a million entities, and many systems, come a page at a time", async (t) => {
+    const { game, page } = await zoo(t, "million");
     const children = page.locator("[aria-level='2']");
     await page.getByRole("treeitem", { name: "herd" }).dblclick();
     await until(async () => (await children.count()) === 100);
@@ -145,6 +214,10 @@ test("a million entities come a page at a time", async (t) => {
     await until(async () => (await children.first().textContent()) !== first);
     assert.equal(await children.count(), 100);
 
+    const rest = await hold(page, ({ method, params }) => method === "search" && params.from > 0);
+    await choose(page, "rex"); // what is found shows before the search has ended
+    rest.release();
+    await page.unrouteAll({ behavior: "wait" });
     await choose(page, "straggler");
     await page.getByRole("link", { name: "Queries" }).click();
     await field(page, "Query").fill("Spot");
@@ -152,4 +225,11 @@ test("a million entities come a page at a time", async (t) => {
     await field(page, "Query").fill("Spot, (ChildOf, $x)");
     await page.getByText("The query was cut short").waitFor();
     await screenshot(page, "million");
+
+    await page.getByRole("link", { name: "Systems" }).click();
+    await page.getByText("for this page").waitFor();
+    await page.getByRole("button", { name: "Next" }).click();
+    await field(page, "caf?").click();
+    assert.equal(await page.getByRole("switch").count(), 4);
+    await until(async () => !(await game.rpc("systems", { from: 203 })).items[0].enabled);
 });
