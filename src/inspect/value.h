@@ -26,11 +26,11 @@ bool kithi_rpc_find_place(kithi_rpc *rpc, kithi_rpc_place *place);
 
 /* A field of a value. If that is an array, it starts at the element `from`. Every array is cut to
  * `most` elements, and once the call's values are used up, all that is left is left out. */
-json_t *kithi_rpc_show(kithi_rpc *rpc, kithi_rpc_field field, const char *value, size_t from,
+json_t *kithi_rpc_show(kithi_rpc *rpc, kithi_rpc_field part, const char *value, size_t from,
                        size_t most);
 
 /* Writes JSON to a field of a value. What an object or an array leaves out stays as it is. On
  * failure a part may have been written. */
-bool kithi_rpc_store(kithi_rpc *rpc, kithi_rpc_field field, json_t *json, char *value);
+bool kithi_rpc_store(kithi_rpc *rpc, kithi_rpc_field part, json_t *json, char *value);
 
 #endif
