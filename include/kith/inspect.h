@@ -30,8 +30,8 @@ typedef struct kith_inspector kith_inspector;
 /** How to make an inspector. A zero field means the default. */
 typedef struct kith_inspector_desc {
     uint16_t port; /**< On 127.0.0.1. Default: any free one. */
-    bool
-        read_only; /**< Every call that would change the world, pause it or rewind it is refused. */
+    /** Every call that would change the world, pause it or rewind it is refused. */
+    bool read_only;
     /** How many frames it keeps to go back to. Each is a snapshot, which the poll takes, in the
      * world's memory. While they cannot be taken, the page says why. Default: none. */
     uint32_t history;

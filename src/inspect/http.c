@@ -90,8 +90,7 @@ static bool is_local(const kithi_http *http, connection *from) {
     return !origin || (origin_host && strcmp(origin_host, host) == 0);
 }
 
-/* Whether text begins with the token, and then `end`. Its time does not tell how near a guess is.
- */
+/* Whether text begins with the token, and then `end`. Its time tells nothing about a guess. */
 static bool has_token(const kithi_http *http, const char *text, char end) {
     const size_t length = strlen(http->token);
     if (!text || strlen(text) < length) return false;

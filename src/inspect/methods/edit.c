@@ -1,5 +1,4 @@
-/* The methods that change entities. Each makes the call that a game would, so its observers hear.
- */
+/* The methods that change entities. Each makes the call that a game would, so observers hear. */
 #include "inspect/methods/methods.h"
 #include "inspect/value.h"
 
