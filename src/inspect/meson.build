@@ -20,7 +20,7 @@ foreach name : page_files
   text = fs.read('page' / name).replace('\\', '\\\\').replace('"', '\\"').replace('?', '\\?')
   page_strings += '{"@0@",\n"'.format(name) + text.replace('\n', '\\n"\n"') + '"},\n'
 endforeach
-page_source = configure_file(input: 'page.c.in', output: 'page.c', configuration: {'FILES': page_strings})
+page_source = configure_file(input: 'page.c.in', output: 'page.c', configuration: {'entries': page_strings})
 
 inspect_sources = files(
   'call.c',
