@@ -82,16 +82,28 @@ need() {
     die 'install them, or what your system calls them, and run this again'
 }
 
+# Installs what checks and tests the inspector's page, unless package-lock.json's versions are there.
+need_node_packages() {
+    need nodejs npm
+    [[ $root/node_modules/.package-lock.json -nt $root/package-lock.json ]] ||
+        (cd "$root" && npm ci --no-audit --no-fund --loglevel=error >&2)
+}
+
 # configure NAME [OPTION...]: sets $build to the folder build-NAME, and makes it with these meson
-# options unless it is there already.
+# options unless it is there already. KITH_WERROR=true makes its warnings errors.
 configure() {
     build=$root/build-$1
-    [[ -f $build/build.ninja ]] || meson setup "${@:2}" "$build" "$root" >&2
+    [[ -f $build/build.ninja ]] || meson setup -Dwerror="${KITH_WERROR:-false}" "${@:2}" "$build" "$root" >&2
+}
+
+# with_huge_pages COMMAND...: they save clang and clang-tidy a twentieth of their time.
+with_huge_pages() {
+    GLIBC_TUNABLES=glibc.malloc.hugetlb=1 "$@"
 }
 
 # Builds the folder that was configured last.
 compile() {
-    meson compile -C "$build" >&2
+    with_huge_pages meson compile -C "$build" >&2
 }
 
 # Every C and C++ source and header, from the root, one a line.
