@@ -66,7 +66,8 @@ WorldTest(tool, the_rows_show_the_collector_at_work, EACH_STORAGE) {
     const kith_entity *crowd = SPAWN_CROWD(COUNT, Velocity_id);
     expect_ok(kith_gc(world));
     const kith_rows_stats full = rows_of(Velocity_id);
-    expect(full.count == COUNT && full.bytes >= COUNT * ROW && full.bytes <= 2 * COUNT * ROW);
+    expect(full.count == COUNT && full.bytes >= (size_t)COUNT * ROW &&
+           full.bytes <= (size_t)2 * COUNT * ROW);
     expect(!full.is_watched);
 
     expect_ok(kith_destroy_many(world, crowd, COUNT - 1));
