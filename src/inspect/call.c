@@ -152,31 +152,20 @@ void kithi_rpc_put(json_t **object, const char *key, json_t *value) {
     if (json_object_set_new(*object, key, value) != 0) abandon(object);
 }
 
-/* How many bytes the UTF-8 character at `at` has; 0 if there is no whole one before `end`. */
-static size_t character_size(const unsigned char *at, const unsigned char *end) {
-    if (*at < 0x80) return 1;
-    const size_t size = 2 + (size_t)(*at >= 0xE0) + (size_t)(*at >= 0xF0);
-    if (*at < 0xC2 || *at > 0xF4 || size > (size_t)(end - at)) return 0;
-    uint32_t code = *at & (0x7FU >> size);
-    for (size_t i = 1; i < size; i++) {
-        if (at[i] >> 6 != 2) return 0;
-        code = code << 6 | (at[i] & 0x3FU);
-    }
-    const bool is_overlong = size > 2 && code < (size == 3 ? 0x800U : 0x10000U);
-    return is_overlong || code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF) ? 0 : size;
-}
-
 json_t *kithi_rpc_chars(kithi_rpc *rpc, const char *chars, size_t size) {
     enum { BYTES_FOR_A_VALUE = 64 };
-    unsigned char text[KITHI_RPC_TEXT];
     size_t length = 0;
-    for (; length < kithi_min(size, sizeof text) && chars[length]; length++)
-        text[length] = (unsigned char)chars[length];
+    while (length < kithi_min(size, KITHI_RPC_TEXT) && chars[length]) length++;
+    /* The cut comes after a character, which has up to three more bytes. */
+    const size_t most = kithi_min(size, KITHI_RPC_TEXT + 3);
+    while (length < most && (chars[length] & 0xC0) == 0x80) length++;
     kithi_spend(&rpc->values_left, 1 + length / BYTES_FOR_A_VALUE);
-    for (size_t at = 0; at < length; at += character_size(text + at, text + length)) {
-        if (!character_size(text + at, text + length)) text[at] = '?';
-    }
-    return json_stringn((const char *)text, length);
+
+    json_t *string = json_stringn(chars, length);
+    if (string) return string;
+    char ascii[KITHI_RPC_TEXT + 3];
+    for (size_t i = 0; i < length; i++) ascii[i] = (char)(chars[i] & 0x80 ? '?' : chars[i]);
+    return json_stringn(ascii, length);
 }
 
 json_t *kithi_rpc_text(kithi_rpc *rpc, const char *text) {

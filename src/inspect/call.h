@@ -87,8 +87,8 @@ json_t *kithi_rpc_end_page(kithi_rpc_page *page, uint64_t next);
 void kithi_rpc_append(json_t **array, json_t *item);
 void kithi_rpc_put(json_t **object, const char *key, json_t *value);
 
-/* A game's text, cut to KITHI_RPC_TEXT; null for NULL. JSON can hold only UTF-8, so each byte that
- * is no part of a whole character becomes `?`. */
+/* A game's text, cut to KITHI_RPC_TEXT; null for NULL. JSON can hold only UTF-8, so in other text
+ * each byte outside ASCII becomes `?`. */
 json_t *kithi_rpc_text(kithi_rpc *rpc, const char *text);
 json_t *kithi_rpc_chars(kithi_rpc *rpc, const char *chars, size_t size);
 

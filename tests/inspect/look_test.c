@@ -84,13 +84,16 @@ InspectTest(look, an_entity_lists_only_so_many_inherited_components_and_relation
     expect_eq(length_in(rex, "sources"), 200);
 }
 
-InspectTest(look, only_the_bytes_that_are_not_utf8_are_replaced, 0) {
+InspectTest(look, utf8_is_cut_between_characters_and_other_text_keeps_its_ascii, 0) {
     const kith_entity pen = kith_find(world, "pen");
+    char whole[4200];
+    char cut[4200];
+    snprintf(whole, sizeof whole, "%4095s\xE2\x82\xAC and more", "");
+    snprintf(cut, sizeof cut, "%4095s\xE2\x82\xAC", "");
     const char *const names[][2] = {
-        {"\xC3\xA9 \xE2\x82\xAC \xF0\x9F\x90\x88 \xE9", "\xC3\xA9 \xE2\x82\xAC \xF0\x9F\x90\x88 ?"},
-        {"cut \xE2\x82", "cut ??"},
-        {"overlong \xC0\x80 \xE0\x9F\xBF \xF0\x8F\xBF\xBF", "overlong ?? ??? ????"},
-        {"no character \xED\xA0\x80 \xF4\x90\x80\x80 \xE2 x", "no character ??? ???? ? x"},
+        {"\xC3\xA9 \xF0\x9F\x90\x88", "\xC3\xA9 \xF0\x9F\x90\x88"},
+        {"na\xEFve \xE2\x82", "na?ve ??"},
+        {whole, cut},
     };
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         expect_ok(kith_set_name(world, pen, names[i][0]));
