@@ -21,9 +21,12 @@ static inline size_t kithi_align_up(size_t size, size_t align) {
 
 /* The product, which saturates, so that an overflow becomes a size that the heap refuses. */
 static inline size_t kithi_bytes_for(size_t count, size_t size) {
-    const bool both_small = (count | size) >> (sizeof(size_t) * 4) == 0;
-    if (both_small) return count * size;
-    return count <= SIZE_MAX / kithi_max(size, 1) ? count * size : SIZE_MAX;
+#if defined(__GNUC__) || defined(__clang__)
+    size_t bytes = 0;
+    return __builtin_mul_overflow(count, size, &bytes) ? SIZE_MAX : bytes;
+#else
+    return size && count > SIZE_MAX / size ? SIZE_MAX : count * size;
+#endif
 }
 
 /* The index of the lowest bit that is set; `bits` is not zero. */

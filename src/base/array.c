@@ -45,3 +45,8 @@ bool kithi_array_extend(kithi_heap *heap, void *items, kithi_extent *extent, siz
     extent->count = needed;
     return true;
 }
+
+void kithi_array_free(kithi_heap *heap, void *items, kithi_extent *extent, size_t item_size) {
+    extent->count = 0;
+    kithi_array_resize(heap, items, extent, item_size, 0);
+}

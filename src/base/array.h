@@ -34,7 +34,7 @@ typedef struct kithi_extent {
 #define KITHI_ARRAY_RESIZE(heap, array, capacity) \
     kithi_array_resize(heap, KITHI_ARRAY_PARTS(array), capacity)
 
-#define KITHI_ARRAY_FREE(heap, array) ((array)->count = 0, (void)KITHI_ARRAY_RESIZE(heap, array, 0))
+#define KITHI_ARRAY_FREE(heap, array) kithi_array_free(heap, KITHI_ARRAY_PARTS(array))
 
 /* `items` is the address of the array's pointer. */
 bool kithi_array_resize(kithi_heap *heap, void *items, kithi_extent *extent, size_t item_size,
@@ -43,5 +43,6 @@ bool kithi_array_grow(kithi_heap *heap, void *items, kithi_extent *extent, size_
                       size_t needed);
 bool kithi_array_extend(kithi_heap *heap, void *items, kithi_extent *extent, size_t item_size,
                         size_t needed);
+void kithi_array_free(kithi_heap *heap, void *items, kithi_extent *extent, size_t item_size);
 
 #endif

@@ -1,4 +1,8 @@
-/* Hints to the compiler. None changes what the code means. */
+/* Hints to the compiler. None changes what the code means.
+ *
+ * A KITHI_HOT function is copied into every caller, however seldom that runs. So one that has many
+ * callers is an ordinary function, and has a twin named `_inline` for the few where a call shows.
+ */
 #ifndef KITHI_BASE_COMPILER_H
 #define KITHI_BASE_COMPILER_H
 
@@ -8,10 +12,12 @@
 #define KITHI_COLD __attribute__((cold, noinline))
 #define KITHI_NOINLINE __attribute__((noinline))
 #define KITHI_PREFETCH(address) __builtin_prefetch(address)
+#define KITHI_IS_KNOWN_ZERO(value) (__builtin_constant_p(!(value)) && !(value))
 #else
 #define KITHI_UNLIKELY(condition) (condition)
 #define KITHI_COLD KITHI_NOINLINE
 #define KITHI_PREFETCH(address) ((void)(address))
+#define KITHI_IS_KNOWN_ZERO(value) 0
 #ifdef _MSC_VER
 #define KITHI_HOT static __forceinline
 #define KITHI_NOINLINE __declspec(noinline)

@@ -1,5 +1,12 @@
 #include "base/list.h"
 
+void kithi_list_append(kithi_link *list, kithi_link *link) {
+    kithi_unlink(link);
+    *link = (kithi_link){.prev = list->prev, .next = list};
+    list->prev->next = link;
+    list->prev = link;
+}
+
 typedef bool order_fn(const kithi_link *, const kithi_link *);
 
 /* Here a run is sorted, linked by `next` alone, and ends in NULL. */

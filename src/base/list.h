@@ -34,12 +34,7 @@ static inline void kithi_unlink(kithi_link *link) {
 }
 
 /* Takes the link out of any list that it is in, and puts it at the back of this one. */
-static inline void kithi_list_append(kithi_link *list, kithi_link *link) {
-    kithi_unlink(link);
-    *link = (kithi_link){.prev = list->prev, .next = list};
-    list->prev->next = link;
-    list->prev = link;
-}
+void kithi_list_append(kithi_link *list, kithi_link *link);
 
 void kithi_list_sort(kithi_link *list,
                      bool (*comes_before)(const kithi_link *, const kithi_link *));

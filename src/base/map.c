@@ -163,6 +163,10 @@ kithi_map_entry *kithi_map_find_unmoved(const kithi_map *map, uint64_t key) {
                        : NULL;
 }
 
+kithi_map_entry *kithi_map_find(const kithi_map *map, uint64_t key) {
+    return kithi_map_find_inline(map, key);
+}
+
 kithi_map_entry *kithi_map_find_next(const kithi_map *map, const kithi_map_entry *entry) {
     const kithi_map *block = !map->move || is_in_block(map, entry) ? map : &map->move->other;
     kithi_map_entry *next =

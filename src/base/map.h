@@ -57,7 +57,9 @@ static inline kithi_map_entry *kithi_map_probe(const kithi_map *map, uint64_t ke
 kithi_map_entry *kithi_map_find_unmoved(const kithi_map *map, uint64_t key);
 
 /* The first entry with this key, or NULL. It is good until the map changes, as a reserve may. */
-static inline kithi_map_entry *kithi_map_find(const kithi_map *map, uint64_t key) {
+kithi_map_entry *kithi_map_find(const kithi_map *map, uint64_t key);
+
+KITHI_HOT kithi_map_entry *kithi_map_find_inline(const kithi_map *map, uint64_t key) {
     if (!map->count) return NULL;
     kithi_map_entry *entry = kithi_map_probe(map, key, kithi_map_home(map, key));
     return !entry && KITHI_UNLIKELY(map->move) ? kithi_map_find_unmoved(map, key) : entry;

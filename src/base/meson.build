@@ -3,8 +3,8 @@ often_sources += files(
   'bitset.c',
   'hash.c',
   'heap.c',
+  'list.c',
   'map.c',
-  'pieces.c',
   'sort.c',
 )
 
@@ -15,8 +15,8 @@ seldom_sources += files(
   'disk_windows.c',
   'file.c',
   'hasher.c',
-  'list.c',
   'pages.c',
+  'pieces.c',
   'text.c',
   'thread.c',
   'thread_pool.c',

@@ -9,7 +9,6 @@ often_sources += files(
   'order/index.c',
   'run/cursor.c',
   'run/driver.c',
-  'run/join.c',
 )
 
 seldom_sources += files(
@@ -22,6 +21,7 @@ seldom_sources += files(
   'order/order.c',
   'registry.c',
   'run/candidates.c',
+  'run/join.c',
   'text/mistake.c',
   'text/parse.c',
   'text/print.c',

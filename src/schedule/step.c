@@ -306,7 +306,7 @@ static void run_phases(pass *step, int first, int last, float dt) {
     }
 }
 
-bool kithi_check_stepping(kith_world *world, float number, const char *flaw) {
+KITHI_NOINLINE bool kithi_check_stepping(kith_world *world, float number, const char *flaw) {
     if (!(number >= 0 && number <= FLT_MAX))
         return KITHI_FAIL(&world->fault, KITHI_FAULT_BAD_ARGUMENT, .text = flaw);
     if (world->core->schedule.is_stepping)

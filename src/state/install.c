@@ -230,8 +230,12 @@ static KITHI_COLD void drop_transients(kithi_store *store, const kithi_slot_map 
     for (uint32_t row = sparse.rows->count; row-- > 0;) {
         const kith_entity entity = kithi_row_entities(sparse.rows)[row];
         const kith_entity target = kithi_sparse_target(sparse, row);
-        if (!survives(image, entity) || (target && !survives(image, target)))
-            kithi_sparse_remove(store, sparse, entity, row);
+        if (survives(image, entity) && (!target || survives(image, target))) continue;
+        if (sparse.is_pool) {
+            kithi_pool_remove(store, sparse.pool, row);
+        } else {
+            kithi_set_remove_fully(store, map->type->set, entity, row);
+        }
     }
 }
 

@@ -1,7 +1,5 @@
 often_sources += files(
-  'element.c',
   'hash.c',
-  'image.c',
   'install.c',
   'snapshot/capture.c',
 )
@@ -9,6 +7,8 @@ often_sources += files(
 seldom_sources += files(
   'diff/compare.c',
   'diff/diff.c',
+  'element.c',
+  'image.c',
   'save/arrange.c',
   'save/contents.c',
   'save/decode.c',

@@ -72,6 +72,27 @@ kithi_place kithi_find(const kithi_store *store, kith_entity entity, kith_id pat
                 : find_in_later_types(store, entity, pattern, KITH_NULL);
 }
 
+kithi_place kithi_find_if_alive(const kithi_store *store, kith_entity entity, kith_id pattern) {
+    return kithi_is_alive(store, entity) ? kithi_find(store, entity, pattern) : (kithi_place){0};
+}
+
+kith_id kithi_id_at(kithi_place place) {
+    return kithi_id_at_inline(place);
+}
+
+void *kithi_value_of(kithi_place place) {
+    return kithi_value_of_inline(place);
+}
+
+KITHI_NOINLINE kith_entity kithi_target_of(const kithi_store *store, kith_entity entity,
+                                           const kithi_type *relation) {
+    if (relation->pairs) return kithi_pool_target(relation->pairs, entity);
+    const kithi_table *table = kithi_table_of(store, kithi_record_of(&store->entities, entity));
+    const kithi_column *column =
+        kithi_table_match(table, KITH_PAIR(relation->desc.id, KITH_ANY_TARGET));
+    return column ? kith_id_target(column->id) : KITH_NULL;
+}
+
 kith_entity kithi_parent_of(const kithi_store *store, kith_entity entity) {
     return kithi_target_of(store, entity, kithi_type_of(&store->types, KITH_CHILD_OF));
 }

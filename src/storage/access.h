@@ -21,7 +21,7 @@ static inline void *kithi_value_at(kithi_place place) {
 }
 
 KITHI_HOT kithi_place kithi_place_in_set(const kithi_sparse_set *set, kith_entity entity) {
-    const uint32_t row = kithi_slot_map_get(&set->index, entity);
+    const uint32_t row = kithi_slot_map_get_inline(&set->index, entity);
     return (kithi_place){row == KITHI_NONE ? NULL : kithi_sparse_values(set), row};
 }
 
@@ -29,7 +29,7 @@ KITHI_HOT kithi_place kithi_place_in_set(const kithi_sparse_set *set, kith_entit
 KITHI_HOT kithi_place kithi_locate(const kithi_store *store, const kithi_record *record,
                                    kith_entity entity, const kithi_type *type, kith_id id) {
     if (type->set) return kithi_place_in_set(type->set, entity);
-    return (kithi_place){kithi_table_column(kithi_table_of(store, record), id), record->row};
+    return (kithi_place){kithi_table_column_inline(kithi_table_of(store, record), id), record->row};
 }
 
 /* The entity's first id that matches a pattern, and the one after `last`. */
@@ -44,10 +44,7 @@ kithi_place kithi_find_next(const kithi_store *store, kith_entity entity, kith_i
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* kithi_find(), of an entity that may be dead or not yet spawned, and then has nothing. */
-static inline kithi_place kithi_find_if_alive(const kithi_store *store, kith_entity entity,
-                                              kith_id pattern) {
-    return kithi_is_alive(store, entity) ? kithi_find(store, entity, pattern) : (kithi_place){0};
-}
+kithi_place kithi_find_if_alive(const kithi_store *store, kith_entity entity, kith_id pattern);
 
 /* Finds the plain component of an inheritable type on the entity, or else on the nearest of its
  * bases that has it. */
@@ -61,7 +58,9 @@ KITHI_HOT kithi_pair_pool *kithi_pool_at(kithi_place place) {
 }
 
 /* The id that is at a place; KITH_NULL for nowhere. */
-KITHI_HOT kith_id kithi_id_at(kithi_place place) {
+kith_id kithi_id_at(kithi_place place);
+
+KITHI_HOT kith_id kithi_id_at_inline(kithi_place place) {
     if (!place.column) return KITH_NULL;
     const kithi_pair_pool *pool = kithi_pool_at(place);
     if (!pool || pool == place.column->type->shares) return place.column->id;
@@ -76,21 +75,17 @@ KITHI_HOT kith_entity kithi_object_at(kithi_place place) {
 }
 
 /* The value that a place gives, which for a reference is its object's. */
-KITHI_HOT void *kithi_value_of(kithi_place place) {
+void *kithi_value_of(kithi_place place);
+
+KITHI_HOT void *kithi_value_of_inline(kithi_place place) {
     const kith_entity object = kithi_object_at(place);
     return kithi_value_at(
         place.column && object ? kithi_place_in_set(place.column->type->set, object) : place);
 }
 
 /* The entity's first target of a relation, or KITH_NULL. */
-KITHI_HOT kith_entity kithi_target_of(const kithi_store *store, kith_entity entity,
-                                      const kithi_type *relation) {
-    if (relation->pairs) return kithi_pool_target(relation->pairs, entity);
-    const kithi_table *table = kithi_table_of(store, kithi_record_of(&store->entities, entity));
-    const kithi_column *column =
-        kithi_table_match(table, KITH_PAIR(relation->desc.id, KITH_ANY_TARGET));
-    return column ? kith_id_target(column->id) : KITH_NULL;
-}
+kith_entity kithi_target_of(const kithi_store *store, kith_entity entity,
+                            const kithi_type *relation);
 
 kith_entity kithi_parent_of(const kithi_store *store, kith_entity entity);
 

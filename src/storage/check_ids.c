@@ -26,3 +26,15 @@ bool kithi_check_registered(const kithi_store *store, kith_id id, kithi_fault *f
            (!kithi_is_hidden(id) && kithi_type_of(&store->types, id)) ||
            KITHI_FAIL(fault, KITHI_FAULT_UNREGISTERED, .id = id);
 }
+
+bool kithi_check_id(const kithi_store *store, kith_id id, kithi_id_kinds kinds,
+                    kithi_fault *fault) {
+    return kithi_check_id_form(id, kinds, fault) && kithi_check_registered(store, id, fault);
+}
+
+bool kithi_check_making(const kithi_type *type, const void *data, bool is_owned,
+                        kithi_fault *fault) {
+    return kithi_can_make(type, data, is_owned) ||
+           KITHI_FAIL(fault, data ? KITHI_FAULT_MOVE_ONLY : KITHI_FAULT_NO_INITIAL_VALUE,
+                      .id = type->desc.id);
+}

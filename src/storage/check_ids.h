@@ -24,10 +24,7 @@ bool kithi_check_id_form(kith_id id, kithi_id_kinds kinds, kithi_fault *fault);
 /* Whether a well formed id's type is registered, or is KITH_ANY_TYPE. */
 bool kithi_check_registered(const kithi_store *store, kith_id id, kithi_fault *fault);
 
-static inline bool kithi_check_id(const kithi_store *store, kith_id id, kithi_id_kinds kinds,
-                                  kithi_fault *fault) {
-    return kithi_check_id_form(id, kinds, fault) && kithi_check_registered(store, id, fault);
-}
+bool kithi_check_id(const kithi_store *store, kith_id id, kithi_id_kinds kinds, kithi_fault *fault);
 
 /* The type of an id that needs no more checks and knows no rules: the plain component of a
  * registered type that is not shared. Else NULL. The calls on one entity have a fast path for
@@ -50,11 +47,7 @@ KITHI_HOT kithi_type *kithi_uninherited_type(const kithi_store *store, kith_id i
     return type && type->uninherited_id == id ? type : NULL;
 }
 
-static inline bool kithi_check_making(const kithi_type *type, const void *data, bool is_owned,
-                                      kithi_fault *fault) {
-    return kithi_can_make(type, data, is_owned) ||
-           KITHI_FAIL(fault, data ? KITHI_FAULT_MOVE_ONLY : KITHI_FAULT_NO_INITIAL_VALUE,
-                      .id = type->desc.id);
-}
+bool kithi_check_making(const kithi_type *type, const void *data, bool is_owned,
+                        kithi_fault *fault);
 
 #endif

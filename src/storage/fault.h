@@ -134,15 +134,26 @@ typedef struct kithi_fault {
 #define KITHI_FAIL(fault, ...) kithi_fail(fault, &(kithi_fault){.code = __VA_ARGS__})
 
 /* Out of line and cold, so that the many ways to fail stay small, and out of the way. Passing the
- * fields takes half the code that building a record does. */
+ * fields takes half the code that building a record does, and most faults have only a few. */
 KITHI_COLD void kithi_note_fault(kithi_fault *fault, kithi_fault_code code, const char *text,
                                  kith_id id, uint64_t number, const char *name, kith_entity entity,
                                  uint64_t other);
+KITHI_COLD void kithi_note_text_fault(kithi_fault *fault, kithi_fault_code code, const char *text);
+KITHI_COLD void kithi_note_id_fault(kithi_fault *fault, kithi_fault_code code, kith_entity entity,
+                                    kith_id id);
 KITHI_COLD void kithi_note_no_memory(kithi_fault *fault);
 
 KITHI_HOT bool kithi_fail(kithi_fault *fault, const kithi_fault *found) {
-    kithi_note_fault(fault, found->code, found->text, found->id, found->number, found->name,
-                     found->entity, found->other);
+    const bool is_brief =
+        KITHI_IS_KNOWN_ZERO(found->number | found->other) && KITHI_IS_KNOWN_ZERO(found->name);
+    if (is_brief && KITHI_IS_KNOWN_ZERO(found->entity | found->id)) {
+        kithi_note_text_fault(fault, found->code, found->text);
+    } else if (is_brief && KITHI_IS_KNOWN_ZERO(found->text)) {
+        kithi_note_id_fault(fault, found->code, found->entity, found->id);
+    } else {
+        kithi_note_fault(fault, found->code, found->text, found->id, found->number, found->name,
+                         found->entity, found->other);
+    }
     return false;
 }
 

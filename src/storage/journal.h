@@ -67,15 +67,6 @@ bool kithi_journal_can_catch_up(const kithi_journal *journal, kithi_journal_read
                                 size_t most);
 
 /* The slot of the reader's next entry; KITHI_NONE at the end. It has lost none. */
-static inline uint32_t kithi_journal_read(const kithi_journal *journal,
-                                          kithi_journal_reader *reader) {
-    if (reader->position < journal->first) reader->position = journal->end;
-    while (reader->position != journal->end) {
-        const kithi_journal_entry entry =
-            journal->entries.items[reader->position++ & (journal->entries.count - 1)];
-        if (entry.bits & reader->bits) return entry.slot;
-    }
-    return KITHI_NONE;
-}
+uint32_t kithi_journal_read(const kithi_journal *journal, kithi_journal_reader *reader);
 
 #endif

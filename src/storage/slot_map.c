@@ -120,3 +120,7 @@ void kithi_slot_map_free(kithi_heap *heap, kithi_slot_map *map) {
     for (size_t i = 0; i < map->pages.count; i++) free_cells(heap, &map->pages.items[i]);
     KITHI_ARRAY_FREE(heap, &map->pages);
 }
+
+uint32_t kithi_slot_map_get(const kithi_slot_map *map, kith_entity entity) {
+    return kithi_slot_map_get_inline(map, entity);
+}

@@ -116,7 +116,9 @@ KITHI_HOT bool kithi_slot_map_has_cell(const kithi_slot_map *map, kith_entity en
 }
 
 /* The row of a living entity, or KITHI_NONE. A whole page needs no mask, which shows in a join. */
-KITHI_HOT uint32_t kithi_slot_map_get(const kithi_slot_map *map, kith_entity entity) {
+uint32_t kithi_slot_map_get(const kithi_slot_map *map, kith_entity entity);
+
+KITHI_HOT uint32_t kithi_slot_map_get_inline(const kithi_slot_map *map, kith_entity entity) {
     if (KITHI_UNLIKELY(kithi_page_number(entity) >= map->pages.count)) return KITHI_NONE;
     const kithi_slot_page *page = kithi_slot_page_of(map, entity);
     if (!KITHI_UNLIKELY(!kithi_page_is_whole(page)))

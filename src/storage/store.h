@@ -83,7 +83,9 @@ KITHI_HOT kithi_table *kithi_table_of(const kithi_store *store, const kithi_reco
     return store->tables.numbers.tables.items[kithi_record_table(record)];
 }
 
-static inline bool kithi_is_alive(const kithi_store *store, kith_entity entity) {
+bool kithi_is_alive(const kithi_store *store, kith_entity entity);
+
+KITHI_HOT bool kithi_is_alive_inline(const kithi_store *store, kith_entity entity) {
     return kithi_living_record(&store->entities, entity) != NULL;
 }
 

@@ -3,6 +3,9 @@
 #include "storage/change/mirror.h"
 #include "storage/relations/sources.h"
 
+#define NAME_OF(call, name) name,
+const char kithi_call_names[][24] = {KITHI_CALLS(NAME_OF)};
+
 enum { FEW_BIRTHS = 256 };
 
 bool kithi_command_may_mirror(const kithi_types *types, const kithi_command *command) {

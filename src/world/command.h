@@ -51,15 +51,11 @@ typedef enum kithi_call {
 #undef KITHI_CALL
 } kithi_call;
 
+extern const char kithi_call_names[][24];
+
 /* The public name of a call, for messages. */
 static inline const char *kithi_call_name(kithi_call call) {
-    switch (call) {
-#define KITHI_NAME_OF(call, name) \
-    case KITHI_##call: return name;
-        KITHI_CALLS(KITHI_NAME_OF) /* NOLINT(bugprone-branch-clone): calls share names */
-#undef KITHI_NAME_OF
-    }
-    return "";
+    return kithi_call_names[call];
 }
 
 static inline bool kithi_call_sets(kithi_call call) {
@@ -110,6 +106,8 @@ typedef struct kithi_clone_override {
 } kithi_clone_override;
 
 typedef struct kithi_clone_order {
+    /* kithi_apply_clone(), which a program that never clones need not link. */
+    bool (*apply)(kith_world *world, struct kithi_clone_order *order);
     kith_entity original, copy;
     kithi_clone_override *overrides;
     bool is_instance;

@@ -19,6 +19,11 @@ void kithi_view_free(kith_world *view) {
     KITHI_ARRAY_FREE(view->heap, &view->cursors);
 }
 
+void *kithi_take(kith_world *world, kithi_arena *arena, size_t size, size_t align) {
+    void *piece = kithi_arena_take_inline(world->heap, arena, size, align);
+    return kithi_allocated(&world->fault, piece != NULL) ? piece : NULL;
+}
+
 void kithi_note_trespass(const kith_world *world, const char *call) {
     kithi_workers *workers = &world->core->workers;
     /* The first in the alphabet is kept, so that the message does not depend on the threads. */

@@ -184,9 +184,12 @@ KITHI_HOT kithi_fault *kithi_fault_of(const kith_world *world) {
 }
 
 /* A piece of one of its arenas; NULL, with the fault, if memory runs out. */
-KITHI_HOT void *kithi_take(kith_world *world, kithi_arena *arena, size_t size, size_t align) {
-    void *piece = kithi_arena_take_inline(world->heap, arena, size, align);
-    return kithi_allocated(&world->fault, piece != NULL) ? piece : NULL;
+void *kithi_take(kith_world *world, kithi_arena *arena, size_t size, size_t align);
+
+KITHI_HOT void *kithi_take_inline(kith_world *world, kithi_arena *arena, size_t size,
+                                  size_t align) {
+    void *piece = kithi_arena_try_take(arena, size, align);
+    return KITHI_UNLIKELY(!piece) ? kithi_take(world, arena, size, align) : piece;
 }
 
 #endif

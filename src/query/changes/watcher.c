@@ -193,7 +193,7 @@ static bool spread(const collection *job, const kithi_slot_map *map, route way) 
     const bool goes_on = way != ALONG_VIA || job->term->reach != KITHI_ONE_HOP;
     for (size_t i = 0; i < suspects->reached.count; i++) {
         const kith_entity target = suspects->reached.items[i];
-        for (uint32_t position = kithi_slot_map_get(map, target); position != KITHI_NONE;) {
+        for (uint32_t position = kithi_slot_map_get_inline(map, target); position != KITHI_NONE;) {
             const kithi_span span =
                 kithi_take_sources(job->store, map, target, &position, SIZE_MAX);
             for (uint32_t j = 0; j < span.count; j++) {

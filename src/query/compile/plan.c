@@ -44,7 +44,7 @@ bool kithi_plan_admits(const kithi_plan *plan, const kithi_table *table) {
     for (uint32_t terms = plan->hinted; terms;) {
         const kithi_term *term = &plan->terms[kithi_take_bit(&terms)];
         if (!kithi_table_match(table, kithi_own_pattern(term)) &&
-            !(term->inherits && kithi_table_match(table, KITH_PAIR(KITH_IS_A, KITH_ANY_TARGET))))
+            !(term->inherits && kithi_table_search(table, KITH_PAIR(KITH_IS_A, KITH_ANY_TARGET))))
             return false;
     }
     uint32_t present = 0;

@@ -20,12 +20,6 @@ static const kithi_answer *keep(kithi_walker *walker, kithi_answer answer) {
     return kept;
 }
 
-/* kithi_target_of(), as a call where that costs little beside the search. */
-static KITHI_NOINLINE kith_entity next_above(const kithi_walker *walker, kith_entity entity,
-                                             const kithi_type *relation) {
-    return kithi_target_of(walker->store, entity, relation);
-}
-
 typedef kithi_answer look_fn(const kithi_question *question, kith_entity entity);
 
 /* The first that `look` finds, from `start` upwards along an exclusive, acyclic relation. It climbs
@@ -48,11 +42,11 @@ static kithi_answer climb(const kithi_question *question, kith_entity start,
             found = cell->answer;
             break;
         }
-        entity = next_above(walker, entity, relation);
+        entity = kithi_target_of(walker->store, entity, relation);
     }
     for (kith_entity entity = start; passed--;) {
         kithi_memo_cell_of(walker, key, entity)->answer = found;
-        if (passed) entity = next_above(walker, entity, relation);
+        if (passed) entity = kithi_target_of(walker->store, entity, relation);
     }
     return *found;
 }
@@ -60,7 +54,8 @@ static kithi_answer climb(const kithi_question *question, kith_entity start,
 static kithi_answer owned_by(const kithi_question *question, kith_entity entity) {
     const kithi_store *store = question->walker->store;
     const kithi_place place = kithi_find(store, entity, question->id);
-    return (kithi_answer){kithi_id_at(place), kithi_value_of(place), kithi_owner_of(place, entity)};
+    return (kithi_answer){kithi_id_at_inline(place), kithi_value_of_inline(place),
+                          kithi_owner_of(place, entity)};
 }
 
 /* Most values are the entity's own or its base's, where a look costs less than the memo would. */
@@ -173,9 +168,10 @@ kithi_answer kithi_answer_from(const kithi_question *question, kith_entity start
 
 kithi_answer kithi_answer_for(const kithi_question *question, kith_entity source) {
     const kithi_term *term = question->term;
-    return kithi_answer_from(question, kithi_skips_source(term)
-                                           ? next_above(question->walker, source, term->via)
-                                           : source);
+    return kithi_answer_from(question,
+                             kithi_skips_source(term)
+                                 ? kithi_target_of(question->walker->store, source, term->via)
+                                 : source);
 }
 
 /* ---- For which entities a term holds ---- */

@@ -305,3 +305,10 @@ bool kithi_walk_to_tables(kithi_walker *walker, kithi_found *list, const kithi_t
     }
     return true;
 }
+
+void kithi_reset_walker(kithi_walker *walker, const kithi_store *store) {
+    kithi_forget_lists(walker);
+    walker->store = store;
+    walker->page_count = 0;
+    walker->has_failed = false;
+}

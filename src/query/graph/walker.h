@@ -47,12 +47,7 @@ static inline void kithi_forget_lists(kithi_walker *walker) {
 }
 
 /* Forgets the last run, and keeps its memory. */
-static inline void kithi_reset_walker(kithi_walker *walker, const kithi_store *store) {
-    kithi_forget_lists(walker);
-    walker->store = store;
-    walker->page_count = 0;
-    walker->has_failed = false;
-}
+void kithi_reset_walker(kithi_walker *walker, const kithi_store *store);
 
 /* A piece of one of the walker's arenas. NULL if memory runs out. */
 void *kithi_walker_take(kithi_walker *walker, kithi_arena *arena, size_t size);

@@ -120,7 +120,7 @@ void kithi_copy_position(kithi_block *block, uint32_t to, uint32_t from) {
     }
 }
 
-void kithi_count_up(uint64_t *lane, size_t count, uint64_t first) {
+KITHI_NOINLINE void kithi_count_up(uint64_t *lane, size_t count, uint64_t first) {
     KITHI_UNROLL
     for (size_t i = 0; i < count; i++) lane[i] = first++;
 }
@@ -221,7 +221,7 @@ typedef struct cutter {
     bool has_breaks; /* it has been written */
 } cutter;
 
-static uint64_t *breaks_of(cutter *cut) {
+static KITHI_NOINLINE uint64_t *breaks_of(cutter *cut) {
     if (!cut->has_breaks) memset(cut->breaks, 0, cut->count * sizeof *cut->breaks);
     cut->has_breaks = true;
     return cut->breaks;

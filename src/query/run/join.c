@@ -256,3 +256,10 @@ void kithi_drop_further_solutions(kithi_block *block) {
     }
     kithi_keep_positions(block, count);
 }
+
+uint32_t kithi_unfinished_level(const kithi_join *join) {
+    for (uint32_t depth = join->level_count; depth-- > 0;) {
+        if (join->levels[depth].at != join->levels[depth].count) return depth;
+    }
+    return join->level_count;
+}

@@ -42,12 +42,7 @@ bool kithi_plan_join(kithi_block *block, const struct kith_narrowing *narrowing,
                      bool is_for_one_entity);
 
 /* The last level that has more to give; else the count of levels. */
-static inline uint32_t kithi_unfinished_level(const kithi_join *join) {
-    for (uint32_t depth = join->level_count; depth-- > 0;) {
-        if (join->levels[depth].at != join->levels[depth].count) return depth;
-    }
-    return join->level_count;
-}
+uint32_t kithi_unfinished_level(const kithi_join *join);
 
 /* Fills a level's register: for the block's positions, or for its own if it has not finished. If
  * that adds positions, the block loses what its steps have found. */

@@ -89,7 +89,7 @@ static KITHI_NOINLINE void follow(kithi_block *block, uint32_t reg) {
         const kithi_pair_node *nodes = (const void *)hop.pool->columns[1].data;
         const kithi_slot_map firsts = {.pages = hop.pool->firsts[KITHI_SOURCE].pages};
         for (size_t i = 0; i < count; i++) {
-            const uint32_t row = kithi_slot_map_get(&firsts, sources[i]);
+            const uint32_t row = kithi_slot_map_get_inline(&firsts, sources[i]);
             targets[i] = row == KITHI_NONE ? KITH_NULL : nodes[row].target;
         }
     }
@@ -186,8 +186,9 @@ static KITHI_NOINLINE size_t in_tables(const kithi_block *block, uint32_t index,
     const size_t count = block->count;
     if (!out.ids && out.values && out.keeps == KEEP_ALL) { /* a plain column that every table has */
         for (size_t i = 0; i < count; i++)
-            out.values[i] = kithi_cell(kithi_table_column(tables[locations[i] >> 32], pattern),
-                                       (uint32_t)locations[i]);
+            out.values[i] =
+                kithi_cell(kithi_table_column_inline(tables[locations[i] >> 32], pattern),
+                           (uint32_t)locations[i]);
         return count;
     }
     uint8_t *more = block->enumerated >> index & 1 ? block->more : NULL;
@@ -208,7 +209,7 @@ static uint32_t lined_up_row(const kithi_block *block, kithi_step step) {
     const kithi_sparse_set *set = block->plan->terms[kithi_lowest_bit(step.terms)].type->set;
     if (block->driver.term == step.terms && !step.reg) return (uint32_t)block->origins[0];
     const kith_entity *entities = kithi_entities_in(block, step.reg);
-    const uint32_t row = kithi_slot_map_get(&set->index, entities[0]);
+    const uint32_t row = kithi_slot_map_get_inline(&set->index, entities[0]);
     return line_up(entities, block->count, &set->rows, row) ? row : KITHI_NONE;
 }
 
@@ -219,7 +220,7 @@ KITHI_HOT size_t look_up_in_set(const kithi_sparse_set *set, const kith_entity *
     const kithi_slot_map map = {.pages = set->index.pages};
     KITHI_UNROLL
     for (size_t i = 0; i < count; i++) {
-        const uint32_t row = kithi_slot_map_get(&map, entities[i]);
+        const uint32_t row = kithi_slot_map_get_inline(&map, entities[i]);
         const bool is_present = row != KITHI_NONE;
         const uint64_t mask = keeps == KEEP_PRESENT ? UINT64_MAX : 0 - (uint64_t)is_present;
         if (keeps != KEEP_ABSENT)
@@ -272,22 +273,18 @@ static KITHI_NOINLINE size_t in_set(const kithi_block *block, uint32_t index, ki
     return out.count;
 }
 
-KITHI_HOT void answer_with_place(answers *out, size_t position, kithi_place place,
-                                 kith_entity holder, kith_entity *owners) {
-    if (owners) owners[out->count] = kithi_owner_of(place, holder);
-    answer(out, position, kithi_id_at(place), kithi_value_of(place));
-}
-
 static size_t search(const kithi_block *block, uint32_t index, uint32_t reg, answers out) {
     const kith_entity *entities = kithi_entities_in(block, reg);
     const kith_id pattern = block->patterns[index];
+    kith_entity *owners = block->shown.bindings[index].owners;
     for (size_t i = 0; i < block->count; i++) {
         const kithi_place place =
             entities[i] ? kithi_find(block->store, entities[i], pattern) : (kithi_place){0};
         if ((block->enumerated >> index & 1) && place.column &&
             kithi_find_next(block->store, entities[i], pattern, place).column)
             block->more[i] |= KITHI_MORE_OF_ITS_OWN;
-        answer_with_place(&out, i, place, entities[i], block->shown.bindings[index].owners);
+        if (owners) owners[out.count] = kithi_owner_of(place, entities[i]);
+        answer(&out, i, kithi_id_at_inline(place), kithi_value_of_inline(place));
     }
     return out.count;
 }
@@ -312,13 +309,13 @@ static KITHI_NOINLINE size_t in_driver(const kithi_block *block, uint32_t index,
                    kithi_cell_or_null(&values, row));
             continue;
         }
-        const kithi_place place = is_sole_match
-                                      ? (kithi_place){driven, row}
-                                      : kithi_find(block->store, block->entities[i], pattern);
+        kithi_place place = is_sole_match ? (kithi_place){driven, row}
+                                          : kithi_find(block->store, block->entities[i], pattern);
         if (!is_sole_match) block->more[i] |= KITHI_MORE_OF_ITS_OWN;
-        answer_with_place(&out, i,
-                          place.column == driven && place.row == row ? place : (kithi_place){0},
-                          block->entities[i], block->shown.bindings[index].owners);
+        if (place.column != driven || place.row != row) place = (kithi_place){0};
+        kith_entity *owners = block->shown.bindings[index].owners;
+        if (owners) owners[out.count] = kithi_owner_of(place, block->entities[i]);
+        answer(&out, i, kithi_id_at(place), kithi_value_of(place));
     }
     return out.count;
 }

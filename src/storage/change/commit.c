@@ -22,8 +22,7 @@ static void destroy_if_unreferenced(kithi_store *store, kith_entity object) {
     kithi_record *record = kithi_record_of(&store->entities, object);
     remove_plain(store, kithi_object_type(store, object), object);
     kithi_chain_drop_empty(&store->slot_maps, record, object);
-    kithi_table_remove(store, kithi_table_of(store, record), record->row);
-    kithi_retire_handle(&store->entities, object);
+    kithi_end_entities(store, kithi_table_of(store, record), &object, 1);
 }
 
 bool kithi_commit_release(kithi_store *store, kith_entity object) {
@@ -163,7 +162,7 @@ void kithi_commit_destroy_each(kithi_store *store, const kith_entity *entities, 
             count - done > 1 ? strip_leaves(store, entities + done, count - done) : 0;
         if (bare) {
             destroy_bare(store, entities + done, bare);
-        } else if (kithi_is_alive(store, entities[done])) {
+        } else if (kithi_is_alive_inline(store, entities[done])) {
             kithi_commit_destroy(store, entities[done]);
         }
         done += bare ? bare : 1;

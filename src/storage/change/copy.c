@@ -86,7 +86,8 @@ KITHI_HOT bool is_left_out(const kithi_tree_copy *tree, const kithi_type *type, 
 /* Gives the nodes room for `capacity`, in a new piece of the arena. NULL if memory runs out. */
 static kithi_copy_node *regrow(const kithi_tree_copy *tree, const kithi_copy_node *nodes,
                                size_t count, size_t capacity) {
-    kithi_copy_node *grown = take(tree, kithi_bytes_for(capacity, sizeof *nodes));
+    kithi_copy_node *grown = kithi_arena_take(
+        &tree->to->heap, tree->arena, kithi_bytes_for(capacity, sizeof *nodes), KITHI_ALIGN);
     return grown ? memcpy(grown, nodes, count * sizeof *nodes) : NULL;
 }
 
@@ -112,9 +113,10 @@ static bool list_nodes(kithi_tree_copy *tree, const kith_entity *tops, uint32_t 
     }
     tree->nodes = nodes;
     tree->count = count;
-    tree->copies = take(tree, kithi_bytes_for(count, sizeof *tree->copies));
-    tree->by_slot = take(tree, kithi_bytes_for(count, 2 * sizeof *tree->by_slot));
-    return tree->copies && tree->by_slot;
+    tree->copies =
+        take(tree, kithi_bytes_for(count, sizeof *tree->copies + 2 * sizeof *tree->by_slot));
+    if (tree->copies) tree->by_slot = tree->copies + count;
+    return tree->copies != NULL;
 }
 
 bool kithi_list_copy(kithi_tree_copy *tree, const kith_entity *tops, size_t count,
@@ -175,7 +177,7 @@ static KITHI_NOINLINE bool list_sparse_ids(kithi_tree_copy *tree, listing *list,
         tree->name_count++;
     }
     if (!from.is_pool && is_inherited(tree, map->type, from.values->id)) return true;
-    uint32_t row = kithi_slot_map_get(map, node.original);
+    uint32_t row = kithi_slot_map_get_inline(map, node.original);
     for (uint32_t position = 0; row != KITHI_NONE; position++) {
         const kithi_sparse_id found = {
             .from = {from.values, row},
@@ -245,7 +247,8 @@ table_with_copied_ids(kithi_tree_copy *tree, const kithi_batch *batch, kithi_fau
     const kithi_table *from = batch->from;
     size_t most = from->width;
     for (const kithi_sparse_id *stray = batch->strays; stray; stray = stray->next) most++;
-    kith_id *ids = take(tree, kithi_bytes_for(most, 2 * sizeof *ids));
+    kith_id *ids = kithi_arena_take(&tree->to->heap, tree->arena,
+                                    kithi_bytes_for(most, 2 * sizeof *ids), KITHI_ALIGN);
     if (!ids) {
         kithi_note_no_memory(fault);
         return NULL;
@@ -277,7 +280,8 @@ static kithi_table *table_for_import(kithi_tree_copy *tree, kithi_batch *batch,
         }
         *recent = batch;
     }
-    batch->twins = take(tree, from->column_count * sizeof *batch->twins);
+    batch->twins = kithi_arena_take(&tree->to->heap, tree->arena,
+                                    from->column_count * sizeof *batch->twins, KITHI_ALIGN);
     kithi_table *to = kithi_allocated(fault, batch->twins != NULL)
                           ? table_with_copied_ids(tree, batch, fault)
                           : NULL;
@@ -308,7 +312,7 @@ static kithi_table *table_for_instance(kithi_tree_copy *tree, const kithi_batch 
                                        kithi_fault *fault) {
     enum { MOST_GUESSES = 4 };
     const kith_id pair = pair_to_original(batch);
-    const uint32_t first = kithi_slot_map_get(
+    const uint32_t first = kithi_slot_map_get_inline(
         kithi_known_type(&tree->to->types, KITH_IS_A)->tables_by_target, kith_id_target(pair));
     kithi_table *guess = first == KITHI_NONE ? NULL : kithi_table_numbered(tree->to, first);
     for (int left = MOST_GUESSES; guess && left; left--) {
@@ -328,7 +332,7 @@ static kithi_table *table_for(kithi_tree_copy *tree, kithi_batch *batch, const k
     if (from->has_pairs) return table_with_copied_ids(tree, batch, fault);
     if (!(from->hidden & KITHI_HIDE_PREFAB)) return from;
     kithi_table *known =
-        kithi_known_table_without(tree->to, from, kithi_table_column(from, KITH_PREFAB));
+        kithi_known_table_without(tree->to, from, kithi_table_column_inline(from, KITH_PREFAB));
     return known ? known : kithi_follow_edge(tree->to, from, KITH_PREFAB, fault);
 }
 

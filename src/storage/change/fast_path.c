@@ -9,16 +9,28 @@ bool kithi_try_add_to_table(kithi_store *store, kithi_record *record, kith_entit
     if (!to) return false;
 
     /* The value comes first, because it may lie in a row that the move disturbs. */
-    const kithi_column *column = kithi_table_column(to, type->desc.id);
+    const kithi_column *column = kithi_table_column_inline(to, type->desc.id);
     if (column->size) kithi_make_value(type, kithi_cell(column, to->rows.count), data, is_owned);
     kithi_move_entity(store, record, entity, from, to, column);
+    return true;
+}
+
+bool kithi_try_add_to_set(kithi_store *store, kith_entity entity, const kithi_type *type,
+                          const void *data, bool is_owned) {
+    const kithi_sparse sparse = kithi_sparse_plain(type);
+    if (KITHI_UNLIKELY(!kithi_sparse_has_room(sparse, entity) ||
+                       kithi_slot_cell_of(sparse.index, entity)->row != KITHI_NONE))
+        return false;
+
+    void *value = kithi_cell_or_null(sparse.values, kithi_sparse_insert(store, sparse, entity));
+    if (value) kithi_make_value(type, value, data, is_owned);
     return true;
 }
 
 bool kithi_try_remove_from_table(kithi_store *store, kithi_record *record, kith_entity entity,
                                  kith_id id) {
     kithi_table *from = kithi_table_to_leave(store, record);
-    const kithi_column *column = kithi_table_column(from, id);
+    const kithi_column *column = kithi_table_column_inline(from, id);
     kithi_table *to = kithi_ready_table_without(store, from, column);
     if (!to) return false;
     kithi_move_entity(store, record, entity, from, to, column);

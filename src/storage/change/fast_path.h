@@ -53,6 +53,8 @@ KITHI_HOT kithi_table *kithi_ready_table_without(const kithi_store *store, const
 
 bool kithi_try_add_to_table(kithi_store *store, kithi_record *record, kith_entity entity,
                             const kithi_type *type, const void *data, bool is_owned);
+bool kithi_try_add_to_set(kithi_store *store, kith_entity entity, const kithi_type *type,
+                          const void *data, bool is_owned);
 bool kithi_try_remove_from_table(kithi_store *store, kithi_record *record, kith_entity entity,
                                  kith_id id);
 
@@ -61,14 +63,7 @@ KITHI_HOT bool kithi_try_add(kithi_store *store, kithi_fast_args one, const void
                              bool is_owned) {
     if (!one.type->set)
         return kithi_try_add_to_table(store, one.record, one.entity, one.type, data, is_owned);
-    const kithi_sparse sparse = kithi_sparse_plain(one.type);
-    if (KITHI_UNLIKELY(!kithi_sparse_has_room(sparse, one.entity) ||
-                       kithi_slot_cell_of(sparse.index, one.entity)->row != KITHI_NONE))
-        return false;
-
-    void *value = kithi_cell_or_null(sparse.values, kithi_sparse_insert(store, sparse, one.entity));
-    if (value) kithi_make_value(one.type, value, data, is_owned);
-    return true;
+    return kithi_try_add_to_set(store, one.entity, one.type, data, is_owned);
 }
 
 /* The part of kithi_try_add() whose only call is its last step, so that it has no registers to
@@ -85,6 +80,13 @@ KITHI_HOT bool kithi_try_add_to_whole_page(const kithi_store *store, kithi_fast_
     const uint32_t row = kithi_set_append(set, one.record, one.entity);
     if (values->size) kithi_make_value(one.type, kithi_cell(values, row), data, is_owned);
     return true;
+}
+
+/* kithi_try_add(), with no call in most adds to a set. */
+KITHI_HOT bool kithi_try_add_inline(kithi_store *store, kithi_fast_args one, const void *data,
+                                    bool is_owned) {
+    return kithi_try_add_to_whole_page(store, one, data, is_owned) ||
+           kithi_try_add(store, one, data, is_owned);
 }
 
 /* Removes the id; false too if it is absent. */

@@ -107,7 +107,7 @@ bool kithi_reserve_removal(kithi_store *store, kithi_run *runs, kith_id pattern,
     const kithi_type *type = kithi_type_of(&store->types, pattern);
     if (type && type->set) return true;
     for (kithi_run *run = runs; run; run = run->next) {
-        const kithi_column *column = kithi_table_match(run->table, pattern);
+        const kithi_column *column = kithi_table_search(run->table, pattern);
         if (!column) continue;
         run->to = column->id == pattern
                       ? kithi_follow_edge(store, run->table, pattern, fault)

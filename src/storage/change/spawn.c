@@ -137,9 +137,9 @@ const kith_entity *kithi_commit_spawn(kithi_store *store, const kithi_spawn *spa
 
     for (size_t i = 0; i < spawn->value_count; i++) {
         kithi_value *value = &spawn->values[i];
-        const kithi_place place = value->type->set
-                                      ? insert_outside_table(store, value, entities, count)
-                                      : (kithi_place){kithi_table_column(table, value->id), first};
+        const kithi_place place =
+            value->type->set ? insert_outside_table(store, value, entities, count)
+                             : (kithi_place){kithi_table_column_inline(table, value->id), first};
         void *values = kithi_value_at(place);
         if (values && count == 1) {
             kithi_place_value(value, values);
@@ -230,7 +230,7 @@ KITHI_HOT bool draft_row(const kithi_store *store, const kithi_table *table,
     unmade->count = 0;
     for (size_t i = 0; i < count; i++) {
         const kith_value *value = &values[i];
-        const kithi_column *column = kithi_table_column(table, value->id);
+        const kithi_column *column = kithi_table_column_inline(table, value->id);
         if (KITHI_UNLIKELY(!column)) {
             if (!fits_outside_table(store, values, value, claimed)) return false;
             unmade->at[unmade->count++] = (uint8_t)i;

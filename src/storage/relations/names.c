@@ -104,7 +104,7 @@ bool kithi_rename(kithi_store *store, kith_entity entity, const char *text, kith
     const kithi_sparse names = storage_of_names(store);
     uint32_t row = kithi_sparse_find(names, entity, false);
     const bool has_name = row != KITHI_NONE;
-    if (!text && has_name) kithi_sparse_remove(store, names, entity, row);
+    if (!text && has_name) kithi_set_remove_fully(store, names.index->type->set, entity, row);
     if (!text) return true;
 
     const kith_entity parent = kithi_parent_of(store, entity);

@@ -58,7 +58,7 @@ uint32_t kithi_pool_find(const kithi_pair_pool *pool, kith_entity source, kith_e
         row = kithi_pool_next(pool, KITHI_SOURCE, row);
     }
     const kithi_map_entry *entry =
-        row == KITHI_NONE ? NULL : kithi_map_find(&pool->by_pair, pair_key(source, target));
+        row == KITHI_NONE ? NULL : kithi_map_find_inline(&pool->by_pair, pair_key(source, target));
     return entry && kithi_pool_node(pool, (uint32_t)entry->number)->target == target
                ? (uint32_t)entry->number
                : KITHI_NONE;
@@ -193,7 +193,8 @@ void kithi_pool_remove(kithi_store *store, kithi_pair_pool *pool, uint32_t row) 
         *kithi_pool_node(pool, row) = *kithi_pool_node(pool, was);
         redirect(pool, KITHI_SOURCE, row, was, row, row);
         redirect(pool, KITHI_TARGET, row, was, row, row);
-        kithi_map_entry *entry = kithi_map_find(&pool->by_pair, key_of_row(pool, row));
+        kithi_map_entry *entry =
+            pool->by_pair.count ? kithi_map_find(&pool->by_pair, key_of_row(pool, row)) : NULL;
         if (entry) entry->number = row;
     }
     kithi_watch_if_low(&store->watched_sets, &pool->rows);

@@ -70,7 +70,7 @@ static inline kith_entity kithi_pool_end(const kithi_pair_pool *pool, kithi_side
 /* The first row of a living entity's list, or KITHI_NONE. */
 KITHI_HOT uint32_t kithi_pool_first(const kithi_pair_pool *pool, kithi_side side,
                                     kith_entity entity) {
-    return kithi_slot_map_get(&pool->firsts[side], entity);
+    return kithi_slot_map_get_inline(&pool->firsts[side], entity);
 }
 
 /* The row after this one in its list, or KITHI_NONE. */

@@ -50,14 +50,14 @@ KITHI_HOT kith_entity kithi_sparse_target(kithi_sparse sparse, uint32_t row) {
 /* The row in which a living entity has the id, or KITHI_NONE. With `any_target`, its first pair
  * will do. */
 KITHI_HOT uint32_t kithi_sparse_find(kithi_sparse sparse, kith_entity entity, bool any_target) {
-    const uint32_t first = kithi_slot_map_get(sparse.index, entity);
+    const uint32_t first = kithi_slot_map_get_inline(sparse.index, entity);
     if (!sparse.is_pool || any_target || first == KITHI_NONE) return first;
     return kithi_pool_find(sparse.pool, entity, sparse.target);
 }
 
 /* Whether a new row of the entity would need an entry in a pool's `by_pair`. */
 KITHI_HOT bool kithi_sparse_would_hash(kithi_sparse sparse, kith_entity entity) {
-    return sparse.is_pool && kithi_slot_map_get(sparse.index, entity) != KITHI_NONE &&
+    return sparse.is_pool && kithi_slot_map_get_inline(sparse.index, entity) != KITHI_NONE &&
            kithi_pool_list_is_long(sparse.pool, entity);
 }
 

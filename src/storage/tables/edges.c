@@ -15,7 +15,9 @@ kithi_table *kithi_table_except(kithi_store *store, const kithi_table *from, kit
     if (!ids) return NULL;
     size_t count = 0;
     for (size_t i = 0; i < from->width - 1; i++) {
-        if (!kithi_matches(pattern, ids[i], kithi_type_of(&store->types, ids[i])))
+        const bool may_match =
+            kithi_spans_types(pattern) || kith_id_type(ids[i]) == kith_id_type(pattern);
+        if (!may_match || !kithi_matches(pattern, ids[i], kithi_type_of(&store->types, ids[i])))
             ids[count++] = ids[i];
     }
     if (added) {

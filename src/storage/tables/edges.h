@@ -16,7 +16,7 @@ kithi_table *kithi_follow_edge(kithi_store *store, kithi_table *from, kith_id id
 /* The other ends of a table's edges; NULL where there is none yet. */
 
 KITHI_HOT kithi_table *kithi_known_table_with(const kithi_table *from, kith_id id) {
-    const kithi_map_entry *edge = kithi_map_find(&from->add_edges, id);
+    const kithi_map_entry *edge = kithi_map_find_inline(&from->add_edges, id);
     return edge ? edge->pointer : NULL;
 }
 

@@ -5,7 +5,7 @@
 
 enum { ROWS_AT_ONCE = 256 };
 
-void kithi_note_filling(kithi_store *store, kithi_table *table) {
+KITHI_NOINLINE void kithi_note_filling(kithi_store *store, kithi_table *table) {
     if (table->has_pairs) kithi_list_first_under_pairs(store, table);
     table->filled_at = ++store->tables.fill_clock;
     kithi_list_append(&store->tables.dirty, &table->event);

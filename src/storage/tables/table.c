@@ -97,8 +97,12 @@ const kithi_column *kithi_table_column_from(const kithi_table *table, kith_id id
     return valued && (!tag || valued->id < tag->id) ? valued : tag;
 }
 
+const kithi_column *kithi_table_column(const kithi_table *table, kith_id id) {
+    return kithi_table_column_inline(table, id);
+}
+
 const kithi_column *kithi_table_search(const kithi_table *table, kith_id pattern) {
-    if (!kithi_is_wildcard(pattern)) return kithi_table_column(table, pattern);
+    if (!kithi_is_wildcard(pattern)) return kithi_table_column_inline(table, pattern);
     if (kithi_spans_types(pattern)) {
         for (const kithi_column *column = table->columns + 1;
              column != table->columns + table->width; column++) {

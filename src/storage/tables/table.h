@@ -81,7 +81,9 @@ KITHI_HOT const kithi_column *kithi_table_hint(const kithi_table *table, kith_id
 }
 
 /* The column of an id, which is not 0; NULL if the table lacks it. */
-KITHI_HOT const kithi_column *kithi_table_column(const kithi_table *table, kith_id id) {
+const kithi_column *kithi_table_column(const kithi_table *table, kith_id id);
+
+KITHI_HOT const kithi_column *kithi_table_column_inline(const kithi_table *table, kith_id id) {
     const kithi_column *column = kithi_table_hint(table, id);
     if (column->id == id) return column;
     if (column == table->columns) return NULL;
@@ -126,7 +128,7 @@ static inline kithi_table_links *kithi_table_links_of(const kithi_table *table,
 
 /* For an id that the table has. */
 static inline kithi_table_links *kithi_table_links_for(const kithi_table *table, kith_id id) {
-    return kithi_table_links_of(table, kithi_table_column(table, id));
+    return kithi_table_links_of(table, kithi_table_column_inline(table, id));
 }
 
 static inline uint8_t kithi_hiding_of(kith_id id) {

@@ -137,7 +137,7 @@ void kithi_index_table(kithi_store *store, kithi_table *table) {
 }
 
 static kithi_table *find_in(const kithi_map *by_hash, kithi_signature signature, uint64_t hash) {
-    for (const kithi_map_entry *entry = kithi_map_find(by_hash, hash); entry;
+    for (const kithi_map_entry *entry = kithi_map_find_inline(by_hash, hash); entry;
          entry = kithi_map_find_next(by_hash, entry)) {
         if (kithi_table_has_signature(entry->pointer, signature)) return entry->pointer;
     }

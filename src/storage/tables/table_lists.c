@@ -16,7 +16,7 @@ static kithi_neighbours *neighbours_of(const kithi_table *table, kith_id key) {
 /* The list of an exact pair begins in a map of the targets, and the others in their type. */
 static uint32_t first_with(const kithi_type *type, kith_id key) {
     if (!is_exact_pair(key)) return type->tables[list_of(key)].first;
-    const uint32_t first = kithi_slot_map_get(type->tables_by_target, kith_id_target(key));
+    const uint32_t first = kithi_slot_map_get_inline(type->tables_by_target, kith_id_target(key));
     return first == KITHI_NONE ? 0 : first;
 }
 

@@ -41,3 +41,10 @@ void kithi_types_insert(kithi_types *types, kithi_type *type) {
         kithi_map_insert(&types->by_name, kithi_name_key(type->desc.name))->pointer = type;
     if (kithi_type_number(id) < KITHI_FIRST_BUILT_IN) types->user_count++;
 }
+
+bool kithi_matches(kith_id pattern, kith_id id, const kithi_type *type) {
+    const kith_entity wanted = kith_id_target(pattern);
+    if (!kithi_covers_type(pattern, kith_id_type(id))) return false;
+    if (kithi_is_handle(wanted)) return wanted == kith_id_target(id);
+    return kithi_is_pair(id) ? kithi_covers_pairs(wanted, type) : wanted == KITH_ANY;
+}

@@ -121,12 +121,7 @@ static inline bool kithi_covers_pairs(kith_entity wildcard, const kithi_type *ty
 }
 
 /* Whether a pattern matches an id of this type. */
-static inline bool kithi_matches(kith_id pattern, kith_id id, const kithi_type *type) {
-    const kith_entity wanted = kith_id_target(pattern);
-    if (!kithi_covers_type(pattern, kith_id_type(id))) return false;
-    if (kithi_is_handle(wanted)) return wanted == kith_id_target(id);
-    return kithi_is_pair(id) ? kithi_covers_pairs(wanted, type) : wanted == KITH_ANY;
-}
+bool kithi_matches(kith_id pattern, kith_id id, const kithi_type *type);
 
 enum { KITHI_TABLE_IDS = 256 };
 

@@ -82,3 +82,9 @@ void kithi_place_values(kithi_value *value, void *dst, size_t count) {
         }
     }
 }
+
+void kithi_discard_values(kithi_value *value, size_t count) {
+    if (value->is_owned && value->data)
+        kithi_drop_values(value->type, kithi_unconst(value->data), count);
+    value->is_owned = false;
+}

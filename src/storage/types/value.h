@@ -86,10 +86,6 @@ KITHI_HOT void kithi_stage_value(kithi_value *value, void *room) {
 }
 
 /* Drops `count` owned values that nobody took. */
-static inline void kithi_discard_values(kithi_value *value, size_t count) {
-    if (value->is_owned && value->data)
-        kithi_drop_values(value->type, kithi_unconst(value->data), count);
-    value->is_owned = false;
-}
+void kithi_discard_values(kithi_value *value, size_t count);
 
 #endif

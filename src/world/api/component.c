@@ -127,7 +127,8 @@ KITHI_HOT kith_status add(kith_world *world, kith_entity entity, kith_id id, con
     kithi_fast_args one;
     if (!is_fast_put(world, entity, id, data, call, &one))
         return put_any(world, entity, id, data, call);
-    return kithi_try_add_to_whole_page(kithi_store_of(world), one, data, kithi_call_moves(call))
+    /* What is moved in has hooks as a rule, beside which the short way would gain little. */
+    return call == KITHI_ADD && kithi_try_add_to_whole_page(kithi_store_of(world), one, data, false)
                ? KITH_OK
                : add_elsewhere(world, entity, one.type, data, call, one.record);
 }

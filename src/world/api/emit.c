@@ -25,21 +25,21 @@ KITHI_HOT bool emit_now(kith_world *world, kith_entity entity, kithi_value *valu
         return true;
     }
     const kithi_arena_mark mark = kithi_arena_position(&world->scratch);
-    void *copy = kithi_take(world, &world->scratch, type->desc.size, type->desc.align);
+    void *copy = kithi_take_inline(world, &world->scratch, type->desc.size, type->desc.align);
     if (!copy) return false;
     kithi_make_value(type, copy, value->data, value->is_owned);
     if (KITHI_UNLIKELY(type->has_hooks))
         world->queue.in_hand = (kithi_value){value->id, value->type, copy, .is_owned = true};
     kithi_raise_emit(world, entity, value->id, copy);
-    kithi_discard_values(&world->queue.in_hand, 1);
+    if (KITHI_UNLIKELY(world->queue.in_hand.is_owned))
+        kithi_discard_values(&world->queue.in_hand, 1);
     kithi_arena_rewind(&world->scratch, mark);
     return true;
 }
 
 static kith_status emit(kith_world *world, kith_entity entity, kith_id id, const void *data,
                         kithi_call call) {
-    const char *name =
-        call == KITHI_EMIT ? kithi_call_name(KITHI_EMIT) : kithi_call_name(KITHI_EMIT_MOVE);
+    const char *name = kithi_call_name(call);
     if (!kithi_admits(world, name)) return kithi_refusal(world);
     const kithi_store *store = kithi_store_of(world);
     kithi_value value = {.id = id, .type = kithi_simple_type(store, id)};

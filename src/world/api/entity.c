@@ -99,7 +99,7 @@ kith_status kith_spawn_many(kith_world *world, const kith_value *values, size_t 
 KITHI_HOT bool check_victim(kith_world *world, kith_entity entity) {
     if (entity == KITH_GLOBAL)
         return KITHI_FAIL(&world->fault, KITHI_FAULT_GLOBAL, .text = "destroyed");
-    return kithi_check_entity(world, entity);
+    return kithi_check_entity_inline(world, entity);
 }
 
 static KITHI_NOINLINE kith_status destroy_any(kith_world *world, kith_entity entity,

@@ -10,7 +10,7 @@
 #include <kith/lookup.h>
 
 bool kith_alive(const kith_world *world, kith_entity entity) {
-    return kithi_admits(world, __func__) && kithi_is_alive(kithi_store_of(world), entity);
+    return kithi_admits(world, __func__) && kithi_is_alive_inline(kithi_store_of(world), entity);
 }
 
 kith_entity kith_entity_in_slot(const kith_world *world, uint32_t slot) {
@@ -40,7 +40,7 @@ static KITHI_NOINLINE void *get_inherited_or_any(const kith_world *world, kith_e
 }
 
 static KITHI_NOINLINE void *get_despite_hint(const kithi_table *table, kith_id id, uint32_t row) {
-    return kithi_value_at((kithi_place){kithi_table_column(table, id), row});
+    return kithi_value_at((kithi_place){kithi_table_column_inline(table, id), row});
 }
 
 KITHI_HOT void *get(const kith_world *world, kith_entity entity, kith_id id, bool inherits,
@@ -62,7 +62,7 @@ KITHI_HOT void *get(const kith_world *world, kith_entity entity, kith_id id, boo
 }
 
 static KITHI_NOINLINE bool has_despite_hint(const kithi_table *table, kith_id id) {
-    return (table->type_mask & kithi_type_bit(id)) && kithi_table_column(table, id);
+    return (table->type_mask & kithi_type_bit(id)) && kithi_table_column_inline(table, id);
 }
 
 static KITHI_NOINLINE bool has_any(const kith_world *world, kith_entity entity, kith_id pattern) {
@@ -85,7 +85,7 @@ bool kith_has(const kith_world *world, kith_entity entity, kith_id id) {
         if (KITHI_UNLIKELY(!type))
             return kithi_simple_type(store, id) ? has_inherited(store, entity, id)
                                                 : has_any(world, entity, id);
-        if (type->set) return kithi_slot_map_get(&type->set->index, entity) != KITHI_NONE;
+        if (type->set) return kithi_slot_map_get_inline(&type->set->index, entity) != KITHI_NONE;
     }
     const kithi_table *table = kithi_table_of(store, record);
     if (KITHI_UNLIKELY(!table)) return false;

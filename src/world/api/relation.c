@@ -91,8 +91,8 @@ size_t kith_descendants(const kith_world *world, kith_entity root, kith_id relat
 
 /* ---- Whole trees ---- */
 
-static kith_status submit_tagging(kith_world *world, kithi_call call, kith_entity root,
-                                  kith_id tag) {
+static KITHI_NOINLINE kith_status submit_tagging(kith_world *world, kithi_call call,
+                                                 kith_entity root, kith_id tag) {
     if (!kithi_admits(world, kithi_call_name(call))) return kithi_refusal(world);
     if (!kithi_check_entity(world, root)) return kithi_report(world, kithi_call_name(call));
     return kithi_submit(world, (kithi_command){.call = call, .entity = root, .id = tag}, NULL);
@@ -109,9 +109,10 @@ kith_status kith_make_prefab(kith_world *world, kith_entity root) {
 static bool clone(kith_world *world, kithi_clone_order *order) {
     if (order->original == KITH_GLOBAL)
         return KITHI_FAIL(&world->fault, KITHI_FAULT_GLOBAL, .text = "cloned");
-    if (!kithi_check_entity(world, order->original) ||
+    if (!kithi_check_entity_inline(world, order->original) ||
         (order->parent && !kithi_check_entity(world, order->parent)))
         return false;
+    order->apply = kithi_apply_clone;
     if (world->is_queueing) return kithi_queue_clone(world, order);
     const kithi_arena_mark mark = kithi_arena_position(&world->scratch);
     const bool succeeded = kithi_apply_clone(world, order);

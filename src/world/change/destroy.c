@@ -52,7 +52,7 @@ static bool destroy_the_doomed(kith_world *world, bool all_doomed) {
 
 static void destroy_each(kithi_store *store, const kith_entity *entities, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        if (kithi_is_alive(store, entities[i])) kithi_commit_destroy(store, entities[i]);
+        if (kithi_is_alive_inline(store, entities[i])) kithi_commit_destroy(store, entities[i]);
     }
 }
 

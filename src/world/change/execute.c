@@ -3,7 +3,6 @@
 #include "storage/access.h"
 #include "storage/relations/names.h"
 #include "world/change/apply.h"
-#include "world/change/clone.h"
 #include "world/change/destroy.h"
 #include "world/errors/check_args.h"
 #include "world/events/old_value.h"
@@ -112,7 +111,7 @@ static bool change_matches(kith_world *world, const kithi_command *command, kith
 static bool clone_as_promised(kith_world *world, kithi_clone_order *clone) {
     const bool is_possible =
         is_alive(world, clone->original) && (!clone->parent || is_alive(world, clone->parent));
-    if (is_possible && kithi_apply_clone(world, clone)) return true;
+    if (is_possible && clone->apply(world, clone)) return true;
     kithi_retire_handle(&kithi_store_of(world)->entities, clone->copy);
     return !is_possible;
 }

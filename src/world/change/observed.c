@@ -24,7 +24,8 @@ kithi_try kithi_try_observed_put(kith_world *world, kithi_call call, kith_entity
     void *present = overwrites ? kithi_value_at(kithi_fast_locate(store, one)) : NULL;
     const unsigned wants = kithi_events_of(&store->types, one.type);
     if (present ? one.type->has_hooks || (wants & KITHI_WANTS_OLD_VALUES)
-                : (wants & KITHI_WANTS_TRANSITIONS) || !kithi_try_add(store, one, data, is_owned))
+                : (wants & KITHI_WANTS_TRANSITIONS) ||
+                      !kithi_try_add_inline(store, one, data, is_owned))
         return KITHI_NOT_TRIED;
     if (present) kithi_make_value(one.type, present, data, false);
     kithi_note_write(store, entity, id);
@@ -55,7 +56,8 @@ kithi_try kithi_try_observed_remove(kith_world *world, kith_entity entity, kith_
 
 kithi_try kithi_try_observed_destroy(kith_world *world, kith_entity entity) {
     kithi_store *store = kithi_store_of(world);
-    if (!kithi_is_alive(store, entity) || entity == KITH_GLOBAL || kithi_is_target(store, entity))
+    if (!kithi_is_alive_inline(store, entity) || entity == KITH_GLOBAL ||
+        kithi_is_target(store, entity))
         return KITHI_NOT_TRIED;
     if (kithi_wants(world, KITH_ON_REMOVE) && !kithi_raise_for_death(world, entity))
         return KITHI_CUT_SHORT;

@@ -3,8 +3,20 @@
 #include "storage/change/rules.h"
 #include "world/loops.h"
 
+KITHI_HOT bool is_usable(const kith_world *world, kith_entity entity) {
+    const kithi_record *record = kithi_current_record(&kithi_store_of(world)->entities, entity);
+    return (record && kithi_record_table(record) != KITHI_FREE_SLOT) ||
+           kithi_has_claimed(world, entity);
+}
+
+bool kithi_check_entity(kith_world *world, kith_entity entity) {
+    return is_usable(world, entity) ||
+           (kithi_check_handle(entity, &world->fault) &&
+            KITHI_FAIL(&world->fault, KITHI_FAULT_DEAD, .entity = entity));
+}
+
 bool kithi_check_target(kith_world *world, kith_id id) {
-    return !kithi_is_pair(id) || kithi_is_usable(world, kith_id_target(id)) ||
+    return !kithi_is_pair(id) || is_usable(world, kith_id_target(id)) ||
            KITHI_FAIL(&world->fault, KITHI_FAULT_DEAD_TARGET, .id = id);
 }
 
@@ -22,7 +34,7 @@ static bool check_entity_and_form(kith_world *world, kith_entity entity, kith_id
                                   kithi_id_kinds kinds) {
     kithi_fault *fault = &world->fault;
     return kithi_check_handle(entity, fault) && kithi_check_id_form(id, kinds, fault) &&
-           (kithi_is_usable(world, entity) ||
+           (is_usable(world, entity) ||
             KITHI_FAIL(fault, KITHI_FAULT_DEAD_FOR_ID, .entity = entity, .id = id));
 }
 

@@ -25,16 +25,11 @@ static inline bool kithi_check_array(const kith_world *world, const void *items,
 }
 
 /* Whether a call may name the entity: it is alive, or its spawn is queued. */
-KITHI_HOT bool kithi_is_usable(const kith_world *world, kith_entity entity) {
-    const kithi_record *record = kithi_current_record(&kithi_store_of(world)->entities, entity);
-    return (record && kithi_record_table(record) != KITHI_FREE_SLOT) ||
-           kithi_has_claimed(world, entity);
-}
+bool kithi_check_entity(kith_world *world, kith_entity entity);
 
-KITHI_HOT bool kithi_check_entity(kith_world *world, kith_entity entity) {
-    return kithi_is_usable(world, entity) ||
-           (kithi_check_handle(entity, &world->fault) &&
-            KITHI_FAIL(&world->fault, KITHI_FAULT_DEAD, .entity = entity));
+KITHI_HOT bool kithi_check_entity_inline(kith_world *world, kith_entity entity) {
+    return kithi_is_alive_inline(kithi_store_of(world), entity) ||
+           kithi_check_entity(world, entity);
 }
 
 /* Gives a checked value the caller's data, which is to be copied unless it `is_owned`. */
@@ -43,7 +38,8 @@ KITHI_HOT bool kithi_check_data(kith_world *world, kithi_value *value, const voi
     if (kithi_is_tag(value->type)) return true;
     value->data = data;
     value->is_owned = is_owned;
-    return kithi_check_making(value->type, data, is_owned, &world->fault);
+    return !value->type->has_hooks ||
+           kithi_check_making(value->type, data, is_owned, &world->fault);
 }
 
 /* Whether a call may name the target of a well formed id, if it has one. */

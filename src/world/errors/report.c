@@ -83,16 +83,21 @@ void kithi_spell_id(kithi_text *text, const kithi_store *store, kith_id id) {
 
 enum { LONGEST_NAME = 100, LONGEST_MESSAGE = 800 };
 
-/* A switch and not a table of pointers, which a shared library would have to relocate. */
-static const char *pattern_of(kithi_fault_code code, kith_status *status) {
-    switch (code) {
-#define FAULT_CASE(name, its_status, message) \
-    case KITHI_FAULT_##name: *status = KITH_ERR_##its_status; return message;
-        KITHI_FAULTS(FAULT_CASE)
-#undef FAULT_CASE
-    }
-    return "";
-}
+/* The patterns lie end to end, and are found by offsets: a shared library would have to relocate
+ * pointers, and a switch takes three times the room. */
+#define FAULT_MEMBER(name, status, message) char of_##name[sizeof(message)];
+#define FAULT_PATTERN(name, status, message) message,
+#define FAULT_ENTRY(name, status, message) \
+    [KITHI_FAULT_##name] = {offsetof(struct patterns, of_##name), KITH_ERR_##status},
+
+static const struct patterns {
+    KITHI_FAULTS(FAULT_MEMBER)
+} patterns = {KITHI_FAULTS(FAULT_PATTERN)};
+
+static const struct {
+    uint32_t offset;
+    kith_status status;
+} faults[] = {KITHI_FAULTS(FAULT_ENTRY)};
 
 static bool skip_word(const char **pattern, const char *word) {
     const size_t length = strlen(word);
@@ -152,10 +157,9 @@ static kith_status write_message(char *out, const char *world_name, const char *
     kithi_text_string(&text, "\": ");
     kithi_text_name(&text, call);
     kithi_text_string(&text, ": ");
-    kith_status status = KITH_ERR_ARGUMENT;
-    for (const char *pattern = pattern_of(fault->code, &status); *pattern;)
+    for (const char *pattern = (const char *)&patterns + faults[fault->code].offset; *pattern;)
         write_next(&text, store, fault, &pattern);
-    return status;
+    return faults[fault->code].status;
 }
 
 /* ---- Delivery ---- */

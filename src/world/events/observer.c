@@ -132,7 +132,7 @@ bool kithi_raise_for_matches(kith_world *world, kith_event event, kith_entity en
     if (pattern == KITHI_EVERY_ID && !kithi_record_chain(record))
         return raise_for_columns(world, event, entity, kithi_table_of(store, record));
     KITHI_EACH_PLACE (place, store, entity, pattern) {
-        if (!kithi_raise(world, event, entity, kithi_id_at(place))) return false;
+        if (!kithi_raise(world, event, entity, kithi_id_at_inline(place))) return false;
     }
     return true;
 }

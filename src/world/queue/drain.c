@@ -31,7 +31,8 @@ enum { MOST_COALESCED = 256 };
 KITHI_HOT kithi_table *destination(const kithi_store *store, const kithi_table *from,
                                    const kithi_command *command) {
     return command->call == KITHI_REMOVE
-               ? kithi_ready_table_without(store, from, kithi_table_column(from, command->id))
+               ? kithi_ready_table_without(store, from,
+                                           kithi_table_column_inline(from, command->id))
                : kithi_ready_table_with(from, command->id);
 }
 
@@ -122,7 +123,7 @@ static KITHI_NOINLINE kithi_command *fuse(kithi_store *store, kithi_command *fir
     kithi_move_entities(store, &first->entity, 1, from, to);
     for (const kithi_command *command = first; command != end; command = command->next) {
         if (!command->value) continue;
-        const kithi_column *column = kithi_table_column(to, command->id);
+        const kithi_column *column = kithi_table_column_inline(to, command->id);
         kithi_make_value(column->type, kithi_cell(column, row), command->value, true);
     }
     return end;
@@ -187,8 +188,8 @@ KITHI_HOT bool apply_first(kith_world *world, kithi_queue *queue) {
         if (queue->due != command) return true;
     }
     queue->due = command->next;
-    if (is_fast &&
-        (removes ? kithi_try_remove(store, one) : kithi_try_add(store, one, command->value, true)))
+    if (is_fast && (removes ? kithi_try_remove(store, one)
+                            : kithi_try_add_inline(store, one, command->value, true)))
         return true;
     return apply_any(world, command);
 }

@@ -2,11 +2,12 @@
 
 #include "world/workers.h"
 
-kithi_command *kithi_new_command(kith_world *world, kithi_call call, kith_id id,
-                                 const kithi_type *type) {
+KITHI_NOINLINE kithi_command *kithi_new_command(kith_world *world, kithi_call call, kith_id id,
+                                                const kithi_type *type) {
     const kithi_command_layout layout =
         kithi_lay_out_command(type ? type->desc.size : 0, type ? type->desc.align : 1);
-    kithi_command *command = kithi_take(world, &world->queue.arena, layout.size, layout.align);
+    kithi_command *command =
+        kithi_take_inline(world, &world->queue.arena, layout.size, layout.align);
     if (command)
         *command = (kithi_command){
             .call = call, .id = id, .value = type ? (char *)command + layout.value_offset : NULL};

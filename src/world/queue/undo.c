@@ -41,8 +41,8 @@ void kithi_undo_sets(kith_world *world) {
             if (!command->value) command->entity = KITHI_NOBODY;
             command->call = KITHI_ANNOUNCE_SET;
         } else if (command->value) {
-            kithi_make_value(place.column->type, undo->spare, kithi_value_at(place), true);
-            kithi_make_value(place.column->type, kithi_value_at(place), command->value, true);
+            kithi_make_any_value(place.column->type, undo->spare, kithi_value_at(place), true);
+            kithi_make_any_value(place.column->type, kithi_value_at(place), command->value, true);
             command->value = undo->spare;
             kithi_note_write(store, command->entity, command->id); /* a query may have seen it */
         }
