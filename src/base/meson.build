@@ -5,6 +5,7 @@ often_sources += files(
   'heap.c',
   'list.c',
   'map.c',
+  'paged.c',
   'sort.c',
 )
 

@@ -3,6 +3,7 @@
 #ifndef KITHI_QUERY_QUERY_H
 #define KITHI_QUERY_QUERY_H
 
+#include "base/paged.h"
 #include "base/sort.h"
 #include "query/compile/plan.h"
 
@@ -34,11 +35,6 @@ typedef struct kithi_changes {
     uint32_t fixed_present;     /* the `from` terms that were present at `last_begun` */
 } kithi_changes;
 
-/* See order/depth.h. */
-typedef struct kithi_depths {
-    KITHI_ARRAY(struct kithi_depth_cell *) pages;
-} kithi_depths;
-
 /* See order/index.h. */
 typedef struct kithi_index {
     KITHI_ARRAY(kith_entity) entities;
@@ -51,7 +47,7 @@ typedef struct kithi_index {
 /* See order/order.h. */
 typedef struct kithi_order {
     kithi_index index;
-    kithi_depths depths;
+    kithi_paged depths;                   /* see order/depth.h */
     KITHI_ARRAY(uint64_t) touched, moved; /* room for a repair to work in */
     kithi_journal_reader reader;
     uint32_t fixed_present;

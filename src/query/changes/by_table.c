@@ -130,7 +130,7 @@ static bool flag_arrivals(const kithi_store *store, const kith_query *query, uin
 static void read_journal(kithi_store *store, kith_query *query, uint32_t journaled) {
     if (!flag_arrivals(store, query, journaled)) query->changes.all_due_at = ++store->clock;
     query->changes.reader.position = store->journal.end;
-    kithi_journal_widen(&store->heap, &store->journal, store->entities.records.count / 2);
+    kithi_journal_widen(&store->heap, &store->journal, kithi_entries_wanted(store));
 }
 
 /* A base's table does not know its instances, so any write of an inherited type counts for all. */

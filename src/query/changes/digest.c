@@ -9,7 +9,7 @@ static uint64_t add_answer(const kithi_store *store, const kithi_watcher *watche
     if (!answer.id || watcher->test == KITHI_NO_TEST) return sum;
     if (watcher->test == KITHI_BY_BYTES)
         return sum ^ kithi_hash_key(answer.value, watcher->term->type->desc.size);
-    const uint64_t *version = kithi_slot_number(&watcher->versions, kith_entity_slot(answer.owner));
+    const uint64_t *version = kithi_paged_find(&watcher->versions, kith_entity_slot(answer.owner));
     return kithi_mix(kithi_mix(sum ^ answer.owner) ^ (version ? *version : 0)) + store->restores;
 }
 

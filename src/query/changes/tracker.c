@@ -6,7 +6,7 @@
 typedef struct kithi_tracker {
     kithi_suspects suspects;
     kithi_journal_reader reader; /* for what makes an entity visible */
-    kithi_slot_numbers seen;     /* each one's digest at its last visit; 0 if it does not match */
+    kithi_paged seen;            /* each one's digest at its last visit; 0 if it does not match */
     uint32_t own_writes;         /* the terms whose watchers have those */
 
     /* The current run, or the last. Whatever it has left in these lists is still suspect. */
@@ -31,9 +31,7 @@ static size_t size_of_tracker(const kithi_plan *plan) {
 }
 
 static void subscribe(kithi_store *store, const kith_query *query, bool is_joining) {
-    const kithi_plan *plan = &query->plan;
-    /* With nothing required of an entity, any spawn may match. */
-    const bool reads_all = !(plan->required & ~(plan->fixed | plan->remote));
+    const bool reads_all = kithi_may_match_any_spawn(&query->plan);
     const kith_id ids[] = {KITH_PREFAB, reads_all ? KITH_ANY_TYPE : KITH_DISABLED};
     for (size_t i = 0; i < KITHI_COUNT_OF(ids); i++)
         kithi_journal_subscribe(&store->heap, &store->journal, &query->tracker->reader,
@@ -82,13 +80,8 @@ KITHI_COLD void kithi_free_tracker(kithi_store *store, kith_query *query) {
     kithi_bitset_free(heap, &tracker->suspects.slots);
     kithi_bitset_free(heap, &tracker->suspects.is_reached);
     kithi_bitset_free(heap, &tracker->later);
-    kithi_free_slot_numbers(heap, &tracker->seen);
+    kithi_paged_free(heap, &tracker->seen);
     kithi_free(heap, tracker, size_of_tracker(&query->plan), KITHI_ALIGN);
-}
-
-/* With more entries than this to read, looking at every entity costs about as much. */
-static size_t entries_wanted(const kithi_store *store) {
-    return store->entities.records.count / 2;
 }
 
 KITHI_COLD void kithi_trim_tracker(kithi_store *store, kith_query *query, bool now) {
@@ -104,7 +97,8 @@ KITHI_COLD void kithi_trim_tracker(kithi_store *store, kith_query *query, bool n
     tracker->most_waiting = 0;
     /* It may run less often than this, and every entry that it loses costs it a look at all. */
     if (!now)
-        store->journal.most_wanted = kithi_max(store->journal.most_wanted, entries_wanted(store));
+        store->journal.most_wanted =
+            kithi_max(store->journal.most_wanted, kithi_entries_wanted(store));
 }
 
 /* ---- Gathering the suspects. From here on, a bool is false if memory runs out. ---- */
@@ -128,8 +122,8 @@ static KITHI_NOINLINE bool suspect_all(const run *job) {
     kithi_bitset *slots = &tracker->suspects.slots;
     for (size_t page = 0; page < tracker->seen.pages.count; page++) {
         const uint64_t *seen = tracker->seen.pages.items[page];
-        for (size_t i = 0; seen && i < KITHI_NUMBERS_IN_A_PAGE; i++) {
-            if (seen[i]) kithi_bitset_add(slots, page * KITHI_NUMBERS_IN_A_PAGE + i);
+        for (size_t i = 0; seen && i < KITHI_PAGED_ITEMS; i++) {
+            if (seen[i]) kithi_bitset_add(slots, page * KITHI_PAGED_ITEMS + i);
         }
     }
     kithi_cursor *cursor = job->cursor;
@@ -173,15 +167,12 @@ static size_t slot_in(uint64_t rank) {
 /* KITHI_NONE for a slot that is not in an ordered query's index, and so does not match. */
 static uint32_t depth_of(const kith_query *query, size_t slot) {
     if (!query->plan.ordered_by) return 0;
-    const kithi_depths *depths = &query->order->depths;
-    const size_t page = slot / KITHI_DEPTH_PAGE;
-    if (page >= depths->pages.count || !depths->pages.items[page]) return KITHI_NONE;
-    const kithi_depth_cell *cell = kithi_depth_cell_of(depths, (uint32_t)slot);
-    return cell->is_indexed ? cell->depth : KITHI_NONE;
+    const kithi_depth_cell *cell = kithi_paged_find(&query->order->depths, slot);
+    return cell && cell->is_indexed ? cell->depth : KITHI_NONE;
 }
 
 static void forget(kithi_tracker *tracker, size_t slot) {
-    uint64_t *seen = kithi_slot_number(&tracker->seen, slot);
+    uint64_t *seen = kithi_paged_find(&tracker->seen, slot);
     if (seen) *seen = 0;
 }
 
@@ -237,7 +228,7 @@ static bool take_level(const run *job) {
         if (left > 1 && ranks[left - 2] == ranks[left - 1]) continue;
         const size_t slot = slot_in(ranks[left - 1]);
         const kith_entity entity = kithi_entity_in_slot(&job->store->entities, slot);
-        KITHI_PREFETCH(kithi_slot_number(&tracker->seen, slot));
+        KITHI_PREFETCH(kithi_paged_find(&tracker->seen, slot));
         if (entity) {
             tracker->due.items[tracker->due.count++] = entity;
         } else {
@@ -284,10 +275,8 @@ static bool drop_unchanged(const run *job) {
             forget(tracker, kith_entity_slot(entity));
             continue;
         }
-        const uint64_t *seen = kithi_slot_number(&tracker->seen, kith_entity_slot(entity));
-        if (!seen)
-            seen = kithi_obtain_slot_number(&job->store->heap, &tracker->seen,
-                                            kith_entity_slot(entity));
+        const uint64_t *seen =
+            kithi_paged_obtain(&job->store->heap, &tracker->seen, kith_entity_slot(entity));
         if (!seen) return false;
         if (filters)
             now.read += kithi_digest_own_values(job->store, tracker->watchers, entity, filters);
@@ -331,7 +320,8 @@ static void end_level(const run *job, bool uses_it_up) {
             if (tracker->own_writes && !has_other_writes)
                 now.written = kithi_digest_own_values(job->store, tracker->watchers, entity,
                                                       tracker->own_writes);
-            *kithi_slot_number(&tracker->seen, slot) = now.read + now.written;
+            uint64_t *seen = kithi_paged_at(&tracker->seen, slot);
+            *seen = now.read + now.written;
         }
     }
     tracker->due.count = 0;
@@ -392,7 +382,7 @@ static void read_journal(kithi_store *store, kithi_tracker *tracker) {
             kithi_bitset_add(&tracker->suspects.slots, slot);
     }
     tracker->reader.position = journal->end;
-    kithi_journal_widen(&store->heap, journal, entries_wanted(store));
+    kithi_journal_widen(&store->heap, journal, kithi_entries_wanted(store));
 }
 
 bool kithi_begin_tracked_run(kithi_store *store, kith_query *query, kithi_cursor *cursor,

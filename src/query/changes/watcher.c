@@ -2,23 +2,6 @@
 
 #include "storage/relations/sources.h"
 
-/* ---- Numbers by slot ---- */
-
-static const size_t page_size = KITHI_NUMBERS_IN_A_PAGE * sizeof(uint64_t);
-
-uint64_t *kithi_obtain_slot_number(kithi_heap *heap, kithi_slot_numbers *numbers, size_t slot) {
-    const size_t page = slot / KITHI_NUMBERS_IN_A_PAGE;
-    if (!kithi_slot_number(numbers, slot) && KITHI_ARRAY_EXTEND(heap, &numbers->pages, page + 1))
-        numbers->pages.items[page] = kithi_alloc_zeroed(heap, page_size);
-    return kithi_slot_number(numbers, slot);
-}
-
-KITHI_COLD void kithi_free_slot_numbers(kithi_heap *heap, kithi_slot_numbers *numbers) {
-    for (size_t i = 0; i < numbers->pages.count; i++)
-        kithi_free(heap, numbers->pages.items[i], page_size, KITHI_ALIGN);
-    KITHI_ARRAY_FREE(heap, &numbers->pages);
-}
-
 /* ---- Starting and ending ---- */
 
 typedef struct kithi_shadow {
@@ -110,7 +93,7 @@ KITHI_COLD void kithi_end_watcher(kithi_store *store, kithi_watcher *watcher) {
     kithi_trim_watcher(&store->heap, watcher, true);
     kithi_bitset_free(&store->heap, &watcher->written);
     kithi_bitset_free(&store->heap, &watcher->written_columns);
-    kithi_free_slot_numbers(&store->heap, &watcher->versions);
+    kithi_paged_free(&store->heap, &watcher->versions);
 }
 
 /* ---- Hearing of writes ---- */
@@ -331,8 +314,7 @@ static bool read_writes(const collection *job) {
     kithi_watcher *watcher = job->watcher;
     for (size_t slot = 0; kithi_bitset_take(&watcher->written, &slot);) {
         if (watcher->test == KITHI_BY_VERSION) {
-            uint64_t *version =
-                kithi_obtain_slot_number(&job->store->heap, &watcher->versions, slot);
+            uint64_t *version = kithi_paged_obtain(&job->store->heap, &watcher->versions, slot);
             if (!version) {
                 kithi_bitset_add(&watcher->written, slot);
                 return false;

@@ -14,26 +14,6 @@
 #include "base/bitset.h"
 #include "query/query.h"
 
-/* A number for each slot, which starts as zero, in pages that are made when first needed. */
-typedef struct kithi_slot_numbers {
-    KITHI_ARRAY(uint64_t *) pages;
-} kithi_slot_numbers;
-
-enum { KITHI_NUMBERS_IN_A_PAGE = 256 };
-
-/* NULL if the slot's page has not been made. */
-static inline uint64_t *kithi_slot_number(const kithi_slot_numbers *numbers, size_t slot) {
-    const size_t page = slot / KITHI_NUMBERS_IN_A_PAGE;
-    return page < numbers->pages.count && numbers->pages.items[page]
-               ? &numbers->pages.items[page][slot % KITHI_NUMBERS_IN_A_PAGE]
-               : NULL;
-}
-
-/* NULL if memory runs out. */
-uint64_t *kithi_obtain_slot_number(kithi_heap *heap, kithi_slot_numbers *numbers, size_t slot);
-
-void kithi_free_slot_numbers(kithi_heap *heap, kithi_slot_numbers *numbers);
-
 /* What makes a term's value count as changed. */
 typedef enum kithi_change_test {
     KITHI_NO_TEST,    /* nothing: the term only decides who matches */
@@ -55,7 +35,7 @@ typedef struct kithi_watcher {
     kithi_bitset written;         /* the slots of holders */
     kithi_bitset written_columns; /* the numbers of tables; 0 is the type's sparse set */
     KITHI_ARRAY(struct kithi_shadow) shadows; /* by those numbers */
-    kithi_slot_numbers versions;              /* of the holders' values, with KITHI_BY_VERSION */
+    kithi_paged versions;                     /* of the holders' values, with KITHI_BY_VERSION */
 } kithi_watcher;
 
 /* What the watchers of one query find. */
@@ -66,6 +46,12 @@ typedef struct kithi_suspects {
     KITHI_ARRAY(kith_entity) reached;
     kithi_bitset is_reached;
 } kithi_suspects;
+
+/* How many entries a `changed` query wants the journal to hold. With more to read, looking at every
+ * entity costs about as much. */
+static inline size_t kithi_entries_wanted(const kithi_store *store) {
+    return store->entities.records.count / 2;
+}
 
 /* Counts a reader in or out of the journal's readers of the types that some terms look at. That
  * includes the relation of a `via` only if the term is remote. */

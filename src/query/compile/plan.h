@@ -229,6 +229,11 @@ static inline uint32_t kithi_indexed_terms(const kithi_plan *plan) {
     return (kithi_conditions(plan) & ~plan->remote) | plan->sort.term;
 }
 
+/* With nothing required of an entity itself, any spawn may match. */
+static inline bool kithi_may_match_any_spawn(const kithi_plan *plan) {
+    return !(plan->required & ~(plan->fixed | plan->remote));
+}
+
 /* A term's group; else the term, as a set of one. */
 static inline uint32_t kithi_group_of(const kithi_plan *plan, uint32_t index) {
     uint32_t i = 0;

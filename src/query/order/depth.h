@@ -17,22 +17,11 @@ typedef struct kithi_depth_cell {
     uint32_t is_noted : 1;   /* ... and has met it in the journal */
 } kithi_depth_cell;
 
-enum { KITHI_DEPTH_PAGE = 256 };
-
-bool kithi_add_depth_page(kithi_heap *heap, kithi_depths *depths, uint32_t slot);
+static_assert(sizeof(kithi_depth_cell) == sizeof(uint64_t), "a cell is an item of a kithi_paged");
 
 /* For a slot whose cell has been made. */
-static inline kithi_depth_cell *kithi_depth_cell_of(const kithi_depths *depths, uint32_t slot) {
-    return &depths->pages.items[slot / KITHI_DEPTH_PAGE][slot % KITHI_DEPTH_PAGE];
-}
-
-/* A slot's cell, which starts as all zero. NULL if memory runs out. */
-KITHI_HOT kithi_depth_cell *kithi_obtain_depth_cell(kithi_heap *heap, kithi_depths *depths,
-                                                    uint32_t slot) {
-    const size_t page = slot / KITHI_DEPTH_PAGE;
-    const bool exists = page < depths->pages.count && depths->pages.items[page];
-    return exists || kithi_add_depth_page(heap, depths, slot) ? kithi_depth_cell_of(depths, slot)
-                                                              : NULL;
+KITHI_HOT kithi_depth_cell *kithi_depth_cell_of(const kithi_paged *depths, uint32_t slot) {
+    return kithi_paged_at(depths, slot);
 }
 
 /* The slot of an entity's target; KITHI_NONE if it has none, or is KITH_NULL. */
@@ -43,12 +32,7 @@ KITHI_HOT uint32_t kithi_target_slot(const kithi_store *store, kith_entity entit
 }
 
 /* The cell of a living entity, with its depth known. NULL if memory runs out. */
-kithi_depth_cell *kithi_measure_depth(kithi_store *store, kithi_depths *depths,
+kithi_depth_cell *kithi_measure_depth(kithi_store *store, kithi_paged *depths,
                                       const kithi_type *relation, kith_entity entity);
-
-/* Makes every cell zero, and keeps the memory. */
-void kithi_clear_depths(kithi_depths *depths);
-
-void kithi_free_depths(kithi_heap *heap, kithi_depths *depths);
 
 #endif

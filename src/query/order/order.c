@@ -25,8 +25,7 @@ static void subscribe(kithi_store *store, const kith_query *query, bool is_joini
                                                    kithi_known_type(&store->types, KITH_PREFAB)};
     size_t count = 2;
     if (plan->ordered_by) types[count++] = plan->ordered_by;
-    /* With nothing required of an entity, any spawn may match. */
-    if (!(plan->required & ~(plan->fixed | plan->remote))) types[count++] = NULL;
+    if (kithi_may_match_any_spawn(plan)) types[count++] = NULL;
     for (uint32_t terms = kithi_indexed_terms(plan); terms;) {
         const kithi_type *via = plan->terms[kithi_take_bit(&terms)].via;
         if (via) types[count++] = via;
@@ -44,7 +43,7 @@ static void subscribe(kithi_store *store, const kith_query *query, bool is_joini
 static bool touch(const refresh *job, uint32_t slot) {
     kithi_heap *heap = &job->store->heap;
     kithi_order *order = job->order;
-    kithi_depth_cell *cell = kithi_obtain_depth_cell(heap, &order->depths, slot);
+    kithi_depth_cell *cell = kithi_paged_obtain(heap, &order->depths, slot);
     if (!cell || cell->is_touched) return cell != NULL;
     if (!KITHI_ARRAY_RESERVE(heap, &order->touched, order->touched.count + 1) ||
         !kithi_reserve_edits(heap, &order->index, 1))
@@ -63,7 +62,7 @@ static bool touch(const refresh *job, uint32_t slot) {
 /* Forgets a slot's depth, if it is known, and lists it for its sources to follow. */
 static bool forget_depth(const refresh *job, uint32_t slot) {
     kithi_order *order = job->order;
-    kithi_depth_cell *cell = kithi_obtain_depth_cell(&job->store->heap, &order->depths, slot);
+    kithi_depth_cell *cell = kithi_paged_obtain(&job->store->heap, &order->depths, slot);
     if (!cell || !cell->is_known) return cell != NULL;
     if (!touch(job, slot) ||
         !KITHI_ARRAY_RESERVE(&job->store->heap, &order->moved, order->moved.count + 1))
@@ -176,7 +175,7 @@ static bool add_matches(const refresh *job) {
             kithi_depth_cell *cell = plan->ordered_by
                                          ? kithi_measure_depth(job->store, &order->depths,
                                                                plan->ordered_by, batch->entities[i])
-                                         : kithi_obtain_depth_cell(heap, &order->depths, slot);
+                                         : kithi_paged_obtain(heap, &order->depths, slot);
             if (!cell) return false;
             cell->is_indexed = true;
             order->index.edits.items[order->index.edits.count++] =
@@ -212,7 +211,7 @@ static bool repair(const refresh *job) {
 static bool make_anew(const refresh *job) {
     kithi_order *order = job->order;
     kithi_clear_index(&order->index);
-    kithi_clear_depths(&order->depths);
+    kithi_paged_clear(&order->depths);
     order->candidates = 0;
     if (!prepare(job)) return true;
     if (!kithi_choose_driver(job->cursor)) return false;
@@ -234,7 +233,7 @@ static void free_order(kithi_store *store, kith_query *query) {
     if (order->is_made) subscribe(store, query, false);
     free_room(&store->heap, order);
     kithi_free_index(&store->heap, &order->index);
-    kithi_free_depths(&store->heap, &order->depths);
+    kithi_paged_free(&store->heap, &order->depths);
     *order = (kithi_order){0};
 }
 
