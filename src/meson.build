@@ -1,5 +1,6 @@
-# No frame spends much time in the seldom ones, so a build for speed makes those small instead. The
-# vector ones loop over the lanes of a query's block, which gcc vectorises only from -O3 on.
+# The seldom ones take little of a frame, or gain 1% at most from -O2, so a build for speed makes
+# those small instead. The vector ones loop over the lanes of a query's block, which gcc vectorises
+# only from -O3 on.
 # cmake/read_meson.cmake reads the folders' lists too, so each stays a plain files('a.c', 'b.c').
 often_sources = []
 vector_sources = []
@@ -74,12 +75,18 @@ released_with = {
   'install': not (meson.is_subproject() and is_static),
 }
 
+# gcc's -Oz is its -Os with shorter encodings. clang's gives up far more speed.
+has_mild_oz = is_for_speed and cc.get_id() == 'gcc' and cc.version().version_compare('>=12')
+
 other_objects = []
-foreach name, part : {'seldom': [seldom_sources, 's'], 'vector': [vector_sources, '3']}
+foreach name, part : {
+  'seldom': [seldom_sources, 's', has_mild_oz ? ['-Oz'] : []],
+  'vector': [vector_sources, '3', []],
+}
   other_objects += static_library(
     'kith-' + name,
     part[0],
-    kwargs: compiled_with,
+    kwargs: compiled_with + {'c_args': compiled_with['c_args'] + part[2]},
     override_options: own_options + (is_for_speed ? ['optimization=' + part[1]] : []),
     pic: get_option('b_staticpic') or not is_static,
     build_by_default: false,

@@ -2,9 +2,7 @@
 
 void kithi_list_append(kithi_link *list, kithi_link *link) {
     kithi_unlink(link);
-    *link = (kithi_link){.prev = list->prev, .next = list};
-    list->prev->next = link;
-    list->prev = link;
+    kithi_list_push(list, link);
 }
 
 typedef bool order_fn(const kithi_link *, const kithi_link *);
@@ -44,7 +42,6 @@ void kithi_list_sort(kithi_link *list, order_fn *comes_before) {
     while (sorted) {
         kithi_link *link = sorted;
         sorted = link->next;
-        *link = (kithi_link){0};
-        kithi_list_append(list, link);
+        kithi_list_push(list, link);
     }
 }

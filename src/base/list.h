@@ -33,6 +33,13 @@ static inline void kithi_unlink(kithi_link *link) {
     *link = (kithi_link){0};
 }
 
+/* Puts a link that is in no list at the back of this one. */
+static inline void kithi_list_push(kithi_link *list, kithi_link *link) {
+    *link = (kithi_link){.prev = list->prev, .next = list};
+    list->prev->next = link;
+    list->prev = link;
+}
+
 /* Takes the link out of any list that it is in, and puts it at the back of this one. */
 void kithi_list_append(kithi_link *list, kithi_link *link);
 

@@ -32,7 +32,7 @@ static size_t bytes_of(size_t entries) {
     return entries * sizeof(kithi_map_entry);
 }
 
-static kithi_map_entry *vacancy_for(const kithi_map *map, uint64_t key) {
+KITHI_HOT kithi_map_entry *vacancy_for(const kithi_map *map, uint64_t key) {
     return kithi_map_probe(map, 0, kithi_map_home(map, key));
 }
 
@@ -86,7 +86,8 @@ static size_t take_step(kithi_map_move *move, size_t *budget) {
 }
 
 /* True once the move is over, and the old block is freed. */
-static bool advance(kithi_heap *heap, kithi_map *map, kithi_map_move *move, size_t *budget) {
+static KITHI_COLD bool advance(kithi_heap *heap, kithi_map *map, kithi_map_move *move,
+                               size_t *budget) {
     if (move->is_wiping) {
         const size_t step = take_step(move, budget);
         if (heap->is_default) kithi_prefault(move->other.entries + move->left, bytes_of(step));
@@ -142,7 +143,7 @@ static bool start_move(kithi_heap *heap, kithi_map *map, size_t room, size_t bud
     return true;
 }
 
-static KITHI_NOINLINE bool make_room(kithi_heap *heap, kithi_map *map, size_t extra) {
+static KITHI_COLD bool make_room(kithi_heap *heap, kithi_map *map, size_t extra) {
     const size_t room = map->count + extra;
     size_t budget = kithi_bytes_for(extra, PACE);
     const kithi_map *newest = map->move && map->move->is_wiping ? &map->move->other : map;
@@ -156,7 +157,7 @@ static KITHI_NOINLINE bool make_room(kithi_heap *heap, kithi_map *map, size_t ex
 
 /* ---- Entries ---- */
 
-kithi_map_entry *kithi_map_find_unmoved(const kithi_map *map, uint64_t key) {
+KITHI_NOINLINE kithi_map_entry *kithi_map_find_unmoved(const kithi_map *map, uint64_t key) {
     const kithi_map_move *move = map->move;
     const bool may_have_it = !move->is_wiping && kithi_map_home(&move->other, key) < move->left;
     return may_have_it ? kithi_map_probe(&move->other, key, kithi_map_home(&move->other, key))

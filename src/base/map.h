@@ -40,11 +40,11 @@ static inline size_t kithi_spread(uint64_t key, unsigned bits) {
     return (uint32_t)((key ^ key >> 32) * golden_ratio >> (64 - bits));
 }
 
-static inline size_t kithi_map_home(const kithi_map *map, uint64_t key) {
+KITHI_HOT size_t kithi_map_home(const kithi_map *map, uint64_t key) {
     return kithi_spread(key, map->bits);
 }
 
-static inline kithi_map_entry *kithi_map_probe(const kithi_map *map, uint64_t key, size_t from) {
+KITHI_HOT kithi_map_entry *kithi_map_probe(const kithi_map *map, uint64_t key, size_t from) {
     const size_t mask = ((size_t)1 << map->bits) - 1;
     for (size_t at = from;; at++) {
         kithi_map_entry *entry = &map->entries[at & mask];

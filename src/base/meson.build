@@ -1,21 +1,21 @@
 often_sources += files(
-  'arena.c',
   'bitset.c',
   'hash.c',
   'heap.c',
-  'list.c',
   'map.c',
-  'paged.c',
   'sort.c',
 )
 
 seldom_sources += files(
+  'arena.c',
   'array.c',
   'clock.c',
   'disk_posix.c',
   'disk_windows.c',
   'file.c',
   'hasher.c',
+  'list.c',
+  'paged.c',
   'pages.c',
   'pieces.c',
   'text.c',

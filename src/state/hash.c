@@ -70,7 +70,7 @@ static bool add_strip(const kithi_types *types, const kithi_strip *strip, uint64
 static const uint64_t living_topic = 1ULL << 56, free_topic = 2ULL << 56, clock_topic = 3ULL << 56,
                       timer_topic = 4ULL << 56;
 
-uint64_t kithi_hash_timer(const kithi_timer *timer) {
+KITHI_NOINLINE uint64_t kithi_hash_timer(const kithi_timer *timer) {
     return hash_fact(hash_fact(timer_topic, 0, timer->key),
                      kithi_load_bits(&timer->since_beat, sizeof(double)),
                      kithi_load_bits(&timer->since_run, sizeof(double)));

@@ -15,7 +15,6 @@ often_sources += files(
   'store.c',
   'tables/move.c',
   'tables/table.c',
-  'tables/table_lists.c',
   'types/value.c',
 )
 
@@ -35,6 +34,7 @@ seldom_sources += files(
   'setup.c',
   'tables/edges.c',
   'tables/table_index.c',
+  'tables/table_lists.c',
   'types/aliases.c',
   'types/enums.c',
   'types/hooks.c',

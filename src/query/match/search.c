@@ -99,7 +99,7 @@ bool kithi_list_tables(const kithi_store *store, const kithi_plan *plan, kithi_h
         kithi_listed_table *item = kithi_arena_take(heap, arena, sizeof *item, KITHI_ALIGN);
         if (!item) return false;
         *item = (kithi_listed_table){.table = table};
-        kithi_list_append(list, &item->link);
+        kithi_list_push(list, &item->link);
         is_sorted &= table->filled_at > last_filled_at;
         last_filled_at = table->filled_at;
         count++;

@@ -125,7 +125,7 @@ static KITHI_NOINLINE void drive_by_candidates(kithi_cursor *cursor, uint32_t de
     for (size_t i = 0; items && i < found.entities.count; i++) {
         items[i] = (kithi_listed_table){
             .table = kithi_table_numbered(store, (size_t)found.entities.items[i])};
-        kithi_list_append(&cursor->tables, &items[i].link);
+        kithi_list_push(&cursor->tables, &items[i].link);
     }
     kithi_drive_by_tables(&block->driver, &cursor->tables);
 }
@@ -317,6 +317,12 @@ bool kithi_refill(kithi_cursor *cursor) {
     }
     shown->end = end;
     return shown->next != end;
+}
+
+const struct kith_batch *kithi_next_batch(kithi_cursor *cursor) {
+    struct kith_block *shown = &cursor->block.shown;
+    return shown->next != shown->end || kithi_refill(cursor) ? &shown->batches[shown->next++]
+                                                             : NULL;
 }
 
 /* ---- Telling of writes ---- */

@@ -83,7 +83,7 @@ static bool list_tables_with(kithi_store *store, kithi_arena *arena, kith_id pai
         dying_table *dying = kithi_arena_take(&store->heap, arena, sizeof *dying, KITHI_ALIGN);
         if (!dying) return false;
         *dying = (dying_table){.run = {.table = table}};
-        kithi_list_append(list, &dying->link);
+        kithi_list_push(list, &dying->link);
     }
     return true;
 }

@@ -170,7 +170,7 @@ void kithi_commit_destroy_each(kithi_store *store, const kith_entity *entities, 
 }
 
 /* Ends an entity whose table has been cleared. */
-static void retire(kithi_store *store, kith_entity entity) {
+static KITHI_NOINLINE void retire(kithi_store *store, kith_entity entity) {
     kithi_record *record = kithi_record_of(&store->entities, entity);
     if (kithi_record_chain(record)) {
         strip(store, record, entity);
@@ -222,7 +222,7 @@ static void clear_pairs(kithi_store *store) {
     }
 }
 
-void kithi_commit_clear(kithi_store *store) {
+KITHI_COLD void kithi_commit_clear(kithi_store *store) {
     kithi_drop_everything(store);
     clear_pairs(store);
     kithi_forget_levels(store);

@@ -23,7 +23,7 @@ static bool reserve_in_tables(kithi_store *store, kithi_put *put, kithi_fault *f
     const kith_id id = put->value->id;
     const kith_id rivals = KITH_PAIR(kith_id_type(id), KITH_ANY_TARGET);
     for (kithi_run *run = put->runs; run; run = run->next) {
-        if (kithi_table_column(run->table, id)) continue;
+        if (kithi_table_column_inline(run->table, id)) continue;
         run->to = replaces_target(put) && kithi_table_match(run->table, rivals)
                       ? kithi_table_except(store, run->table, rivals, id, fault)
                       : kithi_follow_edge(store, run->table, id, fault);
@@ -35,7 +35,7 @@ static bool reserve_in_tables(kithi_store *store, kithi_put *put, kithi_fault *f
 
 static void put_in_table(kithi_store *store, const kithi_put *put, const kithi_run *run) {
     const kithi_table *table = run->to ? run->to : run->table;
-    const kithi_column *column = kithi_table_column(table, put->value->id);
+    const kithi_column *column = kithi_table_column_inline(table, put->value->id);
     if (run->to) {
         const uint32_t first = table->rows.count;
         kithi_move_run(store, run);

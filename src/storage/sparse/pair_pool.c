@@ -64,6 +64,12 @@ uint32_t kithi_pool_find(const kithi_pair_pool *pool, kith_entity source, kith_e
                : KITHI_NONE;
 }
 
+bool kithi_pool_reserve(kithi_heap *heap, kithi_pair_pool *pool, kith_entity target,
+                        size_t hashed) {
+    return kithi_slot_map_reserve(heap, &pool->firsts[KITHI_TARGET], target) &&
+           kithi_map_reserve(heap, &pool->by_pair, hashed);
+}
+
 /* `entity` is that end of the row. */
 KITHI_HOT void join_list(kithi_store *store, kithi_pair_pool *pool, kithi_side side, uint32_t row,
                          kith_entity entity) {

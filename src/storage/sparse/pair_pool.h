@@ -105,6 +105,10 @@ uint32_t kithi_pool_find(const kithi_pair_pool *pool, kith_entity source, kith_e
 /* Whether a new pair of this source would go into `by_pair`. */
 bool kithi_pool_list_is_long(const kithi_pair_pool *pool, kith_entity source);
 
+/* Makes room in the indexes for a target, and for `hashed` more entries in `by_pair`. False if
+ * memory runs out. */
+bool kithi_pool_reserve(kithi_heap *heap, kithi_pair_pool *pool, kith_entity target, size_t hashed);
+
 /* Adds a pair in reserved room, and returns its row for its value to be made. */
 uint32_t kithi_pool_insert(kithi_store *store, kithi_pair_pool *pool, kith_entity source,
                            kith_entity target);

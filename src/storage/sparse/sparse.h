@@ -82,10 +82,8 @@ KITHI_HOT bool kithi_sparse_has_room(kithi_sparse sparse, kith_entity entity) {
  * kithi_slot_map_reserve() in the index. False if memory runs out. */
 KITHI_HOT bool kithi_sparse_reserve(kithi_heap *heap, kithi_sparse sparse, uint32_t count,
                                     size_t hashed, kithi_pins pins) {
-    if (!kithi_rows_reserve(heap, sparse.rows, count, pins)) return false;
-    return !sparse.is_pool ||
-           (kithi_slot_map_reserve(heap, &sparse.pool->firsts[KITHI_TARGET], sparse.target) &&
-            kithi_map_reserve(heap, &sparse.pool->by_pair, hashed));
+    return kithi_rows_reserve(heap, sparse.rows, count, pins) &&
+           (!sparse.is_pool || kithi_pool_reserve(heap, sparse.pool, sparse.target, hashed));
 }
 
 /* Gives the id to an entity that lacks it, and returns the row for its value to be made in. */

@@ -120,8 +120,8 @@ KITHI_HOT kith_entity kithi_table_base(const kithi_table *table) {
     return kith_id_type(last->id) == KITH_IS_A ? kith_id_target(last->id) : KITH_NULL;
 }
 
-static inline kithi_table_links *kithi_table_links_of(const kithi_table *table,
-                                                      const kithi_column *column) {
+KITHI_HOT kithi_table_links *kithi_table_links_of(const kithi_table *table,
+                                                  const kithi_column *column) {
     kithi_table_links *links = kithi_unconst(table->columns + table->width);
     return &links[column - table->columns - 1];
 }

@@ -5,7 +5,7 @@ static kithi_table_list list_of(kith_id key) {
     return kith_id_target(key) == KITH_ANY_TARGET ? KITHI_WITH_ANY_PAIR : KITHI_WITH_ID;
 }
 
-static bool is_exact_pair(kith_id key) {
+KITHI_HOT bool is_exact_pair(kith_id key) {
     return kithi_is_pair(key) && list_of(key) == KITHI_WITH_ID;
 }
 

@@ -90,7 +90,7 @@ static KITHI_NOINLINE kith_status put_any(kith_world *world, kith_entity entity,
                               is_final ? overwrite_now(world, entity, &value, present)
                                        : overwrite_twice(world, call, entity, &value, present));
     }
-    return kithi_submit(world, (kithi_command){.call = call, .entity = entity}, &value);
+    return kithi_submit(world, &(kithi_command){.call = call, .entity = entity}, &value);
 }
 
 /* Whether a call on a view that is not lent needs no more checks. */
@@ -179,7 +179,7 @@ static KITHI_NOINLINE kith_status remove_any(kith_world *world, kith_entity enti
         return kithi_conclude_change(world, kithi_call_name(call), false, tried == KITHI_DONE);
     if (!kithi_check_removal(world, entity, pattern))
         return kithi_report_on(world, kithi_call_name(call), entity);
-    return kithi_submit(world, (kithi_command){.call = call, .entity = entity, .id = pattern},
+    return kithi_submit(world, &(kithi_command){.call = call, .entity = entity, .id = pattern},
                         NULL);
 }
 

@@ -51,7 +51,7 @@ static kith_status emit(kith_world *world, kith_entity entity, kith_id id, const
         return kithi_report_on(world, name, entity);
     }
     if (world->is_queueing)
-        return kithi_submit(world, (kithi_command){.call = call, .entity = entity}, &value);
+        return kithi_submit(world, &(kithi_command){.call = call, .entity = entity}, &value);
     return kithi_conclude_change(world, name, false, emit_now(world, entity, &value));
 }
 

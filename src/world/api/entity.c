@@ -112,7 +112,7 @@ static KITHI_NOINLINE kith_status destroy_any(kith_world *world, kith_entity ent
     if (world->is_queueing &&
         kithi_try_queue_removal(&world->queue, KITHI_DESTROY, entity, KITH_NULL))
         return KITH_OK;
-    return kithi_submit(world, (kithi_command){.call = KITHI_DESTROY, .entity = entity}, NULL);
+    return kithi_submit(world, &(kithi_command){.call = KITHI_DESTROY, .entity = entity}, NULL);
 }
 
 kith_status kith_destroy(kith_world *world, kith_entity entity) {

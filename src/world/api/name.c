@@ -15,7 +15,7 @@ kith_status kith_set_name(kith_world *world, kith_entity entity, const char *nam
     if (!check_name(world, name) || !kithi_check_entity(world, entity))
         return kithi_report(world, __func__);
     return kithi_submit(
-        world, (kithi_command){.call = KITHI_SET_NAME, .entity = entity, .name = name}, NULL);
+        world, &(kithi_command){.call = KITHI_SET_NAME, .entity = entity, .name = name}, NULL);
 }
 
 const char *kith_name(const kith_world *world, kith_entity entity) {

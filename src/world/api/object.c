@@ -48,7 +48,7 @@ kith_entity kith_object_new_move(kith_world *world, kith_id type, void *value) {
 kith_status kith_object_release(kith_world *world, kith_entity object) {
     if (!kithi_admits(world, __func__)) return kithi_refusal(world);
     if (!kithi_check_entity(world, object)) return kithi_report(world, __func__);
-    return kithi_submit(world, (kithi_command){.call = KITHI_RELEASE, .entity = object}, NULL);
+    return kithi_submit(world, &(kithi_command){.call = KITHI_RELEASE, .entity = object}, NULL);
 }
 
 static kith_status submit_reference(kith_world *world, kithi_call call, kith_entity entity,
@@ -57,7 +57,7 @@ static kith_status submit_reference(kith_world *world, kithi_call call, kith_ent
     if (!kithi_check_handle(object, &world->fault) || !kithi_check_entity(world, entity) ||
         !kithi_check_entity(world, object))
         return kithi_report(world, kithi_call_name(call));
-    return kithi_submit(world, (kithi_command){.call = call, .entity = entity, .object = object},
+    return kithi_submit(world, &(kithi_command){.call = call, .entity = entity, .object = object},
                         NULL);
 }
 

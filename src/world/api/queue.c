@@ -50,7 +50,7 @@ kith_status kith_defer_call(kith_world *world, void (*fn)(kith_world *world, voi
     const kithi_deferred_call *call =
         copy_call(world, is_queued ? &world->queue.arena : &world->scratch, fn, data, size);
     if (call && is_queued)
-        return kithi_submit(world, (kithi_command){.call = KITHI_DEFER_CALL, .deferred = call},
+        return kithi_submit(world, &(kithi_command){.call = KITHI_DEFER_CALL, .deferred = call},
                             NULL);
     if (call) kithi_run_deferred(world, call);
     kithi_arena_rewind(&world->scratch, mark);

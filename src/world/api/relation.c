@@ -95,7 +95,7 @@ static KITHI_NOINLINE kith_status submit_tagging(kith_world *world, kithi_call c
                                                  kith_entity root, kith_id tag) {
     if (!kithi_admits(world, kithi_call_name(call))) return kithi_refusal(world);
     if (!kithi_check_entity(world, root)) return kithi_report(world, kithi_call_name(call));
-    return kithi_submit(world, (kithi_command){.call = call, .entity = root, .id = tag}, NULL);
+    return kithi_submit(world, &(kithi_command){.call = call, .entity = root, .id = tag}, NULL);
 }
 
 kith_status kith_enable(kith_world *world, kith_entity root, bool enabled) {

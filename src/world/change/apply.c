@@ -190,7 +190,8 @@ bool kithi_put_on_runs(kith_world *world, kithi_run *runs, kithi_value *value, b
     }
     void *room = NULL;
     if (value->data && !value->is_owned) {
-        room = kithi_take(world, &world->scratch, value->type->desc.size, value->type->desc.align);
+        room = kithi_take_inline(world, &world->scratch, value->type->desc.size,
+                                 value->type->desc.align);
         if (!room) return false;
     }
     put_events events = {0};

@@ -68,12 +68,12 @@ static bool queue(kith_world *world, const kithi_command *command, kithi_value *
            kithi_fail_reserving(world, command->entity, command->id);
 }
 
-kith_status kithi_submit(kith_world *world, kithi_command command, kithi_value *value) {
-    kithi_value bare = kithi_value_of_command(&kithi_store_of(world)->types, &command);
+kith_status kithi_submit(kith_world *world, kithi_command *command, kithi_value *value) {
+    kithi_value bare = kithi_value_of_command(&kithi_store_of(world)->types, command);
     if (!value) value = &bare;
-    command.id = value->id;
+    command->id = value->id;
     const bool is_queued = world->is_queueing;
     const bool succeeded =
-        is_queued ? queue(world, &command, value) : kithi_execute(world, &command, value);
-    return kithi_conclude_change(world, kithi_call_name(command.call), is_queued, succeeded);
+        is_queued ? queue(world, command, value) : kithi_execute(world, command, value);
+    return kithi_conclude_change(world, kithi_call_name(command->call), is_queued, succeeded);
 }

@@ -29,6 +29,6 @@ kith_status kithi_conclude_reset(kith_world *world, const char *call, bool succe
 kith_status kithi_end_defer(kith_world *world);
 
 /* Queues a checked call or carries it out, and reports a failure. `value` may be NULL. */
-kith_status kithi_submit(kith_world *world, kithi_command command, kithi_value *value);
+kith_status kithi_submit(kith_world *world, kithi_command *command, kithi_value *value);
 
 #endif
