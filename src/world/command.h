@@ -51,6 +51,7 @@ typedef enum kithi_call {
 #undef KITHI_CALL
 } kithi_call;
 
+/* Arrays and not pointers, which a shared library would have to relocate. */
 extern const char kithi_call_names[][24];
 
 /* The public name of a call, for messages. */
