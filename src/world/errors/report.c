@@ -100,6 +100,7 @@ static const struct {
 } faults[] = {KITHI_FAULTS(FAULT_ENTRY)};
 
 static bool skip_word(const char **pattern, const char *word) {
+    if (**pattern != *word) return false;
     const size_t length = strlen(word);
     if (strncmp(*pattern, word, length) != 0) return false;
     *pattern += length;
