@@ -8,12 +8,6 @@ const char kithi_call_names[][24] = {KITHI_CALLS(NAME_OF)};
 
 enum { FEW_BIRTHS = 256 };
 
-kithi_value kithi_value_of_command(const kithi_types *types, const kithi_command *command) {
-    kithi_type *type = kithi_type_of(types, command->id);
-    const void *data = type ? command->value : NULL;
-    return (kithi_value){.id = command->id, .type = type, .data = data, .is_owned = data != NULL};
-}
-
 bool kithi_command_may_mirror(const kithi_types *types, const kithi_command *command) {
     if (!types->has_symmetric) return false;
     if (kithi_call_spawns(command->call)) return kithi_spawn_has_mirrors(command->spawn);

@@ -143,7 +143,12 @@ typedef struct kithi_command {
     bool is_undoable; /* a set that was made at once: see queue/undo.h */
 } kithi_command;
 
-kithi_value kithi_value_of_command(const kithi_types *types, const kithi_command *command);
+static inline kithi_value kithi_value_of_command(const kithi_types *types,
+                                                 const kithi_command *command) {
+    kithi_type *type = kithi_type_of(types, command->id);
+    const void *data = type ? command->value : NULL;
+    return (kithi_value){.id = command->id, .type = type, .data = data, .is_owned = data != NULL};
+}
 
 /* The handles that were issued when a command was queued, for entities that it is to make. */
 typedef struct kithi_claimed {

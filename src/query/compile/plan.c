@@ -61,9 +61,3 @@ bool kithi_plan_writes(const kithi_plan *plan, kith_id id) {
     }
     return false;
 }
-
-kith_id kithi_own_pattern(const kithi_term *term) {
-    return term->is_transitive || kithi_is_operand(kith_id_target(term->id))
-               ? KITH_PAIR(kith_id_type(term->id), KITH_ANY_TARGET)
-               : term->id;
-}

@@ -122,7 +122,11 @@ static inline bool kithi_has_wildcard(kith_id id) {
 }
 
 /* What an entity needs among its own ids to have the term's. */
-kith_id kithi_own_pattern(const kithi_term *term);
+static inline kith_id kithi_own_pattern(const kithi_term *term) {
+    return term->is_transitive || kithi_is_operand(kith_id_target(term->id))
+               ? KITH_PAIR(kith_id_type(term->id), KITH_ANY_TARGET)
+               : term->id;
+}
 
 typedef enum kithi_direction {
     KITHI_TO_TARGETS,

@@ -323,12 +323,6 @@ bool kithi_refill(kithi_cursor *cursor) {
     return shown->next != end;
 }
 
-const struct kith_batch *kithi_next_batch(kithi_cursor *cursor) {
-    struct kith_block *shown = &cursor->block.shown;
-    return shown->next != shown->end || kithi_refill(cursor) ? &shown->batches[shown->next++]
-                                                             : NULL;
-}
-
 /* ---- Telling of writes ---- */
 
 static void flag_tables(const kithi_cursor *cursor, uint32_t index) {

@@ -89,7 +89,11 @@ static inline bool kithi_cursor_has_failed(const kithi_cursor *cursor) {
 }
 
 /* The next batch; NULL if there is none. */
-const struct kith_batch *kithi_next_batch(kithi_cursor *cursor);
+static inline const struct kith_batch *kithi_next_batch(kithi_cursor *cursor) {
+    struct kith_block *shown = &cursor->block.shown;
+    return shown->next != shown->end || kithi_refill(cursor) ? &shown->batches[shown->next++]
+                                                             : NULL;
+}
 
 /* Tells the `changed` queries what the batches that were taken may have written. It is called when
  * a batch is done with, and when such a query starts: then the current one `is_still_open`. */
