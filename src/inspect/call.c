@@ -35,10 +35,13 @@ bool kithi_rpc_require(kithi_rpc *rpc, const char *key) {
     return kithi_rpc_param(rpc, key) || KITHI_RPC_FAIL(rpc, ARGUMENT, "`%s` is missing", key);
 }
 
+bool kithi_rpc_whole_number(const json_t *json, uint64_t *out) {
+    return kithi_read_number(json, KITH_U64, out, &(kithi_number_misfit){0});
+}
+
 bool kithi_rpc_number(kithi_rpc *rpc, const char *key, uint64_t most, uint64_t *out) {
     const json_t *json = kithi_rpc_param(rpc, key);
-    return !json ||
-           (kithi_read_number(json, KITH_U64, out, &(kithi_number_misfit){0}) && *out <= most) ||
+    return !json || (kithi_rpc_whole_number(json, out) && *out <= most) ||
            KITHI_RPC_FAIL(rpc, ARGUMENT, "`%s` takes a whole number from 0 to %" PRIu64, key, most);
 }
 
@@ -67,13 +70,16 @@ static kith_entity handle_spelled(const char *text) {
 
 kith_entity kithi_rpc_entity_from(kithi_rpc *rpc, const json_t *json) {
     const char *text = json_string_value(json);
-    kith_entity entity = (kith_entity)json_integer_value(json);
+    kith_entity entity = KITH_NULL;
     if (text) {
-        entity = kith_find(rpc->world, text);
-        if (!entity)
-            entity =
-                strcmp(text, "#global") == 0 ? KITH_GLOBAL : handle_spelled(text + (*text == '#'));
+        /* A `#` makes it a handle even if some root has that for its name. */
+        if (*text == '#')
+            entity = strcmp(text, "#global") == 0 ? KITH_GLOBAL : handle_spelled(text + 1);
+        if (!entity) entity = kith_find(rpc->world, text);
+        if (!entity) entity = handle_spelled(text);
         if (!entity) return KITHI_RPC_FAIL(rpc, MISSING, "there is no entity \"%.100s\"", text);
+    } else {
+        kithi_rpc_whole_number(json, &entity);
     }
     if (entity < KITH_GLOBAL || entity > KITH_ANY)
         return KITHI_RPC_FAIL(rpc, ARGUMENT, "an entity is a handle, a path or such as \"#3v1\"");
@@ -148,12 +154,16 @@ void kithi_rpc_put(json_t **object, const char *key, json_t *value) {
 
 json_t *kithi_rpc_chars(kithi_rpc *rpc, const char *chars, size_t size) {
     enum { BYTES_FOR_A_VALUE = 64 };
-    const char *end = memchr(chars, '\0', kithi_min(size, KITHI_RPC_TEXT));
-    const size_t length = end ? (size_t)(end - chars) : kithi_min(size, KITHI_RPC_TEXT);
+    size_t length = 0;
+    while (length < kithi_min(size, KITHI_RPC_TEXT) && chars[length]) length++;
+    /* The cut comes after a character, which has up to three more bytes. */
+    const size_t most = kithi_min(size, KITHI_RPC_TEXT + 3);
+    while (length < most && (chars[length] & 0xC0) == 0x80) length++;
     kithi_spend(&rpc->values_left, 1 + length / BYTES_FOR_A_VALUE);
+
     json_t *string = json_stringn(chars, length);
     if (string) return string;
-    char ascii[KITHI_RPC_TEXT];
+    char ascii[KITHI_RPC_TEXT + 3];
     for (size_t i = 0; i < length; i++) ascii[i] = (char)(chars[i] & 0x80 ? '?' : chars[i]);
     return json_stringn(ascii, length);
 }
