@@ -40,11 +40,11 @@ static inline size_t kithi_spread(uint64_t key, unsigned bits) {
     return (uint32_t)((key ^ key >> 32) * golden_ratio >> (64 - bits));
 }
 
-static inline size_t kithi_map_home(const kithi_map *map, uint64_t key) {
+KITHI_HOT size_t kithi_map_home(const kithi_map *map, uint64_t key) {
     return kithi_spread(key, map->bits);
 }
 
-static inline kithi_map_entry *kithi_map_probe(const kithi_map *map, uint64_t key, size_t from) {
+KITHI_HOT kithi_map_entry *kithi_map_probe(const kithi_map *map, uint64_t key, size_t from) {
     const size_t mask = ((size_t)1 << map->bits) - 1;
     for (size_t at = from;; at++) {
         kithi_map_entry *entry = &map->entries[at & mask];
@@ -57,7 +57,9 @@ static inline kithi_map_entry *kithi_map_probe(const kithi_map *map, uint64_t ke
 kithi_map_entry *kithi_map_find_unmoved(const kithi_map *map, uint64_t key);
 
 /* The first entry with this key, or NULL. It is good until the map changes, as a reserve may. */
-static inline kithi_map_entry *kithi_map_find(const kithi_map *map, uint64_t key) {
+kithi_map_entry *kithi_map_find(const kithi_map *map, uint64_t key);
+
+KITHI_HOT kithi_map_entry *kithi_map_find_inline(const kithi_map *map, uint64_t key) {
     if (!map->count) return NULL;
     kithi_map_entry *entry = kithi_map_probe(map, key, kithi_map_home(map, key));
     return !entry && KITHI_UNLIKELY(map->move) ? kithi_map_find_unmoved(map, key) : entry;

@@ -1,14 +1,13 @@
 often_sources += files(
-  'arena.c',
   'bitset.c',
   'hash.c',
   'heap.c',
   'map.c',
-  'pieces.c',
   'sort.c',
 )
 
 seldom_sources += files(
+  'arena.c',
   'array.c',
   'clock.c',
   'disk_posix.c',
@@ -16,7 +15,9 @@ seldom_sources += files(
   'file.c',
   'hasher.c',
   'list.c',
+  'paged.c',
   'pages.c',
+  'pieces.c',
   'text.c',
   'thread.c',
   'thread_pool.c',

@@ -5,11 +5,9 @@ often_sources += files(
   'compile/plan.c',
   'graph/traverse.c',
   'match/search.c',
-  'order/depth.c',
   'order/index.c',
   'run/cursor.c',
   'run/driver.c',
-  'run/join.c',
 )
 
 seldom_sources += files(
@@ -19,9 +17,11 @@ seldom_sources += files(
   'compile/variables.c',
   'graph/walker.c',
   'match/cache.c',
+  'order/depth.c',
   'order/order.c',
   'registry.c',
   'run/candidates.c',
+  'run/join.c',
   'text/mistake.c',
   'text/parse.c',
   'text/print.c',

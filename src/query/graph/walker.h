@@ -49,13 +49,7 @@ static inline void kithi_forget_lists(kithi_walker *walker) {
 }
 
 /* Forgets the last run, and keeps its memory. */
-static inline void kithi_reset_walker(kithi_walker *walker, const kithi_store *store) {
-    kithi_forget_lists(walker);
-    walker->store = store;
-    walker->page_count = 0;
-    walker->effort = UINT64_MAX;
-    walker->has_failed = walker->is_spent = false;
-}
+void kithi_reset_walker(kithi_walker *walker, const kithi_store *store);
 
 /* Counts candidates against the run's effort. False if that has run out. */
 KITHI_HOT bool kithi_spend_effort(kithi_walker *walker, size_t candidates) {

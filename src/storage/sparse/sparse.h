@@ -50,14 +50,14 @@ KITHI_HOT kith_entity kithi_sparse_target(kithi_sparse sparse, uint32_t row) {
 /* The row in which a living entity has the id, or KITHI_NONE. With `any_target`, its first pair
  * will do. */
 KITHI_HOT uint32_t kithi_sparse_find(kithi_sparse sparse, kith_entity entity, bool any_target) {
-    const uint32_t first = kithi_slot_map_get(sparse.index, entity);
+    const uint32_t first = kithi_slot_map_get_inline(sparse.index, entity);
     if (!sparse.is_pool || any_target || first == KITHI_NONE) return first;
     return kithi_pool_find(sparse.pool, entity, sparse.target);
 }
 
 /* Whether a new row of the entity would need an entry in a pool's `by_pair`. */
 KITHI_HOT bool kithi_sparse_would_hash(kithi_sparse sparse, kith_entity entity) {
-    return sparse.is_pool && kithi_slot_map_get(sparse.index, entity) != KITHI_NONE &&
+    return sparse.is_pool && kithi_slot_map_get_inline(sparse.index, entity) != KITHI_NONE &&
            kithi_pool_list_is_long(sparse.pool, entity);
 }
 
@@ -82,10 +82,8 @@ KITHI_HOT bool kithi_sparse_has_room(kithi_sparse sparse, kith_entity entity) {
  * kithi_slot_map_reserve() in the index. False if memory runs out. */
 KITHI_HOT bool kithi_sparse_reserve(kithi_heap *heap, kithi_sparse sparse, uint32_t count,
                                     size_t hashed, kithi_pins pins) {
-    if (!kithi_rows_reserve(heap, sparse.rows, count, pins)) return false;
-    return !sparse.is_pool ||
-           (kithi_slot_map_reserve(heap, &sparse.pool->firsts[KITHI_TARGET], sparse.target) &&
-            kithi_map_reserve(heap, &sparse.pool->by_pair, hashed));
+    return kithi_rows_reserve(heap, sparse.rows, count, pins) &&
+           (!sparse.is_pool || kithi_pool_reserve(heap, sparse.pool, sparse.target, hashed));
 }
 
 /* Gives the id to an entity that lacks it, and returns the row for its value to be made in. */

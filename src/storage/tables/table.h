@@ -81,7 +81,9 @@ KITHI_HOT const kithi_column *kithi_table_hint(const kithi_table *table, kith_id
 }
 
 /* The column of an id, which is not 0; NULL if the table lacks it. */
-KITHI_HOT const kithi_column *kithi_table_column(const kithi_table *table, kith_id id) {
+const kithi_column *kithi_table_column(const kithi_table *table, kith_id id);
+
+KITHI_HOT const kithi_column *kithi_table_column_inline(const kithi_table *table, kith_id id) {
     const kithi_column *column = kithi_table_hint(table, id);
     if (column->id == id) return column;
     if (column == table->columns) return NULL;
@@ -118,15 +120,15 @@ KITHI_HOT kith_entity kithi_table_base(const kithi_table *table) {
     return kith_id_type(last->id) == KITH_IS_A ? kith_id_target(last->id) : KITH_NULL;
 }
 
-static inline kithi_table_links *kithi_table_links_of(const kithi_table *table,
-                                                      const kithi_column *column) {
+KITHI_HOT kithi_table_links *kithi_table_links_of(const kithi_table *table,
+                                                  const kithi_column *column) {
     kithi_table_links *links = kithi_unconst(table->columns + table->width);
     return &links[column - table->columns - 1];
 }
 
 /* For an id that the table has. */
 static inline kithi_table_links *kithi_table_links_for(const kithi_table *table, kith_id id) {
-    return kithi_table_links_of(table, kithi_table_column(table, id));
+    return kithi_table_links_of(table, kithi_table_column_inline(table, id));
 }
 
 static inline uint8_t kithi_hiding_of(kith_id id) {

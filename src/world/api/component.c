@@ -90,7 +90,7 @@ static KITHI_NOINLINE kith_status put_any(kith_world *world, kith_entity entity,
                               is_final ? overwrite_now(world, entity, &value, present)
                                        : overwrite_twice(world, call, entity, &value, present));
     }
-    return kithi_submit(world, (kithi_command){.call = call, .entity = entity}, &value);
+    return kithi_submit(world, &(kithi_command){.call = call, .entity = entity}, &value);
 }
 
 /* Whether a call on a view that is not lent needs no more checks. */
@@ -127,7 +127,8 @@ KITHI_HOT kith_status add(kith_world *world, kith_entity entity, kith_id id, con
     kithi_fast_args one;
     if (!is_fast_put(world, entity, id, data, call, &one))
         return put_any(world, entity, id, data, call);
-    return kithi_try_add_to_whole_page(kithi_store_of(world), one, data, kithi_call_moves(call))
+    /* What is moved in has hooks as a rule, beside which the short way would gain little. */
+    return call == KITHI_ADD && kithi_try_add_to_whole_page(kithi_store_of(world), one, data, false)
                ? KITH_OK
                : add_elsewhere(world, entity, one.type, data, call, one.record);
 }
@@ -178,7 +179,7 @@ static KITHI_NOINLINE kith_status remove_any(kith_world *world, kith_entity enti
         return kithi_conclude_change(world, kithi_call_name(call), false, tried == KITHI_DONE);
     if (!kithi_check_removal(world, entity, pattern))
         return kithi_report_on(world, kithi_call_name(call), entity);
-    return kithi_submit(world, (kithi_command){.call = call, .entity = entity, .id = pattern},
+    return kithi_submit(world, &(kithi_command){.call = call, .entity = entity, .id = pattern},
                         NULL);
 }
 
