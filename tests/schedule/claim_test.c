@@ -49,5 +49,7 @@ static uint64_t hash_after_runs(bool collects) {
 WorldTest(claim, the_handles_are_those_of_a_first_run_and_of_the_released_version, ONCE) {
     const uint64_t hash = hash_after_runs(false);
     expect_eq(hash, hash_after_runs(true));
-    expect_eq(hash, 0xC9F7BB3D4C4DED7CU);
+    /* The types are not described, so their values are hashed in the machine's byte order. */
+    const bool is_little_endian = *(const char *)&(uint32_t){1};
+    if (is_little_endian) expect_eq(hash, 0xC9F7BB3D4C4DED7CU);
 }
