@@ -8,6 +8,7 @@ often_sources += files(
   'order/index.c',
   'run/cursor.c',
   'run/driver.c',
+  'run/join.c',
 )
 
 seldom_sources += files(
@@ -21,7 +22,6 @@ seldom_sources += files(
   'order/order.c',
   'registry.c',
   'run/candidates.c',
-  'run/join.c',
   'text/mistake.c',
   'text/parse.c',
   'text/print.c',
