@@ -116,6 +116,7 @@ meson.override_dependency('kith', kith_dep)
 # For the libraries that are built on the public interface.
 optional_library_with = released_with + {
   'include_directories': private_includes,
+  'implicit_include_directories': false, # inspect/rpc.h would hide Windows' <rpc.h>
   'override_options': own_options + (get_option('optimize') ? ['optimization=3'] : []),
   'gnu_symbol_visibility': 'hidden',
   # An engine builds one only by linking it, unless it is shared and so installed.
