@@ -1,6 +1,8 @@
 /* The public calls: an inspector's life, and its share of a frame. */
 #ifdef _WIN32
 #define _CRT_RAND_S
+#else
+#define _DEFAULT_SOURCE /* getentropy() */
 #endif
 
 #include "inspect/history.h"

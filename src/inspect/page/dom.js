@@ -2,7 +2,7 @@
 // that focus, scrolling and typing survive live updates. A string only ever becomes a text node.
 
 /** @typedef {Record<string, unknown>} Props */
-/** @typedef {{tag: string, props: Props, children: Drawn[]}} Described */
+/** @typedef {{tag: string, identity: string, props: Props, children: Drawn[]}} Described */
 /** @typedef {Described | string} Drawn */
 /** @typedef {Drawn | number | boolean | null | undefined} Leaf */
 /** @typedef {Leaf | (Leaf | (Leaf | Leaf[])[])[]} Content */
@@ -14,7 +14,7 @@ const described = new WeakMap();
 
 /**
  * Describes an element. `tag` may have classes, as in "div.row". A prop is an attribute, but for:
- * `key`, which tells siblings apart; `on...`, a handler; `--...`, a CSS variable; `checked`; and
+ * `key`, which tells like siblings apart; `on...`, a handler; `--...`, a CSS variable; `checked`; and
  * `value`, which leaves the text of a box alone while it is in use.
  * @param {string} tag
  * @param {Props} [props]
@@ -26,6 +26,7 @@ export function h(tag, props = {}, ...children) {
     if (props.class) classes.push(String(props.class));
     return {
         tag: name,
+        identity: `${tag} ${props.key}`,
         props: { ...props, class: classes.join(" ") || null },
         children: /** @type {Leaf[]} */ (children.flat(3))
             .filter((child) => child !== null && child !== undefined && typeof child !== "boolean")
@@ -70,7 +71,7 @@ function update(element, wanted) {
 
 /** @param {Drawn | undefined} drawn */
 function identityOf(drawn) {
-    return typeof drawn === "object" ? `${drawn.tag} ${drawn.props.key ?? drawn.props.class}` : "";
+    return typeof drawn === "object" ? drawn.identity : "";
 }
 
 /** @param {Drawn} drawn */

@@ -75,6 +75,7 @@ test("the game goes back 60 frames, shows what differs, and plays the same again
     await page.getByRole("link", { name: "Time" }).click();
     await page.getByRole("button", { name: "Pause" }).click();
     await page.getByRole("button", { name: "Resume" }).waitFor();
+    assert.equal(await page.locator("footer :focus").textContent(), "Resume");
     const { frame } = await game.rpc("status");
     const hash = await game.rpc("hash");
 
@@ -136,10 +137,12 @@ test("the page says when the game has gone away, and comes back with it", async 
         return towers(t, "--port", game.url.port, ...args);
     };
 
+    await field(page, "Search").focus();
     game.child.kill("SIGSTOP");
     await banner.getByText("is not answering").waitFor();
     game.child.kill("SIGCONT");
     await banner.waitFor({ state: "detached" });
+    assert.equal(await page.locator(".search:focus").count(), 1);
 
     const second = await restart(game, "--token", token);
     await banner.waitFor({ state: "detached" });
