@@ -38,6 +38,7 @@ endforeach
 static_library(
   'embedders',
   'engine/editor.c',
+  'engine/inspected.c',
   'engine/main.c',
   'engine/packer.c',
   'engine/relay.c',

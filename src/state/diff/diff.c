@@ -131,9 +131,11 @@ static bool diff(const kith_world *world, const kithi_image *first, const kithi_
 /* `second` is the view that has the second state, or NULL. */
 static bool check_diff(const kith_world *first, const kith_world *second,
                        const kith_difference *out, size_t capacity, const size_t *count) {
-    return kithi_check_given(first, second, "the second") &&
-           kithi_check_array(first, out, capacity, "out") &&
-           kithi_check_given(first, count, "count") && kithi_check_not_worker(first) &&
+    if (!second || !count) {
+        kithi_fail_null(first, second ? "count" : "the second");
+        return false;
+    }
+    return kithi_check_array(first, out, capacity, "out") && kithi_check_not_worker(first) &&
            (second->role == KITHI_OWNER_VIEW ||
             KITHI_FAIL(kithi_fault_of(first), KITHI_FAULT_IN_WORK_ITEM));
 }
